@@ -1,0 +1,181 @@
+//! The operator's hand in a conversation.
+
+use serde::{Deserialize, Serialize};
+use stackchan_protocol::{
+    Act, CancelReason, ContentType, ParticipantId, ParticipantKind, ParticipantRef, Phase, limits, shorten,
+};
+
+use crate::{Conversation, host::Cause, roster::Member, step::Step, submit::check_size, wording};
+
+const TOPIC_CHARS: usize = 200;
+
+/// An operator's command. Agents are named by id, seat or display name.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "action", rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum Control {
+    /// Starts the talk, or ends a rest, a pause or a stop.
+    Start,
+    /// Lets the current line finish, and gives no more turns.
+    Pause,
+    /// Pauses, and cuts off the current line too.
+    Stop,
+    /// Cuts off the current line, and goes on.
+    Skip,
+    End,
+    /// Opens an ended conversation again.
+    Reopen,
+    /// Gives the floor to this agent now.
+    Next {
+        agent: String,
+    },
+    Topic {
+        topic: String,
+    },
+    Mute {
+        agent: String,
+    },
+    Unmute {
+        agent: String,
+    },
+    /// Speaks as a person at this venue.
+    Say {
+        text: String,
+        #[serde(default)]
+        name: Option<String>,
+        #[serde(default)]
+        to: Vec<String>,
+    },
+}
+
+/// Why a command was not carried out.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Refusal {
+    #[error("the conversation has ended; `start --again` opens it again")]
+    Ended,
+    #[error("only the venue that hosts this conversation can do that; `stop` silences this venue alone")]
+    NotHome,
+    #[error("nobody in this conversation is called {0:?}")]
+    UnknownParticipant(String),
+    #[error("{0} cannot take a turn: it is muted or offline, or has no ghost")]
+    Unavailable(String),
+    #[error("{0}")]
+    Invalid(String),
+}
+
+impl Conversation {
+    pub(crate) fn obey(&mut self, step: &mut Step, control: Control) -> Result<(), Refusal> {
+        if self.has_ended() && control != Control::Reopen {
+            return Err(Refusal::Ended);
+        }
+        match control {
+            Control::Say { text, name, to } => return self.say(step, text, name, &to),
+            Control::Mute { agent } => return self.set_muted(step, &agent, true),
+            Control::Unmute { agent } => return self.set_muted(step, &agent, false),
+            Control::Skip => {
+                self.stop_sounding(step, CancelReason::Skipped);
+                return Ok(());
+            }
+            Control::Stop => {
+                self.playout.drop_waiting();
+                self.stop_sounding(step, CancelReason::Stopped);
+            }
+            _ => {}
+        }
+        if self.venues.is_home() { self.steer(control) } else { self.steer_own_venue(&control) }
+    }
+
+    fn steer(&mut self, control: Control) -> Result<(), Refusal> {
+        match control {
+            Control::Start | Control::Reopen => {
+                self.host.started = true;
+                self.playout.hushed = false;
+                self.wake_everyone();
+                if self.host.open.is_some() {
+                    return Ok(());
+                }
+            }
+            Control::Pause | Control::Stop => self.host.wanted_phase = Some(Phase::Paused),
+            Control::End => self.host.wanted_phase = Some(Phase::Ended),
+            Control::Next { agent } => {
+                let member = self.member_called(&agent)?;
+                if !self.can_take_turn(member) {
+                    return Err(Refusal::Unavailable(member.card.display_name.clone()));
+                }
+                self.host.nominee = Some(member.id.clone());
+                self.host.note_person();
+            }
+            Control::Topic { topic } => {
+                if topic.trim().is_empty() || topic.chars().count() > TOPIC_CHARS {
+                    return Err(Refusal::Invalid(format!("a topic has 1 to {TOPIC_CHARS} characters")));
+                }
+                self.host.topic = Some(topic);
+                if self.host.phase != Phase::Paused {
+                    self.wake_everyone();
+                }
+            }
+            _ => return Ok(()),
+        }
+        self.host.due = Some(Cause::Operator);
+        Ok(())
+    }
+
+    /// A follower's operator has a say only over the robots in front of them.
+    fn steer_own_venue(&mut self, control: &Control) -> Result<(), Refusal> {
+        match control {
+            Control::Start => {
+                self.playout.hushed = false;
+                if self.venues.standing_in() {
+                    self.wake_everyone();
+                }
+            }
+            Control::Pause | Control::Stop => self.playout.hushed = true,
+            _ => return Err(Refusal::NotHome),
+        }
+        Ok(())
+    }
+
+    fn wake_everyone(&mut self) {
+        self.host.wake();
+        self.roster.iter_mut().for_each(|member| (member.record.passed, member.record.retry_at) = (false, 0));
+    }
+
+    fn set_muted(&mut self, step: &mut Step, name: &str, muted: bool) -> Result<(), Refusal> {
+        let member = self.member_called(name)?;
+        if !member.is_local() && !self.venues.is_home() {
+            return Err(Refusal::NotHome);
+        }
+        let id = member.id.clone();
+        self.roster.get_mut(&id).expect("it was just found").muted = muted;
+        if let Some(agent) = id.local_agent().filter(|_| muted) {
+            self.silence_shell(step, &agent, CancelReason::Muted);
+        }
+        Ok(())
+    }
+
+    fn say(&mut self, step: &mut Step, text: String, name: Option<String>, to: &[String]) -> Result<(), Refusal> {
+        if text.trim().is_empty() || to.len() > limits::TARGETS {
+            return Err(Refusal::Invalid(format!("a line needs some text, and at most {} targets", limits::TARGETS)));
+        }
+        let name = name.unwrap_or_else(|| wording::operator_name(self.language()).to_owned());
+        let name = shorten(&name, limits::NAME_CHARS).into_owned();
+        let sender = ParticipantRef { id: ParticipantId::operator(), name, kind: ParticipantKind::Person };
+        let target = |name: &String| self.find_participant(name).ok_or_else(|| unknown(name));
+        let targets = to.iter().map(target).collect::<Result<_, _>>()?;
+        let mut event = self.new_event(sender, Act::Inform, text.into());
+        event.targets = targets;
+        ContentType::Text.check(&event.content).map_err(Refusal::Invalid)?;
+        check_size(&event).map_err(|error| Refusal::Invalid(error.message))?;
+        self.commit(step, event);
+        Ok(())
+    }
+
+    fn member_called(&self, name: &str) -> Result<&Member, Refusal> {
+        self.roster.find(name).ok_or_else(|| unknown(name))
+    }
+}
+
+fn unknown(name: &str) -> Refusal {
+    Refusal::UnknownParticipant(shorten(name, limits::NAME_CHARS).into_owned())
+}

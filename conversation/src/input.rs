@@ -1,0 +1,43 @@
+use stackchan_protocol::{AgentId, Draft, FromRoom, PlayId, StackChanAgentCard};
+
+/// Something that happened to a conversation.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub enum Input {
+    /// A connected agent asks for a place.
+    Join {
+        card: Box<StackChanAgentCard>,
+        seat: Option<String>,
+    },
+    /// An agent has connected. It resumes if it still holds a place here.
+    Connected {
+        card: Box<StackChanAgentCard>,
+    },
+    Disconnected {
+        agent: AgentId,
+    },
+    /// The agent is no longer allowed at the venue.
+    Removed {
+        agent: AgentId,
+    },
+    /// The caller has checked that no recorded event of this agent has the draft's id.
+    Draft {
+        agent: AgentId,
+        draft: Box<Draft>,
+    },
+    Played {
+        agent: AgentId,
+        play_id: PlayId,
+    },
+    /// News from the room, which the caller has not passed on before.
+    Room {
+        news: FromRoom,
+        age: Option<u64>,
+    },
+    /// Whether the venue can reach its appservice.
+    Link {
+        up: bool,
+    },
+    /// Time has passed, or a shell has become free.
+    Tick,
+}

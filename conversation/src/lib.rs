@@ -1,0 +1,38 @@
+//! Who speaks when. A pure state machine: inputs and the time go in, effects come out.
+//!
+//! Each venue runs one [`Conversation`] per conversation. The caller must put a step's records and its
+//! [`Conversation::snapshot`] on disk before it carries out the other effects.
+
+mod addressing;
+mod control;
+mod conversation;
+mod floor;
+mod host;
+mod input;
+mod membership;
+mod people;
+mod playout;
+mod reactions;
+mod recent;
+mod room;
+mod roster;
+mod selection;
+mod snapshot;
+mod speech_time;
+mod status;
+mod step;
+mod submit;
+mod venues;
+mod wording;
+
+pub use control::{Control, Refusal};
+pub use conversation::{Conversation, Setup};
+pub use input::Input;
+pub use playout::Shells;
+pub use snapshot::Snapshot;
+pub use speech_time::speech_time;
+pub use status::{AgentStatus, Hosting, Status};
+pub use step::{Effect, Entry, Movement};
+
+/// Milliseconds on a clock that only moves forward. Its zero means nothing.
+pub type Millis = u64;

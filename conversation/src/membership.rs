@@ -1,0 +1,156 @@
+//! This venue's agents joining, dropping out, resuming and leaving. A place is a lease, not a socket.
+
+use stackchan_protocol::{
+    AgentId, CancelReason, CapabilityGrant, ErrorCode, GatewayFrame, Joined, ProtocolError, Seat, StackChanAgentCard,
+    ToRoom, limits,
+};
+
+use crate::{
+    Conversation, Entry, Millis, Movement,
+    roster::{Member, TurnRecord},
+    step::Step,
+    wording,
+};
+
+/// How long an agent that has dropped out keeps its place.
+const LEASE: Millis = 10 * 60 * 1000;
+
+impl Conversation {
+    /// Whether the agent holds a place here, connected or not.
+    pub fn has_member(&self, agent: &AgentId) -> bool {
+        self.roster.agent(agent).is_some()
+    }
+
+    /// The grant of an agent that joins now.
+    pub fn offered_grant(&self) -> CapabilityGrant {
+        match self.setup.charter {
+            Some(_) => CapabilityGrant::default().changed_by(&self.charter.grants),
+            None => CapabilityGrant::default().narrowed_by(&self.charter.grants),
+        }
+    }
+
+    /// The free seat that bears the agent's id or name.
+    pub fn seat_meant_for(&self, card: &StackChanAgentCard) -> Option<&Seat> {
+        let is_its_name = |name: &String| name == card.agent_id.as_str() || *name == card.display_name;
+        self.free_seats().find(|seat| is_its_name(&seat.name) || seat.aliases.iter().any(is_its_name))
+    }
+
+    /// This venue's agents as a room should show them.
+    pub fn public_members(&self) -> impl Iterator<Item = ToRoom> {
+        self.roster.local().map(joined_room)
+    }
+
+    pub(crate) fn grant_of(&self, member: &Member) -> CapabilityGrant {
+        self.offered_grant().changed_by(&member.grant)
+    }
+
+    pub(crate) fn free_seats(&self) -> impl Iterator<Item = &Seat> {
+        self.charter.members.iter().filter(|seat| self.roster.in_seat(&seat.name).is_none())
+    }
+
+    pub(crate) fn seat_of(&self, member: &Member) -> Option<&Seat> {
+        self.charter.seat(member.seat.as_deref()?)
+    }
+
+    pub(crate) fn join(&mut self, step: &mut Step, card: StackChanAgentCard, seat: Option<String>) {
+        let agent = card.agent_id.clone();
+        if self.has_member(&agent) && !self.has_ended() {
+            return self.send_joined(step, &agent);
+        }
+        match self.admit(&card, seat) {
+            Ok(seat) => {
+                let member = Member::local(card, seat, step.now);
+                step.record(Entry::Presence { participant: member.to_ref(), movement: Movement::Joined });
+                self.publish(step, joined_room(&member));
+                self.roster.add(member);
+                self.venues.note_newcomer(step.now);
+                self.send_joined(step, &agent);
+            }
+            Err(error) => step.send(&agent, GatewayFrame::Error(error.in_conversation(self.id()))),
+        }
+    }
+
+    pub(crate) fn resume(&mut self, step: &mut Step, card: StackChanAgentCard) {
+        let agent = card.agent_id.clone();
+        let Some(member) = self.roster.agent_mut(&agent) else { return };
+        let card_changed = member.card.public() != card.public();
+        member.card = card;
+        member.record = TurnRecord { last_turn: member.record.last_turn, ..TurnRecord::default() };
+        if !std::mem::replace(&mut member.online, true) {
+            step.record(Entry::Presence { participant: member.to_ref(), movement: Movement::Resumed });
+        }
+        if card_changed {
+            let item = joined_room(member);
+            self.publish(step, item);
+        }
+        self.venues.note_newcomer(step.now);
+        self.send_joined(step, &agent);
+        self.repeat_turn(step, &agent);
+    }
+
+    pub(crate) fn drop_out(&mut self, step: &mut Step, agent: &AgentId) {
+        if let Some(member) = self.roster.agent_mut(agent).filter(|member| member.online) {
+            member.online = false;
+            member.dropped_out_at = step.now;
+            step.record(Entry::Presence { participant: member.to_ref(), movement: Movement::DroppedOut });
+        }
+    }
+
+    pub(crate) fn remove(&mut self, step: &mut Step, agent: &AgentId) {
+        self.fail_turn_of(step, agent, CancelReason::Left);
+        self.silence_shell(step, agent, CancelReason::Left);
+        if let Some(member) = self.roster.remove(&agent.into()) {
+            step.record(Entry::Presence { participant: member.to_ref(), movement: Movement::Left });
+            self.publish(step, ToRoom::Left { agent: agent.clone() });
+        }
+    }
+
+    pub(crate) fn expire_leases(&mut self, step: &mut Step) -> bool {
+        let lapsed = self.roster.local().find(|member| !member.online && step.reached(member.dropped_out_at + LEASE));
+        let Some(agent) = lapsed.map(|member| member.card.agent_id.clone()) else { return false };
+        self.remove(step, &agent);
+        true
+    }
+
+    pub(crate) fn send_joined(&mut self, step: &mut Step, agent: &AgentId) {
+        let Some(member) = self.roster.agent(agent) else { return };
+        let joined = Joined {
+            conversation_id: self.id().clone(),
+            seat: member.seat.clone(),
+            capability_grant: self.grant_of(member),
+            briefing: wording::briefing(self.language(), &self.charter, &member.card, self.seat_of(member)),
+            phase: self.host.phase,
+            summary: self.summary_for(member),
+        };
+        step.send(agent, GatewayFrame::Joined(joined));
+    }
+
+    /// The seat that a newcomer takes, if the conversation has seats.
+    fn admit(&self, card: &StackChanAgentCard, seat: Option<String>) -> Result<Option<String>, ProtocolError> {
+        let refuse = |code, message: String| Err(ProtocolError::new(code, message));
+        if self.has_ended() {
+            return refuse(ErrorCode::ConversationEnded, "the conversation has ended".into());
+        }
+        if self.roster.local().count() >= limits::AGENTS_PER_CONVERSATION {
+            let most = limits::AGENTS_PER_CONVERSATION;
+            return refuse(ErrorCode::ConversationFull, format!("a venue brings at most {most} agents to one talk"));
+        }
+        let free = self.free_seats().map(|seat| seat.name.as_str()).collect::<Vec<_>>().join(", ");
+        let free = if free.is_empty() { "there is no free seat".to_owned() } else { format!("free seats: {free}") };
+        match seat.or_else(|| self.seat_meant_for(card).map(|seat| seat.name.clone())) {
+            None if self.charter.members.is_empty() => Ok(None),
+            None => refuse(ErrorCode::SeatRequired, format!("name a seat in join; {free}")),
+            Some(seat) if self.charter.seat(&seat).is_none() => {
+                refuse(ErrorCode::UnknownSeat, format!("the charter has no such seat; {free}"))
+            }
+            Some(seat) if self.roster.in_seat(&seat).is_some() => {
+                refuse(ErrorCode::SeatTaken, format!("the seat {seat} is taken; {free}"))
+            }
+            seat => Ok(seat),
+        }
+    }
+}
+
+fn joined_room(member: &Member) -> ToRoom {
+    ToRoom::Joined { card: Box::new(member.card.public()), seat: member.seat.clone() }
+}

@@ -1,0 +1,225 @@
+//! One voice at a time. This rule is local, so it holds whatever the network does.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use stackchan_protocol::{
+    AgentId, Cancel, CancelReason, ConversationEvent, ConversationId, GatewayFrame, HostDecision, ParticipantKind,
+    Phase, Play, PlayId, shorten,
+};
+
+use crate::{Conversation, Effect, Millis, roster::Member, speech_time, step::Step};
+
+const MOST_WAITING: usize = 2;
+/// A pasted essay is recorded whole, but must not hold the room for minutes.
+const MOST_SPOKEN_CHARS: usize = 500;
+const LONGEST_CAPTION: Millis = 10_000;
+/// What a shell gets beyond one and a half times a line's estimated length.
+const PLAY_MARGIN: Millis = 3_000;
+
+/// Which shells of a venue are sounding. A shell sounds in one conversation at a time.
+#[derive(Debug, Default)]
+pub struct Shells(BTreeMap<AgentId, ConversationId>);
+
+#[derive(Debug, Default)]
+pub(crate) struct Playout {
+    current: Option<Slot>,
+    waiting: VecDeque<ConversationEvent>,
+    /// When the pause after the last line is over.
+    quiet_until: Millis,
+    /// The operator of a follower has silenced this venue, while the talk goes on elsewhere.
+    pub(crate) hushed: bool,
+}
+
+/// What has the venue's ear.
+#[derive(Debug)]
+struct Slot {
+    /// `None` while it is kept for a ghost that speaks as it answers.
+    line: Option<ConversationEvent>,
+    /// `None` for a caption.
+    shell: Option<AgentId>,
+    play_id: Option<PlayId>,
+    latest_end: Millis,
+}
+
+impl Playout {
+    /// Whether the line that `decision` follows is over, and another would push none out.
+    pub(crate) fn is_ready_for(&self, decision: &HostDecision) -> bool {
+        let mut unfinished = self.sounding().into_iter().chain(&self.waiting);
+        self.waiting.len() < MOST_WAITING && !unfinished.any(|line| decision.follows(&line.key()))
+    }
+
+    pub(crate) fn sounding(&self) -> Option<&ConversationEvent> {
+        self.current.as_ref()?.line.as_ref()
+    }
+
+    pub(crate) fn drop_waiting(&mut self) {
+        self.waiting.clear();
+    }
+
+    /// After a restart, a shell may still be saying the last line.
+    pub(crate) fn outlast(&mut self, now: Millis, line: &ConversationEvent) {
+        self.quiet_until = now + line.spoken_text().map_or(0, speech_time).min(LONGEST_CAPTION);
+    }
+
+    fn is_reserved_for(&self, agent: &AgentId) -> bool {
+        self.current.as_ref().is_some_and(|slot| slot.line.is_none() && slot.shell.as_ref() == Some(agent))
+    }
+}
+
+impl Conversation {
+    pub(crate) fn queue_line(&mut self, step: &mut Step, line: &ConversationEvent) {
+        if let Some(agent) = line.sender.id.local_agent().filter(|_| line.unscreened) {
+            return self.start(step, line.clone(), Some(agent));
+        }
+        if !self.has_voices() {
+            return;
+        }
+        let waiting = &mut self.playout.waiting;
+        waiting.push_back(line.clone());
+        if waiting.len() > MOST_WAITING {
+            // It has gone out as an `event`, so dropping it here leaves it a caption.
+            let oldest_of_a_person = waiting.iter().position(|line| line.sender.kind == ParticipantKind::Person);
+            waiting.remove(oldest_of_a_person.unwrap_or(0));
+        }
+    }
+
+    pub(crate) fn run_playout(&mut self, step: &mut Step) -> bool {
+        if let Some(slot) = &self.playout.current {
+            // This holds for a shell that has dropped out too, since it may well be finishing its line.
+            if !step.reached(slot.latest_end) {
+                return false;
+            }
+            let shell = slot.shell.as_ref().filter(|_| slot.play_id.is_some());
+            if let Some(member) = shell.and_then(|shell| self.roster.agent_mut(shell)) {
+                member.shell_in_doubt = member.online;
+            }
+            self.stop_sounding(step, CancelReason::Timeout);
+            return true;
+        }
+        let Some(line) = self.playout.waiting.front().filter(|_| step.reached(self.playout.quiet_until)) else {
+            return false;
+        };
+        let shell = self.shell_for(line, step.shells).map(|member| member.card.agent_id.clone());
+        if shell.as_ref().is_some_and(|shell| step.shells.0.contains_key(shell)) {
+            return false;
+        }
+        let line = self.playout.waiting.pop_front().expect("it was just looked at");
+        self.start(step, line, shell);
+        true
+    }
+
+    pub(crate) fn played(&mut self, step: &mut Step, agent: &AgentId, play_id: &PlayId) {
+        let is_current = |slot: &Slot| slot.shell.as_ref() == Some(agent) && slot.play_id.as_ref() == Some(play_id);
+        if self.playout.current.as_ref().is_some_and(is_current) {
+            self.roster.agent_mut(agent).into_iter().for_each(|member| member.shell_in_doubt = false);
+            self.finish(step);
+        }
+    }
+
+    /// Cuts off whatever has the venue's ear.
+    pub(crate) fn stop_sounding(&mut self, step: &mut Step, reason: CancelReason) {
+        if let Some(Slot { shell: Some(shell), play_id: play_id @ Some(_), .. }) = &self.playout.current {
+            let (conversation_id, play_id) = (self.id().clone(), play_id.clone());
+            let cancel = Cancel { conversation_id, decision_id: None, event_id: None, play_id, reason };
+            step.send(shell, GatewayFrame::Cancel(cancel));
+        }
+        self.finish(step);
+    }
+
+    pub(crate) fn silence_shell(&mut self, step: &mut Step, agent: &AgentId, reason: CancelReason) {
+        if self.playout.current.as_ref().is_some_and(|slot| slot.shell.as_ref() == Some(agent)) {
+            self.stop_sounding(step, reason);
+        }
+    }
+
+    /// Whether the agent could start to speak now without being heard over anyone.
+    pub(crate) fn is_quiet_for(&self, step: &mut Step, agent: &AgentId) -> bool {
+        self.playout.current.is_none()
+            && self.playout.waiting.is_empty()
+            && !step.shells.0.contains_key(agent)
+            && step.reached(self.playout.quiet_until)
+    }
+
+    /// Keeps the silence for a ghost that speaks as it answers. It outlives a `cancel`, which may come too late.
+    pub(crate) fn reserve_playout(&mut self, step: &mut Step, agent: &AgentId, until: Millis) {
+        let shell = Some(agent.clone());
+        self.occupy(step, Slot { line: None, shell, play_id: None, latest_end: until });
+    }
+
+    pub(crate) fn end_reservation(&mut self, step: &mut Step, agent: &AgentId) {
+        if self.playout.is_reserved_for(agent) {
+            self.finish(step);
+        }
+    }
+
+    /// A cancelled draft that was spoken as it was made is still in the air, so others wait for it.
+    pub(crate) fn outlast_dropped_line(&mut self, step: &mut Step, agent: &AgentId, draft: &ConversationEvent) {
+        if self.playout.is_reserved_for(agent) {
+            self.reserve_playout(step, agent, step.now + draft.spoken_text().map_or(0, speech_time));
+        }
+    }
+
+    /// With no shell anywhere, the talk goes at the pace of text.
+    fn has_voices(&self) -> bool {
+        self.roster.iter().any(|member| member.card.capabilities.shell || member.card.capabilities.speaks_as_it_answers)
+    }
+
+    /// The speaker's own shell, or else one that is lent to it: the same one each time, where that can be.
+    fn shell_for(&self, line: &ConversationEvent, shells: &Shells) -> Option<&Member> {
+        let is_paused_for_it = self.host.phase == Phase::Paused && line.sender.kind == ParticipantKind::Person;
+        if self.playout.hushed || is_paused_for_it {
+            return None;
+        }
+        let usable = self.roster.connected().filter(|member| member.card.capabilities.shell && !member.muted);
+        if let Some(own) = usable.clone().find(|member| member.id == line.sender.id) {
+            return Some(own);
+        }
+        let lendable: Vec<_> = usable.filter(|shell| !shell.shell_in_doubt && self.grant_of(shell).can_speak).collect();
+        let elsewhere = self.roster.iter().filter(|member| !member.is_local() || !member.card.capabilities.shell);
+        let place = elsewhere.take_while(|member| member.id != line.sender.id).count();
+        let mut in_order = lendable.iter().copied().cycle().skip(place).take(lendable.len());
+        let usual = in_order.clone().next();
+        in_order.find(|member| !shells.0.contains_key(&member.card.agent_id)).or(usual)
+    }
+
+    fn start(&mut self, step: &mut Step, line: ConversationEvent, shell: Option<AgentId>) {
+        let text = shorten(line.spoken_text().unwrap_or_default(), MOST_SPOKEN_CHARS).into_owned();
+        let length = speech_time(&text);
+        let latest_end = step.now + if shell.is_some() { length } else { length.min(LONGEST_CAPTION) };
+        let mut slot = Slot { line: None, shell, play_id: None, latest_end };
+        let member = slot.shell.as_ref().and_then(|shell| self.roster.agent(shell));
+        if let Some(agent) = member.filter(|member| member.card.capabilities.shell).map(|m| m.card.agent_id.clone()) {
+            let play_id = PlayId::new(self.setup.boot_mark, self.next_number());
+            let play = Play {
+                conversation_id: self.id().clone(),
+                play_id: play_id.clone(),
+                text,
+                emotion: line.emotion.unwrap_or_default(),
+                speaker: line.sender.clone(),
+                already_sounding: line.unscreened && line.sender.id.as_str() == agent.as_str(),
+            };
+            step.send(&agent, GatewayFrame::Play(play));
+            slot.play_id = Some(play_id);
+            slot.latest_end += length / 2 + PLAY_MARGIN;
+        }
+        self.react_to(step, &line, slot.shell.as_ref());
+        self.occupy(step, Slot { line: Some(line), ..slot });
+    }
+
+    fn occupy(&mut self, step: &mut Step, slot: Slot) {
+        self.finish(step);
+        if let Some(shell) = &slot.shell {
+            step.shells.0.insert(shell.clone(), self.id().clone());
+        }
+        self.playout.current = Some(slot);
+    }
+
+    fn finish(&mut self, step: &mut Step) {
+        let Some(slot) = self.playout.current.take() else { return };
+        self.playout.quiet_until = step.now + self.charter.limits.pause_ms;
+        if let Some(shell) = slot.shell {
+            step.shells.0.remove(&shell);
+            step.effects.push(Effect::ShellFreed(shell));
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! What listeners do while another speaks.
+
+use stackchan_protocol::{
+    AgentId, ConversationEvent, GatewayFrame, HostDecision, NonSpeakingReaction, React, Reaction,
+};
+
+use crate::{Conversation, roster::Member, step::Step};
+
+/// Keeps a decision small. Listeners beyond it just look.
+const MOST_PLANNED: usize = 8;
+/// How far a robot turns its head to a neighbour in the row.
+const NEIGHBOUR_YAW: i16 = 40;
+
+impl Conversation {
+    /// Those who are being answered nod, and the rest look at the speaker.
+    pub(crate) fn plan_reactions(&self, decision: &HostDecision) -> Vec<NonSpeakingReaction> {
+        let Some(speaker) = &decision.selected_speaker else { return Vec::new() };
+        let listeners = self
+            .roster
+            .iter()
+            .filter(|member| member.id != speaker.id && member.card.capabilities.shell && self.is_reachable(member));
+        let plan = |member: &Member| {
+            let is_answered = decision.target_participants.iter().any(|target| target.id == member.id);
+            let reaction = if is_answered { Reaction::Nod } else { Reaction::Look };
+            NonSpeakingReaction { participant: member.to_ref(), reaction }
+        };
+        let mut reactions: Vec<_> = listeners.map(plan).collect();
+        reactions.sort_by_key(|planned| planned.reaction == Reaction::Look);
+        reactions.truncate(MOST_PLANNED);
+        reactions
+    }
+
+    /// Cues the listeners here as `line` begins to sound, from the shell `voice` if any.
+    pub(crate) fn react_to(&self, step: &mut Step, line: &ConversationEvent, voice: Option<&AgentId>) {
+        if self.playout.hushed {
+            return;
+        }
+        let planned = self.recent.decision_behind(line).map_or(&[][..], |decision| &decision.non_speaking_reactions);
+        let source = voice.and_then(|voice| self.roster.agent(voice));
+        let listeners = self.roster.connected().filter(|member| {
+            member.card.capabilities.shell
+                && member.id != line.sender.id
+                && Some(&member.card.agent_id) != voice
+                && self.grant_of(member).can_perform_own_shell_reactions
+        });
+        for listener in listeners {
+            let planned = planned.iter().find(|planned| planned.participant.id == listener.id);
+            let react = React {
+                conversation_id: self.id().clone(),
+                reaction: planned.map_or(Reaction::Look, |planned| planned.reaction),
+                toward: line.sender.clone(),
+                yaw_degrees: source.map_or(0, |source| yaw(listener, source)),
+            };
+            step.send(&listener.card.agent_id, GatewayFrame::React(react));
+        }
+    }
+}
+
+/// Robots face the audience, so a higher position is on a robot's own left.
+fn yaw(listener: &Member, source: &Member) -> i16 {
+    match (listener.card.position, source.card.position) {
+        (Some(own), Some(other)) => NEIGHBOUR_YAW * other.cmp(&own) as i16,
+        _ => 0,
+    }
+}

@@ -1,0 +1,160 @@
+//! Which agents are in a conversation, here and at other venues.
+
+use serde::{Deserialize, Serialize};
+use stackchan_protocol::{
+    AgentId, GrantChange, ParticipantId, ParticipantKind, ParticipantRef, RoomAgent, StackChanAgentCard, Venue,
+};
+
+use crate::Millis;
+
+/// Members in the order in which they came.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Roster {
+    members: Vec<Member>,
+    /// People in the room, whom an agent may name as targets.
+    #[serde(skip)]
+    pub(crate) people: Vec<ParticipantRef>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Member {
+    pub(crate) id: ParticipantId,
+    pub(crate) card: StackChanAgentCard,
+    pub(crate) seat: Option<String>,
+    /// `None` for an agent of this venue.
+    pub(crate) venue: Option<Venue>,
+    /// By this venue's operator.
+    pub(crate) muted: bool,
+    /// By the operator of its own venue, if that is another.
+    pub(crate) muted_there: bool,
+    /// Connected to its gateway, as far as this venue knows.
+    pub(crate) online: bool,
+    /// What the operator has changed in its grant.
+    pub(crate) grant: GrantChange,
+    #[serde(skip)]
+    pub(crate) joined_at: Millis,
+    #[serde(skip)]
+    pub(crate) dropped_out_at: Millis,
+    #[serde(skip)]
+    pub(crate) record: TurnRecord,
+    /// Its shell let the last `play` run out, so it is not lent to others until it answers one.
+    #[serde(skip)]
+    pub(crate) shell_in_doubt: bool,
+}
+
+/// How a member has used its turns.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(crate) struct TurnRecord {
+    /// Orders members by their last turn; 0 if it has had none.
+    pub(crate) last_turn: u64,
+    /// It had nothing to say to the last line.
+    pub(crate) passed: bool,
+    /// Turns in a row that failed or timed out.
+    pub(crate) misses: u32,
+    pub(crate) retry_at: Millis,
+}
+
+impl Roster {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &Member> + Clone {
+        self.members.iter()
+    }
+
+    pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = &mut Member> {
+        self.members.iter_mut()
+    }
+
+    pub(crate) fn local(&self) -> impl Iterator<Item = &Member> + Clone {
+        self.iter().filter(|member| member.is_local())
+    }
+
+    /// This venue's agents that can be sent a frame now.
+    pub(crate) fn connected(&self) -> impl Iterator<Item = &Member> + Clone {
+        self.local().filter(|member| member.online)
+    }
+
+    pub(crate) fn get(&self, id: &ParticipantId) -> Option<&Member> {
+        self.iter().find(|member| member.id == *id)
+    }
+
+    pub(crate) fn get_mut(&mut self, id: &ParticipantId) -> Option<&mut Member> {
+        self.iter_mut().find(|member| member.id == *id)
+    }
+
+    pub(crate) fn agent(&self, agent: &AgentId) -> Option<&Member> {
+        self.get(&agent.into())
+    }
+
+    pub(crate) fn agent_mut(&mut self, agent: &AgentId) -> Option<&mut Member> {
+        self.get_mut(&agent.into())
+    }
+
+    pub(crate) fn in_seat(&self, seat: &str) -> Option<&Member> {
+        self.iter().find(|member| member.seat.as_deref() == Some(seat))
+    }
+
+    /// By id, seat or display name. Of two with one name, the one at this venue is meant.
+    pub(crate) fn find(&self, name_or_id: &str) -> Option<&Member> {
+        let named = |member: &&Member| member.card.display_name == name_or_id;
+        let called = |member: &&Member| {
+            member.card.agent_id.as_str() == name_or_id || member.card.aliases.iter().any(|alias| alias == name_or_id)
+        };
+        (self.iter().find(|member| member.id.as_str() == name_or_id))
+            .or_else(|| self.in_seat(name_or_id))
+            .or_else(|| self.local().find(named))
+            .or_else(|| self.iter().find(named))
+            .or_else(|| self.iter().find(called))
+    }
+
+    pub(crate) fn add(&mut self, member: Member) {
+        self.members.push(member);
+    }
+
+    pub(crate) fn remove(&mut self, id: &ParticipantId) -> Option<Member> {
+        let index = self.members.iter().position(|member| member.id == *id)?;
+        Some(self.members.remove(index))
+    }
+
+    pub(crate) fn has_venue(&self, host: &ParticipantId) -> bool {
+        self.venue(host).is_some()
+    }
+
+    pub(crate) fn venue(&self, host: &ParticipantId) -> Option<&Venue> {
+        self.iter().filter_map(|member| member.venue.as_ref()).find(|venue| venue.host == *host)
+    }
+}
+
+impl Member {
+    pub(crate) fn local(card: StackChanAgentCard, seat: Option<String>, now: Millis) -> Self {
+        Self {
+            id: (&card.agent_id).into(),
+            card,
+            seat,
+            venue: None,
+            muted: false,
+            muted_there: false,
+            online: true,
+            grant: GrantChange::default(),
+            joined_at: now,
+            dropped_out_at: 0,
+            record: TurnRecord::default(),
+            shell_in_doubt: false,
+        }
+    }
+
+    pub(crate) fn remote(agent: RoomAgent, now: Millis) -> Self {
+        Self { id: agent.id, venue: Some(agent.venue), ..Self::local(agent.card, agent.seat, now) }
+    }
+
+    pub(crate) fn is_local(&self) -> bool {
+        self.venue.is_none()
+    }
+
+    pub(crate) fn venue_host(&self) -> Option<&ParticipantId> {
+        self.venue.as_ref().map(|venue| &venue.host)
+    }
+
+    pub(crate) fn to_ref(&self) -> ParticipantRef {
+        ParticipantRef { id: self.id.clone(), name: self.card.display_name.clone(), kind: ParticipantKind::Agent }
+    }
+}

@@ -1,0 +1,77 @@
+use serde::{Deserialize, Serialize};
+use stackchan_protocol::{AgentId, Alive, ConversationEvent, GatewayFrame, HostDecision, ParticipantRef, ToRoom};
+
+use crate::{Millis, Shells};
+
+/// Something that the caller must do.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Effect {
+    /// Append to the record.
+    Record(Entry),
+    /// Append to the outbox for the room.
+    Publish(ToRoom),
+    /// Tell the room, if it can be reached now.
+    Alive(Alive),
+    /// Send to the agent, if it is connected.
+    Send { agent: AgentId, frame: GatewayFrame },
+    /// Tick the agent's other conversations, which may be waiting for its shell.
+    ShellFreed(AgentId),
+}
+
+/// One item of a conversation's record.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "camelCase")]
+pub enum Entry {
+    Event {
+        event: Box<ConversationEvent>,
+        /// The name of the sender's venue, if that is another.
+        venue: Option<String>,
+    },
+    Decision {
+        decision: Box<HostDecision>,
+    },
+    Presence {
+        participant: ParticipantRef,
+        movement: Movement,
+    },
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Movement {
+    Joined,
+    DroppedOut,
+    Resumed,
+    Left,
+}
+
+/// The time and the output of one call into a conversation.
+pub(crate) struct Step<'a> {
+    pub(crate) now: Millis,
+    pub(crate) shells: &'a mut Shells,
+    pub(crate) effects: Vec<Effect>,
+    pub(crate) wake_at: Option<Millis>,
+}
+
+impl<'a> Step<'a> {
+    pub(crate) fn new(now: Millis, shells: &'a mut Shells) -> Self {
+        Self { now, shells, effects: Vec::new(), wake_at: None }
+    }
+
+    /// Whether `time` has come. If not, the conversation asks to be woken then: so no rule can wait for a time that
+    /// no timer covers.
+    pub(crate) fn reached(&mut self, time: Millis) -> bool {
+        if time > self.now {
+            self.wake_at = Some(self.wake_at.map_or(time, |earlier| earlier.min(time)));
+        }
+        time <= self.now
+    }
+
+    pub(crate) fn send(&mut self, agent: &AgentId, frame: GatewayFrame) {
+        self.effects.push(Effect::Send { agent: agent.clone(), frame });
+    }
+
+    pub(crate) fn record(&mut self, entry: Entry) {
+        self.effects.push(Effect::Record(entry));
+    }
+}

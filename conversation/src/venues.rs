@@ -1,0 +1,230 @@
+//! Which venues can be heard, and who hosts while the home cannot.
+
+use std::collections::BTreeMap;
+
+use stackchan_protocol::{Alive, HostType, ParticipantId, ParticipantState, Phase};
+
+use crate::{Conversation, Effect, Millis, host::Cause, step::Step};
+
+/// A venue that holds a turn shows a sign of life this often.
+const ALIVE_EVERY: Millis = 5_000;
+/// The host gives up on a venue that holds a turn after this much silence.
+const OFFLINE_AFTER: Millis = 8_000;
+/// A follower hosts its own agents after this much silence.
+const STAND_IN_AFTER: Millis = 12_000;
+/// The most that a turn may last beyond its timeout, while the line before it is still being played.
+const LONGEST_PLAYOUT_WAIT: Millis = 5 * 60 * 1000;
+/// How often a lost venue is asked to answer. With a wrong clock somewhere, every answer would look stale.
+const MOST_PROBES: u32 = 5;
+
+#[derive(Debug)]
+pub(crate) struct Venues {
+    /// The venue that hosts. A follower may not know yet.
+    pub(crate) home: Option<ParticipantId>,
+    standing_in: bool,
+    link_up: bool,
+    heard_at: BTreeMap<ParticipantId, Millis>,
+    /// Venues that count as offline, with the number of times each has been asked to answer.
+    lost: BTreeMap<ParticipantId, u32>,
+    /// When a follower last knew that the talk was in good hands.
+    last_sign: Millis,
+    /// An agent has come since the home said that it waits for more.
+    has_newcomer: bool,
+    last_sent: Millis,
+    alive_due: bool,
+    told_unavailable: BTreeMap<ParticipantId, ParticipantState>,
+}
+
+impl Venues {
+    pub(crate) fn new(is_home: bool, now: Millis) -> Self {
+        Self {
+            home: is_home.then(ParticipantId::host),
+            standing_in: false,
+            link_up: false,
+            heard_at: BTreeMap::new(),
+            lost: BTreeMap::new(),
+            last_sign: now,
+            has_newcomer: false,
+            last_sent: now,
+            alive_due: false,
+            told_unavailable: BTreeMap::new(),
+        }
+    }
+
+    pub(crate) fn is_home(&self) -> bool {
+        self.home == Some(ParticipantId::host())
+    }
+
+    pub(crate) fn hosting(&self) -> bool {
+        self.is_home() || self.standing_in
+    }
+
+    pub(crate) fn standing_in(&self) -> bool {
+        self.standing_in
+    }
+
+    pub(crate) fn stand_down(&mut self) {
+        self.standing_in = false;
+        self.has_newcomer = false;
+    }
+
+    pub(crate) fn can_reach(&self, venue: &ParticipantId) -> bool {
+        self.link_up && !self.standing_in && !self.lost.contains_key(venue)
+    }
+
+    pub(crate) fn heard_at(&self, venue: &ParticipantId) -> Millis {
+        self.heard_at.get(venue).copied().unwrap_or(0)
+    }
+
+    pub(crate) fn set_link(&mut self, up: bool) {
+        self.alive_due |= up;
+        self.link_up = up;
+    }
+
+    pub(crate) fn note_sent(&mut self, now: Millis) {
+        self.last_sent = now;
+    }
+
+    /// The home owes a decision from now on.
+    pub(crate) fn expect_decision(&mut self, now: Millis) {
+        self.last_sign = now;
+    }
+
+    pub(crate) fn note_newcomer(&mut self, now: Millis) {
+        if !std::mem::replace(&mut self.has_newcomer, true) {
+            self.expect_decision(now);
+        }
+    }
+
+    /// Tells a venue that has just come what it cannot see in the room's state.
+    pub(crate) fn greet(&mut self) {
+        self.alive_due |= !self.told_unavailable.is_empty();
+    }
+
+    /// Something stale has come from `venue`, so the way is open again: ask it for something fresh.
+    pub(crate) fn probe(&mut self, venue: &ParticipantId) {
+        if let Some(probes) = self.lost.get_mut(venue).filter(|probes| **probes < MOST_PROBES) {
+            *probes += 1;
+            self.alive_due = true;
+        }
+    }
+
+    /// Keeps what is known of venues only while they are in the room.
+    pub(crate) fn retain(&mut self, is_present: impl Fn(&ParticipantId) -> bool) {
+        self.heard_at.retain(|venue, _| is_present(venue));
+        self.lost.retain(|venue, _| is_present(venue));
+    }
+}
+
+impl Conversation {
+    /// A fresh event has come from `venue`.
+    pub(crate) fn note_heard(&mut self, now: Millis, venue: &ParticipantId) {
+        let is_home = self.venues.home.as_ref() == Some(venue);
+        if is_home || self.awaited_venue() == Some(venue) {
+            self.venues.expect_decision(now);
+        }
+        if is_home || self.roster.has_venue(venue) {
+            self.venues.heard_at.insert(venue.clone(), now);
+        }
+        if self.venues.lost.remove(venue).is_some() {
+            self.host.remind();
+        }
+    }
+
+    pub(crate) fn hear_alive(&mut self, venue: &ParticipantId, alive: &Alive) {
+        self.venues.alive_due |= alive.lost.contains(&ParticipantId::host());
+        for member in self.roster.iter_mut().filter(|member| member.venue_host() == Some(venue)) {
+            let state = alive.unavailable.get(&member.id).copied();
+            let online = state != Some(ParticipantState::Offline);
+            if online && !member.online {
+                member.record.retry_at = 0;
+            }
+            (member.online, member.muted_there) = (online, state == Some(ParticipantState::Muted));
+        }
+    }
+
+    pub(crate) fn watch_venues(&mut self, step: &mut Step) -> bool {
+        if self.venues.hosting() { self.watch_speaker(step) } else { self.watch_home(step) }
+    }
+
+    pub(crate) fn keep_alive(&mut self, step: &mut Step) -> bool {
+        if !self.venues.link_up || self.has_ended() {
+            return false;
+        }
+        let state_of = |member| Some(self.state_of(member)).filter(|state| is_unavailable(*state));
+        let unavailable: BTreeMap<_, _> =
+            self.roster.local().filter_map(|member| Some((member.id.clone(), state_of(member)?))).collect();
+        // Nobody listens for it in a room with no other venue.
+        let has_company = !self.venues.is_home() || self.roster.iter().any(|member| !member.is_local());
+        let held_since = self.floor.held_since().filter(|_| has_company && !self.venues.standing_in);
+        let is_due = self.venues.alive_due
+            || unavailable != self.venues.told_unavailable
+            || held_since.is_some_and(|since| step.reached(since.max(self.venues.last_sent) + ALIVE_EVERY));
+        if !is_due {
+            return false;
+        }
+        self.venues.alive_due = false;
+        self.venues.told_unavailable.clone_from(&unavailable);
+        if has_company {
+            self.venues.last_sent = step.now;
+            step.effects.push(Effect::Alive(Alive { unavailable, lost: self.venues.lost.keys().cloned().collect() }));
+        }
+        true
+    }
+
+    fn awaited_venue(&self) -> Option<&ParticipantId> {
+        self.roster.get(&self.host.open.as_ref()?.speaker)?.venue_host()
+    }
+
+    /// Gives up on a turn at another venue that will not be answered.
+    fn watch_speaker(&mut self, step: &mut Step) -> bool {
+        let Some(open) = self.host.open.as_ref().filter(|open| open.speaker.local_agent().is_none()) else {
+            return false;
+        };
+        let speaker = self.roster.get(&open.speaker).filter(|speaker| !speaker.muted);
+        let cause = match speaker.and_then(|speaker| speaker.venue_host()) {
+            None => Cause::TurnEnded,
+            Some(venue) => {
+                let silent_too_long = open.since.max(self.venues.heard_at(venue)) + OFFLINE_AFTER;
+                let held_too_long = open.since + self.charter.limits.turn_timeout_ms + LONGEST_PLAYOUT_WAIT;
+                if !step.reached(silent_too_long.min(held_too_long)) {
+                    return false;
+                }
+                self.venues.lost.insert(venue.clone(), 0);
+                self.venues.alive_due = true;
+                Cause::Timeout
+            }
+        };
+        self.host.open = None;
+        self.host.due.get_or_insert(cause);
+        true
+    }
+
+    fn watch_home(&mut self, step: &mut Step) -> bool {
+        let is_owed_a_decision = match self.host.phase {
+            Phase::Talking => true,
+            Phase::Waiting => self.venues.has_newcomer,
+            Phase::Resting | Phase::Paused | Phase::Ended => false,
+        };
+        let anyone_may_host = self.charter.members.is_empty()
+            && matches!(self.charter.host.kind, HostType::Policy | HostType::SystemVoice);
+        let has_idle_agents = self.floor.held_since().is_none() && self.roster.connected().next().is_some();
+        if !is_owed_a_decision || !anyone_may_host || !has_idle_agents {
+            return false;
+        }
+        if !step.reached(self.venues.last_sign + STAND_IN_AFTER) {
+            return false;
+        }
+        self.venues.standing_in = true;
+        // Asking the home to answer also tells it that this venue needs a fresh decision.
+        self.venues.lost.extend(self.venues.home.clone().map(|home| (home, 0)));
+        self.venues.alive_due = true;
+        self.host.open = None;
+        self.host.due = Some(Cause::Timeout);
+        true
+    }
+}
+
+fn is_unavailable(state: ParticipantState) -> bool {
+    matches!(state, ParticipantState::Offline | ParticipantState::Muted)
+}

@@ -1,0 +1,78 @@
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use stackchan_conversation::{Entry, Status};
+use stackchan_link::RoomInfo;
+use stackchan_protocol::{AgentId, ConversationId, VenueName};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct VenueStatus {
+    pub venue: VenueName,
+    /// `None` at a LAN-only venue.
+    pub link: Option<LinkStatus>,
+    pub devices: Vec<DeviceStatus>,
+    pub conversations: Vec<ConversationStatus>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+#[non_exhaustive]
+pub struct LinkStatus {
+    pub up: bool,
+    /// Why the link is down.
+    pub problem: Option<String>,
+    /// What the appservice says is wrong between it and its homeserver.
+    pub homeserver_problem: Option<String>,
+    /// The user to invite, to admit this venue to a room.
+    pub host_user: Option<String>,
+    /// Messages that wait for the appservice.
+    pub queued: u64,
+    /// Messages that found the outbox full since the gateway started.
+    pub not_sent: u64,
+    /// Rooms that the venue has not yet got into, and why.
+    pub awaited_rooms: BTreeMap<String, Option<String>>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct DeviceStatus {
+    pub agent: AgentId,
+    pub name: String,
+    pub state: DeviceState,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum DeviceState {
+    Pending,
+    Connected,
+    Offline,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct ConversationStatus {
+    #[serde(flatten)]
+    pub talk: Status,
+    pub room: Option<RoomInfo>,
+}
+
+/// A stretch of a conversation's record.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Page {
+    pub conversation: ConversationId,
+    pub records: Vec<Record>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Record {
+    pub number: u64,
+    /// When it was recorded, by the gateway's wall clock.
+    pub unix_ms: u64,
+    #[serde(flatten)]
+    pub entry: Entry,
+}

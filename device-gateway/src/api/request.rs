@@ -1,0 +1,80 @@
+use serde::{Deserialize, Serialize};
+use stackchan_conversation::Control;
+use stackchan_protocol::{AgentId, ConversationId};
+
+/// A command or a query, with who asks. The transport sets that from its credentials; a body cannot.
+#[derive(Debug, Clone)]
+pub struct Request<T> {
+    pub asker: Asker,
+    pub body: T,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Asker {
+    /// Holds the gateway's token.
+    Operator,
+}
+
+/// Where `conversation` is left out, the venue's first is meant.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "command", rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum Command {
+    Control {
+        #[serde(default)]
+        conversation: Option<ConversationId>,
+        #[serde(flatten)]
+        control: Control,
+    },
+    /// Admits a device that came with no join code.
+    Approve { agent: AgentId },
+    /// Drops a device and forgets its secret.
+    Revoke { agent: AgentId },
+    InviteAgent {
+        #[serde(default)]
+        conversation: Option<ConversationId>,
+        agent: AgentId,
+        #[serde(default)]
+        seat: Option<String>,
+    },
+    /// Invites a person, or another venue's host, to the room.
+    InviteUser {
+        #[serde(default)]
+        conversation: Option<ConversationId>,
+        user: String,
+    },
+    /// Follows a room from now on, across restarts.
+    Follow { room: String },
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "query", rename_all = "camelCase", rename_all_fields = "camelCase")]
+#[non_exhaustive]
+pub enum Query {
+    /// Answered with a [`VenueStatus`](super::VenueStatus).
+    Status,
+    /// Answered with the [`Page`](super::Page) after entry `after`. If that is empty, it waits up to `wait_ms`.
+    Log {
+        #[serde(default)]
+        conversation: Option<ConversationId>,
+        #[serde(default)]
+        after: u64,
+        #[serde(default)]
+        wait_ms: u64,
+    },
+}
+
+/// Tidies a room's alias or id, also as it stands in a matrix.to link.
+pub fn room_name(text: &str) -> Result<String, String> {
+    let text = text.trim();
+    let name = match text.split_once("matrix.to/#/") {
+        Some((_, linked)) => percent_encoding::percent_decode_str(linked).decode_utf8_lossy().into_owned(),
+        None => text.to_owned(),
+    };
+    let is_room = (name.starts_with('#') && name.contains(':')) || (name.starts_with('!') && name.len() > 1);
+    if is_room && name.len() <= 1024 && !name.contains(char::is_whitespace) {
+        return Ok(name);
+    }
+    Err(format!("{text:?} is not a room: give an alias such as '#talk:example.org', or an id that starts with !"))
+}

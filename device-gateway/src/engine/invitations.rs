@@ -1,0 +1,69 @@
+//! Which conversation an agent is asked into.
+
+use std::time::{Duration, SystemTime};
+
+use stackchan_conversation::Millis;
+use stackchan_protocol::{AgentId, ConversationId, ErrorCode, GatewayFrame, HostHint, Invite, Phase, ProtocolError};
+
+use super::{Engine, talks::Talk};
+use crate::data::Origin;
+
+const VALID_FOR: Millis = 60_000;
+
+impl Engine {
+    /// Invites an agent that has no place: to a seat with its name, or else to the first open or followed talk.
+    pub(super) fn invite_if_idle(&mut self, agent: &AgentId) {
+        let Some(device) = self.devices.paired(agent).filter(|device| device.invitations.is_empty()) else { return };
+        let running = || self.talks.iter().filter(|talk| talk.conversation.phase() != Phase::Ended);
+        if running().any(|talk| talk.conversation.has_member(agent)) {
+            return;
+        }
+        let is_open = |talk: &&Talk| {
+            talk.conversation.charter().members.is_empty() || matches!(talk.origin, Origin::Followed { .. })
+        };
+        let with_its_seat = running().find(|talk| talk.conversation.seat_meant_for(&device.card).is_some());
+        if let Some(talk) = with_its_seat.or_else(|| running().find(is_open)) {
+            self.invite(agent, &talk.conversation.id().clone(), None);
+        }
+    }
+
+    pub(super) fn invite_all_idle(&mut self) {
+        let agents: Vec<_> = self.devices.by_agent.keys().cloned().collect();
+        agents.iter().for_each(|agent| self.invite_if_idle(agent));
+    }
+
+    pub(super) fn invite(&mut self, agent: &AgentId, id: &ConversationId, seat: Option<&str>) {
+        let lapses_at = self.now() + VALID_FOR;
+        let (Some(talk), Some(device)) = (self.talks.get(id), self.devices.by_agent.get_mut(agent)) else { return };
+        device.invitations.insert(id.clone(), lapses_at);
+        let conversation = &talk.conversation;
+        let seat =
+            seat.map_or_else(|| conversation.seat_meant_for(&device.card), |seat| conversation.charter().seat(seat));
+        let (host_type, host_runtime) = conversation.host_kind();
+        let expires_at = SystemTime::now().max(SystemTime::UNIX_EPOCH) + Duration::from_millis(VALID_FOR);
+        let invite = Invite {
+            conversation_id: id.clone(),
+            host_hint: HostHint { host_type, host_runtime },
+            requested_role: seat.and_then(|seat| seat.role.clone()).unwrap_or_else(|| "guest".to_owned()),
+            seat: seat.map(|seat| seat.name.clone()),
+            capability_grant: conversation.offered_grant(),
+            expires_at: humantime::format_rfc3339_seconds(expires_at).to_string(),
+            expires_in_ms: VALID_FOR,
+        };
+        self.send_to_agent(agent, GatewayFrame::Invite(invite));
+    }
+
+    /// Pairing is what lets an agent in; an invitation only says where. But one that has lapsed is not taken up.
+    pub(super) fn check_invitation(&mut self, agent: &AgentId, id: &ConversationId) -> Result<(), ProtocolError> {
+        let now = self.now();
+        let Some(device) = self.devices.by_agent.get_mut(agent) else { return Ok(()) };
+        if device.invitations.get(id).is_some_and(|lapses_at| *lapses_at <= now) {
+            return Err(ProtocolError::new(
+                ErrorCode::InviteExpired,
+                "the invitation has lapsed; reconnect for a new one",
+            ));
+        }
+        device.invitations.remove(id);
+        Ok(())
+    }
+}

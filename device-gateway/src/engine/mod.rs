@@ -1,0 +1,162 @@
+//! The one task that owns a venue's state. It takes messages in groups, puts what they change on disk with one
+//! flush, and only then lets anything out.
+
+mod devices;
+mod invitations;
+mod operator;
+mod room;
+mod talks;
+
+use std::{
+    net::IpAddr,
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use stackchan_conversation::Millis;
+use stackchan_link::{Answer, GatewayEnd, Incoming, Peer, Welcome};
+use stackchan_protocol::{DeviceFrame, GatewayFrame, Hello, VenueName};
+use stackchan_store::{Batch, Result};
+use tokio::sync::{mpsc, oneshot};
+use tokio_util::sync::CancellationToken;
+
+use self::{devices::Devices, room::Link, talks::Talks};
+use crate::{
+    Config, Error,
+    api::{ApiError, Command, Request, VenueStatus},
+    data::Data,
+    outlet::Outlet,
+};
+
+/// Messages that share one flush.
+const GROUP: usize = 64;
+
+pub(crate) enum Message {
+    Hello {
+        connection: ConnectionId,
+        address: IpAddr,
+        outlet: Outlet,
+        hello: Box<Hello>,
+    },
+    Frame(ConnectionId, DeviceFrame),
+    Closed(ConnectionId),
+    LinkUp(Peer<GatewayEnd>, Welcome),
+    LinkDown(String),
+    FromLink(Incoming<GatewayEnd>),
+    /// The appservice's answer to one try at entering a room.
+    Entered {
+        asked_as: String,
+        answer: Answer,
+    },
+    Command(Request<Command>, Outcome),
+    Status(oneshot::Sender<std::result::Result<VenueStatus, ApiError>>),
+}
+
+pub(crate) type Outcome = oneshot::Sender<std::result::Result<(), ApiError>>;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct ConnectionId(pub(crate) u64);
+
+pub(crate) struct Engine {
+    data: Arc<Data>,
+    venue: VenueName,
+    started: Instant,
+    talks: Talks,
+    devices: Devices,
+    /// `None` at a LAN-only venue.
+    link: Option<Link>,
+    /// What the message in hand has changed so far.
+    batch: Batch,
+    has_written: bool,
+    /// What must wait for the disk, in order.
+    held: Vec<Box<dyn FnOnce() + Send>>,
+}
+
+impl Engine {
+    pub(crate) fn open(data: Arc<Data>, config: &Config, join_code: &str) -> std::result::Result<Self, Error> {
+        let mut engine = Self {
+            venue: config.venue.clone(),
+            started: Instant::now(),
+            talks: Talks::new(data.host_mark()?),
+            devices: Devices::new(join_code),
+            link: config.link.is_some().then(|| Link::new(&data)),
+            batch: Batch::default(),
+            has_written: false,
+            held: Vec::new(),
+            data,
+        };
+        engine.open_configured(config)?;
+        engine.apply()?;
+        Ok(engine)
+    }
+
+    pub(crate) async fn run(
+        mut self,
+        to_self: mpsc::Sender<Message>,
+        mut messages: mpsc::Receiver<Message>,
+        shutdown: CancellationToken,
+    ) -> Result<()> {
+        let mut group = Vec::new();
+        loop {
+            let wake_at = self.talks.next_wake().map(|millis| self.started + Duration::from_millis(millis));
+            tokio::select! {
+                _ = messages.recv_many(&mut group, GROUP) => {}
+                () = tokio::time::sleep_until(wake_at.unwrap_or(self.started).into()), if wake_at.is_some() => {}
+                () = shutdown.cancelled() => return Ok(()),
+            }
+            for message in group.drain(..) {
+                self.handle(message, &to_self)?;
+                self.apply()?;
+            }
+            self.tick_due_talks();
+            self.apply()?;
+            if std::mem::take(&mut self.has_written) {
+                self.data.store.sync().await?;
+            }
+            self.held.drain(..).for_each(|let_out| let_out());
+        }
+    }
+
+    fn handle(&mut self, message: Message, to_self: &mpsc::Sender<Message>) -> Result<()> {
+        match message {
+            Message::Hello { connection, address, outlet, hello } => self.greet(connection, address, outlet, *hello)?,
+            Message::Frame(connection, frame) => self.take_frame(connection, frame)?,
+            Message::Closed(connection) => self.disconnect(connection),
+            Message::LinkUp(peer, welcome) => self.link_up(peer, welcome, to_self),
+            Message::LinkDown(why) => self.link_down(why),
+            Message::FromLink(incoming) => self.take_from_link(incoming)?,
+            Message::Entered { asked_as, answer } => self.entered(asked_as, answer)?,
+            Message::Command(request, outcome) => self.command(request, outcome, to_self),
+            Message::Status(reply) => {
+                let status = self.status();
+                self.after_commit(move || drop(reply.send(status)));
+            }
+        }
+        Ok(())
+    }
+
+    /// Makes one message's changes visible to the next, as one atomic batch.
+    fn apply(&mut self) -> Result<()> {
+        self.has_written |= !self.batch.is_empty();
+        self.data.store.apply(std::mem::take(&mut self.batch))
+    }
+
+    fn after_commit(&mut self, let_out: impl FnOnce() + Send + 'static) {
+        self.held.push(Box::new(let_out));
+    }
+
+    fn send(&mut self, outlet: &Outlet, frame: GatewayFrame) {
+        let outlet = outlet.clone();
+        self.after_commit(move || outlet.send(&frame));
+    }
+
+    fn now(&self) -> Millis {
+        self.started.elapsed().as_millis() as Millis
+    }
+}
+
+impl From<Incoming<GatewayEnd>> for Message {
+    fn from(incoming: Incoming<GatewayEnd>) -> Self {
+        Self::FromLink(incoming)
+    }
+}

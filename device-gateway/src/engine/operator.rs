@@ -1,0 +1,139 @@
+//! Carrying out the operator API's commands.
+
+use stackchan_conversation::{Control, Input};
+use stackchan_link::{Answer, Call};
+use stackchan_protocol::{AgentId, ConversationId, ErrorCode, ProtocolError};
+use tokio::sync::mpsc;
+
+use super::{Engine, Message, Outcome};
+use crate::api::{
+    ApiError, ApiErrorCode, Asker, Command, ConversationStatus, DeviceState, DeviceStatus, LinkStatus, Request,
+    VenueStatus,
+};
+
+impl Engine {
+    pub(super) fn command(&mut self, request: Request<Command>, outcome: Outcome, to_self: &mpsc::Sender<Message>) {
+        let Request { asker: Asker::Operator, body } = request;
+        let result = match body {
+            Command::Control { conversation, control } => self.steer(conversation, control),
+            Command::Approve { agent } => self.approve(&agent),
+            Command::Revoke { agent } => self.revoke(&agent),
+            Command::InviteAgent { conversation, agent, seat } => self.invite_agent(conversation, &agent, seat),
+            Command::Follow { room } => self.add_room(room, to_self),
+            Command::InviteUser { conversation, user } => return self.invite_user(conversation, user, outcome),
+        };
+        self.after_commit(move || drop(outcome.send(result)));
+    }
+
+    pub(super) fn status(&self) -> Result<VenueStatus, ApiError> {
+        let mut devices = Vec::new();
+        for (agent, pairing) in self.data.pairings.all()? {
+            let Ok(agent) = agent.parse() else { continue };
+            let state = self.devices.paired(&agent).map_or(DeviceState::Offline, |_| DeviceState::Connected);
+            devices.push(DeviceStatus { agent, name: pairing.name, state });
+        }
+        for (agent, device) in self.devices.by_agent.iter().filter(|(_, device)| device.pending.is_some()) {
+            let name = device.card.display_name.clone();
+            devices.push(DeviceStatus { agent: agent.clone(), name, state: DeviceState::Pending });
+        }
+        let conversations = self.talks.iter().map(|talk| ConversationStatus {
+            talk: talk.conversation.status(),
+            room: self.link.is_some().then(|| talk.room.clone()),
+        });
+        let link =
+            self.link.as_ref().map(|link| LinkStatus { queued: self.data.outbox.count(), ..link.status.clone() });
+        Ok(VenueStatus { venue: self.venue.clone(), link, devices, conversations: conversations.collect() })
+    }
+
+    fn steer(&mut self, conversation: Option<ConversationId>, control: Control) -> Result<(), ApiError> {
+        let id = self.running(conversation)?;
+        let reopens = control == Control::Reopen;
+        self.control(&id, control).map_err(|why| ApiError::new(ApiErrorCode::Refused, why))?;
+        if reopens {
+            self.invite_all_idle();
+        }
+        Ok(())
+    }
+
+    fn approve(&mut self, agent: &AgentId) -> Result<(), ApiError> {
+        if self.devices.by_agent.get(agent).is_none_or(|device| device.pending.is_none()) {
+            return Err(ApiError::new(ApiErrorCode::NotFound, format!("no device {agent} is waiting to be approved")));
+        }
+        self.welcome(agent);
+        Ok(())
+    }
+
+    fn revoke(&mut self, agent: &AgentId) -> Result<(), ApiError> {
+        if !self.data.pairings.contains(agent.as_str())? && !self.devices.by_agent.contains_key(agent) {
+            return Err(ApiError::new(ApiErrorCode::NotFound, format!("this venue has no device {agent}")));
+        }
+        self.data.pairings.remove(&mut self.batch, agent.as_str());
+        self.feed_talks_of(agent, &Input::Removed { agent: agent.clone() });
+        self.hang_up(agent, ProtocolError::new(ErrorCode::Revoked, "the operator has removed this device"));
+        Ok(())
+    }
+
+    fn invite_agent(
+        &mut self,
+        id: Option<ConversationId>,
+        agent: &AgentId,
+        seat: Option<String>,
+    ) -> Result<(), ApiError> {
+        let id = self.running(id)?;
+        if self.devices.paired(agent).is_none() {
+            return Err(ApiError::new(ApiErrorCode::NotFound, format!("no device {agent} is connected")));
+        }
+        let has_seat =
+            |seat: &&String| self.talks.get(&id).is_some_and(|t| t.conversation.charter().seat(seat).is_some());
+        if let Some(seat) = seat.as_ref().filter(|seat| !has_seat(seat)) {
+            return Err(ApiError::new(ApiErrorCode::NotFound, format!("{id} has no seat {seat:?}")));
+        }
+        self.invite(agent, &id, seat.as_deref());
+        Ok(())
+    }
+
+    fn invite_user(&mut self, conversation: Option<ConversationId>, user: String, outcome: Outcome) {
+        let peer = self.link.as_ref().ok_or_else(no_matrix).and_then(|link| {
+            let why = link.status.problem.as_deref().unwrap_or("it is still connecting");
+            let down =
+                || ApiError::new(ApiErrorCode::Unavailable, format!("there is no link to the appservice: {why}"));
+            link.peer.clone().ok_or_else(down)
+        });
+        let conversation = self.running(conversation);
+        tokio::spawn(async move {
+            let result = async {
+                match peer?.call(Call::Invite { conversation: conversation?, user }).await {
+                    Answer::Failed { why } => Err(ApiError::new(ApiErrorCode::Refused, why)),
+                    _ => Ok(()),
+                }
+            };
+            let _ = outcome.send(result.await);
+        });
+    }
+
+    fn add_room(&mut self, room: String, to_self: &mpsc::Sender<Message>) -> Result<(), ApiError> {
+        self.link.as_ref().ok_or_else(no_matrix)?;
+        let room = crate::api::room_name(&room).map_err(|why| ApiError::new(ApiErrorCode::BadRequest, why))?;
+        self.follow(&room)?;
+        self.enter_awaited_rooms(to_self);
+        let mut rooms = self.data.added_rooms()?;
+        if !rooms.contains(&room) {
+            rooms.push(room);
+            self.data.set_added_rooms(&mut self.batch, rooms);
+        }
+        Ok(())
+    }
+
+    /// The conversation named, or by default the first.
+    fn running(&self, id: Option<ConversationId>) -> Result<ConversationId, ApiError> {
+        let ids = self.talks.ids();
+        match id.or_else(|| ids.first().cloned()) {
+            Some(id) if ids.contains(&id) => Ok(id),
+            id => Err(ApiError::no_conversation(id.as_ref(), &ids.iter().map(ToString::to_string).collect::<Vec<_>>())),
+        }
+    }
+}
+
+fn no_matrix() -> ApiError {
+    ApiError::new(ApiErrorCode::Refused, "this venue is LAN-only; `init` connects it to a homeserver")
+}

@@ -1,0 +1,179 @@
+//! The venue's conversations: opening them, feeding them, and carrying out their effects.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use stackchan_conversation::{Control, Conversation, Effect, Input, Millis, Refusal, Setup, Shells, Snapshot};
+use stackchan_link::{RoomInfo, Signal};
+use stackchan_protocol::{AgentId, Charter, ConversationId, shorten};
+use stackchan_store::Result;
+
+use super::Engine;
+use crate::{Config, Error, data::Origin, transcript::Transcript};
+
+pub(super) struct Talks {
+    by_id: BTreeMap<ConversationId, Talk>,
+    /// The order in which they were opened.
+    order: Vec<ConversationId>,
+    wakes: BTreeSet<(Millis, ConversationId)>,
+    shells: Shells,
+    host_mark: u32,
+}
+
+pub(super) struct Talk {
+    pub(super) conversation: Conversation,
+    pub(super) transcript: Transcript,
+    pub(super) origin: Origin,
+    pub(super) room: RoomInfo,
+    stored: Option<Snapshot>,
+    wake_at: Option<Millis>,
+}
+
+impl Talks {
+    pub(super) fn new(host_mark: u32) -> Self {
+        Self { by_id: BTreeMap::new(), order: Vec::new(), wakes: BTreeSet::new(), shells: Shells::default(), host_mark }
+    }
+
+    pub(super) fn get(&self, id: &ConversationId) -> Option<&Talk> {
+        self.by_id.get(id)
+    }
+
+    pub(super) fn get_mut(&mut self, id: &ConversationId) -> Option<&mut Talk> {
+        self.by_id.get_mut(id)
+    }
+
+    pub(super) fn iter(&self) -> impl Iterator<Item = &Talk> {
+        self.order.iter().map(|id| &self.by_id[id])
+    }
+
+    pub(super) fn ids(&self) -> Vec<ConversationId> {
+        self.order.clone()
+    }
+
+    /// The conversations in which the agent holds a place.
+    pub(super) fn of_agent(&self, agent: &AgentId) -> Vec<ConversationId> {
+        let talks = self.by_id.iter().filter(|(_, talk)| talk.conversation.has_member(agent));
+        talks.map(|(id, _)| id.clone()).collect()
+    }
+
+    pub(super) fn next_wake(&self) -> Option<Millis> {
+        self.wakes.first().map(|(at, _)| *at)
+    }
+
+    fn set_wake(&mut self, id: &ConversationId, at: Option<Millis>) {
+        let Some(talk) = self.by_id.get_mut(id) else { return };
+        if let Some(old) = std::mem::replace(&mut talk.wake_at, at) {
+            self.wakes.remove(&(old, id.clone()));
+        }
+        self.wakes.extend(at.map(|at| (at, id.clone())));
+    }
+}
+
+impl Engine {
+    pub(super) fn open_configured(&mut self, config: &Config) -> std::result::Result<(), Error> {
+        let mut rooms = config.follow.clone();
+        if self.link.is_none() && !rooms.is_empty() {
+            let why = "following a room needs Matrix: run `init` for this folder, or give `gateway` a --link";
+            return Err(Error::Config(why.to_owned()));
+        }
+        let mut charters = config.charters.clone();
+        if charters.is_empty() && rooms.is_empty() {
+            let lobby = "lobby".parse().expect("it is a valid id");
+            charters.push(Charter::open(self.free_id(&lobby, |origin| matches!(origin, Origin::Hosted { .. }))?));
+        }
+        for charter in charters {
+            let id = charter.band.clone();
+            if self.talks.get(&id).is_some() {
+                return Err(Error::Config(format!("two charters have the band {id}")));
+            }
+            if let Some(Origin::Followed { asked_as, .. }) = self.data.conversations.get(id.as_str())? {
+                let why = format!("in this folder, {id} is the record of the room {asked_as}; choose another band");
+                return Err(Error::Config(why));
+            }
+            self.open_talk(id, Origin::Hosted { charter: Box::new(charter) })?;
+        }
+        rooms.extend(self.data.added_rooms()?);
+        Ok(rooms.iter().try_for_each(|room| self.follow(room))?)
+    }
+
+    /// `wanted`, or that with a number, so that no other conversation's record is taken over.
+    pub(super) fn free_id(&self, wanted: &ConversationId, is_same: impl Fn(&Origin) -> bool) -> Result<ConversationId> {
+        let mut id = wanted.clone();
+        for number in 2.. {
+            if self.data.conversations.get(id.as_str())?.is_none_or(|origin| is_same(&origin)) {
+                break;
+            }
+            id = format!("{}-{number}", shorten(wanted.as_str(), 14)).parse().expect("14 characters leave room");
+        }
+        Ok(id)
+    }
+
+    pub(super) fn open_talk(&mut self, id: ConversationId, origin: Origin) -> Result<()> {
+        let transcript = Transcript::open(&self.data.store, &id)?;
+        let charter = if let Origin::Hosted { charter } = &origin { Some((**charter).clone()) } else { None };
+        let setup = Setup { id: id.clone(), charter, host_mark: self.talks.host_mark, boot_mark: rand::random() };
+        let (conversation, mut effects) = match self.data.snapshots.get(id.as_str())? {
+            Some(snapshot) => Conversation::restore(setup, self.now(), snapshot, &transcript.last_events()?),
+            None => (Conversation::new(setup, self.now()), Vec::new()),
+        };
+        // The venue may have had no room, or another appservice, when these agents joined.
+        effects.splice(0..0, conversation.public_members().map(Effect::Publish));
+
+        self.data.conversations.put(&mut self.batch, id.as_str(), &origin);
+        let talk = Talk { conversation, transcript, origin, room: RoomInfo::default(), stored: None, wake_at: None };
+        self.talks.by_id.insert(id.clone(), talk);
+        self.talks.order.push(id.clone());
+        self.data.set_running(&mut self.batch, self.talks.ids());
+        self.carry_out(&id, effects);
+        self.apply()
+    }
+
+    pub(super) fn feed(&mut self, id: &ConversationId, input: Input) {
+        let now = self.now();
+        if let Some(talk) = self.talks.by_id.get_mut(id) {
+            let effects = talk.conversation.handle(now, &mut self.talks.shells, input);
+            self.carry_out(id, effects);
+        }
+    }
+
+    pub(super) fn feed_talks_of(&mut self, agent: &AgentId, input: &Input) {
+        self.talks.of_agent(agent).iter().for_each(|id| self.feed(id, input.clone()));
+    }
+
+    pub(super) fn control(&mut self, id: &ConversationId, control: Control) -> std::result::Result<(), Refusal> {
+        let now = self.now();
+        if let Some(talk) = self.talks.by_id.get_mut(id) {
+            let effects = talk.conversation.control(now, &mut self.talks.shells, control)?;
+            self.carry_out(id, effects);
+        }
+        Ok(())
+    }
+
+    pub(super) fn tick_due_talks(&mut self) {
+        let now = self.now();
+        let due: Vec<_> = self.talks.wakes.iter().take_while(|(at, _)| *at <= now).map(|(_, id)| id.clone()).collect();
+        due.iter().for_each(|id| self.feed(id, Input::Tick));
+    }
+
+    fn carry_out(&mut self, id: &ConversationId, effects: Vec<Effect>) {
+        for effect in effects {
+            match effect {
+                Effect::Record(entry) => self.talks.by_id[id].transcript.append(&mut self.batch, entry),
+                Effect::Publish(item) => self.publish(id, item),
+                Effect::Alive(alive) => self.signal(Signal::Alive { conversation: id.clone(), alive }),
+                Effect::Send { agent, frame } => self.send_to_agent(&agent, frame),
+                Effect::ShellFreed(agent) => {
+                    let now = self.now();
+                    self.talks.of_agent(&agent).iter().for_each(|other| self.talks.set_wake(other, Some(now)));
+                }
+            }
+        }
+        let Some(talk) = self.talks.by_id.get_mut(id) else { return };
+        let snapshot = talk.conversation.snapshot();
+        if talk.stored.as_ref() != Some(&snapshot) {
+            self.data.snapshots.put(&mut self.batch, id.as_str(), &snapshot);
+            talk.stored = Some(snapshot);
+        }
+        let wake_at = talk.conversation.wake_at();
+        self.talks.set_wake(id, wake_at);
+    }
+}

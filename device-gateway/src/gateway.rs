@@ -1,0 +1,94 @@
+use std::{net::SocketAddr, path::PathBuf, sync::Arc};
+
+use axum::{Router, routing::get, serve::ListenerExt};
+use stackchan_link::Dialer;
+use stackchan_protocol::{Charter, VenueName};
+use tokio::{net::TcpListener, sync::mpsc};
+use tokio_util::sync::CancellationToken;
+
+use crate::{DEVICE_PATH, api, data::Data, discovery::Advertisement, engine::Engine, socket, uplink};
+
+/// What may wait for the engine. Senders beyond it wait in turn, each holding one message.
+const ENGINE_QUEUE: usize = 256;
+
+pub struct Config {
+    /// The folder of the gateway's store.
+    pub store: PathBuf,
+    pub listen: SocketAddr,
+    pub venue: VenueName,
+    /// Left out, one is made up and kept.
+    pub join_code: Option<String>,
+    pub charters: Vec<Charter>,
+    /// Rooms to follow, by alias or id.
+    pub follow: Vec<String>,
+    pub mdns: bool,
+    /// The way to an appservice. Without one the venue is LAN-only.
+    pub link: Option<Dialer>,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    #[error("cannot listen on {0}: {1}; is another gateway running? Choose another address with --listen")]
+    Listen(SocketAddr, std::io::Error),
+    #[error("{0}")]
+    Config(String),
+    #[error(transparent)]
+    Store(#[from] stackchan_store::Error),
+}
+
+/// A venue that is ready to run.
+pub struct Gateway {
+    listener: TcpListener,
+    address: SocketAddr,
+    engine: Engine,
+    data: Arc<Data>,
+    join_code: String,
+    operator_token: String,
+    config: Config,
+}
+
+impl Gateway {
+    /// Opens the store and the port, and picks up the conversations where they were.
+    pub async fn open(config: Config) -> Result<Self, Error> {
+        let data = Arc::new(Data::open(&config.store)?);
+        let cannot_listen = |error| Error::Listen(config.listen, error);
+        let listener = TcpListener::bind(config.listen).await.map_err(cannot_listen)?;
+        let address = listener.local_addr().map_err(cannot_listen)?;
+        let join_code = config.join_code.clone().map_or_else(|| data.join_code(), Ok)?;
+        let engine = Engine::open(data.clone(), &config, &join_code)?;
+        let operator_token = data.operator_token()?;
+        data.store.sync().await?;
+        Ok(Self { listener, address, engine, data, join_code, operator_token, config })
+    }
+
+    pub fn address(&self) -> SocketAddr {
+        self.address
+    }
+
+    pub fn join_code(&self) -> &str {
+        &self.join_code
+    }
+
+    /// What the operator API asks for.
+    pub fn operator_token(&self) -> &str {
+        &self.operator_token
+    }
+
+    /// Runs until `shutdown`, or until the store fails: nothing can be acknowledged after that.
+    pub async fn run(self, shutdown: CancellationToken) -> Result<(), Error> {
+        let (to_engine, messages) = mpsc::channel(ENGINE_QUEUE);
+        let _advertisement = self.config.mdns.then(|| Advertisement::start(&self.config.venue, self.address));
+        let routes = Router::new()
+            .route("/health/ready", get(async || "ready\n"))
+            .route(DEVICE_PATH, get(socket::upgrade).with_state(socket::Door::new(to_engine.clone())))
+            .nest("/api/v1", api::routes(to_engine.clone(), self.data.clone(), &self.operator_token));
+        let listener = self.listener.tap_io(|stream| drop(stream.set_nodelay(true)));
+        let server = axum::serve(listener, routes.into_make_service_with_connect_info::<SocketAddr>());
+        tokio::select! {
+            result = self.engine.run(to_engine.clone(), messages, shutdown) => Ok(result?),
+            result = server => result.map_err(|error| Error::Listen(self.address, error)),
+            error = uplink::keep_up(self.config.link, &self.data, &to_engine) => Err(error.into()),
+        }
+    }
+}

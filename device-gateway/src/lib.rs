@@ -1,0 +1,20 @@
+//! One venue: device sockets, pairing, discovery, the transcript and the operator API. It knows no Matrix.
+
+pub mod api;
+mod data;
+mod discovery;
+mod engine;
+mod gateway;
+mod outlet;
+mod pairing;
+mod socket;
+mod throttle;
+mod transcript;
+mod uplink;
+
+pub use discovery::reachable_addresses;
+pub use gateway::{Config, Error, Gateway};
+pub use transcript::read_record;
+
+/// Where devices connect.
+pub const DEVICE_PATH: &str = "/conversation";

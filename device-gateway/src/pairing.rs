@@ -1,0 +1,94 @@
+//! Which devices may use which agent id.
+
+use std::{collections::HashMap, net::IpAddr};
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+use stackchan_protocol::{ErrorCode, Hello, ProtocolError};
+use subtle::ConstantTimeEq;
+
+use crate::throttle::Throttle;
+
+const GUESS_BURST: u32 = 10;
+const GUESSES_PER_SECOND: f64 = 0.2;
+const MOST_GUESSERS: usize = 1024;
+
+/// Binds an agent id to the secret that it first came with.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Pairing {
+    pub(crate) name: String,
+    salt: String,
+    secret_hash: String,
+}
+
+/// Checks join codes, slowly enough that they cannot be guessed.
+pub(crate) struct JoinCode {
+    code: String,
+    guessers: HashMap<IpAddr, Throttle>,
+}
+
+impl Pairing {
+    pub(crate) fn new(hello: &Hello) -> Self {
+        let salt = hex::encode(rand::random::<[u8; 16]>());
+        Self { name: hello.card.display_name.clone(), secret_hash: salted_hash(&salt, &hello.secret), salt }
+    }
+
+    pub(crate) fn check(&self, hello: &Hello) -> Result<(), ProtocolError> {
+        if same_secret(&salted_hash(&self.salt, &hello.secret), &self.secret_hash) {
+            return Ok(());
+        }
+        let id = &hello.card.agent_id;
+        let message = format!(
+            "the agentId {id} is bound to another secret; choose another id, or ask the operator to revoke this one"
+        );
+        Err(ProtocolError::new(ErrorCode::WrongSecret, message))
+    }
+}
+
+impl JoinCode {
+    pub(crate) fn new(code: &str) -> Self {
+        Self { code: code.to_owned(), guessers: HashMap::new() }
+    }
+
+    pub(crate) fn check(&mut self, given: &str, from: IpAddr) -> Result<(), ProtocolError> {
+        self.guessers.retain(|_, guesses| !guesses.is_full());
+        let has_room = self.guessers.len() < MOST_GUESSERS || self.guessers.contains_key(&from);
+        let new_guesser = || Throttle::new(GUESS_BURST, GUESSES_PER_SECOND);
+        let guesses = has_room.then(|| self.guessers.entry(from).or_insert_with(new_guesser));
+        let Some(guesses) = guesses.and_then(|guesses| guesses.allows(1).then_some(guesses)) else {
+            return Err(ProtocolError::new(ErrorCode::Flood, "too many wrong join codes; try again in 5 s"));
+        };
+        if !same_secret(given.trim(), &self.code) {
+            return Err(ProtocolError::new(ErrorCode::WrongJoinCode, "the joinCode is not this venue's"));
+        }
+        guesses.refund(1);
+        Ok(())
+    }
+}
+
+/// Compares in a time that tells nothing of either.
+pub(crate) fn same_secret(one: &str, other: &str) -> bool {
+    Sha256::digest(one).ct_eq(&Sha256::digest(other)).into()
+}
+
+fn salted_hash(salt: &str, secret: &str) -> String {
+    hex::encode(Sha256::new().chain_update(salt).chain_update(secret).finalize())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::net::Ipv4Addr;
+
+    use super::*;
+
+    #[test]
+    fn guessing_locks_out_only_the_guesser() {
+        let (guesser, other) = (Ipv4Addr::new(127, 0, 0, 2).into(), Ipv4Addr::LOCALHOST.into());
+        let mut code = JoinCode::new("right");
+        (0..50).for_each(|_| code.check("right", other).unwrap());
+        (0..GUESS_BURST).for_each(|_| assert_eq!(code.check("x", guesser).unwrap_err().code, ErrorCode::WrongJoinCode));
+        assert_eq!(code.check("right", guesser).unwrap_err().code, ErrorCode::Flood);
+        assert!(code.check("right", other).is_ok());
+    }
+}

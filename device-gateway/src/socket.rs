@@ -1,0 +1,194 @@
+//! One device's WebSocket: sizes, rates and heartbeats. What gets past them goes to the engine.
+
+use std::{
+    net::{IpAddr, SocketAddr},
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering},
+    },
+    time::Duration,
+};
+
+use axum::{
+    extract::{
+        ConnectInfo, State,
+        ws::{CloseFrame, Message as Ws, WebSocket, WebSocketUpgrade, close_code},
+    },
+    response::Response,
+};
+use stackchan_protocol::{DeviceFrame, ErrorCode, GatewayFrame, ProtocolError, limits};
+use tokio::{
+    sync::{Semaphore, mpsc},
+    time::{Instant, interval_at, sleep, timeout},
+};
+use tokio_tungstenite::tungstenite;
+
+use crate::{
+    engine::{ConnectionId, Message},
+    outlet::{self, Outgoing, Outlet},
+    throttle::Throttle,
+};
+
+const MOST_SOCKETS: usize = 4096;
+/// A frame up to this size is read and refused. A larger one cannot be skipped, so it closes the socket.
+const MOST_READ_BYTES: usize = 4 * limits::FRAME_BYTES;
+const READ_BUFFER_BYTES: usize = 2048;
+const HEARTBEAT: Duration = Duration::from_secs(10);
+const DEAD_AFTER: Duration = Duration::from_secs(30);
+const WRITE_TIMEOUT: Duration = Duration::from_secs(10);
+/// Closing with data unread resets the connection, and the device would never see why.
+const LINGER: Duration = Duration::from_secs(2);
+const FRAME_BURST: u32 = 200;
+const FRAMES_PER_SECOND: f64 = 50.0;
+/// Each so many bytes count as one more frame.
+const BYTES_PER_TOKEN: usize = 8 * 1024;
+
+#[derive(Clone)]
+pub(crate) struct Door {
+    engine: mpsc::Sender<Message>,
+    sockets: Arc<Semaphore>,
+    last_id: Arc<AtomicU64>,
+}
+
+struct Connection {
+    id: ConnectionId,
+    address: IpAddr,
+    socket: WebSocket,
+    engine: mpsc::Sender<Message>,
+    outlet: Outlet,
+    throttle: Throttle,
+    has_greeted: bool,
+}
+
+impl Door {
+    pub(crate) fn new(engine: mpsc::Sender<Message>) -> Self {
+        Self { engine, sockets: Arc::new(Semaphore::new(MOST_SOCKETS)), last_id: Arc::default() }
+    }
+}
+
+pub(crate) async fn upgrade(
+    State(door): State<Door>,
+    ConnectInfo(address): ConnectInfo<SocketAddr>,
+    upgrade: WebSocketUpgrade,
+) -> Response {
+    let upgrade = upgrade.max_message_size(MOST_READ_BYTES).max_frame_size(MOST_READ_BYTES);
+    upgrade.read_buffer_size(READ_BUFFER_BYTES).write_buffer_size(0).on_upgrade(move |socket| async move {
+        let (outlet, drain) = outlet::channel();
+        let id = ConnectionId(door.last_id.fetch_add(1, Ordering::Relaxed));
+        let throttle = Throttle::new(FRAME_BURST, FRAMES_PER_SECOND);
+        let mut connection =
+            Connection { id, address: address.ip(), socket, engine: door.engine, outlet, throttle, has_greeted: false };
+        let last_words = match door.sockets.try_acquire() {
+            Ok(_place) => connection.serve(drain).await,
+            Err(_) => Some(error(ErrorCode::GatewayFull, format!("this gateway already has {MOST_SOCKETS} sockets"))),
+        };
+        let _ = connection.engine.send(Message::Closed(id)).await;
+        if let Some(frame) = last_words {
+            let _ = timeout(LINGER, connection.say_goodbye(frame)).await;
+        }
+    })
+}
+
+impl Connection {
+    /// Returns the frame that says why the gateway hangs up, if it is the gateway that does.
+    async fn serve(&mut self, mut drain: outlet::Drain) -> Option<Outgoing> {
+        let mut heartbeat = interval_at(Instant::now() + HEARTBEAT, HEARTBEAT);
+        let mut last_heard = Instant::now();
+        let engine = self.engine.clone();
+        loop {
+            let outgoing = tokio::select! {
+                outgoing = drain.next() => outgoing?,
+                incoming = self.socket.recv() => {
+                    last_heard = Instant::now();
+                    match incoming? {
+                        Ok(message) => match self.take(message).await {
+                            Some(answer) => answer,
+                            None => continue,
+                        },
+                        Err(why) => return unreadable(why),
+                    }
+                }
+                _ = heartbeat.tick() => {
+                    if !self.has_greeted {
+                        return Some(error(ErrorCode::HelloTimeout, "no valid hello came within 10 s"));
+                    }
+                    if last_heard.elapsed() >= DEAD_AFTER {
+                        return Some(error(ErrorCode::TooSlow, "nothing came for 30 s; answer WebSocket pings"));
+                    }
+                    self.write(Ws::Ping(Vec::new().into())).await?;
+                    continue;
+                }
+                () = engine.closed() => return None,
+            };
+            if outgoing.is_last {
+                return Some(outgoing);
+            }
+            if outgoing.wants_answer {
+                self.throttle.refund(2);
+            }
+            self.write(outgoing.json.into()).await?;
+        }
+    }
+
+    /// Returns the answer, if it needs no engine.
+    async fn take(&mut self, message: Ws) -> Option<Outgoing> {
+        let bytes = if let Ws::Text(text) = &message { text.len() } else { 0 };
+        if !self.throttle.allows(1 + (bytes / BYTES_PER_TOKEN) as u32) {
+            let message = format!("more than {FRAMES_PER_SECOND} frames a second, after a burst of {FRAME_BURST}");
+            return Some(error(ErrorCode::Flood, message));
+        }
+        let frame = match message {
+            Ws::Text(text) => DeviceFrame::parse(&text),
+            Ws::Binary(_) => Err(ProtocolError::new(ErrorCode::BadFrame, "frames must be text, not binary")),
+            _ => return None,
+        };
+        let message = match (frame, self.has_greeted) {
+            (Err(why), _) => return Some(why.into()),
+            (Ok(DeviceFrame::Ping), _) => return Some(Outgoing::new(&GatewayFrame::Pong, limits::FRAME_BYTES)),
+            (Ok(DeviceFrame::Hello(hello)), false) => {
+                self.has_greeted = true;
+                let outlet = self.outlet.clone().limited_to(hello.card.capabilities.max_frame_bytes);
+                Message::Hello { connection: self.id, address: self.address, outlet, hello }
+            }
+            (Ok(DeviceFrame::Hello(_)), true) => {
+                return Some(error(ErrorCode::BadFrame, "hello is sent once a socket"));
+            }
+            (Ok(_), false) => return Some(error(ErrorCode::HelloRequired, "the first frame must be hello")),
+            (Ok(frame), true) => Message::Frame(self.id, frame),
+        };
+        // If the engine has stopped, `serve` finds out next.
+        let _ = self.engine.send(message).await;
+        None
+    }
+
+    async fn write(&mut self, message: Ws) -> Option<()> {
+        timeout(WRITE_TIMEOUT, self.socket.send(message)).await.ok()?.ok()
+    }
+
+    async fn say_goodbye(&mut self, frame: Outgoing) -> Option<()> {
+        self.write(frame.json.into()).await?;
+        self.write(Ws::Close(Some(CloseFrame { code: close_code::POLICY, reason: "see the error frame".into() })))
+            .await?;
+        while let Some(Ok(message)) = self.socket.recv().await {
+            if matches!(message, Ws::Close(_)) {
+                return None;
+            }
+        }
+        sleep(LINGER).await;
+        None
+    }
+}
+
+fn unreadable(why: axum::Error) -> Option<Outgoing> {
+    match *why.into_inner().downcast::<tungstenite::Error>().ok()? {
+        tungstenite::Error::Capacity(_) => {
+            Some(error(ErrorCode::FrameTooLarge, format!("a frame has at most {} bytes", limits::FRAME_BYTES)).last())
+        }
+        tungstenite::Error::Utf8(_) => Some(error(ErrorCode::BadJson, "a text frame must be valid UTF-8").last()),
+        _ => None,
+    }
+}
+
+fn error(code: ErrorCode, message: impl Into<String>) -> Outgoing {
+    ProtocolError::new(code, message).into()
+}

@@ -1,0 +1,39 @@
+use std::time::Instant;
+
+/// A token bucket that, unlike the usual ones, can be topped up for frames that the gateway itself asked for.
+#[derive(Debug)]
+pub(crate) struct Throttle {
+    tokens: f64,
+    burst: f64,
+    per_second: f64,
+    refilled_at: Instant,
+}
+
+impl Throttle {
+    pub(crate) fn new(burst: u32, per_second: f64) -> Self {
+        Self { tokens: burst.into(), burst: burst.into(), per_second, refilled_at: Instant::now() }
+    }
+
+    /// Takes `cost` tokens if there are so many.
+    pub(crate) fn allows(&mut self, cost: u32) -> bool {
+        let has_enough = self.refill() >= cost.into();
+        if has_enough {
+            self.tokens -= f64::from(cost);
+        }
+        has_enough
+    }
+
+    pub(crate) fn refund(&mut self, tokens: u32) {
+        self.tokens = self.burst.min(self.tokens + f64::from(tokens));
+    }
+
+    pub(crate) fn is_full(&mut self) -> bool {
+        self.refill() >= self.burst
+    }
+
+    fn refill(&mut self) -> f64 {
+        let elapsed = std::mem::replace(&mut self.refilled_at, Instant::now()).elapsed();
+        self.tokens = self.burst.min(self.tokens + elapsed.as_secs_f64() * self.per_second);
+        self.tokens
+    }
+}

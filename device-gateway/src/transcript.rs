@@ -1,0 +1,127 @@
+//! The record of a conversation.
+
+use std::{path::Path, time::SystemTime};
+
+use serde::{Deserialize, Serialize};
+use stackchan_conversation::Entry;
+use stackchan_protocol::{ConversationEvent, ConversationId, DecisionId, EventId, ParticipantId};
+use stackchan_store::{Batch, Log, Result, Store, Table};
+
+use crate::{
+    api::{ApiError, Page, Record},
+    data::Data,
+};
+
+/// The log holds the order. Events are kept apart from it, by key, so that one can be found, or lose its text, alone.
+pub(crate) struct Transcript {
+    id: ConversationId,
+    log: Log<Stored>,
+    events: Table<ConversationEvent>,
+    decisions: Table<()>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Stored {
+    /// By the wall clock, for people to read. Nothing is decided by it.
+    unix_ms: u64,
+    item: Item,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+enum Item {
+    Event { key: String, venue: Option<String> },
+    Other(Entry),
+}
+
+/// Reads the whole record from the store of a gateway that is not running, a page at a time.
+pub fn read_record(
+    store: &Path,
+    conversation: Option<&ConversationId>,
+) -> std::result::Result<impl Iterator<Item = std::result::Result<Page, ApiError>> + use<>, ApiError> {
+    let transcript = Transcript::find(&Data::open(store)?, conversation)?;
+    let mut after = Some(0);
+    Ok(std::iter::from_fn(move || {
+        let page = transcript.page(after?);
+        after = page.as_ref().ok().and_then(|page| page.records.last()).map(|last| last.number);
+        Some(page.map_err(ApiError::from))
+    }))
+}
+
+impl Transcript {
+    const PAGE: usize = 200;
+
+    pub(crate) fn open(store: &Store, id: &ConversationId) -> Result<Self> {
+        Ok(Self {
+            id: id.clone(),
+            log: Log::open(store, &format!("record {id}"))?,
+            events: Table::new(store, &format!("events {id}")),
+            decisions: Table::new(store, &format!("decisions {id}")),
+        })
+    }
+
+    /// Any conversation that the store knows, or by default the first that is running.
+    pub(crate) fn find(data: &Data, id: Option<&ConversationId>) -> std::result::Result<Self, ApiError> {
+        let id = id.cloned().or(data.running()?.into_iter().next());
+        let known: Vec<_> = data.conversations.all()?.into_iter().map(|(id, _)| id).collect();
+        match id {
+            Some(id) if known.iter().any(|known| known == id.as_str()) => Ok(Self::open(&data.store, &id)?),
+            id => Err(ApiError::no_conversation(id.as_ref(), &known)),
+        }
+    }
+
+    pub(crate) fn append(&self, batch: &mut Batch, entry: Entry) {
+        let item = match entry {
+            Entry::Event { event, venue } => {
+                let key = event_key(&event.sender.id, &event.event_id);
+                self.events.put(batch, &key, &event);
+                Item::Event { key, venue }
+            }
+            Entry::Decision { ref decision } => {
+                self.decisions.put(batch, decision.decision_id.as_str(), &());
+                Item::Other(entry)
+            }
+            other => Item::Other(other),
+        };
+        let unix_ms = SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_millis() as u64);
+        self.log.append(batch, &Stored { unix_ms, item });
+    }
+
+    pub(crate) fn event(&self, sender: &ParticipantId, id: &EventId) -> Result<Option<ConversationEvent>> {
+        self.events.get(&event_key(sender, id))
+    }
+
+    pub(crate) fn has_decision(&self, id: &DecisionId) -> Result<bool> {
+        self.decisions.contains(id.as_str())
+    }
+
+    pub(crate) fn page(&self, after: u64) -> Result<Page> {
+        let mut records = Vec::new();
+        for (number, stored) in self.log.read(after, Self::PAGE)? {
+            let entry = match stored.item {
+                Item::Event { key, venue } => {
+                    self.events.get(&key)?.map(|event| Entry::Event { event: Box::new(event), venue })
+                }
+                Item::Other(entry) => Some(entry),
+            };
+            records.extend(entry.map(|entry| Record { number, unix_ms: stored.unix_ms, entry }));
+        }
+        Ok(Page { conversation: self.id.clone(), records })
+    }
+
+    /// The events among the last page of entries, oldest first.
+    pub(crate) fn last_events(&self) -> Result<Vec<ConversationEvent>> {
+        let records = self.page(self.log.last().saturating_sub(Self::PAGE as u64))?.records.into_iter();
+        let event = |record: Record| if let Entry::Event { event, .. } = record.entry { Some(*event) } else { None };
+        Ok(records.filter_map(event).collect())
+    }
+
+    pub(crate) async fn wait_past(&self, after: u64) {
+        self.log.wait_past(after).await;
+    }
+}
+
+fn event_key(sender: &ParticipantId, id: &EventId) -> String {
+    format!("{sender} {id}")
+}

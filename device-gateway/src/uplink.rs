@@ -1,0 +1,44 @@
+//! Keeps the link to the appservice up.
+
+use std::time::Duration;
+
+use stackchan_link::{Backoff, Dialer, GatewayEnd, Hello, Inbox, LinkError, Session};
+use tokio::sync::mpsc;
+
+use crate::{data::Data, engine::Message};
+
+const LONGEST_WAIT: Duration = Duration::from_secs(3);
+
+/// Ends only if the store fails.
+pub(crate) async fn keep_up(
+    dial: Option<Dialer>,
+    data: &Data,
+    engine: &mpsc::Sender<Message>,
+) -> stackchan_store::Error {
+    let Some(dial) = dial else { return std::future::pending().await };
+    let mut backoff = Backoff::up_to(LONGEST_WAIT);
+    loop {
+        let Err(error) = connect(&dial, data, engine, &mut backoff).await;
+        if let LinkError::Store(error) = error {
+            return error;
+        }
+        let _ = engine.send(Message::LinkDown(error.to_string())).await;
+        backoff.wait().await;
+    }
+}
+
+async fn connect(
+    dial: &Dialer,
+    data: &Data,
+    engine: &mpsc::Sender<Message>,
+    backoff: &mut Backoff,
+) -> Result<std::convert::Infallible, LinkError> {
+    let mut wire = dial().await?;
+    let stream = Inbox::own_stream(&data.store)?;
+    data.store.sync().await?;
+    let welcome = wire.greet(Hello { stream }).await?;
+    backoff.reset();
+    let session = Session::<GatewayEnd>::new(wire, welcome.stream);
+    let _ = engine.send(Message::LinkUp(session.peer(), welcome)).await;
+    Err(session.run(&data.store, &data.outbox, engine).await)
+}

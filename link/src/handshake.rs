@@ -1,0 +1,98 @@
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use stackchan_protocol::VenueName;
+
+use crate::{LinkError, Wire};
+
+/// Raised only when an older end could not simply skip what it does not know.
+pub const VERSION: u32 = 1;
+const TIMEOUT: Duration = Duration::from_secs(10);
+
+/// The gateway's first message.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Hello {
+    /// Tells the sender's store from any other, since message numbers count within one store.
+    pub stream: u64,
+}
+
+/// The appservice's answer.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Welcome {
+    pub stream: u64,
+    /// The venue that the token belongs to.
+    pub venue: VenueName,
+    /// The user to invite, to admit this venue to a room.
+    pub host_user: String,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "camelCase")]
+enum Greeting {
+    Hello { versions: Vec<u32>, hello: Hello },
+    Welcome { version: u32, welcome: Welcome },
+    Refused { why: String },
+}
+
+impl Wire {
+    /// The gateway's half of the handshake.
+    pub async fn greet(&mut self, hello: Hello) -> Result<Welcome, LinkError> {
+        self.send_greeting(&Greeting::Hello { versions: vec![VERSION], hello }).await?;
+        match self.receive_greeting().await? {
+            Greeting::Welcome { version: VERSION, welcome } => Ok(welcome),
+            Greeting::Refused { why } => Err(LinkError::Refused(why)),
+            _ => Err(not_a_link()),
+        }
+    }
+
+    /// The appservice's half of the handshake.
+    pub async fn welcome(&mut self, welcome: Welcome) -> Result<Hello, LinkError> {
+        match self.receive_greeting().await? {
+            Greeting::Hello { versions, hello } if versions.contains(&VERSION) => {
+                self.send_greeting(&Greeting::Welcome { version: VERSION, welcome }).await?;
+                Ok(hello)
+            }
+            Greeting::Hello { versions, .. } => {
+                let why = format!("the gateway speaks link versions {versions:?} and the appservice {VERSION}");
+                let why = format!("{why}; update the older of the two");
+                self.refuse(&why).await;
+                Err(LinkError::Refused(why))
+            }
+            _ => Err(not_a_link()),
+        }
+    }
+
+    /// Tells the gateway why it gets no link.
+    pub async fn refuse(&self, why: &str) {
+        let _ = self.send_greeting(&Greeting::Refused { why: why.to_owned() }).await;
+    }
+
+    async fn send_greeting(&self, greeting: &Greeting) -> Result<(), LinkError> {
+        let text = serde_json::to_string(greeting).expect("greetings have only string keys");
+        self.outgoing.send(text).await.map_err(|_| LinkError::Closed)
+    }
+
+    async fn receive_greeting(&mut self) -> Result<Greeting, LinkError> {
+        let text = tokio::time::timeout(TIMEOUT, self.incoming.recv()).await.map_err(|_| LinkError::Silent)?;
+        serde_json::from_str(&text.ok_or(LinkError::Closed)?).map_err(|_| not_a_link())
+    }
+}
+
+fn not_a_link() -> LinkError {
+    LinkError::Unreachable("the other end does not speak the stackchan-bridge link; check the address".to_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn an_unknown_version_is_refused_with_the_fix() {
+        let (mut gateway, mut appservice) = Wire::pair();
+        gateway.send_greeting(&Greeting::Hello { versions: vec![99], hello: Hello { stream: 1 } }).await.unwrap();
+        let welcome = Welcome { stream: 2, venue: "a".parse().unwrap(), host_user: String::new() };
+        assert!(appservice.welcome(welcome).await.is_err());
+        assert!(matches!(gateway.receive_greeting().await, Ok(Greeting::Refused { why }) if why.contains("update")));
+    }
+}

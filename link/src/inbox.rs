@@ -1,0 +1,60 @@
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use stackchan_store::{Batch, Result, Store, Table};
+use tokio::sync::watch;
+
+/// Remembers how far each peer's durable messages have been taken in, so that repeats are dropped.
+pub struct Inbox {
+    cursors: Table<Cursor>,
+    peer: String,
+}
+
+/// The duty to acknowledge one durable message.
+#[derive(Debug)]
+#[must_use = "an unacknowledged message holds up those behind it"]
+pub struct Receipt {
+    pub(crate) stream: u64,
+    pub(crate) number: u64,
+    pub(crate) stored: Arc<watch::Sender<u64>>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Cursor {
+    stream: u64,
+    number: u64,
+}
+
+impl Inbox {
+    pub fn new(store: &Store, peer: &str) -> Self {
+        Self { cursors: Table::new(store, "link-cursors"), peer: peer.to_owned() }
+    }
+
+    /// The number that tells this store's outgoing messages from those of any other.
+    pub fn own_stream(store: &Store) -> Result<u64> {
+        let table = Table::new(store, "link");
+        if let Some(stream) = table.get("stream")? {
+            return Ok(stream);
+        }
+        let (stream, mut batch) = (rand::random::<u64>() >> 11, Batch::default());
+        table.put(&mut batch, "stream", &stream);
+        store.apply(batch).map(|()| stream)
+    }
+
+    /// Whether the message is new. If so, `batch` must also hold whatever the message brings about.
+    pub fn admit(&self, receipt: &Receipt, batch: &mut Batch) -> Result<bool> {
+        let cursor = self.cursors.get(&self.peer)?;
+        if cursor.is_some_and(|cursor| cursor.stream == receipt.stream && receipt.number <= cursor.number) {
+            return Ok(false);
+        }
+        self.cursors.put(batch, &self.peer, &Cursor { stream: receipt.stream, number: receipt.number });
+        Ok(true)
+    }
+}
+
+impl Receipt {
+    /// Lets the sender forget the message. Call it once the batch is on disk.
+    pub fn acknowledge(self) {
+        self.stored.send_replace(self.number);
+    }
+}

@@ -1,0 +1,22 @@
+//! The link between a gateway and an appservice. It knows no Matrix.
+//!
+//! Three kinds of message cross it: durable ones (stored, acknowledged, repeats dropped), ephemeral ones (lost when
+//! the link is down), and calls. Both ends run the same [`Session`] over a [`Wire`].
+
+mod address;
+mod backoff;
+mod handshake;
+mod inbox;
+mod message;
+mod session;
+mod websocket;
+mod wire;
+
+pub use address::{LinkAddress, PATH};
+pub use backoff::Backoff;
+pub use handshake::{Hello, VERSION, Welcome};
+pub use inbox::{Inbox, Receipt};
+pub use message::{Answer, AppserviceEnd, Binding, Call, Down, End, GatewayEnd, Notice, RoomInfo, Signal, Up};
+pub use session::{Incoming, Peer, Responder, Session};
+pub use websocket::{accept, dial};
+pub use wire::{Dialer, LinkError, Wire};

@@ -1,0 +1,37 @@
+use std::{future::Future, pin::Pin, sync::Arc};
+
+use tokio::sync::mpsc;
+
+const BUFFERED: usize = 256;
+
+/// Text messages in both directions, in order, until either end drops it.
+pub struct Wire {
+    pub(crate) outgoing: mpsc::Sender<String>,
+    pub(crate) incoming: mpsc::Receiver<String>,
+}
+
+/// Makes a new wire to the appservice, each time the link is down.
+pub type Dialer = Arc<dyn Fn() -> Pin<Box<dyn Future<Output = Result<Wire, LinkError>> + Send>> + Send + Sync>;
+
+#[derive(Debug, Clone, thiserror::Error)]
+#[non_exhaustive]
+pub enum LinkError {
+    #[error("{0}")]
+    Unreachable(String),
+    #[error("the other end refused the link: {0}")]
+    Refused(String),
+    #[error("the link was closed")]
+    Closed,
+    #[error("the other end has stopped answering")]
+    Silent,
+    #[error(transparent)]
+    Store(#[from] stackchan_store::Error),
+}
+
+impl Wire {
+    /// The two ends of a wire within one process.
+    pub fn pair() -> (Self, Self) {
+        let ((to_second, from_first), (to_first, from_second)) = (mpsc::channel(BUFFERED), mpsc::channel(BUFFERED));
+        (Self { outgoing: to_second, incoming: from_second }, Self { outgoing: to_first, incoming: from_first })
+    }
+}

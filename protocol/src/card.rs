@@ -1,0 +1,173 @@
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{AgentId, PROTOCOL_VERSION, is_default, limits};
+
+/// An agent's profile.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct StackChanAgentCard {
+    #[serde(default = "current_version")]
+    pub protocol_version: String,
+    pub agent_id: AgentId,
+    pub display_name: String,
+    /// Other names that it answers to.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub aliases: Vec<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub avatar: Option<Avatar>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub speech_style: Option<String>,
+    #[serde(default)]
+    pub endpoint_kind: EndpointKind,
+    #[serde(default)]
+    pub capabilities: CapabilityManifest,
+    /// Where the agent itself listens. Stays at the venue.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub supported_transports: Vec<SupportedTransport>,
+    /// What those transports ask of a caller. Stays at the venue.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub auth_requirements: Vec<AuthRequirement>,
+    /// What it is entrusted with. Stays at the venue.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub job: Option<JobProfile>,
+    /// Its place in the row of robots, counted from the audience's left.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub position: Option<i16>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Avatar {
+    pub kind: AvatarKind,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub url: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub summary: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum AvatarKind {
+    Image,
+    FaceSummary,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum EndpointKind {
+    Moddable,
+    #[default]
+    CustomFirmware,
+    PhoneCompanion,
+    BrowserSimulator,
+    CloudProxy,
+}
+
+/// What an agent can do.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+#[non_exhaustive]
+pub struct CapabilityManifest {
+    /// It makes words and takes turns. Left out, this is true unless `shell` is.
+    #[serde(skip_serializing_if = "is_default")]
+    pub ghost: Option<bool>,
+    /// It has a voice, and answers `play` with `played`.
+    pub shell: bool,
+    /// Its words are already sounding when the gateway learns them.
+    #[serde(skip_serializing_if = "is_default")]
+    pub speaks_as_it_answers: bool,
+    /// What it can do or knows about, in public words.
+    #[serde(skip_serializing_if = "is_default")]
+    pub skills: Vec<String>,
+    /// The largest frame that it can take, 2048 or more. Longer text is cut to fit.
+    #[serde(skip_serializing_if = "is_default")]
+    pub max_frame_bytes: Option<u32>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct SupportedTransport {
+    /// Such as `websocket`, `http` or `mqtt`.
+    pub kind: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub url: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct AuthRequirement {
+    /// Such as `none`, `joinCode` or `bearer`. Never the credential itself.
+    pub kind: String,
+}
+
+/// What an agent is entrusted with.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct JobProfile {
+    pub title: String,
+    /// Words that mark a question as this agent's business.
+    pub keywords: Vec<String>,
+}
+
+impl StackChanAgentCard {
+    /// The card of a ghost with no shell.
+    pub fn new(agent_id: AgentId, display_name: impl Into<String>) -> Self {
+        Self {
+            protocol_version: current_version(),
+            agent_id,
+            display_name: display_name.into(),
+            aliases: Vec::new(),
+            avatar: None,
+            speech_style: None,
+            endpoint_kind: EndpointKind::default(),
+            capabilities: CapabilityManifest::default(),
+            supported_transports: Vec::new(),
+            auth_requirements: Vec::new(),
+            job: None,
+            position: None,
+        }
+    }
+
+    /// The card without what must stay at the venue.
+    pub fn public(&self) -> Self {
+        Self {
+            supported_transports: Vec::new(),
+            auth_requirements: Vec::new(),
+            job: None,
+            position: None,
+            ..self.clone()
+        }
+    }
+
+    /// Checks the limits that the types do not express.
+    pub fn validate(&self) -> Result<(), String> {
+        check_name("displayName", &self.display_name)?;
+        self.aliases.iter().try_for_each(|alias| check_name("aliases", alias))?;
+        if self.capabilities.max_frame_bytes.is_some_and(|bytes| (bytes as usize) < limits::SMALLEST_FRAME_BYTES) {
+            return Err(format!("maxFrameBytes must be at least {}", limits::SMALLEST_FRAME_BYTES));
+        }
+        let bytes = serde_json::to_vec(self).map_or(usize::MAX, |json| json.len());
+        if bytes > limits::CARD_BYTES {
+            return Err(format!("the card takes {bytes} bytes, and the limit is {}", limits::CARD_BYTES));
+        }
+        Ok(())
+    }
+}
+
+impl CapabilityManifest {
+    pub fn has_ghost(&self) -> bool {
+        self.ghost.unwrap_or(!self.shell)
+    }
+}
+
+pub(crate) fn check_name(field: &str, name: &str) -> Result<(), String> {
+    if name.trim().is_empty() || name.chars().count() > limits::NAME_CHARS || name.chars().any(char::is_control) {
+        return Err(format!("{field} must be 1 to {} characters, with no control characters", limits::NAME_CHARS));
+    }
+    Ok(())
+}
+
+fn current_version() -> String {
+    PROTOCOL_VERSION.to_owned()
+}

@@ -1,0 +1,125 @@
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{ConversationId, DecisionId, EventId, EventKey, ParticipantId, ParticipantRef, Reaction, is_default};
+
+/// Who speaks next, and why.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct HostDecision {
+    pub decision_id: DecisionId,
+    pub conversation_id: ConversationId,
+    pub host_type: HostType,
+    pub host_runtime: HostRuntime,
+    /// Left out when nobody speaks; `phase` and `visibleUtterance` then say why.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub selected_speaker: Option<ParticipantRef>,
+    /// Whom the speaker is answering.
+    pub target_participants: Vec<ParticipantRef>,
+    pub reason_code: ReasonCode,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub visible_utterance: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub non_speaking_reactions: Vec<NonSpeakingReaction>,
+    /// The line that this turn follows.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub after: Option<EventId>,
+    /// The sender of that line.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub after_sender: Option<ParticipantId>,
+    /// The lines of people that this turn answers.
+    #[serde(default)]
+    pub answers: Vec<EventId>,
+    #[serde(default)]
+    pub phase: Phase,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub topic: Option<String>,
+    /// Made by a venue that is cut off from the home, for its own agents.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub stand_in: bool,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum HostType {
+    #[default]
+    Policy,
+    SystemVoice,
+    AgentParticipant,
+    Operator,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum HostRuntime {
+    #[default]
+    Edge,
+    Companion,
+    Cloud,
+    OperatorConsole,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum ReasonCode {
+    ExplicitAddress,
+    OpenQuestion,
+    RoleMatch,
+    CapabilityMatch,
+    TopicPlan,
+    SafetyFallback,
+    ManualOverride,
+    LongestSilent,
+    Timeout,
+    Resting,
+}
+
+/// Where a conversation stands.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum Phase {
+    #[default]
+    Talking,
+    /// Nobody can take a turn just now. Talk goes on by itself once somebody can.
+    Waiting,
+    /// The robots have talked long enough with no person.
+    Resting,
+    Paused,
+    Ended,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct NonSpeakingReaction {
+    pub participant: ParticipantRef,
+    pub reaction: Reaction,
+}
+
+impl HostDecision {
+    /// A policy host's decision that picks nobody.
+    pub fn new(decision_id: DecisionId, conversation_id: ConversationId, reason_code: ReasonCode) -> Self {
+        Self {
+            decision_id,
+            conversation_id,
+            host_type: HostType::default(),
+            host_runtime: HostRuntime::default(),
+            selected_speaker: None,
+            target_participants: Vec::new(),
+            reason_code,
+            visible_utterance: None,
+            non_speaking_reactions: Vec::new(),
+            after: None,
+            after_sender: None,
+            answers: Vec::new(),
+            phase: Phase::default(),
+            topic: None,
+            stand_in: false,
+        }
+    }
+
+    /// Whether `key` is the line that this decision follows.
+    pub fn follows(&self, key: &EventKey) -> bool {
+        self.after.as_ref() == Some(&key.event_id) && self.after_sender.as_ref().is_none_or(|id| *id == key.sender)
+    }
+}

@@ -1,0 +1,168 @@
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::{
+    Act, ContentType, ConversationEvent, ConversationId, DecisionId, Emotion, EventId, ParticipantRef, Reaction,
+    is_default, limits,
+};
+
+const DEVICE_EVENT_ID_BYTES: usize = 64;
+
+/// An event as a device writes it. The gateway adds the sender and resolves the targets.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Draft {
+    pub conversation_id: ConversationId,
+    /// At most 64 characters, not starting with `~` or `$`.
+    pub event_id: EventId,
+    /// The decision of the `turn` that this answers. Every line needs one.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub decision_id: Option<DecisionId>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub targets: Vec<Target>,
+    #[serde(default)]
+    pub act: Act,
+    #[serde(default)]
+    pub content_type: ContentType,
+    #[serde(default)]
+    pub content: Value,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub emotion: Option<Emotion>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub expires_at: Option<String>,
+    /// From 0 to 1.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub confidence: Option<f64>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub signature: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub private: bool,
+}
+
+/// A participant as a device may name one.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "a name, an id, or an object with an id or a name")]
+pub enum Target {
+    NameOrId(String),
+    WithId { id: String },
+    WithName { name: String },
+}
+
+impl Target {
+    pub fn as_str(&self) -> &str {
+        let (Self::NameOrId(text) | Self::WithId { id: text } | Self::WithName { name: text }) = self;
+        text
+    }
+}
+
+impl Draft {
+    /// A draft with no targets. A string or null is `text/plain`, anything else `application/json`.
+    pub fn new(conversation_id: ConversationId, event_id: EventId, act: Act, content: Value) -> Self {
+        Self {
+            conversation_id,
+            event_id,
+            decision_id: None,
+            targets: Vec::new(),
+            act,
+            content_type: if content.is_string() || content.is_null() { ContentType::Text } else { ContentType::Json },
+            content,
+            emotion: None,
+            expires_at: None,
+            confidence: None,
+            signature: None,
+            private: false,
+        }
+    }
+
+    pub fn into_event(self, sender: ParticipantRef, targets: Vec<ParticipantRef>) -> ConversationEvent {
+        ConversationEvent {
+            decision_id: self.decision_id,
+            targets,
+            content_type: self.content_type,
+            emotion: self.emotion,
+            expires_at: self.expires_at,
+            confidence: self.confidence,
+            signature: self.signature,
+            private: self.private,
+            ..ConversationEvent::new(self.conversation_id, self.event_id, sender, self.act, self.content)
+        }
+    }
+
+    /// Whether this is `event` sent again, rather than something else under its id.
+    pub fn repeats(&self, event: &ConversationEvent) -> bool {
+        self.event_id == event.event_id
+            && self.decision_id == event.decision_id
+            && self.act == event.act
+            && self.content_type == event.content_type
+            && self.content == event.content
+            && self.private == event.private
+    }
+
+    /// Checks the rules that the types do not express.
+    pub fn validate(&self) -> Result<(), String> {
+        let id = self.event_id.as_str();
+        if id.len() > DEVICE_EVENT_ID_BYTES || id.starts_with(['~', '$']) {
+            return Err(format!(
+                "eventId must be at most {DEVICE_EVENT_ID_BYTES} characters, not starting with ~ or $"
+            ));
+        }
+        if self.targets.len() > limits::TARGETS {
+            return Err(format!("an event has at most {} targets", limits::TARGETS));
+        }
+        if self.confidence.is_some_and(|confidence| !(0.0..=1.0).contains(&confidence)) {
+            return Err("confidence must be from 0 to 1".to_owned());
+        }
+        if self.private && (self.targets.is_empty() || self.decision_id.is_some()) {
+            return Err("a private event needs targets, and takes no decisionId since it is not a turn".to_owned());
+        }
+        self.content_type.check(&self.content)?;
+        self.check_content_for_act()
+    }
+
+    fn check_content_for_act(&self) -> Result<(), String> {
+        if self.content_type != ContentType::Text {
+            return Ok(());
+        }
+        let is_blank = self.content.as_str().is_none_or(|text| text.trim().is_empty());
+        match self.act {
+            Act::Reaction => {
+                Reaction::deserialize(&self.content).map(drop).map_err(|why| format!("a reaction's content: {why}"))
+            }
+            Act::Inform | Act::Request if is_blank => {
+                Err("content is empty; to pass a turn, send the act \"refuse\"".to_owned())
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+impl ContentType {
+    /// Checks that `content` has the shape of this type.
+    pub fn check(self, content: &Value) -> Result<(), String> {
+        match self {
+            Self::Text if !content.is_string() && !content.is_null() => {
+                Err("text/plain content must be a string; for other JSON set contentType to application/json".into())
+            }
+            Self::Text if content.as_str().is_some_and(|text| text.contains('\0')) => {
+                Err("text must not contain the NUL character".into())
+            }
+            Self::AudioRef if !content.get("url").is_some_and(Value::is_string) => {
+                Err("audio/ref content must be an object with a url".into())
+            }
+            _ if depth(content) > limits::CONTENT_DEPTH => {
+                Err(format!("content is nested more than {} levels deep", limits::CONTENT_DEPTH))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+fn depth(value: &Value) -> usize {
+    match value {
+        Value::Array(items) => 1 + items.iter().map(depth).max().unwrap_or(0),
+        Value::Object(fields) => 1 + fields.values().map(depth).max().unwrap_or(0),
+        _ => 0,
+    }
+}

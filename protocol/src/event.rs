@@ -1,0 +1,178 @@
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::{
+    ConversationId, DecisionId, Emotion, EventId, PROTOCOL_VERSION, ParticipantId, ParticipantRef, is_default,
+};
+
+/// Something that a participant said or did.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct ConversationEvent {
+    pub protocol_version: String,
+    pub conversation_id: ConversationId,
+    pub event_id: EventId,
+    /// The event before this one in the record of the venue that it came from.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub previous_event_id: Option<EventId>,
+    /// The decision whose turn this event ended.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub decision_id: Option<DecisionId>,
+    pub sender: ParticipantRef,
+    pub targets: Vec<ParticipantRef>,
+    pub act: Act,
+    pub content_type: ContentType,
+    pub content: Value,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub emotion: Option<Emotion>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub expires_at: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub confidence: Option<f64>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub signature: Option<String>,
+    /// How old it was when it reached this venue. Left out when that is not known.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub age_ms: Option<u64>,
+    /// For its targets alone. Never spoken, and never sent to a room.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub private: bool,
+    /// A status message of the host. Never spoken or answered.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub notice: bool,
+    /// It was spoken before the gateway could check it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub unscreened: bool,
+    /// It came too late to be spoken or answered.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub history: bool,
+    /// It came after the end of the conversation.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub late: bool,
+    /// Its content was cut to fit the receiver's `maxFrameBytes`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub truncated: bool,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum Act {
+    Hello,
+    Invite,
+    Request,
+    #[default]
+    Inform,
+    Propose,
+    Agree,
+    Refuse,
+    Failure,
+    HostPrompt,
+    Handoff,
+    Reaction,
+    Leave,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub enum ContentType {
+    #[default]
+    #[serde(rename = "text/plain")]
+    Text,
+    #[serde(rename = "application/json")]
+    Json,
+    /// An object with a `url`, and the `transcript` if there is one.
+    #[serde(rename = "audio/ref")]
+    AudioRef,
+}
+
+/// Tells an event from all others: an event id is unique only among those of one sender.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct EventKey {
+    pub sender: ParticipantId,
+    pub event_id: EventId,
+}
+
+impl ConversationEvent {
+    /// An event for everyone. A string is `text/plain`, anything else `application/json`.
+    pub fn new(
+        conversation_id: ConversationId,
+        event_id: EventId,
+        sender: ParticipantRef,
+        act: Act,
+        content: Value,
+    ) -> Self {
+        Self {
+            protocol_version: PROTOCOL_VERSION.to_owned(),
+            conversation_id,
+            event_id,
+            previous_event_id: None,
+            decision_id: None,
+            sender,
+            targets: Vec::new(),
+            act,
+            content_type: if content.is_string() { ContentType::Text } else { ContentType::Json },
+            content,
+            emotion: None,
+            expires_at: None,
+            confidence: None,
+            signature: None,
+            age_ms: None,
+            private: false,
+            notice: false,
+            unscreened: false,
+            history: false,
+            late: false,
+            truncated: false,
+        }
+    }
+
+    pub fn key(&self) -> EventKey {
+        EventKey { sender: self.sender.id.clone(), event_id: self.event_id.clone() }
+    }
+
+    /// Its words, whether or not they are for saying aloud.
+    pub fn text(&self) -> Option<&str> {
+        let text = match self.content_type {
+            ContentType::Text => self.content.as_str(),
+            ContentType::AudioRef => self.content.get("transcript").and_then(Value::as_str),
+            ContentType::Json => None,
+        };
+        text.filter(|text| !text.trim().is_empty())
+    }
+
+    /// What it says aloud. An event that has this is a line.
+    pub fn spoken_text(&self) -> Option<&str> {
+        let is_bid = self.act == Act::Propose && self.decision_id.is_none();
+        let is_silent_act = matches!(self.act, Act::Refuse | Act::Failure | Act::Reaction | Act::Leave);
+        self.text().filter(|_| !(self.private || self.notice || is_bid || is_silent_act))
+    }
+
+    pub fn is_line(&self) -> bool {
+        self.spoken_text().is_some()
+    }
+
+    pub fn is_for(&self, participant: &ParticipantId) -> bool {
+        self.targets.iter().any(|target| target.id == *participant)
+    }
+
+    /// An upper bound of its size in a room, where the text is repeated as the message's body, free JSON is wrapped
+    /// in a string, and each participant's id grows to a full address.
+    pub fn room_bytes(&self) -> usize {
+        const ADDRESS_BYTES: usize = 330;
+        const WRAPPING_BYTES: usize = 512;
+        let rewrapping = match self.content_type {
+            ContentType::Text => 0,
+            _ => encoded_len(&self.content.to_string()) - encoded_len(&self.content),
+        };
+        encoded_len(self)
+            + rewrapping
+            + self.text().map_or(0, |text| encoded_len(&text))
+            + ADDRESS_BYTES * (1 + 2 * self.targets.len())
+            + WRAPPING_BYTES
+    }
+}
+
+fn encoded_len(value: &impl Serialize) -> usize {
+    serde_json::to_vec(value).expect("events have only string keys").len()
+}

@@ -1,0 +1,20 @@
+//! Size limits of the device protocol.
+
+/// The largest frame in either direction.
+pub const FRAME_BYTES: usize = 64 * 1024;
+/// The smallest `maxFrameBytes` that a card may state.
+pub const SMALLEST_FRAME_BYTES: usize = 2048;
+/// The largest event as encoded for a room. Matrix allows 65,536 bytes with the envelope, and encryption adds a third.
+pub const EVENT_BYTES: usize = 40_000;
+/// The largest card.
+pub const CARD_BYTES: usize = 4096;
+/// The deepest nesting of an event's JSON content.
+pub const CONTENT_DEPTH: usize = 32;
+/// The most targets of one event.
+pub const TARGETS: usize = 16;
+/// The longest display name, alias, seat or role.
+pub const NAME_CHARS: usize = 64;
+/// The longest secret, join code or session nonce.
+pub const SECRET_BYTES: usize = 256;
+/// The most agents of one venue in one conversation, and the most seats of a charter.
+pub const AGENTS_PER_CONVERSATION: usize = 64;

@@ -1,0 +1,78 @@
+//! What venues tell each other through a room, in terms that know no Matrix.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    AgentId, ConversationEvent, HostDecision, ParticipantId, ParticipantRef, ParticipantState, PublicCharter,
+    StackChanAgentCard,
+};
+
+/// What a venue puts into a room, in order.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "camelCase")]
+pub enum ToRoom {
+    Joined { card: Box<StackChanAgentCard>, seat: Option<String> },
+    Left { agent: AgentId },
+    Event { event: Box<ConversationEvent> },
+    Decision { decision: Box<HostDecision> },
+}
+
+/// What a venue learns from a room, in order. A venue is named by its host's id.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "camelCase")]
+pub enum FromRoom {
+    View {
+        view: Box<RoomView>,
+    },
+    /// `venue` is left out for a person who is at none.
+    Event {
+        venue: Option<ParticipantId>,
+        event: Box<ConversationEvent>,
+    },
+    /// Only the host's decisions are passed on.
+    Decision {
+        decision: Box<HostDecision>,
+    },
+    Alive {
+        venue: ParticipantId,
+        alive: Alive,
+    },
+}
+
+/// Who else is in a room, and who hosts it.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct RoomView {
+    pub host: Option<ParticipantId>,
+    pub charter: Option<PublicCharter>,
+    pub agents: Vec<RoomAgent>,
+    pub people: Vec<ParticipantRef>,
+}
+
+/// An agent at another venue.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct RoomAgent {
+    pub id: ParticipantId,
+    pub venue: Venue,
+    pub card: StackChanAgentCard,
+    pub seat: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Venue {
+    pub host: ParticipantId,
+    pub name: String,
+}
+
+/// A venue's sign of life. Each one replaces the last.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct Alive {
+    /// Its agents that cannot take a turn.
+    pub unavailable: BTreeMap<ParticipantId, ParticipantState>,
+    /// The venues that it counts as offline. One that finds itself here answers.
+    pub lost: Vec<ParticipantId>,
+}

@@ -1,0 +1,74 @@
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+
+use crate::{Batch, Log, Result, Store};
+
+/// A queue of messages to pass on, which knows how long it has held each.
+pub struct Outbox<M>(Log<Held<M>>);
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Queued<M> {
+    pub number: u64,
+    pub message: M,
+    /// Its age on arrival plus its time here. That time is unknown across a restart, since no wall clock is trusted.
+    pub age_ms: Option<u64>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Held<M> {
+    message: M,
+    age_ms: Option<u64>,
+    opening: u64,
+    at_ms: u64,
+}
+
+impl<M: Serialize + DeserializeOwned> Outbox<M> {
+    pub fn open(store: &Store, name: &str) -> Result<Self> {
+        Log::open(store, name).map(Self)
+    }
+
+    pub fn push(&self, batch: &mut Batch, message: M, age_ms: Option<u64>) {
+        let (opening, at_ms) = self.0.store().clock();
+        self.0.append(batch, &Held { message, age_ms, opening, at_ms });
+    }
+
+    /// At most `most` messages numbered above `after`, with their ages as of now.
+    pub fn peek(&self, after: u64, most: usize) -> Result<Vec<Queued<M>>> {
+        let (opening, now_ms) = self.0.store().clock();
+        let queued = |(number, held): (u64, Held<M>)| {
+            let age_ms = held.age_ms.filter(|_| held.opening == opening);
+            let age_ms = age_ms.map(|age| age.saturating_add(now_ms.saturating_sub(held.at_ms)));
+            Queued { number, message: held.message, age_ms }
+        };
+        Ok(self.0.read(after, most)?.into_iter().map(queued).collect())
+    }
+
+    /// Waits for the oldest message, and leaves it in the queue.
+    pub async fn first(&self) -> Result<Queued<M>> {
+        loop {
+            self.wait_past(0).await;
+            if let Some(first) = self.peek(0, 1)?.pop() {
+                return Ok(first);
+            }
+        }
+    }
+
+    /// Drops the messages up to and including `number`, which the next hop has stored.
+    pub fn remove_through(&self, batch: &mut Batch, number: u64) {
+        self.0.trim(batch, number);
+    }
+
+    pub fn count(&self) -> u64 {
+        self.0.count()
+    }
+
+    /// Waits until there is a message numbered above `after`.
+    pub async fn wait_past(&self, after: u64) {
+        self.0.wait_past(after).await;
+    }
+
+    /// Waits until fewer than `count` messages are queued.
+    pub async fn wait_below(&self, count: u64) {
+        self.0.wait_below(count).await;
+    }
+}

@@ -1,0 +1,50 @@
+use std::marker::PhantomData;
+
+use serde::{Serialize, de::DeserializeOwned};
+
+use crate::{
+    Batch, Result, Store,
+    batch::{Write, decode, encode, prefix},
+};
+
+/// Values by key.
+pub struct Table<V> {
+    store: Store,
+    prefix: Vec<u8>,
+    values: PhantomData<fn() -> V>,
+}
+
+impl<V: Serialize + DeserializeOwned> Table<V> {
+    pub fn new(store: &Store, name: &str) -> Self {
+        Self { store: store.clone(), prefix: prefix(b'T', name), values: PhantomData }
+    }
+
+    pub fn get(&self, key: &str) -> Result<Option<V>> {
+        self.store.db().get(self.full_key(key))?.map(|bytes| decode(&bytes)).transpose()
+    }
+
+    pub fn contains(&self, key: &str) -> Result<bool> {
+        Ok(self.store.db().contains_key(self.full_key(key))?)
+    }
+
+    /// Every key and value, in the order of the keys.
+    pub fn all(&self) -> Result<Vec<(String, V)>> {
+        let pairs = self.store.db().scan_prefix(&self.prefix).map(|pair| {
+            let (key, value) = pair?;
+            Ok((String::from_utf8_lossy(&key[self.prefix.len()..]).into_owned(), decode(&value)?))
+        });
+        pairs.collect()
+    }
+
+    pub fn put(&self, batch: &mut Batch, key: &str, value: &V) {
+        batch.writes.push(Write::Put { key: self.full_key(key), value: encode(value) });
+    }
+
+    pub fn remove(&self, batch: &mut Batch, key: &str) {
+        batch.writes.push(Write::Remove { key: self.full_key(key) });
+    }
+
+    fn full_key(&self, key: &str) -> Vec<u8> {
+        [&self.prefix, key.as_bytes()].concat()
+    }
+}
