@@ -52,9 +52,9 @@ pub enum Control {
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Refusal {
-    #[error("the conversation has ended; `start --again` opens it again")]
+    #[error("the conversation has ended; `talk start --again` opens it again")]
     Ended,
-    #[error("only the venue that hosts this conversation can do that; `stop` silences this venue alone")]
+    #[error("only the venue that hosts this conversation can do that; `talk stop` silences this venue alone")]
     NotHome,
     #[error("nobody in this conversation is called {0:?}")]
     UnknownParticipant(String),

@@ -46,13 +46,10 @@ impl Wire {
         }
     }
 
-    /// The appservice's half of the handshake.
-    pub async fn welcome(&mut self, welcome: Welcome) -> Result<Hello, LinkError> {
+    /// The appservice's half of the handshake, which [`Wire::welcome`] or [`Wire::refuse`] completes.
+    pub async fn await_hello(&mut self) -> Result<Hello, LinkError> {
         match self.receive_greeting().await? {
-            Greeting::Hello { versions, hello } if versions.contains(&VERSION) => {
-                self.send_greeting(&Greeting::Welcome { version: VERSION, welcome }).await?;
-                Ok(hello)
-            }
+            Greeting::Hello { versions, hello } if versions.contains(&VERSION) => Ok(hello),
             Greeting::Hello { versions, .. } => {
                 let why = format!("the gateway speaks link versions {versions:?} and the appservice {VERSION}");
                 let why = format!("{why}; update the older of the two");
@@ -61,6 +58,10 @@ impl Wire {
             }
             _ => Err(not_a_link()),
         }
+    }
+
+    pub async fn welcome(&self, welcome: Welcome) -> Result<(), LinkError> {
+        self.send_greeting(&Greeting::Welcome { version: VERSION, welcome }).await
     }
 
     /// Tells the gateway why it gets no link.
@@ -91,8 +92,7 @@ mod tests {
     async fn an_unknown_version_is_refused_with_the_fix() {
         let (mut gateway, mut appservice) = Wire::pair();
         gateway.send_greeting(&Greeting::Hello { versions: vec![99], hello: Hello { stream: 1 } }).await.unwrap();
-        let welcome = Welcome { stream: 2, venue: "a".parse().unwrap(), host_user: String::new() };
-        assert!(appservice.welcome(welcome).await.is_err());
+        assert!(appservice.await_hello().await.is_err());
         assert!(matches!(gateway.receive_greeting().await, Ok(Greeting::Refused { why }) if why.contains("update")));
     }
 }

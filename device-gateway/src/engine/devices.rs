@@ -109,7 +109,9 @@ impl Engine {
         let Hello { card, session_nonce, .. } = hello;
         let device = Device { connection, outlet, card, session_nonce, pending, invitations: BTreeMap::new() };
         if !is_paired {
-            tracing::info!("{agent} at {from} has no join code, and waits for `approve`");
+            tracing::info!(
+                "{agent} at {from} has no join code, and waits for: stackchan-bridge robots approve {agent}"
+            );
             self.send(&device.outlet, GatewayFrame::Pending);
         }
         self.devices.agent_of.insert(connection, agent.clone());

@@ -1,0 +1,108 @@
+//! A scripted ghost in a shell that only takes the time that speaking would.
+
+use std::time::Duration;
+
+use stackchan_protocol::{
+    DeviceFrame, Draft, GatewayFrame, Hello, Join, Language, Play, Played, ProtocolError, StackChanAgentCard, Target,
+    Turn,
+};
+use tokio::time::{Instant, sleep_until};
+
+use crate::{Channel, scripted_ghost::ScriptedGhost};
+
+pub struct SimulatedRobot {
+    pub card: StackChanAgentCard,
+    pub secret: String,
+    pub join_code: Option<String>,
+    pub language: Language,
+    pub pace: Pace,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Pace {
+    pub thinking: Duration,
+    pub speaking: Duration,
+}
+
+struct Running {
+    ghost: ScriptedGhost,
+    nonce: String,
+    events_sent: u64,
+    thinking: Option<(Instant, Turn)>,
+    speaking: Option<(Instant, Play)>,
+    unanswered: Option<Draft>,
+}
+
+impl SimulatedRobot {
+    /// Takes part until the channel closes. `on_played` is told of each line that the shell has finished.
+    pub async fn run(self, mut channel: Channel, mut on_played: impl FnMut(&Play)) -> Result<(), ProtocolError> {
+        let nonce = format!("{:08x}", rand::random::<u32>());
+        let ghost = ScriptedGhost::new((&self.card.agent_id).into(), self.card.display_name.clone(), self.language);
+        let hello = Hello::new(self.card, nonce.clone(), self.secret, self.join_code);
+        let mut robot = Running { ghost, nonce, events_sent: 0, thinking: None, speaking: None, unanswered: None };
+        let mut outgoing = Some(DeviceFrame::Hello(Box::new(hello)));
+        loop {
+            if let Some(frame) = outgoing
+                && channel.to_gateway.send(frame).await.is_err()
+            {
+                return Ok(());
+            }
+            outgoing = tokio::select! {
+                frame = channel.from_gateway.recv() => match frame {
+                    Some(GatewayFrame::Error(error)) if error.code.closes_socket() => return Err(error),
+                    Some(frame) => robot.take(frame, self.pace),
+                    None => return Ok(()),
+                },
+                turn = when_due(&mut robot.thinking) => Some(robot.answer(&turn)),
+                play = when_due(&mut robot.speaking) => {
+                    on_played(&play);
+                    Some(DeviceFrame::Played(Played { play_id: play.play_id, error: None }))
+                }
+            };
+        }
+    }
+}
+
+impl Running {
+    fn take(&mut self, frame: GatewayFrame, pace: Pace) -> Option<DeviceFrame> {
+        match frame {
+            GatewayFrame::Invite(invite) => {
+                return Some(DeviceFrame::Join(Join { conversation_id: invite.conversation_id, seat: invite.seat }));
+            }
+            GatewayFrame::Joined(joined) => self.ghost.see(&joined.summary.active_participants),
+            GatewayFrame::Summary { summary, .. } => self.ghost.see(&summary.active_participants),
+            GatewayFrame::Event { event } => self.ghost.hear(&event),
+            GatewayFrame::Turn(turn) => self.thinking = Some((Instant::now() + pace.thinking, *turn)),
+            GatewayFrame::Play(play) => self.speaking = Some((Instant::now() + pace.speaking, play)),
+            GatewayFrame::Ack { event_id, .. } => {
+                let draft = self.unanswered.take_if(|draft| draft.event_id == event_id)?;
+                self.ghost.said(draft.content.as_str()?);
+            }
+            GatewayFrame::Cancel(cancel) => {
+                self.thinking.take_if(|(_, turn)| cancel.decision_id.as_ref() == Some(&turn.decision.decision_id));
+                self.speaking.take_if(|(_, play)| cancel.play_id.as_ref() == Some(&play.play_id));
+            }
+            _ => {}
+        }
+        None
+    }
+
+    fn answer(&mut self, turn: &Turn) -> DeviceFrame {
+        let reply = self.ghost.reply(turn);
+        self.events_sent += 1;
+        let event_id = format!("{}-{}", self.nonce, self.events_sent).parse().expect("it is short and ASCII");
+        let mut draft = Draft::new(turn.conversation_id.clone(), event_id, reply.act, reply.text.into());
+        draft.decision_id = Some(turn.decision.decision_id.clone());
+        draft.emotion = Some(reply.emotion);
+        draft.targets.extend(reply.to.map(|id| Target::NameOrId(id.to_string())));
+        self.unanswered = Some(draft.clone());
+        DeviceFrame::Event { event: Box::new(draft) }
+    }
+}
+
+/// Takes what is in `slot` once its time has come.
+async fn when_due<T>(slot: &mut Option<(Instant, T)>) -> T {
+    let Some((due, _)) = slot else { return std::future::pending().await };
+    sleep_until(*due).await;
+    slot.take().expect("nothing else can empty it meanwhile").1
+}

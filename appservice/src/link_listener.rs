@@ -1,0 +1,111 @@
+//! Where gateways on other machines dial in. It is apart from the homeserver's listener, since it faces the Internet.
+
+use std::{io, net::SocketAddr, path::PathBuf, sync::Arc, time::Duration};
+
+use axum::{
+    Router,
+    extract::{State, WebSocketUpgrade},
+    http::{HeaderMap, StatusCode},
+    response::{IntoResponse, Response},
+    routing::get,
+    serve::{Listener, ListenerExt},
+};
+use rustls::pki_types::{CertificateDer, PrivateKeyDer, pem::PemObject};
+use tokio::{
+    net::{TcpListener, TcpStream},
+    task::JoinSet,
+};
+use tokio_rustls::{TlsAcceptor, server::TlsStream};
+
+use crate::{Error, hub::Hub, routes::bearer_token, venue};
+
+const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(10);
+const MOST_HANDSHAKES: usize = 256;
+
+#[derive(Debug, Clone)]
+pub struct LinkListener {
+    pub address: SocketAddr,
+    pub tls: Option<Tls>,
+}
+
+/// PEM files.
+#[derive(Debug, Clone)]
+pub struct Tls {
+    pub certificate: PathBuf,
+    pub key: PathBuf,
+}
+
+/// An appservice that serves only the venue in its own process opens no port until another has been added.
+pub(crate) async fn serve(hub: Arc<Hub>, config: &LinkListener) -> Result<(), Error> {
+    let acceptor = config.tls.as_ref().map(acceptor).transpose()?;
+    while hub.own_venue.is_some() && hub.tokens.names().is_ok_and(|names| names.is_empty()) {
+        tokio::time::sleep(Duration::from_secs(1)).await;
+    }
+    let cannot_listen = |error| Error::Listen { key: "link.listen", address: config.address, error };
+    let tcp = TcpListener::bind(config.address).await.map_err(cannot_listen)?;
+    let tcp = tcp.tap_io(|stream| drop(stream.set_nodelay(true)));
+    let routes = Router::new().route(stackchan_link::PATH, get(upgrade)).with_state(hub);
+    tracing::info!("gateways can dial in at {} ({})", config.address, if acceptor.is_some() { "wss" } else { "ws" });
+    match acceptor {
+        Some(acceptor) => axum::serve(TlsListener { tcp, acceptor, handshakes: JoinSet::new() }, routes).await,
+        None => axum::serve(tcp, routes).await,
+    }
+    .map_err(cannot_listen)
+}
+
+async fn upgrade(State(hub): State<Arc<Hub>>, headers: HeaderMap, upgrade: WebSocketUpgrade) -> Response {
+    match hub.tokens.venue_with(bearer_token(&headers).unwrap_or_default()) {
+        Ok(Some(name)) if hub.own_venue.as_ref() == Some(&name) => stackchan_link::accept(upgrade, |wire| async move {
+            wire.refuse(&format!("{name} is the name of the appservice's own venue; add one with another name")).await;
+        }),
+        Ok(Some(name)) => stackchan_link::accept(upgrade, |wire| venue::serve(hub, name, wire)),
+        Ok(None) => StatusCode::FORBIDDEN.into_response(),
+        Err(why) => {
+            tracing::error!("cannot check a venue's token: {why}");
+            StatusCode::INTERNAL_SERVER_ERROR.into_response()
+        }
+    }
+}
+
+fn acceptor(tls: &Tls) -> Result<TlsAcceptor, Error> {
+    let unusable = |file: &PathBuf, why: &dyn std::fmt::Display| Error::Config(format!("{}: {why}", file.display()));
+    let chain = CertificateDer::pem_file_iter(&tls.certificate).and_then(Iterator::collect);
+    let chain = chain.map_err(|why| unusable(&tls.certificate, &why))?;
+    let key = PrivateKeyDer::from_pem_file(&tls.key).map_err(|why| unusable(&tls.key, &why))?;
+    let config = rustls::ServerConfig::builder_with_provider(Arc::new(rustls::crypto::aws_lc_rs::default_provider()))
+        .with_safe_default_protocol_versions()
+        .and_then(|builder| builder.with_no_client_auth().with_single_cert(chain, key));
+    Ok(Arc::new(config.map_err(|why| unusable(&tls.certificate, &why))?).into())
+}
+
+/// Handshakes run side by side, so that a client which stalls holds up no other.
+struct TlsListener<L> {
+    tcp: L,
+    acceptor: TlsAcceptor,
+    handshakes: JoinSet<Option<(TlsStream<TcpStream>, SocketAddr)>>,
+}
+
+impl<L: Listener<Io = TcpStream, Addr = SocketAddr>> Listener for TlsListener<L> {
+    type Io = TlsStream<TcpStream>;
+    type Addr = SocketAddr;
+
+    async fn accept(&mut self) -> (Self::Io, Self::Addr) {
+        loop {
+            tokio::select! {
+                (stream, address) = self.tcp.accept(), if self.handshakes.len() < MOST_HANDSHAKES => {
+                    let handshake = tokio::time::timeout(HANDSHAKE_TIMEOUT, self.acceptor.accept(stream));
+                    self.handshakes.spawn(async move { Some((handshake.await.ok()?.ok()?, address)) });
+                }
+                Some(done) = self.handshakes.join_next() => {
+                    if let Ok(Some(connection)) = done {
+                        return connection;
+                    }
+                }
+            }
+        }
+    }
+
+    fn local_addr(&self) -> io::Result<Self::Addr> {
+        self.tcp.local_addr()
+    }
+}

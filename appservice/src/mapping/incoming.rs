@@ -1,0 +1,107 @@
+//! What a room's events mean to a venue. Only the Matrix sender is believed; the content says the rest.
+
+use serde::Deserialize;
+use serde_json::Value;
+use stackchan_protocol::{
+    Alive, ContentType, ConversationEvent, ConversationId, FromRoom, HostDecision, NamesParticipants, ParticipantId,
+    ParticipantKind, ParticipantRef, limits, shorten,
+};
+
+use super::{ALIVE, DECISION, EVENT, MESSAGE, RoomEvent, RoomState, numbers, person, room_state::tidy_name};
+use crate::names::{self, Names};
+
+/// The longest topic or host's remark that is passed on.
+const REMARK_CHARS: usize = 500;
+
+#[derive(Debug)]
+pub(crate) struct Heard {
+    pub(crate) news: FromRoom,
+    /// How long the sender held it before it reached Matrix.
+    pub(crate) held_ms: Option<u64>,
+    /// Who said it, for a later reply to find.
+    pub(crate) speaker: Option<ParticipantRef>,
+}
+
+/// `replied_to` is the speaker of the event that this one replies to.
+pub(crate) fn hear(
+    names: &Names,
+    state: &RoomState,
+    conversation: &ConversationId,
+    event: &RoomEvent,
+    replied_to: Option<ParticipantRef>,
+) -> Option<Heard> {
+    let content = &event.content;
+    let to_venue = |id: &ParticipantId| names.to_venue(id);
+    let sender_id = names::room_id(&event.sender, None);
+    let (mut said, venue, held_ms) = match event.kind.as_str() {
+        _ if event.state_key.is_some() => return None,
+        DECISION if state.host() == Some(&event.sender) => {
+            let mut decision = tidy_decision(HostDecision::deserialize(content).ok()?);
+            decision.rename(&to_venue);
+            let news = FromRoom::Decision { decision: Box::new(decision) };
+            return Some(Heard { news, held_ms: numbers::stated_age(content), speaker: None });
+        }
+        ALIVE => {
+            let mut alive = Alive::deserialize(content).ok()?;
+            alive.rename(&to_venue);
+            let news = FromRoom::Alive { venue: sender_id, alive };
+            return Some(Heard { news, held_ms: numbers::stated_age(content), speaker: None });
+        }
+        EVENT => {
+            // Clients hide this type, and nothing is said aloud that people cannot see.
+            let (said, venue) = structured(state, event, content, None).filter(|(said, _)| !said.is_line())?;
+            (said, Some(venue), numbers::stated_age(content))
+        }
+        MESSAGE if content["m.relates_to"]["rel_type"] == "m.replace" => return None,
+        MESSAGE => match structured(state, event, &content[EVENT], content["body"].as_str()) {
+            Some((said, venue)) => (said, Some(venue), numbers::stated_age(&content[EVENT])),
+            None => (person::line(state, conversation, event, replied_to)?, None, Some(0)),
+        },
+        _ => return None,
+    };
+    let speaker = Some(said.sender.clone());
+    said.rename(&to_venue);
+    Some(Heard { news: FromRoom::Event { venue, event: Box::new(said) }, held_ms, speaker })
+}
+
+/// The event that another venue wrote, and that venue. `body` overrides the text in it.
+fn structured(
+    state: &RoomState,
+    event: &RoomEvent,
+    object: &Value,
+    body: Option<&str>,
+) -> Option<(ConversationEvent, ParticipantId)> {
+    let mut object = Value::Object(object.as_object()?.clone());
+    numbers::unpack(&mut object)?;
+    let mut said = ConversationEvent::deserialize(&object).ok()?;
+    match (body, said.content_type) {
+        (Some(body), ContentType::Text) => said.content = body.into(),
+        (Some(body), ContentType::AudioRef) => *said.content.get_mut("transcript")? = body.into(),
+        _ => {}
+    }
+    said.content_type.check(&said.content).ok()?;
+    said.notice = event.content["msgtype"] == "m.notice";
+    (said.private, said.history, said.late, said.truncated) = (false, false, false, false);
+    said.targets.truncate(limits::TARGETS);
+    said.targets.iter_mut().chain([&mut said.sender]).for_each(|named| named.name = tidy_name(&named.name));
+
+    let (_, inner) = names::split(&said.sender.id).filter(|(user, _)| *user == event.sender)?;
+    let is_believable = match said.sender.kind {
+        ParticipantKind::Host => inner.is_none() && state.host() == Some(&event.sender),
+        ParticipantKind::Agent | ParticipantKind::Person => inner.is_some(),
+    };
+    let agent = state.agents_of(&event.sender).into_iter().find(|agent| agent.id == said.sender.id);
+    let venue = agent.map_or_else(|| names::room_id(&event.sender, None), |agent| agent.venue.host);
+    is_believable.then_some((said, venue))
+}
+
+fn tidy_decision(mut decision: HostDecision) -> HostDecision {
+    decision.stand_in = false;
+    decision.target_participants.truncate(limits::TARGETS);
+    let named = decision.selected_speaker.iter_mut().chain(&mut decision.target_participants);
+    named.for_each(|named| named.name = tidy_name(&named.name));
+    for remark in decision.topic.iter_mut().chain(&mut decision.visible_utterance) {
+        *remark = shorten(remark, REMARK_CHARS).into_owned();
+    }
+    decision
+}

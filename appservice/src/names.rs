@@ -1,0 +1,148 @@
+//! The Matrix names of a venue's users and rooms. No two venues, agents or conversations share one.
+
+use ruma::{OwnedRoomAliasId, OwnedServerName, OwnedUserId, UserId};
+use sha2::{Digest, Sha256};
+use stackchan_protocol::{AgentId, ConversationId, ParticipantId, VenueName};
+
+pub(crate) const PREFIX: &str = "_stackchan_";
+const ID_BYTES: usize = 255;
+/// Leaves room in an id for the longest venue name, escaped, and a hash.
+const SERVER_NAME_BYTES: usize = 70;
+
+/// The server's name, if puppets can be named on it.
+pub fn check_server_name(name: &str) -> Result<OwnedServerName, String> {
+    let parsed = name.parse().ok().filter(|_| name.len() <= SERVER_NAME_BYTES);
+    parsed.ok_or_else(|| format!("{name:?} is not a name such as example.org, of at most {SERVER_NAME_BYTES} bytes"))
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Names {
+    pub(crate) venue: VenueName,
+    pub(crate) host: OwnedUserId,
+    server: OwnedServerName,
+}
+
+impl Names {
+    pub(crate) fn new(venue: &VenueName, server: &OwnedServerName) -> Self {
+        let host = format!("@{PREFIX}{}:{server}", escape(venue.as_str(), is_localpart_safe));
+        Self { venue: venue.clone(), host: host.parse().expect("it is escaped and short"), server: server.clone() }
+    }
+
+    pub(crate) fn puppet(&self, agent: &AgentId) -> OwnedUserId {
+        let start = format!("@{}_", self.host.localpart());
+        let mut name = escape(agent.as_str(), |c| c == '_' || is_localpart_safe(c));
+        if start.len() + name.len() + 1 + self.server.as_str().len() > ID_BYTES {
+            // No escaped name has "==" in it.
+            name = format!("=={}", hex::encode(&Sha256::digest(agent.as_str())[..10]));
+        }
+        format!("{start}{name}:{}", self.server).parse().expect("it is escaped and short")
+    }
+
+    pub(crate) fn alias(&self, conversation: &ConversationId) -> Option<OwnedRoomAliasId> {
+        let venue = escape(self.venue.as_str(), |c| !matches!(c, '_' | ':' | '='));
+        let conversation = escape(conversation.as_str(), |c| !matches!(c, ':' | '='));
+        format!("#{PREFIX}{venue}_{conversation}:{}", self.server).parse().ok()
+    }
+
+    /// Whether the user is this venue's host or one of its puppets.
+    pub(crate) fn owns(&self, user: &UserId) -> bool {
+        let rest = user.localpart().strip_prefix(self.host.localpart());
+        user.server_name() == self.server && rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('_'))
+    }
+
+    /// The user that speaks for one of this venue's participants.
+    pub(crate) fn user_of(&self, id: &ParticipantId) -> OwnedUserId {
+        id.local_agent().map_or_else(|| self.host.clone(), |agent| self.puppet(&agent))
+    }
+
+    /// From this venue's id for a participant to the room's: a user, then `/` and an agent id if it is not the user.
+    pub(crate) fn to_room(&self, id: &ParticipantId) -> ParticipantId {
+        match id {
+            _ if *id == ParticipantId::host() => room_id(&self.host, None),
+            _ if *id == ParticipantId::operator() || id.local_agent().is_some() => {
+                room_id(&self.user_of(id), Some(id.as_str()))
+            }
+            _ => id.clone(),
+        }
+    }
+
+    /// The reverse. Only this venue's own users can come out as its own participants.
+    pub(crate) fn to_venue(&self, id: &ParticipantId) -> ParticipantId {
+        let Some((_, inner)) = split(id) else { return unknown() };
+        let own = inner.map_or(Some(ParticipantId::host()), |inner| inner.parse().ok());
+        own.filter(|own| self.to_room(own) == *id && own != id).unwrap_or_else(|| id.clone())
+    }
+}
+
+pub(crate) fn room_id(user: &UserId, inner: Option<&str>) -> ParticipantId {
+    let id = inner.map_or_else(|| user.to_string(), |inner| format!("{user}/{inner}"));
+    // Historical user ids may hold characters that no participant id does.
+    id.parse().unwrap_or_else(|_| unknown())
+}
+
+/// The user and the agent id within a room's id for a participant. A localpart may have a `/`; a server name may not.
+pub(crate) fn split(id: &ParticipantId) -> Option<(&UserId, Option<&str>)> {
+    let id = id.as_str();
+    let colon = id.find(':')?;
+    let (user, inner) = match id[colon..].find('/') {
+        Some(slash) => (&id[..colon + slash], Some(&id[colon + slash + 1..])),
+        None => (id, None),
+    };
+    Some((user.try_into().ok()?, inner))
+}
+
+fn unknown() -> ParticipantId {
+    "@unknown".parse().expect("it is a valid id")
+}
+
+fn is_localpart_safe(c: char) -> bool {
+    matches!(c, 'a'..='z' | '0'..='9' | '.' | '-')
+}
+
+/// Writes each byte of an unsafe character as `=` and two hex digits.
+fn escape(text: &str, is_safe: impl Fn(char) -> bool) -> String {
+    let escaped = |c: char| c.to_string().bytes().map(|byte| format!("={byte:02x}")).collect();
+    text.chars().map(|c| if is_safe(c) { c.to_string() } else { escaped(c) }).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn names(venue: &str) -> Names {
+        Names::new(&venue.parse().unwrap(), &"example.org".parse().unwrap())
+    }
+
+    fn puppet(venue: &str, agent: &str) -> OwnedUserId {
+        names(venue).puppet(&agent.parse().unwrap())
+    }
+
+    #[test]
+    fn capitals_kana_and_mac_addresses_make_distinct_valid_users() {
+        assert_eq!(puppet("tokyo", "midori"), "@_stackchan_tokyo_midori:example.org");
+        assert_eq!(puppet("tokyo", "A:み"), "@_stackchan_tokyo_=41=3a=e3=81=bf:example.org");
+        let longest = [puppet(&"東".repeat(16), &"あ".repeat(21)), puppet(&"東".repeat(16), &"い".repeat(21))];
+        assert_ne!(longest[0], longest[1]);
+        longest.iter().for_each(|user| user.validate_strict().unwrap());
+    }
+
+    #[test]
+    fn no_venue_can_name_another_s_users_or_rooms() {
+        assert_ne!(puppet("a", "b_c"), puppet("a_b", "c"));
+        assert_ne!(puppet("a", "b"), names("a_b").host);
+        assert!(!names("a").owns(&puppet("a_b", "c")) && !names("a").owns(&puppet("ab", "c")));
+        assert_ne!(names("a").alias(&"b_c".parse().unwrap()), names("a_b").alias(&"c".parse().unwrap()));
+    }
+
+    #[test]
+    fn ids_come_back_as_they_went_and_strangers_never_become_locals() {
+        let names = names("tokyo");
+        for id in ["midori", "a/b", "@host", "@operator", "@alice:example.org", "@a/b:example.org/robot"] {
+            assert_eq!(names.to_venue(&names.to_room(&id.parse().unwrap())).as_str(), id);
+        }
+        for id in ["midori", "@host", "@mallory:example.org/midori", "@_stackchan_tokyo_ao:example.org/midori"] {
+            let seen = names.to_venue(&id.parse().unwrap());
+            assert!(seen.local_agent().is_none() && seen != ParticipantId::host(), "{id}");
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! The Application Service API, which the homeserver calls.
+
+use std::sync::Arc;
+
+use axum::{
+    Json, Router,
+    body::{Body, to_bytes},
+    extract::{Path, Query, Request, State},
+    http::{HeaderMap, StatusCode, header},
+    middleware::{Next, from_fn_with_state},
+    response::{IntoResponse, Response},
+    routing::{MethodRouter, get, post, put},
+};
+use ruma::UserId;
+use serde::Deserialize;
+use serde_json::{Value, json, value::RawValue};
+
+use crate::{hub::Hub, names::Names, venue_tokens::hash};
+
+/// A transaction of a hundred large events can pass 6.5 MB.
+const TRANSACTION_BYTES: usize = 32 * 1024 * 1024;
+
+struct MatrixError(StatusCode, &'static str, String);
+
+type Answer = Result<Json<Value>, MatrixError>;
+
+#[derive(Deserialize)]
+struct Transaction<'a> {
+    /// Left unparsed, so that one malformed event cannot fail the others.
+    #[serde(default, borrow)]
+    events: Vec<&'a RawValue>,
+}
+
+#[derive(Deserialize)]
+struct LegacyToken {
+    access_token: Option<String>,
+}
+
+pub(crate) fn routes(hub: Arc<Hub>) -> Router {
+    let guarded = |route: MethodRouter<Arc<Hub>>| route.route_layer(from_fn_with_state(hub.clone(), authenticate));
+    let with_legacy_path = Router::new()
+        .route("/transactions/{id}", guarded(put(transaction)))
+        .route("/users/{user}", guarded(get(user)))
+        .route("/rooms/{alias}", guarded(get(room)));
+    let unrecognized = |status| async move || MatrixError(status, "M_UNRECOGNIZED", "unrecognized request".to_owned());
+    Router::new()
+        .nest("/_matrix/app/v1", with_legacy_path.clone().route("/ping", guarded(post(async || Json(json!({}))))))
+        .merge(with_legacy_path)
+        .route("/health/ready", get(async || "ready\n"))
+        .method_not_allowed_fallback(unrecognized(StatusCode::METHOD_NOT_ALLOWED))
+        .fallback(unrecognized(StatusCode::NOT_FOUND))
+        .with_state(hub)
+}
+
+pub(crate) fn bearer_token(headers: &HeaderMap) -> Option<&str> {
+    let (scheme, token) = headers.get(header::AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
+    scheme.eq_ignore_ascii_case("bearer").then_some(token)
+}
+
+async fn authenticate(State(hub): State<Arc<Hub>>, request: Request, next: Next) -> Result<Response, MatrixError> {
+    let legacy = Query::<LegacyToken>::try_from_uri(request.uri()).ok().and_then(|query| query.0.access_token);
+    // Compared as hashes, so that the time taken tells nothing of the token.
+    let given: Vec<_> = bearer_token(request.headers()).into_iter().chain(legacy.as_deref()).map(hash).collect();
+    if given.is_empty() {
+        return Err(MatrixError(StatusCode::UNAUTHORIZED, "M_UNAUTHORIZED", "the hs_token is missing".to_owned()));
+    }
+    if given.iter().any(|given| *given != hash(&hub.registration.hs_token)) {
+        return Err(MatrixError(StatusCode::FORBIDDEN, "M_FORBIDDEN", "the hs_token is wrong".to_owned()));
+    }
+    Ok(next.run(request).await)
+}
+
+/// The transaction's id is not looked at, since servers reuse them. Repeats are dropped later, by event id.
+async fn transaction(State(hub): State<Arc<Hub>>, body: Body) -> Answer {
+    let body = to_bytes(body, TRANSACTION_BYTES).await.map_err(|why| {
+        MatrixError(StatusCode::PAYLOAD_TOO_LARGE, "M_TOO_LARGE", format!("at most {TRANSACTION_BYTES} bytes: {why}"))
+    })?;
+    let transaction: Transaction = serde_json::from_slice(&body).map_err(|why| {
+        MatrixError(StatusCode::BAD_REQUEST, if why.is_data() { "M_BAD_JSON" } else { "M_NOT_JSON" }, why.to_string())
+    })?;
+    hub.take_in(transaction.events.into_iter().map(RawValue::get))
+        .await
+        .map_err(|why| MatrixError(StatusCode::INTERNAL_SERVER_ERROR, "M_UNKNOWN", why.to_string()))?;
+    Ok(Json(json!({})))
+}
+
+/// A venue's host can be invited before the venue has ever connected.
+async fn user(State(hub): State<Arc<Hub>>, Path(user): Path<String>) -> Answer {
+    let user = <&UserId>::try_from(user.as_str()).map_err(|_| not_found("user"))?;
+    let venues = hub.tokens.names().unwrap_or_default().into_iter().chain(hub.own_venue.clone());
+    if let Some(names) = venues.map(|venue| Names::new(&venue, &hub.server_name)).find(|names| names.host == user) {
+        let _ = hub.make_host_ready(&names).await;
+    }
+    hub.homeserver.is_ready(user).then(|| Json(json!({}))).ok_or_else(|| not_found("user"))
+}
+
+/// Rooms are made by their venues, never on request.
+async fn room(State(hub): State<Arc<Hub>>, Path(alias): Path<String>) -> Answer {
+    let exists = hub.portals().iter().any(|portal| portal.info().alias.as_ref() == Some(&alias));
+    exists.then(|| Json(json!({}))).ok_or_else(|| not_found("room"))
+}
+
+fn not_found(what: &str) -> MatrixError {
+    MatrixError(StatusCode::NOT_FOUND, "M_NOT_FOUND", format!("this appservice has no such {what}"))
+}
+
+impl IntoResponse for MatrixError {
+    fn into_response(self) -> Response {
+        (self.0, Json(json!({ "errcode": self.1, "error": self.2 }))).into_response()
+    }
+}

@@ -1,0 +1,66 @@
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+use crate::{
+    commands::{follow, init, invite, log, robots, serve, status, talk, venue},
+    demo,
+    process::say,
+};
+
+/// Lets Stack-chan robots, AI agents and people talk in turn, on a LAN and across Matrix.
+#[derive(Parser)]
+#[command(name = "stackchan-bridge", version)]
+pub(crate) struct Cli {
+    #[command(subcommand)]
+    pub(crate) command: Command,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    /// Run the whole system on this machine, with nothing to configure
+    Demo(demo::Args),
+    /// Write config.toml and registration.yaml for your own homeserver
+    Init(init::Args),
+    /// Run a venue, and the appservice too if the folder has one configured
+    Serve(serve::VenueArgs),
+    /// Run a venue alone, which may dial an appservice elsewhere
+    Gateway(serve::GatewayArgs),
+    /// Run the appservice alone
+    Appservice(serve::AppserviceArgs),
+    /// Manage the venues that may dial this appservice
+    Venue(venue::Args),
+    /// Invite a person, or another venue's host, to the room
+    Invite(invite::Args),
+    /// Follow a room from now on
+    Follow(follow::Args),
+    /// Show the link, the conversations and who is in them
+    Status(status::Args),
+    /// List, approve, invite and revoke devices
+    Robots(robots::Args),
+    /// Steer a conversation, or speak in it
+    Talk(talk::Args),
+    /// Print a conversation's record, whether or not the gateway runs
+    Log(log::Args),
+    /// Print the JSON Schema of the device protocol
+    Schema,
+}
+
+impl Command {
+    pub(crate) async fn run(self) -> Result<()> {
+        match self {
+            Self::Demo(args) => demo::run(args).await,
+            Self::Init(args) => init::run(&args),
+            Self::Serve(args) => serve::both(args).await,
+            Self::Gateway(args) => serve::gateway(args).await,
+            Self::Appservice(args) => serve::appservice(args).await,
+            Self::Venue(args) => venue::run(args),
+            Self::Invite(args) => invite::run(args).await,
+            Self::Follow(args) => follow::run(args).await,
+            Self::Status(args) => status::run(args).await,
+            Self::Robots(args) => robots::run(args).await,
+            Self::Talk(args) => talk::run(args).await,
+            Self::Log(args) => log::run(args).await,
+            Self::Schema => say(format_args!("{:#}", stackchan_protocol::json_schema())),
+        }
+    }
+}

@@ -1,0 +1,84 @@
+use std::net::{Ipv4Addr, SocketAddr};
+
+use anyhow::{Result, ensure};
+use stackchan_appservice::{Registration, check_server_name};
+use url::Url;
+
+use crate::{
+    config::{self, APPSERVICE_PORT},
+    folder::{Folder, FolderArg, create_private_dir, write_private},
+    process::say,
+};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    #[command(flatten)]
+    dir: FolderArg,
+    #[command(flatten)]
+    setup: Setup,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Setup {
+    /// The homeserver's client API, as this machine reaches it
+    #[arg(long, value_name = "URL", value_parser = config::parse_url)]
+    pub(crate) homeserver: Url,
+    /// The homeserver's name: the part of a Matrix ID after the first colon
+    #[arg(long, value_name = "NAME", value_parser = |name: &str| check_server_name(name).map(|name| name.to_string()))]
+    pub(crate) server_name: String,
+    /// Where the appservice listens for the homeserver [default: 127.0.0.1:8781]
+    #[arg(long, value_name = "ADDR", value_parser = config::parse_address)]
+    pub(crate) appservice_listen: Option<SocketAddr>,
+    /// Where the homeserver reaches that, if not at the same address
+    #[arg(long, value_name = "URL")]
+    pub(crate) appservice_url: Option<String>,
+}
+
+pub(crate) fn run(args: &Args) -> Result<()> {
+    let folder = args.dir.folder()?;
+    write_files(&folder, &args.setup)?;
+    let registration = std::path::absolute(folder.registration())?;
+    say(format_args!(
+        "Wrote {} and {}.
+
+Next:
+  1. Give the homeserver a copy of registration.yaml that it can read, and restart it.
+     For Synapse, add to homeserver.yaml:
+         app_service_config_files:
+           - {registration:?}
+  2. Run: stackchan-bridge serve --dir {:?}",
+        folder.config().display(),
+        folder.registration().display(),
+        folder.0,
+    ))
+}
+
+pub(crate) fn write_files(folder: &Folder, setup: &Setup) -> Result<()> {
+    for file in [folder.config(), folder.registration()] {
+        ensure!(
+            !file.exists(),
+            "{} exists already, and is left as it is; move it, or choose another --dir",
+            file.display()
+        );
+    }
+    let listen = setup.appservice_listen.unwrap_or((Ipv4Addr::LOCALHOST, APPSERVICE_PORT).into());
+    ensure!(listen.port() != 0, "--appservice-listen needs a fixed port, for the homeserver to call");
+    let url = setup.appservice_url.clone().unwrap_or_else(|| config::on_this_machine(listen).to_string());
+    // The appservice itself speaks plain HTTP.
+    let url = config::parse_url(&if url.contains("://") { url } else { format!("http://{url}") })?;
+    let link_listen = SocketAddr::from((Ipv4Addr::LOCALHOST, listen.port().checked_add(1).unwrap_or(APPSERVICE_PORT)));
+
+    // A JSON string is a TOML string too.
+    let quoted = |text: &str| serde_json::Value::from(text).to_string();
+    let config = include_str!("config.template.toml")
+        .replace("{server_name}", &quoted(&setup.server_name))
+        .replace("{appservice_listen}", &quoted(&listen.to_string()))
+        .replace("{link_listen}", &quoted(&link_listen.to_string()))
+        .replace("{homeserver}", &quoted(setup.homeserver.as_str().trim_end_matches('/')));
+    create_private_dir(&folder.0)?;
+    write_private(
+        &folder.registration(),
+        &Registration::generate(&setup.server_name, url.as_str().trim_end_matches('/')),
+    )?;
+    write_private(&folder.config(), &config)
+}

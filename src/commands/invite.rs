@@ -1,0 +1,25 @@
+use anyhow::Result;
+use stackchan_gateway::api::Command;
+use stackchan_protocol::ConversationId;
+
+use crate::{operator_client::GatewayArg, process::say};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// A Matrix user ID, such as @alice:example.org
+    user: String,
+    /// The conversation whose room it is [default: the first]
+    #[arg(long, value_name = "ID")]
+    conversation: Option<ConversationId>,
+    #[command(flatten)]
+    gateway: GatewayArg,
+}
+
+pub(crate) async fn run(args: Args) -> Result<()> {
+    let user = args.user.trim().replace('＠', "@");
+    args.gateway
+        .connect()?
+        .command(Command::InviteUser { conversation: args.conversation, user: user.clone() })
+        .await?;
+    say(format_args!("Invited {user}."))
+}

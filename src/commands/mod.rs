@@ -1,0 +1,9 @@
+pub(crate) mod follow;
+pub(crate) mod init;
+pub(crate) mod invite;
+pub(crate) mod log;
+pub(crate) mod robots;
+pub(crate) mod serve;
+pub(crate) mod status;
+pub(crate) mod talk;
+pub(crate) mod venue;

@@ -1,0 +1,51 @@
+use anyhow::Result;
+use stackchan_gateway::api::Command;
+use stackchan_protocol::{AgentId, ConversationId};
+
+use crate::{operator_client::GatewayArg, process::say, record_view::wire_name};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    #[command(subcommand)]
+    action: Option<Action>,
+    #[command(flatten)]
+    gateway: GatewayArg,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    /// Print each device with its state (the default)
+    List,
+    /// Admit a device that came with no join code
+    Approve { agent: AgentId },
+    /// Drop a device and forget its secret
+    Revoke { agent: AgentId },
+    /// Invite a connected device to a conversation
+    Invite {
+        agent: AgentId,
+        /// [default: the first]
+        #[arg(long, value_name = "ID")]
+        conversation: Option<ConversationId>,
+        #[arg(long)]
+        seat: Option<String>,
+    },
+}
+
+pub(crate) async fn run(args: Args) -> Result<()> {
+    let client = args.gateway.connect()?;
+    let command = match args.action.unwrap_or(Action::List) {
+        Action::Approve { agent } => Command::Approve { agent },
+        Action::Revoke { agent } => Command::Revoke { agent },
+        Action::Invite { agent, conversation, seat } => Command::InviteAgent { conversation, agent, seat },
+        Action::List => {
+            let devices = client.status().await?.devices;
+            if devices.is_empty() {
+                eprintln!("No device has connected yet.");
+            }
+            return devices.iter().try_for_each(|device| {
+                say(format_args!("{:<9}  {}  {}", wire_name(&device.state), device.agent, device.name))
+            });
+        }
+    };
+    client.command(command).await
+}

@@ -1,0 +1,112 @@
+//! `serve`, and its two halves `gateway` and `appservice`.
+
+use std::{net::SocketAddr, path::PathBuf};
+
+use anyhow::{Result, ensure};
+use stackchan_protocol::VenueName;
+
+use crate::{
+    config::{self, Config},
+    folder::{Folder, FolderArg},
+    node::{self, Node},
+    process::{say, start_logging, stop_signal},
+    text_file,
+};
+
+#[derive(clap::Args)]
+pub(crate) struct VenueArgs {
+    #[command(flatten)]
+    dir: FolderArg,
+    /// Where robots connect [default: 0.0.0.0:8780]
+    #[arg(long, value_name = "ADDR", value_parser = config::parse_address)]
+    listen: Option<SocketAddr>,
+    /// The venue's name [default: home]
+    #[arg(long, value_name = "NAME")]
+    venue: Option<VenueName>,
+    /// What a new robot shows to get in [default: made up once, and printed]
+    #[arg(long, value_name = "CODE")]
+    join_code: Option<String>,
+    /// Host the conversation that this file describes
+    #[arg(long, value_name = "FILE")]
+    charter: Vec<PathBuf>,
+    /// Take part in this Matrix room, given by alias or id
+    #[arg(long, value_name = "ROOM")]
+    follow: Vec<String>,
+    /// Do not announce the gateway on the LAN
+    #[arg(long)]
+    no_mdns: bool,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct GatewayArgs {
+    #[command(flatten)]
+    venue: VenueArgs,
+    /// The string that `venue add` printed. It also gives the venue its name
+    #[arg(long)]
+    link: Option<String>,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct AppserviceArgs {
+    #[command(flatten)]
+    dir: FolderArg,
+}
+
+pub(crate) async fn both(args: VenueArgs) -> Result<()> {
+    let (folder, config) = args.into_config()?;
+    run_venue(&folder, &config).await
+}
+
+pub(crate) async fn gateway(args: GatewayArgs) -> Result<()> {
+    let (folder, mut config) = args.venue.into_config()?;
+    config.gateway.link = args.link.or(config.gateway.link);
+    config.matrix = None;
+    run_venue(&folder, &config).await
+}
+
+pub(crate) async fn appservice(args: AppserviceArgs) -> Result<()> {
+    let folder = args.dir.folder()?;
+    let config = Config::load(&folder)?;
+    start_logging(&config.log.level)?;
+    let stop = stop_signal()?;
+    let appservice = node::open_appservice(&folder, &config, None).await?;
+    say(format_args!("The appservice listens for its homeserver at {}.", config.appservice.listen))?;
+    Ok(appservice.run(stop).await?)
+}
+
+async fn run_venue(folder: &Folder, config: &Config) -> Result<()> {
+    start_logging(&config.log.level)?;
+    let stop = stop_signal()?;
+    let charters = config.gateway.charters.iter().map(|file| text_file::read_charter(file)).collect::<Result<_>>()?;
+    let node = Node::open(folder, config, charters).await?;
+
+    let is_linked = config.matrix.is_some() || config.gateway.link.is_some();
+    say(if is_linked { "The venue is open." } else { "The venue is open, on the LAN only. `init` adds Matrix." })?;
+    node.device_urls().iter().try_for_each(|url| say(format_args!("  Robots connect to  {url}")))?;
+    // One that the operator chose is known to them, and this output may be a log.
+    if config.gateway.join_code.is_none() {
+        say(format_args!("  Join code          {}", node.join_code()))?;
+    }
+    say(format_args!("  Folder             {}", folder.0.display()))?;
+    node.run(stop).await
+}
+
+impl VenueArgs {
+    fn into_config(self) -> Result<(Folder, Config)> {
+        let folder = self.dir.folder()?;
+        let mut config = Config::load(&folder)?;
+        let gateway = &mut config.gateway;
+        gateway.listen = self.listen.unwrap_or(gateway.listen);
+        gateway.venue = self.venue.unwrap_or(gateway.venue.clone());
+        gateway.join_code = self.join_code.or(gateway.join_code.take()).map(|code| code.trim().to_owned());
+        ensure!(gateway.join_code.as_deref() != Some(""), "the join code is empty; leave it out to have one made up");
+        gateway.mdns &= !self.no_mdns;
+        if !self.charter.is_empty() {
+            gateway.charters = self.charter;
+        }
+        if !self.follow.is_empty() {
+            gateway.follow = self.follow;
+        }
+        Ok((folder, config))
+    }
+}

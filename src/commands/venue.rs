@@ -1,0 +1,72 @@
+use anyhow::{Context, Result, ensure};
+use stackchan_gateway::reachable_addresses;
+use stackchan_link::LinkAddress;
+use stackchan_protocol::VenueName;
+use url::{Host, Url};
+
+use crate::{
+    config::{self, Config},
+    folder::FolderArg,
+    node::matrix_of,
+    process::say,
+};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    #[command(flatten)]
+    dir: FolderArg,
+    #[command(subcommand)]
+    action: Action,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    /// Admit a venue, and print the string that its `gateway --link` needs
+    Add {
+        name: VenueName,
+        /// Give an admitted venue a new link. Its old one can no longer connect
+        #[arg(long)]
+        replace: bool,
+    },
+    /// Print the admitted venues
+    List,
+}
+
+pub(crate) fn run(args: Args) -> Result<()> {
+    let folder = args.dir.folder()?;
+    let config = Config::load(&folder)?;
+    matrix_of(&folder, &config)?;
+    let tokens = folder.venue_tokens();
+    let Action::Add { name, replace } = args.action else { return tokens.names()?.iter().try_for_each(say) };
+
+    ensure!(replace || !tokens.names()?.contains(&name), "{name} is admitted already; --replace gives it a new link");
+    let url = link_url(&config.link)?;
+    let is_local = url.host().is_some_and(|host| matches!(host, Host::Ipv4(ip) if ip.is_loopback()));
+    let is_plain = url.scheme() == "ws";
+    // Only the link goes to standard output, so that a script can take it as it is.
+    say(LinkAddress::new(url, tokens.issue(&name)?).reveal())?;
+    eprintln!("This link is a secret, and is shown once. At {name}, run: stackchan-bridge gateway --link 'LINK'");
+    if is_local {
+        eprintln!("It works on this machine only. For others, set listen and url under [link] in config.toml.");
+    } else if is_plain {
+        eprintln!("It is not encrypted. Across the Internet, set a certificate under [link] in config.toml.");
+    }
+    Ok(())
+}
+
+fn link_url(link: &config::Link) -> Result<Url> {
+    let scheme = if link.tls_certificate.is_some() { "wss" } else { "ws" };
+    let given = link.url.clone().unwrap_or_else(|| reachable_addresses(link.listen)[0].to_string());
+    let given = match given.split_once("://") {
+        Some(("http", rest)) => format!("ws://{rest}"),
+        Some(("https", rest)) => format!("wss://{rest}"),
+        Some(_) => given,
+        None => format!("{scheme}://{given}"),
+    };
+    let url = Url::parse(&given).ok().filter(|url| matches!(url.scheme(), "ws" | "wss"));
+    let mut url = url.context("link.url is not an address such as wss://bridge.example.org")?;
+    if url.path() == "/" {
+        url.set_path(stackchan_link::PATH);
+    }
+    Ok(url)
+}

@@ -1,0 +1,225 @@
+//! `config.toml`, overridden by the environment. Flags are laid over the result by each command.
+
+use std::{
+    net::{Ipv4Addr, SocketAddr, ToSocketAddrs},
+    path::PathBuf,
+};
+
+use anyhow::{Context, Result, anyhow};
+use serde::{Deserialize, Deserializer, de::Error};
+use stackchan_protocol::VenueName;
+use url::Url;
+
+use crate::{folder::Folder, text_file};
+
+pub(crate) const GATEWAY_PORT: u16 = 8780;
+pub(crate) const APPSERVICE_PORT: u16 = 8781;
+const SECTIONS: [&str; 5] = ["gateway", "matrix", "appservice", "link", "log"];
+/// In the environment, their items are separated by commas.
+const LISTS: [&str; 2] = ["gateway.charters", "gateway.follow"];
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Config {
+    pub(crate) gateway: Gateway,
+    /// Its presence turns the appservice on.
+    pub(crate) matrix: Option<Matrix>,
+    pub(crate) appservice: Appservice,
+    pub(crate) link: Link,
+    pub(crate) log: Log,
+}
+
+#[derive(Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Gateway {
+    #[serde(deserialize_with = "address")]
+    pub(crate) listen: SocketAddr,
+    pub(crate) venue: VenueName,
+    pub(crate) join_code: Option<String>,
+    pub(crate) charters: Vec<PathBuf>,
+    pub(crate) follow: Vec<String>,
+    pub(crate) mdns: bool,
+    pub(crate) link: Option<String>,
+    pub(crate) link_ca_file: Option<PathBuf>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Matrix {
+    pub(crate) homeserver: String,
+    pub(crate) server_name: String,
+    pub(crate) room_version: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Appservice {
+    #[serde(deserialize_with = "address")]
+    pub(crate) listen: SocketAddr,
+}
+
+#[derive(Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Link {
+    #[serde(deserialize_with = "address")]
+    pub(crate) listen: SocketAddr,
+    pub(crate) url: Option<String>,
+    pub(crate) tls_certificate: Option<PathBuf>,
+    pub(crate) tls_key: Option<PathBuf>,
+}
+
+#[derive(Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Log {
+    pub(crate) level: String,
+}
+
+impl Config {
+    pub(crate) fn load(folder: &Folder) -> Result<Self> {
+        let variables =
+            std::env::vars_os().filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
+        Self::load_with(folder, variables)
+    }
+
+    /// `STACKCHAN_GATEWAY_JOIN_CODE` overrides `join_code` under `[gateway]`. Paths are relative to the folder.
+    pub(crate) fn load_with(folder: &Folder, variables: impl IntoIterator<Item = (String, String)>) -> Result<Self> {
+        let path = folder.config();
+        let text = if path.exists() { text_file::read(&path)? } else { String::new() };
+        let mut builder = config::Config::builder().add_source(config::File::from_str(&text, config::FileFormat::Toml));
+        for (key, value) in variables.into_iter().filter_map(|(name, value)| Some((key_of(&name)?, value))) {
+            builder = if LISTS.contains(&key.as_str()) {
+                builder.set_override(key, value.split(',').map(str::trim).collect::<Vec<_>>())?
+            } else {
+                builder.set_override(key, value)?
+            };
+        }
+        let mut config: Self = builder.build().and_then(config::Config::try_deserialize).map_err(|why| {
+            // A syntax error quotes its line, which may hold a token.
+            let why = why.to_string();
+            let is_quote =
+                |line: &str| line.trim_start_matches(|c: char| c == ' ' || c.is_ascii_digit()).starts_with('|');
+            let words: Vec<_> = why.lines().filter(|line| !is_quote(line)).collect();
+            anyhow!("in {} or a STACKCHAN_ variable: {}", path.display(), words.join(": "))
+        })?;
+        let (gateway, link) = (&mut config.gateway, &mut config.link);
+        let files = gateway.charters.iter_mut().chain(&mut gateway.link_ca_file);
+        files.chain(&mut link.tls_certificate).chain(&mut link.tls_key).for_each(|file| *file = folder.0.join(&*file));
+        Ok(config)
+    }
+}
+
+/// `HOST:PORT`, or a bare port for every interface.
+pub(crate) fn parse_address(text: &str) -> Result<SocketAddr> {
+    let text = text.trim();
+    if let Ok(port) = text.trim_start_matches(':').parse() {
+        return Ok((Ipv4Addr::UNSPECIFIED, port).into());
+    }
+    let found = text.to_socket_addrs().ok().and_then(|addresses| addresses.min_by_key(SocketAddr::is_ipv6));
+    found.with_context(|| format!("{text:?} is not an address such as 0.0.0.0:{GATEWAY_PORT}"))
+}
+
+/// An HTTP address. With no scheme, this machine is taken to speak http and any other https.
+pub(crate) fn parse_url(text: &str) -> Result<Url> {
+    let text = text.trim();
+    let is_local = ["localhost:", "127.", "[::1]"].iter().any(|start| format!("{text}:").starts_with(start));
+    let scheme = if is_local { "http" } else { "https" };
+    let url = Url::parse(&if text.contains("://") { text.to_owned() } else { format!("{scheme}://{text}") });
+    let url = url.ok().filter(|url| matches!(url.scheme(), "http" | "https") && url.username().is_empty());
+    url.context("that is not an address such as https://matrix.example.org or http://127.0.0.1:8008")
+}
+
+/// How a program on this machine reaches a listener.
+pub(crate) fn on_this_machine(listener: SocketAddr) -> SocketAddr {
+    if listener.ip().is_unspecified() { (Ipv4Addr::LOCALHOST, listener.port()).into() } else { listener }
+}
+
+fn key_of(variable: &str) -> Option<String> {
+    let name = variable.strip_prefix("STACKCHAN_")?.to_lowercase();
+    let (section, key) = name.split_once('_')?;
+    SECTIONS.contains(&section).then(|| format!("{section}.{key}"))
+}
+
+fn address<'de, D: Deserializer<'de>>(deserializer: D) -> Result<SocketAddr, D::Error> {
+    parse_address(&String::deserialize(deserializer)?).map_err(D::Error::custom)
+}
+
+impl Default for Gateway {
+    fn default() -> Self {
+        Self {
+            listen: (Ipv4Addr::UNSPECIFIED, GATEWAY_PORT).into(),
+            venue: "home".parse().expect("it is a valid name"),
+            join_code: None,
+            charters: Vec::new(),
+            follow: Vec::new(),
+            mdns: true,
+            link: None,
+            link_ca_file: None,
+        }
+    }
+}
+
+impl Default for Appservice {
+    fn default() -> Self {
+        Self { listen: (Ipv4Addr::LOCALHOST, APPSERVICE_PORT).into() }
+    }
+}
+
+impl Default for Link {
+    fn default() -> Self {
+        Self {
+            listen: (Ipv4Addr::LOCALHOST, APPSERVICE_PORT + 1).into(),
+            url: None,
+            tls_certificate: None,
+            tls_key: None,
+        }
+    }
+}
+
+impl Default for Log {
+    fn default() -> Self {
+        Self { level: "info".to_owned() }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn load(file: &[u8], variables: &[(&str, &str)]) -> Result<Config> {
+        let dir = tempfile::tempdir().unwrap();
+        let folder = Folder(dir.path().to_owned());
+        std::fs::write(folder.config(), file).unwrap();
+        Config::load_with(&folder, variables.iter().map(|(name, value)| (name.to_string(), value.to_string())))
+    }
+
+    #[test]
+    fn the_environment_overrides_the_file() {
+        let variables =
+            [("STACKCHAN_GATEWAY_JOIN_CODE", "0012"), ("STACKCHAN_GATEWAY_MDNS", "false"), ("STACKCHAN_DIR", "x")];
+        let gateway = load(b"[gateway]\njoin_code = 'file'\nlisten = 9000", &variables).unwrap().gateway;
+        assert_eq!((gateway.join_code.as_deref(), gateway.mdns, gateway.listen.port()), (Some("0012"), false, 9000));
+    }
+
+    #[test]
+    fn a_byte_order_mark_or_shift_jis_gives_the_same_result() {
+        let text = "[gateway]\r\nvenue = \"東京\"\r\n";
+        for bytes in [format!("\u{feff}{text}").into_bytes(), encoding_rs::SHIFT_JIS.encode(text).0.into_owned()] {
+            assert_eq!(load(&bytes, &[]).unwrap().gateway.venue.as_str(), "東京");
+        }
+    }
+
+    #[test]
+    fn a_mistake_is_named_and_no_secret_is_quoted() {
+        let error = |file: &str| load(file.as_bytes(), &[]).err().unwrap().to_string();
+        assert!(error("[gateway]\njoincode = 'x'").contains("joincode"));
+        let syntax = error("[gateway]\njoin_code = hunter2");
+        assert!(syntax.contains("line 2") && !syntax.contains("hunter2"), "{syntax}");
+    }
+
+    #[test]
+    fn a_homeserver_may_be_given_without_a_scheme() {
+        assert_eq!(parse_url("matrix.example.org/").unwrap().as_str(), "https://matrix.example.org/");
+        assert_eq!(parse_url("localhost:8008").unwrap().as_str(), "http://localhost:8008/");
+        assert!(parse_url("ftp://example.org").is_err());
+    }
+}

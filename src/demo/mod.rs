@@ -1,0 +1,174 @@
+//! `demo`: the whole system on this machine.
+
+mod cast;
+mod person;
+mod robots;
+mod venues;
+
+use std::{
+    collections::BTreeMap,
+    io::{BufRead, IsTerminal},
+};
+
+use anyhow::{Context, Result, bail};
+use stackchan_protocol::Language;
+use tokio::{sync::mpsc, task::JoinSet};
+use tokio_util::sync::CancellationToken;
+
+use self::{person::Person, venues::Venue};
+use crate::{
+    local_synapse::{Installation, Synapse},
+    process::{say, start_logging, stop_signal},
+    record_view::RecordView,
+};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// Exit once this many lines have been heard at every venue
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=1_000_000))]
+    turns: Option<u64>,
+    /// Let real robots, and Matrix clients on phones, in from the LAN
+    #[arg(long)]
+    lan: bool,
+    /// The language that the robots talk in [default: the system's]
+    #[arg(long, value_parser = ["ja", "en"])]
+    language: Option<String>,
+    /// With --lan, do not announce the gateways
+    #[arg(long)]
+    no_mdns: bool,
+}
+
+/// What the demo has started, and must stop.
+struct Stage {
+    homeservers: Vec<Synapse>,
+    tasks: JoinSet<Result<()>>,
+    stop: CancellationToken,
+    folder: tempfile::TempDir,
+}
+
+pub(crate) async fn run(args: Args) -> Result<()> {
+    start_logging(&std::env::var("STACKCHAN_LOG_LEVEL").unwrap_or_else(|_| "off".to_owned()))?;
+    let stop = stop_signal()?;
+    let folder =
+        tempfile::Builder::new().prefix("stackchan-demo-").tempdir().context("cannot make a temporary folder")?;
+    let mut stage = Stage { homeservers: Vec::new(), tasks: JoinSet::new(), stop: stop.clone(), folder };
+    let result = stop.run_until_cancelled(perform(&args, &mut stage)).await;
+    // Ctrl-C reaches the homeservers too, and what fails because of that is no error.
+    let result = result.filter(|_| !stop.is_cancelled()).unwrap_or(Ok(()));
+    stop.cancel();
+    stage.tasks.shutdown().await;
+    for homeserver in &mut stage.homeservers {
+        homeserver.kill().await;
+    }
+    result
+}
+
+async fn perform(args: &Args, stage: &mut Stage) -> Result<()> {
+    let language = args.language();
+    let (venues, person) = match start_homeservers(args, stage).await {
+        Ok(()) => venues::federated(args, stage).await?,
+        Err(why) => {
+            stage.homeservers.clear();
+            say(format_args!("Synapse cannot be used here: {why:#}\nRunning one venue with no Matrix instead."))?;
+            venues::alone(args, stage).await?
+        }
+    };
+    for venue in &venues {
+        venue.device_urls.iter().try_for_each(|url| say(format_args!("  Robots at {:<6} {url}", venue.name)))?;
+    }
+    say(format_args!("  Join code        {}\n", venues[0].join_code))?;
+    say(cast::invitation_to_type(language))?;
+
+    let (heard, hearings) = mpsc::channel(64);
+    for venue in &venues {
+        for robot in cast::robots(venue, language) {
+            let (heard, name) = (heard.clone(), venue.name);
+            stage.tasks.spawn(robots::run(robot, venue.local_url().to_owned(), move |_| _ = heard.try_send(name)));
+        }
+    }
+    tokio::select! {
+        result = show_talk(&venues[0]) => result,
+        result = relay_typing(&person) => result,
+        () = count_lines(hearings, venues.len(), args.turns) => {
+            let at = if venues.len() == 1 { "the venue" } else { "both venues" };
+            say(format_args!("{} lines were heard at {at}.", args.turns.unwrap_or_default()))
+        }
+        Some(ended) = stage.tasks.join_next() => ended?.and_then(|()| bail!("a part of the demo stopped by itself")),
+    }
+}
+
+async fn start_homeservers(args: &Args, stage: &mut Stage) -> Result<()> {
+    let installation = Installation::ensure(show_progress).await?;
+    say("Starting two homeservers, each with an appservice and a gateway.")?;
+    for name in cast::VENUES {
+        let mut homeserver = Synapse::new(&installation, &stage.folder.path().join(format!("{name}-homeserver")))?;
+        homeserver.open_to_lan = args.lan;
+        homeserver.appservices.push(venues::register(stage, name, &homeserver)?);
+        stage.homeservers.push(homeserver);
+    }
+    futures_util::future::try_join_all(stage.homeservers.iter_mut().map(Synapse::start)).await.map(drop)
+}
+
+/// On a terminal, each step of the installation takes the place of the last.
+fn show_progress(step: &str) {
+    if std::io::stderr().is_terminal() && step.starts_with(' ') {
+        eprint!("{step:<60}\r");
+    } else {
+        eprintln!("{step}");
+    }
+}
+
+async fn show_talk(venue: &Venue) -> Result<()> {
+    let (mut view, mut after) = (RecordView::new(venue.name), 0);
+    loop {
+        for record in venue.client.log(None, after, true).await?.records {
+            view.show(&record.entry).map_or(Ok(()), say)?;
+            after = record.number;
+        }
+    }
+}
+
+/// The talk goes on when there is nothing more to read.
+async fn relay_typing(person: &Person) -> Result<()> {
+    let (typed, mut lines) = mpsc::channel(8);
+    // A thread of its own, since a blocked read cannot be cancelled and must not keep the process alive.
+    std::thread::spawn(move || {
+        let mut lines = std::io::stdin().lock().split(b'\n').map_while(Result::ok);
+        lines.try_for_each(|line| typed.blocking_send(String::from_utf8_lossy(&line).into_owned()))
+    });
+    while let Some(line) = lines.recv().await {
+        if !line.trim().is_empty()
+            && let Err(why) = person.say(line.trim()).await
+        {
+            say(format_args!("That line was not sent: {why:#}"))?;
+        }
+    }
+    std::future::pending().await
+}
+
+/// Ends once the shells of each venue have finished `wanted` lines.
+async fn count_lines(mut hearings: mpsc::Receiver<&str>, venues: usize, wanted: Option<u64>) {
+    let mut counts = BTreeMap::<_, u64>::new();
+    while let Some(venue) = hearings.recv().await {
+        *counts.entry(venue).or_default() += 1;
+        if wanted.is_some_and(|wanted| counts.values().filter(|count| **count >= wanted).count() == venues) {
+            return;
+        }
+    }
+    std::future::pending().await
+}
+
+impl Args {
+    fn language(&self) -> Language {
+        let of_system = || {
+            ["LC_ALL", "LC_MESSAGES", "LANG"]
+                .iter()
+                .find_map(|name| std::env::var(name).ok().filter(|value| !value.is_empty()))
+        };
+        if self.language.clone().or_else(of_system).is_some_and(|name| name.starts_with("ja")) {
+            Language::Ja
+        } else {
+            Language::En
+        }
+    }
+}

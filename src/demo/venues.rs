@@ -1,0 +1,134 @@
+//! The demo's venues, set up as `init` and `serve` would.
+
+use std::{
+    net::{Ipv4Addr, SocketAddr},
+    path::PathBuf,
+    time::{Duration, Instant},
+};
+
+use anyhow::{Result, ensure};
+use stackchan_gateway::{
+    api::{Command, VenueStatus},
+    reachable_addresses,
+};
+
+use super::{
+    Args, Stage,
+    cast::{self, VENUES},
+    person::{self, MatrixClient, Person},
+};
+use crate::{
+    commands::init,
+    config::{Config, GATEWAY_PORT},
+    folder::Folder,
+    local_synapse::{Synapse, free_port, is_free},
+    node::Node,
+    operator_client::OperatorClient,
+    process::say,
+};
+
+const ROOM_TIMEOUT: Duration = Duration::from_secs(120);
+
+pub(super) struct Venue {
+    pub(super) name: &'static str,
+    pub(super) device_urls: Vec<String>,
+    pub(super) join_code: String,
+    pub(super) client: OperatorClient,
+}
+
+/// Writes the venue's configuration, and returns the registration for its homeserver.
+pub(super) fn register(stage: &Stage, name: &str, homeserver: &Synapse) -> Result<PathBuf> {
+    let folder = Folder(stage.folder.path().join(name));
+    let setup = init::Setup {
+        homeserver: homeserver.url().parse()?,
+        server_name: homeserver.server_name(),
+        appservice_listen: Some((Ipv4Addr::LOCALHOST, free_port()?).into()),
+        appservice_url: None,
+    };
+    init::write_files(&folder, &setup).map(|()| folder.registration())
+}
+
+/// Two venues in an invite-only room, with a person in it.
+pub(super) async fn federated(args: &Args, stage: &mut Stage) -> Result<(Vec<Venue>, Person)> {
+    let account = stage.homeservers[0].register(person::NAME).await?;
+    let home = start(args, stage, VENUES[0], None, |_| {}).await?;
+    let room = home.wait_for(|status| status.conversations.first()?.room.as_ref()?.alias.clone()).await?;
+    let away = start(args, stage, VENUES[1], Some(&home), |config| config.gateway.follow = vec![room.clone()]).await?;
+    let away_host = away.wait_for(|status| status.link.as_ref()?.host_user.clone()).await?;
+    for user in [away_host, account.user_id.clone()] {
+        home.client.command(Command::InviteUser { conversation: None, user }).await?;
+    }
+    let homeserver = &stage.homeservers[0];
+    let client = MatrixClient::new(&homeserver.url(), account.clone())?;
+    client.join(&room).await?;
+    away.wait_for(|status| status.conversations.first()?.room.as_ref()?.id.clone()).await?;
+
+    say("\nTo join from Element, choose this homeserver and sign in:")?;
+    for address in reachable_addresses(args.address(homeserver.client_port())) {
+        say(format_args!("  Homeserver       http://{address}"))?;
+    }
+    say(format_args!("  Login            {}\n  Password         {}", account.user_id, account.password))?;
+    say(format_args!("  Room             {room}"))?;
+    let servers = VENUES.into_iter().zip(stage.homeservers.iter().map(Synapse::server_name)).collect();
+    let room = home.wait_for(|status| status.conversations.first()?.room.as_ref()?.id.clone()).await?;
+    Ok((vec![home, away], Person::InRoom { client, room, servers }))
+}
+
+pub(super) async fn alone(args: &Args, stage: &mut Stage) -> Result<(Vec<Venue>, Person)> {
+    let venue = start(args, stage, VENUES[0], None, |config| config.matrix = None).await?;
+    let person = Person::AtGateway(venue.client.clone());
+    Ok((vec![venue], person))
+}
+
+async fn start(
+    args: &Args,
+    stage: &mut Stage,
+    name: &'static str,
+    home: Option<&Venue>,
+    adjust: impl FnOnce(&mut Config),
+) -> Result<Venue> {
+    let folder = Folder(stage.folder.path().join(name));
+    // The environment is left out: it may name the owner's real homeserver.
+    let mut config = Config::load_with(&folder, [])?;
+    // Real robots may be set up for the usual port.
+    let takes_usual_port = args.lan && home.is_none() && is_free(GATEWAY_PORT);
+    config.gateway.listen = args.address(if takes_usual_port { GATEWAY_PORT } else { 0 });
+    config.gateway.venue = name.parse()?;
+    config.gateway.mdns = args.lan && !args.no_mdns;
+    config.gateway.join_code = home.map(|home| home.join_code.clone());
+    adjust(&mut config);
+    let charters = home.is_none().then(|| cast::charter(args.language(), args.turns));
+    let node = Node::open(&folder, &config, charters.into_iter().collect()).await?;
+    let (device_urls, join_code) = (node.device_urls(), node.join_code().to_owned());
+    stage.tasks.spawn(node.run(stage.stop.clone()));
+    Ok(Venue { name, device_urls, join_code, client: OperatorClient::in_folder(&folder)? })
+}
+
+impl Venue {
+    pub(super) fn local_url(&self) -> &str {
+        self.device_urls.last().expect("a listener has at least one address")
+    }
+
+    async fn wait_for<T>(&self, find: impl Fn(&VenueStatus) -> Option<T>) -> Result<T> {
+        let started = Instant::now();
+        loop {
+            let status = self.client.status().await?;
+            if let Some(found) = find(&status) {
+                return Ok(found);
+            }
+            ensure!(
+                started.elapsed() < ROOM_TIMEOUT,
+                "{} did not get into the room: {}",
+                self.name,
+                serde_json::json!(status)
+            );
+            tokio::time::sleep(Duration::from_millis(100)).await;
+        }
+    }
+}
+
+impl Args {
+    fn address(&self, port: u16) -> SocketAddr {
+        (if self.lan { Ipv4Addr::UNSPECIFIED } else { Ipv4Addr::LOCALHOST }, port).into()
+    }
+}

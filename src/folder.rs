@@ -1,0 +1,74 @@
+//! The folder that holds a venue's or an appservice's files.
+
+use std::{
+    fs,
+    io::Write,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result};
+use stackchan_appservice::VenueTokens;
+
+#[derive(Debug, Clone, clap::Args)]
+pub(crate) struct FolderArg {
+    /// The folder for configuration and data [default: stackchan-bridge in your user's data folder]
+    #[arg(long, env = "STACKCHAN_DIR", value_name = "D", global = true, hide_env_values = true)]
+    dir: Option<PathBuf>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Folder(pub(crate) PathBuf);
+
+impl FolderArg {
+    pub(crate) fn folder(&self) -> Result<Folder> {
+        let default = || Some(directories::BaseDirs::new()?.data_local_dir().join("stackchan-bridge"));
+        self.dir.clone().or_else(default).map(Folder).context("this user has no home folder; give one with --dir")
+    }
+}
+
+impl Folder {
+    pub(crate) fn config(&self) -> PathBuf {
+        self.0.join("config.toml")
+    }
+
+    pub(crate) fn registration(&self) -> PathBuf {
+        self.0.join("registration.yaml")
+    }
+
+    /// Where a running gateway leaves its address and token.
+    pub(crate) fn contact(&self) -> PathBuf {
+        self.0.join("gateway.json")
+    }
+
+    pub(crate) fn gateway_store(&self) -> PathBuf {
+        self.0.join("gateway-data")
+    }
+
+    pub(crate) fn appservice_store(&self) -> PathBuf {
+        self.0.join("appservice-data")
+    }
+
+    pub(crate) fn venue_tokens(&self) -> VenueTokens {
+        VenueTokens::at(self.0.join("venues.json"))
+    }
+}
+
+/// Makes a folder that only its owner can enter, where the system has such a thing. Missing parents are ordinary.
+pub(crate) fn create_private_dir(path: &Path) -> Result<()> {
+    let mut builder = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    let made = path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| builder.recursive(true).create(path));
+    made.with_context(|| format!("cannot make the folder {}", path.display()))
+}
+
+/// Writes a whole file or none of it, readable only by its owner.
+pub(crate) fn write_private(path: &Path, text: &str) -> Result<()> {
+    let write = || {
+        let mut draft = tempfile::NamedTempFile::new_in(path.with_file_name("."))?;
+        draft.write_all(text.as_bytes())?;
+        draft.as_file().sync_all()?;
+        anyhow::Ok(draft.persist(path).map(drop)?)
+    };
+    write().with_context(|| format!("cannot write {}", path.display()))
+}

@@ -1,0 +1,34 @@
+//! The `stackchan-bridge` command.
+
+mod cli;
+mod commands;
+mod config;
+mod demo;
+mod folder;
+/// Shared by the demo and the end-to-end tests. It is not for other programs, and may change at any time.
+#[doc(hidden)]
+pub mod local_synapse;
+mod node;
+mod operator_client;
+mod process;
+mod record_view;
+mod text_file;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Runs the command that the process was given. It exits 0 on success, 1 on failure, and 2 on wrong usage.
+pub fn main() -> ExitCode {
+    let command = cli::Cli::parse().command;
+    // One thread would do for the load; the second keeps sockets moving while the first waits for a file.
+    let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build();
+    match runtime.map_err(Into::into).and_then(|runtime| runtime.block_on(command.run())) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) if process::is_broken_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}

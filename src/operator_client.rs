@@ -1,0 +1,99 @@
+//! The command line's side of the operator API.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use stackchan_gateway::api::{ApiError, Command, Page, Query, VenueStatus};
+use stackchan_protocol::ConversationId;
+use url::Url;
+
+use crate::{
+    config::parse_url,
+    folder::{Folder, FolderArg},
+    text_file,
+};
+
+/// Longer than the gateway waits for a homeserver.
+const TIMEOUT: Duration = Duration::from_secs(70);
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
+
+/// How a command finds its gateway.
+#[derive(Debug, Clone, clap::Args)]
+pub(crate) struct GatewayArg {
+    #[command(flatten)]
+    pub(crate) dir: FolderArg,
+    /// The address of a gateway on another machine, in place of --dir
+    #[arg(long, env = "STACKCHAN_GATEWAY", value_name = "URL", global = true, hide_env_values = true)]
+    pub(crate) gateway: Option<String>,
+    /// The operator's token, from gateway.json in that gateway's folder
+    #[arg(long, env = "STACKCHAN_TOKEN", global = true, hide_env_values = true)]
+    token: Option<String>,
+}
+
+/// What a running gateway leaves in its folder.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Contact {
+    pub(crate) url: String,
+    pub(crate) token: String,
+}
+
+#[derive(Clone)]
+pub(crate) struct OperatorClient {
+    http: reqwest::Client,
+    url: Url,
+    token: String,
+}
+
+impl GatewayArg {
+    pub(crate) fn connect(&self) -> Result<OperatorClient> {
+        let Some(url) = &self.gateway else { return OperatorClient::in_folder(&self.dir.folder()?) };
+        let token =
+            self.token.clone().context("--gateway needs the operator's token, in STACKCHAN_TOKEN or --token")?;
+        // A gateway speaks plain HTTP unless a proxy stands in front of it.
+        let url = if url.contains("://") { url.clone() } else { format!("http://{url}") };
+        OperatorClient::new(Contact { url, token })
+    }
+}
+
+impl OperatorClient {
+    pub(crate) fn in_folder(folder: &Folder) -> Result<Self> {
+        let absent =
+            || format!("no gateway is running in {}; start one with `serve`, or give --dir", folder.0.display());
+        anyhow::ensure!(folder.contact().exists(), absent());
+        Self::new(serde_json::from_str(&text_file::read(&folder.contact())?).with_context(absent)?)
+    }
+
+    pub(crate) async fn command(&self, command: Command) -> Result<()> {
+        self.post::<serde::de::IgnoredAny>("command", &command).await.map(drop)
+    }
+
+    pub(crate) async fn status(&self) -> Result<VenueStatus> {
+        self.post("query", &Query::Status).await
+    }
+
+    /// With `wait`, an empty page comes only after a while with nothing new.
+    pub(crate) async fn log(&self, conversation: Option<ConversationId>, after: u64, wait: bool) -> Result<Page> {
+        self.post("query", &Query::Log { conversation, after, wait_ms: if wait { 25_000 } else { 0 } }).await
+    }
+
+    fn new(contact: Contact) -> Result<Self> {
+        let url = parse_url(&contact.url).context("the gateway's address")?;
+        let builder = reqwest::Client::builder().timeout(TIMEOUT).connect_timeout(CONNECT_TIMEOUT);
+        let builder = if url.scheme() == "http" { builder.tls_certs_only([]).no_proxy() } else { builder };
+        Ok(Self { http: builder.build()?, url, token: contact.token })
+    }
+
+    async fn post<T: DeserializeOwned>(&self, route: &str, body: &impl Serialize) -> Result<T> {
+        let url = &self.url;
+        let request = self.http.post(format!("{}/api/v1/{route}", url.as_str().trim_end_matches('/')));
+        let response = request.bearer_auth(&self.token).json(body).send().await;
+        let response = response.map_err(|_| anyhow!("no gateway answers at {url}; is `serve` running?"))?;
+        let status = response.status();
+        let not_a_gateway = || format!("{url} answered {status}, and not as a gateway does");
+        if status.is_success() {
+            return response.json().await.with_context(not_a_gateway);
+        }
+        Err(response.json::<ApiError>().await.with_context(not_a_gateway)?.into())
+    }
+}

@@ -1,0 +1,78 @@
+//! A conversation's record as lines for people to read.
+
+use std::collections::VecDeque;
+
+use serde::Serialize;
+use stackchan_conversation::{Entry, Movement};
+use stackchan_protocol::{ConversationEvent, HostDecision, ParticipantKind, Phase, shorten};
+
+use crate::process::printable;
+
+const DECISIONS_KEPT: usize = 32;
+const DATA_CHARS: usize = 200;
+
+/// Shows each line with the reason for its turn, which it takes from the decisions that went before.
+pub(crate) struct RecordView {
+    own_venue: String,
+    decisions: VecDeque<HostDecision>,
+}
+
+impl RecordView {
+    pub(crate) fn new(own_venue: &str) -> Self {
+        Self { own_venue: own_venue.to_owned(), decisions: VecDeque::new() }
+    }
+
+    /// `None` for an entry that shows only through others.
+    pub(crate) fn show(&mut self, entry: &Entry) -> Option<String> {
+        let text = match entry {
+            Entry::Event { event, .. } if event.notice => format!("-- {}", event.text()?),
+            Entry::Event { event, venue } => self.show_event(event, venue.as_deref()),
+            Entry::Presence { participant, movement } => {
+                let did = match movement {
+                    Movement::Joined => "joined",
+                    Movement::DroppedOut => "dropped out",
+                    Movement::Resumed => "is back",
+                    Movement::Left => "left",
+                };
+                format!("-- {} {did}", participant.name)
+            }
+            Entry::Decision { decision } => {
+                self.decisions.push_front((**decision).clone());
+                self.decisions.truncate(DECISIONS_KEPT);
+                // The other silences have a notice of their own.
+                format!("-- {}", decision.visible_utterance.as_ref().filter(|_| decision.phase == Phase::Waiting)?)
+            }
+        };
+        Some(printable(&text))
+    }
+
+    fn show_event(&self, event: &ConversationEvent, venue: Option<&str>) -> String {
+        let is_from_room = event.sender.id.as_str().starts_with('@') && event.sender.id.as_str().contains(':');
+        let place = venue.unwrap_or(if is_from_room { "matrix" } else { &self.own_venue });
+        let decision = self.decisions.iter().find(|decision| event.decision_id.as_ref() == Some(&decision.decision_id));
+        let mut notes: Vec<String> = decision.iter().map(|decision| wire_name(&decision.reason_code)).collect();
+        let flags = [
+            (event.sender.kind == ParticipantKind::Person, "person"),
+            (decision.is_some_and(|decision| decision.stand_in), "stand-in"),
+            (event.private, "private"),
+            (event.history, "history"),
+            (event.late, "late"),
+        ];
+        notes.extend(flags.iter().filter(|(is_set, _)| *is_set).map(|(_, name)| (*name).to_owned()));
+        let notes = if notes.is_empty() { String::new() } else { format!(" ({})", notes.join(", ")) };
+        let what = event.spoken_text().map_or_else(
+            || {
+                let data =
+                    event.text().map(str::to_owned).or((!event.content.is_null()).then(|| event.content.to_string()));
+                format!("<{}> {}", wire_name(&event.act), shorten(&data.unwrap_or_default(), DATA_CHARS))
+            },
+            str::to_owned,
+        );
+        format!("[{place}] {}{notes}: {what}", event.sender.name)
+    }
+}
+
+/// An enum's value as the protocol spells it.
+pub(crate) fn wire_name(value: &impl Serialize) -> String {
+    serde_json::to_value(value).ok().and_then(|value| value.as_str().map(str::to_owned)).unwrap_or_default()
+}
