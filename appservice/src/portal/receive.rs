@@ -62,6 +62,7 @@ impl Portal {
                     next_catch_up = Instant::now() + CATCH_UP_EVERY;
                 }
             }
+            self.check_not_encrypted()?;
             if !self.state().is_joined(&self.names().host) {
                 return Err(Setback::Room("the venue's host is no longer in the room".to_owned()));
             }

@@ -1,0 +1,110 @@
+use serde_json::json;
+
+use crate::{
+    rig::{Device, Venue, hello, until},
+    venue::LOBBY,
+};
+
+#[tokio::test]
+async fn each_mistake_gets_its_error_and_the_socket_stays_usable() {
+    let venue = Venue::hosting("band: lobby\nlimits: { turn_timeout_ms: 600000 }").await;
+    let mut a = Device::try_connect(&venue.url()).await.unwrap();
+    a.send(&json!({"type": "join", "conversationId": "lobby"})).await;
+    a.is_refused("helloRequired").await;
+    a.send(&hello("a")).await;
+    a.emit(json!({"eventId": "0", "content": "early"})).await;
+    a.is_refused("notJoined").await;
+    a.send(&json!({"type": "join", "conversationId": "elsewhere"})).await;
+    a.is_refused("unknownConversation").await;
+    a.send(&json!({"type": "join", "conversationId": "lobby"})).await;
+    a.next("joined").await;
+    let mut b = Device::joined(&venue.url(), &hello("b")).await;
+    let turn = a.next("turn").await["decision"]["decisionId"].take();
+
+    b.emit(json!({"eventId": "1", "decisionId": turn, "content": "me first"})).await;
+    assert_eq!(b.is_refused("notYourTurn").await["eventId"], "1");
+    a.send_raw("{\"type\": ").await;
+    a.is_refused("badJson").await;
+    a.send_raw(vec![1, 2, 3]).await;
+    a.is_refused("badFrame").await;
+    for (content, code) in [("x".repeat(70_000), "frameTooLarge"), ("x".repeat(30_000), "eventTooLarge")] {
+        a.emit(json!({"eventId": "2", "decisionId": turn, "content": content})).await;
+        assert_eq!(a.is_refused(code).await["eventId"], "2");
+    }
+    a.emit(json!({"eventId": "3", "decisionId": turn, "content": "hi", "targets": ["stranger"]})).await;
+    a.is_refused("unknownTarget").await;
+
+    a.emit(json!({"eventId": "4", "decisionId": turn, "content": "fine", "somethingNew": 1})).await;
+    a.next("ack").await;
+    assert_eq!(b.next("event").await["event"]["content"], "fine");
+    assert_eq!(venue.log().await.len(), 1);
+}
+
+#[tokio::test]
+async fn a_wrong_version_a_huge_frame_or_a_flood_closes_only_that_socket() {
+    let venue = Venue::hosting(LOBBY).await;
+    let (a, _b) = (venue.robot("a").await, venue.robot("b").await);
+    let mut from_the_future = hello("new");
+    from_the_future["protocolVersion"] = "2.0".into();
+    Device::greeting(&venue.url(), &from_the_future).await.is_thrown_out("unsupportedVersion").await;
+
+    let mut huge = Device::greeting(&venue.url(), &hello("huge")).await;
+    huge.send_raw("x".repeat(1_000_000)).await;
+    huge.is_thrown_out("frameTooLarge").await;
+
+    let mut listener = hello("noisy");
+    listener["card"]["capabilities"] = json!({"ghost": false});
+    let mut noisy = Device::joined(&venue.url(), &listener).await;
+    for number in 0..3000 {
+        noisy.emit(json!({"eventId": format!("r{number}"), "act": "reaction", "content": "nod"})).await;
+    }
+    let mut codes = Vec::new();
+    while let Some(frame) = noisy.receive().await {
+        codes.extend(frame["code"].as_str().map(str::to_owned));
+    }
+    assert_eq!(codes.last().unwrap(), "flood");
+
+    a.hears("b", 3).await;
+    let nods = a.frames("event").iter().filter(|frame| frame["event"]["act"] == "reaction").count();
+    assert!((1..100).contains(&nods), "{nods}");
+    assert!(a.frames("error").is_empty() && a.frames("welcome").len() == 1);
+}
+
+#[tokio::test]
+async fn events_outside_a_turn_are_limited_without_closing_the_socket() {
+    let venue = Venue::hosting(LOBBY).await;
+    let mut a = Device::joined(&venue.url(), &hello("a")).await;
+    for number in 0..100 {
+        a.emit(json!({"eventId": format!("r{number}"), "act": "reaction", "content": "nod"})).await;
+    }
+    a.is_refused("rateLimited").await;
+    a.send(&json!({"type": "join", "conversationId": "lobby"})).await;
+    while a.receive().await.unwrap()["type"] != "joined" {}
+}
+
+#[tokio::test]
+async fn a_device_that_stops_reading_is_dropped_and_the_others_talk_on() {
+    let venue = Venue::hosting(LOBBY).await;
+    let mut listener = hello("deaf");
+    listener["card"]["capabilities"] = json!({"ghost": false});
+    let mut deaf = Device::joined(&venue.url(), &listener).await;
+    let mut talkers =
+        [Device::joined(&venue.url(), &hello("a")).await, Device::joined(&venue.url(), &hello("b")).await];
+    let mut said = 0;
+    until("the deaf device to be dropped", async || {
+        // It still writes, so only its full queue can give it away.
+        deaf.send(&json!({"type": "played", "playId": "p"})).await;
+        for turn in 0..40 {
+            let talker = &mut talkers[turn % 2];
+            let decision = talker.next("turn").await["decision"]["decisionId"].take();
+            said += 1;
+            talker
+                .emit(json!({"eventId": format!("e{said}"), "decisionId": decision, "content": "x".repeat(15_000)}))
+                .await;
+            talker.next("ack").await;
+        }
+        venue.status().await["conversations"][0]["agents"][0]["state"] == "offline"
+    })
+    .await;
+    talkers[0].next("turn").await;
+}

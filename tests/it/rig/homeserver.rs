@@ -1,0 +1,58 @@
+use stackchan_bridge::local_synapse::{Installation, Synapse, free_port};
+use tempfile::TempDir;
+
+use super::{Person, Venue};
+
+/// A real Synapse, and a folder that `init` has set up for it.
+pub(crate) struct Site {
+    pub(crate) venue: Venue,
+    pub(crate) synapse: Synapse,
+    pub(crate) appservice_port: u16,
+    _synapse_folder: TempDir,
+}
+
+impl Site {
+    /// The homeserver has not been started.
+    pub(crate) async fn prepare() -> Self {
+        let installation = Installation::ensure(|step| eprintln!("{step}")).await;
+        let installation = installation.expect("these tests need Synapse; `scripts/test` installs what that takes");
+        let (folder, venue, appservice_port) = (tempfile::tempdir().unwrap(), Venue::new(), free_port().unwrap());
+        let mut synapse = Synapse::new(&installation, folder.path()).unwrap();
+        let (url, name, listen) = (synapse.url(), synapse.server_name(), format!("127.0.0.1:{appservice_port}"));
+        venue.run(&["init", "--homeserver", &url, "--server-name", &name, "--appservice-listen", &listen]).await.ok();
+        // A copy, so that a test can make the two differ.
+        let copy = folder.path().join("registration.yaml");
+        std::fs::write(&copy, venue.read("registration.yaml")).unwrap();
+        synapse.appservices.push(copy);
+        Self { venue, synapse, appservice_port, _synapse_folder: folder }
+    }
+
+    pub(crate) async fn start() -> Self {
+        let mut site = Self::prepare().await;
+        site.synapse.start().await.unwrap();
+        site
+    }
+
+    pub(crate) async fn two() -> (Self, Self) {
+        tokio::join!(Self::start(), Self::start())
+    }
+
+    pub(crate) async fn person(&self, name: &str) -> Person {
+        Person::sign_in(&self.synapse.url(), &self.synapse.register(name).await.unwrap()).await
+    }
+
+    /// The Matrix ID of a venue's host, or with `venue_agent` of a puppet.
+    pub(crate) fn user(&self, name: &str) -> String {
+        format!("@_stackchan_{name}:{}", self.synapse.server_name())
+    }
+
+    pub(crate) fn lobby_of(&self, venue: &str) -> String {
+        format!("#_stackchan_{venue}_lobby:{}", self.synapse.server_name())
+    }
+
+    /// `as_token` or `hs_token`.
+    pub(crate) fn token(&self, name: &str) -> String {
+        let registration: serde_json::Value = serde_saphyr::from_str(&self.venue.read("registration.yaml")).unwrap();
+        registration[name].as_str().unwrap().to_owned()
+    }
+}

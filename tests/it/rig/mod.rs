@@ -1,0 +1,38 @@
+mod device;
+mod homeserver;
+mod person;
+mod process;
+mod robot;
+mod venue;
+
+use std::time::{Duration, Instant};
+
+pub(crate) use device::{Device, hello};
+pub(crate) use homeserver::Site;
+pub(crate) use person::Person;
+pub(crate) use process::{Process, run};
+pub(crate) use robot::{Habits, Robot};
+pub(crate) use venue::{JOIN_CODE, Venue};
+
+/// Only a test that is failing waits this long.
+pub(crate) const PATIENCE: Duration = Duration::from_secs(90);
+
+/// Waits until `look` finds something.
+pub(crate) async fn eventually<T>(what: &str, mut look: impl AsyncFnMut() -> Option<T>) -> T {
+    let started = Instant::now();
+    loop {
+        if let Some(found) = look().await {
+            return found;
+        }
+        assert!(started.elapsed() < PATIENCE, "gave up waiting for {what}");
+        tokio::time::sleep(Duration::from_millis(50)).await;
+    }
+}
+
+pub(crate) async fn until(what: &str, mut holds: impl AsyncFnMut() -> bool) {
+    eventually(what, async || holds().await.then_some(())).await;
+}
+
+pub(crate) fn http() -> reqwest::Client {
+    reqwest::Client::builder().tls_certs_only([]).no_proxy().build().unwrap()
+}

@@ -1,0 +1,83 @@
+//! A person with an independent Matrix client.
+
+use matrix_sdk::{
+    Client, Room,
+    room::MessagesOptions,
+    ruma::{OwnedRoomOrAliasId, api::client::state::get_state_events},
+};
+use serde_json::{Value, json};
+use stackchan_bridge::local_synapse::Account;
+
+use super::eventually;
+
+pub(crate) struct Person {
+    pub(crate) id: String,
+    pub(crate) client: Client,
+    pub(crate) room: Option<Room>,
+}
+
+impl Person {
+    pub(crate) async fn sign_in(homeserver: &str, account: &Account) -> Self {
+        let client = Client::builder().homeserver_url(homeserver).http_client(super::http()).build().await.unwrap();
+        client.matrix_auth().login_username(&account.user_id, &account.password).await.unwrap();
+        Self { id: account.user_id.clone(), client, room: None }
+    }
+
+    pub(crate) async fn try_join(&mut self, room: &str) -> bool {
+        let room: OwnedRoomOrAliasId = room.parse().unwrap();
+        self.room = self.client.join_room_by_id_or_alias(&room, &[]).await.ok();
+        self.room.is_some()
+    }
+
+    pub(crate) async fn join(&mut self, room: &str) {
+        assert!(self.try_join(room).await, "{} could not join {room}", self.id);
+    }
+
+    pub(crate) fn room(&self) -> &Room {
+        self.room.as_ref().unwrap()
+    }
+
+    /// Returns the event's id.
+    pub(crate) async fn send(&self, kind: &str, content: Value) -> String {
+        self.room().send_raw(kind, content).await.unwrap().response.event_id.to_string()
+    }
+
+    pub(crate) async fn say(&self, text: &str, mentioning: &[&str]) -> String {
+        self.send("m.room.message", json!({"msgtype": "m.text", "body": text, "m.mentions": {"user_ids": mentioning}}))
+            .await
+    }
+
+    /// The whole room, oldest first.
+    pub(crate) async fn timeline(&self) -> Vec<Value> {
+        let (mut events, mut from) = (Vec::new(), None::<String>);
+        loop {
+            let mut options = MessagesOptions::backward().from(from.as_deref());
+            options.limit = 500u32.into();
+            let page = self.room().messages(options).await.unwrap();
+            events.extend(page.chunk.iter().map(|event| event.raw().deserialize_as_unchecked::<Value>().unwrap()));
+            from = page.end;
+            if from.is_none() {
+                events.reverse();
+                return events;
+            }
+        }
+    }
+
+    /// The body of every `m.text`.
+    pub(crate) async fn lines(&self) -> Vec<String> {
+        let lines = self.timeline().await.into_iter().filter(|event| event["content"]["msgtype"] == "m.text");
+        lines.map(|line| line["content"]["body"].as_str().unwrap().to_owned()).collect()
+    }
+
+    pub(crate) async fn sees(&self, what: &str, is_it: impl Fn(&Value) -> bool) -> Value {
+        eventually(what, async || self.timeline().await.into_iter().rfind(&is_it)).await
+    }
+
+    /// The content of a state event, or null.
+    pub(crate) async fn state(&self, kind: &str, key: &str) -> Value {
+        let request = get_state_events::v3::Request::new(self.room().room_id().to_owned());
+        let events = self.client.send(request).await.unwrap().room_state;
+        let mut events = events.iter().map(|event| event.deserialize_as_unchecked::<Value>().unwrap());
+        events.find(|event| event["type"] == kind && event["state_key"] == key).unwrap_or_default()["content"].take()
+    }
+}

@@ -1,0 +1,112 @@
+//! A device that behaves by itself, as the protocol's page tells firmware to, and keeps its own record.
+
+use std::{
+    collections::BTreeMap,
+    sync::{Arc, Mutex},
+    time::Duration,
+};
+
+use serde_json::{Value, json};
+use tokio::time::{Instant, sleep, sleep_until};
+use tokio_util::task::AbortOnDropHandle;
+
+use super::{Device, hello, until};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Habits {
+    pub(crate) thinks_ms: u64,
+    pub(crate) speaks_ms: u64,
+    pub(crate) speaks_as_it_answers: bool,
+}
+
+pub(crate) struct Robot {
+    frames: Arc<Mutex<Vec<(Instant, Value)>>>,
+    _task: AbortOnDropHandle<()>,
+}
+
+impl Habits {
+    pub(crate) const BRISK: Self = Self { thinks_ms: 20, speaks_ms: 60, speaks_as_it_answers: false };
+}
+
+impl Robot {
+    pub(crate) fn start(url: &str, id: &str, habits: Habits) -> Self {
+        let frames = Arc::default();
+        let task = tokio::spawn(behave(url.to_owned(), id.to_owned(), habits, Arc::clone(&frames)));
+        Self { frames, _task: AbortOnDropHandle::new(task) }
+    }
+
+    pub(crate) fn timed_frames(&self, kind: &str) -> Vec<(Instant, Value)> {
+        self.frames.lock().unwrap().iter().filter(|(_, frame)| frame["type"] == kind).cloned().collect()
+    }
+
+    pub(crate) fn frames(&self, kind: &str) -> Vec<Value> {
+        self.timed_frames(kind).into_iter().map(|(_, frame)| frame).collect()
+    }
+
+    /// The lines of `speaker` that it has been told of.
+    pub(crate) fn heard_from(&self, speaker: &str) -> Vec<Value> {
+        let events = self.frames("event").into_iter().map(|frame| frame["event"].clone());
+        events.filter(|event| event["sender"]["name"] == speaker && event["act"] == "inform").collect()
+    }
+
+    /// Waits for `count` more lines from `speaker` that are not history.
+    pub(crate) async fn hears(&self, speaker: &str, count: usize) {
+        let fresh = || self.heard_from(speaker).iter().filter(|line| line["history"] != true).count();
+        let wanted = fresh() + count;
+        until(&format!("{count} lines of {speaker}"), async || fresh() >= wanted).await;
+    }
+}
+
+async fn behave(url: String, id: String, habits: Habits, frames: Arc<Mutex<Vec<(Instant, Value)>>>) {
+    let mut greeting = hello(&id);
+    greeting["card"]["capabilities"] =
+        json!({"ghost": true, "shell": true, "speaksAsItAnswers": habits.speaks_as_it_answers});
+    let after = |millis| Instant::now() + Duration::from_millis(millis);
+    let (mut said, mut unanswered) = (0, BTreeMap::<String, Value>::new());
+    let (mut thinking, mut speaking) = (None::<(Instant, Value)>, None::<(Instant, Value)>);
+    loop {
+        let Some(mut device) = Device::try_connect(&url).await else {
+            sleep(Duration::from_millis(100)).await;
+            continue;
+        };
+        device.send(&greeting).await;
+        loop {
+            let due =
+                |slot: &Option<(Instant, Value)>| sleep_until(slot.as_ref().map_or(after(3_600_000), |(at, _)| *at));
+            let frame = tokio::select! {
+                frame = device.receive() => frame,
+                () = due(&thinking) => {
+                    let (_, turn) = thinking.take().unwrap();
+                    said += 1;
+                    let asked = Some(&turn["replyTo"]).filter(|line| line["sender"]["kind"] == "person");
+                    let draft = json!({"type": "event", "event": {"conversationId": turn["conversationId"],
+                        "eventId": format!("n-{said}"), "decisionId": turn["decision"]["decisionId"],
+                        "content": format!("{id}の{said}番目のせりふ"),
+                        "targets": Vec::from_iter(asked.map(|line| &line["sender"]))}});
+                    device.send(&draft).await;
+                    unanswered.insert(format!("n-{said}"), draft);
+                    continue;
+                }
+                () = due(&speaking) => {
+                    device.send(&json!({"type": "played", "playId": speaking.take().unwrap().1["playId"]})).await;
+                    continue;
+                }
+            };
+            let Some(frame) = frame else { break };
+            frames.lock().unwrap().push((Instant::now(), frame.clone()));
+            frame["eventId"].as_str().and_then(|id| unanswered.remove(id));
+            match frame["type"].as_str().unwrap() {
+                "invite" => device.send(&json!({"type": "join", "conversationId": frame["conversationId"]})).await,
+                "welcome" => {
+                    for draft in unanswered.values() {
+                        device.send(draft).await;
+                    }
+                }
+                "turn" => thinking = Some((after(habits.thinks_ms), frame)),
+                "play" => speaking = Some((after(habits.speaks_ms), frame)),
+                "cancel" => drop(thinking.take_if(|(_, turn)| turn["decision"]["decisionId"] == frame["decisionId"])),
+                _ => {}
+            }
+        }
+    }
+}

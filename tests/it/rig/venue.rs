@@ -1,0 +1,114 @@
+use std::path::Path;
+
+use serde_json::Value;
+use stackchan_bridge::local_synapse::free_port;
+use tempfile::TempDir;
+
+use super::{Habits, Process, Robot, eventually, http, process::Finished, run, until};
+
+pub(crate) const JOIN_CODE: &str = "open-sesame";
+
+/// A folder, and the gateway that runs in it.
+pub(crate) struct Venue {
+    folder: TempDir,
+    pub(crate) port: u16,
+    args: Vec<String>,
+    process: Option<Process>,
+}
+
+impl Venue {
+    pub(crate) fn new() -> Self {
+        Self { folder: tempfile::tempdir().unwrap(), port: free_port().unwrap(), args: Vec::new(), process: None }
+    }
+
+    /// A LAN-only venue that hosts this charter.
+    pub(crate) async fn hosting(charter: &str) -> Self {
+        let mut venue = Self::new();
+        venue.start(&["serve", "--charter", &venue.write("band.yml", charter)]).await;
+        venue
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        self.folder.path()
+    }
+
+    pub(crate) fn dir(&self) -> &str {
+        self.path().to_str().unwrap()
+    }
+
+    /// Returns the file's path.
+    pub(crate) fn write(&self, name: &str, text: &str) -> String {
+        std::fs::write(self.path().join(name), text).unwrap();
+        self.path().join(name).to_str().unwrap().to_owned()
+    }
+
+    pub(crate) fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path().join(name)).unwrap()
+    }
+
+    pub(crate) fn edit(&self, name: &str, from: &str, to: &str) {
+        let text = self.read(name);
+        assert!(text.contains(from), "{name} has no {from:?}");
+        self.write(name, &text.replace(from, to));
+    }
+
+    /// `args` starts with `serve` or `gateway`.
+    pub(crate) async fn start(&mut self, args: &[&str]) {
+        let listen = format!("127.0.0.1:{}", self.port);
+        let common = ["--dir", self.dir(), "--listen", &listen, "--join-code", JOIN_CODE, "--no-mdns"];
+        self.args = args.iter().chain(&common).map(ToString::to_string).collect();
+        self.restart().await;
+    }
+
+    /// Kills it if it runs, and starts it as before.
+    pub(crate) async fn restart(&mut self) {
+        self.kill().await;
+        self.process = Some(Process::start(&self.args.iter().map(String::as_str).collect::<Vec<_>>(), &[]));
+        let (client, url) = (http(), format!("http://127.0.0.1:{}/health/ready", self.port));
+        until("the gateway", async || client.get(&url).send().await.is_ok_and(|answer| answer.status() == 200)).await;
+    }
+
+    pub(crate) async fn kill(&mut self) {
+        if let Some(mut process) = self.process.take() {
+            process.kill().await;
+        }
+    }
+
+    pub(crate) fn process(&self) -> &Process {
+        self.process.as_ref().unwrap()
+    }
+
+    pub(crate) fn url(&self) -> String {
+        format!("ws://127.0.0.1:{}/conversation", self.port)
+    }
+
+    /// Starts a brisk robot, and waits until it has joined.
+    pub(crate) async fn robot(&self, id: &str) -> Robot {
+        let robot = Robot::start(&self.url(), id, Habits::BRISK);
+        until(&format!("{id} to join"), async || !robot.frames("joined").is_empty()).await;
+        robot
+    }
+
+    pub(crate) async fn run(&self, args: &[&str]) -> Finished {
+        run(&[args, &["--dir", self.dir()]].concat()).await
+    }
+
+    pub(crate) async fn status(&self) -> Value {
+        serde_json::from_str(&self.run(&["status", "--json"]).await.ok()).unwrap()
+    }
+
+    /// Waits until the status has something at this JSON pointer.
+    pub(crate) async fn reports(&self, pointer: &str) -> String {
+        eventually(pointer, async || Some(self.status().await.pointer(pointer)?.as_str()?.to_owned())).await
+    }
+
+    pub(crate) async fn log(&self) -> Vec<Value> {
+        self.run(&["log", "--json"]).await.ok().lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+
+    /// The text of every line in the record.
+    pub(crate) async fn lines(&self) -> Vec<String> {
+        let lines = self.log().await.into_iter().filter(|event| event["act"] == "inform");
+        lines.filter_map(|line| line["content"].as_str().map(str::to_owned)).collect()
+    }
+}

@@ -1,0 +1,88 @@
+//! Rooms that people make, and what they do to them.
+
+use matrix_sdk::ruma::{
+    OwnedUserId,
+    api::client::room::create_room::v3::{Request as CreateRoom, RoomPreset},
+};
+use serde_json::{Value, json};
+
+use crate::{
+    federation::DECISION,
+    rig::{Device, Site, hello, http, until},
+    venue::LOBBY,
+};
+
+const CARDS: &str = "dev.stackchan-bridge.cards";
+
+#[tokio::test]
+async fn in_a_room_that_a_person_made_the_oldest_claim_hosts() {
+    let (mut tokyo, mut osaka) = Site::two().await;
+    let mut owner = tokyo.person("owner").await;
+    let mut request = CreateRoom::new();
+    request.preset = Some(RoomPreset::PrivateChat);
+    owner.room = Some(owner.client.create_room(request).await.unwrap());
+    let room = owner.room().room_id().to_string();
+
+    for (site, name, hosting) in [(&mut osaka, "osaka", "home"), (&mut tokyo, "tokyo", "follower")] {
+        site.venue.start(&["serve", "--venue", name, "--follow", &room]).await;
+        site.venue.process().prints("not yet in").await;
+        owner.room().invite_user_by_id(&site.user(name).parse::<OwnedUserId>().unwrap()).await.unwrap();
+        until("its claim", async || {
+            owner.state("m.room.member", &site.user(name)).await.get("dev.stackchan-bridge.host").is_some()
+        })
+        .await;
+        until(hosting, async || site.venue.status().await["conversations"][0]["hosting"] == hosting).await;
+    }
+    let (midori, sakura) = (tokyo.venue.robot("midori").await, osaka.venue.robot("sakura").await);
+    midori.hears("sakura", 2).await;
+    sakura.hears("midori", 2).await;
+    let decisions: Vec<_> = owner.timeline().await.into_iter().filter(|event| event["type"] == DECISION).collect();
+    assert!(decisions.len() >= 4 && decisions.iter().all(|decision| decision["sender"] == osaka.user("osaka")));
+}
+
+#[tokio::test]
+async fn a_room_is_made_once_its_cards_are_mended_and_nothing_goes_to_it_in_clear_once_it_is_encrypted() {
+    let mut site = Site::start().await;
+    let mut guest = site.person("guest").await;
+    let charter = format!("{LOBBY}\nhost: {{type: operator}}\nmatrix: {{invite: ['{}']}}", guest.id);
+    site.venue.start(&["serve", "--venue", "tokyo", "--charter", &site.venue.write("band.yml", &charter)]).await;
+    let room = site.venue.reports("/conversations/0/room/id").await;
+    until("the charter's invitation", async || guest.try_join(&room).await).await;
+    let (puppet, host) = (site.user("tokyo_a"), site.user("tokyo"));
+    let member = async || guest.state("m.room.member", &puppet).await;
+    let mut a = Device::joined(&site.venue.url(), &hello("a")).await;
+    until("the card", async || member().await[CARDS][0]["agentId"] == "a").await;
+
+    let (token, homeserver) = (site.token("as_token"), site.synapse.url());
+    let put_as = async |user: &str, path: &str, body: Value| {
+        let url = format!("{homeserver}/_matrix/client/v3/{path}?user_id={user}");
+        http().put(url).bearer_auth(&token).json(&body).send().await.unwrap().error_for_status().unwrap();
+    };
+    put_as(&puppet, &format!("profile/{puppet}/avatar_url"), json!({"avatar_url": "mxc://example.org/face"})).await;
+    until("the card to be restored", async || {
+        let member = member().await;
+        member["avatar_url"].is_string() && member[CARDS].is_array()
+    })
+    .await;
+
+    // A puppet that is put out stays out, and what it says holds up nothing behind it.
+    put_as(&host, &format!("rooms/{room}/state/m.room.member/{puppet}"), json!({"membership": "ban"})).await;
+    a.emit(json!({"eventId": "1", "act": "reaction", "content": "nod"})).await;
+    a.next("ack").await;
+    site.venue.run(&["talk", "say", "still here"]).await.ok();
+    guest.sees("the next line", |event| event["content"]["body"] == "still here").await;
+    assert_eq!(member().await["membership"], "ban");
+
+    site.venue.kill().await;
+    std::fs::remove_dir_all(site.venue.path().join("appservice-data")).unwrap();
+    site.venue.restart().await;
+    assert_eq!(site.venue.reports("/conversations/0/room/id").await, room);
+
+    put_as(&host, &format!("rooms/{room}/state/m.room.encryption/"), json!({"algorithm": "m.megolm.v1.aes-sha2"}))
+        .await;
+    site.venue.process().prints("it is encrypted").await;
+    site.venue.run(&["talk", "say", "for nobody else"]).await.ok();
+    until("the outbox to empty", async || site.venue.status().await["link"]["queued"] == 0).await;
+    assert_eq!(guest.lines().await, ["still here"]);
+    assert_eq!(site.venue.lines().await, ["still here", "for nobody else"]);
+}
