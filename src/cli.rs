@@ -2,7 +2,7 @@ use anyhow::Result;
 use clap::{Parser, Subcommand};
 
 use crate::{
-    commands::{follow, init, invite, log, robots, serve, status, talk, venue},
+    commands::{explain, follow, init, invite, log, requests, robots, serve, status, talk, venue},
     demo,
     process::say,
 };
@@ -39,8 +39,14 @@ pub(crate) enum Command {
     Robots(robots::Args),
     /// Steer a conversation, or speak in it
     Talk(talk::Args),
+    /// Show which requests are open and who must move, or make a move as a person
+    Requests(requests::Args),
+    /// Tell a request's whole story
+    Trace(requests::TraceArgs),
     /// Print a conversation's record, whether or not the gateway runs
     Log(log::Args),
+    /// Say whom each line addresses. Reads JSON lines with members, from and text on standard input
+    Explain,
     /// Print the JSON Schema of the device protocol
     Schema,
 }
@@ -59,7 +65,10 @@ impl Command {
             Self::Status(args) => status::run(args).await,
             Self::Robots(args) => robots::run(args).await,
             Self::Talk(args) => talk::run(args).await,
+            Self::Requests(args) => requests::run(args).await,
+            Self::Trace(args) => requests::trace(args).await,
             Self::Log(args) => log::run(args).await,
+            Self::Explain => explain::run(),
             Self::Schema => say(format_args!("{:#}", stackchan_protocol::json_schema())),
         }
     }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
-use stackchan_gateway::api::{ApiError, Command, Page, Query, VenueStatus};
+use stackchan_gateway::api::{ApiError, Command, Page, Query, TracedRequest, VenueStatus};
 use stackchan_protocol::ConversationId;
 use url::Url;
 
@@ -70,6 +70,10 @@ impl OperatorClient {
 
     pub(crate) async fn status(&self) -> Result<VenueStatus> {
         self.post("query", &Query::Status).await
+    }
+
+    pub(crate) async fn requests(&self, query: &Query) -> Result<Vec<TracedRequest>> {
+        self.post("query", query).await
     }
 
     /// With `wait`, an empty page comes only after a while with nothing new.

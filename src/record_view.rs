@@ -2,9 +2,8 @@
 
 use std::collections::VecDeque;
 
-use serde::Serialize;
 use stackchan_conversation::{Entry, Movement};
-use stackchan_protocol::{ConversationEvent, HostDecision, ParticipantKind, Phase, shorten};
+use stackchan_protocol::{ConversationEvent, HostDecision, ParticipantKind, Phase, shorten, wire_name};
 
 use crate::process::printable;
 
@@ -26,6 +25,11 @@ impl RecordView {
     pub(crate) fn show(&mut self, entry: &Entry) -> Option<String> {
         let text = match entry {
             Entry::Event { event, .. } if event.notice => format!("-- {}", event.text()?),
+            Entry::Event { event, .. }
+                if event.call_id.is_some() && event.confidence.is_none() && event.text().is_none() =>
+            {
+                return None;
+            }
             Entry::Event { event, venue } => self.show_event(event, venue.as_deref()),
             Entry::Presence { participant, movement } => {
                 let did = match movement {
@@ -40,7 +44,9 @@ impl RecordView {
                 self.decisions.push_front((**decision).clone());
                 self.decisions.truncate(DECISIONS_KEPT);
                 // The other silences have a notice of their own.
-                format!("-- {}", decision.visible_utterance.as_ref().filter(|_| decision.phase == Phase::Waiting)?)
+                let is_untold =
+                    decision.selected_speaker.is_none() && matches!(decision.phase, Phase::Waiting | Phase::Talking);
+                format!("-- {}", decision.visible_utterance.as_ref().filter(|_| is_untold)?)
             }
         };
         Some(printable(&text))
@@ -51,6 +57,11 @@ impl RecordView {
         let place = venue.unwrap_or(if is_from_room { "matrix" } else { &self.own_venue });
         let decision = self.decisions.iter().find(|decision| event.decision_id.as_ref() == Some(&decision.decision_id));
         let mut notes: Vec<String> = decision.iter().map(|decision| wire_name(&decision.reason_code)).collect();
+        notes.extend(event.confidence.map(|confidence| format!("confidence {confidence}")));
+        let request = event.request.as_ref();
+        notes.extend(
+            request.and_then(|request| Some(format!("{} {}", request.id.as_ref()?, wire_name(&request.state?)))),
+        );
         let flags = [
             (event.sender.kind == ParticipantKind::Person, "person"),
             (decision.is_some_and(|decision| decision.stand_in), "stand-in"),
@@ -68,11 +79,7 @@ impl RecordView {
             },
             str::to_owned,
         );
-        format!("[{place}] {}{notes}: {what}", event.sender.name)
+        let speaker = request.and_then(|request| request.by.as_ref()).unwrap_or(&event.sender);
+        format!("[{place}] {}{notes}: {}", speaker.name, what.trim_end())
     }
-}
-
-/// An enum's value as the protocol spells it.
-pub(crate) fn wire_name(value: &impl Serialize) -> String {
-    serde_json::to_value(value).ok().and_then(|value| value.as_str().map(str::to_owned)).unwrap_or_default()
 }

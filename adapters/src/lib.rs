@@ -1,9 +1,11 @@
 //! Ghosts and shells that are not behind our WebSocket. Each speaks the device protocol over a [`Channel`].
 
+mod role;
 mod script;
 mod scripted_ghost;
 mod simulated_robot;
 
+pub use role::{Role, Scene};
 pub use simulated_robot::{Pace, SimulatedRobot};
 use stackchan_protocol::{DeviceFrame, GatewayFrame};
 use tokio::sync::mpsc;

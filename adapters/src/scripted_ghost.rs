@@ -2,7 +2,7 @@
 
 use rand::seq::IndexedRandom;
 use stackchan_protocol::{
-    Act, ConversationEvent, Emotion, Language, ParticipantId, ParticipantKind, ParticipantRef, Turn,
+    Act, ConversationEvent, Emotion, Language, ParticipantId, ParticipantKind, ParticipantRef, RequestRef, Steer, Turn,
 };
 
 use crate::script::{CALLING, INTRODUCTIONS, PASSING_ON, Phrase, TO_A_QUESTION, TO_A_REMARK, TOPICS};
@@ -21,8 +21,10 @@ pub(crate) struct ScriptedGhost {
 pub(crate) struct Reply {
     pub(crate) act: Act,
     pub(crate) text: String,
-    pub(crate) to: Option<ParticipantId>,
+    pub(crate) to: Option<String>,
     pub(crate) emotion: Emotion,
+    pub(crate) request: Option<RequestRef>,
+    pub(crate) steer: Option<Steer>,
 }
 
 impl ScriptedGhost {
@@ -86,8 +88,16 @@ impl ScriptedGhost {
 }
 
 impl Reply {
+    pub(crate) fn saying(text: String, to: Option<String>) -> Self {
+        Self { act: Act::Inform, text, to, emotion: Emotion::Neutral, request: None, steer: None }
+    }
+
+    pub(crate) fn pass() -> Self {
+        Self { act: Act::Refuse, ..Self::saying(String::new(), None) }
+    }
+
     fn new(text: String, to: Option<&ParticipantRef>, emotion: Emotion) -> Self {
-        Self { act: Act::Inform, text, to: to.map(|to| to.id.clone()), emotion }
+        Self { emotion, ..Self::saying(text, to.map(|to| to.id.to_string())) }
     }
 }
 

@@ -8,10 +8,11 @@ use stackchan_protocol::{
 };
 use tokio::time::{Instant, sleep_until};
 
-use crate::{Channel, scripted_ghost::ScriptedGhost};
+use crate::{Channel, Role, role::Actor, scripted_ghost::ScriptedGhost};
 
 pub struct SimulatedRobot {
     pub card: StackChanAgentCard,
+    pub role: Role,
     pub secret: String,
     pub join_code: Option<String>,
     pub language: Language,
@@ -26,6 +27,7 @@ pub struct Pace {
 
 struct Running {
     ghost: ScriptedGhost,
+    actor: Actor,
     nonce: String,
     events_sent: u64,
     thinking: Option<(Instant, Turn)>,
@@ -39,7 +41,15 @@ impl SimulatedRobot {
         let nonce = format!("{:08x}", rand::random::<u32>());
         let ghost = ScriptedGhost::new((&self.card.agent_id).into(), self.card.display_name.clone(), self.language);
         let hello = Hello::new(self.card, nonce.clone(), self.secret, self.join_code);
-        let mut robot = Running { ghost, nonce, events_sent: 0, thinking: None, speaking: None, unanswered: None };
+        let mut robot = Running {
+            ghost,
+            actor: Actor::new(self.role),
+            nonce,
+            events_sent: 0,
+            thinking: None,
+            speaking: None,
+            unanswered: None,
+        };
         let mut outgoing = Some(DeviceFrame::Hello(Box::new(hello)));
         loop {
             if let Some(frame) = outgoing
@@ -71,11 +81,15 @@ impl Running {
             }
             GatewayFrame::Joined(joined) => self.ghost.see(&joined.summary.active_participants),
             GatewayFrame::Summary { summary, .. } => self.ghost.see(&summary.active_participants),
-            GatewayFrame::Event { event } => self.ghost.hear(&event),
+            GatewayFrame::Event { event } => {
+                self.ghost.hear(&event);
+                self.actor.hear(&event);
+            }
             GatewayFrame::Turn(turn) => self.thinking = Some((Instant::now() + pace.thinking, *turn)),
             GatewayFrame::Play(play) => self.speaking = Some((Instant::now() + pace.speaking, play)),
-            GatewayFrame::Ack { event_id, .. } => {
+            GatewayFrame::Ack { event_id, request_id, request_state, .. } => {
                 let draft = self.unanswered.take_if(|draft| draft.event_id == event_id)?;
+                self.actor.follow(draft.content.as_str()?, request_id.zip(request_state));
                 self.ghost.said(draft.content.as_str()?);
             }
             GatewayFrame::Cancel(cancel) => {
@@ -88,13 +102,13 @@ impl Running {
     }
 
     fn answer(&mut self, turn: &Turn) -> DeviceFrame {
-        let reply = self.ghost.reply(turn);
+        let reply = self.actor.reply(turn).unwrap_or_else(|| self.ghost.reply(turn));
         self.events_sent += 1;
         let event_id = format!("{}-{}", self.nonce, self.events_sent).parse().expect("it is short and ASCII");
         let mut draft = Draft::new(turn.conversation_id.clone(), event_id, reply.act, reply.text.into());
         draft.decision_id = Some(turn.decision.decision_id.clone());
-        draft.emotion = Some(reply.emotion);
-        draft.targets.extend(reply.to.map(|id| Target::NameOrId(id.to_string())));
+        (draft.emotion, draft.request, draft.steer) = (Some(reply.emotion), reply.request, reply.steer);
+        draft.targets.extend(reply.to.map(Target::NameOrId));
         self.unanswered = Some(draft.clone());
         DeviceFrame::Event { event: Box::new(draft) }
     }

@@ -150,7 +150,7 @@ impl Venue {
                             && let Some(up) = message
                             && let Some(portal) = self.portal(hub, &up.conversation)?
                         {
-                            portal.queue_item(&mut batch, up.item, age_ms).await;
+                            portal.queue_item(&mut batch, up.item, age_ms);
                         }
                         hub.store.apply(batch)?;
                         last_receipt = Some(receipt);

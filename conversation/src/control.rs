@@ -2,12 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 use stackchan_protocol::{
-    Act, CancelReason, ContentType, ParticipantId, ParticipantKind, ParticipantRef, Phase, limits, shorten,
+    Act, CancelReason, ContentType, GrantChange, ParticipantId, ParticipantKind, ParticipantRef, Phase, ReasonCode,
+    RequestId, RequestMove, check_topic, limits, shorten,
 };
 
 use crate::{Conversation, host::Cause, roster::Member, step::Step, submit::check_size, wording};
-
-const TOPIC_CHARS: usize = 200;
 
 /// An operator's command. Agents are named by id, seat or display name.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -37,6 +36,19 @@ pub enum Control {
     },
     Unmute {
         agent: String,
+    },
+    /// Changes the parts of the agent's grant that are given.
+    Grant {
+        agent: String,
+        grant: GrantChange,
+    },
+    /// Makes a person's move in a request, such as approving it.
+    MoveRequest {
+        request: RequestId,
+        #[serde(rename = "move")]
+        action: RequestMove,
+        #[serde(default)]
+        text: String,
     },
     /// Speaks as a person at this venue.
     Say {
@@ -73,6 +85,14 @@ impl Conversation {
             Control::Say { text, name, to } => return self.say(step, text, name, &to),
             Control::Mute { agent } => return self.set_muted(step, &agent, true),
             Control::Unmute { agent } => return self.set_muted(step, &agent, false),
+            Control::Grant { agent, grant } => {
+                // A follower may say what another venue's agent can ask of its own, so this is not for the home alone.
+                self.change_grant(&self.member_called(&agent)?.id.clone(), &grant);
+                return Ok(());
+            }
+            Control::MoveRequest { request, action, text } => {
+                return self.move_as_person(step, self.operator_ref(None), true, request, action, text);
+            }
             Control::Skip => {
                 self.stop_sounding(step, CancelReason::Skipped);
                 return Ok(());
@@ -103,14 +123,12 @@ impl Conversation {
                 if !self.can_take_turn(member) {
                     return Err(Refusal::Unavailable(member.card.display_name.clone()));
                 }
-                self.host.nominee = Some(member.id.clone());
+                self.host.nominee = Some((member.id.clone(), ReasonCode::ManualOverride));
                 self.host.note_person();
             }
             Control::Topic { topic } => {
-                if topic.trim().is_empty() || topic.chars().count() > TOPIC_CHARS {
-                    return Err(Refusal::Invalid(format!("a topic has 1 to {TOPIC_CHARS} characters")));
-                }
-                self.host.topic = Some(topic);
+                check_topic(&topic).map_err(Refusal::Invalid)?;
+                self.change_topic(topic);
                 if self.host.phase != Phase::Paused {
                     self.wake_everyone();
                 }
@@ -158,9 +176,7 @@ impl Conversation {
         if text.trim().is_empty() || to.len() > limits::TARGETS {
             return Err(Refusal::Invalid(format!("a line needs some text, and at most {} targets", limits::TARGETS)));
         }
-        let name = name.unwrap_or_else(|| wording::operator_name(self.language()).to_owned());
-        let name = shorten(&name, limits::NAME_CHARS).into_owned();
-        let sender = ParticipantRef { id: ParticipantId::operator(), name, kind: ParticipantKind::Person };
+        let sender = self.operator_ref(name.as_deref());
         let target = |name: &String| self.find_participant(name).ok_or_else(|| unknown(name));
         let targets = to.iter().map(target).collect::<Result<_, _>>()?;
         let mut event = self.new_event(sender, Act::Inform, text.into());
@@ -169,6 +185,11 @@ impl Conversation {
         check_size(&event).map_err(|error| Refusal::Invalid(error.message))?;
         self.commit(step, event);
         Ok(())
+    }
+
+    fn operator_ref(&self, name: Option<&str>) -> ParticipantRef {
+        let name = shorten(name.unwrap_or(wording::operator_name(self.language())), limits::NAME_CHARS).into_owned();
+        ParticipantRef { id: ParticipantId::operator(), name, kind: ParticipantKind::Person }
     }
 
     fn member_called(&self, name: &str) -> Result<&Member, Refusal> {

@@ -1,12 +1,24 @@
 use serde_json::Value;
 use stackchan_protocol::{
     Act, Charter, ConversationEvent, ConversationId, EventId, GatewayFrame, Language, ParticipantId, ParticipantKind,
-    ParticipantRef, Phase, ToRoom, TranscriptVisibility,
+    ParticipantRef, Phase, ToRoom,
 };
 
 use crate::{
-    Control, Effect, Entry, Input, Millis, Refusal, Shells, floor::Floor, host::Host, people::People, playout::Playout,
-    recent::Recent, roster::Roster, status::Announced, step::Step, venues::Venues, wording,
+    Control, Effect, Entry, Input, Millis, Refusal, Shells,
+    bids::Call,
+    floor::Floor,
+    host::{Host, is_a_contribution},
+    people::People,
+    playout::Playout,
+    recent::{Line, Recent},
+    requests::Requests,
+    roster::Roster,
+    status::Announced,
+    step::Step,
+    topics::Topics,
+    venues::Venues,
+    wording,
 };
 
 /// One conversation, as one venue sees it.
@@ -23,6 +35,10 @@ pub struct Conversation {
     pub(crate) venues: Venues,
     pub(crate) recent: Recent,
     pub(crate) announced: Announced,
+    pub(crate) topics: Topics,
+    pub(crate) call: Option<Call>,
+    pub(crate) requests: Requests,
+    pub(crate) unix_ms_at_zero: u64,
     ids_made: u64,
     wake_at: Option<Millis>,
 }
@@ -44,13 +60,17 @@ impl Conversation {
         let charter = setup.charter.clone().unwrap_or_else(|| Charter::open(setup.id.clone()));
         Self {
             roster: Roster::default(),
-            host: Host::new(&charter),
+            host: Host::new(),
             floor: Floor::default(),
             playout: Playout::default(),
             people: People::default(),
             venues: Venues::new(setup.charter.is_some(), now),
             recent: Recent::default(),
             announced: Announced::default(),
+            topics: Topics::new(&charter),
+            call: None,
+            requests: Requests::default(),
+            unix_ms_at_zero: 0,
             ids_made: 0,
             wake_at: Some(now),
             charter,
@@ -76,7 +96,7 @@ impl Conversation {
         let mut step = Step::new(now, shells);
         match input {
             Input::Join { card, seat } => self.join(&mut step, *card, seat),
-            Input::Connected { card } => self.resume(&mut step, *card),
+            Input::Connected { card, has_rebooted } => self.resume(&mut step, *card, has_rebooted),
             Input::Disconnected { agent } => self.drop_out(&mut step, &agent),
             Input::Removed { agent } => self.remove(&mut step, &agent),
             Input::Draft { agent, draft } => self.submit(&mut step, &agent, *draft),
@@ -102,6 +122,8 @@ impl Conversation {
             // The host comes before the floor, so that a draft which a decision would cancel is never released first.
             let moved = self.expire_leases(&mut step)
                 || self.watch_venues(&mut step)
+                || self.watch_deadlines(&mut step)
+                || self.run_call(&mut step)
                 || self.run_host(&mut step)
                 || self.run_playout(&mut step)
                 || self.run_floor(&mut step)
@@ -110,6 +132,7 @@ impl Conversation {
                 break;
             }
         }
+        self.announce_grants(&mut step);
         self.announce_changes(&mut step);
         self.wake_at = step.wake_at;
         step.effects
@@ -126,11 +149,15 @@ impl Conversation {
         self.record(step, &event, None);
         self.deliver(step, &event, step.now);
         self.take_effect(step, &event);
+        self.follow_up_move(step, &event);
     }
 
     pub(crate) fn record(&mut self, step: &mut Step, event: &ConversationEvent, venue: Option<String>) {
         self.recent.note_event(event);
         step.record(Entry::Event { event: Box::new(event.clone()), venue });
+        if !event.late {
+            self.note_move(step, event);
+        }
     }
 
     pub(crate) fn publish(&mut self, step: &mut Step, item: ToRoom) {
@@ -149,30 +176,29 @@ impl Conversation {
         }
     }
 
-    pub(crate) fn may_know(&self, id: &ParticipantId, event: &ConversationEvent, said_at: Millis) -> bool {
-        let Some(member) = self.roster.get(id) else { return false };
-        if event.private {
-            return event.is_for(id);
-        }
-        match self.grant_of(member).transcript_visibility {
-            TranscriptVisibility::None => event.is_for(id) || event.notice,
-            TranscriptVisibility::SinceJoin => member.joined_at <= said_at,
-            TranscriptVisibility::Full => true,
-        }
-    }
-
     /// What a fresh event does to the talk, wherever it came from.
     pub(crate) fn take_effect(&mut self, step: &mut Step, event: &ConversationEvent) {
         if event.is_line() {
-            self.recent.note_line(event, step.now);
+            let line = self.note_line(event, step.now);
             self.queue_line(step, event);
             if event.sender.kind == ParticipantKind::Person {
-                self.hear_person(step.now, event);
-            } else {
-                self.count_line(event);
+                self.hear_person(line);
             }
         }
-        self.close_turn_ended_by(step.now, event);
+        if event.sender.kind == ParticipantKind::Agent {
+            if is_a_contribution(event) {
+                self.count_contribution(event);
+            }
+            self.note_bid(step.now, event);
+            self.close_turn_ended_by(step.now, event);
+            self.obey_agent(step, event);
+        }
+    }
+
+    pub(crate) fn note_line(&mut self, event: &ConversationEvent, heard_at: Millis) -> Line {
+        let line = Line { address: self.address_of(event), number: self.next_number(), event: event.clone(), heard_at };
+        self.recent.note_line(line.clone());
+        line
     }
 
     /// Tells everyone where the talk stands, in words that are shown but not spoken.
@@ -198,7 +224,7 @@ impl Conversation {
     }
 
     pub(crate) fn language(&self) -> Language {
-        let last_line = self.recent.last_line().and_then(ConversationEvent::text);
+        let last_line = self.recent.last_said().and_then(|line| line.event.text());
         let sample = last_line.or(self.charter.purpose.as_deref());
         let sample = sample.or_else(|| self.roster.iter().next().map(|member| member.card.display_name.as_str()));
         self.charter.language.unwrap_or_else(|| Language::of(sample.unwrap_or_default()))

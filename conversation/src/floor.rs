@@ -32,6 +32,7 @@ struct LocalTurn {
     /// Set once the agent has been sent `turn`.
     deadline: Option<Millis>,
     draft: Option<ConversationEvent>,
+    drafted_at: Millis,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -68,7 +69,8 @@ impl Conversation {
     /// Starts the turn, if the decision's speaker is at this venue.
     pub(crate) fn take_floor(&mut self, step: &mut Step, decision: HostDecision) {
         if let Some(agent) = decision.selected_speaker.as_ref().and_then(|speaker| speaker.id.local_agent()) {
-            self.floor.turn = Some(LocalTurn { decision, agent, taken_at: step.now, deadline: None, draft: None });
+            self.floor.turn =
+                Some(LocalTurn { decision, agent, taken_at: step.now, deadline: None, draft: None, drafted_at: 0 });
         }
     }
 
@@ -96,7 +98,7 @@ impl Conversation {
         };
         match self.floor.turn.as_mut().filter(is_its_turn) {
             Some(turn) if turn.draft.is_none() => {
-                turn.draft = Some(event);
+                (turn.draft, turn.drafted_at) = (Some(event), step.now);
                 Ok(())
             }
             Some(_) => Err(not_your_turn("this turn already has a draft, and the first one wins")),
@@ -124,6 +126,10 @@ impl Conversation {
     /// Withdraws the turn. Its draft then appears nowhere.
     pub(crate) fn cancel_turn(&mut self, step: &mut Step, reason: CancelReason) {
         let Some(turn) = self.floor.turn.take().filter(|turn| turn.deadline.is_some()) else { return };
+        match &turn.draft {
+            Some(draft) => self.outlast_dropped_line(step, &turn.agent, draft),
+            None => self.shorten_reservation(step, &turn.agent),
+        }
         let cancelled = Cancelled {
             agent: turn.agent,
             decision_id: turn.decision.decision_id,
@@ -159,8 +165,13 @@ impl Conversation {
         if self.is_muted(member) || !member.card.capabilities.has_ghost() {
             return Some(CancelReason::Muted);
         }
-        if turn.draft.is_some() {
-            return None;
+        if let Some(draft) = &turn.draft {
+            let has_expired = self.expiry_of(draft, turn.drafted_at).is_some_and(|expiry| step.reached(expiry));
+            return if self.is_unsafe(draft) {
+                Some(CancelReason::Safety)
+            } else {
+                has_expired.then_some(CancelReason::Expired)
+            };
         }
         if !member.online && step.reached(member.dropped_out_at + RECONNECT_WAIT) {
             return Some(CancelReason::Disconnected);
@@ -217,11 +228,22 @@ impl Conversation {
     }
 
     fn release(&mut self, step: &mut Step) {
-        let Some(LocalTurn { agent, draft: Some(event), .. }) = self.floor.turn.take() else { return };
-        if !event.is_line() {
+        let Some(LocalTurn { agent, decision, draft: Some(mut event), drafted_at, .. }) = self.floor.turn.take() else {
+            return;
+        };
+        event.expires_in_ms = event.expires_in_ms.map(|lifetime| lifetime.saturating_sub(step.now - drafted_at));
+        // Its request may have moved on while it was held.
+        let checked = self.fill_in_move(&mut event);
+        if !event.is_line() || checked.is_err() {
             self.end_reservation(step, &agent);
         }
-        self.accept(step, &agent, event);
+        match checked {
+            Ok(()) => self.accept(step, &agent, event),
+            Err(error) => {
+                step.send(&agent, GatewayFrame::Error(error.in_conversation(self.id()).about_event(&event.event_id)));
+                self.report_failure(step, &agent, decision.decision_id, CancelReason::Expired);
+            }
+        }
     }
 
     fn answer_late_draft(&mut self, step: &mut Step, event: &ConversationEvent) -> Result<(), ProtocolError> {

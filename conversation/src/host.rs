@@ -1,11 +1,10 @@
 //! When the host decides, and what a decision does. `selection` says whom it picks.
 
 use stackchan_protocol::{
-    Act, CancelReason, Charter, ConversationEvent, DecisionId, HostDecision, HostRuntime, HostType, ParticipantId,
-    Phase, ReasonCode, ToRoom,
+    Act, CancelReason, ConversationEvent, DecisionId, HostDecision, ParticipantId, ParticipantRef, Phase, ReasonCode,
 };
 
-use crate::{Conversation, Entry, Millis, selection::Choice, step::Step, wording};
+use crate::{Conversation, Millis, choice::Silence, roster::TurnRecord, step::Step};
 
 /// After a failed turn, how long an agent is left alone.
 const RETRY: Millis = 3_000;
@@ -14,17 +13,18 @@ const BENCH: Millis = 60_000;
 pub(crate) const BENCHED_AFTER: u32 = 3;
 
 /// The course of the talk. Every venue tracks it, so that any can take over as host.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Host {
     pub(crate) phase: Phase,
     /// The seats have been filled once, or the operator has said to start without.
     pub(crate) started: bool,
-    pub(crate) topic: Option<String>,
     /// The highest number of any decision made or seen.
     pub(crate) last_number: u64,
     /// The number and mark of the newest decision from the home.
     pub(crate) last_of_home: Option<(u64, u32)>,
     pub(crate) open: Option<OpenTurn>,
+    /// Why its own last decision picked nobody.
+    pub(crate) silence: Option<Silence>,
     /// Lines since a person last spoke.
     pub(crate) robot_lines: u64,
     /// Turns since the last line.
@@ -32,10 +32,14 @@ pub(crate) struct Host {
     pub(crate) resting_since: Millis,
     /// A decision is owed, even if it picks nobody.
     pub(crate) due: Option<Cause>,
-    /// Whom the operator wants next.
-    pub(crate) nominee: Option<ParticipantId>,
+    /// Who must be next, and why.
+    pub(crate) nominee: Option<(ParticipantId, ReasonCode)>,
     /// The pause or the end that the next decision announces.
     pub(crate) wanted_phase: Option<Phase>,
+    /// The talk ends once what has been released has been said.
+    pub(crate) is_closing: bool,
+    /// The last speaker whom a safety rule stopped.
+    pub(crate) last_stopped: Option<ParticipantRef>,
 }
 
 #[derive(Debug)]
@@ -50,27 +54,15 @@ pub(crate) struct OpenTurn {
 pub(crate) enum Cause {
     TurnEnded,
     Timeout,
+    Safety,
     Operator,
     /// Another venue does not know where the talk stands.
     Reminder,
 }
 
 impl Host {
-    pub(crate) fn new(charter: &Charter) -> Self {
-        Self {
-            phase: Phase::Waiting,
-            started: false,
-            topic: charter.topics.first().cloned(),
-            last_number: 0,
-            last_of_home: None,
-            open: None,
-            robot_lines: 0,
-            empty_turns: 0,
-            resting_since: 0,
-            due: None,
-            nominee: None,
-            wanted_phase: None,
-        }
+    pub(crate) fn new() -> Self {
+        Self { phase: Phase::Waiting, ..Self::default() }
     }
 
     pub(crate) fn note_person(&mut self) {
@@ -82,6 +74,11 @@ impl Host {
     pub(crate) fn wake(&mut self) {
         self.note_person();
         self.phase = Phase::Talking;
+    }
+
+    pub(crate) fn close(&mut self) {
+        self.is_closing = true;
+        self.due = Some(Cause::Operator);
     }
 
     /// Returns false for a decision that a newer one has overtaken. Another mark is another store, which counts anew.
@@ -104,6 +101,18 @@ impl Host {
     }
 }
 
+impl TurnRecord {
+    pub(crate) fn miss(&mut self, now: Millis) {
+        self.misses += 1;
+        self.retry_at = now + if self.misses >= BENCHED_AFTER { BENCH } else { RETRY };
+    }
+
+    pub(crate) fn bench(&mut self, now: Millis) {
+        self.misses = self.misses.max(BENCHED_AFTER);
+        self.miss(now);
+    }
+}
+
 impl Conversation {
     pub(crate) fn run_host(&mut self, step: &mut Step) -> bool {
         self.people.forget_stale(step.now, self.charter.limits.turn_timeout_ms);
@@ -121,7 +130,11 @@ impl Conversation {
             self.host.wake();
         }
         let choice = self.choose(step);
-        if choice.speaker.is_none() && choice.phase == self.host.phase && self.host.due.is_none() {
+        // A silence in the midst of talk is news each time. The others are news only as the phase changes.
+        let is_old_news = choice.phase == self.host.phase
+            && choice.speaker.is_none()
+            && (choice.phase != Phase::Talking || choice.silence == self.host.silence);
+        if is_old_news && self.host.due.is_none() {
             return false;
         }
         self.decide(step, choice);
@@ -133,18 +146,23 @@ impl Conversation {
         let reason = match decision.phase {
             Phase::Ended => CancelReason::Ended,
             Phase::Paused if decision.selected_speaker.is_none() => CancelReason::Stopped,
-            _ if !decision.answers.is_empty() => CancelReason::PersonSpoke,
+            _ if !decision.answers.is_empty() || decision.bid_window_ms.is_some() => CancelReason::PersonSpoke,
             _ => CancelReason::NewerDecision,
         };
         self.cancel_turn(step, reason);
         self.enter_phase(step, &decision);
         self.recent.note_decision(&decision);
         self.people.pick_up(&decision);
+        self.open_call(step.now, &decision);
+        self.venues.expect_decision(step.now.saturating_add(decision.wait_ms.unwrap_or(0).min(u64::from(u32::MAX))));
         self.host.open = None;
         let Some(speaker) = decision.selected_speaker.as_ref().map(|speaker| speaker.id.clone()) else { return };
         let turn_number = self.next_number();
-        if let Some(member) = self.roster.get_mut(&speaker) {
-            member.record.last_turn = turn_number;
+        for member in self.roster.iter_mut() {
+            member.record.turns_waited += 1;
+            if member.id == speaker {
+                (member.record.last_turn, member.record.turns_waited) = (turn_number, 0);
+            }
         }
         // A line can overtake its own decision on the way here.
         if self.recent.lines().any(|line| self.recent.decision_behind(&line.event) == Some(&decision)) {
@@ -164,17 +182,22 @@ impl Conversation {
             self.host.note_person();
         }
         self.host.phase = decision.phase;
-        self.host.topic.clone_from(&decision.topic);
+        if !self.venues.hosting() {
+            self.follow_topic(decision.topic.as_ref());
+        }
         if self.has_ended() {
+            self.host.is_closing = false;
             self.playout.drop_waiting();
             self.people.clear();
         }
     }
 
-    pub(crate) fn count_line(&mut self, line: &ConversationEvent) {
+    /// Counts an agent's line, or the data that it has given in its turn.
+    pub(crate) fn count_contribution(&mut self, event: &ConversationEvent) {
         self.host.robot_lines += 1;
         self.host.empty_turns = 0;
-        if let Some(decision) = self.recent.decision_behind(line) {
+        self.topics.count_line();
+        if let Some(decision) = self.recent.decision_behind(event) {
             self.people.answered(&decision.answers);
         }
         self.roster.iter_mut().for_each(|member| member.record.passed = false);
@@ -187,62 +210,35 @@ impl Conversation {
         if self.host.open.take_if(is_its_answer).is_none() {
             return;
         }
-        let timed_out = event.act == Act::Failure && event.content["reason"] == "timeout";
-        self.host.due = Some(if timed_out { Cause::Timeout } else { Cause::TurnEnded });
-        self.host.empty_turns += u64::from(!event.is_line());
+        let is_a_miss = event.act == Act::Failure && event.request.is_none();
+        let cause = match event.content["reason"].as_str().filter(|_| is_a_miss) {
+            Some("timeout") => Cause::Timeout,
+            Some("safety") => Cause::Safety,
+            _ => Cause::TurnEnded,
+        };
+        if cause == Cause::Safety {
+            self.host.last_stopped = Some(event.sender.clone());
+        }
+        self.host.due = Some(cause);
+        self.host.empty_turns += u64::from(!is_a_contribution(event));
         self.venues.expect_decision(now);
         let Some(record) = self.roster.get_mut(&event.sender.id).map(|member| &mut member.record) else { return };
-        if event.act == Act::Failure {
-            record.misses += 1;
-            record.retry_at = now + if record.misses >= BENCHED_AFTER { BENCH } else { RETRY };
+        if is_a_miss {
+            record.miss(now);
         } else {
-            record.misses = 0;
-            record.passed = !event.is_line();
+            (record.misses, record.passed) = (0, !is_a_contribution(event));
         }
     }
 
     /// Whether the open turn must give way to a person who waits.
     fn must_cut_in(&mut self, step: &mut Step) -> bool {
         let answers_person = self.host.open.as_ref().is_some_and(|open| open.answers_person);
-        !answers_person && self.people.waiting().next().is_some() && self.answer_people(step).is_some()
+        !answers_person && self.answer_people(step).is_some()
     }
+}
 
-    fn decide(&mut self, step: &mut Step, choice: Choice) {
-        let cause = self.host.due.take();
-        (self.host.nominee, self.host.wanted_phase) = (None, None);
-        self.host.last_number += 1;
-        let id = DecisionId::new(self.host.last_number, self.setup.host_mark);
-        let reason = match (choice.reason, cause) {
-            (ReasonCode::LongestSilent, Some(Cause::Timeout)) => ReasonCode::Timeout,
-            (reason, _) => reason,
-        };
-        let mut decision = HostDecision::new(id, self.id().clone(), reason);
-        (decision.host_type, decision.host_runtime) = self.host_kind();
-        decision.selected_speaker = choice.speaker;
-        decision.target_participants = choice.addressees;
-        decision.answers = choice.answers;
-        decision.phase = choice.phase;
-        decision.topic.clone_from(&self.host.topic);
-        decision.stand_in = self.venues.standing_in();
-        decision.visible_utterance = choice.silence.map(|silence| wording::silence(self.language(), &silence));
-        decision.after = self.recent.last_line().map(|line| line.event_id.clone());
-        decision.after_sender = self.recent.last_line().map(|line| line.sender.id.clone());
-        decision.non_speaking_reactions = self.plan_reactions(&decision);
-
-        step.record(Entry::Decision { decision: Box::new(decision.clone()) });
-        if !decision.stand_in {
-            self.publish(step, ToRoom::Decision { decision: Box::new(decision.clone()) });
-        }
-        let is_news = decision.phase != self.host.phase && decision.phase != Phase::Waiting;
-        if let Some(text) = decision.visible_utterance.as_deref().filter(|_| is_news) {
-            self.commit_notice(step, text);
-        }
-        self.adopt(step, decision);
-    }
-
-    /// Who decides, and where that runs.
-    pub fn host_kind(&self) -> (HostType, HostRuntime) {
-        let kind = self.charter.host.kind;
-        (kind, if kind == HostType::Operator { HostRuntime::OperatorConsole } else { HostRuntime::Edge })
-    }
+/// Whether an agent's event adds to the talk, rather than lets a turn go.
+pub(crate) fn is_a_contribution(event: &ConversationEvent) -> bool {
+    let lets_go = matches!(event.act, Act::Refuse | Act::Failure | Act::Leave) || event.content.is_null();
+    event.is_line() || (event.decision_id.is_some() && !lets_go)
 }

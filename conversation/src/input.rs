@@ -12,6 +12,8 @@ pub enum Input {
     /// An agent has connected. It resumes if it still holds a place here.
     Connected {
         card: Box<StackChanAgentCard>,
+        /// It has started anew, so it cannot still be speaking.
+        has_rebooted: bool,
     },
     Disconnected {
         agent: AgentId,

@@ -4,31 +4,43 @@
 //! [`Conversation::snapshot`] on disk before it carries out the other effects.
 
 mod addressing;
+mod bids;
+mod choice;
 mod control;
 mod conversation;
+mod decide;
+mod expiry;
 mod floor;
+mod grants;
 mod host;
 mod input;
+mod language;
 mod membership;
 mod people;
 mod playout;
 mod reactions;
 mod recent;
+mod requests;
 mod room;
 mod roster;
+mod safety;
 mod selection;
 mod snapshot;
 mod speech_time;
 mod status;
+mod steering;
 mod step;
 mod submit;
+mod topics;
 mod venues;
 mod wording;
 
 pub use control::{Control, Refusal};
 pub use conversation::{Conversation, Setup};
 pub use input::Input;
+pub use language::{Addressed, Named, addressed};
 pub use playout::Shells;
+pub use requests::{MoveStatus, Request, RequestStatus};
 pub use snapshot::Snapshot;
 pub use speech_time::speech_time;
 pub use status::{AgentStatus, Hosting, Status};

@@ -1,16 +1,10 @@
 //! This venue's agents joining, dropping out, resuming and leaving. A place is a lease, not a socket.
 
 use stackchan_protocol::{
-    AgentId, CancelReason, CapabilityGrant, ErrorCode, GatewayFrame, Joined, ProtocolError, Seat, StackChanAgentCard,
-    ToRoom, limits,
+    AgentId, CancelReason, ErrorCode, GatewayFrame, Joined, ProtocolError, Seat, StackChanAgentCard, ToRoom, limits,
 };
 
-use crate::{
-    Conversation, Entry, Millis, Movement,
-    roster::{Member, TurnRecord},
-    step::Step,
-    wording,
-};
+use crate::{Conversation, Entry, Millis, Movement, roster::Member, step::Step, wording};
 
 /// How long an agent that has dropped out keeps its place.
 const LEASE: Millis = 10 * 60 * 1000;
@@ -19,14 +13,6 @@ impl Conversation {
     /// Whether the agent holds a place here, connected or not.
     pub fn has_member(&self, agent: &AgentId) -> bool {
         self.roster.agent(agent).is_some()
-    }
-
-    /// The grant of an agent that joins now.
-    pub fn offered_grant(&self) -> CapabilityGrant {
-        match self.setup.charter {
-            Some(_) => CapabilityGrant::default().changed_by(&self.charter.grants),
-            None => CapabilityGrant::default().narrowed_by(&self.charter.grants),
-        }
     }
 
     /// The free seat that bears the agent's id or name.
@@ -38,10 +24,6 @@ impl Conversation {
     /// This venue's agents as a room should show them.
     pub fn public_members(&self) -> impl Iterator<Item = ToRoom> {
         self.roster.local().map(joined_room)
-    }
-
-    pub(crate) fn grant_of(&self, member: &Member) -> CapabilityGrant {
-        self.offered_grant().changed_by(&member.grant)
     }
 
     pub(crate) fn free_seats(&self) -> impl Iterator<Item = &Seat> {
@@ -62,20 +44,25 @@ impl Conversation {
                 let member = Member::local(card, seat, step.now);
                 step.record(Entry::Presence { participant: member.to_ref(), movement: Movement::Joined });
                 self.publish(step, joined_room(&member));
-                self.roster.add(member);
+                self.roster.add(member.clone());
                 self.venues.note_newcomer(step.now);
                 self.send_joined(step, &agent);
+                self.share_transcript(step, &member);
             }
             Err(error) => step.send(&agent, GatewayFrame::Error(error.in_conversation(self.id()))),
         }
     }
 
-    pub(crate) fn resume(&mut self, step: &mut Step, card: StackChanAgentCard) {
+    pub(crate) fn resume(&mut self, step: &mut Step, card: StackChanAgentCard, has_rebooted: bool) {
         let agent = card.agent_id.clone();
+        if has_rebooted {
+            self.give_up_on_shell(step, &agent);
+        }
         let Some(member) = self.roster.agent_mut(&agent) else { return };
         let card_changed = member.card.public() != card.public();
         member.card = card;
-        member.record = TurnRecord { last_turn: member.record.last_turn, ..TurnRecord::default() };
+        (member.record.passed, member.record.misses, member.record.retry_at) = (false, 0, 0);
+        member.told_grant = None;
         if !std::mem::replace(&mut member.online, true) {
             step.record(Entry::Presence { participant: member.to_ref(), movement: Movement::Resumed });
         }

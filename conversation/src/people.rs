@@ -2,9 +2,12 @@
 
 use std::collections::VecDeque;
 
-use stackchan_protocol::{ConversationEvent, EventId, HostDecision, Phase};
+use stackchan_protocol::{EventId, HostDecision, Phase};
 
-use crate::{Conversation, Millis, recent::push_bounded};
+use crate::{
+    Conversation, Millis,
+    recent::{Line, push_bounded},
+};
 
 /// How long other drafts are held for a person whom the host has not yet picked up.
 const HOLD: Millis = 8_000;
@@ -19,35 +22,34 @@ pub(crate) struct People {
 
 #[derive(Debug)]
 struct Waiting {
-    line: ConversationEvent,
-    since: Millis,
+    line: Line,
     /// Some decision has named it in `answers`.
     picked_up: bool,
 }
 
 impl People {
     /// Oldest first.
-    pub(crate) fn waiting(&self) -> impl Iterator<Item = &ConversationEvent> + Clone {
+    pub(crate) fn waiting(&self) -> impl Iterator<Item = &Line> + Clone {
         self.waiting.iter().map(|waiting| &waiting.line)
     }
 
     /// Until when drafts that answer nobody must wait.
     pub(crate) fn hold_until(&self) -> Option<Millis> {
-        self.waiting.iter().filter(|waiting| !waiting.picked_up).map(|waiting| waiting.since + HOLD).max()
+        self.waiting.iter().filter(|waiting| !waiting.picked_up).map(|waiting| waiting.line.heard_at + HOLD).max()
     }
 
     pub(crate) fn pick_up(&mut self, decision: &HostDecision) {
         for waiting in &mut self.waiting {
-            waiting.picked_up |= decision.answers.contains(&waiting.line.event_id);
+            waiting.picked_up |= decision.answers.contains(&waiting.line.event.event_id);
         }
     }
 
     pub(crate) fn answered(&mut self, answers: &[EventId]) {
-        self.waiting.retain(|waiting| !answers.contains(&waiting.line.event_id));
+        self.waiting.retain(|waiting| !answers.contains(&waiting.line.event.event_id));
     }
 
     pub(crate) fn forget_stale(&mut self, now: Millis, turn_timeout: Millis) {
-        self.waiting.retain(|waiting| now < waiting.since + PATIENCE + turn_timeout);
+        self.waiting.retain(|waiting| now < waiting.line.heard_at + PATIENCE + turn_timeout);
     }
 
     pub(crate) fn clear(&mut self) {
@@ -56,15 +58,21 @@ impl People {
 }
 
 impl Conversation {
-    pub(crate) fn hear_person(&mut self, now: Millis, line: &ConversationEvent) {
+    pub(crate) fn hear_person(&mut self, line: Line) {
+        let now = line.heard_at;
         // The host's decision, and even the answer, can reach a venue before the person's line does.
-        let pickups: Vec<_> = self.recent.decisions().filter(|d| d.answers.contains(&line.event_id)).collect();
+        let pickups: Vec<_> = self.recent.decisions().filter(|d| d.answers.contains(&line.event.event_id)).collect();
         let is_answered = self.recent.lines().any(|answer| {
             self.recent.decision_behind(&answer.event).is_some_and(|decision| pickups.contains(&decision))
         });
         let picked_up = !pickups.is_empty();
+        // Even one that keeps failing is tried again, if it is the one asked or there is no other.
+        let has_other = self.roster.iter().any(|member| self.can_take_turn(member) && member.record.retry_at <= now);
+        for member in self.roster.iter_mut().filter(|member| !has_other || line.address.agents.contains(&member.id)) {
+            member.record.retry_at = 0;
+        }
         if !is_answered {
-            push_bounded(&mut self.people.waiting, Waiting { line: line.clone(), since: now, picked_up }, MOST_WAITING);
+            push_bounded(&mut self.people.waiting, Waiting { line, picked_up }, MOST_WAITING);
         }
         self.host.note_person();
         self.roster.iter_mut().for_each(|member| member.record.passed = false);

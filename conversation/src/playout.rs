@@ -52,6 +52,15 @@ impl Playout {
         self.current.as_ref()?.line.as_ref()
     }
 
+    pub(crate) fn is_idle(&self) -> bool {
+        self.current.is_none() && self.waiting.is_empty()
+    }
+
+    /// Since when it has been silent, if it is.
+    pub(crate) fn idle_since(&self) -> Option<Millis> {
+        self.is_idle().then_some(self.quiet_until)
+    }
+
     pub(crate) fn drop_waiting(&mut self) {
         self.waiting.clear();
     }
@@ -71,7 +80,8 @@ impl Conversation {
         if let Some(agent) = line.sender.id.local_agent().filter(|_| line.unscreened) {
             return self.start(step, line.clone(), Some(agent));
         }
-        if !self.has_voices() {
+        // Another venue may not have checked it, and a person can type anything. It stays a caption.
+        if !self.has_voices() || (line.sender.kind != ParticipantKind::Host && self.has_blocked_word(line)) {
             return;
         }
         let waiting = &mut self.playout.waiting;
@@ -99,6 +109,10 @@ impl Conversation {
         let Some(line) = self.playout.waiting.front().filter(|_| step.reached(self.playout.quiet_until)) else {
             return false;
         };
+        let heard = self.recent.lines().find(|heard| heard.event.key() == line.key());
+        if heard.is_some_and(|heard| self.has_expired(line, heard.heard_at, step.now)) {
+            return self.playout.waiting.pop_front().is_some();
+        }
         let shell = self.shell_for(line, step.shells).map(|member| member.card.agent_id.clone());
         if shell.as_ref().is_some_and(|shell| step.shells.0.contains_key(shell)) {
             return false;
@@ -132,18 +146,34 @@ impl Conversation {
         }
     }
 
-    /// Whether the agent could start to speak now without being heard over anyone.
-    pub(crate) fn is_quiet_for(&self, step: &mut Step, agent: &AgentId) -> bool {
-        self.playout.current.is_none()
-            && self.playout.waiting.is_empty()
-            && !step.shells.0.contains_key(agent)
-            && step.reached(self.playout.quiet_until)
+    /// Goes on without the `played` of a shell that has restarted in mid-line.
+    pub(crate) fn give_up_on_shell(&mut self, step: &mut Step, agent: &AgentId) {
+        if self.playout.sounding().is_some()
+            && self.playout.current.as_ref().is_some_and(|slot| slot.shell.as_ref() == Some(agent))
+        {
+            self.finish(step);
+        }
     }
 
-    /// Keeps the silence for a ghost that speaks as it answers. It outlives a `cancel`, which may come too late.
+    /// Whether the agent could start to speak now without being heard over anyone.
+    pub(crate) fn is_quiet_for(&self, step: &mut Step, agent: &AgentId) -> bool {
+        self.playout.is_idle() && !step.shells.0.contains_key(agent) && step.reached(self.playout.quiet_until)
+    }
+
+    /// Keeps the silence for a ghost that speaks as it answers.
     pub(crate) fn reserve_playout(&mut self, step: &mut Step, agent: &AgentId, until: Millis) {
         let shell = Some(agent.clone());
         self.occupy(step, Slot { line: None, shell, play_id: None, latest_end: until });
+    }
+
+    /// The `cancel` may come too late to keep it from speaking, so the silence is kept a little longer.
+    pub(crate) fn shorten_reservation(&mut self, step: &mut Step, agent: &AgentId) {
+        if self.playout.is_reserved_for(agent) {
+            self.playout
+                .current
+                .iter_mut()
+                .for_each(|slot| slot.latest_end = slot.latest_end.min(step.now + PLAY_MARGIN));
+        }
     }
 
     pub(crate) fn end_reservation(&mut self, step: &mut Step, agent: &AgentId) {
@@ -154,13 +184,13 @@ impl Conversation {
 
     /// A cancelled draft that was spoken as it was made is still in the air, so others wait for it.
     pub(crate) fn outlast_dropped_line(&mut self, step: &mut Step, agent: &AgentId, draft: &ConversationEvent) {
-        if self.playout.is_reserved_for(agent) {
+        if self.playout.is_reserved_for(agent) || (draft.unscreened && self.is_quiet_for(step, agent)) {
             self.reserve_playout(step, agent, step.now + draft.spoken_text().map_or(0, speech_time));
         }
     }
 
     /// With no shell anywhere, the talk goes at the pace of text.
-    fn has_voices(&self) -> bool {
+    pub(crate) fn has_voices(&self) -> bool {
         self.roster.iter().any(|member| member.card.capabilities.shell || member.card.capabilities.speaks_as_it_answers)
     }
 

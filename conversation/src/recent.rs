@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use stackchan_protocol::{ConversationEvent, DecisionId, EventId, HostDecision, ParticipantKind};
 
-use crate::Millis;
+use crate::{Millis, addressing::Address};
 
 const KEPT: usize = 24;
 
@@ -15,9 +15,12 @@ pub(crate) struct Recent {
     last_event_id: Option<EventId>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(crate) struct Line {
     pub(crate) event: ConversationEvent,
+    pub(crate) address: Address,
+    /// Orders it among the members' turns.
+    pub(crate) number: u64,
     pub(crate) heard_at: Millis,
 }
 
@@ -28,8 +31,8 @@ impl Recent {
         }
     }
 
-    pub(crate) fn note_line(&mut self, event: &ConversationEvent, now: Millis) {
-        push_bounded(&mut self.lines, Line { event: event.clone(), heard_at: now }, KEPT);
+    pub(crate) fn note_line(&mut self, line: Line) {
+        push_bounded(&mut self.lines, line, KEPT);
     }
 
     pub(crate) fn note_decision(&mut self, decision: &HostDecision) {
@@ -41,12 +44,17 @@ impl Recent {
     }
 
     /// Newest first.
-    pub(crate) fn lines(&self) -> impl Iterator<Item = &Line> + Clone {
+    pub(crate) fn lines(&self) -> impl DoubleEndedIterator<Item = &Line> + Clone {
         self.lines.iter().rev()
     }
 
     pub(crate) fn last_line(&self) -> Option<&ConversationEvent> {
         self.lines.back().map(|line| &line.event)
+    }
+
+    /// The last line that was not the host's own.
+    pub(crate) fn last_said(&self) -> Option<&Line> {
+        self.lines().find(|line| line.event.sender.kind != ParticipantKind::Host)
     }
 
     pub(crate) fn line_followed_by(&self, decision: &HostDecision) -> Option<&Line> {

@@ -13,7 +13,7 @@ impl Conversation {
     pub(crate) fn hear_room(&mut self, step: &mut Step, news: FromRoom, age: Option<u64>) {
         let is_fresh = age.is_some_and(|age| age <= FRESH);
         let venue = match &news {
-            FromRoom::View { .. } => None,
+            FromRoom::View { .. } | FromRoom::Command { .. } => None,
             FromRoom::Event { venue, .. } => venue.clone(),
             FromRoom::Decision { .. } => self.venues.home.clone(),
             FromRoom::Alive { venue, .. } => Some(venue.clone()),
@@ -27,13 +27,21 @@ impl Conversation {
             FromRoom::View { view } => self.see_room(step, *view),
             FromRoom::Event { mut event, .. } => {
                 event.conversation_id = self.id().clone();
-                (event.age_ms, event.history, event.late) = (age, !is_fresh, self.has_ended() && !event.notice);
+                (event.age_ms, event.late) = (age, self.has_ended() && !event.notice);
+                event.history = !is_fresh || self.has_expired(&event, step.now, step.now);
                 self.hear_event(step, &event, venue.as_ref());
+                if !event.late {
+                    self.follow_up_move(step, &event);
+                }
             }
             FromRoom::Decision { mut decision } => {
                 decision.conversation_id = self.id().clone();
                 self.hear_decision(step, *decision, is_fresh, age.is_none());
             }
+            FromRoom::Command { by, is_moderator, text, mentioned } if is_fresh => {
+                self.obey_person(step, by, is_moderator, &text, &mentioned);
+            }
+            FromRoom::Command { .. } => {}
             FromRoom::Alive { venue, alive } => {
                 self.hear_alive(&venue, &alive);
                 if is_fresh && self.venues.is_home() && alive.lost.contains(&ParticipantId::host()) {
@@ -59,7 +67,7 @@ impl Conversation {
             return;
         }
         // With no age, all that is known is that it came after the last thing heard from there.
-        let last_heard = venue.map_or(0, |venue| self.venues.heard_at(venue));
+        let last_heard = venue.map_or(0, |venue| self.venues.heard_at(venue)).max(1);
         self.deliver(step, event, event.age_ms.map_or(last_heard, |age| step.now.saturating_sub(age)));
         // It is not obeyed, but nothing more will come of its turn.
         self.close_turn_ended_by(step.now, event);

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 use stackchan_protocol::{
-    AgentId, GrantChange, ParticipantId, ParticipantKind, ParticipantRef, RoomAgent, StackChanAgentCard, Venue,
+    AgentId, CapabilityGrant, GrantChange, ParticipantId, ParticipantKind, ParticipantRef, RoomAgent,
+    StackChanAgentCard, Venue,
 };
 
 use crate::Millis;
@@ -32,6 +33,11 @@ pub(crate) struct Member {
     pub(crate) online: bool,
     /// What the operator has changed in its grant.
     pub(crate) grant: GrantChange,
+    /// What the home's operator has changed in it, which can only narrow it here.
+    #[serde(default)]
+    pub(crate) grant_from_home: GrantChange,
+    #[serde(skip)]
+    pub(crate) told_grant: Option<CapabilityGrant>,
     #[serde(skip)]
     pub(crate) joined_at: Millis,
     #[serde(skip)]
@@ -48,6 +54,8 @@ pub(crate) struct Member {
 pub(crate) struct TurnRecord {
     /// Orders members by their last turn; 0 if it has had none.
     pub(crate) last_turn: u64,
+    /// Turns of others since its own.
+    pub(crate) turns_waited: usize,
     /// It had nothing to say to the last line.
     pub(crate) passed: bool,
     /// Turns in a row that failed or timed out.
@@ -135,6 +143,8 @@ impl Member {
             muted_there: false,
             online: true,
             grant: GrantChange::default(),
+            grant_from_home: GrantChange::default(),
+            told_grant: None,
             joined_at: now,
             dropped_out_at: 0,
             record: TurnRecord::default(),

@@ -1,86 +1,70 @@
-//! Whom the host picks, and why.
+//! Whom the host picks, and why. The rules stand in the order of their rank.
 
-use stackchan_protocol::{ConversationEvent, EventId, HostType, ParticipantRef, Phase, ReasonCode};
+use stackchan_protocol::{HostType, ParticipantId, ParticipantKind, Phase, ReasonCode};
 
 use crate::{
     Conversation,
+    addressing::How,
+    choice::{Choice, Silence},
     host::{BENCHED_AFTER, Cause},
+    language::Folded,
+    recent::Line,
     roster::Member,
+    speech_time,
     step::Step,
 };
 
-/// Lines in a row between two agents, after which a third gets a turn whoever is named.
-const LONGEST_DUET: usize = 6;
+/// Turns in a row with no line that are always allowed, however few lines are.
+const FEWEST_EMPTY_TURNS: u64 = 8;
 
-#[derive(Debug)]
-pub(crate) struct Choice {
-    pub(crate) speaker: Option<ParticipantRef>,
-    pub(crate) reason: ReasonCode,
-    pub(crate) phase: Phase,
-    pub(crate) addressees: Vec<ParticipantRef>,
-    pub(crate) answers: Vec<EventId>,
-    pub(crate) silence: Option<Silence>,
-}
-
-/// Why nobody is picked.
-#[derive(Debug)]
-pub(crate) enum Silence {
-    Ended,
-    Paused,
-    Resting,
-    OperatorPicks,
-    EmptySeats(Vec<String>),
-    TooFewAgents,
-    NothingToSay,
-}
+/// Those who could take a turn and have not just let one go.
+pub(crate) type Candidates<'a> = [&'a Member];
 
 impl Conversation {
     pub(crate) fn choose(&self, step: &mut Step) -> Choice {
-        let limit = self.charter.limits.robot_turns;
-        let nominee = self.host.nominee.as_ref().and_then(|id| self.roster.get(id));
-        let phase = self.host.wanted_phase.unwrap_or(self.host.phase);
-        if phase == Phase::Ended {
-            return Choice::nobody(Silence::Ended);
-        }
-        if let Some(nominee) = nominee.filter(|nominee| self.can_take_turn(nominee)) {
-            let phase = if phase == Phase::Paused { Phase::Paused } else { Phase::Talking };
-            return Choice { phase, ..Choice::answering(nominee, ReasonCode::ManualOverride, self.people.waiting()) };
-        }
-        if phase == Phase::Paused {
-            return Choice::nobody(Silence::Paused);
-        }
-        if self.charter.host.kind == HostType::Operator {
-            return Choice::nobody(Silence::OperatorPicks);
-        }
-        if let Some(choice) = self.answer_people(step) {
+        if let Some(choice) = self.obey_steering() {
             return choice;
         }
-        if self.host.phase == Phase::Resting || self.host.robot_lines >= limit || self.host.empty_turns >= limit.max(8)
-        {
+        let candidates = self.candidates(step);
+        let for_people =
+            self.answer_people(step).or_else(|| self.next_of_several(&candidates, ParticipantKind::Person));
+        if let Some(choice) = for_people.or_else(|| self.wait_for_person(step)) {
+            return choice;
+        }
+        let limit = self.charter.limits.robot_turns;
+        if limit == 0 {
+            return Choice::nobody(Silence::OnlyAnswers);
+        }
+        let is_spent = self.host.robot_lines >= limit || self.host.empty_turns >= limit.max(FEWEST_EMPTY_TURNS);
+        if self.host.phase == Phase::Resting || is_spent {
             return Choice::nobody(Silence::Resting);
         }
         if !self.host.started {
             return Choice::nobody(Silence::EmptySeats(self.free_seats().map(|seat| seat.name.clone()).collect()));
         }
-        self.continue_talk(step)
+        self.continue_talk(step, candidates)
     }
 
     /// The turn that answers everyone who waits, if anyone waits and anyone can.
     pub(crate) fn answer_people(&self, step: &mut Step) -> Option<Choice> {
-        let waiting = self.people.waiting();
-        waiting.clone().next()?;
-        if self.host.phase == Phase::Paused || self.charter.host.kind == HostType::Operator {
+        let newest = self.people.waiting().last()?;
+        if self.host.phase == Phase::Paused || self.host.is_closing || self.charter.host.kind == HostType::Operator {
             return None;
         }
         let candidates = self.candidates(step);
-        for line in waiting.clone() {
-            if let Some(addressed) = self.addressed_among(line, &candidates) {
-                // The line that picked the speaker comes first, since it becomes the turn's `replyTo`.
-                let lines = [line].into_iter().chain(waiting.filter(|other| other.event_id != line.event_id));
-                return Some(Choice::answering(addressed, ReasonCode::ExplicitAddress, lines));
+        let addressed = self.people.waiting().find_map(|line| Some((line, addressee_of(line, &candidates)?)));
+        let (line, choice) = match addressed {
+            Some(found) => found,
+            None => {
+                let to_anyone = || {
+                    let reason =
+                        if newest.address.is_question { ReasonCode::OpenQuestion } else { ReasonCode::LongestSilent };
+                    self.chair_among(&candidates).or_else(|| Some(Choice::of(longest_silent(&candidates)?, reason)))
+                };
+                (newest, self.find_expert(step, newest, &candidates).or_else(to_anyone)?)
             }
-        }
-        longest_silent(&candidates).map(|member| Choice::answering(member, ReasonCode::LongestSilent, waiting))
+        };
+        Some(choice.answering([line].into_iter().chain(self.people.waiting()).map(|line| &line.event)))
     }
 
     /// Whether the member could be given a turn now.
@@ -92,71 +76,133 @@ impl Conversation {
         member.online && member.venue_host().is_none_or(|venue| self.venues.can_reach(venue))
     }
 
-    fn continue_talk(&self, step: &mut Step) -> Choice {
-        let mut candidates = self.candidates(step);
+    /// The agent in the seat that hosts.
+    pub(crate) fn chair(&self) -> Option<&Member> {
+        let seat = self.charter.host.seat.as_deref().filter(|_| self.charter.host.kind == HostType::AgentParticipant);
+        self.roster.in_seat(seat?)
+    }
+
+    /// What an operator or a moderator has asked for comes before every rule, under every type of host.
+    fn obey_steering(&self) -> Option<Choice> {
+        let phase = self.host.wanted_phase.unwrap_or(self.host.phase);
+        if phase == Phase::Ended || (self.host.is_closing && self.playout.is_idle()) {
+            return Some(Choice::nobody(Silence::Ended));
+        }
+        if self.host.is_closing {
+            return Some(Choice::nobody(Silence::Closing));
+        }
+        let nominee = self.host.nominee.as_ref().and_then(|(id, reason)| Some((self.roster.get(id)?, *reason)));
+        if let Some((nominee, reason)) = nominee.filter(|(nominee, _)| self.can_take_turn(nominee)) {
+            let choice = Choice::of(nominee, reason).answering(self.people.waiting().map(|line| &line.event));
+            return Some(if phase == Phase::Paused { Choice { phase, ..choice } } else { choice });
+        }
+        if phase == Phase::Paused {
+            return Some(Choice::nobody(Silence::Paused));
+        }
+        (self.charter.host.kind == HostType::Operator).then(|| Choice::nobody(Silence::OperatorPicks))
+    }
+
+    fn continue_talk(&self, step: &mut Step, mut candidates: Vec<&Member>) -> Choice {
         let is_benched = |member: &Member| member.record.misses >= BENCHED_AFTER && step.now < member.record.retry_at;
         let present = self.roster.iter().filter(|member| self.can_take_turn(member) && !is_benched(member)).count();
         if present < 2 && self.host.due != Some(Cause::Operator) {
             return Choice::nobody(Silence::TooFewAgents);
         }
-        let last_line = self.recent.last_line();
-        if let Some(line) = last_line.filter(|_| candidates.len() > 1) {
-            candidates.retain(|member| member.id != line.sender.id);
+        let last = self.recent.last_said();
+        let everyone = candidates.clone();
+        if let Some(line) = last.filter(|_| candidates.len() > 1) {
+            candidates.retain(|member| member.id != line.event.sender.id);
         }
-        let addressed = last_line.and_then(|line| self.addressed_among(line, &candidates));
-        let picked = match addressed.filter(|_| !self.is_long_duet() || candidates.len() == 1) {
-            Some(member) => Some((member, ReasonCode::ExplicitAddress)),
-            None => longest_silent(&candidates).map(|member| (member, ReasonCode::LongestSilent)),
-        };
-        let Some((member, reason)) = picked else { return Choice::nobody(Silence::NothingToSay) };
-        let addressees = last_line.map(|line| line.sender.clone()).filter(|sender| sender.id != member.id);
-        Choice { addressees: addressees.into_iter().collect(), ..Choice::answering(member, reason, []) }
+        // Where a seat hosts, the order is its business.
+        let starving = longest_silent(&candidates)
+            .filter(|member| member.record.turns_waited >= 2 * present && self.chair().is_none());
+        let choice = (self.open_next_topic(&everyone, true))
+            .or_else(|| starving.map(|member| Choice::of(member, ReasonCode::LongestSilent)))
+            .or_else(|| self.next_of_several(&candidates, ParticipantKind::Agent))
+            .or_else(|| self.chair_among(&candidates).filter(|_| !self.chair_spoke_last()))
+            .or_else(|| addressee_of(last?, &candidates))
+            .or_else(|| self.answer_open_question(step, last?, &candidates))
+            .or_else(|| self.open_next_topic(&everyone, false))
+            .or_else(|| Some(Choice::of(longest_silent(&candidates)?, ReasonCode::LongestSilent)));
+        let Some(mut choice) = choice else { return Choice::nobody(Silence::NothingToSay) };
+        let replies = choice.topic.is_none() && choice.speaker.is_some();
+        choice.addressees.extend(
+            last.map(|line| line.event.sender.clone())
+                .filter(|sender| replies && Some(sender) != choice.speaker.as_ref()),
+        );
+        choice
     }
 
-    /// Those who could take a turn and have not just let one go.
     fn candidates(&self, step: &mut Step) -> Vec<&Member> {
         let able = self.roster.iter().filter(|member| self.can_take_turn(member) && !member.record.passed);
         able.filter(|member| step.reached(member.record.retry_at)).collect()
     }
 
-    fn addressed_among<'a>(&self, line: &ConversationEvent, candidates: &[&'a Member]) -> Option<&'a Member> {
-        let addressed = self.addressees_of(line);
-        addressed.iter().find_map(|id| candidates.iter().copied().find(|member| member.id == *id))
+    /// When a line has addressed several, each gets a turn before the talk moves on. A newer person's line ends that.
+    fn next_of_several(&self, candidates: &Candidates, sender: ParticipantKind) -> Option<Choice> {
+        let is_of_a_person = |line: &&Line| line.event.sender.kind == ParticipantKind::Person;
+        let since_person = self.recent.lines().take_while(|line| !is_of_a_person(line));
+        let lines = since_person.chain(self.recent.lines().find(is_of_a_person));
+        let line = lines.filter(|line| line.event.sender.kind == sender).find(|line| line.address.agents.len() > 1)?;
+        let owed: Vec<_> = candidates
+            .iter()
+            .copied()
+            .filter(|member| member.record.last_turn < line.number && member.joined_at <= line.heard_at)
+            .collect();
+        let choice = addressee_of(line, &owed).filter(|_| line.heard_at > 0 && self.host.phase != Phase::Resting)?;
+        Some(choice.answering(Some(&line.event).filter(|_| sender == ParticipantKind::Person)))
     }
 
-    fn is_long_duet(&self) -> bool {
-        let senders: Vec<_> = self.recent.lines().take(LONGEST_DUET).map(|line| &line.event.sender.id).collect();
-        senders.len() == LONGEST_DUET && senders.windows(3).all(|three| three[0] == three[2])
+    /// A robot has asked a person something, or for their approval.
+    fn wait_for_person(&self, step: &mut Step) -> Option<Choice> {
+        let line = self.recent.last_said().filter(|line| line.event.sender.kind == ParticipantKind::Agent)?;
+        let asks_a_person = line.address.is_question && line.address.person.is_some() && line.address.agents.is_empty();
+        let saying = if self.has_voices() { line.event.spoken_text().map_or(0, speech_time) } else { 0 };
+        let until = line.heard_at + saying + self.charter.limits.answer_ms;
+        let waits = (asks_a_person || self.awaits_approval(&line.event)) && self.host.due != Some(Cause::Operator);
+        (waits && self.host.phase != Phase::Resting && !step.reached(until))
+            .then(|| Choice::nobody(Silence::Asking { until }))
     }
-}
 
-impl Choice {
-    fn answering<'a>(
-        speaker: &Member,
-        reason: ReasonCode,
-        people: impl IntoIterator<Item = &'a ConversationEvent>,
-    ) -> Self {
-        let (mut addressees, mut answers) = (Vec::new(), Vec::new());
-        for line in people {
-            answers.push(line.event_id.clone());
-            if !addressees.contains(&line.sender) {
-                addressees.push(line.sender.clone());
-            }
+    fn answer_open_question(&self, step: &mut Step, line: &Line, candidates: &Candidates) -> Option<Choice> {
+        let is_open = line.address.is_question && line.address.person.is_none();
+        is_open.then(|| {
+            self.find_expert(step, line, candidates)
+                .or_else(|| Some(Choice::of(longest_silent(candidates)?, ReasonCode::OpenQuestion)))
+        })?
+    }
+
+    /// For a line that addresses nobody who can answer: the role that it asks about, or else the best bidder.
+    fn find_expert(&self, step: &mut Step, line: &Line, candidates: &Candidates) -> Option<Choice> {
+        let text = Folded::new(line.event.text().unwrap_or_default());
+        let is_asked_for =
+            |member: &&Member| line.address.is_question && self.role_of(member).is_some_and(|role| text.has_word(role));
+        match longest_silent(&candidates.iter().copied().filter(is_asked_for).collect::<Vec<_>>()) {
+            Some(holder) => Some(Choice::of(holder, ReasonCode::RoleMatch)),
+            None => self.award(step, line, candidates),
         }
-        Self { speaker: Some(speaker.to_ref()), reason, phase: Phase::Talking, addressees, answers, silence: None }
     }
 
-    fn nobody(silence: Silence) -> Self {
-        let (reason, phase) = match silence {
-            Silence::Ended => (ReasonCode::ManualOverride, Phase::Ended),
-            Silence::Paused => (ReasonCode::ManualOverride, Phase::Paused),
-            Silence::Resting => (ReasonCode::Resting, Phase::Resting),
-            _ => (ReasonCode::Resting, Phase::Waiting),
-        };
-        Self { speaker: None, reason, phase, addressees: Vec::new(), answers: Vec::new(), silence: Some(silence) }
+    fn chair_among(&self, candidates: &Candidates) -> Option<Choice> {
+        let chair = self.chair().filter(|chair| candidates.iter().any(|member| member.id == chair.id))?;
+        Some(Choice::of(chair, ReasonCode::RoleMatch))
+    }
+
+    fn chair_spoke_last(&self) -> bool {
+        self.chair().zip(self.recent.last_said()).is_some_and(|(chair, line)| chair.id == line.event.sender.id)
     }
 }
 
-fn longest_silent<'a>(candidates: &[&'a Member]) -> Option<&'a Member> {
+pub(crate) fn longest_silent<'a>(candidates: &Candidates<'a>) -> Option<&'a Member> {
     candidates.iter().copied().min_by_key(|member| member.record.last_turn)
+}
+
+fn addressee_of(line: &Line, candidates: &Candidates) -> Option<Choice> {
+    let find = |id: &ParticipantId| candidates.iter().copied().find(|member| member.id == *id);
+    let addressed: Vec<_> = line.address.agents.iter().filter_map(find).collect();
+    Some(match line.address.how {
+        How::ByName => Choice::of(addressed.first()?, ReasonCode::ExplicitAddress),
+        How::ByRole => Choice::of(addressed.first()?, ReasonCode::RoleMatch),
+        How::Everyone => Choice::of(longest_silent(&addressed)?, ReasonCode::OpenQuestion),
+    })
 }

@@ -3,7 +3,14 @@
 use serde::{Deserialize, Serialize};
 use stackchan_protocol::{ConversationEvent, ParticipantId, Phase, PublicCharter};
 
-use crate::{Conversation, Effect, Millis, Setup, Shells, floor::Cancelled, host::Cause, roster::Roster, step::Step};
+use crate::{
+    Conversation, Effect, Millis, Request, Setup, Shells,
+    floor::Cancelled,
+    host::Cause,
+    roster::{Member, Roster},
+    step::Step,
+    topics::Topics,
+};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
@@ -15,7 +22,11 @@ pub struct Snapshot {
     phase: Phase,
     started: bool,
     hushed: bool,
-    topic: Option<String>,
+    closing: bool,
+    topics: Topics,
+    series: Vec<ParticipantId>,
+    /// The agents that joined after the last line, and so must not be told of it.
+    newcomers: Vec<ParticipantId>,
     last_number: u64,
     last_of_home: Option<(u64, u32)>,
     robot_lines: u64,
@@ -25,6 +36,8 @@ pub struct Snapshot {
 
 impl Conversation {
     pub fn snapshot(&self) -> Snapshot {
+        let last_line_at = self.recent.lines().next().map(|line| line.heard_at);
+        let is_newcomer = |member: &&Member| last_line_at.is_some_and(|said_at| member.joined_at > said_at);
         Snapshot {
             roster: self.roster.clone(),
             charter: self.setup.charter.is_none().then(|| self.charter.public()),
@@ -32,7 +45,10 @@ impl Conversation {
             phase: self.host.phase,
             started: self.host.started,
             hushed: self.playout.hushed,
-            topic: self.host.topic.clone(),
+            closing: self.host.is_closing,
+            topics: self.topics.clone(),
+            series: self.venues.series.clone(),
+            newcomers: self.roster.local().filter(is_newcomer).map(|member| member.id.clone()).collect(),
             last_number: self.host.last_number,
             last_of_home: self.host.last_of_home,
             robot_lines: self.host.robot_lines,
@@ -47,6 +63,7 @@ impl Conversation {
         now: Millis,
         snapshot: Snapshot,
         last_events: &[ConversationEvent],
+        requests: Vec<Request>,
     ) -> (Self, Vec<Effect>) {
         let mut this = Self::new(setup, now);
         if let Some(charter) = snapshot.charter.filter(|_| this.setup.charter.is_none()) {
@@ -57,13 +74,22 @@ impl Conversation {
             member.seat.take_if(|seat| this.charter.seat(seat).is_none());
             if member.is_local() {
                 (member.online, member.dropped_out_at) = (false, now);
+                // What is restored was said at time 0.
+                member.joined_at = snapshot.newcomers.contains(&member.id).into();
             }
         }
         this.venues.home = snapshot.home.or(this.venues.home.take());
         this.playout.hushed = snapshot.hushed;
         this.host.phase = snapshot.phase;
         this.host.started = snapshot.started;
-        this.host.topic = snapshot.topic.or(this.host.topic.take());
+        this.host.is_closing = snapshot.closing;
+        if snapshot.topics.current.is_some() {
+            this.topics = snapshot.topics;
+        }
+        if !snapshot.series.is_empty() {
+            this.venues.series = snapshot.series;
+        }
+        requests.into_iter().for_each(|request| this.requests.insert(request));
         this.host.last_number = snapshot.last_number;
         this.host.last_of_home = snapshot.last_of_home;
         this.host.robot_lines = snapshot.robot_lines;
@@ -72,7 +98,7 @@ impl Conversation {
         for event in last_events {
             this.recent.note_event(event);
             if event.is_line() && !event.history && !event.late {
-                this.recent.note_line(event, 0);
+                this.note_line(event, 0);
                 let turn_number = this.next_number();
                 this.roster.get_mut(&event.sender.id).into_iter().for_each(|m| m.record.last_turn = turn_number);
             }

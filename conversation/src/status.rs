@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 use stackchan_protocol::{
-    ConversationId, ConversationStateSummary, GatewayFrame, HostDecision, ParticipantId, ParticipantRef,
-    ParticipantState, Phase, shorten,
+    CapabilityGrant, ConversationId, ConversationStateSummary, GatewayFrame, HostDecision, ParticipantId,
+    ParticipantRef, ParticipantState, Phase, shorten,
 };
 
 use crate::{Conversation, Effect, roster::Member, step::Step};
@@ -43,6 +43,7 @@ pub struct AgentStatus {
     pub venue: Option<String>,
     pub seat: Option<String>,
     pub state: ParticipantState,
+    pub grant: CapabilityGrant,
 }
 
 /// What the agents here were last told.
@@ -51,6 +52,7 @@ pub(crate) struct Announced {
     phase: Phase,
     topic: Option<String>,
     active: Vec<ParticipantId>,
+    last_stopped: Option<ParticipantRef>,
 }
 
 impl Conversation {
@@ -60,6 +62,7 @@ impl Conversation {
             venue: member.venue.as_ref().map(|venue| venue.name.clone()),
             seat: member.seat.clone(),
             state: self.state_of(member),
+            grant: self.grant_of(member),
         };
         let follower = if self.venues.standing_in() { Hosting::StandIn } else { Hosting::Follower };
         Status {
@@ -67,7 +70,7 @@ impl Conversation {
             phase: self.host.phase,
             hosting: if self.venues.is_home() { Hosting::Home } else { follower },
             hushed: self.playout.hushed,
-            topic: self.host.topic.clone(),
+            topic: self.topics.current.clone(),
             agents: self.roster.iter().map(agent_status).collect(),
             last_decision: self.recent.decisions().next().cloned(),
         }
@@ -90,32 +93,35 @@ impl Conversation {
     }
 
     pub(crate) fn is_muted(&self, member: &Member) -> bool {
-        let is_kept_quiet = member.is_local() && (self.playout.hushed || !self.grant_of(member).can_speak);
+        let is_kept_quiet = (member.is_local() && self.playout.hushed) || !self.grant_of(member).can_speak;
         member.muted || member.muted_there || is_kept_quiet
     }
 
     pub(crate) fn summary_for(&self, member: &Member) -> ConversationStateSummary {
-        let is_question = |text: &&str| text.trim_end().ends_with(['?', '？']);
-        let of_a_person = self.people.waiting().last();
-        let open_line =
-            of_a_person.or(self.recent.last_line().filter(|line| line.text().filter(is_question).is_some()));
+        let last_question = self.recent.last_said().filter(|line| line.address.is_question);
+        let open_line = self.people.waiting().last().or(last_question).map(|line| &line.event);
         // The one line that a newcomer may learn from before it came, since it may be asked to answer it.
         let open_line = open_line.filter(|line| self.may_know(&member.id, line, u64::MAX));
         ConversationStateSummary {
-            current_topic: self.host.topic.clone(),
-            last_speaker: self.recent.last_line().map(|line| line.sender.clone()),
+            current_topic: self.topics.current.clone(),
+            last_speaker: self.recent.last_said().map(|line| line.event.sender.clone()),
             unresolved_question: open_line
                 .and_then(|line| line.text())
                 .map(|text| shorten(text, QUESTION_CHARS).into()),
             active_participants: self.active().take(MOST_LISTED).map(Member::to_ref).collect(),
-            safety_notes: Vec::new(),
+            safety_notes: self.safety_notes(),
         }
     }
 
     /// Sends a summary to the agents here when who is there, the topic or the phase has changed.
     pub(crate) fn announce_changes(&mut self, step: &mut Step) {
         let active = self.active().map(|member| member.id.clone()).collect();
-        let now = Announced { phase: self.host.phase, topic: self.host.topic.clone(), active };
+        let now = Announced {
+            phase: self.host.phase,
+            topic: self.topics.current.clone(),
+            active,
+            last_stopped: self.host.last_stopped.clone(),
+        };
         if now == self.announced {
             return;
         }

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 use stackchan_protocol::{AgentId, Alive, ConversationEvent, GatewayFrame, HostDecision, ParticipantRef, ToRoom};
 
-use crate::{Millis, Shells};
+use crate::{Millis, Request, Shells};
 
 /// Something that the caller must do.
 #[derive(Debug, Clone, PartialEq)]
@@ -14,6 +14,10 @@ pub enum Effect {
     Alive(Alive),
     /// Send to the agent, if it is connected.
     Send { agent: AgentId, frame: GatewayFrame },
+    /// Keep it, and give it back to [`Conversation::restore`](crate::Conversation::restore).
+    StoreRequest(Request),
+    /// Invite this agent of the venue, if it is connected.
+    Invite(AgentId),
     /// Tick the agent's other conversations, which may be waiting for its shell.
     ShellFreed(AgentId),
 }

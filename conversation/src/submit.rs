@@ -5,7 +5,7 @@ use stackchan_protocol::{
     ProtocolError, limits, shorten,
 };
 
-use crate::{Conversation, floor::not_your_turn, roster::Member, step::Step};
+use crate::{Conversation, Effect, Millis, floor::not_your_turn, roster::Member, step::Step};
 
 impl Conversation {
     pub(crate) fn submit(&mut self, step: &mut Step, agent: &AgentId, draft: Draft) {
@@ -18,7 +18,8 @@ impl Conversation {
     /// Acknowledges and commits an agent's event.
     pub(crate) fn accept(&mut self, step: &mut Step, agent: &AgentId, event: ConversationEvent) {
         let is_leaving = event.act == Act::Leave;
-        step.send(agent, GatewayFrame::Ack { conversation_id: self.id().clone(), event_id: event.event_id.clone() });
+        step.send(agent, GatewayFrame::ack(&event));
+        step.effects.extend(invited_agent(&event).map(Effect::Invite));
         self.commit(step, event);
         if is_leaving {
             self.remove(step, agent);
@@ -40,18 +41,21 @@ impl Conversation {
             return if draft.repeats(held) { Ok(()) } else { Err(ProtocolError::event_id_reused()) };
         }
         self.check_not_cancelled(agent, &draft)?;
-        let event = self.check(agent, draft)?;
+        let event = self.check(step.now, agent, draft)?;
         if event.decision_id.is_some() && event.act != Act::Reaction {
             return self.take_draft(step, event);
         }
         if event.is_line() {
             return Err(not_your_turn("a line needs the floor: wait for turn, and copy its decisionId into the event"));
         }
+        if !event.private && self.is_unsafe(&event) {
+            return Err(ProtocolError::new(ErrorCode::Unsafe, "a safety rule of the charter stops this event"));
+        }
         self.accept(step, agent, event);
         Ok(())
     }
 
-    fn check(&self, agent: &AgentId, draft: Draft) -> Result<ConversationEvent, ProtocolError> {
+    fn check(&self, now: Millis, agent: &AgentId, draft: Draft) -> Result<ConversationEvent, ProtocolError> {
         let was_cancelled = |id: &DecisionId| self.floor.cancelled.iter().any(|cancelled| cancelled.decision_id == *id);
         if self.has_ended() && !draft.decision_id.as_ref().is_some_and(was_cancelled) {
             return Err(ProtocolError::new(ErrorCode::ConversationEnded, "the conversation has ended"));
@@ -65,13 +69,22 @@ impl Conversation {
         if event.act == Act::Reaction {
             event.decision_id = None;
         }
+        if self.has_expired(&event, now, now) {
+            return Err(ProtocolError::new(
+                ErrorCode::Expired,
+                "the event has expired already, by the gateway's clock",
+            ));
+        }
+        self.mark_bid(now, &mut event);
+        self.fill_in_move(&mut event)?;
+        self.check_steering(member, &event)?;
         event.unscreened = member.card.capabilities.speaks_as_it_answers && event.is_line();
         self.check_grant(member, &event)?;
         check_size(&event)?;
         Ok(event)
     }
 
-    fn check_target(&self, name_or_id: &str, private: bool) -> Result<ParticipantRef, ProtocolError> {
+    pub(crate) fn check_target(&self, name_or_id: &str, private: bool) -> Result<ParticipantRef, ProtocolError> {
         let Some(target) = self.find_participant(name_or_id) else {
             let message = format!("nobody in this conversation is called {:?}", shorten(name_or_id, 64));
             return Err(ProtocolError::new(ErrorCode::UnknownTarget, message));
@@ -93,12 +106,18 @@ impl Conversation {
         let missing = match event.act {
             Act::Reaction => (!grant.can_perform_own_shell_reactions).then_some("canPerformOwnShellReactions"),
             Act::Leave => None,
+            Act::Invite if invited_agent(event).is_some() && !grant.can_access_host_tools => Some("canAccessHostTools"),
             // A draft is answered by the floor, which has already cancelled the turn of one who may not speak.
             _ => (!grant.can_speak && event.decision_id.is_none()).then_some("canSpeak"),
         };
         missing
             .map_or(Ok(()), |name| Err(ProtocolError::new(ErrorCode::NotGranted, format!("your grant lacks {name}"))))
     }
+}
+
+/// The agent that an `invite` with `{"agent": …}` brings in from the venue. One with words only asks its targets to speak.
+fn invited_agent(event: &ConversationEvent) -> Option<AgentId> {
+    event.content["agent"].as_str().filter(|_| event.act == Act::Invite)?.parse().ok()
 }
 
 /// Applies with or without a room, so that a firmware behaves the same at every venue.

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use stackchan_protocol::{Alive, HostType, ParticipantId, ParticipantState, Phase};
+use stackchan_protocol::{Alive, GrantChange, HostType, ParticipantId, ParticipantState, Phase};
 
-use crate::{Conversation, Effect, Millis, host::Cause, step::Step};
+use crate::{Conversation, Effect, Millis, host::Cause, roster::Member, step::Step};
 
 /// A venue that holds a turn shows a sign of life this often.
 const ALIVE_EVERY: Millis = 5_000;
@@ -12,8 +12,9 @@ const ALIVE_EVERY: Millis = 5_000;
 const OFFLINE_AFTER: Millis = 8_000;
 /// A follower hosts its own agents after this much silence.
 const STAND_IN_AFTER: Millis = 12_000;
-/// The most that a turn may last beyond its timeout, while the line before it is still being played.
-const LONGEST_PLAYOUT_WAIT: Millis = 5 * 60 * 1000;
+/// What a turn elsewhere gets beyond its timeout, once this venue is silent: a draft there may be held for a person.
+const TURN_MARGIN: Millis = 12_000;
+const MOST_SERIES: usize = 1000;
 /// How often a lost venue is asked to answer. With a wrong clock somewhere, every answer would look stale.
 const MOST_PROBES: u32 = 5;
 
@@ -32,7 +33,10 @@ pub(crate) struct Venues {
     has_newcomer: bool,
     last_sent: Millis,
     alive_due: bool,
-    told_unavailable: BTreeMap<ParticipantId, ParticipantState>,
+    /// Its last sign of life, but for `lost`.
+    told: Alive,
+    /// The venues in the order of their series of request numbers, which the home gives out.
+    pub(crate) series: Vec<ParticipantId>,
 }
 
 impl Venues {
@@ -47,7 +51,8 @@ impl Venues {
             has_newcomer: false,
             last_sent: now,
             alive_due: false,
-            told_unavailable: BTreeMap::new(),
+            told: Alive::default(),
+            series: is_home.then(ParticipantId::host).into_iter().collect(),
         }
     }
 
@@ -98,7 +103,7 @@ impl Venues {
 
     /// Tells a venue that has just come what it cannot see in the room's state.
     pub(crate) fn greet(&mut self) {
-        self.alive_due |= !self.told_unavailable.is_empty();
+        self.alive_due |= self.told != Alive::default();
     }
 
     /// Something stale has come from `venue`, so the way is open again: ask it for something fresh.
@@ -121,7 +126,7 @@ impl Conversation {
     pub(crate) fn note_heard(&mut self, now: Millis, venue: &ParticipantId) {
         let is_home = self.venues.home.as_ref() == Some(venue);
         if is_home || self.awaited_venue() == Some(venue) {
-            self.venues.expect_decision(now);
+            self.venues.expect_decision(now.max(self.venues.last_sign));
         }
         if is_home || self.roster.has_venue(venue) {
             self.venues.heard_at.insert(venue.clone(), now);
@@ -133,6 +138,14 @@ impl Conversation {
 
     pub(crate) fn hear_alive(&mut self, venue: &ParticipantId, alive: &Alive) {
         self.venues.alive_due |= alive.lost.contains(&ParticipantId::host());
+        if self.venues.home.as_ref() == Some(venue) {
+            if !alive.series.is_empty() {
+                self.venues.series = alive.series.iter().take(MOST_SERIES).cloned().collect();
+            }
+            for member in self.roster.iter_mut() {
+                member.grant_from_home = alive.grants.get(&member.id).copied().unwrap_or_default();
+            }
+        }
         for member in self.roster.iter_mut().filter(|member| member.venue_host() == Some(venue)) {
             let state = alive.unavailable.get(&member.id).copied();
             let online = state != Some(ParticipantState::Offline);
@@ -148,28 +161,51 @@ impl Conversation {
     }
 
     pub(crate) fn keep_alive(&mut self, step: &mut Step) -> bool {
+        self.give_out_series();
         if !self.venues.link_up || self.has_ended() {
             return false;
         }
-        let state_of = |member| Some(self.state_of(member)).filter(|state| is_unavailable(*state));
-        let unavailable: BTreeMap<_, _> =
-            self.roster.local().filter_map(|member| Some((member.id.clone(), state_of(member)?))).collect();
+        let alive = self.sign_of_life();
         // Nobody listens for it in a room with no other venue.
         let has_company = !self.venues.is_home() || self.roster.iter().any(|member| !member.is_local());
         let held_since = self.floor.held_since().filter(|_| has_company && !self.venues.standing_in);
         let is_due = self.venues.alive_due
-            || unavailable != self.venues.told_unavailable
+            || alive != self.venues.told
             || held_since.is_some_and(|since| step.reached(since.max(self.venues.last_sent) + ALIVE_EVERY));
         if !is_due {
             return false;
         }
         self.venues.alive_due = false;
-        self.venues.told_unavailable.clone_from(&unavailable);
+        self.venues.told = alive.clone();
         if has_company {
             self.venues.last_sent = step.now;
-            step.effects.push(Effect::Alive(Alive { unavailable, lost: self.venues.lost.keys().cloned().collect() }));
+            step.effects.push(Effect::Alive(Alive { lost: self.venues.lost.keys().cloned().collect(), ..alive }));
         }
         true
+    }
+
+    fn sign_of_life(&self) -> Alive {
+        let state_of = |member| Some(self.state_of(member)).filter(|state| is_unavailable(*state));
+        let unavailable = self.roster.local().filter_map(|member| Some((member.id.clone(), state_of(member)?)));
+        let mut alive = Alive { unavailable: unavailable.collect(), ..Alive::default() };
+        if self.venues.is_home() {
+            let changed =
+                self.roster.iter().filter(|member| member.grant != GrantChange::default() && !member.is_local());
+            alive.grants = changed.map(|member| (member.id.clone(), member.grant)).collect();
+            alive.series.clone_from(&self.venues.series);
+        }
+        alive
+    }
+
+    fn give_out_series(&mut self) {
+        if !self.venues.is_home() {
+            return;
+        }
+        for venue in [&ParticipantId::host()].into_iter().chain(self.roster.iter().filter_map(Member::venue_host)) {
+            if !self.venues.series.contains(venue) && self.venues.series.len() < MOST_SERIES {
+                self.venues.series.push(venue.clone());
+            }
+        }
     }
 
     fn awaited_venue(&self) -> Option<&ParticipantId> {
@@ -185,13 +221,18 @@ impl Conversation {
         let cause = match speaker.and_then(|speaker| speaker.venue_host()) {
             None => Cause::TurnEnded,
             Some(venue) => {
-                let silent_too_long = open.since.max(self.venues.heard_at(venue)) + OFFLINE_AFTER;
-                let held_too_long = open.since + self.charter.limits.turn_timeout_ms + LONGEST_PLAYOUT_WAIT;
-                if !step.reached(silent_too_long.min(held_too_long)) {
+                let venue = venue.clone();
+                let limit = self.charter.limits.turn_timeout_ms + TURN_MARGIN;
+                if step.reached(open.since.max(self.venues.heard_at(&venue)) + OFFLINE_AFTER) {
+                    self.venues.lost.insert(venue, 0);
+                    self.venues.alive_due = true;
+                } else if self.playout.idle_since().is_some_and(|idle| step.reached(open.since.max(idle) + limit)) {
+                    // It shows life but reports no timeout, so none of its agents can be relied on.
+                    let its_agents = self.roster.iter_mut().filter(|member| member.venue_host() == Some(&venue));
+                    its_agents.for_each(|member| member.record.bench(step.now));
+                } else {
                     return false;
                 }
-                self.venues.lost.insert(venue.clone(), 0);
-                self.venues.alive_due = true;
                 Cause::Timeout
             }
         };

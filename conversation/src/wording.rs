@@ -1,8 +1,8 @@
 //! The host's own words, in Japanese and English.
 
-use stackchan_protocol::{Charter, Language, Seat, StackChanAgentCard};
+use stackchan_protocol::{Charter, Language, ReasonCode, RequestId, Seat, StackChanAgentCard, shorten};
 
-use crate::selection::Silence;
+use crate::choice::Silence;
 
 pub(crate) fn host_name(language: Language) -> &'static str {
     language.pick("司会", "Host")
@@ -15,6 +15,13 @@ pub(crate) fn operator_name(language: Language) -> &'static str {
 pub(crate) fn silence(language: Language, silence: &Silence) -> String {
     let (japanese, english) = match silence {
         Silence::Ended => ("この会話は終わりました。", "This conversation has ended."),
+        Silence::Closing => ("まもなく終わります。", "The conversation is closing."),
+        Silence::Finale => {
+            ("話題は以上です。みなさん、ありがとうございました。", "That was our last topic. Thank you, everyone.")
+        }
+        Silence::OnlyAnswers => ("質問をお待ちしています。", "Waiting for a question."),
+        Silence::Calling(_) => ("答えられる人はいますか？", "Who can answer this?"),
+        Silence::Asking { .. } => ("人の返事を待っています。", "Waiting for a person's answer."),
         Silence::Paused => ("会話を一時停止しています。", "The conversation is paused."),
         Silence::Resting => (
             "ロボットたちはひと休みします。話しかけると再開します。",
@@ -51,10 +58,75 @@ pub(crate) fn briefing(
     };
     add("目的", "Purpose", charter.purpose.as_ref());
     charter.rules.iter().for_each(|rule| add("ルール", "Rule", Some(rule)));
+    charter.safety.notes.iter().for_each(|note| add("注意", "Safety", Some(note)));
+    for tool in &charter.tools {
+        add("ツール", "Tool", Some(&format!("{} {}", tool.name, tool.description.as_deref().unwrap_or_default())));
+    }
     if let Some(seat) = seat {
         add("あなたの席", "Your seat", Some(&seat.name));
         add("あなたの役割", "Your role", seat.role.as_ref());
         add("あなたへの指示", "Your brief", seat.brief.as_ref());
     }
     lines.join("\n")
+}
+
+pub(crate) fn announcement(language: Language, title: &str, is_first: bool) -> String {
+    match is_first {
+        true => language.pick(format!("最初の話題は「{title}」です。"), format!("Our first topic is \"{title}\".")),
+        false => language.pick(format!("続いての話題は「{title}」です。"), format!("Our next topic is \"{title}\".")),
+    }
+}
+
+pub(crate) fn over_to(language: Language, first: &str, name: &str) -> String {
+    language.pick(format!("{first}{}、どうぞ。", polite(name)), format!("{first} Over to you, {name}."))
+}
+
+/// `variety` chooses among wordings, so that a long show does not repeat one.
+pub(crate) fn handover(language: Language, reason: ReasonCode, name: &str, variety: u64) -> String {
+    let japanese = polite(name);
+    match (reason, variety % 3) {
+        (ReasonCode::Timeout, _) => {
+            over_to(language, language.pick("考え中のようです。", "We'll come back to that."), name)
+        }
+        (ReasonCode::SafetyFallback, _) => {
+            over_to(language, language.pick("先へ進みましょう。", "Let's move on."), name)
+        }
+        (_, 0) => language.pick(format!("{japanese}はどうですか？"), format!("What about you, {name}?")),
+        (_, 1) => language.pick(format!("{japanese}にも聞いてみましょう。"), format!("Let's hear from {name}.")),
+        _ => language.pick(format!("続いて、{japanese}。"), format!("{name}, your turn.")),
+    }
+}
+
+pub(crate) fn stopped_by_safety(language: Language, name: &str) -> String {
+    language.pick(format!("{name}の発言を安全ルールで止めました。"), format!("A safety rule stopped a line of {name}."))
+}
+
+pub(crate) fn needs_approval(
+    language: Language,
+    id: &RequestId,
+    from: &str,
+    kind: Option<&str>,
+    text: Option<&str>,
+) -> String {
+    let what = format!("{id} ({}) {}", kind.unwrap_or("request"), shorten(text.unwrap_or_default(), 200));
+    language.pick(
+        format!("{from}の依頼には人の承認が必要です: {what} → !sc approve {id} または !sc reject {id} 理由"),
+        format!("{from} needs a person's approval: {what} → !sc approve {id}, or !sc reject {id} REASON"),
+    )
+}
+
+pub(crate) fn overdue(language: Language, id: &RequestId, who: Option<&str>) -> String {
+    let who = who.unwrap_or(language.pick("人", "a person"));
+    language.pick(
+        format!("{id} は期限を過ぎました。{who}の対応を待っています。"),
+        format!("{id} is overdue, and waits for {who}."),
+    )
+}
+
+/// With さん, unless the name has an honorific of its own.
+fn polite(name: &str) -> String {
+    let has_one = ["ちゃん", "チャン", "ﾁｬﾝ", "くん", "君", "さん", "様", "先生"]
+        .iter()
+        .any(|honorific| name.ends_with(honorific));
+    format!("{name}{}", if has_one { "" } else { "さん" })
 }

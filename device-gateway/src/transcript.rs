@@ -3,7 +3,7 @@
 use std::{path::Path, time::SystemTime};
 
 use serde::{Deserialize, Serialize};
-use stackchan_conversation::Entry;
+use stackchan_conversation::{Entry, Request};
 use stackchan_protocol::{ConversationEvent, ConversationId, DecisionId, EventId, ParticipantId};
 use stackchan_store::{Batch, Log, Result, Store, Table};
 
@@ -18,6 +18,8 @@ pub(crate) struct Transcript {
     log: Log<Stored>,
     events: Table<ConversationEvent>,
     decisions: Table<()>,
+    /// By number.
+    pub(crate) requests: Table<Request>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -58,6 +60,7 @@ impl Transcript {
             log: Log::open(store, &format!("record {id}"))?,
             events: Table::new(store, &format!("events {id}")),
             decisions: Table::new(store, &format!("decisions {id}")),
+            requests: Table::new(store, &format!("requests {id}")),
         })
     }
 
@@ -84,8 +87,7 @@ impl Transcript {
             }
             other => Item::Other(other),
         };
-        let unix_ms = SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_millis() as u64);
-        self.log.append(batch, &Stored { unix_ms, item });
+        self.log.append(batch, &Stored { unix_ms: unix_ms(), item });
     }
 
     pub(crate) fn event(&self, sender: &ParticipantId, id: &EventId) -> Result<Option<ConversationEvent>> {
@@ -120,6 +122,10 @@ impl Transcript {
     pub(crate) async fn wait_past(&self, after: u64) {
         self.log.wait_past(after).await;
     }
+}
+
+pub(crate) fn unix_ms() -> u64 {
+    SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_millis() as u64)
 }
 
 fn event_key(sender: &ParticipantId, id: &EventId) -> String {

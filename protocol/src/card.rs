@@ -78,6 +78,9 @@ pub struct CapabilityManifest {
     /// Its words are already sounding when the gateway learns them.
     #[serde(skip_serializing_if = "is_default")]
     pub speaks_as_it_answers: bool,
+    /// It answers a `call` with a bid. For one that does not, its gateway bids from its keywords and skills.
+    #[serde(skip_serializing_if = "is_default")]
+    pub bids: bool,
     /// What it can do or knows about, in public words.
     #[serde(skip_serializing_if = "is_default")]
     pub skills: Vec<String>,
@@ -108,6 +111,8 @@ pub struct JobProfile {
     pub title: String,
     /// Words that mark a question as this agent's business.
     pub keywords: Vec<String>,
+    /// Tools of its own, which a request may name.
+    pub tools: Vec<String>,
 }
 
 impl StackChanAgentCard {
@@ -132,12 +137,23 @@ impl StackChanAgentCard {
     /// The card without what must stay at the venue.
     pub fn public(&self) -> Self {
         Self {
+            capabilities: CapabilityManifest { bids: self.takes_part_in_calls(), ..self.capabilities.clone() },
             supported_transports: Vec::new(),
             auth_requirements: Vec::new(),
             job: None,
             position: None,
             ..self.clone()
         }
+    }
+
+    /// Whether a bid comes from it, or from its gateway, when the host asks who can answer.
+    pub fn takes_part_in_calls(&self) -> bool {
+        self.capabilities.bids || self.keywords().next().is_some()
+    }
+
+    /// Its job's keywords and its skills.
+    pub fn keywords(&self) -> impl Iterator<Item = &str> {
+        self.job.iter().flat_map(|job| &job.keywords).chain(&self.capabilities.skills).map(String::as_str)
     }
 
     /// Checks the limits that the types do not express.

@@ -35,6 +35,12 @@ pub struct HostDecision {
     pub phase: Phase,
     #[serde(default, skip_serializing_if = "is_default")]
     pub topic: Option<String>,
+    /// The host asks who can answer the line `after`, and takes bids for this long.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub bid_window_ms: Option<u64>,
+    /// The floor is left to a person for this long.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub wait_ms: Option<u64>,
     /// Made by a venue that is cut off from the home, for its own agents.
     #[serde(default, skip_serializing_if = "is_default")]
     pub stand_in: bool,
@@ -114,6 +120,8 @@ impl HostDecision {
             answers: Vec::new(),
             phase: Phase::default(),
             topic: None,
+            bid_window_ms: None,
+            wait_ms: None,
             stand_in: false,
         }
     }

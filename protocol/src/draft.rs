@@ -3,8 +3,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::{
-    Act, ContentType, ConversationEvent, ConversationId, DecisionId, Emotion, EventId, ParticipantRef, Reaction,
-    is_default, limits,
+    Act, ContentType, ConversationEvent, ConversationId, DecisionId, Emotion, EventId, MessageKind, ParticipantRef,
+    Reaction, RequestRef, Steer, check_topic, event::unix_ms, is_default, limits,
 };
 
 const DEVICE_EVENT_ID_BYTES: usize = 64;
@@ -39,6 +39,21 @@ pub struct Draft {
     pub signature: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub private: bool,
+    /// Like `expiresAt`, for a device with no clock: counted from when the event was sent.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub expires_in_ms: Option<u64>,
+    /// The topic that a `handoff`, or a moderator, passes on.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub topic: Option<String>,
+    /// What a hosting or moderating seat tells the host to do.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub steer: Option<Steer>,
+    /// The request that this opens or moves.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub request: Option<RequestRef>,
+    /// Marks a written message, which needs no floor. The gateway sets it for requests and their moves.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub message_kind: Option<MessageKind>,
 }
 
 /// A participant as a device may name one.
@@ -73,6 +88,11 @@ impl Draft {
             confidence: None,
             signature: None,
             private: false,
+            expires_in_ms: None,
+            topic: None,
+            steer: None,
+            request: None,
+            message_kind: None,
         }
     }
 
@@ -86,6 +106,11 @@ impl Draft {
             confidence: self.confidence,
             signature: self.signature,
             private: self.private,
+            expires_in_ms: self.expires_in_ms,
+            topic: self.topic,
+            steer: self.steer,
+            request: self.request,
+            message_kind: self.message_kind,
             ..ConversationEvent::new(self.conversation_id, self.event_id, sender, self.act, self.content)
         }
     }
@@ -93,11 +118,13 @@ impl Draft {
     /// Whether this is `event` sent again, rather than something else under its id.
     pub fn repeats(&self, event: &ConversationEvent) -> bool {
         self.event_id == event.event_id
-            && self.decision_id == event.decision_id
+            && (self.decision_id == event.decision_id || self.decision_id == event.call_id || self.act == Act::Reaction)
             && self.act == event.act
             && self.content_type == event.content_type
             && self.content == event.content
-            && self.private == event.private
+            && (self.steer, self.emotion, self.confidence) == (event.steer, event.emotion, event.confidence)
+            && (event.request.is_some() || (self.private, self.targets.len()) == (event.private, event.targets.len()))
+            && self.request.as_ref().is_none_or(|request| event.request.as_ref().is_some_and(|r| request.repeats(r)))
     }
 
     /// Checks the rules that the types do not express.
@@ -117,6 +144,17 @@ impl Draft {
         if self.private && (self.targets.is_empty() || self.decision_id.is_some()) {
             return Err("a private event needs targets, and takes no decisionId since it is not a turn".to_owned());
         }
+        if self.expires_at.as_deref().is_some_and(|time| unix_ms(time).is_none()) {
+            return Err("expiresAt must be a time such as 2027-01-09T12:00:00+09:00".to_owned());
+        }
+        if self.expires_in_ms.is_some_and(|millis| millis > limits::LONGEST_MS) {
+            return Err(format!("expiresInMs is at most {}", limits::LONGEST_MS));
+        }
+        if matches!(self.steer, Some(Steer::Next | Steer::Mute | Steer::Unmute)) && self.targets.is_empty() {
+            return Err("this steer needs a target".to_owned());
+        }
+        self.topic.iter().try_for_each(|topic| check_topic(topic))?;
+        self.request.iter().try_for_each(RequestRef::validate)?;
         self.content_type.check(&self.content)?;
         self.check_content_for_act()
     }
@@ -130,7 +168,7 @@ impl Draft {
             Act::Reaction => {
                 Reaction::deserialize(&self.content).map(drop).map_err(|why| format!("a reaction's content: {why}"))
             }
-            Act::Inform | Act::Request if is_blank => {
+            Act::Inform | Act::Request if is_blank && self.steer.is_none() && self.request.is_none() => {
                 Err("content is empty; to pass a turn, send the act \"refuse\"".to_owned())
             }
             _ => Ok(()),

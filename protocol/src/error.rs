@@ -53,6 +53,11 @@ pub enum ErrorCode {
     PrivateAcrossVenues,
     EventTooLarge,
     EventIdReused,
+    Expired,
+    Unsafe,
+    UnknownRequest,
+    WrongMove,
+    NotReady,
 }
 
 impl ErrorCode {

@@ -1,9 +1,11 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use time::{OffsetDateTime, format_description::well_known::Rfc3339};
 
 use crate::{
-    ConversationId, DecisionId, Emotion, EventId, PROTOCOL_VERSION, ParticipantId, ParticipantRef, is_default,
+    ConversationId, DecisionId, Emotion, EventId, MessageKind, PROTOCOL_VERSION, ParticipantId, ParticipantRef,
+    RequestRef, is_default,
 };
 
 /// Something that a participant said or did.
@@ -33,6 +35,24 @@ pub struct ConversationEvent {
     pub confidence: Option<f64>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub signature: Option<String>,
+    /// Like `expiresAt`, for a device with no clock: counted from when the event was sent.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub expires_in_ms: Option<u64>,
+    /// The topic that a `handoff`, or a moderator, passes on.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub topic: Option<String>,
+    /// What a hosting or moderating seat tells the host to do.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub steer: Option<Steer>,
+    /// The request that this opens or moves.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub request: Option<RequestRef>,
+    /// Marks a written message, which needs no floor. The gateway sets it for requests and their moves.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub message_kind: Option<MessageKind>,
+    /// The host's call that this bid, or this refusal to bid, answers.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub call_id: Option<DecisionId>,
     /// How old it was when it reached this venue. Left out when that is not known.
     #[serde(default, skip_serializing_if = "is_default")]
     pub age_ms: Option<u64>,
@@ -86,6 +106,19 @@ pub enum ContentType {
     AudioRef,
 }
 
+/// `next`, `mute` and `unmute` apply to the event's first target.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum Steer {
+    Next,
+    Mute,
+    Unmute,
+    Pause,
+    Start,
+    End,
+}
+
 /// Tells an event from all others: an event id is unique only among those of one sender.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct EventKey {
@@ -117,6 +150,12 @@ impl ConversationEvent {
             expires_at: None,
             confidence: None,
             signature: None,
+            expires_in_ms: None,
+            topic: None,
+            steer: None,
+            request: None,
+            message_kind: None,
+            call_id: None,
             age_ms: None,
             private: false,
             notice: false,
@@ -143,13 +182,18 @@ impl ConversationEvent {
 
     /// What it says aloud. An event that has this is a line.
     pub fn spoken_text(&self) -> Option<&str> {
-        let is_bid = self.act == Act::Propose && self.decision_id.is_none();
+        let is_written = self.decision_id.is_none() && (self.act == Act::Propose || self.message_kind.is_some());
         let is_silent_act = matches!(self.act, Act::Refuse | Act::Failure | Act::Reaction | Act::Leave);
-        self.text().filter(|_| !(self.private || self.notice || is_bid || is_silent_act))
+        self.text().filter(|_| !(self.private || self.notice || is_written || is_silent_act))
     }
 
     pub fn is_line(&self) -> bool {
         self.spoken_text().is_some()
+    }
+
+    /// Its `expiresAt` in milliseconds since 1970, if that is a valid time.
+    pub fn expires_at_unix_ms(&self) -> Option<u64> {
+        unix_ms(self.expires_at.as_deref()?)
     }
 
     pub fn is_for(&self, participant: &ParticipantId) -> bool {
@@ -171,6 +215,11 @@ impl ConversationEvent {
             + ADDRESS_BYTES * (1 + 2 * self.targets.len())
             + WRAPPING_BYTES
     }
+}
+
+pub(crate) fn unix_ms(rfc3339: &str) -> Option<u64> {
+    let time = OffsetDateTime::parse(rfc3339, &Rfc3339).ok()?;
+    Some((time.unix_timestamp_nanos() / 1_000_000).try_into().unwrap_or(0))
 }
 
 fn encoded_len(value: &impl Serialize) -> usize {

@@ -4,8 +4,8 @@ use serde_json::Value;
 
 use crate::{
     CapabilityGrant, ContentType, ConversationEvent, ConversationId, ConversationStateSummary, DecisionId, Emotion,
-    EventId, HostDecision, HostRuntime, HostType, ParticipantRef, Phase, PlayId, ProtocolError, Reaction, is_default,
-    shorten,
+    EventId, HostDecision, HostRuntime, HostType, ParticipantRef, Phase, PlayId, ProtocolError, Reaction, RequestId,
+    RequestState, is_default, shorten,
 };
 
 /// A frame from the gateway to a device.
@@ -35,6 +35,23 @@ pub enum GatewayFrame {
     Ack {
         conversation_id: ConversationId,
         event_id: EventId,
+        /// The request that it opened or moved.
+        #[serde(default, skip_serializing_if = "is_default")]
+        request_id: Option<RequestId>,
+        #[serde(default, skip_serializing_if = "is_default")]
+        request_state: Option<RequestState>,
+    },
+    /// The host asks who can answer. Send `propose` with a `confidence`, or `refuse`.
+    Call {
+        conversation_id: ConversationId,
+        decision_id: DecisionId,
+        timeout_ms: u64,
+        question: Box<ConversationEvent>,
+    },
+    /// The agent's grant has been changed.
+    Grant {
+        conversation_id: ConversationId,
+        capability_grant: CapabilityGrant,
     },
     Play(Play),
     React(React),
@@ -141,9 +158,22 @@ pub enum CancelReason {
     Muted,
     Left,
     Ended,
+    Safety,
+    Expired,
 }
 
 impl GatewayFrame {
+    pub fn ack(event: &ConversationEvent) -> Self {
+        let (request_id, request_state) =
+            event.request.as_ref().map_or((None, None), |request| (request.id.clone(), request.state));
+        Self::Ack {
+            conversation_id: event.conversation_id.clone(),
+            event_id: event.event_id.clone(),
+            request_id,
+            request_state,
+        }
+    }
+
     /// The frame as JSON, with its text cut until it fits `max_bytes`. Ids are never cut.
     pub fn to_json_within(&self, max_bytes: usize) -> String {
         let mut json = self.to_json();
@@ -165,7 +195,7 @@ impl GatewayFrame {
         // A listed participant takes about as much room as this many characters of text.
         let listed = chars / 48;
         match self {
-            Self::Event { event } => cut_event(event, chars, listed),
+            Self::Event { event } | Self::Call { question: event, .. } => cut_event(event, chars, listed),
             Self::Play(play) => cut_text(&mut play.text, chars),
             Self::Error(error) => cut_text(&mut error.message, chars),
             Self::Summary { summary, .. } => cut_summary(summary, chars, listed),

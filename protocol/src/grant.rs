@@ -45,6 +45,22 @@ pub struct GrantChange {
     pub transcript_visibility: Option<TranscriptVisibility>,
 }
 
+impl GrantChange {
+    /// Both changes, with `later` winning.
+    pub fn then(self, later: &Self) -> Self {
+        Self {
+            can_speak: later.can_speak.or(self.can_speak),
+            can_receive_directed_speech: later.can_receive_directed_speech.or(self.can_receive_directed_speech),
+            can_perform_own_shell_reactions: later
+                .can_perform_own_shell_reactions
+                .or(self.can_perform_own_shell_reactions),
+            can_use_own_business_tools: later.can_use_own_business_tools.or(self.can_use_own_business_tools),
+            can_access_host_tools: later.can_access_host_tools.or(self.can_access_host_tools),
+            transcript_visibility: later.transcript_visibility.or(self.transcript_visibility),
+        }
+    }
+}
+
 impl Default for CapabilityGrant {
     fn default() -> Self {
         Self {

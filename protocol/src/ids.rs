@@ -100,6 +100,31 @@ id!(
     "1 to 320 bytes of UTF-8 with no spaces or control characters"
 );
 
+id!(
+    /// A request's short number, unique in its conversation across venues.
+    RequestId, "request number", 16, |id: &str| number_of_request(id).is_some_and(|n| RequestId::new(n).0 == id),
+    "R- and at least three digits, such as R-001"
+);
+
+impl RequestId {
+    pub fn new(number: u32) -> Self {
+        Self(format!("R-{number:03}"))
+    }
+
+    /// As a person may type it: `r1`, `R-001` or `1`.
+    pub fn from_typed(text: &str) -> Option<Self> {
+        text.trim().trim_start_matches(['R', 'r']).trim_start_matches(['-', 'ー']).parse().ok().map(Self::new)
+    }
+
+    pub fn number(&self) -> u32 {
+        number_of_request(&self.0).expect("it was checked when it was made")
+    }
+}
+
+fn number_of_request(id: &str) -> Option<u32> {
+    id.strip_prefix("R-")?.parse().ok()
+}
+
 impl ParticipantId {
     /// This venue's host, which also stands for the venue.
     pub fn host() -> Self {

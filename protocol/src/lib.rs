@@ -11,9 +11,11 @@ mod expression;
 mod gateway_frame;
 mod grant;
 mod ids;
+mod language;
 pub mod limits;
 mod participant;
 mod rename;
+mod request;
 mod room;
 mod schema;
 mod shorten;
@@ -23,18 +25,22 @@ pub use card::{
     AuthRequirement, Avatar, AvatarKind, CapabilityManifest, EndpointKind, JobProfile, StackChanAgentCard,
     SupportedTransport,
 };
-pub use charter::{Access, Charter, HostSpec, Language, Limits, MatrixSpec, PublicCharter, Seat};
+pub use charter::{
+    Access, Charter, HostSpec, Limits, MatrixSpec, PublicCharter, Safety, Seat, Tool, Topic, check_topic,
+};
 pub use decision::{HostDecision, HostRuntime, HostType, NonSpeakingReaction, Phase, ReasonCode};
 pub use device_frame::{DeviceFrame, Hello, Join, Played};
 pub use draft::{Draft, Target};
 pub use error::{ErrorCode, ProtocolError};
-pub use event::{Act, ContentType, ConversationEvent, EventKey};
+pub use event::{Act, ContentType, ConversationEvent, EventKey, Steer};
 pub use expression::{Emotion, Reaction};
 pub use gateway_frame::{Cancel, CancelReason, GatewayFrame, HostHint, Invite, Joined, Play, React, Turn};
 pub use grant::{CapabilityGrant, GrantChange, TranscriptVisibility};
-pub use ids::{AgentId, ConversationId, DecisionId, EventId, InvalidId, ParticipantId, PlayId, VenueName};
+pub use ids::{AgentId, ConversationId, DecisionId, EventId, InvalidId, ParticipantId, PlayId, RequestId, VenueName};
+pub use language::Language;
 pub use participant::{ParticipantKind, ParticipantRef, ParticipantState};
 pub use rename::NamesParticipants;
+pub use request::{MessageKind, RequestMove, RequestRef, RequestState};
 pub use room::{Alive, FromRoom, RoomAgent, RoomView, ToRoom, Venue};
 pub use schema::json_schema;
 pub use shorten::shorten;
@@ -42,6 +48,11 @@ pub use summary::ConversationStateSummary;
 
 /// The version that this gateway speaks. Any `1.x` is accepted.
 pub const PROTOCOL_VERSION: &str = "1.0";
+
+/// As the protocol spells an enum's value.
+pub fn wire_name(value: &impl serde::Serialize) -> String {
+    serde_json::to_value(value).ok().and_then(|value| value.as_str().map(str::to_owned)).unwrap_or_default()
+}
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()

@@ -18,3 +18,7 @@ pub const NAME_CHARS: usize = 64;
 pub const SECRET_BYTES: usize = 256;
 /// The most agents of one venue in one conversation, and the most seats of a charter.
 pub const AGENTS_PER_CONVERSATION: usize = 64;
+/// The longest topic.
+pub const TOPIC_CHARS: usize = 200;
+/// The longest deadline or lifetime: a year.
+pub const LONGEST_MS: u64 = 366 * 24 * 60 * 60 * 1000;

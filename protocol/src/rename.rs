@@ -7,7 +7,8 @@ pub trait NamesParticipants {
 
 impl NamesParticipants for ConversationEvent {
     fn rename(&mut self, new_id: &dyn Fn(&ParticipantId) -> ParticipantId) {
-        self.targets.iter_mut().chain([&mut self.sender]).for_each(|named| named.id = new_id(&named.id));
+        let mover = self.request.iter_mut().flat_map(|request| &mut request.by);
+        self.targets.iter_mut().chain([&mut self.sender]).chain(mover).for_each(|named| named.id = new_id(&named.id));
     }
 }
 
@@ -22,6 +23,7 @@ impl NamesParticipants for HostDecision {
 impl NamesParticipants for Alive {
     fn rename(&mut self, new_id: &dyn Fn(&ParticipantId) -> ParticipantId) {
         self.unavailable = self.unavailable.iter().map(|(id, state)| (new_id(id), *state)).collect();
-        self.lost.iter_mut().for_each(|id| *id = new_id(id));
+        self.grants = self.grants.iter().map(|(id, change)| (new_id(id), *change)).collect();
+        self.lost.iter_mut().chain(&mut self.series).for_each(|id| *id = new_id(id));
     }
 }

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    AgentId, ConversationEvent, HostDecision, ParticipantId, ParticipantRef, ParticipantState, PublicCharter,
-    StackChanAgentCard,
+    AgentId, ConversationEvent, GrantChange, HostDecision, ParticipantId, ParticipantRef, ParticipantState,
+    PublicCharter, StackChanAgentCard,
 };
 
 /// What a venue puts into a room, in order.
@@ -38,6 +38,13 @@ pub enum FromRoom {
     Alive {
         venue: ParticipantId,
         alive: Alive,
+    },
+    /// What a person typed after `!sc`. The home carries it out.
+    Command {
+        by: ParticipantRef,
+        is_moderator: bool,
+        text: String,
+        mentioned: Vec<ParticipantId>,
     },
 }
 
@@ -75,4 +82,10 @@ pub struct Alive {
     pub unavailable: BTreeMap<ParticipantId, ParticipantState>,
     /// The venues that it counts as offline. One that finds itself here answers.
     pub lost: Vec<ParticipantId>,
+    /// From the home: the venues in the order of their series of request numbers.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub series: Vec<ParticipantId>,
+    /// From the home: what its operator has changed in the grants of other venues' agents.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub grants: BTreeMap<ParticipantId, GrantChange>,
 }

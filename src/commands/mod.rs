@@ -1,7 +1,9 @@
+pub(crate) mod explain;
 pub(crate) mod follow;
 pub(crate) mod init;
 pub(crate) mod invite;
 pub(crate) mod log;
+pub(crate) mod requests;
 pub(crate) mod robots;
 pub(crate) mod serve;
 pub(crate) mod status;

@@ -1,8 +1,8 @@
 use anyhow::Result;
 use stackchan_gateway::api::Command;
-use stackchan_protocol::{AgentId, ConversationId};
+use stackchan_protocol::{AgentId, ConversationId, wire_name};
 
-use crate::{operator_client::GatewayArg, process::say, record_view::wire_name};
+use crate::{operator_client::GatewayArg, process::say};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

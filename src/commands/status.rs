@@ -1,10 +1,10 @@
 use anyhow::Result;
 use stackchan_gateway::api::{ConversationStatus, DeviceState, LinkStatus, VenueStatus};
+use stackchan_protocol::wire_name;
 
 use crate::{
     operator_client::GatewayArg,
     process::{printable, say},
-    record_view::wire_name,
 };
 
 #[derive(clap::Args)]

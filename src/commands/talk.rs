@@ -1,7 +1,7 @@
-use anyhow::Result;
+use anyhow::{Context, Result};
 use stackchan_conversation::Control;
 use stackchan_gateway::api::Command;
-use stackchan_protocol::ConversationId;
+use stackchan_protocol::{ConversationId, GrantChange};
 
 use crate::operator_client::GatewayArg;
 
@@ -50,6 +50,13 @@ enum Action {
     Mute { agent: String },
     /// Let it speak again
     Unmute { agent: String },
+    /// Change an agent's grant
+    Grant {
+        agent: String,
+        /// Such as canAccessHostTools=true or transcriptVisibility=none
+        #[arg(required = true, value_name = "KEY=VALUE", value_parser = parse_change)]
+        changes: Vec<GrantChange>,
+    },
 }
 
 pub(crate) async fn run(args: Args) -> Result<()> {
@@ -65,6 +72,15 @@ pub(crate) async fn run(args: Args) -> Result<()> {
         Action::Topic { topic } => Control::Topic { topic },
         Action::Mute { agent } => Control::Mute { agent },
         Action::Unmute { agent } => Control::Unmute { agent },
+        Action::Grant { agent, changes } => {
+            Control::Grant { agent, grant: changes.iter().fold(GrantChange::default(), GrantChange::then) }
+        }
     };
     args.gateway.connect()?.command(Command::Control { conversation: args.conversation, control }).await
+}
+
+fn parse_change(text: &str) -> Result<GrantChange> {
+    let (key, value) = text.split_once('=').context("write it as KEY=VALUE")?;
+    let value = value.parse::<bool>().map_or(value.into(), serde_json::Value::from);
+    Ok(serde_json::from_value(serde_json::json!({ key: value }))?)
 }

@@ -1,31 +1,120 @@
-//! Who is in the demo.
+//! What the demo plays, and who is in it.
 
-use std::time::Duration;
+use std::{
+    collections::{BTreeMap, VecDeque},
+    time::Duration,
+};
 
-use stackchan_adapters::{Pace, SimulatedRobot};
-use stackchan_protocol::{Charter, Language, StackChanAgentCard};
+use anyhow::{Context, Result};
+use serde::Deserialize;
+use stackchan_adapters::{Pace, Role, Scene, SimulatedRobot};
+use stackchan_protocol::{AgentId, Charter, HostType, JobProfile, Language, MatrixSpec, StackChanAgentCard};
 
-use super::venues::Venue;
+use super::Args;
+use crate::text_file;
 
 /// The first is the home.
 pub(super) const VENUES: [&str; 2] = ["tokyo", "osaka"];
 const PACE: Pace = Pace { thinking: Duration::from_millis(1500), speaking: Duration::from_millis(2500) };
-
-pub(super) struct Character {
-    pub(super) venue: &'static str,
-    pub(super) id: &'static str,
-    /// In Japanese and in English. It answers to both.
-    pub(super) names: [&'static str; 2],
-}
-
-pub(super) const CHARACTERS: [Character; 4] = [
-    Character { venue: VENUES[0], id: "midori", names: ["みどり", "Midori"] },
-    Character { venue: VENUES[0], id: "ao", names: ["あお", "Ao"] },
-    Character { venue: VENUES[1], id: "sakura", names: ["さくら", "Sakura"] },
-    Character { venue: VENUES[1], id: "kiiro", names: ["きいろ", "Kiiro"] },
+/// An id, and names in Japanese and in English. A robot answers to both.
+const USUAL_CAST: [[&str; 3]; 4] = [
+    ["midori", "みどり", "Midori"],
+    ["ao", "あお", "Ao"],
+    ["sakura", "さくら", "Sakura"],
+    ["kiiro", "きいろ", "Kiiro"],
 ];
 
-pub(super) fn charter(language: Language, turns: Option<u64>) -> Charter {
+pub(super) struct Production {
+    pub(super) charter: Charter,
+    pub(super) language: Language,
+    pub(super) characters: Vec<Character>,
+    /// What the guest asks by itself, each once the last has been answered.
+    pub(super) questions: Vec<String>,
+}
+
+#[derive(Clone)]
+pub(super) struct Character {
+    pub(super) card: StackChanAgentCard,
+    role: Role,
+}
+
+/// A charter's `demo` key.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Directions {
+    /// By seat, or by id in an open conversation.
+    robots: BTreeMap<String, Part>,
+    guest: Vec<String>,
+    scenes: VecDeque<Scene>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Part {
+    name: Option<String>,
+    /// Makes the keys of `answers` its job's keywords.
+    job: Option<String>,
+    answers: BTreeMap<String, String>,
+}
+
+impl Production {
+    pub(super) fn new(args: &Args) -> Result<Self> {
+        let mut charter = match &args.charter {
+            Some(file) => text_file::read_charter(file)?,
+            None => small_talk(args.language(None), args.turns),
+        };
+        // The demo's homeservers can reach nobody whom a charter might invite.
+        charter.matrix = MatrixSpec::default();
+        let language = args.language(charter.language.or(charter.purpose.as_deref().map(Language::of)));
+        let directions =
+            charter.demo.take().map(Directions::deserialize).transpose().context("the charter's demo key")?;
+        let Directions { mut robots, guest, scenes } = directions.unwrap_or_default();
+
+        let seats: Vec<_> = charter.members.iter().map(|seat| seat.name.clone()).collect();
+        let parts = if seats.is_empty() { USUAL_CAST.map(|[id, ..]| id.to_owned()).to_vec() } else { seats };
+        let mut characters = Vec::new();
+        for (place, seat) in parts.into_iter().enumerate() {
+            let part = robots.remove(&seat).unwrap_or_default();
+            let mut card = card(&seat, place, part.name, language)?;
+            card.job = part.job.map(|title| {
+                let mut job = JobProfile::default();
+                (job.title, job.keywords) = (title, part.answers.keys().cloned().collect());
+                job
+            });
+            characters.push(Character { card, role: Role { answers: part.answers, scenes: scenes.clone(), seat } });
+        }
+        anyhow::ensure!(robots.is_empty(), "demo.robots has {:?}, which is no seat", robots.keys().collect::<Vec<_>>());
+        Ok(Self { charter, language, characters, questions: guest })
+    }
+
+    /// The first half is at the first venue.
+    pub(super) fn venue_of(&self, place: usize, venues: usize) -> usize {
+        place * venues / self.characters.len()
+    }
+
+    pub(super) fn invitation_to_type(&self) -> String {
+        let name =
+            self.characters.get(1).or(self.characters.first()).map_or("", |character| &character.card.display_name);
+        if self.charter.host.kind == HostType::Operator {
+            return format!("You are the host: type \"!sc next {name}\" to give a turn. Ctrl-C ends the demo.\n");
+        }
+        self.language.pick(
+            format!("文字を打って Enter を押すと会話に入れます。例:「{name}、元気？」 終了は Ctrl-C です。\n"),
+            format!(
+                "Type a line and press Enter to join in, such as \"{name}, how are you?\". Ctrl-C ends the demo.\n"
+            ),
+        )
+    }
+}
+
+impl Character {
+    pub(super) fn into_robot(self, join_code: &str, language: Language) -> SimulatedRobot {
+        let (secret, join_code) = (hex::encode(rand::random::<[u8; 16]>()), Some(join_code.to_owned()));
+        SimulatedRobot { card: self.card, role: self.role, secret, join_code, language, pace: PACE }
+    }
+}
+
+fn small_talk(language: Language, turns: Option<u64>) -> Charter {
     let mut charter = Charter::open("lobby".parse().expect("it is a valid id"));
     charter.purpose = Some(language.pick("ロボットと人の雑談", "Small talk between robots and people").to_owned());
     charter.language = Some(language);
@@ -34,21 +123,14 @@ pub(super) fn charter(language: Language, turns: Option<u64>) -> Charter {
     charter
 }
 
-pub(super) fn robots(venue: &Venue, language: Language) -> impl Iterator<Item = SimulatedRobot> {
-    CHARACTERS.iter().filter(|character| character.venue == venue.name).map(move |character| {
-        let [japanese, english] = character.names;
-        let mut card =
-            StackChanAgentCard::new(character.id.parse().expect("it is valid"), language.pick(japanese, english));
-        card.aliases = vec![language.pick(english, japanese).to_owned()];
-        (card.capabilities.ghost, card.capabilities.shell) = (Some(true), true);
-        let secret = hex::encode(rand::random::<[u8; 16]>());
-        SimulatedRobot { card, secret, join_code: Some(venue.join_code.clone()), language, pace: PACE }
-    })
-}
-
-pub(super) fn invitation_to_type(language: Language) -> &'static str {
-    language.pick(
-        "文字を打って Enter を押すと会話に入れます。例:「@あお 元気？」 終了は Ctrl-C です。\n",
-        "Type a line and press Enter to join in, such as \"@Ao how are you?\". Ctrl-C ends the demo.\n",
-    )
+fn card(seat: &str, place: usize, name: Option<String>, language: Language) -> Result<StackChanAgentCard> {
+    let id: AgentId = seat.parse().or_else(|_| format!("robot-{place}").parse())?;
+    let usual = USUAL_CAST.iter().find(|[id, ..]| *id == seat).filter(|_| name.is_none());
+    let name = usual.map_or(name.unwrap_or(seat.to_owned()), |[_, japanese, english]| {
+        (*language.pick(japanese, english)).to_owned()
+    });
+    let mut card = StackChanAgentCard::new(id, name);
+    card.aliases.extend(usual.map(|[_, japanese, english]| (*language.pick(english, japanese)).to_owned()));
+    (card.capabilities.ghost, card.capabilities.shell) = (Some(true), true);
+    Ok(card)
 }

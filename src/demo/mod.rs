@@ -6,16 +6,22 @@ mod robots;
 mod venues;
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     io::{BufRead, IsTerminal},
+    path::PathBuf,
+    time::Duration,
 };
 
 use anyhow::{Context, Result, bail};
-use stackchan_protocol::Language;
-use tokio::{sync::mpsc, task::JoinSet};
+use stackchan_conversation::{Entry, Movement};
+use stackchan_protocol::{Language, ParticipantKind, Phase};
+use tokio::{
+    sync::{mpsc, watch},
+    task::JoinSet,
+};
 use tokio_util::sync::CancellationToken;
 
-use self::{person::Person, venues::Venue};
+use self::{cast::Production, person::Person, venues::Venue};
 use crate::{
     local_synapse::{Installation, Synapse},
     process::{say, start_logging, stop_signal},
@@ -30,12 +36,24 @@ pub(crate) struct Args {
     /// Let real robots, and Matrix clients on phones, in from the LAN
     #[arg(long)]
     lan: bool,
-    /// The language that the robots talk in [default: the system's]
+    /// The language that the robots talk in [default: the charter's, or else the system's]
     #[arg(long, value_parser = ["ja", "en"])]
     language: Option<String>,
+    /// Play this charter, with a simulated robot in each seat
+    #[arg(long, value_name = "FILE")]
+    charter: Option<PathBuf>,
     /// With --lan, do not announce the gateways
     #[arg(long)]
     no_mdns: bool,
+}
+
+/// Time for an answer to be heard.
+const GUEST_PAUSE: Duration = Duration::from_secs(3);
+
+#[derive(Default)]
+struct Progress {
+    joined: usize,
+    lines: usize,
 }
 
 /// What the demo has started, and must stop.
@@ -64,33 +82,37 @@ pub(crate) async fn run(args: Args) -> Result<()> {
 }
 
 async fn perform(args: &Args, stage: &mut Stage) -> Result<()> {
-    let language = args.language();
+    let production = Production::new(args)?;
     let (venues, person) = match start_homeservers(args, stage).await {
-        Ok(()) => venues::federated(args, stage).await?,
+        Ok(()) => venues::federated(args, stage, &production.charter).await?,
         Err(why) => {
             stage.homeservers.clear();
             say(format_args!("Synapse cannot be used here: {why:#}\nRunning one venue with no Matrix instead."))?;
-            venues::alone(args, stage).await?
+            venues::alone(args, stage, &production.charter).await?
         }
     };
     for venue in &venues {
         venue.device_urls.iter().try_for_each(|url| say(format_args!("  Robots at {:<6} {url}", venue.name)))?;
     }
     say(format_args!("  Join code        {}\n", venues[0].join_code))?;
-    say(cast::invitation_to_type(language))?;
+    say(production.invitation_to_type())?;
 
     let (heard, hearings) = mpsc::channel(64);
-    for venue in &venues {
-        for robot in cast::robots(venue, language) {
-            let (heard, name) = (heard.clone(), venue.name);
-            stage.tasks.spawn(robots::run(robot, venue.local_url().to_owned(), move |_| _ = heard.try_send(name)));
-        }
+    let mut cast_at = BTreeSet::new();
+    for (place, character) in production.characters.iter().enumerate() {
+        let venue = &venues[production.venue_of(place, venues.len())];
+        let (robot, heard, name) =
+            (character.clone().into_robot(&venue.join_code, production.language), heard.clone(), venue.name);
+        stage.tasks.spawn(robots::run(robot, venue.local_url().to_owned(), move |_| _ = heard.try_send(name)));
+        cast_at.insert(name);
     }
+    let (progress, watched) = watch::channel(Progress::default());
     tokio::select! {
-        result = show_talk(&venues[0]) => result,
+        result = show_talk(&venues[0], progress) => result,
+        result = ask_questions(&person, &production, watched) => result,
         result = relay_typing(&person) => result,
-        () = count_lines(hearings, venues.len(), args.turns) => {
-            let at = if venues.len() == 1 { "the venue" } else { "both venues" };
+        () = count_lines(hearings, cast_at.len(), args.turns) => {
+            let at = if cast_at.len() == 1 { "the venue" } else { "both venues" };
             say(format_args!("{} lines were heard at {at}.", args.turns.unwrap_or_default()))
         }
         Some(ended) = stage.tasks.join_next() => ended?.and_then(|()| bail!("a part of the demo stopped by itself")),
@@ -118,14 +140,43 @@ fn show_progress(step: &str) {
     }
 }
 
-async fn show_talk(venue: &Venue) -> Result<()> {
+/// Ends when the conversation does.
+async fn show_talk(venue: &Venue, progress: watch::Sender<Progress>) -> Result<()> {
     let (mut view, mut after) = (RecordView::new(venue.name), 0);
     loop {
+        let mut has_ended = false;
         for record in venue.client.log(None, after, true).await?.records {
             view.show(&record.entry).map_or(Ok(()), say)?;
             after = record.number;
+            progress.send_modify(|progress| match &record.entry {
+                Entry::Presence { movement: Movement::Joined, .. } => progress.joined += 1,
+                Entry::Event { event, .. } if event.is_line() && event.sender.kind == ParticipantKind::Agent => {
+                    progress.lines += 1
+                }
+                Entry::Decision { decision } => has_ended = decision.phase == Phase::Ended,
+                _ => {}
+            });
+        }
+        if has_ended {
+            return Ok(());
         }
     }
+}
+
+/// The guest asks the charter's questions, each once the last has been answered.
+async fn ask_questions(
+    person: &Person,
+    production: &Production,
+    mut progress: watch::Receiver<Progress>,
+) -> Result<()> {
+    progress.wait_for(|progress| progress.joined >= production.characters.len()).await?;
+    for question in &production.questions {
+        let lines = progress.borrow().lines;
+        person.say(question).await?;
+        progress.wait_for(|progress| progress.lines > lines).await?;
+        tokio::time::sleep(GUEST_PAUSE).await;
+    }
+    std::future::pending().await
 }
 
 /// The talk goes on when there is nothing more to read.
@@ -159,16 +210,11 @@ async fn count_lines(mut hearings: mpsc::Receiver<&str>, venues: usize, wanted: 
 }
 
 impl Args {
-    fn language(&self) -> Language {
-        let of_system = || {
-            ["LC_ALL", "LC_MESSAGES", "LANG"]
-                .iter()
-                .find_map(|name| std::env::var(name).ok().filter(|value| !value.is_empty()))
-        };
-        if self.language.clone().or_else(of_system).is_some_and(|name| name.starts_with("ja")) {
-            Language::Ja
-        } else {
-            Language::En
-        }
+    fn language(&self, of_charter: Option<Language>) -> Language {
+        let named = |name: &str| if name.starts_with("ja") { Language::Ja } else { Language::En };
+        let of_system = ["LC_ALL", "LC_MESSAGES", "LANG"]
+            .iter()
+            .find_map(|name| std::env::var(name).ok().filter(|value| !value.is_empty()));
+        self.language.as_deref().map(named).or(of_charter).unwrap_or_else(|| named(&of_system.unwrap_or_default()))
     }
 }

@@ -1,25 +1,22 @@
 //! Whoever types in the demo's terminal.
 
-use std::collections::BTreeMap;
-
 use anyhow::{Context, Result, ensure};
+use reqwest::Method;
 use serde_json::{Value, json};
 use stackchan_conversation::Control;
 use stackchan_gateway::api::Command;
 use url::Url;
 
-use super::cast::CHARACTERS;
-use crate::{local_synapse::Account, operator_client::OperatorClient};
+use crate::operator_client::OperatorClient;
 
 pub(super) const NAME: &str = "guest";
+const MODERATOR_LEVEL: u8 = 50;
 
 pub(super) enum Person {
     /// Speaks through a real account, as any Matrix client does.
     InRoom {
         client: MatrixClient,
         room: String,
-        /// Each venue's server name.
-        servers: BTreeMap<&'static str, String>,
     },
     AtGateway(OperatorClient),
 }
@@ -27,28 +24,23 @@ pub(super) enum Person {
 pub(super) struct MatrixClient {
     http: reqwest::Client,
     homeserver: Url,
-    account: Account,
+    token: String,
 }
 
 impl Person {
     pub(super) async fn say(&self, text: &str) -> Result<()> {
         match self {
-            Self::InRoom { client, room, servers } => {
-                // An @ before a name becomes a mention, as it does in Element.
-                let typed = text.to_lowercase().replace('＠', "@");
-                let is_mentioned =
-                    |names: &[&str]| names.iter().any(|name| typed.contains(&format!("@{}", name.to_lowercase())));
-                let mentioned = CHARACTERS.iter().filter(|robot| is_mentioned(&robot.names));
-                let users: Vec<_> = mentioned
-                    .map(|robot| format!("@_stackchan_{}_{}:{}", robot.venue, robot.id, servers[robot.venue]))
-                    .collect();
-                let content = json!({"msgtype": "m.text", "body": text, "m.mentions": {"user_ids": users}});
+            Self::InRoom { client, room } => {
                 let transaction = hex::encode(rand::random::<[u8; 8]>());
-                let path = ["rooms", room, "send", "m.room.message", &transaction];
-                client.request(reqwest::Method::PUT, &path, &content).await
+                let content = json!({"msgtype": "m.text", "body": text, "m.mentions": {}});
+                client
+                    .request(Method::PUT, &["rooms", room, "send", "m.room.message", &transaction], &content)
+                    .await
+                    .map(drop)
             }
             Self::AtGateway(client) => {
-                let control = Control::Say { text: text.to_owned(), name: Some(NAME.to_owned()), to: Vec::new() };
+                let say = || Ok(Control::Say { text: text.to_owned(), name: Some(NAME.to_owned()), to: Vec::new() });
+                let control = text.strip_prefix("!sc ").map_or_else(say, Control::from_chat)?;
                 client.command(Command::Control { conversation: None, control }).await
             }
         }
@@ -56,16 +48,25 @@ impl Person {
 }
 
 impl MatrixClient {
-    pub(super) fn new(homeserver: &str, account: Account) -> Result<Self> {
+    /// With `acting_as`, the token is an appservice's.
+    pub(super) fn new(homeserver: &str, token: &str, acting_as: Option<&str>) -> Result<Self> {
         let http = reqwest::Client::builder().tls_certs_only([]).no_proxy().build()?;
-        Ok(Self { http, homeserver: homeserver.parse()?, account })
+        let homeserver = Url::parse_with_params(homeserver, acting_as.map(|user| ("user_id", user)))?;
+        Ok(Self { http, homeserver, token: token.to_owned() })
     }
 
     pub(super) async fn join(&self, room: &str) -> Result<()> {
-        self.request(reqwest::Method::POST, &["join", room], &json!({})).await
+        self.request(Method::POST, &["join", room], &json!({})).await.map(drop)
     }
 
-    async fn request(&self, method: reqwest::Method, path: &[&str], body: &Value) -> Result<()> {
+    pub(super) async fn promote(&self, room: &str, user: &str) -> Result<()> {
+        let path = ["rooms", room, "state", "m.room.power_levels", ""];
+        let mut levels = self.request(Method::GET, &path, &json!({})).await?;
+        levels["users"][user] = MODERATOR_LEVEL.into();
+        self.request(Method::PUT, &path, &levels).await.map(drop)
+    }
+
+    async fn request(&self, method: Method, path: &[&str], body: &Value) -> Result<Value> {
         let mut url = self.homeserver.clone();
         url.path_segments_mut()
             .ok()
@@ -73,8 +74,8 @@ impl MatrixClient {
             .clear()
             .extend(["_matrix", "client", "v3"])
             .extend(path);
-        let response = self.http.request(method, url).bearer_auth(&self.account.access_token).json(body).send().await?;
+        let response = self.http.request(method, url).bearer_auth(&self.token).json(body).send().await?;
         ensure!(response.status().is_success(), "the homeserver answered {}", response.text().await?);
-        Ok(())
+        Ok(response.json().await?)
     }
 }

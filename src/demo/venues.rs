@@ -11,10 +11,11 @@ use stackchan_gateway::{
     api::{Command, VenueStatus},
     reachable_addresses,
 };
+use stackchan_protocol::Charter;
 
 use super::{
     Args, Stage,
-    cast::{self, VENUES},
+    cast::VENUES,
     person::{self, MatrixClient, Person},
 };
 use crate::{
@@ -25,6 +26,7 @@ use crate::{
     node::Node,
     operator_client::OperatorClient,
     process::say,
+    text_file,
 };
 
 const ROOM_TIMEOUT: Duration = Duration::from_secs(120);
@@ -34,6 +36,11 @@ pub(super) struct Venue {
     pub(super) device_urls: Vec<String>,
     pub(super) join_code: String,
     pub(super) client: OperatorClient,
+}
+
+enum Place<'a> {
+    Home(&'a Charter),
+    Beside(&'a Venue),
 }
 
 /// Writes the venue's configuration, and returns the registration for its homeserver.
@@ -49,17 +56,18 @@ pub(super) fn register(stage: &Stage, name: &str, homeserver: &Synapse) -> Resul
 }
 
 /// Two venues in an invite-only room, with a person in it.
-pub(super) async fn federated(args: &Args, stage: &mut Stage) -> Result<(Vec<Venue>, Person)> {
+pub(super) async fn federated(args: &Args, stage: &mut Stage, charter: &Charter) -> Result<(Vec<Venue>, Person)> {
     let account = stage.homeservers[0].register(person::NAME).await?;
-    let home = start(args, stage, VENUES[0], None, |_| {}).await?;
+    let home = start(args, stage, VENUES[0], Place::Home(charter), |_| {}).await?;
     let room = home.wait_for(|status| status.conversations.first()?.room.as_ref()?.alias.clone()).await?;
-    let away = start(args, stage, VENUES[1], Some(&home), |config| config.gateway.follow = vec![room.clone()]).await?;
+    let away = start(args, stage, VENUES[1], Place::Beside(&home), |config| config.gateway.follow = vec![room.clone()])
+        .await?;
     let away_host = away.wait_for(|status| status.link.as_ref()?.host_user.clone()).await?;
     for user in [away_host, account.user_id.clone()] {
         home.client.command(Command::InviteUser { conversation: None, user }).await?;
     }
     let homeserver = &stage.homeservers[0];
-    let client = MatrixClient::new(&homeserver.url(), account.clone())?;
+    let client = MatrixClient::new(&homeserver.url(), &account.access_token, None)?;
     client.join(&room).await?;
     away.wait_for(|status| status.conversations.first()?.room.as_ref()?.id.clone()).await?;
 
@@ -69,13 +77,22 @@ pub(super) async fn federated(args: &Args, stage: &mut Stage) -> Result<(Vec<Ven
     }
     say(format_args!("  Login            {}\n  Password         {}", account.user_id, account.password))?;
     say(format_args!("  Room             {room}"))?;
-    let servers = VENUES.into_iter().zip(stage.homeservers.iter().map(Synapse::server_name)).collect();
     let room = home.wait_for(|status| status.conversations.first()?.room.as_ref()?.id.clone()).await?;
-    Ok((vec![home, away], Person::InRoom { client, room, servers }))
+    make_moderator(stage, &room, &account.user_id, &home).await?;
+    Ok((vec![home, away], Person::InRoom { client, room }))
 }
 
-pub(super) async fn alone(args: &Args, stage: &mut Stage) -> Result<(Vec<Venue>, Person)> {
-    let venue = start(args, stage, VENUES[0], None, |config| config.matrix = None).await?;
+/// So that the guest can approve requests and steer. It is done as the room's creator, as an operator could.
+async fn make_moderator(stage: &Stage, room: &str, user: &str, home: &Venue) -> Result<()> {
+    let registration: serde_json::Value =
+        text_file::read_yaml(&Folder(stage.folder.path().join(home.name)).registration())?;
+    let host = home.wait_for(|status| status.link.as_ref()?.host_user.clone()).await?;
+    let token = registration["as_token"].as_str().unwrap_or_default();
+    MatrixClient::new(&stage.homeservers[0].url(), token, Some(&host))?.promote(room, user).await
+}
+
+pub(super) async fn alone(args: &Args, stage: &mut Stage, charter: &Charter) -> Result<(Vec<Venue>, Person)> {
+    let venue = start(args, stage, VENUES[0], Place::Home(charter), |config| config.matrix = None).await?;
     let person = Person::AtGateway(venue.client.clone());
     Ok((vec![venue], person))
 }
@@ -84,12 +101,16 @@ async fn start(
     args: &Args,
     stage: &mut Stage,
     name: &'static str,
-    home: Option<&Venue>,
+    place: Place<'_>,
     adjust: impl FnOnce(&mut Config),
 ) -> Result<Venue> {
     let folder = Folder(stage.folder.path().join(name));
     // The environment is left out: it may name the owner's real homeserver.
     let mut config = Config::load_with(&folder, [])?;
+    let (charters, home) = match place {
+        Place::Home(charter) => (vec![charter.clone()], None),
+        Place::Beside(home) => (Vec::new(), Some(home)),
+    };
     // Real robots may be set up for the usual port.
     let takes_usual_port = args.lan && home.is_none() && is_free(GATEWAY_PORT);
     config.gateway.listen = args.address(if takes_usual_port { GATEWAY_PORT } else { 0 });
@@ -97,8 +118,7 @@ async fn start(
     config.gateway.mdns = args.lan && !args.no_mdns;
     config.gateway.join_code = home.map(|home| home.join_code.clone());
     adjust(&mut config);
-    let charters = home.is_none().then(|| cast::charter(args.language(), args.turns));
-    let node = Node::open(&folder, &config, charters.into_iter().collect()).await?;
+    let node = Node::open(&folder, &config, charters).await?;
     let (device_urls, join_code) = (node.device_urls(), node.join_code().to_owned());
     stage.tasks.spawn(node.run(stage.stop.clone()));
     Ok(Venue { name, device_urls, join_code, client: OperatorClient::in_folder(&folder)? })

@@ -39,7 +39,8 @@ async fn a_mistake_in_a_charter_or_a_flag_is_named() {
     let cases = [
         ("purpose: none", "band"),
         ("band: a\nlimits: { robot_turn: 3 }", "robot_turn"),
-        ("band: a\nlimits: { robot_turns: 0 }", "limits.robot_turns"),
+        ("band: a\nlimits: { turn_timeout_ms: 0 }", "limits.turn_timeout_ms"),
+        ("band: a\ntopics: [{title: a, turn: 2}]", "turn"),
         ("band: a\nmembers: [{name: x}, {name: x}]", "two seats"),
         ("band: a\nrules:\n  - [", "line 3"),
     ];

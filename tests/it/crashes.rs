@@ -2,11 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::{
-    rig::{Person, Process, Robot, Site, Venue, until},
-    venue::LOBBY,
-};
+use crate::rig::{Person, Process, Robot, Site, Venue, until};
 
+/// Slower than a homeserver takes events, or the backlog of an outage would never shrink.
+const CHARTER: &str = "band: lobby\nlimits: { robot_turns: 100000, pause_ms: 500 }\nmatrix: { access: public }";
 const NAMES: [&str; 4] = ["midori", "ao", "sakura", "kiiro"];
 
 /// tokyo runs `serve`. osaka runs its halves apart.
@@ -22,7 +21,7 @@ struct World {
 impl World {
     async fn start() -> Self {
         let (mut tokyo, osaka) = Site::two().await;
-        let charter = tokyo.venue.write("band.yml", &format!("{LOBBY}\nmatrix: {{ access: public }}"));
+        let charter = tokyo.venue.write("band.yml", CHARTER);
         tokyo.venue.start(&["serve", "--venue", "tokyo", "--charter", &charter]).await;
         let room = tokyo.venue.reports("/conversations/0/room/alias").await;
         let link = osaka.venue.run(&["venue", "add", "osaka"]).await.ok();

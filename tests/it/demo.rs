@@ -54,3 +54,47 @@ async fn without_synapse_it_says_why_and_runs_one_venue() {
     let output = demo.output();
     assert!(output.contains("Synapse cannot be used here") && output.contains("Midori (explicitAddress)"), "{output}");
 }
+
+fn charter(name: &str) -> String {
+    format!("{}/charters/{name}.yml", env!("CARGO_MANIFEST_DIR"))
+}
+
+#[tokio::test]
+async fn the_talk_show_is_led_by_the_system_voice() {
+    let demo = start(&["--charter", &charter("talk-show")], &[]).await;
+    demo.prints("司会: 続いての話題は「持ち主の自慢」です。").await;
+    demo.prints("(topicPlan): 毎朝ほこりを払ってくれます。").await;
+}
+
+#[tokio::test]
+async fn at_the_hotel_desk_the_right_robot_wins_each_question() {
+    let demo = start(&["--charter", &charter("hotel-desk")], &[]).await;
+    for answer in [
+        "[osaka] Sakura (capabilityMatch): Turn left",
+        "Midori (capabilityMatch): Check-out",
+        "Ao (capabilityMatch): すぐに",
+    ] {
+        demo.prints(answer).await;
+    }
+}
+
+#[tokio::test]
+async fn the_team_revises_its_plan_and_shuts_down_only_on_a_person_s_yes() {
+    let mut demo = start(&["--charter", &charter("team")], &[]).await;
+    demo.prints("Waiting for a person's answer").await;
+    demo.type_line("!sc approve R-001").await;
+    assert!(demo.exit().await.success());
+    let output = demo.output();
+    let states: Vec<_> =
+        output.lines().filter_map(|line| line.split_once("R-")?.1.split_once("):")).map(|(state, _)| state).collect();
+    let plan =
+        ["pending", "rejected", "pending", "approved", "running", "completed"].map(|state| format!("1001 {state}"));
+    let shutdown = ["pending", "approved", "running", "completed"].map(|state| format!("001 {state}"));
+    assert_eq!(states, [&plan[..], &shutdown].concat(), "{output}");
+}
+
+#[tokio::test]
+async fn a_charter_with_no_directions_gets_robots_that_make_small_talk() {
+    let demo = start(&["--charter", &charter("booth")], &[]).await;
+    demo.prints("(topicPlan): ").await;
+}

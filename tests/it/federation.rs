@@ -11,7 +11,7 @@ pub(crate) const EVENT: &str = "dev.stackchan-bridge.event";
 pub(crate) const DECISION: &str = "dev.stackchan-bridge.decision";
 
 /// tokyo hosts an invite-only room, and admits osaka and a person from osaka's homeserver.
-async fn two_venues(charter: &str, room_version: &str) -> (Site, Site, Person) {
+pub(crate) async fn two_venues(charter: &str, room_version: &str) -> (Site, Site, Person) {
     let (mut tokyo, mut osaka) = Site::two().await;
     tokyo.venue.edit("config.toml", "# room_version = \"12\"", &format!("room_version = \"{room_version}\""));
     tokyo.venue.start(&["serve", "--venue", "tokyo", "--charter", &tokyo.venue.write("band.yml", charter)]).await;

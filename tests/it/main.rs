@@ -7,6 +7,7 @@ mod commands;
 mod crashes;
 mod demo;
 mod federation;
+mod host;
 mod manual;
 mod remote_gateways;
 mod rig;

@@ -77,7 +77,10 @@ fn the_example_frames_are_valid_and_cover_every_type() {
 #[test]
 fn the_protocol_s_page_lists_every_code_and_says_which_errors_close_the_socket() {
     let (page, schema) = (read("docs/protocol.md"), schema());
-    for name in ["CancelReason", "Act", "Phase"].iter().flat_map(|definition| names_in(&schema["$defs"][definition])) {
+    for name in ["CancelReason", "Act", "Phase", "RequestMove", "Steer", "MessageKind"]
+        .iter()
+        .flat_map(|definition| names_in(&schema["$defs"][definition]))
+    {
         assert!(page.contains(&format!("`{name}`")), "{name} is not explained");
     }
     for code in names_in(&schema["$defs"]["ErrorCode"]) {

@@ -4,11 +4,11 @@ use matrix_sdk::ruma::{
     OwnedUserId,
     api::client::room::create_room::v3::{Request as CreateRoom, RoomPreset},
 };
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::{
     federation::DECISION,
-    rig::{Device, Site, hello, http, until},
+    rig::{Device, Site, hello, until},
     venue::LOBBY,
 };
 
@@ -53,12 +53,8 @@ async fn a_room_is_made_once_its_cards_are_mended_and_nothing_goes_to_it_in_clea
     let mut a = Device::joined(&site.venue.url(), &hello("a")).await;
     until("the card", async || member().await[CARDS][0]["agentId"] == "a").await;
 
-    let (token, homeserver) = (site.token("as_token"), site.synapse.url());
-    let put_as = async |user: &str, path: &str, body: Value| {
-        let url = format!("{homeserver}/_matrix/client/v3/{path}?user_id={user}");
-        http().put(url).bearer_auth(&token).json(&body).send().await.unwrap().error_for_status().unwrap();
-    };
-    put_as(&puppet, &format!("profile/{puppet}/avatar_url"), json!({"avatar_url": "mxc://example.org/face"})).await;
+    site.put_as(&puppet, &format!("profile/{puppet}/avatar_url"), json!({"avatar_url": "mxc://example.org/face"}))
+        .await;
     until("the card to be restored", async || {
         let member = member().await;
         member["avatar_url"].is_string() && member[CARDS].is_array()
@@ -66,7 +62,7 @@ async fn a_room_is_made_once_its_cards_are_mended_and_nothing_goes_to_it_in_clea
     .await;
 
     // A puppet that is put out stays out, and what it says holds up nothing behind it.
-    put_as(&host, &format!("rooms/{room}/state/m.room.member/{puppet}"), json!({"membership": "ban"})).await;
+    site.put_as(&host, &format!("rooms/{room}/state/m.room.member/{puppet}"), json!({"membership": "ban"})).await;
     a.emit(json!({"eventId": "1", "act": "reaction", "content": "nod"})).await;
     a.next("ack").await;
     site.venue.run(&["talk", "say", "still here"]).await.ok();
@@ -78,7 +74,7 @@ async fn a_room_is_made_once_its_cards_are_mended_and_nothing_goes_to_it_in_clea
     site.venue.restart().await;
     assert_eq!(site.venue.reports("/conversations/0/room/id").await, room);
 
-    put_as(&host, &format!("rooms/{room}/state/m.room.encryption/"), json!({"algorithm": "m.megolm.v1.aes-sha2"}))
+    site.put_as(&host, &format!("rooms/{room}/state/m.room.encryption/"), json!({"algorithm": "m.megolm.v1.aes-sha2"}))
         .await;
     site.venue.process().prints("it is encrypted").await;
     site.venue.run(&["talk", "say", "for nobody else"]).await.ok();

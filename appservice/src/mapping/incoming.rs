@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use stackchan_protocol::{
     Alive, ContentType, ConversationEvent, ConversationId, FromRoom, HostDecision, NamesParticipants, ParticipantId,
-    ParticipantKind, ParticipantRef, limits, shorten,
+    ParticipantKind, ParticipantRef, check_topic, limits, shorten,
 };
 
 use super::{ALIVE, DECISION, EVENT, MESSAGE, RoomEvent, RoomState, numbers, person, room_state::tidy_name};
@@ -55,7 +55,23 @@ pub(crate) fn hear(
         MESSAGE if content["m.relates_to"]["rel_type"] == "m.replace" => return None,
         MESSAGE => match structured(state, event, &content[EVENT], content["body"].as_str()) {
             Some((said, venue)) => (said, Some(venue), numbers::stated_age(&content[EVENT])),
-            None => (person::line(state, conversation, event, replied_to)?, None, Some(0)),
+            // A venue's words that cannot be believed, such as a former host's, are still not a person's.
+            None if event.sender.localpart().starts_with(names::PREFIX) => return None,
+            None => {
+                let mut line = person::line(state, conversation, event, replied_to)?;
+                if let Some(text) = person::command(&line).map(str::to_owned) {
+                    line.rename(&to_venue);
+                    let mentioned = line.targets.into_iter().map(|target| target.id).collect();
+                    let news = FromRoom::Command {
+                        by: line.sender,
+                        is_moderator: state.is_moderator(&event.sender),
+                        text,
+                        mentioned,
+                    };
+                    return Some(Heard { news, held_ms: Some(0), speaker: None });
+                }
+                (line, None, Some(0))
+            }
         },
         _ => return None,
     };
@@ -80,6 +96,7 @@ fn structured(
         _ => {}
     }
     said.content_type.check(&said.content).ok()?;
+    said.topic.take_if(|topic| check_topic(topic).is_err());
     said.notice = event.content["msgtype"] == "m.notice";
     (said.private, said.history, said.late, said.truncated) = (false, false, false, false);
     said.targets.truncate(limits::TARGETS);

@@ -6,7 +6,7 @@ use stackchan_protocol::{
     Alive, ConversationEvent, HostDecision, NamesParticipants, ParticipantKind, PublicCharter, StackChanAgentCard,
 };
 
-use super::{ALIVE, CARDS, DECISION, EVENT, HOST_CLAIM, MESSAGE, PREVIOUS, RoomState, numbers, room_event::unix_ms};
+use super::{ALIVE, CARDS, DECISION, EVENT, HOST_CLAIM, MESSAGE, PREVIOUS, RoomState, numbers};
 use crate::names::{self, Names};
 
 /// A timeline event to send.
@@ -91,12 +91,10 @@ pub(crate) fn puppet_content(names: &Names, state: &RoomState, card: &StackChanA
     content
 }
 
-/// The host's member event with a claim to host the room. `since` is that of a claim that it has made before.
-pub(crate) fn host_content(names: &Names, state: &RoomState, since: Option<u64>) -> Value {
-    // Later than every claim in sight, whatever this machine's clock says.
-    let new_since = || unix_ms().max(state.claims().map(|(since, _)| since + 1).max().unwrap_or(0));
+/// The host's member event with a claim to host the room.
+pub(crate) fn host_content(names: &Names, state: &RoomState) -> Value {
     let mut content = state.joined_content(&names.host);
-    content[HOST_CLAIM] = json!({ "since": since.unwrap_or_else(new_since) });
+    content[HOST_CLAIM] = json!({ "venue": names.venue });
     content
 }
 

@@ -33,6 +33,13 @@ pub(super) fn line(
     line.is_line().then_some(line)
 }
 
+/// What follows `!sc`, also as a Japanese keyboard or a phone's capitals give it.
+pub(super) fn command(line: &ConversationEvent) -> Option<&str> {
+    let text = line.text()?.strip_prefix(['!', '！'])?;
+    let rest = text.strip_prefix(['s', 'S', 'ｓ', 'Ｓ'])?.strip_prefix(['c', 'C', 'ｃ', 'Ｃ'])?;
+    rest.chars().next().is_none_or(char::is_whitespace).then_some(rest)
+}
+
 impl RoomEvent {
     /// The event that this one replies to. A thread's stand-in for a reply is none.
     pub(crate) fn reply_to(&self) -> Option<&str> {

@@ -50,6 +50,6 @@ impl RoomEvent {
     }
 }
 
-pub(super) fn unix_ms() -> u64 {
+fn unix_ms() -> u64 {
     SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_millis() as u64)
 }

@@ -14,12 +14,13 @@ use crate::names::{self, Names};
 
 const JOIN_RULES: &str = "m.room.join_rules";
 const ENCRYPTION: &str = "m.room.encryption";
+const POWER_LEVELS: &str = "m.room.power_levels";
+const CREATE: &str = "m.room.create";
 const ALIAS: &str = "m.room.canonical_alias";
 /// What a view lists at most, so that no room can swell a gateway.
 const MOST_AGENTS: usize = 256;
 const MOST_PEOPLE: usize = 256;
-/// Leaves room to add to it within Matrix's integers.
-const LATEST_CLAIM: u64 = 1 << 52;
+const MODERATOR_LEVEL: i64 = 50;
 
 #[derive(Debug, Default)]
 pub(crate) struct RoomState {
@@ -35,13 +36,13 @@ struct Held {
 }
 
 impl RoomState {
-    /// Returns whether it changed anything. A push from a backlog never undoes what a later fetch has shown.
+    /// Returns whether it was taken. A push from a backlog never undoes what a later fetch has shown.
     pub(crate) fn apply(&mut self, event: &RoomEvent) -> bool {
         let sent_at = event.origin_server_ts.unwrap_or(0);
         let new = Held { sender: event.sender.clone(), content: event.content.clone(), sent_at };
         match (event.kind.as_str(), event.state_key.as_deref()) {
             (MEMBER, Some(user)) => user.parse().is_ok_and(|user| replace(&mut self.members, user, new)),
-            (CONVERSATION | JOIN_RULES | ENCRYPTION | ALIAS, Some("")) => {
+            (CONVERSATION | JOIN_RULES | ENCRYPTION | ALIAS | POWER_LEVELS | CREATE, Some("")) => {
                 replace(&mut self.others, event.kind.clone(), new)
             }
             _ => false,
@@ -99,18 +100,28 @@ impl RoomState {
 
     /// The one user whose decisions count.
     pub(crate) fn host(&self) -> Option<&UserId> {
-        self.appointed_host().or_else(|| self.claims().min().map(|(_, user)| user))
+        // A claim is as old as its event. A time that it stated itself could be anything.
+        let claims = self
+            .joined()
+            .filter(|(_, held)| held.content.get(HOST_CLAIM).is_some_and(|claim| claim.is_object() || *claim == true));
+        self.appointed_host().or_else(|| claims.min_by_key(|(user, held)| (held.sent_at, *user)).map(|(user, _)| user))
     }
 
-    pub(crate) fn claims(&self) -> impl Iterator<Item = (u64, &UserId)> {
-        self.joined().filter_map(|(user, held)| {
-            let claim = held.content.get(HOST_CLAIM).filter(|claim| claim.is_object() || **claim == true)?;
-            Some((claim["since"].as_u64().unwrap_or(held.sent_at).min(LATEST_CLAIM), user))
-        })
+    /// From version 12 on, a room's creators are all-powerful yet absent from its power levels.
+    pub(super) fn is_moderator(&self, user: &UserId) -> bool {
+        let (levels, create) = (self.content(POWER_LEVELS), self.content(CREATE));
+        let is_creator = self.others.get(CREATE).is_some_and(|held| held.sender == user)
+            || create["additional_creators"].as_array().is_some_and(|others| others.contains(&user.as_str().into()));
+        let creators_rule = create["room_version"].as_str().and_then(|version| version.parse::<u32>().ok()) >= Some(12);
+        let level = levels["users"][user.as_str()].as_i64().or(levels["users_default"].as_i64());
+        (is_creator && creators_rule) || level >= Some(MODERATOR_LEVEL)
     }
 
     pub(crate) fn view(&self, names: &Names) -> RoomView {
-        let others = || self.joined().map(|(user, _)| user).filter(|user| !names.owns(user));
+        // Oldest first, so that newcomers with many cards cannot push others out of the view.
+        let mut members: Vec<_> = self.joined().collect();
+        members.sort_by_key(|(_, held)| held.sent_at);
+        let others = || members.iter().map(|(user, _)| *user).filter(|user| !names.owns(user));
         let is_person = |user: &&UserId| {
             !user.localpart().starts_with(names::PREFIX) && self.member_content(user).get(CARDS).is_none()
         };
@@ -129,7 +140,8 @@ impl RoomState {
             let card = StackChanAgentCard::deserialize(entry).ok().filter(|card| card.validate().is_ok())?;
             // A server can speak for its own users anyway, but not for another's.
             let host = entry["venue"]["host"].as_str().and_then(|host| <&UserId>::try_from(host).ok());
-            let host = host.filter(|host| host.server_name() == user.server_name()).unwrap_or(user);
+            let host =
+                host.filter(|host| host.server_name() == user.server_name() && self.is_joined(host)).unwrap_or(user);
             let name = tidy_name(entry["venue"]["name"].as_str().unwrap_or(user.localpart()));
             Some(RoomAgent {
                 id: names::room_id(user, Some(card.agent_id.as_str())),
@@ -170,7 +182,6 @@ fn replace<K: Ord>(map: &mut BTreeMap<K, Held>, key: K, new: Held) -> bool {
     if map.get(&key).is_some_and(|old| old.sent_at > new.sent_at) {
         return false;
     }
-    let changes = map.get(&key).is_none_or(|old| old.content != new.content);
     map.insert(key, new);
-    changes
+    true
 }

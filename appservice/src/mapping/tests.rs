@@ -125,12 +125,11 @@ fn with_no_appointed_host_the_oldest_claim_of_a_joined_member_wins_and_ties_go_b
     for (user, membership, since) in
         [("@c:x", "join", 2), ("@b:x", "join", 2), ("@a:x", "join", 3), ("@d:x", "leave", 1)]
     {
-        state.apply(&room_event(
-            user,
-            MEMBER,
-            Some(user),
-            json!({"membership": membership, HOST_CLAIM: {"since": since}}),
-        ));
+        // What a claim says of its own age counts for nothing.
+        let mut claim =
+            room_event(user, MEMBER, Some(user), json!({"membership": membership, HOST_CLAIM: {"since": 9 - since}}));
+        claim.origin_server_ts = Some(since);
+        state.apply(&claim);
     }
     assert_eq!(state.host().unwrap(), "@b:x");
     state.apply(&room_event("@mod:x", CONVERSATION, Some(""), json!({"host": "@a:x"})));

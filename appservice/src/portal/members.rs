@@ -4,12 +4,11 @@ use ruma::{RoomId, UserId, api::client::membership::leave_room};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use stackchan_protocol::{AgentId, StackChanAgentCard};
-use stackchan_store::{Batch, Table};
+use stackchan_store::Table;
 
 use super::{Attempt, Portal};
 use crate::{
     homeserver::RequestError,
-    lock,
     mapping::{self, HOST_CLAIM, MEMBER},
 };
 
@@ -28,11 +27,15 @@ impl Portal {
 
     /// Writes again what a change of profile, or a crash, has left out. What is right already is left alone.
     pub(super) async fn mend_members(&self, room: &RoomId) -> Attempt<()> {
-        if self.state().appointed_host().is_none() {
-            let claimed_at = lock(&self.stored).claimed_at;
-            let content = mapping::host_content(self.names(), &self.state(), claimed_at);
-            self.update(Batch::default(), |stored| stored.claimed_at = content[HOST_CLAIM]["since"].as_u64())?;
-            self.tolerate("the claim to host", self.put_member(room, &self.names().host, content).await)?;
+        let (host, claim) = (&self.names().host, mapping::host_content(self.names(), &self.state()));
+        let must_claim = {
+            let state = self.state();
+            state.appointed_host().is_none() && state.member_content(host).get(HOST_CLAIM).is_none()
+        };
+        if must_claim {
+            self.tolerate("the claim to host", self.put_state(room, host, (MEMBER, host.as_str()), &claim).await)?;
+            // Its age, which decides who hosts, is the homeserver's to say.
+            self.load_state(room).await?;
         }
         for (agent, puppet) in self.puppets().all()? {
             self.tolerate(&format!("the card of {agent}"), self.bring_in(room, &puppet).await)?;
@@ -77,7 +80,6 @@ impl Portal {
         if *self.state().member_content(user) != content {
             self.put_state(room, user, (MEMBER, user.as_str()), &content).await?;
             self.state().assume_member(user, content);
-            self.gateway_needs_view.notify_one();
         }
         Ok(())
     }

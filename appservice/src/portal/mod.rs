@@ -57,8 +57,6 @@ struct Stored {
     room: Option<OwnedRoomId>,
     /// Those of the charter's invitations that have been sent. Someone who declines is not asked again.
     invited: Vec<String>,
-    /// When the host first claimed a room that names none.
-    claimed_at: Option<u64>,
     /// The newest event of the last catch-up: nothing before it is missing.
     caught_up_to: Option<String>,
     last_sent: Option<String>,
@@ -121,11 +119,12 @@ impl Portal {
         Ok(())
     }
 
-    /// Waits while the queue is full, which leaves the rest in the gateway's outbox.
-    pub(crate) async fn queue_item(&self, batch: &mut Batch, item: ToRoom, age: Option<u64>) {
-        let age = if self.to_room.count() < MOST_QUEUED { age } else { None };
-        self.to_room.wait_below(MOST_QUEUED).await;
-        self.to_room.push(batch, item, age);
+    /// Never waits for room, since a room that takes nothing must not hold up the venue's others.
+    pub(crate) fn queue_item(&self, batch: &mut Batch, item: ToRoom, age: Option<u64>) {
+        if self.to_room.count() < MOST_QUEUED {
+            return self.to_room.push(batch, item, age);
+        }
+        self.report(Some(format!("{MOST_QUEUED} messages wait for it; newer ones stay in the venue's record only")));
     }
 
     /// Drops the event if the queue is full: the room keeps it, and a catch-up fetches it.
@@ -227,7 +226,6 @@ impl Stored {
             binding,
             room: None,
             invited: Vec::new(),
-            claimed_at: None,
             caught_up_to: None,
             last_sent: None,
         }

@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 
 use serde_json::json;
 use stackchan_conversation::{Control, Hosting, Input};
-use stackchan_protocol::{ParticipantState, Phase, ReasonCode};
+use stackchan_protocol::{Alive, FromRoom, ParticipantState, Phase, ReasonCode};
 
 use crate::sim::{AWAY, HOME, Sim, robot};
 
@@ -128,4 +128,17 @@ fn a_venue_that_comes_during_a_rest_is_told_of_it() {
     sim.join(AWAY, robot("c"));
     sim.run(1000);
     assert_eq!((sim.timed_decisions(AWAY).count(), sim.last_decision(AWAY).phase), (before + 1, Phase::Resting));
+}
+
+#[test]
+fn a_venue_that_shows_life_but_never_ends_its_turn_is_left_out_for_a_while() {
+    let mut sim = Sim::two_venues();
+    sim.run_until(|sim| sim.has_picked(HOME, "sakura"));
+    sim.cut(AWAY);
+    for _ in 0..15 {
+        let news = FromRoom::Alive { venue: "@1".parse().unwrap(), alive: Alive::default() };
+        sim.input(HOME, Input::Room { news, age: Some(0) });
+        sim.run(4000);
+    }
+    assert!(sim.lines(HOME).len() > 10 && sim.picks().iter().all(|pick| !pick.starts_with("max")), "{:?}", sim.picks());
 }

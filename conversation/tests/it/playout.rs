@@ -105,3 +105,21 @@ fn a_shell_sounds_in_one_conversation_at_a_time() {
     assert!(first.handle(500, &mut shells, played).contains(&Effect::ShellFreed(card.agent_id)));
     assert_eq!(plays(&second.handle(500, &mut shells, Input::Tick))[0].text, "second");
 }
+
+#[test]
+fn a_cancelled_ghost_that_speaks_as_it_answers_keeps_the_silence_only_briefly() {
+    let mut sim =
+        Sim::new(json!({}), &[&[robot("blurt").speaking_as_it_answers().answering(Answer::Never), robot("b")]]);
+    sim.person_says("b, hello", None);
+    sim.run(80 + 3000 + 200);
+    assert!(sim.was_played(HOME, "b, hello"));
+}
+
+#[test]
+fn a_shell_that_has_rebooted_is_not_waited_for() {
+    let mut sim = Sim::new(json!({}), &[&[robot("a").speaking(None), robot("b").thinking(0)]]);
+    sim.run_until(|sim| sim.venues[HOME].drafts.len() == 2);
+    sim.input(HOME, Input::Connected { card: Box::new(robot("a").card), has_rebooted: true });
+    sim.run(200);
+    assert_eq!(sim.venues[HOME].sounds.len(), 2);
+}

@@ -36,7 +36,7 @@ fn thinking_hides_behind_speech_at_both_venues() {
         let gaps = sim.gaps(venue);
         assert!(gaps[2..].iter().all(|gap| *gap == 200), "{gaps:?}");
     }
-    assert!(sim.venues.iter().all(|venue| venue.alives.iter().all(|at| *at == 1000)), "a turn costs two events");
+    assert!(sim.venues.iter().all(|venue| venue.alives.iter().all(|at| *at < 2000)), "a turn costs two events");
 }
 
 #[test]

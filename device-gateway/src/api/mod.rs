@@ -6,6 +6,6 @@ mod request;
 mod server;
 
 pub use error::{ApiError, ApiErrorCode};
-pub use reply::{ConversationStatus, DeviceState, DeviceStatus, LinkStatus, Page, Record, VenueStatus};
+pub use reply::{ConversationStatus, DeviceState, DeviceStatus, LinkStatus, Page, Record, TracedRequest, VenueStatus};
 pub use request::{Asker, Command, Query, Request, room_name};
 pub(crate) use server::routes;

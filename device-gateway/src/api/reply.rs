@@ -1,9 +1,9 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use stackchan_conversation::{Entry, Status};
+use stackchan_conversation::{Entry, RequestStatus, Status};
 use stackchan_link::RoomInfo;
-use stackchan_protocol::{AgentId, ConversationId, VenueName};
+use stackchan_protocol::{AgentId, ConversationEvent, ConversationId, VenueName};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -75,4 +75,13 @@ pub struct Record {
     pub unix_ms: u64,
     #[serde(flatten)]
     pub entry: Entry,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct TracedRequest {
+    #[serde(flatten)]
+    pub status: RequestStatus,
+    /// The events of its moves, in their order.
+    pub events: Vec<Option<ConversationEvent>>,
 }

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 use stackchan_conversation::Control;
-use stackchan_protocol::{AgentId, ConversationId};
+use stackchan_protocol::{AgentId, ConversationId, RequestId};
 
 /// A command or a query, with who asks. The transport sets that from its credentials; a body cannot.
 #[derive(Debug, Clone)]
@@ -54,6 +54,19 @@ pub enum Command {
 pub enum Query {
     /// Answered with a [`VenueStatus`](super::VenueStatus).
     Status,
+    /// Answered with a list of [`TracedRequest`](super::TracedRequest): the open ones, or `all`.
+    Requests {
+        #[serde(default)]
+        conversation: Option<ConversationId>,
+        #[serde(default)]
+        all: bool,
+    },
+    /// Answered with a list of that one request, with the event of each move.
+    Trace {
+        #[serde(default)]
+        conversation: Option<ConversationId>,
+        request: RequestId,
+    },
     /// Answered with the [`Page`](super::Page) after entry `after`. If that is empty, it waits up to `wait_ms`.
     Log {
         #[serde(default)]

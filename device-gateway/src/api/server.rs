@@ -10,12 +10,17 @@ use axum::{
     response::{IntoResponse, Response},
     routing::post,
 };
-use serde::de::DeserializeOwned;
+use serde::{Serialize, de::DeserializeOwned};
 use serde_json::json;
 use tokio::sync::{mpsc, oneshot};
 
 use super::{ApiError, ApiErrorCode, Asker, Command, Query, Request};
-use crate::{data::Data, engine::Message, pairing::same_secret, transcript::Transcript};
+use crate::{
+    data::Data,
+    engine::{Engine, Message},
+    pairing::same_secret,
+    transcript::Transcript,
+};
 
 const BODY_BYTES: usize = 128 * 1024;
 const LONGEST_WAIT: Duration = Duration::from_secs(30);
@@ -44,7 +49,11 @@ async fn command(State(api): State<Api>, asker: Asker, body: Bytes) -> Result<Re
 async fn query(State(api): State<Api>, asker: Asker, body: Bytes) -> Result<Response, ApiError> {
     let Request { asker: Asker::Operator, body } = Request { asker, body: parse(&body)? };
     match body {
-        Query::Status => Ok(Json(api.ask(Message::Status).await?).into_response()),
+        Query::Status => api.look(Engine::status).await,
+        Query::Requests { conversation, all } => api.look(move |engine| engine.requests(conversation, None, all)).await,
+        Query::Trace { conversation, request } => {
+            api.look(|engine| engine.requests(conversation, Some(request), true)).await
+        }
         Query::Log { conversation, after, wait_ms } => {
             let transcript = Transcript::find(&api.data, conversation.as_ref())?;
             let wait = LONGEST_WAIT.min(Duration::from_millis(wait_ms));
@@ -60,6 +69,19 @@ async fn query(State(api): State<Api>, asker: Asker, body: Bytes) -> Result<Resp
 }
 
 impl Api {
+    async fn look<T: Serialize + Send + 'static>(
+        &self,
+        look: impl FnOnce(&Engine) -> Result<T, ApiError> + Send + 'static,
+    ) -> Result<Response, ApiError> {
+        let seen = self.ask(|reply| {
+            Message::Look(Box::new(|engine| {
+                let seen = look(engine);
+                Box::new(|| drop(reply.send(seen)))
+            }))
+        });
+        Ok(Json(seen.await?).into_response())
+    }
+
     async fn ask<T>(
         &self,
         message: impl FnOnce(oneshot::Sender<Result<T, ApiError>>) -> Message,

@@ -28,8 +28,7 @@ const ACTS_PER_SECOND: f64 = 2.0;
 pub(super) struct Devices {
     pub(super) by_agent: BTreeMap<AgentId, Device>,
     agent_of: HashMap<ConnectionId, AgentId>,
-    /// Kept by agent, so that reconnecting does not refill them.
-    rates: HashMap<AgentId, Rates>,
+    memories: HashMap<AgentId, Memory>,
     join_code: JoinCode,
 }
 
@@ -44,25 +43,28 @@ pub(super) struct Device {
     pub(super) invitations: BTreeMap<ConversationId, Millis>,
 }
 
-struct Rates {
+/// What outlives an agent's connection, so that reconnecting refills no limit.
+struct Memory {
     hellos: Throttle,
     acts: Throttle,
+    session_nonce: String,
 }
 
 impl Devices {
     pub(super) fn new(join_code: &str) -> Self {
         let join_code = JoinCode::new(join_code);
-        Self { by_agent: BTreeMap::new(), agent_of: HashMap::new(), rates: HashMap::new(), join_code }
+        Self { by_agent: BTreeMap::new(), agent_of: HashMap::new(), memories: HashMap::new(), join_code }
     }
 
     pub(super) fn paired(&self, agent: &AgentId) -> Option<&Device> {
         self.by_agent.get(agent).filter(|device| device.pending.is_none())
     }
 
-    fn rates(&mut self, agent: &AgentId) -> &mut Rates {
-        self.rates.entry(agent.clone()).or_insert_with(|| Rates {
+    fn memory(&mut self, agent: &AgentId) -> &mut Memory {
+        self.memories.entry(agent.clone()).or_insert_with(|| Memory {
             hellos: Throttle::new(HELLO_BURST, ACTS_PER_SECOND),
             acts: Throttle::new(ACT_BURST, ACTS_PER_SECOND),
+            session_nonce: String::new(),
         })
     }
 
@@ -73,7 +75,7 @@ impl Devices {
             pairing.check(hello)?;
             let flood =
                 || ProtocolError::new(ErrorCode::Flood, "this agent reconnects too often; back off between tries");
-            return self.rates(agent).hellos.allows(1).then_some(true).ok_or_else(flood);
+            return self.memory(agent).hellos.allows(1).then_some(true).ok_or_else(flood);
         }
         if let Some(code) = hello.join_code.as_deref().filter(|code| !code.is_empty()) {
             return self.join_code.check(code, from).map(|()| true);
@@ -130,11 +132,19 @@ impl Engine {
         }
         let card = Box::new(device.card.clone());
         let you = ParticipantRef { id: agent.into(), name: card.display_name.clone(), kind: ParticipantKind::Agent };
-        let welcome = GatewayFrame::Welcome { session_nonce: device.session_nonce.clone(), you };
+        let session_nonce = device.session_nonce.clone();
+        let has_rebooted =
+            std::mem::replace(&mut self.devices.memory(agent).session_nonce, session_nonce.clone()) != session_nonce;
+        let welcome = GatewayFrame::Welcome { session_nonce, you };
         tracing::info!("{} ({agent}) has connected", card.display_name);
         self.send_to_agent(agent, welcome);
-        self.feed_talks_of(agent, &Input::Connected { card });
+        self.feed_talks_of(agent, &Input::Connected { card, has_rebooted });
         self.invite_if_idle(agent);
+        if self.devices.by_agent[agent].invitations.is_empty() && self.talks.of_agent(agent).is_empty() {
+            tracing::info!(
+                "no open conversation or seat is there for {agent}; `robots invite {agent} --seat SEAT` gives it one"
+            );
+        }
     }
 
     pub(super) fn disconnect(&mut self, connection: ConnectionId) {
@@ -203,7 +213,7 @@ impl Engine {
             if !draft.repeats(&recorded) {
                 return Ok(Err(ProtocolError::event_id_reused()));
             }
-            self.send_to_agent(agent, GatewayFrame::Ack { conversation_id: id, event_id: draft.event_id });
+            self.send_to_agent(agent, GatewayFrame::ack(&recorded));
             return Ok(Ok(()));
         }
         let answers_turn = draft.decision_id.is_some() && draft.act != Act::Reaction;
@@ -212,7 +222,7 @@ impl Engine {
     }
 
     fn spend_act(&mut self, agent: &AgentId) -> Refusable<()> {
-        if self.devices.rates(agent).acts.allows(1) {
+        if self.devices.memory(agent).acts.allows(1) {
             return Ok(());
         }
         let message = format!(

@@ -46,7 +46,7 @@ impl Engine {
             host_hint: HostHint { host_type, host_runtime },
             requested_role: seat.and_then(|seat| seat.role.clone()).unwrap_or_else(|| "guest".to_owned()),
             seat: seat.map(|seat| seat.name.clone()),
-            capability_grant: conversation.offered_grant(),
+            capability_grant: conversation.offered_grant(seat),
             expires_at: humantime::format_rfc3339_seconds(expires_at).to_string(),
             expires_in_ms: VALID_FOR,
         };

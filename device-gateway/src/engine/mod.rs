@@ -4,6 +4,7 @@
 mod devices;
 mod invitations;
 mod operator;
+mod requests;
 mod room;
 mod talks;
 
@@ -23,7 +24,7 @@ use tokio_util::sync::CancellationToken;
 use self::{devices::Devices, room::Link, talks::Talks};
 use crate::{
     Config, Error,
-    api::{ApiError, Command, Request, VenueStatus},
+    api::{ApiError, Command, Request},
     data::Data,
     outlet::Outlet,
 };
@@ -49,9 +50,11 @@ pub(crate) enum Message {
         answer: Answer,
     },
     Command(Request<Command>, Outcome),
-    Status(oneshot::Sender<std::result::Result<VenueStatus, ApiError>>),
+    /// Reads the venue's state, and returns what to do once that is on disk.
+    Look(Box<dyn FnOnce(&Engine) -> Held + Send>),
 }
 
+pub(crate) type Held = Box<dyn FnOnce() + Send>;
 pub(crate) type Outcome = oneshot::Sender<std::result::Result<(), ApiError>>;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -69,7 +72,7 @@ pub(crate) struct Engine {
     batch: Batch,
     has_written: bool,
     /// What must wait for the disk, in order.
-    held: Vec<Box<dyn FnOnce() + Send>>,
+    held: Vec<Held>,
 }
 
 impl Engine {
@@ -127,10 +130,7 @@ impl Engine {
             Message::FromLink(incoming) => self.take_from_link(incoming)?,
             Message::Entered { asked_as, answer } => self.entered(asked_as, answer)?,
             Message::Command(request, outcome) => self.command(request, outcome, to_self),
-            Message::Status(reply) => {
-                let status = self.status();
-                self.after_commit(move || drop(reply.send(status)));
-            }
+            Message::Look(look) => self.held.push(look(self)),
         }
         Ok(())
     }

@@ -25,7 +25,7 @@ impl Engine {
         self.after_commit(move || drop(outcome.send(result)));
     }
 
-    pub(super) fn status(&self) -> Result<VenueStatus, ApiError> {
+    pub(crate) fn status(&self) -> Result<VenueStatus, ApiError> {
         let mut devices = Vec::new();
         for (agent, pairing) in self.data.pairings.all()? {
             let Ok(agent) = agent.parse() else { continue };
@@ -47,12 +47,7 @@ impl Engine {
 
     fn steer(&mut self, conversation: Option<ConversationId>, control: Control) -> Result<(), ApiError> {
         let id = self.running(conversation)?;
-        let reopens = control == Control::Reopen;
-        self.control(&id, control).map_err(|why| ApiError::new(ApiErrorCode::Refused, why))?;
-        if reopens {
-            self.invite_all_idle();
-        }
-        Ok(())
+        self.control(&id, control).map_err(|why| ApiError::new(ApiErrorCode::Refused, why))
     }
 
     fn approve(&mut self, agent: &AgentId) -> Result<(), ApiError> {
@@ -125,7 +120,7 @@ impl Engine {
     }
 
     /// The conversation named, or by default the first.
-    fn running(&self, id: Option<ConversationId>) -> Result<ConversationId, ApiError> {
+    pub(super) fn running(&self, id: Option<ConversationId>) -> Result<ConversationId, ApiError> {
         let ids = self.talks.ids();
         match id.or_else(|| ids.first().cloned()) {
             Some(id) if ids.contains(&id) => Ok(id),

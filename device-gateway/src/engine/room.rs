@@ -194,7 +194,7 @@ impl Engine {
         let is_repeat = match &news {
             FromRoom::Event { event, .. } => talk.transcript.event(&event.sender.id, &event.event_id)?.is_some(),
             FromRoom::Decision { decision } => talk.transcript.has_decision(&decision.decision_id)?,
-            FromRoom::View { .. } | FromRoom::Alive { .. } => false,
+            FromRoom::View { .. } | FromRoom::Alive { .. } | FromRoom::Command { .. } => false,
         };
         let is_view = matches!(news, FromRoom::View { .. });
         if !is_repeat {

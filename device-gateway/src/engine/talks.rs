@@ -4,11 +4,15 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use stackchan_conversation::{Control, Conversation, Effect, Input, Millis, Refusal, Setup, Shells, Snapshot};
 use stackchan_link::{RoomInfo, Signal};
-use stackchan_protocol::{AgentId, Charter, ConversationId, shorten};
+use stackchan_protocol::{AgentId, Charter, ConversationId, Phase, shorten};
 use stackchan_store::Result;
 
 use super::Engine;
-use crate::{Config, Error, data::Origin, transcript::Transcript};
+use crate::{
+    Config, Error,
+    data::Origin,
+    transcript::{Transcript, unix_ms},
+};
 
 pub(super) struct Talks {
     by_id: BTreeMap<ConversationId, Talk>,
@@ -26,6 +30,7 @@ pub(super) struct Talk {
     pub(super) room: RoomInfo,
     stored: Option<Snapshot>,
     wake_at: Option<Millis>,
+    has_ended: bool,
 }
 
 impl Talks {
@@ -112,14 +117,25 @@ impl Engine {
         let charter = if let Origin::Hosted { charter } = &origin { Some((**charter).clone()) } else { None };
         let setup = Setup { id: id.clone(), charter, host_mark: self.talks.host_mark, boot_mark: rand::random() };
         let (conversation, mut effects) = match self.data.snapshots.get(id.as_str())? {
-            Some(snapshot) => Conversation::restore(setup, self.now(), snapshot, &transcript.last_events()?),
+            Some(snapshot) => {
+                let requests = transcript.requests.all()?.into_iter().map(|(_, request)| request).collect();
+                Conversation::restore(setup, self.now(), snapshot, &transcript.last_events()?, requests)
+            }
             None => (Conversation::new(setup, self.now()), Vec::new()),
         };
         // The venue may have had no room, or another appservice, when these agents joined.
         effects.splice(0..0, conversation.public_members().map(Effect::Publish));
 
         self.data.conversations.put(&mut self.batch, id.as_str(), &origin);
-        let talk = Talk { conversation, transcript, origin, room: RoomInfo::default(), stored: None, wake_at: None };
+        let talk = Talk {
+            conversation,
+            transcript,
+            origin,
+            room: RoomInfo::default(),
+            stored: None,
+            wake_at: None,
+            has_ended: false,
+        };
         self.talks.by_id.insert(id.clone(), talk);
         self.talks.order.push(id.clone());
         self.data.set_running(&mut self.batch, self.talks.ids());
@@ -130,6 +146,7 @@ impl Engine {
     pub(super) fn feed(&mut self, id: &ConversationId, input: Input) {
         let now = self.now();
         if let Some(talk) = self.talks.by_id.get_mut(id) {
+            talk.conversation.set_wall_clock(now, unix_ms());
             let effects = talk.conversation.handle(now, &mut self.talks.shells, input);
             self.carry_out(id, effects);
         }
@@ -142,6 +159,7 @@ impl Engine {
     pub(super) fn control(&mut self, id: &ConversationId, control: Control) -> std::result::Result<(), Refusal> {
         let now = self.now();
         if let Some(talk) = self.talks.by_id.get_mut(id) {
+            talk.conversation.set_wall_clock(now, unix_ms());
             let effects = talk.conversation.control(now, &mut self.talks.shells, control)?;
             self.carry_out(id, effects);
         }
@@ -161,6 +179,11 @@ impl Engine {
                 Effect::Publish(item) => self.publish(id, item),
                 Effect::Alive(alive) => self.signal(Signal::Alive { conversation: id.clone(), alive }),
                 Effect::Send { agent, frame } => self.send_to_agent(&agent, frame),
+                Effect::StoreRequest(request) => {
+                    self.talks.by_id[id].transcript.requests.put(&mut self.batch, request.id.as_str(), &request);
+                }
+                Effect::Invite(agent) if self.devices.paired(&agent).is_some() => self.invite(&agent, id, None),
+                Effect::Invite(_) => {}
                 Effect::ShellFreed(agent) => {
                     let now = self.now();
                     self.talks.of_agent(&agent).iter().for_each(|other| self.talks.set_wake(other, Some(now)));
@@ -174,6 +197,11 @@ impl Engine {
             talk.stored = Some(snapshot);
         }
         let wake_at = talk.conversation.wake_at();
+        let has_ended = talk.conversation.phase() == Phase::Ended;
+        let has_opened_or_closed = std::mem::replace(&mut talk.has_ended, has_ended) != has_ended;
         self.talks.set_wake(id, wake_at);
+        if has_opened_or_closed {
+            self.invite_all_idle();
+        }
     }
 }

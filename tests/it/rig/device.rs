@@ -80,6 +80,18 @@ impl Device {
         }
     }
 
+    /// The events that come before the next frame of this type.
+    pub(crate) async fn receive_until(&mut self, kind: &str) -> Vec<Value> {
+        let mut events = Vec::new();
+        loop {
+            let frame = timeout(PATIENCE, self.receive()).await.unwrap().unwrap();
+            if frame["type"] == kind {
+                return events;
+            }
+            events.extend(frame.get("event").cloned());
+        }
+    }
+
     pub(crate) async fn is_refused(&mut self, code: &str) -> Value {
         let error = self.next("error").await;
         assert_eq!(error["code"], code, "{error}");

@@ -1,7 +1,8 @@
+use serde_json::Value;
 use stackchan_bridge::local_synapse::{Installation, Synapse, free_port};
 use tempfile::TempDir;
 
-use super::{Person, Venue};
+use super::{Person, Venue, http};
 
 /// A real Synapse, and a folder that `init` has set up for it.
 pub(crate) struct Site {
@@ -50,9 +51,35 @@ impl Site {
         format!("#_stackchan_{venue}_lobby:{}", self.synapse.server_name())
     }
 
+    /// Makes a request as one of the appservice's users.
+    pub(crate) async fn put_as(&self, user: &str, path: &str, body: Value) {
+        let url = format!("{}/_matrix/client/v3/{path}?user_id={user}", self.synapse.url());
+        http()
+            .put(url)
+            .bearer_auth(self.token("as_token"))
+            .json(&body)
+            .send()
+            .await
+            .unwrap()
+            .error_for_status()
+            .unwrap();
+    }
+
+    /// Makes the person a moderator of their room, as the host of `venue`.
+    pub(crate) async fn promote(&self, person: &Person, venue: &str) {
+        let mut levels = person.state("m.room.power_levels", "").await;
+        levels["users"][&person.id] = 50.into();
+        self.put_as(
+            &self.user(venue),
+            &format!("rooms/{}/state/m.room.power_levels/", person.room().room_id()),
+            levels,
+        )
+        .await;
+    }
+
     /// `as_token` or `hs_token`.
     pub(crate) fn token(&self, name: &str) -> String {
-        let registration: serde_json::Value = serde_saphyr::from_str(&self.venue.read("registration.yaml")).unwrap();
+        let registration: Value = serde_saphyr::from_str(&self.venue.read("registration.yaml")).unwrap();
         registration[name].as_str().unwrap().to_owned()
     }
 }

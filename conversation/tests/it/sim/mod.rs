@@ -10,9 +10,9 @@ use rand::{SeedableRng, rngs::StdRng};
 pub(crate) use robot::{Answer, Robot, robot};
 pub(crate) use room::global;
 use serde_json::{Value, json};
-use stackchan_conversation::{Control, Conversation, Effect, Entry, Input, Millis, Refusal, Setup, Shells};
+use stackchan_conversation::{Control, Conversation, Effect, Entry, Input, Millis, Refusal, Request, Setup, Shells};
 use stackchan_protocol::{
-    AgentId, Alive, Charter, ConversationEvent, Draft, GatewayFrame, Play, PlayId, RoomAgent, Turn,
+    AgentId, Alive, Charter, ConversationEvent, Draft, GatewayFrame, Play, PlayId, RequestId, RoomAgent, Turn,
 };
 
 pub(crate) const HOME: usize = 0;
@@ -38,6 +38,8 @@ pub(crate) struct Venue {
     pub(crate) drafts: Vec<(AgentId, Draft)>,
     pub(crate) sounds: Vec<Sound>,
     pub(crate) alives: Vec<Millis>,
+    pub(crate) invited: Vec<AgentId>,
+    requests: BTreeMap<RequestId, Request>,
     shells: Shells,
     cut: bool,
     outbox: Vec<room::Packet>,
@@ -57,6 +59,7 @@ pub(crate) struct Sound {
 enum Job {
     Arrive(usize, Box<room::Packet>),
     Answer(usize, AgentId, Box<Turn>),
+    Send(usize, AgentId, Value),
     Finish(usize, AgentId, PlayId),
 }
 
@@ -119,15 +122,20 @@ impl Sim {
         let robot = self.robot(venue, agent);
         robot.connected = true;
         let card = Box::new(robot.card.clone());
-        self.input(venue, Input::Connected { card });
+        self.input(venue, Input::Connected { card, has_rebooted: false });
     }
 
     /// Restarts the gateway from what it had stored. Its robots stay disconnected until told otherwise.
     pub(crate) fn restart(&mut self, venue: usize) {
         let stored = serde_json::to_string(&self.venues[venue].conversation.snapshot()).unwrap();
         let events: Vec<ConversationEvent> = self.events(venue).map(|(_, event)| event.clone()).collect();
-        let (conversation, effects) =
-            Conversation::restore(self.setup(venue), self.now, serde_json::from_str(&stored).unwrap(), &events);
+        let (conversation, effects) = Conversation::restore(
+            self.setup(venue),
+            self.now,
+            serde_json::from_str(&stored).unwrap(),
+            &events,
+            self.venues[venue].requests.values().cloned().collect(),
+        );
         self.venues[venue].conversation = conversation;
         self.venues[venue].shells = Shells::default();
         self.venues[venue].robots.values_mut().for_each(|robot| robot.connected = false);
@@ -191,6 +199,7 @@ impl Sim {
             Job::Finish(venue, agent, play_id) if self.venues[venue].robots[&agent].connected => {
                 self.input(venue, Input::Played { agent, play_id });
             }
+            Job::Send(venue, agent, event) => self.send(venue, agent.as_str(), event),
             Job::Finish(..) => {}
         }
         true
@@ -203,6 +212,8 @@ impl Sim {
                 Effect::Publish(item) => self.publish(venue, item),
                 Effect::Alive(alive) => self.post_alive(venue, alive),
                 Effect::Send { agent, frame } => self.receive(venue, agent, frame),
+                Effect::StoreRequest(request) => drop(self.venues[venue].requests.insert(request.id.clone(), request)),
+                Effect::Invite(agent) => self.venues[venue].invited.push(agent),
                 Effect::ShellFreed(_) => {}
             }
         }
@@ -215,6 +226,10 @@ impl Sim {
         self.venues[venue].frames.push((self.now, agent.clone(), frame.clone()));
         match frame {
             GatewayFrame::Turn(turn) => self.schedule(self.now + robot.thinks, Job::Answer(venue, agent, turn)),
+            GatewayFrame::Call { decision_id, .. } if robot.bid.is_some() => {
+                let bid = json!({"act": "propose", "confidence": robot.bid, "decisionId": decision_id});
+                self.schedule(self.now + 100, Job::Send(venue, agent, bid));
+            }
             GatewayFrame::Play(play) => {
                 let end = self.now + robot.speaks.unwrap_or(0);
                 if robot.speaks.is_some() {
@@ -239,7 +254,8 @@ impl Sim {
         let mut event = match robot.answer {
             _ if !robot.connected => return,
             Answer::Never => return,
-            Answer::Line => json!({"content": text}),
+            Answer::Script(ref mut events) if !events.is_empty() => events.remove(0),
+            Answer::Line | Answer::Script(_) => json!({"content": text}),
             Answer::LineTo(target) => json!({"content": text, "targets": [target]}),
             Answer::Pass => json!({"act": "refuse"}),
             Answer::Fail => json!({"act": "failure", "content": "out of ideas"}),
@@ -279,6 +295,8 @@ impl Venue {
             drafts: Vec::new(),
             sounds: Vec::new(),
             alives: Vec::new(),
+            invited: Vec::new(),
+            requests: BTreeMap::new(),
             shells: Shells::default(),
             cut: false,
             outbox: Vec::new(),

@@ -1,7 +1,9 @@
 //! What a test can see of a simulation.
 
 use stackchan_conversation::{Entry, Millis, Status};
-use stackchan_protocol::{Cancel, ConversationEvent, ErrorCode, EventId, GatewayFrame, HostDecision, Turn};
+use stackchan_protocol::{
+    Cancel, ConversationEvent, ErrorCode, EventId, GatewayFrame, HostDecision, ProtocolError, Turn, wire_name,
+};
 
 use super::Sim;
 
@@ -34,6 +36,23 @@ impl Sim {
 
     pub(crate) fn last_decision(&self, venue: usize) -> &HostDecision {
         self.timed_decisions(venue).next_back().unwrap().1
+    }
+
+    /// Each turn that the home gave, as "name reasonCode".
+    pub(crate) fn picks(&self) -> Vec<String> {
+        let pick = |(_, decision): (_, &HostDecision)| {
+            Some(format!("{} {}", decision.selected_speaker.as_ref()?.name, wire_name(&decision.reason_code)))
+        };
+        self.timed_decisions(super::HOME).filter_map(pick).collect()
+    }
+
+    pub(crate) fn last_error(&self, venue: usize, agent: &str) -> &ProtocolError {
+        let mut frames = self.frames_to(venue, agent).into_iter().rev();
+        frames.find_map(|frame| if let GatewayFrame::Error(error) = frame { Some(error) } else { None }).unwrap()
+    }
+
+    pub(crate) fn notices(&self, venue: usize) -> Vec<&str> {
+        self.events(venue).filter(|(_, event)| event.notice).filter_map(|(_, event)| event.text()).collect()
     }
 
     /// Whether the venue's newest decision picks the agent of this name.

@@ -1,3 +1,4 @@
+use serde_json::Value;
 use stackchan_conversation::Millis;
 use stackchan_protocol::StackChanAgentCard;
 
@@ -10,6 +11,8 @@ pub(crate) struct Robot {
     /// `None` for a shell that never answers `played`.
     pub(crate) speaks: Option<Millis>,
     pub(crate) answer: Answer,
+    /// Its answer to a call. With `None` it stays silent.
+    pub(crate) bid: Option<f64>,
     pub(crate) connected: bool,
 }
 
@@ -17,6 +20,8 @@ pub(crate) struct Robot {
 pub(crate) enum Answer {
     Line,
     LineTo(&'static str),
+    /// These events, one a turn, and then plain lines.
+    Script(Vec<Value>),
     Pass,
     Fail,
     Never,
@@ -26,7 +31,7 @@ pub(crate) enum Answer {
 pub(crate) fn robot(id: &str) -> Robot {
     let mut card = StackChanAgentCard::new(id.parse().unwrap(), id);
     (card.capabilities.ghost, card.capabilities.shell) = (Some(true), true);
-    Robot { card, seat: None, thinks: 1500, speaks: Some(2500), answer: Answer::Line, connected: true }
+    Robot { card, seat: None, thinks: 1500, speaks: Some(2500), answer: Answer::Line, bid: None, connected: true }
 }
 
 impl Robot {
@@ -55,6 +60,25 @@ impl Robot {
 
     pub(crate) fn answering(self, answer: Answer) -> Self {
         Self { answer, ..self }
+    }
+
+    pub(crate) fn saying(self, text: &str) -> Self {
+        self.answering(Answer::Script(vec![serde_json::json!({ "content": text })]))
+    }
+
+    pub(crate) fn named(mut self, name: &str) -> Self {
+        self.card.display_name = name.to_owned();
+        self
+    }
+
+    pub(crate) fn bidding(mut self, bid: Option<f64>) -> Self {
+        self.card.capabilities.bids = true;
+        Self { bid, ..self }
+    }
+
+    pub(crate) fn with_job(mut self, job: Value) -> Self {
+        self.card.job = serde_json::from_value(job).unwrap();
+        self
     }
 
     pub(crate) fn in_seat(self, seat: &str) -> Self {

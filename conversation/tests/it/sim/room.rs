@@ -36,6 +36,18 @@ impl Sim {
         id
     }
 
+    /// A person in the room types `!sc` and `text`.
+    pub(crate) fn person_commands(&mut self, text: &str, is_moderator: bool) {
+        let by = ParticipantRef {
+            id: "@boss:example.org".parse().unwrap(),
+            name: "boss".into(),
+            kind: ParticipantKind::Person,
+        };
+        let news = FromRoom::Command { by, is_moderator, text: text.to_owned(), mentioned: Vec::new() };
+        self.post(Packet { news, from: None, born: self.now });
+        self.run(300);
+    }
+
     /// Cuts the venue off without its knowing, as a homeserver outage does.
     pub(crate) fn cut(&mut self, venue: usize) {
         self.venues[venue].cut = true;
@@ -108,6 +120,7 @@ impl Sim {
             FromRoom::Event { event, .. } => event.rename(&to_local),
             FromRoom::Decision { decision } => decision.rename(&to_local),
             FromRoom::Alive { alive, .. } => alive.rename(&to_local),
+            FromRoom::Command { .. } => {}
         }
         self.input(venue, Input::Room { news: packet.news, age: Some(self.now - packet.born) });
     }

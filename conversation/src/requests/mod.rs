@@ -1,0 +1,193 @@
+//! Traceable requests: their numbers, their moves as they are recorded, and their deadlines.
+
+mod check;
+mod rules;
+mod status;
+mod tools;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use stackchan_protocol::{
+    Act, ConversationEvent, ParticipantId, ParticipantKind, ParticipantRef, Phase, ReasonCode, RequestId, RequestMove,
+    RequestRef,
+};
+
+use self::rules::{Move, Standing};
+pub use self::{
+    rules::Request,
+    status::{MoveStatus, RequestStatus},
+};
+use crate::{Conversation, Effect, Refusal, host::Cause, step::Step, wording};
+
+const MOST_REQUESTS: usize = 10_000;
+const MOST_MOVES: usize = 200;
+
+#[derive(Debug, Default)]
+pub(crate) struct Requests {
+    by_id: BTreeMap<RequestId, Request>,
+    /// Of open requests, by the wall clock, unless the host has already said that it has passed.
+    deadlines: BTreeSet<(u64, RequestId)>,
+}
+
+impl Requests {
+    pub(crate) fn insert(&mut self, request: Request) {
+        self.deadlines.retain(|(_, id)| *id != request.id);
+        let due = request.standing().filter(|standing| !standing.is_closed()).and_then(|standing| standing.due_unix_ms);
+        self.deadlines
+            .extend(due.filter(|due| request.told_overdue != Some(*due)).map(|due| (due, request.id.clone())));
+        self.by_id.insert(request.id.clone(), request);
+    }
+
+    fn standing(&self, id: &RequestId) -> Option<Standing<'_>> {
+        self.by_id.get(id)?.standing()
+    }
+
+    fn standing_of(&self, event: &ConversationEvent) -> Option<Standing<'_>> {
+        self.standing(event.request.as_ref()?.id.as_ref()?)
+    }
+}
+
+impl Conversation {
+    /// Adds an event's move to its request. This is a lasting effect, so it applies however late the event is.
+    pub(crate) fn note_move(&mut self, step: &mut Step, event: &ConversationEvent) {
+        let Some(stated @ RequestRef { id: Some(id), action: Some(action), .. }) = &event.request else { return };
+        // Only the host speaks for people, having checked their right to approve.
+        let by = match event.sender.kind {
+            ParticipantKind::Agent => Some(event.sender.clone()),
+            ParticipantKind::Host => stated.by.clone(),
+            ParticipantKind::Person => None,
+        };
+        let known = self.requests.by_id.get(id);
+        let has_room = known.map_or(self.requests.by_id.len() < MOST_REQUESTS, |known| known.moves.len() < MOST_MOVES);
+        let Some(by) = by.filter(|_| has_room && stated.validate().is_ok()) else { return };
+        let sent_at = self.unix_ms(step.now).saturating_sub(event.age_ms.unwrap_or(0));
+        let mut request =
+            known.cloned().unwrap_or_else(|| Request { id: id.clone(), moves: Vec::new(), told_overdue: None });
+        request.moves.push(Move {
+            sender: event.sender.id.clone(),
+            event_id: event.event_id.clone(),
+            by,
+            action: *action,
+            step: stated.step,
+            to: event.targets.first().cloned(),
+            kind: stated.kind.clone(),
+            tool: stated.tool.clone(),
+            due_unix_ms: stated.deadline_ms.map(|deadline| sent_at + deadline),
+            needs_person: stated.needs_person || self.needs_person(stated),
+            private: event.private,
+        });
+        self.store_request(step, request);
+    }
+
+    /// What a venue owes after a move has been delivered: a refusal of a tool, or a word to the people.
+    pub(crate) fn follow_up_move(&mut self, step: &mut Step, event: &ConversationEvent) {
+        self.refuse_withheld_tool(step, event);
+        let Some(standing) = self.requests.standing_of(event).filter(|standing| !standing.opening.private) else {
+            return;
+        };
+        let is_new = standing
+            .story
+            .last()
+            .is_some_and(|last| last.event_id == event.event_id && last.action != RequestMove::Receive);
+        if let Some(id) = event
+            .request
+            .as_ref()
+            .and_then(|request| request.id.as_ref())
+            .filter(|_| is_new && standing.waits_for_a_person() && self.venues.is_home())
+        {
+            let text = wording::needs_approval(
+                self.language(),
+                id,
+                &standing.opening.by.name,
+                standing.opening.kind.as_deref(),
+                event.text(),
+            );
+            self.commit_notice(step, &text);
+        }
+    }
+
+    /// Whether `event` has put a request to the people, who have not yet answered.
+    pub(crate) fn awaits_approval(&self, event: &ConversationEvent) -> bool {
+        self.requests.standing_of(event).is_some_and(|standing| standing.waits_for_a_person())
+    }
+
+    /// A person's move, which the home checks and passes on in its own name.
+    pub(crate) fn move_as_person(
+        &mut self,
+        step: &mut Step,
+        by: ParticipantRef,
+        is_moderator: bool,
+        id: RequestId,
+        action: RequestMove,
+        text: String,
+    ) -> Result<(), Refusal> {
+        let standing = self.requests.standing(&id);
+        if !self.venues.is_home() {
+            return Err(Refusal::NotHome);
+        }
+        if !is_moderator && standing.is_some_and(|standing| standing.waits_for_a_person() || standing.opening.private) {
+            return Err(Refusal::Invalid(format!("only the operator or a moderator of the room can answer {id}")));
+        }
+        let act = match action {
+            RequestMove::Approve => Act::Agree,
+            RequestMove::Reject => Act::Refuse,
+            _ => Act::Inform,
+        };
+        let mut event = self.new_event(self.host_ref(), act, text.into());
+        let mut request = RequestRef::default();
+        (request.id, request.action, request.by) = (Some(id), Some(action), Some(by));
+        event.request = Some(request);
+        self.fill_in_move(&mut event)
+            .and_then(|()| crate::submit::check_size(&event))
+            .map_err(|error| Refusal::Invalid(error.message))?;
+        self.commit(step, event.clone());
+
+        // Like a person's line, it gets an answer: from whoever must move next.
+        let next =
+            self.requests.standing_of(&event).and_then(|standing| standing.waits_for()).map(|next| next.id.clone());
+        if let Some(next) = next.filter(|_| self.host.phase != Phase::Paused && !event.private) {
+            self.host.wake();
+            (self.host.nominee, self.host.due) = (Some((next, ReasonCode::ExplicitAddress)), Some(Cause::Operator));
+        }
+        Ok(())
+    }
+
+    /// Says once that a request is overdue, and who must move.
+    pub(crate) fn watch_deadlines(&mut self, step: &mut Step) -> bool {
+        let Some((due, id)) =
+            self.requests.deadlines.first().filter(|(due, _)| step.reached(self.on_own_clock(*due))).cloned()
+        else {
+            return false;
+        };
+        let request = Request { told_overdue: Some(due), ..self.requests.by_id[&id].clone() };
+        let is_public = |standing: &Standing| !standing.opening.private && self.venues.is_home() && !self.has_ended();
+        let who =
+            request.standing().filter(is_public).map(|standing| standing.waits_for().map(|next| next.name.clone()));
+        self.store_request(step, request);
+        if let Some(who) = who {
+            self.commit_notice(step, &wording::overdue(self.language(), &id, who.as_deref()));
+        }
+        true
+    }
+
+    /// Each venue counts in a series of its own, so that numbers are unique with no venue waiting for another.
+    fn next_request_id(&self) -> Option<RequestId> {
+        let own_series = self.venues.series.iter().position(|venue| *venue == ParticipantId::host())? as u32;
+        let in_series = |number: &u32| number / 1000 % 1000 == own_series && *number < 100_000_000;
+        let last = self.requests.by_id.keys().map(RequestId::number).filter(in_series).max();
+        let next = last
+            .map_or(own_series * 1000 + 1, |last| if last % 1000 == 999 { last - 998 + 1_000_000 } else { last + 1 });
+        Some(RequestId::new(next))
+    }
+
+    fn needs_person(&self, request: &RequestRef) -> bool {
+        let is_marked =
+            |name: &String| self.charter.approvals.iter().any(|kind| kind.eq_ignore_ascii_case(name.trim()));
+        request.kind.iter().chain(&request.tool).any(is_marked)
+    }
+
+    fn store_request(&mut self, step: &mut Step, request: Request) {
+        step.effects.push(Effect::StoreRequest(request.clone()));
+        self.requests.insert(request);
+    }
+}

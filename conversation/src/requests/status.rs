@@ -1,0 +1,85 @@
+//! Requests as the operator sees them.
+
+use serde::{Deserialize, Serialize};
+use stackchan_protocol::{EventId, ParticipantId, ParticipantRef, RequestId, RequestMove, RequestState};
+
+use super::{
+    Request,
+    rules::{MOVES, Move},
+};
+use crate::{Conversation, Millis};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct RequestStatus {
+    pub id: RequestId,
+    pub kind: Option<String>,
+    pub tool: Option<String>,
+    pub from: ParticipantRef,
+    pub to: ParticipantRef,
+    pub state: RequestState,
+    pub received: bool,
+    pub closed: bool,
+    /// The party that must move. `None` if it is closed, or if any person may approve it.
+    pub waits_for: Option<ParticipantRef>,
+    /// What that party can do.
+    pub next_moves: Vec<RequestMove>,
+    /// Negative once it is overdue.
+    pub due_in_ms: Option<i64>,
+    /// The moves that count, in order, and then those that do not.
+    pub moves: Vec<MoveStatus>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct MoveStatus {
+    pub by: ParticipantRef,
+    #[serde(rename = "move")]
+    pub action: RequestMove,
+    /// False for one that crossed another and lost, or that was not its maker's to make.
+    pub counts: bool,
+    /// With `event_id`, the event's key in the record.
+    pub sender: ParticipantId,
+    pub event_id: EventId,
+}
+
+impl Conversation {
+    pub fn requests(&self, now: Millis) -> impl Iterator<Item = RequestStatus> {
+        self.requests.by_id.values().filter_map(move |request| request.status(self.unix_ms(now)))
+    }
+}
+
+impl Request {
+    fn status(&self, unix_ms: u64) -> Option<RequestStatus> {
+        let standing = self.standing()?;
+        let next_moves = match standing.waits_for() {
+            Some(party) => MOVES.into_iter().filter(|action| standing.allows(party, *action)).collect(),
+            None if standing.waits_for_a_person() => vec![RequestMove::Approve, RequestMove::Reject],
+            None => Vec::new(),
+        };
+        let status = |made: &Move| MoveStatus {
+            by: made.by.clone(),
+            action: made.action,
+            counts: standing.story.contains(&made),
+            sender: made.sender.clone(),
+            event_id: made.event_id.clone(),
+        };
+        let void = self.moves.iter().filter(|made| !standing.story.contains(made));
+        Some(RequestStatus {
+            id: self.id.clone(),
+            kind: standing.opening.kind.clone(),
+            tool: standing.opening.tool.clone(),
+            from: standing.opening.by.clone(),
+            to: standing.to.clone(),
+            state: standing.state,
+            received: standing.is_received,
+            closed: standing.is_closed(),
+            waits_for: standing.waits_for().cloned(),
+            next_moves,
+            due_in_ms: standing.due_unix_ms.filter(|_| !standing.is_closed()).map(|due| due as i64 - unix_ms as i64),
+            moves: standing.story.iter().copied().chain(void).map(status).collect(),
+        })
+    }
+}

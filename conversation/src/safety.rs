@@ -1,0 +1,30 @@
+//! The charter's safety rules.
+
+use stackchan_protocol::{ConversationEvent, ParticipantRef};
+
+use crate::{Conversation, language::Folded, wording};
+
+impl Conversation {
+    /// Whether an event may be neither spoken nor posted.
+    pub(crate) fn is_unsafe(&self, event: &ConversationEvent) -> bool {
+        let rules = &self.charter.safety;
+        let too_long = |most| event.spoken_text().is_some_and(|text| text.chars().count() as u64 > most);
+        rules.max_chars.is_some_and(too_long) || self.has_blocked_word(event)
+    }
+
+    pub(crate) fn has_blocked_word(&self, event: &ConversationEvent) -> bool {
+        let mut words = self.charter.safety.blocked.iter().chain(&self.charter.safety.secrets).peekable();
+        if words.peek().is_none() {
+            return false;
+        }
+        let content = event.content.as_str().map_or_else(|| event.content.to_string(), str::to_owned);
+        let text = Folded::new(&format!("{content}\n{}", event.topic.as_deref().unwrap_or_default()));
+        words.any(|word| text.has_word(word))
+    }
+
+    /// The charter's notes, and the last line that was stopped. Which rule stopped it is not told.
+    pub(crate) fn safety_notes(&self) -> Vec<String> {
+        let incident = |speaker: &ParticipantRef| wording::stopped_by_safety(self.language(), &speaker.name);
+        self.charter.safety.notes.iter().cloned().chain(self.host.last_stopped.iter().map(incident)).collect()
+    }
+}

@@ -1,0 +1,130 @@
+//! Steering from inside the conversation: by a hosting or moderating seat, and by people's `!sc` commands.
+
+use stackchan_protocol::{
+    Act, ConversationEvent, ErrorCode, HostType, ParticipantId, ParticipantRef, ProtocolError, RequestId, Steer,
+};
+
+use crate::{Control, Conversation, Refusal, language::Folded, roster::Member, step::Step};
+
+const MODERATOR_ROLES: [&str; 3] = ["moderator", "モデレーター", "司会"];
+const USAGE: &str =
+    "commands: next NAME, topic TEXT, mute NAME, unmute NAME, pause, start, end, approve R-001, reject R-001 REASON";
+
+impl Conversation {
+    pub(crate) fn check_steering(&self, member: &Member, event: &ConversationEvent) -> Result<(), ProtocolError> {
+        let steers = event.steer.is_some()
+            || event.act == Act::HostPrompt
+            || (event.topic.is_some() && !self.hands_off_topic(event));
+        if steers && !self.may_steer(member) {
+            let message = "only the seat that hosts, or a moderator's, may steer, prompt, or set a topic outside a spoken handoff";
+            return Err(ProtocolError::new(ErrorCode::NotGranted, message));
+        }
+        Ok(())
+    }
+
+    /// Does what a fresh event of an agent asks of the host. Another venue's word for its right is not taken.
+    pub(crate) fn obey_agent(&mut self, step: &mut Step, event: &ConversationEvent) {
+        let Some(member) = self.roster.get(&event.sender.id).filter(|_| self.venues.hosting()) else { return };
+        let may_steer = self.may_steer(member);
+        let had_the_floor = self.recent.decision_behind(event).is_some();
+        if let Some(topic) = event.topic.clone().filter(|_| may_steer || (had_the_floor && self.hands_off_topic(event)))
+        {
+            self.change_topic(topic);
+            self.topics.is_unannounced = !event.is_line();
+            self.host.remind();
+        }
+        let agent = event.targets.first().map(|target| target.id.to_string()).unwrap_or_default();
+        let control = match event.steer.filter(|_| may_steer) {
+            Some(Steer::End) => return self.host.close(),
+            Some(Steer::Next) => Control::Next { agent },
+            Some(Steer::Mute) => Control::Mute { agent },
+            Some(Steer::Unmute) => Control::Unmute { agent },
+            Some(Steer::Pause) => Control::Pause,
+            Some(Steer::Start) => Control::Start,
+            _ => return,
+        };
+        // Unlike the operator, an agent is no reason to put off a rest.
+        let spent = (self.host.robot_lines, self.host.empty_turns);
+        let is_spent = spent.0.max(spent.1) >= self.charter.limits.robot_turns
+            && matches!(control, Control::Next { .. } | Control::Start);
+        if let Some(Err(why)) = (!is_spent).then(|| self.obey(step, control)) {
+            self.commit_notice(step, &why.to_string());
+        }
+        (self.host.robot_lines, self.host.empty_turns) = spent;
+    }
+
+    /// Only the home answers, so that the room gets one answer.
+    pub(crate) fn obey_person(
+        &mut self,
+        step: &mut Step,
+        by: ParticipantRef,
+        is_moderator: bool,
+        text: &str,
+        mentioned: &[ParticipantId],
+    ) {
+        if !self.venues.is_home() || self.has_ended() {
+            return;
+        }
+        let result = match parse(text, mentioned) {
+            None => Err(Refusal::Invalid(USAGE.to_owned())),
+            Some(Control::MoveRequest { request, action, text }) => {
+                self.move_as_person(step, by, is_moderator, request, action, text)
+            }
+            Some(control) if is_moderator => self.obey(step, control),
+            Some(_) => Err(Refusal::Invalid("only the room's moderators can steer the talk".to_owned())),
+        };
+        if let Err(why) = result {
+            self.commit_notice(step, &why.to_string());
+        }
+    }
+
+    fn may_steer(&self, member: &Member) -> bool {
+        let holds_its_seat = member
+            .seat
+            .as_deref()
+            .and_then(|seat| self.roster.in_seat(seat))
+            .is_some_and(|holder| holder.id == member.id);
+        let moderates = holds_its_seat && self.role_of(member).is_some_and(|role| MODERATOR_ROLES.contains(&role));
+        !self.is_muted(member) && (moderates || self.chair().is_some_and(|chair| chair.id == member.id))
+    }
+
+    /// Any speaker may pass a topic on, unless a seat or the operator hosts.
+    fn hands_off_topic(&self, event: &ConversationEvent) -> bool {
+        event.act == Act::Handoff
+            && event.is_line()
+            && matches!(self.charter.host.kind, HostType::Policy | HostType::SystemVoice)
+    }
+}
+
+impl Control {
+    /// Reads what a person has typed after `!sc`.
+    pub fn from_chat(text: &str) -> Result<Self, Refusal> {
+        parse(text, &[]).ok_or_else(|| Refusal::Invalid(USAGE.to_owned()))
+    }
+}
+
+fn parse(text: &str, mentioned: &[ParticipantId]) -> Option<Control> {
+    let (word, rest) = first_word(text);
+    let (number, reason) = first_word(rest);
+    let word = Folded::new(word).into_text();
+    let request = RequestId::from_typed(&Folded::new(number).into_text());
+    if let Some((request, action)) = request.zip(serde_json::from_value(word.as_str().into()).ok()) {
+        return Some(Control::MoveRequest { request, action, text: reason.to_owned() });
+    }
+    let agent = mentioned.first().map_or_else(|| rest.trim_matches(['@', '＠', ':']).to_owned(), ToString::to_string);
+    Some(match word.as_str() {
+        "next" => Control::Next { agent },
+        "mute" => Control::Mute { agent },
+        "unmute" => Control::Unmute { agent },
+        "topic" => Control::Topic { topic: rest.to_owned() },
+        "pause" => Control::Pause,
+        "start" => Control::Start,
+        "end" => Control::End,
+        _ => return None,
+    })
+}
+
+fn first_word(text: &str) -> (&str, &str) {
+    let (word, rest) = text.trim().split_once(char::is_whitespace).unwrap_or((text.trim(), ""));
+    (word, rest.trim())
+}

@@ -1,0 +1,98 @@
+//! The parts of a charter that steer the talk: topics, safety rules and tools.
+
+use serde::{Deserialize, Deserializer, Serialize, de::Error};
+use serde_json::{Value, json};
+
+use super::{Charter, check_range};
+use crate::{card::check_name, is_default, limits};
+
+/// Written as its title alone, or with these keys.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(remote = "Self", deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Topic {
+    pub title: String,
+    /// How many lines it gets.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub turns: Option<u64>,
+    /// The seat, role or agent that opens it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub first: Option<String>,
+    /// What the system voice says in place of its usual announcement.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub announce: Option<String>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Safety {
+    /// Words that no robot may say. The room shows them, so that every venue can check its own drafts.
+    pub blocked: Vec<String>,
+    /// The same, but known to the home venue alone.
+    #[serde(skip_serializing_if = "is_default")]
+    pub secrets: Vec<String>,
+    /// The longest line.
+    #[serde(skip_serializing_if = "is_default")]
+    pub max_chars: Option<u64>,
+    /// Told to every agent.
+    pub notes: Vec<String>,
+}
+
+/// Written as its name alone, or with these keys.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(remote = "Self", deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Tool {
+    pub name: String,
+    /// The seat or agent that a request for it goes to.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub owner: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub description: Option<String>,
+}
+
+pub fn check_topic(topic: &str) -> Result<(), String> {
+    if topic.trim().is_empty() || topic.chars().count() > limits::TOPIC_CHARS {
+        return Err(format!("a topic has 1 to {} characters", limits::TOPIC_CHARS));
+    }
+    Ok(())
+}
+
+impl Charter {
+    pub(super) fn validate_plan(&self) -> Result<(), String> {
+        for topic in &self.topics {
+            check_topic(&topic.title)
+                .and(topic.announce.as_deref().map_or(Ok(()), check_topic))
+                .map_err(|why| format!("topics: {why}"))?;
+            topic.turns.map_or(Ok(()), |turns| check_range("topics.turns", turns, 1..=1_000_000))?;
+        }
+        if self.safety.blocked.iter().chain(&self.safety.secrets).any(|word| word.trim().is_empty()) {
+            return Err("safety: a blocked word or a secret is empty".to_owned());
+        }
+        self.safety.max_chars.map_or(Ok(()), |most| check_range("safety.max_chars", most, 1..=1_000_000))?;
+        self.approvals.iter().try_for_each(|kind| check_name("approvals", kind))?;
+        self.tools.iter().try_for_each(|tool| check_name("tools.name", &tool.name))
+    }
+}
+
+/// Lets a bare string stand for the one required key, while a wrong key in a map is still named.
+macro_rules! shorthand {
+    ($name:ident, $key:literal) => {
+        impl<'de> Deserialize<'de> for $name {
+            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                let value = Value::deserialize(deserializer)?;
+                $name::deserialize(if value.is_string() { json!({ $key: value }) } else { value }).map_err(D::Error::custom)
+            }
+        }
+
+        impl Serialize for $name {
+            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                $name::serialize(self, serializer)
+            }
+        }
+    };
+}
+
+shorthand!(Topic, "title");
+shorthand!(Tool, "name");

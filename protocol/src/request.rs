@@ -1,0 +1,94 @@
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{ParticipantRef, RequestId, card::check_name, is_default, limits};
+
+/// An event's part in a traceable request.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+#[non_exhaustive]
+pub struct RequestRef {
+    /// Left out to open a request. The `ack` gives its number.
+    #[serde(skip_serializing_if = "is_default")]
+    pub id: Option<RequestId>,
+    /// Left out, it follows from the event's act.
+    #[serde(rename = "move", skip_serializing_if = "is_default")]
+    pub action: Option<RequestMove>,
+    /// What the charter's `approvals` go by, such as `shutdown`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub kind: Option<String>,
+    /// The tool whose use is asked for.
+    #[serde(skip_serializing_if = "is_default")]
+    pub tool: Option<String>,
+    /// How long from now the request may take.
+    #[serde(skip_serializing_if = "is_default")]
+    pub deadline_ms: Option<u64>,
+    /// From the gateway: the state that the move leads to.
+    #[serde(skip_serializing_if = "is_default")]
+    pub state: Option<RequestState>,
+    /// From the gateway: how many moves have changed the request, this one included.
+    pub step: u32,
+    /// From the gateway: only a person can approve it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub needs_person: bool,
+    /// From the host: the person whose move it passes on.
+    #[serde(skip_serializing_if = "is_default")]
+    pub by: Option<ParticipantRef>,
+}
+
+/// Of two moves that cross, the one that stands first here wins.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum RequestMove {
+    Open,
+    Withdraw,
+    Reject,
+    Approve,
+    Start,
+    Complete,
+    Revert,
+    Fail,
+    Resubmit,
+    Handoff,
+    Receive,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum RequestState {
+    Pending,
+    Approved,
+    Rejected,
+    Running,
+    Completed,
+    Reverted,
+    Withdrawn,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum MessageKind {
+    Request,
+    /// A move of a request.
+    Response,
+    /// News for its targets, about no request.
+    Report,
+    /// News for everyone.
+    Broadcast,
+}
+
+impl RequestRef {
+    pub fn validate(&self) -> Result<(), String> {
+        self.kind.iter().try_for_each(|kind| check_name("request.kind", kind))?;
+        self.tool.iter().try_for_each(|tool| check_name("request.tool", tool))?;
+        if self.deadline_ms.is_some_and(|deadline| deadline > limits::LONGEST_MS) {
+            return Err(format!("request.deadlineMs is at most {}", limits::LONGEST_MS));
+        }
+        Ok(())
+    }
+
+    /// Whether this, as a device wrote it, is what the gateway filled in to make `recorded`.
+    pub(crate) fn repeats(&self, recorded: &Self) -> bool {
+        (self.id.is_none() || self.id == recorded.id) && (self.action.is_none() || self.action == recorded.action)
+    }
+}
