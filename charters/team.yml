@@ -1,6 +1,6 @@
 # A team whose plan is rejected, revised and approved, and whose shutdown needs a person's yes.
 #   stackchan-bridge demo --charter charters/team.yml
-# When the team asks, type: !sc approve R-001
+# When the team asks for your approval, type the !sc command that it shows.
 band: team
 purpose: Prepare a poster for the fair
 language: en

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use stackchan_conversation::{Entry, Movement};
-use stackchan_protocol::{ConversationEvent, HostDecision, ParticipantKind, Phase, shorten, wire_name};
+use stackchan_protocol::{ContentType, ConversationEvent, HostDecision, ParticipantKind, Phase, shorten, wire_name};
 
 use crate::process::printable;
 
@@ -73,8 +73,10 @@ impl RecordView {
         let notes = if notes.is_empty() { String::new() } else { format!(" ({})", notes.join(", ")) };
         let what = event.spoken_text().map_or_else(
             || {
-                let data =
-                    event.text().map(str::to_owned).or((!event.content.is_null()).then(|| event.content.to_string()));
+                let data = event
+                    .text()
+                    .map(str::to_owned)
+                    .or((event.content_type != ContentType::Text).then(|| event.content.to_string()));
                 format!("<{}> {}", wire_name(&event.act), shorten(&data.unwrap_or_default(), DATA_CHARS))
             },
             str::to_owned,

@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// Turns in a row with no line that are always allowed, however few lines are.
-const FEWEST_EMPTY_TURNS: u64 = 8;
+pub(crate) const FEWEST_EMPTY_TURNS: u64 = 8;
 
 /// Those who could take a turn and have not just let one go.
 pub(crate) type Candidates<'a> = [&'a Member];

@@ -4,7 +4,9 @@ use stackchan_protocol::{
     Act, ConversationEvent, ErrorCode, HostType, ParticipantId, ParticipantRef, ProtocolError, RequestId, Steer,
 };
 
-use crate::{Control, Conversation, Refusal, language::Folded, roster::Member, step::Step};
+use crate::{
+    Control, Conversation, Refusal, language::Folded, roster::Member, selection::FEWEST_EMPTY_TURNS, step::Step,
+};
 
 const MODERATOR_ROLES: [&str; 3] = ["moderator", "モデレーター", "司会"];
 const USAGE: &str =
@@ -45,8 +47,8 @@ impl Conversation {
         };
         // Unlike the operator, an agent is no reason to put off a rest.
         let spent = (self.host.robot_lines, self.host.empty_turns);
-        let is_spent = spent.0.max(spent.1) >= self.charter.limits.robot_turns
-            && matches!(control, Control::Next { .. } | Control::Start);
+        let most = Some(self.charter.limits.robot_turns).filter(|most| *most > 0).unwrap_or(FEWEST_EMPTY_TURNS);
+        let is_spent = spent.0.max(spent.1) >= most && matches!(control, Control::Next { .. } | Control::Start);
         if let Some(Err(why)) = (!is_spent).then(|| self.obey(step, control)) {
             self.commit_notice(step, &why.to_string());
         }

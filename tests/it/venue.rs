@@ -1,5 +1,7 @@
 //! One venue with no Matrix.
 
+use std::time::{Duration, Instant};
+
 use serde_json::{Value, json};
 
 use crate::rig::{Device, Process, Venue, hello, until};
@@ -170,4 +172,21 @@ async fn a_small_device_gets_frames_within_its_limit() {
         assert!(tiny.next(kind).await.to_string().len() <= 2048, "{kind}");
     }
     assert_eq!(venue.lines().await[0].chars().count(), 3000);
+}
+
+#[tokio::test]
+async fn a_lapsed_invitation_is_refused_until_the_operator_invites_again() {
+    let venue = Venue::hosting("band: lobby\nlimits: { invite_ms: 1500 }").await;
+    let mut a = Device::greeting(&venue.url(), &hello("a")).await;
+    let lifetime = Duration::from_millis(a.next("invite").await["expiresInMs"].as_u64().unwrap());
+    let (invited_at, join) = (Instant::now(), json!({"type": "join", "conversationId": "lobby"}));
+    until("the invitation to lapse", async || invited_at.elapsed() > lifetime).await;
+    a.send(&join).await;
+    a.is_refused("inviteExpired").await;
+    let accept = async {
+        a.next("invite").await;
+        a.send(&join).await;
+        a.next("joined").await
+    };
+    tokio::join!(accept, venue.run(&["robots", "invite", "a"])).1.ok();
 }

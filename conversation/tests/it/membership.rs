@@ -1,6 +1,7 @@
 use std::collections::BTreeSet;
 
 use serde_json::json;
+use stackchan_conversation::Control;
 use stackchan_protocol::{CancelReason, ErrorCode, GatewayFrame, Joined, ParticipantState};
 
 use crate::sim::{AWAY, Answer, HOME, Sim, robot};
@@ -111,4 +112,17 @@ fn a_restart_cancels_the_open_turn_and_the_talk_goes_on_with_new_ids() {
         let ids: Vec<_> = sim.timed_decisions(HOME).map(|(_, decision)| &decision.decision_id).collect();
         assert!(ids.is_sorted() && ids.iter().collect::<BTreeSet<_>>().len() == ids.len());
     }
+}
+
+#[test]
+fn each_agent_is_in_one_of_five_states() {
+    use ParticipantState::*;
+    let mut sim = Sim::two_venues();
+    sim.control(HOME, Control::Mute { agent: "ao".into() }).unwrap();
+    sim.disconnect(AWAY, "max");
+    sim.run_until(|sim| !sim.venues[HOME].sounds.is_empty());
+    let states = |sim: &Sim| sim.status(HOME).agents.iter().map(|agent| agent.state).collect::<Vec<_>>();
+    assert_eq!(states(&sim), [Speaking, Muted, Listening, Offline]);
+    sim.control(HOME, Control::Stop).unwrap();
+    assert_eq!(states(&sim), [Available, Muted, Available, Offline]);
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use rand::{Rng, SeedableRng, rngs::StdRng, seq::IndexedRandom};
 use serde_json::json;
 use stackchan_conversation::{Control, Hosting};
-use stackchan_protocol::{EventId, GatewayFrame, ParticipantKind};
+use stackchan_protocol::{EventId, GatewayFrame, HostDecision, ParticipantKind};
 
 use crate::sim::{Answer, HOME, Robot, Sim, global, robot};
 
@@ -195,5 +195,66 @@ fn check_nothing_came_between(sim: &Sim, venue: usize, question: &EventId, seed:
             let answers_someone = !sim.decision_behind(venue, line).unwrap().answers.is_empty();
             assert!(answers_someone, "seed {seed}: {} was released before the answer to {question}", line.event_id);
         }
+    }
+}
+
+#[test]
+fn every_type_of_host_picks_only_who_can_speak_gives_a_reason_for_each_silence_and_comes_to_rest() {
+    let hosts =
+        [json!({"type": "policy"}), json!({"type": "systemVoice"}), json!({"type": "agentParticipant", "seat": "a"})];
+    let names = ["a", "b", "c", "d"];
+    let events = |rng: &mut StdRng| {
+        let (to, word) = (names.choose(rng).unwrap(), ["tea", "taboo", "trains"].choose(rng).unwrap());
+        let choices = [
+            json!({"content": format!("Who likes {word}?")}),
+            json!({"content": "Hello, everyone."}),
+            json!({"content": "guest, how are you?"}),
+            json!({"content": format!("Over to {word}."), "act": "handoff", "targets": [to], "topic": word}),
+            json!({"content": "Do it.", "act": "request", "targets": [to], "request": {"kind": word}}),
+            json!({"act": "hostPrompt", "steer": "next", "targets": [to]}),
+            json!({"act": "refuse"}),
+            json!({"act": "failure"}),
+        ];
+        choices.choose(rng).unwrap().clone()
+    };
+    for seed in 0..SEEDS {
+        let mut rng = StdRng::seed_from_u64(seed);
+        let robots = names.map(|name| {
+            let script = Answer::Script((0..200).map(|_| events(&mut rng)).collect());
+            let robot = robot(name).thinking(rng.random_range(0..300)).answering(script);
+            let robot = if seed % 4 == 0 { robot.without_shell() } else { robot };
+            if rng.random_bool(0.5) {
+                robot.bidding(Some(rng.random()))
+            } else {
+                robot.with_job(json!({"keywords": ["tea"]}))
+            }
+        });
+        let charter = json!({"host": hosts.choose(&mut rng), "members": names.map(|name| json!({ "name": name })),
+            "topics": ["tea", "trains"], "approvals": ["tea"], "safety": {"blocked": ["taboo"]},
+            "limits": {"robot_turns": *[0, 3, 12].choose(&mut rng).unwrap(), "turn_timeout_ms": 2000}});
+        let mut sim = Sim::new(charter, &[&robots[..2], &robots[2..]]);
+        sim.run(1000);
+        sim.control(HOME, Control::Mute { agent: "b".into() }).unwrap();
+        sim.disconnect(1, "d");
+        sim.run(200);
+        let before = sim.picks().len();
+        for text in ["Any tea?", "b and d, hello", "hello everyone"] {
+            sim.person_says(text, None);
+            sim.run(rng.random_range(0..20_000));
+        }
+        sim.run(1_500_000);
+
+        assert!(
+            sim.picks()[before..].iter().all(|pick| pick.starts_with(['a', 'c'])),
+            "seed {seed}: {:?}",
+            sim.picks()
+        );
+        let has_reason =
+            |decision: &HostDecision| decision.selected_speaker.is_some() || decision.visible_utterance.is_some();
+        assert!(sim.timed_decisions(HOME).all(|(_, decision)| has_reason(decision)), "seed {seed}");
+        assert!(sim.gaps(HOME).iter().chain(&sim.gaps(1)).all(|gap| *gap >= 0), "seed {seed}");
+        assert!(sim.lines(HOME).iter().all(|line| !line.text().unwrap().contains("taboo")), "seed {seed}");
+        let (at, last) = sim.timed_decisions(HOME).next_back().unwrap();
+        assert!(last.selected_speaker.is_none() && at + 60_000 < sim.now, "seed {seed}: it never rests");
     }
 }

@@ -2,13 +2,10 @@
 
 use std::time::{Duration, SystemTime};
 
-use stackchan_conversation::Millis;
 use stackchan_protocol::{AgentId, ConversationId, ErrorCode, GatewayFrame, HostHint, Invite, Phase, ProtocolError};
 
 use super::{Engine, talks::Talk};
 use crate::data::Origin;
-
-const VALID_FOR: Millis = 60_000;
 
 impl Engine {
     /// Invites an agent that has no place: to a seat with its name, or else to the first open or followed talk.
@@ -33,14 +30,15 @@ impl Engine {
     }
 
     pub(super) fn invite(&mut self, agent: &AgentId, id: &ConversationId, seat: Option<&str>) {
-        let lapses_at = self.now() + VALID_FOR;
+        let now = self.now();
         let (Some(talk), Some(device)) = (self.talks.get(id), self.devices.by_agent.get_mut(agent)) else { return };
-        device.invitations.insert(id.clone(), lapses_at);
         let conversation = &talk.conversation;
+        let valid_for = conversation.charter().limits.invite_ms;
+        device.invitations.insert(id.clone(), now + valid_for);
         let seat =
             seat.map_or_else(|| conversation.seat_meant_for(&device.card), |seat| conversation.charter().seat(seat));
         let (host_type, host_runtime) = conversation.host_kind();
-        let expires_at = SystemTime::now().max(SystemTime::UNIX_EPOCH) + Duration::from_millis(VALID_FOR);
+        let expires_at = SystemTime::now().max(SystemTime::UNIX_EPOCH) + Duration::from_millis(valid_for);
         let invite = Invite {
             conversation_id: id.clone(),
             host_hint: HostHint { host_type, host_runtime },
@@ -48,7 +46,7 @@ impl Engine {
             seat: seat.map(|seat| seat.name.clone()),
             capability_grant: conversation.offered_grant(seat),
             expires_at: humantime::format_rfc3339_seconds(expires_at).to_string(),
-            expires_in_ms: VALID_FOR,
+            expires_in_ms: valid_for,
         };
         self.send_to_agent(agent, GatewayFrame::Invite(invite));
     }

@@ -102,6 +102,8 @@ pub struct Limits {
     pub answer_ms: u64,
     /// How long the host waits for bids.
     pub bid_ms: u64,
+    /// How long an invitation is good for.
+    pub invite_ms: u64,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -150,6 +152,7 @@ impl Charter {
         self.validate_seats()?;
         check_range("limits.robot_turns", self.limits.robot_turns, 0..=1_000_000_000)?;
         check_range("limits.answer_ms", self.limits.answer_ms, 0..=DAY_MS)?;
+        check_range("limits.invite_ms", self.limits.invite_ms, 100..=DAY_MS)?;
         check_range("limits.bid_ms", self.limits.bid_ms, 10..=5_000)?;
         check_range("limits.turn_timeout_ms", self.limits.turn_timeout_ms, 100..=DAY_MS)?;
         check_range("limits.pause_ms", self.limits.pause_ms, 0..=60_000)?;
@@ -188,7 +191,15 @@ impl Charter {
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { robot_turns: 30, turn_timeout_ms: 15_000, pause_ms: 200, rest_ms: None, answer_ms: 10_000, bid_ms: 800 }
+        Self {
+            robot_turns: 30,
+            turn_timeout_ms: 15_000,
+            pause_ms: 200,
+            rest_ms: None,
+            answer_ms: 10_000,
+            bid_ms: 800,
+            invite_ms: 60_000,
+        }
     }
 }
 
