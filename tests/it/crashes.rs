@@ -112,7 +112,8 @@ async fn nothing_is_lost_or_doubled_when_homeservers_are_killed_and_each_venue_t
     until("osaka to stand in", async || world.osaka_gateway.status().await["conversations"][0]["hosting"] == "standIn")
         .await;
     world.robots[2].hears("kiiro", 3).await;
-    world.robots[0].hears("ao", 3).await;
+    // So long that tokyo's homeserver gives up, and later sends only the room's newest event.
+    world.robots[0].hears("ao", 35).await;
     world.osaka.synapse.start().await.unwrap();
     world.talks_across().await;
 
