@@ -25,6 +25,8 @@ const UNSTATED: f64 = 0.5;
 #[derive(Debug)]
 pub(crate) struct Call {
     decision: HostDecision,
+    /// Orders it among the members' turns.
+    number: u64,
     closes_at: Millis,
     has_asked_here: bool,
     /// 0 for one that has declined.
@@ -34,12 +36,12 @@ pub(crate) struct Call {
 impl Conversation {
     pub(crate) fn open_call(&mut self, now: Millis, decision: &HostDecision) {
         let Some(window) = decision.bid_window_ms else { return };
-        let (closes_at, decision) = (now.saturating_add(window), decision.clone());
+        let (closes_at, decision, number) = (now.saturating_add(window), decision.clone(), self.next_number());
         match &mut self.call {
             Some(call)
                 if (&call.decision.after, &call.decision.after_sender) == (&decision.after, &decision.after_sender) => {
             }
-            call => *call = Some(Call { decision, closes_at, has_asked_here: false, bids: BTreeMap::new() }),
+            call => *call = Some(Call { decision, number, closes_at, has_asked_here: false, bids: BTreeMap::new() }),
         }
     }
 
@@ -107,7 +109,7 @@ impl Conversation {
             return Some(Choice::nobody(Silence::Calling(key)));
         }
         // One that has had its turn at this question is not awarded it again.
-        let untried = candidates.iter().filter(|member| member.record.last_turn < question.number);
+        let untried = candidates.iter().filter(|member| member.record.last_turn < call.number);
         let bids =
             untried.filter_map(|member| Some((*call.bids.get(&member.id)?, *member))).filter(|(bid, _)| *bid > 0.0);
         let (_, best) =

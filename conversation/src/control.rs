@@ -109,14 +109,16 @@ impl Conversation {
     fn steer(&mut self, control: Control) -> Result<(), Refusal> {
         match control {
             Control::Start | Control::Reopen => {
-                self.host.started = true;
+                (self.host.started, self.host.is_closing) = (true, false);
                 self.playout.hushed = false;
                 self.wake_everyone();
                 if self.host.open.is_some() {
                     return Ok(());
                 }
             }
-            Control::Pause | Control::Stop => self.host.wanted_phase = Some(Phase::Paused),
+            Control::Pause | Control::Stop => {
+                (self.host.wanted_phase, self.host.is_paused_by_seat) = (Some(Phase::Paused), false)
+            }
             Control::End => self.host.wanted_phase = Some(Phase::Ended),
             Control::Next { agent } => {
                 let member = self.member_called(&agent)?;
@@ -165,7 +167,8 @@ impl Conversation {
             return Err(Refusal::NotHome);
         }
         let id = member.id.clone();
-        self.roster.get_mut(&id).expect("it was just found").muted = muted;
+        let member = self.roster.get_mut(&id).expect("it was just found");
+        (member.muted, member.muted_by_seat) = (muted, false);
         if let Some(agent) = id.local_agent().filter(|_| muted) {
             self.silence_shell(step, &agent, CancelReason::Muted);
         }

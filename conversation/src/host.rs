@@ -38,6 +38,10 @@ pub(crate) struct Host {
     pub(crate) wanted_phase: Option<Phase>,
     /// The talk ends once what has been released has been said.
     pub(crate) is_closing: bool,
+    /// The agent whose turn gave data, if no line has come since.
+    pub(crate) gave_data: Option<ParticipantId>,
+    /// A seat paused the talk, so a seat may start it again. It cannot undo a person's pause.
+    pub(crate) is_paused_by_seat: bool,
     /// The last speaker whom a safety rule stopped.
     pub(crate) last_stopped: Option<ParticipantRef>,
 }
@@ -196,6 +200,7 @@ impl Conversation {
     pub(crate) fn count_contribution(&mut self, event: &ConversationEvent) {
         self.host.robot_lines += 1;
         self.host.empty_turns = 0;
+        self.host.gave_data = (!event.is_line()).then(|| event.sender.id.clone());
         self.topics.count_line();
         if let Some(decision) = self.recent.decision_behind(event) {
             self.people.answered(&decision.answers);

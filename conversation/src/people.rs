@@ -12,7 +12,7 @@ use crate::{
 /// How long other drafts are held for a person whom the host has not yet picked up.
 const HOLD: Millis = 8_000;
 /// How long a line waits for an answer on top of the turns ahead of it. A later answer would only puzzle.
-const PATIENCE: Millis = 60_000;
+pub(crate) const PATIENCE: Millis = 60_000;
 const MOST_WAITING: usize = 16;
 
 #[derive(Debug, Default)]
@@ -74,6 +74,7 @@ impl Conversation {
         if !is_answered {
             push_bounded(&mut self.people.waiting, Waiting { line, picked_up }, MOST_WAITING);
         }
+        self.host.gave_data = None;
         self.host.note_person();
         self.roster.iter_mut().for_each(|member| member.record.passed = false);
         if !picked_up && matches!(self.host.phase, Phase::Resting | Phase::Waiting) {

@@ -27,6 +27,9 @@ pub(crate) struct Member {
     pub(crate) venue: Option<Venue>,
     /// By this venue's operator.
     pub(crate) muted: bool,
+    /// It was a seat that muted it, so a seat may unmute it.
+    #[serde(skip)]
+    pub(crate) muted_by_seat: bool,
     /// By the operator of its own venue, if that is another.
     pub(crate) muted_there: bool,
     /// Connected to its gateway, as far as this venue knows.
@@ -140,6 +143,7 @@ impl Member {
             seat,
             venue: None,
             muted: false,
+            muted_by_seat: false,
             muted_there: false,
             online: true,
             grant: GrantChange::default(),

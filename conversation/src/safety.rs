@@ -1,5 +1,6 @@
 //! The charter's safety rules.
 
+use serde_json::Value;
 use stackchan_protocol::{ConversationEvent, ParticipantRef};
 
 use crate::{Conversation, language::Folded, wording};
@@ -17,8 +18,10 @@ impl Conversation {
         if words.peek().is_none() {
             return false;
         }
-        let content = event.content.as_str().map_or_else(|| event.content.to_string(), str::to_owned);
-        let text = Folded::new(&format!("{content}\n{}", event.topic.as_deref().unwrap_or_default()));
+        let request = event.request.iter().flat_map(|request| request.kind.iter().chain(&request.tool));
+        let mut texts: Vec<_> = event.topic.iter().chain(request).cloned().collect();
+        collect_texts(&event.content, &mut texts);
+        let text = Folded::new(&texts.join("\n"));
         words.any(|word| text.has_word(word))
     }
 
@@ -26,5 +29,18 @@ impl Conversation {
     pub(crate) fn safety_notes(&self) -> Vec<String> {
         let incident = |speaker: &ParticipantRef| wording::stopped_by_safety(self.language(), &speaker.name);
         self.charter.safety.notes.iter().cloned().chain(self.host.last_stopped.iter().map(incident)).collect()
+    }
+}
+
+fn collect_texts(value: &Value, texts: &mut Vec<String>) {
+    match value {
+        Value::String(text) => texts.push(text.clone()),
+        Value::Number(number) => texts.push(number.to_string()),
+        Value::Array(items) => items.iter().for_each(|item| collect_texts(item, texts)),
+        Value::Object(fields) => {
+            texts.extend(fields.keys().cloned());
+            fields.values().for_each(|field| collect_texts(field, texts));
+        }
+        Value::Null | Value::Bool(_) => {}
     }
 }

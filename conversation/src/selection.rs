@@ -3,11 +3,12 @@
 use stackchan_protocol::{HostType, ParticipantId, ParticipantKind, Phase, ReasonCode};
 
 use crate::{
-    Conversation,
+    Conversation, Millis,
     addressing::How,
     choice::{Choice, Silence},
     host::{BENCHED_AFTER, Cause},
     language::Folded,
+    people::PATIENCE,
     recent::Line,
     roster::Member,
     speech_time,
@@ -26,8 +27,7 @@ impl Conversation {
             return choice;
         }
         let candidates = self.candidates(step);
-        let for_people =
-            self.answer_people(step).or_else(|| self.next_of_several(&candidates, ParticipantKind::Person));
+        let for_people = self.answer_people(step).or_else(|| self.owed_to_people(step.now, &candidates));
         if let Some(choice) = for_people.or_else(|| self.wait_for_person(step)) {
             return choice;
         }
@@ -52,19 +52,17 @@ impl Conversation {
             return None;
         }
         let candidates = self.candidates(step);
+        // Where agents have jobs, each question must find its own. Otherwise one turn answers all who wait.
+        let has_experts = candidates.iter().any(|member| member.card.takes_part_in_calls());
         let addressed = self.people.waiting().find_map(|line| Some((line, addressee_of(line, &candidates)?)));
-        let (line, choice) = match addressed {
-            Some(found) => found,
-            None => {
-                let to_anyone = || {
-                    let reason =
-                        if newest.address.is_question { ReasonCode::OpenQuestion } else { ReasonCode::LongestSilent };
-                    self.chair_among(&candidates).or_else(|| Some(Choice::of(longest_silent(&candidates)?, reason)))
-                };
-                (newest, self.find_expert(step, newest, &candidates).or_else(to_anyone)?)
-            }
-        };
-        Some(choice.answering([line].into_iter().chain(self.people.waiting()).map(|line| &line.event)))
+        let (line, choice) = addressed.or_else(|| {
+            let line = self.people.waiting().next().filter(|_| has_experts).unwrap_or(newest);
+            let reason = if line.address.is_question { ReasonCode::OpenQuestion } else { ReasonCode::LongestSilent };
+            let choice = self.find_expert(step, line, &candidates).or_else(|| self.chair_among(&candidates));
+            Some((line, choice.or_else(|| Some(Choice::of(longest_silent(&candidates)?, reason)))?))
+        })?;
+        let others = self.people.waiting().filter(|_| !has_experts);
+        Some(choice.answering([line].into_iter().chain(others).map(|line| &line.event)))
     }
 
     /// Whether the member could be given a turn now.
@@ -108,18 +106,21 @@ impl Conversation {
         if present < 2 && self.host.due != Some(Cause::Operator) {
             return Choice::nobody(Silence::TooFewAgents);
         }
-        let last = self.recent.last_said();
+        // Data given in a turn answers the last line as a line would.
+        let last = self.recent.last_said().filter(|_| self.host.gave_data.is_none());
+        let last_speaker = self.host.gave_data.as_ref().or(last.map(|line| &line.event.sender.id));
+        let chair_spoke_last = self.chair().is_some_and(|chair| Some(&chair.id) == last_speaker);
         let everyone = candidates.clone();
-        if let Some(line) = last.filter(|_| candidates.len() > 1) {
-            candidates.retain(|member| member.id != line.event.sender.id);
+        if candidates.len() > 1 {
+            candidates.retain(|member| Some(&member.id) != last_speaker);
         }
-        // Where a seat hosts, the order is its business.
-        let starving = longest_silent(&candidates)
-            .filter(|member| member.record.turns_waited >= 2 * present && self.chair().is_none());
+        // A hosting seat takes every other turn itself.
+        let longest_wait = present * if self.chair().is_some() { 4 } else { 2 };
+        let starving = longest_silent(&candidates).filter(|member| member.record.turns_waited >= longest_wait);
         let choice = (self.open_next_topic(&everyone, true))
             .or_else(|| starving.map(|member| Choice::of(member, ReasonCode::LongestSilent)))
-            .or_else(|| self.next_of_several(&candidates, ParticipantKind::Agent))
-            .or_else(|| self.chair_among(&candidates).filter(|_| !self.chair_spoke_last()))
+            .or_else(|| self.next_of_several(&candidates))
+            .or_else(|| self.chair_among(&candidates).filter(|_| !chair_spoke_last))
             .or_else(|| addressee_of(last?, &candidates))
             .or_else(|| self.answer_open_question(step, last?, &candidates))
             .or_else(|| self.open_next_topic(&everyone, false))
@@ -138,19 +139,22 @@ impl Conversation {
         able.filter(|member| step.reached(member.record.retry_at)).collect()
     }
 
-    /// When a line has addressed several, each gets a turn before the talk moves on. A newer person's line ends that.
-    fn next_of_several(&self, candidates: &Candidates, sender: ParticipantKind) -> Option<Choice> {
-        let is_of_a_person = |line: &&Line| line.event.sender.kind == ParticipantKind::Person;
-        let since_person = self.recent.lines().take_while(|line| !is_of_a_person(line));
-        let lines = since_person.chain(self.recent.lines().find(is_of_a_person));
-        let line = lines.filter(|line| line.event.sender.kind == sender).find(|line| line.address.agents.len() > 1)?;
-        let owed: Vec<_> = candidates
-            .iter()
-            .copied()
-            .filter(|member| member.record.last_turn < line.number && member.joined_at <= line.heard_at)
-            .collect();
-        let choice = addressee_of(line, &owed).filter(|_| line.heard_at > 0 && self.host.phase != Phase::Resting)?;
-        Some(choice.answering(Some(&line.event).filter(|_| sender == ParticipantKind::Person)))
+    /// Everyone whom a person has named gets a turn, even if another has answered. A round of everyone ends with the
+    /// next person's line.
+    fn owed_to_people(&self, now: Millis, candidates: &Candidates) -> Option<Choice> {
+        let of_people = self.recent.lines().filter(|line| line.event.sender.kind == ParticipantKind::Person);
+        let still_owed = of_people.enumerate().filter(|(newer, line)| {
+            (*newer == 0 || line.address.how != How::Everyone) && now < line.heard_at + PATIENCE
+        });
+        let choice =
+            still_owed.filter_map(|(_, line)| Some(next_addressee(line, candidates)?.answering([&line.event]))).last();
+        choice.filter(|_| self.host.phase != Phase::Resting)
+    }
+
+    /// When a robot has addressed several, each gets a turn before the talk moves on, unless a person speaks.
+    fn next_of_several(&self, candidates: &Candidates) -> Option<Choice> {
+        let mut since_person = self.recent.lines().take_while(|line| line.event.sender.kind != ParticipantKind::Person);
+        next_addressee(since_person.find(|line| line.address.agents.len() > 1)?, candidates)
     }
 
     /// A robot has asked a person something, or for their approval.
@@ -187,14 +191,16 @@ impl Conversation {
         let chair = self.chair().filter(|chair| candidates.iter().any(|member| member.id == chair.id))?;
         Some(Choice::of(chair, ReasonCode::RoleMatch))
     }
-
-    fn chair_spoke_last(&self) -> bool {
-        self.chair().zip(self.recent.last_said()).is_some_and(|(chair, line)| chair.id == line.event.sender.id)
-    }
 }
 
 pub(crate) fn longest_silent<'a>(candidates: &Candidates<'a>) -> Option<&'a Member> {
     candidates.iter().copied().min_by_key(|member| member.record.last_turn)
+}
+
+/// The first addressee that has had no turn since. A line from before a restart has none.
+fn next_addressee(line: &Line, candidates: &Candidates) -> Option<Choice> {
+    let is_owed = |member: &&Member| line.heard_at > 0 && member.record.last_turn < line.number;
+    addressee_of(line, &candidates.iter().copied().filter(is_owed).collect::<Vec<_>>())
 }
 
 fn addressee_of(line: &Line, candidates: &Candidates) -> Option<Choice> {

@@ -1,7 +1,7 @@
 //! Steering from inside the conversation: by a hosting or moderating seat, and by people's `!sc` commands.
 
 use stackchan_protocol::{
-    Act, ConversationEvent, ErrorCode, HostType, ParticipantId, ParticipantRef, ProtocolError, RequestId, Steer,
+    Act, ConversationEvent, ErrorCode, HostType, ParticipantId, ParticipantRef, Phase, ProtocolError, RequestId, Steer,
 };
 
 use crate::{
@@ -31,28 +31,57 @@ impl Conversation {
         let had_the_floor = self.recent.decision_behind(event).is_some();
         if let Some(topic) = event.topic.clone().filter(|_| may_steer || (had_the_floor && self.hands_off_topic(event)))
         {
-            self.change_topic(topic);
+            if may_steer {
+                self.change_topic(topic)
+            } else {
+                self.topics.current = Some(topic)
+            }
             self.topics.is_unannounced = !event.is_line();
             self.host.remind();
         }
-        let agent = event.targets.first().map(|target| target.id.to_string()).unwrap_or_default();
-        let control = match event.steer.filter(|_| may_steer) {
-            Some(Steer::End) => return self.host.close(),
-            Some(Steer::Next) => Control::Next { agent },
-            Some(Steer::Mute) => Control::Mute { agent },
-            Some(Steer::Unmute) => Control::Unmute { agent },
-            Some(Steer::Pause) => Control::Pause,
-            Some(Steer::Start) => Control::Start,
-            _ => return,
-        };
-        // Unlike the operator, an agent is no reason to put off a rest.
-        let spent = (self.host.robot_lines, self.host.empty_turns);
-        let most = Some(self.charter.limits.robot_turns).filter(|most| *most > 0).unwrap_or(FEWEST_EMPTY_TURNS);
-        let is_spent = spent.0.max(spent.1) >= most && matches!(control, Control::Next { .. } | Control::Start);
-        if let Some(Err(why)) = (!is_spent).then(|| self.obey(step, control)) {
+        let target = event.targets.first().map(|target| &target.id);
+        if let Some(Err(why)) = event.steer.filter(|_| may_steer).map(|steer| self.obey_seat(step, steer, target)) {
             self.commit_notice(step, &why.to_string());
         }
+    }
+
+    /// A seat steers as the operator does, but can neither undo what a person has done nor put off a rest.
+    fn obey_seat(&mut self, step: &mut Step, steer: Steer, target: Option<&ParticipantId>) -> Result<(), Refusal> {
+        let refuse = |why: &str| Err(Refusal::Invalid(why.to_owned()));
+        let spent = (self.host.robot_lines, self.host.empty_turns);
+        let most = Some(self.charter.limits.robot_turns).filter(|most| *most > 0).unwrap_or(FEWEST_EMPTY_TURNS);
+        let is_paused_by_person = self.host.phase == Phase::Paused && !self.host.is_paused_by_seat;
+        let is_muted_by_person =
+            target.and_then(|id| self.roster.get(id)).is_some_and(|member| member.muted && !member.muted_by_seat);
+        let agent = target.map(ToString::to_string).unwrap_or_default();
+        let control = match steer {
+            Steer::Next | Steer::Start | Steer::Pause if is_paused_by_person => {
+                return refuse("a person has paused the talk, and only a person can start it");
+            }
+            Steer::Mute | Steer::Unmute if is_muted_by_person => {
+                return refuse("a person has muted that agent, and only a person can unmute it");
+            }
+            Steer::Next | Steer::Start if spent.0.max(spent.1) >= most => {
+                return refuse("the robots have had their turns, and wait for a person");
+            }
+            Steer::Next => Control::Next { agent },
+            Steer::Mute => Control::Mute { agent },
+            Steer::Unmute => Control::Unmute { agent },
+            Steer::Pause => Control::Pause,
+            Steer::Start => Control::Start,
+            Steer::End => {
+                self.host.close();
+                return Ok(());
+            }
+            _ => return Ok(()),
+        };
+        self.obey(step, control)?;
         (self.host.robot_lines, self.host.empty_turns) = spent;
+        self.host.is_paused_by_seat |= steer == Steer::Pause;
+        if let Some(member) = target.and_then(|id| self.roster.get_mut(id)).filter(|_| steer == Steer::Mute) {
+            member.muted_by_seat = true;
+        }
+        Ok(())
     }
 
     /// Only the home answers, so that the room gets one answer.

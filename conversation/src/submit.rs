@@ -1,8 +1,8 @@
 //! Checking what this venue's agents send.
 
 use stackchan_protocol::{
-    Act, AgentId, ConversationEvent, DecisionId, Draft, ErrorCode, GatewayFrame, ParticipantKind, ParticipantRef,
-    ProtocolError, limits, shorten,
+    Act, AgentId, ContentType, ConversationEvent, DecisionId, Draft, ErrorCode, GatewayFrame, ParticipantKind,
+    ParticipantRef, ProtocolError, limits, shorten,
 };
 
 use crate::{Conversation, Effect, Millis, floor::not_your_turn, roster::Member, step::Step};
@@ -104,8 +104,10 @@ impl Conversation {
     fn check_grant(&self, member: &Member, event: &ConversationEvent) -> Result<(), ProtocolError> {
         let grant = self.grant_of(member);
         let missing = match event.act {
-            Act::Reaction => (!grant.can_perform_own_shell_reactions).then_some("canPerformOwnShellReactions"),
-            Act::Leave => None,
+            Act::Reaction if !grant.can_perform_own_shell_reactions => Some("canPerformOwnShellReactions"),
+            // Neither says anything, unless it carries content of its own.
+            Act::Reaction if event.content_type == ContentType::Text => None,
+            Act::Leave if event.content_type == ContentType::Text && event.text().is_none() => None,
             Act::Invite if invited_agent(event).is_some() && !grant.can_access_host_tools => Some("canAccessHostTools"),
             // A draft is answered by the floor, which has already cancelled the turn of one who may not speak.
             _ => (!grant.can_speak && event.decision_id.is_none()).then_some("canSpeak"),

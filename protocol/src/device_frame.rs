@@ -184,6 +184,8 @@ mod tests {
             (event(json!({"content": " "})), ErrorCode::BadFrame, "refuse"),
             (event(json!({"confidence": 2})), ErrorCode::BadFrame, "confidence"),
             (event(json!({"act": "reaction"})), ErrorCode::BadFrame, "nod"),
+            (event(json!({"private": true, "targets": ["b"], "topic": "t"})), ErrorCode::BadFrame, "topic is public"),
+            (event(json!({"act": "leave", "steer": "end"})), ErrorCode::BadFrame, "takes no topic"),
             (event(json!({"private": true})), ErrorCode::BadFrame, "targets"),
             (event(json!({"contentType": "application/json", "content": deep})), ErrorCode::BadFrame, "nested"),
             (event(json!({"content": "x".repeat(70_000)})), ErrorCode::FrameTooLarge, "65536"),

@@ -153,6 +153,14 @@ impl Draft {
         if matches!(self.steer, Some(Steer::Next | Steer::Mute | Steer::Unmute)) && self.targets.is_empty() {
             return Err("this steer needs a target".to_owned());
         }
+        if self.private && self.topic.is_some() {
+            return Err("a topic is public, so a private event cannot set one".to_owned());
+        }
+        let does_more =
+            self.topic.is_some() || self.steer.is_some() || self.request.is_some() || self.message_kind.is_some();
+        if does_more && matches!(self.act, Act::Reaction | Act::Leave) {
+            return Err("a reaction or a leave takes no topic, steer, request or messageKind".to_owned());
+        }
         self.topic.iter().try_for_each(|topic| check_topic(topic))?;
         self.request.iter().try_for_each(RequestRef::validate)?;
         self.content_type.check(&self.content)?;

@@ -14,7 +14,7 @@ use crate::{
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// A move to make as a person: approve or reject, or for a request to you also start, complete and fail
+    /// A move to make as a person: approve, reject or withdraw, or for a request to you also start, complete and fail
     #[arg(value_name = "MOVE", requires = "request", value_parser = parse_move)]
     action: Option<RequestMove>,
     #[arg(value_parser = parse_id)]
@@ -98,12 +98,13 @@ fn next_step(request: &RequestStatus) -> Option<String> {
     }
     let who = request.waits_for.as_ref().map_or("a person", |party| &party.name);
     let moves: Vec<_> = request.next_moves.iter().map(wire_name).collect();
+    let away = if request.is_away { ", who is AWAY" } else { "" };
     let received = if request.received { "; received" } else { "" };
     let due = request.due_in_ms.map(|millis| {
         let time = humantime::format_duration(Duration::from_secs(millis.unsigned_abs() / 1000));
         if millis <= 0 { format!("; OVERDUE by {time}") } else { format!("; due in {time}") }
     });
-    Some(format!("waits for {who}: {}{received}{}", moves.join(", "), due.unwrap_or_default()))
+    Some(format!("waits for {who}{away}: {}{received}{}", moves.join(", "), due.unwrap_or_default()))
 }
 
 fn words(event: &Option<ConversationEvent>) -> String {

@@ -8,8 +8,8 @@ mod tools;
 use std::collections::{BTreeMap, BTreeSet};
 
 use stackchan_protocol::{
-    Act, ConversationEvent, ParticipantId, ParticipantKind, ParticipantRef, Phase, ReasonCode, RequestId, RequestMove,
-    RequestRef,
+    Act, ConversationEvent, HostType, ParticipantId, ParticipantKind, ParticipantRef, Phase, ReasonCode, RequestId,
+    RequestMove, RequestRef,
 };
 
 use self::rules::{Move, Standing};
@@ -17,7 +17,7 @@ pub use self::{
     rules::Request,
     status::{MoveStatus, RequestStatus},
 };
-use crate::{Conversation, Effect, Refusal, host::Cause, step::Step, wording};
+use crate::{Conversation, Effect, Refusal, host::Cause, language::Folded, step::Step, wording};
 
 const MOST_REQUESTS: usize = 10_000;
 const MOST_MOVES: usize = 200;
@@ -125,7 +125,10 @@ impl Conversation {
         if !self.venues.is_home() {
             return Err(Refusal::NotHome);
         }
-        if !is_moderator && standing.is_some_and(|standing| standing.waits_for_a_person() || standing.opening.private) {
+        let is_their_own = |standing: Standing| {
+            standing.to.id == by.id && !standing.waits_for_a_person() && action != RequestMove::Withdraw
+        };
+        if !is_moderator && !standing.is_none_or(is_their_own) {
             return Err(Refusal::Invalid(format!("only the operator or a moderator of the room can answer {id}")));
         }
         let act = match action {
@@ -145,7 +148,9 @@ impl Conversation {
         // Like a person's line, it gets an answer: from whoever must move next.
         let next =
             self.requests.standing_of(&event).and_then(|standing| standing.waits_for()).map(|next| next.id.clone());
-        if let Some(next) = next.filter(|_| self.host.phase != Phase::Paused && !event.private) {
+        if let Some(next) = next.filter(|_| {
+            self.host.phase != Phase::Paused && self.charter.host.kind != HostType::Operator && !event.private
+        }) {
             self.host.wake();
             (self.host.nominee, self.host.due) = (Some((next, ReasonCode::ExplicitAddress)), Some(Cause::Operator));
         }
@@ -181,8 +186,8 @@ impl Conversation {
     }
 
     fn needs_person(&self, request: &RequestRef) -> bool {
-        let is_marked =
-            |name: &String| self.charter.approvals.iter().any(|kind| kind.eq_ignore_ascii_case(name.trim()));
+        let folded = |name: &str| Folded::new(name.trim()).into_text();
+        let is_marked = |name: &String| self.charter.approvals.iter().any(|kind| folded(kind) == folded(name));
         request.kind.iter().chain(&request.tool).any(is_marked)
     }
 

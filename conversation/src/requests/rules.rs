@@ -88,6 +88,10 @@ impl<'a> Standing<'a> {
         let approves = self.opening.needs_person && who.kind == ParticipantKind::Person;
         match (self.state, action) {
             (Pending, Approve) if self.opening.needs_person => approves,
+            // So that a request whose parties have gone can be closed. The host has checked the person's right.
+            (Pending | Approved | Running | Rejected | Reverted, Withdraw) if who.kind == ParticipantKind::Person => {
+                true
+            }
             (Pending, Reject) => is_asked || approves,
             (Pending, Approve) | (Approved, Start | Fail) | (Running, Complete | Fail) => is_asked,
             (Pending | Approved | Running, Handoff) => is_asked,

@@ -1,7 +1,9 @@
 //! Requests as the operator sees them.
 
 use serde::{Deserialize, Serialize};
-use stackchan_protocol::{EventId, ParticipantId, ParticipantRef, RequestId, RequestMove, RequestState};
+use stackchan_protocol::{
+    EventId, ParticipantId, ParticipantKind, ParticipantRef, RequestId, RequestMove, RequestState,
+};
 
 use super::{
     Request,
@@ -23,6 +25,8 @@ pub struct RequestStatus {
     pub closed: bool,
     /// The party that must move. `None` if it is closed, or if any person may approve it.
     pub waits_for: Option<ParticipantRef>,
+    /// That party is an agent that is offline or has left.
+    pub is_away: bool,
     /// What that party can do.
     pub next_moves: Vec<RequestMove>,
     /// Negative once it is overdue.
@@ -47,12 +51,16 @@ pub struct MoveStatus {
 
 impl Conversation {
     pub fn requests(&self, now: Millis) -> impl Iterator<Item = RequestStatus> {
-        self.requests.by_id.values().filter_map(move |request| request.status(self.unix_ms(now)))
+        let is_away = |party: &ParticipantRef| {
+            party.kind == ParticipantKind::Agent
+                && self.roster.get(&party.id).is_none_or(|member| !self.is_reachable(member))
+        };
+        self.requests.by_id.values().filter_map(move |request| request.status(self.unix_ms(now), is_away))
     }
 }
 
 impl Request {
-    fn status(&self, unix_ms: u64) -> Option<RequestStatus> {
+    fn status(&self, unix_ms: u64, is_away: impl Fn(&ParticipantRef) -> bool) -> Option<RequestStatus> {
         let standing = self.standing()?;
         let next_moves = match standing.waits_for() {
             Some(party) => MOVES.into_iter().filter(|action| standing.allows(party, *action)).collect(),
@@ -77,6 +85,7 @@ impl Request {
             received: standing.is_received,
             closed: standing.is_closed(),
             waits_for: standing.waits_for().cloned(),
+            is_away: standing.waits_for().is_some_and(is_away),
             next_moves,
             due_in_ms: standing.due_unix_ms.filter(|_| !standing.is_closed()).map(|due| due as i64 - unix_ms as i64),
             moves: standing.story.iter().copied().chain(void).map(status).collect(),

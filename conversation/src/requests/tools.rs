@@ -22,7 +22,12 @@ impl Conversation {
     ) -> Result<(), ProtocolError> {
         let Some(tool) = tool else { return Ok(()) };
         let refuse = |message: String| Err(ProtocolError::new(ErrorCode::NotGranted, message));
-        if self.charter.tools.iter().any(|listed| listed.name == tool) {
+        if let Some(listed) = self.charter.tools.iter().find(|listed| listed.name == tool) {
+            if let Some(name) =
+                listed.owner.as_ref().filter(|_| self.owner_of_host_tool(tool).is_none_or(|real| real.id != owner.id))
+            {
+                return refuse(format!("a request for {tool} goes to its owner, {name}"));
+            }
             let is_granted =
                 self.roster.get(&asker.id).is_some_and(|member| self.grant_of(member).can_access_host_tools);
             return if is_granted {
@@ -45,7 +50,13 @@ impl Conversation {
     pub(crate) fn is_about_a_withheld_tool(&self, event: &ConversationEvent, owner: &ParticipantId) -> bool {
         let Some(stated) = &event.request else { return false };
         match self.requests.standing_of(event) {
-            Some(standing) => standing.to.id == *owner && self.tool_refusal(&standing).is_some(),
+            Some(standing) => {
+                // An owner that took the work on while it was granted must still be told to stop.
+                let took_it_on =
+                    standing.story.iter().any(|made| matches!(made.action, RequestMove::Approve | RequestMove::Start));
+                let stops_it = took_it_on && matches!(stated.action, Some(RequestMove::Revert | RequestMove::Withdraw));
+                standing.to.id == *owner && !stops_it && self.tool_refusal(&standing).is_some()
+            }
             // Its opening has not come, or was not taken in, so nothing shows that it is allowed.
             None => stated.tool.is_some(),
         }

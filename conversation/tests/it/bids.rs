@@ -56,3 +56,15 @@ fn a_named_robot_is_not_put_out_to_bids_but_a_robot_s_open_question_is() {
     sim.run(200);
     assert_eq!(sim.picks()[1..], ["c capabilityMatch", "b explicitAddress"]);
 }
+
+#[test]
+fn questions_that_pile_up_each_find_their_own_robot() {
+    let job = |id, keyword| robot(id).with_job(json!({ "keywords": [keyword] }));
+    let mut sim = desk(&[job("front", "key"), job("maid", "towel")], &[job("guide", "ramen")]);
+    for question in ["My key?", "A towel?", "Any ramen?", "And another towel?"] {
+        sim.person_says(question, None);
+        sim.run(300);
+    }
+    sim.run(60_000);
+    assert_eq!(sim.picks(), ["front", "maid", "guide", "maid"].map(|name| format!("{name} capabilityMatch")));
+}

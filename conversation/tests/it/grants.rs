@@ -140,3 +140,16 @@ fn an_expired_event_is_refused_cancelled_or_kept_as_history() {
     assert_eq!(sim.events(AWAY).take(2).map(|(_, event)| event.history).collect::<Vec<_>>(), [false, true]);
     assert!(!sim.was_played(HOME, "soon stale"));
 }
+
+#[test]
+fn an_owner_is_told_to_stop_even_once_the_grant_is_gone_and_only_the_owner_is_asked() {
+    let mut sim = team(json!({"tools": [{"name": "door", "owner": "lead"}], "grants": {"canAccessHostTools": true}}));
+    sim.tell("third", use_tool("door"));
+    assert!(sim.last_error(HOME, "third").message.contains("goes to its owner, lead"));
+    sim.tell("third", json!({"act": "request", "request": {"tool": "door"}}));
+    sim.make("lead", "approve", "R-001");
+    sim.make("lead", "start", "R-001");
+    grant(&mut sim, HOME, "third", json!({"canAccessHostTools": false}));
+    sim.make("third", "revert", "R-001");
+    assert_eq!(sim.events_to(HOME, "lead")[1].request.as_ref().unwrap().state, Some(RequestState::Reverted));
+}

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use stackchan_conversation::Control;
-use stackchan_protocol::{EndpointKind, ErrorCode, HostRuntime, HostType, Phase};
+use stackchan_protocol::{EndpointKind, ErrorCode, HostRuntime, HostType, ParticipantState, Phase};
 
 use crate::sim::{AWAY, Answer, HOME, Sim, robot};
 
@@ -93,4 +93,22 @@ fn an_operator_or_a_moderator_overrides_every_type_of_host_and_nobody_else_does(
         sim.person_commands("ＮＥＸＴ　＠judge", true);
         assert_eq!(sim.picks()[before..], ["b", "a", "judge"].map(|name| format!("{name} manualOverride")), "{host}");
     }
+}
+
+#[test]
+fn a_seat_can_undo_its_own_pause_and_mute_but_not_the_operator_s() {
+    let robots = ["judge", "a", "b", "mod"].map(|id| robot(id).thinking(10_000));
+    let mut sim = Sim::new(judged(json!({"type": "policy"})), &[&robots]);
+    let undo = |sim: &mut Sim| {
+        sim.send(HOME, "mod", json!({"steer": "unmute", "targets": ["b"]}));
+        sim.send(HOME, "mod", json!({"steer": "start"}));
+        (sim.status(HOME).phase, sim.status(HOME).agents[2].state == ParticipantState::Muted)
+    };
+    sim.send(HOME, "mod", json!({"steer": "mute", "targets": ["b"]}));
+    sim.send(HOME, "mod", json!({"steer": "pause"}));
+    assert_eq!(undo(&mut sim), (Phase::Talking, false));
+    sim.control(HOME, Control::Mute { agent: "b".into() }).unwrap();
+    sim.control(HOME, Control::Stop).unwrap();
+    assert_eq!(undo(&mut sim), (Phase::Paused, true));
+    assert!(sim.notices(HOME).last().unwrap().contains("only a person"));
 }

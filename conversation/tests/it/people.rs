@@ -95,3 +95,14 @@ fn an_old_line_or_one_of_unknown_age_is_shown_but_never_spoken_or_answered() {
         assert!(sim.venues[HOME].sounds.is_empty() && sim.turns_of(HOME, "a").is_empty());
     }
 }
+
+#[test]
+fn each_robot_that_waiting_people_have_named_gets_its_turn() {
+    let mut sim = Sim::new(json!({"limits": {"robot_turns": 0}}), &[&[robot("midori"), robot("ao"), robot("sakura")]]);
+    for name in ["midori", "sakura", "ao"] {
+        sim.person_says(&format!("{name}, how are you?"), None);
+        sim.run(200);
+    }
+    sim.run(60_000);
+    assert_eq!(sim.picks(), ["midori", "sakura", "ao"].map(|name| format!("{name} explicitAddress")));
+}

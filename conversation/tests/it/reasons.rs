@@ -110,9 +110,10 @@ fn a_safety_rule_stops_a_draft_at_its_own_venue_and_the_talk_moves_on() {
 
 #[test]
 fn a_blocked_word_is_not_posted_outside_a_turn_nor_read_out_for_a_person() {
-    let mut sim = Sim::new(json!({"safety": {"blocked": ["casino"]}}), &[&[robot("a")]]);
-    sim.send(HOME, "a", json!({"contentType": "application/json", "content": {"go": "Casinos"}}));
-    assert_eq!(sim.errors_to(HOME, "a"), [ErrorCode::Unsafe]);
+    let mut sim = Sim::new(json!({"safety": {"blocked": ["casino"]}}), &[&[robot("a"), robot("b").without_ghost()]]);
+    sim.send(HOME, "a", json!({"contentType": "application/json", "content": {"go": ["to\nCasinos"]}}));
+    sim.send(HOME, "a", json!({"act": "request", "targets": ["b"], "request": {"kind": "casino trip"}}));
+    assert_eq!(sim.errors_to(HOME, "a"), [ErrorCode::Unsafe; 2]);
     sim.person_says("say CASINO", None);
     sim.run(10_000);
     assert!(!sim.was_played(HOME, "say CASINO") && sim.speakers(HOME) == ["guest", "a"]);
@@ -137,4 +138,26 @@ fn a_lone_agent_that_kept_failing_is_tried_again_for_a_new_person() {
     let question = sim.person_says("two", None);
     sim.run(5000);
     assert!(sim.answer_to(HOME, &question).is_some());
+}
+
+#[test]
+fn data_answers_the_line_that_addressed_its_sender() {
+    let data = json!({"contentType": "application/json", "content": {"move": "e4"}});
+    let opener = robot("b").answering(Answer::Script(vec![
+        json!({"content": "Your move.", "targets": ["a"]}),
+        data.clone(),
+        data.clone(),
+    ]));
+    let mut sim = Sim::new(json!({}), &[&[opener, robot("a").answering(Answer::Script(vec![data; 2]))]]);
+    sim.run_until(|sim| sim.picks().len() == 5);
+    assert_eq!(sim.picks()[1..], ["a explicitAddress", "b longestSilent", "a longestSilent", "b longestSilent"]);
+}
+
+#[test]
+fn handoffs_cannot_hold_up_the_plan() {
+    let handoff = Answer::Script(vec![json!({"act": "handoff", "content": "Cats!", "topic": "cats"}); 9]);
+    let plan = json!({"topics": [{"title": "tea", "turns": 3}, "trains"]});
+    let mut sim = Sim::new(plan, &[&[robot("a").answering(handoff.clone()), robot("b").answering(handoff)]]);
+    sim.run_until(|sim| sim.lines(HOME).len() == 3);
+    assert_eq!(sim.last_decision(HOME).topic.as_deref(), Some("trains"));
 }

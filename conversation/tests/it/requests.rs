@@ -146,7 +146,7 @@ fn venues_agree_on_every_request_however_moves_cross() {
 fn a_marked_kind_needs_the_operator_or_a_moderator_and_then_gets_an_answer() {
     for by_operator in [true, false] {
         let mut sim = team(json!({"approvals": ["shutdown"]}));
-        sim.tell("lead", ask("worker", json!({"kind": "Shutdown"})));
+        sim.tell("lead", ask("worker", json!({"kind": "Ｓhutdown"})));
         assert!(sim.notices(AWAY)[0].contains("!sc approve R-001"));
         sim.make("worker", "approve", "R-001");
         sim.tell("worker", json!({"request": {"id": "R-001", "move": "approve", "by": {"id": "@operator", "name": "x", "kind": "person"}}}));
@@ -208,4 +208,16 @@ fn a_private_request_stays_between_its_parties_and_reports_need_no_floor() {
         sim.events_to(AWAY, "worker").iter().map(|event| event.text().unwrap()).collect::<Vec<_>>(),
         ["half done", "lunch"]
     );
+}
+
+#[test]
+fn a_request_that_waits_for_one_who_has_gone_says_so_and_a_moderator_can_close_it() {
+    let mut sim = team(json!({}));
+    sim.tell("lead", ask("worker", json!({})));
+    assert!(!sim.requests(HOME)[0].is_away);
+    sim.tell("worker", json!({"act": "leave"}));
+    sim.person_commands("withdraw R-001", false);
+    assert_eq!((sim.requests(HOME)[0].is_away, sim.state()), (true, RequestState::Pending));
+    sim.person_commands("withdraw R-001", true);
+    assert_eq!(sim.state(), RequestState::Withdrawn);
 }
