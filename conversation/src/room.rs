@@ -1,7 +1,7 @@
 //! Taking in news from the room.
 
 use stackchan_protocol::{
-    CancelReason, Charter, ConversationEvent, FromRoom, HostDecision, ParticipantId, Phase, RoomView,
+    CancelReason, Charter, ConversationEvent, FromRoom, HostDecision, ParticipantId, Phase, RoomView, Steer,
 };
 
 use crate::{Conversation, Entry, Movement, host::Cause, roster::Member, step::Step};
@@ -69,8 +69,11 @@ impl Conversation {
         // With no age, all that is known is that it came after the last thing heard from there.
         let last_heard = venue.map_or(0, |venue| self.venues.heard_at(venue)).max(1);
         self.deliver(step, event, event.age_ms.map_or(last_heard, |age| step.now.saturating_sub(age)));
-        // It is not obeyed, but nothing more will come of its turn.
+        // It is not obeyed, but nothing more will come of its turn, and an end lasts.
         self.close_turn_ended_by(step.now, event);
+        if event.steer == Some(Steer::End) {
+            self.obey_agent(step, event);
+        }
     }
 
     fn hear_decision(&mut self, step: &mut Step, decision: HostDecision, is_fresh: bool, may_be_awaited: bool) {

@@ -112,3 +112,16 @@ fn a_seat_can_undo_its_own_pause_and_mute_but_not_the_operator_s() {
     assert_eq!(undo(&mut sim), (Phase::Paused, true));
     assert!(sim.notices(HOME).last().unwrap().contains("only a person"));
 }
+
+#[test]
+fn a_hosting_seat_s_end_applies_however_late_it_comes() {
+    let charter = judged(json!({"type": "agentParticipant", "seat": "judge"}));
+    let mut sim = Sim::new(charter, &[&[robot("a"), robot("b"), robot("mod")], &[robot("judge")]]);
+    sim.run(1000);
+    sim.cut(AWAY);
+    sim.send(AWAY, "judge", json!({"steer": "end"}));
+    sim.run(30_000);
+    sim.heal(AWAY);
+    sim.run(10_000);
+    assert_eq!(sim.status(HOME).phase, Phase::Ended);
+}
