@@ -11,6 +11,7 @@ members:
   - { name: concierge, role: guide, brief: The neighbourhood }
 limits:
   robot_turns: 0    # They answer guests, and do not chat among themselves.
+  bid_ms: 5000      # The right answer matters more than a quick one. A call closes as soon as all have bid.
 
 # The simulated guest and robots. The keys of `answers` become the keywords of each robot's job.
 demo:

@@ -8,7 +8,7 @@ rules:
 host: { type: systemVoice }
 topics:
   - { title: 自己紹介, turns: 4, announce: ロボット座談会へようこそ。まずは自己紹介です。 }
-  - { title: 持ち主の自慢, turns: 3 }
+  - { title: 持ち主の自慢, turns: 3, first: みどり }
   - { title: 来年やってみたいこと, turns: 3, first: さくら }
 limits:
   robot_turns: 40

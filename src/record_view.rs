@@ -76,7 +76,8 @@ impl RecordView {
                 let data = event
                     .text()
                     .map(str::to_owned)
-                    .or((event.content_type != ContentType::Text).then(|| event.content.to_string()));
+                    .or((event.content_type != ContentType::Text && !event.content.is_null())
+                        .then(|| event.content.to_string()));
                 format!("<{}> {}", wire_name(&event.act), shorten(&data.unwrap_or_default(), DATA_CHARS))
             },
             str::to_owned,

@@ -21,6 +21,9 @@ use crate::{
 /// The confidence of a bid that gives none.
 const UNSTATED: f64 = 0.5;
 
+/// What the call and a bid may take, together, to cross to another venue and back.
+const ROUND_TRIP: Millis = 2_000;
+
 /// The newest call. It is kept after its window, for the next best when the winner fails.
 #[derive(Debug)]
 pub(crate) struct Call {
@@ -31,6 +34,12 @@ pub(crate) struct Call {
     has_asked_here: bool,
     /// 0 for one that has declined.
     bids: BTreeMap<ParticipantId, f64>,
+}
+
+impl Call {
+    fn closes_for(&self, bidder: &Member) -> Millis {
+        self.closes_at.saturating_add(if bidder.is_local() { 0 } else { ROUND_TRIP })
+    }
 }
 
 impl Conversation {
@@ -87,11 +96,11 @@ impl Conversation {
     }
 
     pub(crate) fn note_bid(&mut self, now: Millis, event: &ConversationEvent) {
-        let is_its_call =
-            |call: &&mut Call| event.call_id.as_ref() == Some(&call.decision.decision_id) && now < call.closes_at;
-        if let Some(call) =
-            self.call.as_mut().filter(is_its_call).filter(|_| self.roster.get(&event.sender.id).is_some())
-        {
+        let Some(bidder) = self.roster.get(&event.sender.id) else { return };
+        let is_its_call = |call: &&mut Call| {
+            event.call_id.as_ref() == Some(&call.decision.decision_id) && now < call.closes_for(bidder)
+        };
+        if let Some(call) = self.call.as_mut().filter(is_its_call) {
             let confidence = if event.act == Act::Propose { event.confidence.unwrap_or(UNSTATED) } else { 0.0 };
             call.bids.entry(event.sender.id.clone()).or_insert(confidence);
         }
@@ -105,7 +114,7 @@ impl Conversation {
         let Some(call) = self.call.as_ref().filter(|call| call.decision.follows(&key)) else {
             return bidders.next().map(|_| Choice::nobody(Silence::Calling(key)));
         };
-        if bidders.any(|member| !call.bids.contains_key(&member.id)) && !step.reached(call.closes_at) {
+        if bidders.any(|member| !call.bids.contains_key(&member.id) && !step.reached(call.closes_for(member))) {
             return Some(Choice::nobody(Silence::Calling(key)));
         }
         // One that has had its turn at this question is not awarded it again.

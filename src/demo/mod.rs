@@ -95,7 +95,6 @@ async fn perform(args: &Args, stage: &mut Stage) -> Result<()> {
         venue.device_urls.iter().try_for_each(|url| say(format_args!("  Robots at {:<6} {url}", venue.name)))?;
     }
     say(format_args!("  Join code        {}\n", venues[0].join_code))?;
-    say(production.invitation_to_type())?;
 
     let (heard, hearings) = mpsc::channel(64);
     let mut cast_at = BTreeSet::new();
@@ -109,8 +108,7 @@ async fn perform(args: &Args, stage: &mut Stage) -> Result<()> {
     let (progress, watched) = watch::channel(Progress::default());
     tokio::select! {
         result = show_talk(&venues[0], progress) => result,
-        result = ask_questions(&person, &production, watched) => result,
-        result = relay_typing(&person) => result,
+        result = bring_in_person(&person, &production, watched) => result,
         () = count_lines(hearings, cast_at.len(), args.turns) => {
             let at = if cast_at.len() == 1 { "the venue" } else { "both venues" };
             say(format_args!("{} lines were heard at {at}.", args.turns.unwrap_or_default()))
@@ -163,13 +161,23 @@ async fn show_talk(venue: &Venue, progress: watch::Sender<Progress>) -> Result<(
     }
 }
 
+/// Not before every robot is in, since a line to one that is not yet there would be answered by another.
+async fn bring_in_person(
+    person: &Person,
+    production: &Production,
+    mut progress: watch::Receiver<Progress>,
+) -> Result<()> {
+    progress.wait_for(|progress| progress.joined >= production.characters.len()).await?;
+    say(format_args!("\n{}", production.invitation_to_type()))?;
+    tokio::try_join!(ask_questions(person, production, progress), relay_typing(person)).map(drop)
+}
+
 /// The guest asks the charter's questions, each once the last has been answered.
 async fn ask_questions(
     person: &Person,
     production: &Production,
     mut progress: watch::Receiver<Progress>,
 ) -> Result<()> {
-    progress.wait_for(|progress| progress.joined >= production.characters.len()).await?;
     for question in &production.questions {
         let lines = progress.borrow().lines;
         person.say(question).await?;

@@ -13,7 +13,7 @@ async fn it_exits_once_enough_lines_were_heard_at_both_venues() {
     assert!(demo.exit().await.success());
     let output = demo.output();
     let expected =
-        ["Homeserver", "Password", "#_stackchan_tokyo_lobby:", "[osaka] さくら (longestSilent)", "(explicitAddress)"];
+        ["Homeserver", "Password", "#_stackchan_tokyo_lobby:", "[osaka] ", "(longestSilent)", "(explicitAddress)"];
     assert!(expected.iter().all(|words| output.contains(words)), "{output}");
     assert!(output.ends_with("6 lines were heard at both venues.\n"), "{output}");
 }

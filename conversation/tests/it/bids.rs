@@ -68,3 +68,12 @@ fn questions_that_pile_up_each_find_their_own_robot() {
     sim.run(60_000);
     assert_eq!(sim.picks(), ["front", "maid", "guide", "maid"].map(|name| format!("{name} capabilityMatch")));
 }
+
+#[test]
+fn a_bid_from_another_venue_gets_time_to_travel() {
+    let mut sim = desk(&[robot("near").bidding(Some(0.2))], &[robot("far").bidding(Some(0.9))]);
+    sim.delay = 900..=900;
+    sim.person_says("Who knows?", None);
+    sim.run_until(|sim| !sim.picks().is_empty());
+    assert_eq!(sim.picks(), ["far capabilityMatch"]);
+}
