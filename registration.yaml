@@ -18,6 +18,9 @@ sender_localpart: stackchan-bridge
 # With the usual limit, a robot could say one line in five seconds.
 rate_limited: false
 
+# Lets the appservice make and remove its users' devices. Tuwunel needs it.
+io.element.msc4190: true
+
 namespaces:
   users:
     - exclusive: true

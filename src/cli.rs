@@ -1,8 +1,10 @@
 use anyhow::Result;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::{
-    commands::{explain, follow, init, invite, log, requests, robots, serve, status, talk, venue},
+    commands::{
+        backup, doctor, explain, follow, init, invite, log, login, requests, robots, serve, status, talk, venue,
+    },
     demo,
     process::say,
 };
@@ -21,6 +23,10 @@ pub(crate) enum Command {
     Demo(demo::Args),
     /// Write config.toml and registration.yaml for your own homeserver
     Init(init::Args),
+    /// Sign in to an ordinary Matrix account, in place of `init`
+    Login(login::Args),
+    /// Sign out of that account
+    Logout(login::LogoutArgs),
     /// Run a venue, and the appservice too if the folder has one configured
     Serve(serve::VenueArgs),
     /// Run a venue alone, which may dial an appservice elsewhere
@@ -33,6 +39,10 @@ pub(crate) enum Command {
     Invite(invite::Args),
     /// Follow a room from now on
     Follow(follow::Args),
+    /// Leave a room
+    Unfollow(follow::UnfollowArgs),
+    /// Check each hop from a robot to a room, and name the fix of what is wrong
+    Doctor(doctor::Args),
     /// Show the link, the conversations and who is in them
     Status(status::Args),
     /// List, approve, invite and revoke devices
@@ -45,10 +55,16 @@ pub(crate) enum Command {
     Trace(requests::TraceArgs),
     /// Print a conversation's record, whether or not the gateway runs
     Log(log::Args),
+    /// Write a stopped venue's whole folder to one file
+    Export(backup::Args),
+    /// Make a folder from such a file
+    Import(backup::Args),
     /// Say whom each line addresses. Reads JSON lines with members, from and text on standard input
     Explain,
     /// Print the JSON Schema of the device protocol
     Schema,
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
 }
 
 impl Command {
@@ -68,6 +84,20 @@ impl Command {
             Self::Requests(args) => requests::run(args).await,
             Self::Trace(args) => requests::trace(args).await,
             Self::Log(args) => log::run(args).await,
+            Self::Login(args) => login::run(args).await,
+            Self::Logout(args) => login::logout(args).await,
+            Self::Unfollow(args) => follow::unfollow(args).await,
+            Self::Doctor(args) => doctor::run(args).await,
+            Self::Export(args) => backup::export(&args),
+            Self::Import(args) => backup::import(&args).await,
+            Self::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Cli::command(), "stackchan-bridge", &mut script);
+                // clap_complete 4.6 spells a hyphenated name in two ways, and then completes no subcommand in bash.
+                say(String::from_utf8_lossy(&script)
+                    .replace("stackchan__subcmd__bridge", "stackchan__bridge")
+                    .trim_end())
+            }
             Self::Explain => explain::run(),
             Self::Schema => say(format_args!("{:#}", stackchan_protocol::json_schema())),
         }

@@ -3,10 +3,13 @@
 use std::{
     net::{Ipv4Addr, SocketAddr, ToSocketAddrs},
     path::PathBuf,
+    time::Duration,
 };
 
 use anyhow::{Context, Result, anyhow};
 use serde::{Deserialize, Deserializer, de::Error};
+use stackchan_appservice::Caps;
+use stackchan_link::Permissions;
 use stackchan_protocol::VenueName;
 use url::Url;
 
@@ -14,7 +17,7 @@ use crate::{folder::Folder, text_file};
 
 pub(crate) const GATEWAY_PORT: u16 = 8780;
 pub(crate) const APPSERVICE_PORT: u16 = 8781;
-const SECTIONS: [&str; 5] = ["gateway", "matrix", "appservice", "link", "log"];
+const SECTIONS: [&str; 6] = ["gateway", "matrix", "appservice", "account", "link", "log"];
 /// In the environment, their items are separated by commas.
 const LISTS: [&str; 2] = ["gateway.charters", "gateway.follow"];
 
@@ -25,6 +28,8 @@ pub(crate) struct Config {
     /// Its presence turns the appservice on.
     pub(crate) matrix: Option<Matrix>,
     pub(crate) appservice: Appservice,
+    pub(crate) account: Account,
+    pub(crate) permissions: Permissions,
     pub(crate) link: Link,
     pub(crate) log: Log,
 }
@@ -41,6 +46,8 @@ pub(crate) struct Gateway {
     pub(crate) mdns: bool,
     pub(crate) link: Option<String>,
     pub(crate) link_ca_file: Option<PathBuf>,
+    #[serde(deserialize_with = "retention")]
+    pub(crate) retention: Option<Duration>,
 }
 
 #[derive(Deserialize)]
@@ -56,6 +63,17 @@ pub(crate) struct Matrix {
 pub(crate) struct Appservice {
     #[serde(deserialize_with = "address")]
     pub(crate) listen: SocketAddr,
+    pub(crate) max_puppets: usize,
+    pub(crate) max_rooms: usize,
+}
+
+/// The homeserver's limit on an ordinary account's events, in the terms of Synapse's `rc_message`.
+#[derive(Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Account {
+    #[serde(rename = "messages_per_second", deserialize_with = "interval")]
+    pub(crate) interval: Duration,
+    pub(crate) burst: u16,
 }
 
 #[derive(Deserialize)]
@@ -72,6 +90,14 @@ pub(crate) struct Link {
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Log {
     pub(crate) level: String,
+    pub(crate) format: LogFormat,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum LogFormat {
+    Text,
+    Json,
 }
 
 impl Config {
@@ -143,6 +169,19 @@ fn address<'de, D: Deserializer<'de>>(deserializer: D) -> Result<SocketAddr, D::
     parse_address(&String::deserialize(deserializer)?).map_err(D::Error::custom)
 }
 
+fn retention<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Duration>, D::Error> {
+    let text = String::deserialize(deserializer)?;
+    // To some a capital M is minutes, and to others a small one is months. The wrong guess deletes the record.
+    let is_clear = !text.trim_end().ends_with(['m', 'M']);
+    let span = humantime::parse_duration(&text).ok().filter(|span| is_clear && span.as_secs() > 0);
+    span.map(Some).ok_or_else(|| D::Error::custom(format!("{text:?} is not a time such as \"30days\" or \"12h\"")))
+}
+
+fn interval<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Duration, D::Error> {
+    let rate = Some(f64::deserialize(deserializer)?).filter(|rate| (0.05..=1000.0).contains(rate));
+    rate.map(|rate| Duration::from_secs_f64(1.0 / rate)).ok_or_else(|| D::Error::custom("give 0.05 to 1000"))
+}
+
 impl Default for Gateway {
     fn default() -> Self {
         Self {
@@ -154,13 +193,27 @@ impl Default for Gateway {
             mdns: true,
             link: None,
             link_ca_file: None,
+            retention: None,
         }
     }
 }
 
 impl Default for Appservice {
     fn default() -> Self {
-        Self { listen: (Ipv4Addr::LOCALHOST, APPSERVICE_PORT).into() }
+        let Caps { puppets: max_puppets, rooms: max_rooms } = Caps::default();
+        Self { listen: (Ipv4Addr::LOCALHOST, APPSERVICE_PORT).into(), max_puppets, max_rooms }
+    }
+}
+
+impl Appservice {
+    pub(crate) fn caps(&self) -> Caps {
+        Caps { puppets: self.max_puppets, rooms: self.max_rooms }
+    }
+}
+
+impl Default for Account {
+    fn default() -> Self {
+        Self { interval: Duration::from_secs(5), burst: 10 }
     }
 }
 
@@ -177,7 +230,7 @@ impl Default for Link {
 
 impl Default for Log {
     fn default() -> Self {
-        Self { level: "info".to_owned() }
+        Self { level: "info".to_owned(), format: LogFormat::Text }
     }
 }
 
@@ -214,6 +267,22 @@ mod tests {
         assert!(error("[gateway]\njoincode = 'x'").contains("joincode"));
         let syntax = error("[gateway]\njoin_code = hunter2");
         assert!(syntax.contains("line 2") && !syntax.contains("hunter2"), "{syntax}");
+    }
+
+    #[test]
+    fn the_permission_map_keeps_its_dots_and_capitals() {
+        let file = b"[permissions]\n'*' = 'block'\n'example.org' = 'user'\n'@Old.Name:example.org' = 'admin'";
+        let permissions = load(file, &[]).unwrap().permissions;
+        let levels = ["@x:y.example", "@a:example.org", "@Old.Name:example.org"].map(|user| permissions.level_of(user));
+        assert_eq!(format!("{levels:?}"), "[Block, User, Admin]");
+    }
+
+    #[test]
+    fn a_retention_that_could_be_misread_is_refused() {
+        let retention =
+            |text| load(b"", &[("STACKCHAN_GATEWAY_RETENTION", text)]).map(|config| config.gateway.retention);
+        assert_eq!(retention("30 days").unwrap(), Some(Duration::from_secs(30 * 86_400)));
+        assert!(["30", "0s", "6m", "soon"].into_iter().all(|text| retention(text).is_err()));
     }
 
     #[test]

@@ -48,6 +48,19 @@ impl Folder {
         self.0.join("appservice-data")
     }
 
+    /// The session of an ordinary account. Its presence turns that mode on.
+    pub(crate) fn session(&self) -> PathBuf {
+        self.0.join("account.json")
+    }
+
+    pub(crate) fn account_store(&self) -> PathBuf {
+        self.0.join("account-data")
+    }
+
+    pub(crate) fn keys(&self) -> PathBuf {
+        self.0.join("keys")
+    }
+
     pub(crate) fn venue_tokens(&self) -> VenueTokens {
         VenueTokens::at(self.0.join("venues.json"))
     }

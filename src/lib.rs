@@ -1,5 +1,6 @@
 //! The `stackchan-bridge` command.
 
+mod archive;
 mod cli;
 mod commands;
 mod config;
@@ -8,6 +9,7 @@ mod folder;
 /// Shared by the demo and the end-to-end tests. It is not for other programs, and may change at any time.
 #[doc(hidden)]
 pub mod local_synapse;
+mod matrix_side;
 mod node;
 mod operator_client;
 mod process;
@@ -23,11 +25,11 @@ pub fn main() -> ExitCode {
     let command = cli::Cli::parse().command;
     // One thread would do for the load; the second keeps sockets moving while the first waits for a file.
     let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build();
-    match runtime.map_err(Into::into).and_then(|runtime| runtime.block_on(command.run())) {
+    match runtime.map_err(Into::into).and_then(|runtime| runtime.block_on(Box::pin(command.run()))) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if process::is_broken_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("error: {error:#}");
+            process::complain(&error);
             ExitCode::FAILURE
         }
     }

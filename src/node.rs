@@ -1,24 +1,23 @@
-//! A gateway, with its appservice if it has one in the same process, built from a configuration.
+//! A gateway, with its Matrix side if that is in the same process, built from a configuration.
 
-use std::{path::PathBuf, sync::Arc};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, anyhow, bail};
-use stackchan_appservice::{Appservice, LinkListener, Registration, Tls};
+use anyhow::{Result, anyhow};
 use stackchan_gateway::{DEVICE_PATH, Gateway, api::room_name, reachable_addresses};
-use stackchan_link::{Dialer, LinkAddress};
-use stackchan_protocol::{Charter, VenueName};
+use stackchan_protocol::Charter;
 use tokio_util::sync::CancellationToken;
 
 use crate::{
     config::{self, Config},
     folder::{Folder, create_private_dir, write_private},
+    matrix_side::{MatrixSide, Mode},
     operator_client::Contact,
-    text_file,
 };
 
 pub(crate) struct Node {
     gateway: Gateway,
-    appservice: Option<Appservice>,
+    matrix: Option<MatrixSide>,
+    pub(crate) is_linked: bool,
     contact_file: PathBuf,
 }
 
@@ -27,16 +26,8 @@ impl Node {
         let settings = &config.gateway;
         let follow =
             settings.follow.iter().map(|room| room_name(room).map_err(|why| anyhow!(why))).collect::<Result<_>>()?;
-        let (appservice, link) = match (&config.matrix, &settings.link) {
-            (Some(_), Some(_)) => bail!("this folder has both [matrix] and gateway.link; keep one of them"),
-            (Some(_), None) => {
-                let appservice = open_appservice(folder, config, Some(settings.venue.clone())).await?;
-                let link = appservice.own_link();
-                (Some(appservice), link)
-            }
-            (None, Some(link)) => (None, Some(dialer(link, settings.link_ca_file.clone())?)),
-            (None, None) => (None, None),
-        };
+        let (matrix, link) = Mode::of(folder, config)?.open(folder, config).await?;
+        let is_linked = link.is_some();
         create_private_dir(&folder.gateway_store())?;
         let gateway = Gateway::open(stackchan_gateway::Config {
             store: folder.gateway_store(),
@@ -47,12 +38,18 @@ impl Node {
             follow,
             mdns: settings.mdns,
             link,
+            permissions: config.permissions.clone(),
+            retention: settings.retention,
         })
         .await?;
         let url = format!("http://{}", config::on_this_machine(gateway.address()));
-        let contact = Contact { url, token: gateway.operator_token().to_owned() };
+        let contact = Contact {
+            url,
+            token: gateway.operator_token().to_owned(),
+            join_code: Some(gateway.join_code().to_owned()),
+        };
         write_private(&folder.contact(), &serde_json::to_string_pretty(&contact)?)?;
-        Ok(Self { gateway, appservice, contact_file: folder.contact() })
+        Ok(Self { gateway, matrix, is_linked, contact_file: folder.contact() })
     }
 
     /// Those of the LAN first, and this machine's own last.
@@ -67,55 +64,21 @@ impl Node {
         self.gateway.join_code()
     }
 
+    /// The gateway stops first, so that its last lines still reach the room.
     pub(crate) async fn run(self, stop: CancellationToken) -> Result<()> {
-        let appservice = async {
-            match self.appservice {
-                Some(appservice) => anyhow::Ok(appservice.run(stop.clone()).await?),
-                None => Ok(()),
-            }
+        let gateway_has_stopped = CancellationToken::new();
+        let gateway = async {
+            self.gateway.run(stop).await?;
+            gateway_has_stopped.cancel();
+            Ok(())
         };
-        let result = tokio::try_join!(async { Ok(self.gateway.run(stop.clone()).await?) }, appservice);
+        let matrix = async {
+            let Some(matrix) = self.matrix else { return Ok(()) };
+            matrix.run(gateway_has_stopped.clone()).await
+        };
+        // The Matrix side is polled first, so that its portals are there before the gateway dials.
+        let result = tokio::try_join!(biased; matrix, gateway);
         let _ = std::fs::remove_file(self.contact_file);
         result.map(drop)
     }
-}
-
-pub(crate) async fn open_appservice(
-    folder: &Folder,
-    config: &Config,
-    own_venue: Option<VenueName>,
-) -> Result<Appservice> {
-    let matrix = matrix_of(folder, config)?;
-    let registration: Registration = text_file::read_yaml(&folder.registration())?;
-    registration.check().map_err(|why| anyhow!("{}: {why}", folder.registration().display()))?;
-    let tls = match (config.link.tls_certificate.clone(), config.link.tls_key.clone()) {
-        (Some(certificate), Some(key)) => Some(Tls { certificate, key }),
-        (None, None) => None,
-        _ => bail!("link.tls_certificate and link.tls_key go together"),
-    };
-    create_private_dir(&folder.appservice_store())?;
-    let config = stackchan_appservice::Config {
-        store: folder.appservice_store(),
-        homeserver: config::parse_url(&matrix.homeserver).context("matrix.homeserver")?,
-        server_name: matrix.server_name.clone(),
-        registration,
-        listen: config.appservice.listen,
-        link: LinkListener { address: config.link.listen, tls },
-        venue_tokens: folder.venue_tokens(),
-        own_venue,
-        room_version: matrix.room_version.clone(),
-    };
-    Ok(Appservice::open(config).await?)
-}
-
-pub(crate) fn matrix_of<'a>(folder: &Folder, config: &'a Config) -> Result<&'a config::Matrix> {
-    config.matrix.as_ref().with_context(|| format!("{} has no appservice; set one up with `init`", folder.0.display()))
-}
-
-fn dialer(link: &str, ca_file: Option<PathBuf>) -> Result<Dialer> {
-    let address: LinkAddress = link.parse().map_err(|why: &str| anyhow!(why))?;
-    Ok(Arc::new(move || {
-        let (address, ca_file) = (address.clone(), ca_file.clone());
-        Box::pin(async move { stackchan_link::dial(&address, ca_file.as_deref()).await })
-    }))
 }

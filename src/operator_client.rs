@@ -33,9 +33,12 @@ pub(crate) struct GatewayArg {
 
 /// What a running gateway leaves in its folder.
 #[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub(crate) struct Contact {
     pub(crate) url: String,
     pub(crate) token: String,
+    /// For a gateway whose output is a log, and so does not show it.
+    pub(crate) join_code: Option<String>,
 }
 
 #[derive(Clone)]
@@ -52,16 +55,22 @@ impl GatewayArg {
             self.token.clone().context("--gateway needs the operator's token, in STACKCHAN_TOKEN or --token")?;
         // A gateway speaks plain HTTP unless a proxy stands in front of it.
         let url = if url.contains("://") { url.clone() } else { format!("http://{url}") };
-        OperatorClient::new(Contact { url, token })
+        OperatorClient::new(Contact { url, token, join_code: None })
+    }
+}
+
+impl Contact {
+    pub(crate) fn in_folder(folder: &Folder) -> Result<Self> {
+        let absent =
+            || format!("no gateway is running in {}; start one with `serve`, or give --dir", folder.0.display());
+        anyhow::ensure!(folder.contact().exists(), absent());
+        serde_json::from_str(&text_file::read(&folder.contact())?).with_context(absent)
     }
 }
 
 impl OperatorClient {
     pub(crate) fn in_folder(folder: &Folder) -> Result<Self> {
-        let absent =
-            || format!("no gateway is running in {}; start one with `serve`, or give --dir", folder.0.display());
-        anyhow::ensure!(folder.contact().exists(), absent());
-        Self::new(serde_json::from_str(&text_file::read(&folder.contact())?).with_context(absent)?)
+        Self::new(Contact::in_folder(folder)?)
     }
 
     pub(crate) async fn command(&self, command: Command) -> Result<()> {

@@ -3,12 +3,17 @@
 use std::{
     fmt::Display,
     io::{self, IsTerminal, Write},
+    sync::atomic::{AtomicBool, Ordering},
 };
 
 use anyhow::{Context, Result};
 use tokio_util::sync::CancellationToken;
 use tracing::level_filters::LevelFilter;
 use tracing_subscriber::{filter::Targets, prelude::*};
+
+use crate::config::{self, LogFormat};
+
+static LOGS_JSON: AtomicBool = AtomicBool::new(false);
 
 /// Prints a line. Unlike `println!`, it does not panic when the reader has gone.
 pub(crate) fn say(line: impl Display) -> Result<()> {
@@ -25,11 +30,34 @@ pub(crate) fn printable(text: &str) -> String {
 }
 
 /// Logs to standard error. Libraries log errors only, since their details can hold tokens and lines.
-pub(crate) fn start_logging(level: &str) -> Result<()> {
-    let level: LevelFilter = level.parse().context("log.level must be error, warn, info, debug or off")?;
+pub(crate) fn start_logging(log: &config::Log) -> Result<()> {
+    let level: LevelFilter = log.level.parse().context("log.level must be error, warn, info, debug or off")?;
     let targets = Targets::new().with_default(LevelFilter::ERROR.min(level)).with_target("stackchan", level);
-    let format = tracing_subscriber::fmt::layer().with_writer(io::stderr).with_ansi(io::stderr().is_terminal());
-    Ok(tracing_subscriber::registry().with(format.with_target(false)).with(targets).try_init()?)
+    let format = tracing_subscriber::fmt::layer().with_writer(io::stderr).with_target(false);
+    let format = match log.format {
+        LogFormat::Text => format.with_ansi(io::stderr().is_terminal()).boxed(),
+        LogFormat::Json => format.json().flatten_event(true).with_current_span(false).with_span_list(false).boxed(),
+    };
+    LOGS_JSON.store(log.format == LogFormat::Json, Ordering::Relaxed);
+    Ok(tracing_subscriber::registry().with(format).with(targets).try_init()?)
+}
+
+/// Says why the process ends, in the form of its log.
+pub(crate) fn complain(error: &anyhow::Error) {
+    if LOGS_JSON.load(Ordering::Relaxed) { tracing::error!("{error:#}") } else { eprintln!("error: {error:#}") }
+}
+
+/// Asks on the terminal without showing what is typed, or else takes the next line of standard input.
+pub(crate) fn ask_secret(what: &str) -> Result<String> {
+    let mut secret = String::new();
+    if io::stdin().is_terminal() {
+        secret = rpassword::prompt_password(format!("{what}: "))?;
+    } else {
+        io::stdin().read_line(&mut secret)?;
+    }
+    let secret = secret.trim_end_matches(['\r', '\n']);
+    anyhow::ensure!(!secret.is_empty(), "{what}: none was given; type it, or pass it as a line on standard input");
+    Ok(secret.to_owned())
 }
 
 /// A token that is cancelled by Ctrl-C, or by the system's request to stop.

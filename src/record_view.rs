@@ -24,6 +24,9 @@ impl RecordView {
     /// `None` for an entry that shows only through others.
     pub(crate) fn show(&mut self, entry: &Entry) -> Option<String> {
         let text = match entry {
+            Entry::Event { event, .. } if event.redacted => {
+                format!("-- a message of {} was deleted", event.sender.name)
+            }
             Entry::Event { event, .. } if event.notice => format!("-- {}", event.text()?),
             Entry::Event { event, .. }
                 if event.call_id.is_some() && event.confidence.is_none() && event.text().is_none() =>

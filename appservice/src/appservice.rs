@@ -1,17 +1,24 @@
 use std::{net::SocketAddr, path::PathBuf, sync::Arc};
 
 use axum::serve::ListenerExt;
-use stackchan_link::{Dialer, Wire};
+use stackchan_link::Dialer;
 use stackchan_protocol::VenueName;
 use tokio::net::TcpListener;
-use tokio_util::sync::CancellationToken;
+use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
 use url::Url;
 
-use crate::{LinkListener, Registration, VenueTokens, health, hub::Hub, link_listener, routes::routes, venue};
+use crate::{
+    Caps, Finding, LinkListener, Registration, VenueTokens, check_server_name, health,
+    homeserver::{Homeserver, Role},
+    hub::{Hub, Settings},
+    link_listener, routes,
+};
 
 pub struct Config {
     /// The folder of the appservice's store.
     pub store: PathBuf,
+    /// The folder for the keys of encrypted rooms.
+    pub keys: PathBuf,
     pub homeserver: Url,
     pub server_name: String,
     pub registration: Registration,
@@ -24,6 +31,8 @@ pub struct Config {
     pub own_venue: Option<VenueName>,
     /// The version of new rooms. Left out, the homeserver chooses.
     pub room_version: Option<String>,
+    /// For each venue that has none of its own.
+    pub caps: Caps,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -41,42 +50,62 @@ pub enum Error {
 pub struct Appservice {
     hub: Arc<Hub>,
     listener: TcpListener,
-    listen: SocketAddr,
-    link: LinkListener,
+    config: Config,
 }
 
 impl Appservice {
     /// Opens the store and the homeserver's port. The homeserver itself need not be up.
     pub async fn open(config: Config) -> Result<Self, Error> {
-        let (listen, link) = (config.listen, config.link.clone());
-        let hub = Hub::open(config)?;
-        let listener = TcpListener::bind(listen).await.map_err(|error| cannot_listen(listen, error))?;
-        Ok(Self { hub, listener, listen, link })
+        let room_version = config.room_version.as_deref().map(str::parse).transpose();
+        let settings = Settings {
+            store: config.store.clone(),
+            keys: config.keys.clone(),
+            tokens: Some(config.venue_tokens.clone()),
+            own_venue: config.own_venue.clone(),
+            room_version: room_version.map_err(|why| Error::Config(format!("matrix.room_version: {why}")))?,
+            caps: config.caps,
+        };
+        let hub = Hub::open(config.to_homeserver()?, settings)?;
+        let listener = TcpListener::bind(config.listen).await.map_err(|error| cannot_listen(config.listen, error))?;
+        Ok(Self { hub, listener, config })
+    }
+
+    /// Checks both ways between appservice and homeserver. If no appservice runs, it answers the ping itself.
+    pub async fn examine(config: &Config) -> Result<Vec<Finding>, Error> {
+        let homeserver = config.to_homeserver()?;
+        config.link.check()?;
+        let _stand_in = TcpListener::bind(config.listen).await.ok().map(|listener| {
+            let serving = axum::serve(listener, routes::ping_only(&config.registration));
+            AbortOnDropHandle::new(tokio::spawn(serving.into_future()))
+        });
+        Ok(health::examine(&homeserver).await)
     }
 
     /// The link for the gateway in this process, if one was named.
     pub fn own_link(&self) -> Option<Dialer> {
-        let (hub, name) = (self.hub.clone(), self.hub.own_venue.clone()?);
-        Some(Arc::new(move || {
-            let (near, far) = Wire::pair();
-            tokio::spawn(venue::serve(hub.clone(), name.clone(), far));
-            Box::pin(std::future::ready(Ok(near)))
-        }))
+        self.hub.own_link()
     }
 
     /// Runs until `shutdown`, or until the store fails.
     pub async fn run(self, shutdown: CancellationToken) -> Result<(), Error> {
-        let hub = &self.hub;
-        let _stop_tasks = hub.stopping.clone().drop_guard();
-        hub.resume_portals()?;
-        let listener = self.listener.tap_io(|stream| drop(stream.set_nodelay(true)));
+        let Self { hub, listener, config } = self;
+        let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
+        let routes = routes::all(hub.clone(), &config.registration);
         tokio::select! {
-            () = shutdown.cancelled() => Ok(()),
-            error = hub.failure() => Err(error.into()),
-            result = axum::serve(listener, routes(hub.clone())) => result.map_err(|e| cannot_listen(self.listen, e)),
-            result = link_listener::serve(hub.clone(), &self.link) => result,
-            never = health::watch(hub) => match never {},
+            // The portals must be there before the first transaction is.
+            biased;
+            result = hub.run(shutdown) => result,
+            result = axum::serve(listener, routes) => result.map_err(|error| cannot_listen(config.listen, error)),
+            result = link_listener::serve(hub.clone(), config.venue_tokens, &config.link) => result,
         }
+    }
+}
+
+impl Config {
+    fn to_homeserver(&self) -> Result<Homeserver, Error> {
+        let name = check_server_name(&self.server_name);
+        let name = name.map_err(|why| Error::Config(format!("matrix.server_name: {why}")))?;
+        Homeserver::new(self.homeserver.clone(), name, Role::Appservice(self.registration.clone()))
     }
 }
 

@@ -1,27 +1,52 @@
-//! Checks both directions between appservice and homeserver, and names the cause and the fix of what is wrong.
+//! Checks each hop between bridge and homeserver, and names the cause and the fix of what is wrong.
 
 use std::{convert::Infallible, time::Duration};
 
 use reqwest::StatusCode;
-use ruma::api::client::{account::whoami, appservice::request_ping};
+use ruma::{
+    DeviceId, UserId,
+    api::client::{account::whoami, appservice::request_ping, keys::get_keys},
+};
+use serde_json::Value;
 use stackchan_link::Backoff;
 
-use crate::{homeserver::RequestError, hub::Hub, names::PREFIX};
+use crate::{
+    Registration,
+    homeserver::{Homeserver, RequestError, Role},
+    hub::Hub,
+    names::PREFIX,
+};
 
 const WHEN_WELL: Duration = Duration::from_secs(30);
 const WHEN_UNWELL: Duration = Duration::from_secs(3);
-const RELOAD: &str = "give the homeserver this folder's registration.yaml, and restart it";
+/// A third of the age at which a line is stale.
+const LARGEST_CLOCK_ERROR: Duration = Duration::from_secs(5);
+const RELOAD: &str = "give the homeserver this folder's registration.yaml, and restart it or register it anew";
+
+/// How one hop stands.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Finding {
+    pub hop: String,
+    /// What was seen, or else what is wrong and its fix.
+    pub outcome: Result<String, String>,
+}
 
 /// A ping also makes Synapse retry at once what it could not deliver.
 pub(crate) async fn watch(hub: &Hub) -> Infallible {
+    let homeserver = &*hub.homeserver;
     let mut backoff = Backoff::up_to(WHEN_UNWELL);
     let mut last = None;
     loop {
-        let problem = check(hub).await.err();
+        let checked = match (check_way_there(homeserver).await, &homeserver.role) {
+            (Ok(_), Role::Appservice(registration)) => check_way_back(homeserver, registration).await,
+            (checked, _) => checked,
+        };
+        let problem = checked.err();
         if last.as_ref() != Some(&problem) {
-            match &problem {
-                Some(problem) => tracing::error!("{problem}"),
-                None => tracing::info!("the homeserver at {} and the appservice reach each other", hub.homeserver.url),
+            match (&problem, &homeserver.role) {
+                (Some(problem), _) => tracing::error!("{problem}"),
+                (None, Role::Account { user, .. }) => tracing::info!("signed in as {user} at {}", homeserver.url),
+                (None, _) => tracing::info!("the homeserver at {} and the appservice reach each other", homeserver.url),
             }
             hub.report_homeserver(problem.clone());
         }
@@ -34,10 +59,31 @@ pub(crate) async fn watch(hub: &Hub) -> Infallible {
     }
 }
 
+/// Stops at the first hop that the later ones depend on.
+pub(crate) async fn examine(homeserver: &Homeserver) -> Vec<Finding> {
+    let finding = |hop: &str, outcome| Finding { hop: hop.to_owned(), outcome };
+    let mut findings = vec![finding("bridge → homeserver", check_way_there(homeserver).await)];
+    if findings[0].outcome.is_err() {
+        return findings;
+    }
+    findings.extend(homeserver.clock_error().map(|error| finding("clock", check_clock(error))));
+    findings.push(match &homeserver.role {
+        Role::Appservice(registration) => {
+            finding("homeserver → appservice", check_way_back(homeserver, registration).await)
+        }
+        Role::Account { user, device, .. } => finding("encryption", check_signature(homeserver, user, device).await),
+    });
+    findings
+}
+
 /// Words for an error that may mean that the set-up is wrong.
-pub(crate) fn explain(hub: &Hub, error: &RequestError) -> String {
-    let url = &hub.homeserver.url;
+pub(crate) fn explain(homeserver: &Homeserver, error: &RequestError) -> String {
+    let url = &homeserver.url;
+    let is_account = matches!(homeserver.role, Role::Account { .. });
     match error {
+        RequestError::Unreachable(why) if is_account => {
+            format!("cannot reach the homeserver at {url} ({why}); check this machine's network")
+        }
         RequestError::Unreachable(why) => {
             format!(
                 "cannot reach the homeserver at {url} ({why}); start it, or correct matrix.homeserver in config.toml"
@@ -46,6 +92,10 @@ pub(crate) fn explain(hub: &Hub, error: &RequestError) -> String {
         RequestError::NotMatrix(status) if status.is_server_error() => {
             format!("the proxy at {url} answers {status}; start the homeserver behind it")
         }
+        _ if is_account && error.is("M_UNKNOWN_TOKEN") => {
+            "the account has been signed out; stop the venue, and run `logout` and `login`".to_owned()
+        }
+        _ if is_account => error.to_string(),
         _ if matches!(error, RequestError::NotMatrix(_)) || error.is("M_UNRECOGNIZED") => format!(
             "{url} does not answer as a Matrix homeserver; set matrix.homeserver in config.toml to its client API"
         ),
@@ -53,31 +103,33 @@ pub(crate) fn explain(hub: &Hub, error: &RequestError) -> String {
             format!("the homeserver does not know the as_token, so it has not loaded the registration; {RELOAD}")
         }
         _ if error.is("M_EXCLUSIVE") => {
-            format!("the homeserver's registration has no namespace for {PREFIX}… on {}; {RELOAD}", hub.server_name)
+            format!("the homeserver's registration has no namespace for {PREFIX}… on {}; {RELOAD}", homeserver.name)
         }
         _ => error.to_string(),
     }
 }
 
-async fn check(hub: &Hub) -> Result<(), String> {
-    let me = hub.homeserver.as_appservice(whoami::v3::Request::new()).await.map_err(|error| explain(hub, &error))?;
-    if me.user_id.server_name() != hub.server_name {
+async fn check_way_there(homeserver: &Homeserver) -> Result<String, String> {
+    let me = homeserver.as_itself(whoami::v3::Request::new()).await.map_err(|error| explain(homeserver, &error))?;
+    if me.user_id.server_name() != homeserver.name {
         return Err(format!(
             "the homeserver's name is {}, not {}; correct matrix.server_name in config.toml and the namespaces in \
              registration.yaml",
             me.user_id.server_name(),
-            hub.server_name
+            homeserver.name
         ));
     }
-    let Err(error) = hub.homeserver.as_appservice(request_ping::v1::Request::new(hub.registration.id.clone())).await
-    else {
-        return Ok(());
+    Ok(format!("{} knows the bridge as {}", homeserver.url, me.user_id))
+}
+
+async fn check_way_back(homeserver: &Homeserver, registration: &Registration) -> Result<String, String> {
+    let url = registration.url.as_deref().unwrap_or_default();
+    let Err(error) = homeserver.as_itself(request_ping::v1::Request::new(registration.id.clone())).await else {
+        return Ok(format!("its ping arrives at {url}"));
     };
-    let url = hub.registration.url.as_deref().unwrap_or_default();
-    let RequestError::Refused { code, message, .. } = &error else { return Err(explain(hub, &error)) };
+    let RequestError::Refused { code, message, .. } = &error else { return Err(explain(homeserver, &error)) };
     Err(match code.as_str() {
-        // The server is older than pings.
-        "M_UNRECOGNIZED" => return Ok(()),
+        "M_UNRECOGNIZED" => return Ok("not checked, since the homeserver is older than pings".to_owned()),
         "M_BAD_STATUS" if message == "HTTP 403" => {
             format!("the homeserver's hs_token is not the one in registration.yaml; {RELOAD}")
         }
@@ -85,13 +137,38 @@ async fn check(hub: &Hub) -> Result<(), String> {
             "something other than this appservice answers the homeserver ({message}); correct url ({url}) in \
              registration.yaml, {RELOAD}"
         ),
-        "M_CONNECTION_FAILED" | "M_CONNECTION_TIMEOUT" | "M_URL_NOT_SET" => format!(
+        // Continuwuity answers M_UNKNOWN whatever went wrong.
+        "M_CONNECTION_FAILED" | "M_CONNECTION_TIMEOUT" | "M_URL_NOT_SET" | "M_UNKNOWN" => format!(
             "the homeserver cannot reach the appservice; make url ({url}) in registration.yaml lead from there to \
              appservice.listen in config.toml, {RELOAD}"
         ),
         "M_FORBIDDEN" => {
-            format!("the homeserver knows the as_token under an id other than {}; {RELOAD}", hub.registration.id)
+            format!("the homeserver knows the as_token under an id other than {}; {RELOAD}", registration.id)
         }
-        _ => explain(hub, &error),
+        _ => explain(homeserver, &error),
     })
+}
+
+fn check_clock(error: Duration) -> Result<String, String> {
+    if error <= LARGEST_CLOCK_ERROR {
+        return Ok("it agrees with the homeserver's".to_owned());
+    }
+    let seconds = error.as_secs();
+    Err(format!("it is {seconds} s from the homeserver's, so other venues' lines may count as stale; turn on NTP"))
+}
+
+/// Looks for a signature by the owner's present key. Checking it is the business of those who rely on it.
+async fn check_signature(homeserver: &Homeserver, user: &UserId, device: &DeviceId) -> Result<String, String> {
+    let mut request = get_keys::v3::Request::new();
+    request.device_keys.insert(user.to_owned(), vec![device.to_owned()]);
+    let keys = homeserver.as_itself(request).await.map_err(|error| explain(homeserver, &error))?;
+    let signer = keys.self_signing_keys.get(user).and_then(|key| key.deserialize().ok()?.keys.into_keys().next());
+    let own =
+        keys.device_keys.get(user).and_then(|devices| devices.get(device)?.deserialize_as_unchecked::<Value>().ok());
+    if own.zip(signer).is_some_and(|(own, signer)| own["signatures"][user.as_str()][signer.as_str()].is_string()) {
+        return Ok(format!("the device {device} is cross-signed"));
+    }
+    Err("this device is not verified, so people in encrypted rooms see a warning or nothing; stop the venue, and run \
+         `login --recovery-key`"
+        .to_owned())
 }

@@ -17,10 +17,12 @@ use tokio::{
 };
 use tokio_rustls::{TlsAcceptor, server::TlsStream};
 
-use crate::{Error, hub::Hub, routes::bearer_token, venue};
+use crate::{Error, VenueTokens, hub::Hub, routes::bearer_token, venue};
 
 const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(10);
 const MOST_HANDSHAKES: usize = 256;
+/// How soon a change to the tokens takes effect.
+const TOKEN_CHECK: Duration = Duration::from_secs(1);
 
 #[derive(Debug, Clone)]
 pub struct LinkListener {
@@ -35,16 +37,22 @@ pub struct Tls {
     pub key: PathBuf,
 }
 
+impl LinkListener {
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        self.tls.as_ref().map(acceptor).transpose().map(drop)
+    }
+}
+
 /// An appservice that serves only the venue in its own process opens no port until another has been added.
-pub(crate) async fn serve(hub: Arc<Hub>, config: &LinkListener) -> Result<(), Error> {
+pub(crate) async fn serve(hub: Arc<Hub>, tokens: VenueTokens, config: &LinkListener) -> Result<(), Error> {
     let acceptor = config.tls.as_ref().map(acceptor).transpose()?;
-    while hub.own_venue.is_some() && hub.tokens.names().is_ok_and(|names| names.is_empty()) {
-        tokio::time::sleep(Duration::from_secs(1)).await;
+    while hub.settings.own_venue.is_some() && tokens.names().is_ok_and(|names| names.is_empty()) {
+        tokio::time::sleep(TOKEN_CHECK).await;
     }
     let cannot_listen = |error| Error::Listen { key: "link.listen", address: config.address, error };
     let tcp = TcpListener::bind(config.address).await.map_err(cannot_listen)?;
     let tcp = tcp.tap_io(|stream| drop(stream.set_nodelay(true)));
-    let routes = Router::new().route(stackchan_link::PATH, get(upgrade)).with_state(hub);
+    let routes = Router::new().route(stackchan_link::PATH, get(upgrade)).with_state((hub, tokens));
     tracing::info!("gateways can dial in at {} ({})", config.address, if acceptor.is_some() { "wss" } else { "ws" });
     match acceptor {
         Some(acceptor) => axum::serve(TlsListener { tcp, acceptor, handshakes: JoinSet::new() }, routes).await,
@@ -53,17 +61,34 @@ pub(crate) async fn serve(hub: Arc<Hub>, config: &LinkListener) -> Result<(), Er
     .map_err(cannot_listen)
 }
 
-async fn upgrade(State(hub): State<Arc<Hub>>, headers: HeaderMap, upgrade: WebSocketUpgrade) -> Response {
-    match hub.tokens.venue_with(bearer_token(&headers).unwrap_or_default()) {
-        Ok(Some(name)) if hub.own_venue.as_ref() == Some(&name) => stackchan_link::accept(upgrade, |wire| async move {
-            wire.refuse(&format!("{name} is the name of the appservice's own venue; add one with another name")).await;
-        }),
-        Ok(Some(name)) => stackchan_link::accept(upgrade, |wire| venue::serve(hub, name, wire)),
+async fn upgrade(
+    State((hub, tokens)): State<(Arc<Hub>, VenueTokens)>,
+    headers: HeaderMap,
+    upgrade: WebSocketUpgrade,
+) -> Response {
+    let token = bearer_token(&headers).unwrap_or_default().to_owned();
+    match tokens.venue_with(&token) {
+        Ok(Some(name)) if hub.settings.own_venue.as_ref() == Some(&name) => {
+            stackchan_link::accept(upgrade, async move |wire| {
+                wire.refuse(&format!("{name} is the name of the appservice's own venue; add one with another name"))
+                    .await;
+            })
+        }
+        Ok(Some(name)) => {
+            stackchan_link::accept(upgrade, async move |wire| venue::serve(&hub, name, wire, revoked(tokens, token)))
+        }
         Ok(None) => StatusCode::FORBIDDEN.into_response(),
         Err(why) => {
             tracing::error!("cannot check a venue's token: {why}");
             StatusCode::INTERNAL_SERVER_ERROR.into_response()
         }
+    }
+}
+
+/// A file that cannot be read for a moment revokes nobody.
+async fn revoked(tokens: VenueTokens, token: String) {
+    while !tokens.venue_with(&token).is_ok_and(|venue| venue.is_none()) {
+        tokio::time::sleep(TOKEN_CHECK).await;
     }
 }
 

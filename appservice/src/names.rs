@@ -1,5 +1,7 @@
 //! The Matrix names of a venue's users and rooms. No two venues, agents or conversations share one.
 
+use std::time::Duration;
+
 use ruma::{OwnedRoomAliasId, OwnedServerName, OwnedUserId, UserId};
 use sha2::{Digest, Sha256};
 use stackchan_protocol::{AgentId, ConversationId, ParticipantId, VenueName};
@@ -18,18 +20,48 @@ pub fn check_server_name(name: &str) -> Result<OwnedServerName, String> {
 #[derive(Debug, Clone)]
 pub(crate) struct Names {
     pub(crate) venue: VenueName,
+    /// The user that speaks for the venue itself.
     pub(crate) host: OwnedUserId,
     server: OwnedServerName,
+    users: Users,
+}
+
+#[derive(Debug, Clone)]
+enum Users {
+    /// A user for each agent, whose localpart starts with this.
+    Puppets { stem: String },
+    /// One user for all, which may send an event each `interval`.
+    Account { interval: Duration },
 }
 
 impl Names {
     pub(crate) fn new(venue: &VenueName, server: &OwnedServerName) -> Self {
-        let host = format!("@{PREFIX}{}:{server}", escape(venue.as_str(), is_localpart_safe));
-        Self { venue: venue.clone(), host: host.parse().expect("it is escaped and short"), server: server.clone() }
+        let stem = format!("{PREFIX}{}", escape(venue.as_str(), is_localpart_safe));
+        let host = format!("@{stem}:{server}").parse().expect("it is escaped and short");
+        Self { venue: venue.clone(), host, server: server.clone(), users: Users::Puppets { stem } }
+    }
+
+    pub(crate) fn of_account(venue: &VenueName, user: &UserId, interval: Duration) -> Self {
+        let (host, server) = (user.to_owned(), user.server_name().to_owned());
+        Self { venue: venue.clone(), host, server, users: Users::Account { interval } }
+    }
+
+    /// For a room in which a puppet stands for its venue, such as a direct chat.
+    pub(crate) fn with_host(&self, puppet: OwnedUserId) -> Self {
+        Self { host: puppet, ..self.clone() }
+    }
+
+    pub(crate) fn is_account(&self) -> bool {
+        matches!(self.users, Users::Account { .. })
+    }
+
+    pub(crate) fn pace_ms(&self) -> u64 {
+        if let Users::Account { interval } = self.users { interval.as_millis() as u64 } else { 0 }
     }
 
     pub(crate) fn puppet(&self, agent: &AgentId) -> OwnedUserId {
-        let start = format!("@{}_", self.host.localpart());
+        let Users::Puppets { stem } = &self.users else { return self.host.clone() };
+        let start = format!("@{stem}_");
         let mut name = escape(agent.as_str(), |c| c == '_' || is_localpart_safe(c));
         if start.len() + name.len() + 1 + self.server.as_str().len() > ID_BYTES {
             // No escaped name has "==" in it.
@@ -41,12 +73,15 @@ impl Names {
     pub(crate) fn alias(&self, conversation: &ConversationId) -> Option<OwnedRoomAliasId> {
         let venue = escape(self.venue.as_str(), |c| !matches!(c, '_' | ':' | '='));
         let conversation = escape(conversation.as_str(), |c| !matches!(c, ':' | '='));
-        format!("#{PREFIX}{venue}_{conversation}:{}", self.server).parse().ok()
+        // An account shares its server with strangers, and the prefix may be an appservice's.
+        let start = if self.is_account() { format!("stackchan_{}_", self.host.localpart()) } else { PREFIX.to_owned() };
+        format!("#{start}{venue}_{conversation}:{}", self.server).parse().ok()
     }
 
     /// Whether the user is this venue's host or one of its puppets.
     pub(crate) fn owns(&self, user: &UserId) -> bool {
-        let rest = user.localpart().strip_prefix(self.host.localpart());
+        let Users::Puppets { stem } = &self.users else { return user == self.host };
+        let rest = user.localpart().strip_prefix(stem);
         user.server_name() == self.server && rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('_'))
     }
 
@@ -72,6 +107,22 @@ impl Names {
         let own = inner.map_or(Some(ParticipantId::host()), |inner| inner.parse().ok());
         own.filter(|own| self.to_room(own) == *id && own != id).unwrap_or_else(|| id.clone())
     }
+
+    /// The same for one who speaks or is spoken to. An account's bare id is then its owner, and not the venue.
+    pub(crate) fn speaker_to_venue(&self, id: &ParticipantId) -> ParticipantId {
+        if self.is_account() && id.as_str() == self.host { id.clone() } else { self.to_venue(id) }
+    }
+}
+
+/// Whether some appservice of ours made the user, so that it is no person.
+pub(crate) fn is_bridged(user: &UserId) -> bool {
+    user.localpart().starts_with(PREFIX)
+}
+
+/// The venue's name, if the user is the host of one.
+pub(crate) fn venue_of_host(user: &UserId) -> Option<String> {
+    let escaped = user.localpart().strip_prefix(PREFIX).filter(|rest| !rest.contains('_'))?.replace('=', "%");
+    Some(percent_encoding::percent_decode_str(&escaped).decode_utf8_lossy().into_owned())
 }
 
 pub(crate) fn room_id(user: &UserId, inner: Option<&str>) -> ParticipantId {

@@ -15,7 +15,7 @@ use ruma::UserId;
 use serde::Deserialize;
 use serde_json::{Value, json, value::RawValue};
 
-use crate::{hub::Hub, names::Names, venue_tokens::hash};
+use crate::{Registration, hub::Hub, metrics, venue_tokens::hash};
 
 /// A transaction of a hundred large events can pass 6.5 MB.
 const TRANSACTION_BYTES: usize = 32 * 1024 * 1024;
@@ -36,20 +36,32 @@ struct LegacyToken {
     access_token: Option<String>,
 }
 
-pub(crate) fn routes(hub: Arc<Hub>) -> Router {
-    let guarded = |route: MethodRouter<Arc<Hub>>| route.route_layer(from_fn_with_state(hub.clone(), authenticate));
+pub(crate) fn all(hub: Arc<Hub>, registration: &Registration) -> Router {
+    let guarded = |route: MethodRouter<Arc<Hub>>| {
+        route.route_layer(from_fn_with_state(hash(&registration.hs_token), authenticate))
+    };
     let with_legacy_path = Router::new()
         .route("/transactions/{id}", guarded(put(transaction)))
         .route("/users/{user}", guarded(get(user)))
         .route("/rooms/{alias}", guarded(get(room)));
     let unrecognized = |status| async move || MatrixError(status, "M_UNRECOGNIZED", "unrecognized request".to_owned());
     Router::new()
-        .nest("/_matrix/app/v1", with_legacy_path.clone().route("/ping", guarded(post(async || Json(json!({}))))))
+        .nest("/_matrix/app/v1", with_legacy_path.clone())
         .merge(with_legacy_path)
+        .with_state(hub)
+        .merge(ping_only(registration))
+        .route("/health/live", get(async || "live\n"))
+        // It is ready without its homeserver too, or a load balancer would keep the two apart for good.
         .route("/health/ready", get(async || "ready\n"))
+        .route("/metrics", get(async || ([(header::CONTENT_TYPE, prometheus::TEXT_FORMAT)], metrics::as_text())))
         .method_not_allowed_fallback(unrecognized(StatusCode::METHOD_NOT_ALLOWED))
         .fallback(unrecognized(StatusCode::NOT_FOUND))
-        .with_state(hub)
+}
+
+/// A transaction gets 404 from this, so the homeserver keeps it for later.
+pub(crate) fn ping_only(registration: &Registration) -> Router {
+    let guard = from_fn_with_state(hash(&registration.hs_token), authenticate);
+    Router::new().route("/_matrix/app/v1/ping", post(async || Json(json!({}))).route_layer(guard))
 }
 
 pub(crate) fn bearer_token(headers: &HeaderMap) -> Option<&str> {
@@ -57,14 +69,14 @@ pub(crate) fn bearer_token(headers: &HeaderMap) -> Option<&str> {
     scheme.eq_ignore_ascii_case("bearer").then_some(token)
 }
 
-async fn authenticate(State(hub): State<Arc<Hub>>, request: Request, next: Next) -> Result<Response, MatrixError> {
+async fn authenticate(State(token_hash): State<String>, request: Request, next: Next) -> Result<Response, MatrixError> {
     let legacy = Query::<LegacyToken>::try_from_uri(request.uri()).ok().and_then(|query| query.0.access_token);
     // Compared as hashes, so that the time taken tells nothing of the token.
     let given: Vec<_> = bearer_token(request.headers()).into_iter().chain(legacy.as_deref()).map(hash).collect();
     if given.is_empty() {
         return Err(MatrixError(StatusCode::UNAUTHORIZED, "M_UNAUTHORIZED", "the hs_token is missing".to_owned()));
     }
-    if given.iter().any(|given| *given != hash(&hub.registration.hs_token)) {
+    if given.iter().any(|given| *given != token_hash) {
         return Err(MatrixError(StatusCode::FORBIDDEN, "M_FORBIDDEN", "the hs_token is wrong".to_owned()));
     }
     Ok(next.run(request).await)
@@ -87,9 +99,9 @@ async fn transaction(State(hub): State<Arc<Hub>>, body: Body) -> Answer {
 /// A venue's host can be invited before the venue has ever connected.
 async fn user(State(hub): State<Arc<Hub>>, Path(user): Path<String>) -> Answer {
     let user = <&UserId>::try_from(user.as_str()).map_err(|_| not_found("user"))?;
-    let venues = hub.tokens.names().unwrap_or_default().into_iter().chain(hub.own_venue.clone());
-    if let Some(names) = venues.map(|venue| Names::new(&venue, &hub.server_name)).find(|names| names.host == user) {
-        let _ = hub.make_host_ready(&names).await;
+    let added = hub.settings.tokens.iter().flat_map(|tokens| tokens.names().unwrap_or_default());
+    if added.chain(hub.settings.own_venue.clone()).any(|venue| hub.names_of(&venue).host == user) {
+        let _ = hub.homeserver.make_ready(user).await;
     }
     hub.homeserver.is_ready(user).then(|| Json(json!({}))).ok_or_else(|| not_found("user"))
 }

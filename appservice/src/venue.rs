@@ -2,14 +2,18 @@
 
 use std::{
     collections::BTreeMap,
+    convert::Infallible,
     sync::{Arc, Mutex},
+    time::Duration,
 };
 
+use ruma::{RoomId, UserId};
 use stackchan_link::{
-    Answer, AppserviceEnd, Call, Down, Inbox, Incoming, LinkError, Notice, Peer, Session, Signal, Welcome, Wire,
+    Answer, AppserviceEnd, Call, Down, Inbox, Incoming, Level, LinkError, Notice, Peer, Permissions, RoomInfo, Session,
+    Signal, Welcome, Wire,
 };
 use stackchan_protocol::{ConversationId, VenueName};
-use stackchan_store::{Batch, Outbox, Result, Store};
+use stackchan_store::{Batch, Outbox, Result, Table};
 use tokio::{
     sync::{Notify, mpsc},
     task::JoinSet,
@@ -18,21 +22,33 @@ use tokio_util::sync::CancellationToken;
 
 use crate::{
     hub::Hub,
+    invitations::{self, Invitations},
     lock,
     mapping::RoomEvent,
+    media::Media,
     names::Names,
     portal::{self, Portal},
+    profiles::Profiles,
 };
 
-const MOST_CONVERSATIONS: usize = 1000;
+/// Those that have no room count too, since each has queues.
+const MOST_CONVERSATIONS: usize = 10_000;
 const MOST_CALLS: usize = 32;
 const QUEUE: usize = 64;
+/// A notice can be lost, and a gateway that waits for one would stay silent.
+const REPEAT_CLEAR: Duration = Duration::from_secs(1);
 
 pub(crate) struct Venue {
     pub(crate) names: Names,
     /// News for the gateway.
     pub(crate) outbox: Outbox<Down>,
+    pub(crate) profiles: Profiles,
+    pub(crate) media: Media,
+    pub(crate) invitations: Invitations,
     pub(crate) invited: Notify,
+    /// Something has been queued or sent.
+    pub(crate) activity: Notify,
+    permissions: Mutex<Permissions>,
     portals: Mutex<BTreeMap<ConversationId, Arc<Portal>>>,
     link: Mutex<Option<Link>>,
     /// Held while a link's messages are taken in, so that a link and its replacement never both do so.
@@ -45,28 +61,42 @@ struct Link {
     replaced: CancellationToken,
 }
 
-/// Serves a gateway that has shown the token of the venue `name`.
-pub(crate) async fn serve(hub: Arc<Hub>, name: VenueName, wire: Wire) {
-    hub.clone().spawn(async move {
-        match hub.venue(&name)?.serve(&hub, wire).await {
+/// Serves a gateway that has shown the token of the venue `name`, until that token is `revoked`.
+pub(crate) fn serve(hub: &Arc<Hub>, name: VenueName, wire: Wire, revoked: impl Future<Output = ()> + Send + 'static) {
+    let owned = hub.clone();
+    hub.spawn(async move {
+        match owned.venue(&name)?.serve(&owned, wire, revoked).await {
             Err(LinkError::Store(error)) => return Err(error),
-            Err(why) => tracing::info!("the link of the venue {name} is down: {why}"),
-            Ok(()) => {}
+            Err(why) if owned.settings.own_venue.as_ref() != Some(&name) => {
+                tracing::info!("the link of the venue {name} is down: {why}");
+            }
+            _ => {}
         }
         Ok(())
     });
 }
 
 impl Venue {
-    pub(crate) fn open(store: &Store, names: Names) -> Result<Self> {
-        Ok(Self {
+    pub(crate) fn start(hub: &Arc<Hub>, names: Names) -> Result<Arc<Self>> {
+        let store = &hub.store;
+        let venue = Arc::new(Self {
             outbox: Outbox::open(store, &format!("to-gateway {}", names.venue))?,
+            profiles: Profiles::new(store, &names),
+            media: Media::new(store, &names),
+            invitations: Invitations::open(store, &names)?,
+            permissions: Mutex::new(stored_permissions(hub).get(names.venue.as_str())?.unwrap_or_default()),
             names,
             invited: Notify::new(),
+            activity: Notify::new(),
             portals: Mutex::default(),
             link: Mutex::default(),
             taking_in: tokio::sync::Mutex::default(),
-        })
+        });
+        for (_, conversation) in Portal::stored(store)?.iter().filter(|(name, _)| *name == venue.names.venue) {
+            venue.portal(hub, conversation)?;
+        }
+        hub.spawn(invitations::answer_all(hub.clone(), venue.clone()));
+        Ok(venue)
     }
 
     /// The conversation's portal, which is started if it is new. `None` once the venue has too many.
@@ -89,6 +119,27 @@ impl Venue {
         lock(&self.portals).values().cloned().collect()
     }
 
+    pub(crate) fn portal_in(&self, room: &RoomId) -> Option<Arc<Portal>> {
+        self.portals().into_iter().find(|portal| portal.room().as_deref() == Some(room))
+    }
+
+    pub(crate) fn check_room_cap(&self, hub: &Hub) -> std::result::Result<(), String> {
+        let most = hub.caps_of(&self.names.venue).rooms;
+        if self.portals().iter().filter(|portal| portal.has_a_room()).count() < most {
+            return Ok(());
+        }
+        Err(format!("the venue has all its {most} rooms; `unfollow` one, or have the appservice's max_rooms raised"))
+    }
+
+    /// An account's owner needs no entry in their own map.
+    pub(crate) fn level_of(&self, user: &UserId) -> Level {
+        if self.names.owns(user) { Level::Admin } else { lock(&self.permissions).level_of(user.as_str()) }
+    }
+
+    pub(crate) fn takes_invitations(&self) -> bool {
+        !self.names.is_account() && lock(&self.permissions).lets_anyone_invite()
+    }
+
     pub(crate) fn is_linked(&self) -> bool {
         lock(&self.link).is_some()
     }
@@ -97,13 +148,24 @@ impl Venue {
         lock(&self.link).iter().for_each(|link| link.peer.send(notice));
     }
 
-    pub(crate) fn note_invitation(&self, invitation: &RoomEvent) {
+    pub(crate) fn note_invitation(&self, batch: &mut Batch, invitation: &RoomEvent) {
+        let Some(invited) = invitation.invited_user().filter(|user| self.names.owns(user)) else { return };
         self.invited.notify_waiters();
+        if self.names.owns(&invitation.sender) {
+            return;
+        }
+        if invited != self.names.host {
+            return self.invitations.queue(batch, invitation);
+        }
         self.notify(&Notice::Invited { room: invitation.room_id.to_string(), by: invitation.sender.to_string() });
     }
 
-    async fn serve(self: &Arc<Self>, hub: &Arc<Hub>, mut wire: Wire) -> std::result::Result<(), LinkError> {
-        let stream = Inbox::own_stream(&hub.store)?;
+    async fn serve(
+        self: &Arc<Self>,
+        hub: &Arc<Hub>,
+        mut wire: Wire,
+        revoked: impl Future<Output = ()>,
+    ) -> std::result::Result<(), LinkError> {
         hub.store.sync().await?;
         let hello = wire.await_hello().await?;
         // The same store dialling again means that the old connection is dead. Another store is another gateway.
@@ -113,7 +175,7 @@ impl Venue {
             return Ok(());
         }
         let (venue, host_user) = (self.names.venue.clone(), self.names.host.to_string());
-        wire.welcome(Welcome { stream, venue, host_user }).await?;
+        wire.welcome(Welcome { stream: hub.stream, venue, host_user, is_paced: self.names.is_account() }).await?;
 
         let session = Session::<AppserviceEnd>::new(wire, hello.stream);
         let replaced = CancellationToken::new();
@@ -126,10 +188,28 @@ impl Venue {
         let result = tokio::select! {
             error = session.run(&hub.store, &self.outbox, &received) => Err(error),
             result = self.take_in(hub, incoming) => result.map_err(LinkError::from),
+            Err(error) = self.tell_when_clear(hub, hello.stream) => Err(error.into()),
+            () = revoked => Err(LinkError::Unreachable("its token has been revoked".to_owned())),
             () = replaced.cancelled() => Ok(()),
         };
-        lock(&self.link).take_if(|_| !replaced.is_cancelled());
+        if lock(&self.link).take_if(|_| !replaced.is_cancelled()).is_some() {
+            self.portals().iter().for_each(|portal| portal.set_thinker(None));
+        }
         result
+    }
+
+    /// Under a rate limit the gateway holds each line until the one before is in the room, so that no backlog builds.
+    async fn tell_when_clear(&self, hub: &Hub, stream: u64) -> Result<Infallible> {
+        let Some(limit) = hub.homeserver.limit() else { return std::future::pending().await };
+        let inbox = Inbox::new(&hub.store, self.names.venue.as_str());
+        loop {
+            limit.ready().await;
+            let through = inbox.taken_through(stream)?;
+            if !self.portals().iter().any(|portal| portal.is_sending()) {
+                self.notify(&Notice::Clear { through });
+            }
+            let _ = tokio::time::timeout(REPEAT_CLEAR, self.activity.notified()).await;
+        }
     }
 
     async fn take_in(
@@ -150,7 +230,7 @@ impl Venue {
                             && let Some(up) = message
                             && let Some(portal) = self.portal(hub, &up.conversation)?
                         {
-                            portal.queue_item(&mut batch, up.item, age_ms);
+                            portal.queue_item(&mut batch, up.item, age_ms)?;
                         }
                         hub.store.apply(batch)?;
                         last_receipt = Some(receipt);
@@ -170,17 +250,36 @@ impl Venue {
             if let Some(receipt) = last_receipt {
                 hub.store.sync().await?;
                 receipt.acknowledge();
+                self.activity.notify_one();
             }
         }
         Ok(())
     }
 
     fn take_signal(self: &Arc<Self>, hub: &Arc<Hub>, signal: Signal) -> Result<()> {
-        let (Signal::Bind { conversation, .. } | Signal::Alive { conversation, .. }) = &signal;
-        match (self.portal(hub, conversation)?, signal) {
-            (Some(portal), Signal::Bind { binding, .. }) => portal.bind(binding)?,
-            (Some(portal), Signal::Alive { alive, .. }) => portal.queue_alive(alive),
-            (None, _) => {}
+        match signal {
+            Signal::Bind { conversation, binding } => {
+                let Some(portal) = self.portal(hub, &conversation)? else { return Ok(()) };
+                match if portal.has_a_room() { Ok(()) } else { self.check_room_cap(hub) } {
+                    Ok(()) => portal.bind(binding)?,
+                    Err(why) => {
+                        let info = RoomInfo { problem: Some(why), ..RoomInfo::default() };
+                        self.notify(&Notice::Room { conversation, info });
+                    }
+                }
+            }
+            Signal::Alive { conversation, alive } => {
+                self.portal(hub, &conversation)?.into_iter().for_each(|portal| portal.queue_alive(alive.clone()));
+            }
+            Signal::Thinking { conversation, agent } => {
+                self.portal(hub, &conversation)?.into_iter().for_each(|portal| portal.set_thinker(agent.clone()));
+            }
+            Signal::Permissions { permissions } => {
+                let mut batch = Batch::default();
+                stored_permissions(hub).put(&mut batch, self.names.venue.as_str(), &permissions);
+                *lock(&self.permissions) = permissions;
+                hub.store.apply(batch)?;
+            }
         }
         Ok(())
     }
@@ -188,11 +287,16 @@ impl Venue {
     async fn answer(self: &Arc<Self>, hub: &Arc<Hub>, call: Call) -> Answer {
         let result = match call {
             Call::Join { room } => portal::join_to_follow(hub, self, &room).await,
-            Call::Invite { conversation, user } => match self.portal(hub, &conversation) {
-                Ok(Some(portal)) => portal.invite_on_request(&user).await.map(|()| Answer::Done),
+            Call::Media { id, offset } => self.media.piece(hub, &self.names, id, offset).await,
+            Call::Invite { conversation, user, moderator } => match self.portal(hub, &conversation) {
+                Ok(Some(portal)) => portal.invite_on_request(&user, moderator).await.map(|()| Answer::Done),
                 _ => Err(format!("{conversation} has no room")),
             },
         };
         result.unwrap_or_else(|why| Answer::Failed { why })
     }
+}
+
+fn stored_permissions(hub: &Hub) -> Table<Permissions> {
+    Table::new(&hub.store, "permissions")
 }

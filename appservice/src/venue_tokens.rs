@@ -12,11 +12,29 @@ const FORMAT: u32 = 1;
 #[derive(Debug, Clone)]
 pub struct VenueTokens(PathBuf);
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct File {
     format: u32,
     token_hashes: BTreeMap<VenueName, String>,
+    #[serde(default)]
+    max_puppets: BTreeMap<VenueName, usize>,
+    #[serde(default)]
+    max_rooms: BTreeMap<VenueName, usize>,
+}
+
+/// The most that one venue may have.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Caps {
+    /// All that it has ever had, since Matrix users cannot be taken back.
+    pub puppets: usize,
+    pub rooms: usize,
+}
+
+impl Default for Caps {
+    fn default() -> Self {
+        Self { puppets: 256, rooms: 100 }
+    }
 }
 
 impl VenueTokens {
@@ -30,16 +48,30 @@ impl VenueTokens {
 
     /// Gives the venue a new token, in place of any that it had.
     pub fn issue(&self, venue: &VenueName) -> io::Result<String> {
-        let lock = fs::File::create(self.0.with_extension("lock"))?;
-        lock.lock()?;
         let token = hex::encode(rand::random::<[u8; 24]>());
-        let mut file = self.read()?;
-        file.token_hashes.insert(venue.clone(), hash(&token));
-        let mut draft = tempfile::NamedTempFile::new_in(self.0.with_file_name("."))?;
-        serde_json::to_writer_pretty(&mut draft, &file)?;
-        draft.as_file().sync_all()?;
-        draft.persist(&self.0)?;
-        Ok(token)
+        self.change(|file| file.token_hashes.insert(venue.clone(), hash(&token))).map(|_| token)
+    }
+
+    /// Returns whether the venue had a token.
+    pub fn revoke(&self, venue: &VenueName) -> io::Result<bool> {
+        self.change(|file| file.token_hashes.remove(venue).is_some())
+    }
+
+    /// Changes the caps that are given.
+    pub fn set_caps(&self, venue: &VenueName, puppets: Option<usize>, rooms: Option<usize>) -> io::Result<()> {
+        self.change(|file| {
+            file.max_puppets.extend(puppets.map(|most| (venue.clone(), most)));
+            file.max_rooms.extend(rooms.map(|most| (venue.clone(), most)));
+        })
+    }
+
+    pub fn caps_of(&self, venue: &VenueName, usual: Caps) -> Caps {
+        let Ok(file) = self.read() else { return usual };
+        let own = |caps: &BTreeMap<VenueName, usize>| caps.get(venue).copied();
+        Caps {
+            puppets: own(&file.max_puppets).unwrap_or(usual.puppets),
+            rooms: own(&file.max_rooms).unwrap_or(usual.rooms),
+        }
     }
 
     pub(crate) fn venue_with(&self, token: &str) -> io::Result<Option<VenueName>> {
@@ -47,11 +79,23 @@ impl VenueTokens {
         Ok(self.read()?.token_hashes.into_iter().find(|(_, known)| *known == hash).map(|(venue, _)| venue))
     }
 
+    fn change<T>(&self, change: impl FnOnce(&mut File) -> T) -> io::Result<T> {
+        let lock = fs::File::create(self.0.with_extension("lock"))?;
+        lock.lock()?;
+        let mut file = self.read()?;
+        let outcome = change(&mut file);
+        let mut draft = tempfile::NamedTempFile::new_in(self.0.with_file_name("."))?;
+        serde_json::to_writer_pretty(&mut draft, &file)?;
+        draft.as_file().sync_all()?;
+        draft.persist(&self.0)?;
+        Ok(outcome)
+    }
+
     fn read(&self) -> io::Result<File> {
         let damaged = |why: &dyn std::fmt::Display| io::Error::other(format!("{}: {why}", self.0.display()));
         let file: File = match fs::read(&self.0) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => {
-                return Ok(File { format: FORMAT, token_hashes: BTreeMap::new() });
+                return Ok(File { format: FORMAT, ..File::default() });
             }
             bytes => serde_json::from_slice(&bytes.map_err(|why| damaged(&why))?).map_err(|why| damaged(&why))?,
         };

@@ -48,6 +48,17 @@ impl Conversation {
         }
     }
 
+    /// Whom a line with no targets is for: the person that it names, or else those whom its turn answers.
+    pub(crate) fn people_spoken_to(&self, line: &ConversationEvent) -> Vec<ParticipantId> {
+        if !line.is_line() || !line.targets.is_empty() {
+            return Vec::new();
+        }
+        let answering = self.recent.decision_behind(line).filter(|decision| !decision.answers.is_empty());
+        let answered = answering.into_iter().flat_map(|decision| decision.target_participants.iter().cloned());
+        let people = self.address_of(line).person.map_or_else(|| answered.collect(), |named| vec![named]);
+        people.into_iter().filter(|one| one.kind == ParticipantKind::Person).map(|one| one.id).collect()
+    }
+
     pub(crate) fn role_of(&self, member: &Member) -> Option<&str> {
         self.seat_of(member)?.role.as_deref()
     }
@@ -80,7 +91,7 @@ impl Conversation {
         (holders.iter().filter_map(longest_silent).collect(), How::ByRole)
     }
 
-    fn names_of(&self, member: &Member) -> Named {
+    pub(crate) fn names_of(&self, member: &Member) -> Named {
         let seat = self.seat_of(member).into_iter().flat_map(|seat| seat.aliases.iter().chain([&seat.name]));
         let names = member.card.aliases.iter().chain([&member.card.display_name]).chain(seat).cloned();
         Named { names: names.chain([member.card.agent_id.to_string()]).collect() }

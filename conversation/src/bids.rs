@@ -31,6 +31,8 @@ pub(crate) struct Call {
     /// Orders it among the members' turns.
     number: u64,
     closes_at: Millis,
+    /// What bidders at other venues get on top.
+    travel: Millis,
     has_asked_here: bool,
     /// 0 for one that has declined.
     bids: BTreeMap<ParticipantId, f64>,
@@ -38,7 +40,7 @@ pub(crate) struct Call {
 
 impl Call {
     fn closes_for(&self, bidder: &Member) -> Millis {
-        self.closes_at.saturating_add(if bidder.is_local() { 0 } else { ROUND_TRIP })
+        self.closes_at.saturating_add(if bidder.is_local() { 0 } else { self.travel })
     }
 }
 
@@ -46,11 +48,14 @@ impl Conversation {
     pub(crate) fn open_call(&mut self, now: Millis, decision: &HostDecision) {
         let Some(window) = decision.bid_window_ms else { return };
         let (closes_at, decision, number) = (now.saturating_add(window), decision.clone(), self.next_number());
+        let travel = ROUND_TRIP + self.pace.venues.iter().map(|venue| 2 * self.pace.of(&venue.host)).max().unwrap_or(0);
         match &mut self.call {
             Some(call)
                 if (&call.decision.after, &call.decision.after_sender) == (&decision.after, &decision.after_sender) => {
             }
-            call => *call = Some(Call { decision, number, closes_at, has_asked_here: false, bids: BTreeMap::new() }),
+            call => {
+                *call = Some(Call { decision, number, closes_at, travel, has_asked_here: false, bids: BTreeMap::new() })
+            }
         }
     }
 

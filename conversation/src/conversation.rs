@@ -7,8 +7,10 @@ use stackchan_protocol::{
 use crate::{
     Control, Effect, Entry, Input, Millis, Refusal, Shells,
     bids::Call,
+    chat::Replies,
     floor::Floor,
     host::{Host, is_a_contribution},
+    pace::Pace,
     people::People,
     playout::Playout,
     recent::{Line, Recent},
@@ -17,6 +19,7 @@ use crate::{
     status::Announced,
     step::Step,
     topics::Topics,
+    unheard::Unheard,
     venues::Venues,
     wording,
 };
@@ -38,6 +41,9 @@ pub struct Conversation {
     pub(crate) topics: Topics,
     pub(crate) call: Option<Call>,
     pub(crate) requests: Requests,
+    pub(crate) pace: Pace,
+    pub(crate) replies: Replies,
+    pub(crate) unheard: Unheard,
     pub(crate) unix_ms_at_zero: u64,
     ids_made: u64,
     wake_at: Option<Millis>,
@@ -70,6 +76,9 @@ impl Conversation {
             topics: Topics::new(&charter),
             call: None,
             requests: Requests::default(),
+            pace: Pace::default(),
+            replies: Replies::default(),
+            unheard: Unheard::default(),
             unix_ms_at_zero: 0,
             ids_made: 0,
             wake_at: Some(now),
@@ -98,11 +107,18 @@ impl Conversation {
             Input::Join { card, seat } => self.join(&mut step, *card, seat),
             Input::Connected { card, has_rebooted } => self.resume(&mut step, *card, has_rebooted),
             Input::Disconnected { agent } => self.drop_out(&mut step, &agent),
-            Input::Removed { agent } => self.remove(&mut step, &agent),
+            Input::Removed { agent } => {
+                self.roster.guests.remove(&agent);
+                self.remove(&mut step, &agent);
+            }
             Input::Draft { agent, draft } => self.submit(&mut step, &agent, *draft),
             Input::Played { agent, play_id } => self.played(&mut step, &agent, &play_id),
             Input::Room { news, age } => self.hear_room(&mut step, news, age),
             Input::Link { up } => self.venues.set_link(up),
+            Input::Close => {
+                self.close(&mut step);
+                return step.effects;
+            }
             Input::Tick => {}
         }
         self.settle(step)
@@ -127,6 +143,8 @@ impl Conversation {
                 || self.run_host(&mut step)
                 || self.run_playout(&mut step)
                 || self.run_floor(&mut step)
+                || self.watch_handover(&mut step)
+                || self.tell_unheard(&mut step)
                 || self.keep_alive(&mut step);
             if !moved {
                 break;
@@ -134,6 +152,7 @@ impl Conversation {
         }
         self.announce_grants(&mut step);
         self.announce_changes(&mut step);
+        self.announce_thinker(&mut step);
         self.wake_at = step.wake_at;
         step.effects
     }
@@ -144,7 +163,8 @@ impl Conversation {
         event.age_ms = Some(0);
         let stays_here = event.private || (event.notice && self.venues.standing_in());
         if !stays_here {
-            self.publish(step, ToRoom::Event { event: Box::new(event.clone()) });
+            let mentions = self.people_spoken_to(&event);
+            self.publish(step, ToRoom::Event { event: Box::new(event.clone()), mentions });
         }
         self.record(step, &event, None);
         self.deliver(step, &event, step.now);
@@ -164,6 +184,7 @@ impl Conversation {
         if matches!(item, ToRoom::Event { .. } | ToRoom::Decision { .. }) {
             self.venues.note_sent(step.now);
         }
+        self.pace.note_sent();
         step.effects.push(Effect::Publish(item));
     }
 

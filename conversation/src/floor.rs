@@ -9,7 +9,7 @@ use stackchan_protocol::{
     HostDecision, ParticipantKind, ParticipantRef, ProtocolError, Turn,
 };
 
-use crate::{Conversation, Millis, recent::push_bounded, step::Step};
+use crate::{Conversation, Effect, Millis, recent::push_bounded, step::Step};
 
 /// How long a turn waits for the line that it follows to reach this venue.
 const AFTER_WAIT: Millis = 2_000;
@@ -22,6 +22,7 @@ pub(crate) struct Floor {
     turn: Option<LocalTurn>,
     /// So that a draft which crosses its `cancel`, or is sent again, gets the same answer.
     pub(crate) cancelled: VecDeque<Cancelled>,
+    shown_thinking: Option<AgentId>,
 }
 
 #[derive(Debug)]
@@ -87,6 +88,14 @@ impl Conversation {
             return false;
         }
         true
+    }
+
+    pub(crate) fn announce_thinker(&mut self, step: &mut Step) {
+        let thinker = self.floor.turn.as_ref().filter(|turn| turn.deadline.is_some()).map(|turn| &turn.agent);
+        if thinker != self.floor.shown_thinking.as_ref() {
+            self.floor.shown_thinking = thinker.cloned();
+            step.effects.push(Effect::Thinking(self.floor.shown_thinking.clone()));
+        }
     }
 
     /// Takes an event that names a decision. It is held, cancelled or refused.
@@ -187,7 +196,8 @@ impl Conversation {
             return false;
         }
         // Its words cannot be held back, so the turn itself is.
-        !self.speaks_as_it_answers(&turn.agent) || (self.is_quiet_for(step, &turn.agent) && !self.is_held(step, turn))
+        !self.speaks_as_it_answers(&turn.agent)
+            || (self.pace.may_send() && self.is_quiet_for(step, &turn.agent) && !self.is_held(step, turn))
     }
 
     fn offer(&mut self, step: &mut Step) {
@@ -218,13 +228,15 @@ impl Conversation {
     }
 
     fn may_release(&self, step: &mut Step, turn: &LocalTurn, draft: &ConversationEvent) -> bool {
-        let has_nothing_to_hold = !draft.is_line() || draft.unscreened;
-        has_nothing_to_hold || (self.playout.is_ready_for(&turn.decision) && !self.is_held(step, turn))
+        let is_its_moment =
+            !draft.is_line() || (self.playout.is_ready_for(&turn.decision) && !self.is_held(step, turn));
+        draft.unscreened || (is_its_moment && self.pace.may_send())
     }
 
     /// Whether the turn must wait, because a person has spoken and the host has not yet said who answers.
     fn is_held(&self, step: &mut Step, turn: &LocalTurn) -> bool {
-        turn.decision.answers.is_empty() && self.people.hold_until().is_some_and(|time| !step.reached(time))
+        turn.decision.answers.is_empty()
+            && self.people.hold_until().is_some_and(|time| !step.reached(time + self.slack_of_home()))
     }
 
     fn release(&mut self, step: &mut Step) {

@@ -40,6 +40,8 @@ pub enum Input {
     Link {
         up: bool,
     },
+    /// The venue is leaving the room. No input follows.
+    Close,
     /// Time has passed, or a shell has become free.
     Tick,
 }

@@ -4,7 +4,7 @@ use stackchan_protocol::{
     AgentId, CancelReason, ErrorCode, GatewayFrame, Joined, ProtocolError, Seat, StackChanAgentCard, ToRoom, limits,
 };
 
-use crate::{Conversation, Entry, Millis, Movement, roster::Member, step::Step, wording};
+use crate::{Conversation, Entry, Millis, Movement, moderation::removed, roster::Member, step::Step, wording};
 
 /// How long an agent that has dropped out keeps its place.
 const LEASE: Millis = 10 * 60 * 1000;
@@ -41,7 +41,7 @@ impl Conversation {
         }
         match self.admit(&card, seat) {
             Ok(seat) => {
-                let member = Member::local(card, seat, step.now);
+                let member = Member::local(card, seat, self.roster.invited_at.remove(&agent).unwrap_or(step.now));
                 step.record(Entry::Presence { participant: member.to_ref(), movement: Movement::Joined });
                 self.publish(step, joined_room(&member));
                 self.roster.add(member.clone());
@@ -117,6 +117,9 @@ impl Conversation {
         let refuse = |code, message: String| Err(ProtocolError::new(code, message));
         if self.has_ended() {
             return refuse(ErrorCode::ConversationEnded, "the conversation has ended".into());
+        }
+        if self.is_barred(&card.agent_id) {
+            return Err(removed());
         }
         if self.roster.local().count() >= limits::AGENTS_PER_CONVERSATION {
             let most = limits::AGENTS_PER_CONVERSATION;

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use stackchan_protocol::{
-    AgentId, Cancel, CancelReason, ConversationEvent, ConversationId, GatewayFrame, HostDecision, ParticipantKind,
-    Phase, Play, PlayId, shorten,
+    AgentId, Cancel, CancelReason, ConversationEvent, ConversationId, EventKey, GatewayFrame, HostDecision,
+    ParticipantKind, Phase, Play, PlayId, shorten,
 };
 
 use crate::{Conversation, Effect, Millis, roster::Member, speech_time, step::Step};
@@ -65,6 +65,10 @@ impl Playout {
         self.waiting.clear();
     }
 
+    pub(crate) fn drop_line(&mut self, key: &EventKey) {
+        self.waiting.retain(|line| line.key() != *key);
+    }
+
     /// After a restart, a shell may still be saying the last line.
     pub(crate) fn outlast(&mut self, now: Millis, line: &ConversationEvent) {
         self.quiet_until = now + line.spoken_text().map_or(0, speech_time).min(LONGEST_CAPTION);
@@ -82,6 +86,9 @@ impl Conversation {
         }
         // Another venue may not have checked it, and a person can type anything. It stays a caption.
         if !self.has_voices() || (line.sender.kind != ParticipantKind::Host && self.has_blocked_word(line)) {
+            return;
+        }
+        if self.words_to_say(line).is_empty() {
             return;
         }
         let waiting = &mut self.playout.waiting;
@@ -213,7 +220,7 @@ impl Conversation {
     }
 
     fn start(&mut self, step: &mut Step, line: ConversationEvent, shell: Option<AgentId>) {
-        let text = shorten(line.spoken_text().unwrap_or_default(), MOST_SPOKEN_CHARS).into_owned();
+        let text = shorten(&self.words_to_say(&line), MOST_SPOKEN_CHARS).into_owned();
         let length = speech_time(&text);
         let latest_end = step.now + if shell.is_some() { length } else { length.min(LONGEST_CAPTION) };
         let mut slot = Slot { line: None, shell, play_id: None, latest_end };

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use stackchan_protocol::{ConversationEvent, DecisionId, EventId, HostDecision, ParticipantKind};
+use stackchan_protocol::{ConversationEvent, DecisionId, EventId, EventKey, HostDecision, ParticipantKind};
 
 use crate::{Millis, addressing::Address};
 
@@ -37,6 +37,10 @@ impl Recent {
 
     pub(crate) fn note_decision(&mut self, decision: &HostDecision) {
         push_bounded(&mut self.decisions, decision.clone(), KEPT);
+    }
+
+    pub(crate) fn redact(&mut self, key: &EventKey) {
+        self.lines.retain(|line| line.event.key() != *key);
     }
 
     pub(crate) fn last_event_id(&self) -> Option<&EventId> {

@@ -1,23 +1,25 @@
 //! Taking in news from the room.
 
 use stackchan_protocol::{
-    CancelReason, Charter, ConversationEvent, FromRoom, HostDecision, ParticipantId, Phase, RoomView, Steer,
+    CancelReason, Charter, ConversationEvent, EventKey, FromRoom, HostDecision, ParticipantId, Phase, RoomView, Steer,
 };
 
-use crate::{Conversation, Entry, Movement, host::Cause, roster::Member, step::Step};
+use crate::{Conversation, Entry, Movement, chat::Typed, host::Cause, roster::Member, step::Step};
 
 /// What arrives older than this, or of unknown age, is history.
 const FRESH: u64 = 15_000;
 
 impl Conversation {
     pub(crate) fn hear_room(&mut self, step: &mut Step, news: FromRoom, age: Option<u64>) {
-        let is_fresh = age.is_some_and(|age| age <= FRESH);
         let venue = match &news {
-            FromRoom::View { .. } | FromRoom::Command { .. } => None,
+            FromRoom::View { .. } | FromRoom::Command { .. } | FromRoom::Redacted { .. } | FromRoom::Invited { .. } => {
+                None
+            }
             FromRoom::Event { venue, .. } => venue.clone(),
             FromRoom::Decision { .. } => self.venues.home.clone(),
             FromRoom::Alive { venue, .. } => Some(venue.clone()),
         };
+        let is_fresh = age.is_some_and(|age| age <= FRESH + self.pace.slack_of(venue.as_ref()));
         match &venue {
             Some(venue) if is_fresh => self.note_heard(step.now, venue),
             Some(venue) => self.venues.probe(venue),
@@ -38,9 +40,11 @@ impl Conversation {
                 decision.conversation_id = self.id().clone();
                 self.hear_decision(step, *decision, is_fresh, age.is_none());
             }
-            FromRoom::Command { by, is_moderator, text, mentioned } if is_fresh => {
-                self.obey_person(step, by, is_moderator, &text, &mentioned);
+            FromRoom::Command { by, is_moderator, text, mentioned, event_id } if is_fresh => {
+                self.obey_person(step, &Typed { by, is_moderator, text, mentioned, event_id });
             }
+            FromRoom::Redacted { sender, event_id } => self.redact(step, &EventKey { sender, event_id }),
+            FromRoom::Invited { agent, .. } => self.readmit(step, agent),
             FromRoom::Command { .. } => {}
             FromRoom::Alive { venue, alive } => {
                 self.hear_alive(&venue, &alive);
@@ -51,11 +55,11 @@ impl Conversation {
         }
     }
 
-    fn hear_event(&mut self, step: &mut Step, event: &ConversationEvent, venue: Option<&ParticipantId>) {
+    pub(crate) fn hear_event(&mut self, step: &mut Step, event: &ConversationEvent, venue: Option<&ParticipantId>) {
         let venue_name = venue.and_then(|host| self.roster.venue(host)).map(|venue| venue.name.clone());
         self.record(step, event, venue_name);
         if event.late {
-            return;
+            return self.note_late(event);
         }
         if !event.history {
             self.deliver(step, event, step.now);
@@ -100,9 +104,20 @@ impl Conversation {
     }
 
     fn see_room(&mut self, step: &mut Step, view: RoomView) {
+        self.put_out(step, view.removed, view.shut_out);
+        if view.shut_out {
+            return;
+        }
+        self.pace.venues = view.venues;
         if self.setup.charter.is_none() {
             let shown = view.charter.map(|charter| charter.charter().clone());
-            self.charter = shown.unwrap_or_else(|| Charter::open(self.id().clone()));
+            let shown = shown.unwrap_or_else(|| Charter::open(self.id().clone()));
+            let old = std::mem::replace(&mut self.charter, shown);
+            // In an encrypted room these come later than the rest.
+            if (&old.purpose, &old.rules) != (&self.charter.purpose, &self.charter.rules) {
+                let agents: Vec<_> = self.roster.connected().map(|member| member.card.agent_id.clone()).collect();
+                agents.iter().for_each(|agent| self.send_joined(step, agent));
+            }
             self.host.started &= self.charter.members.is_empty() || self.host.last_number > 0;
         }
         if let Some(host) = view.host.filter(|host| self.venues.home.as_ref() != Some(host)) {

@@ -1,5 +1,7 @@
 //! Which agents are in a conversation, here and at other venues.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use serde::{Deserialize, Serialize};
 use stackchan_protocol::{
     AgentId, CapabilityGrant, GrantChange, ParticipantId, ParticipantKind, ParticipantRef, RoomAgent,
@@ -15,6 +17,17 @@ pub(crate) struct Roster {
     /// People in the room, whom an agent may name as targets.
     #[serde(skip)]
     pub(crate) people: Vec<ParticipantRef>,
+    /// This venue's agents that a moderator has put out. They stay out until they are invited again.
+    #[serde(default)]
+    pub(crate) barred: BTreeSet<AgentId>,
+    #[serde(default)]
+    pub(crate) is_shut_out: bool,
+    /// This venue's agents that people have invited. They are asked in whenever they are there.
+    #[serde(default)]
+    pub(crate) guests: BTreeSet<AgentId>,
+    /// When people invited agents that have yet to join. What is said from then on is meant for them.
+    #[serde(skip)]
+    pub(crate) invited_at: BTreeMap<AgentId, Millis>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -1,16 +1,10 @@
-//! Steering from inside the conversation: by a hosting or moderating seat, and by people's `!sc` commands.
+//! Steering from inside the conversation: by a hosting or moderating seat.
 
-use stackchan_protocol::{
-    Act, ConversationEvent, ErrorCode, HostType, ParticipantId, ParticipantRef, Phase, ProtocolError, RequestId, Steer,
-};
+use stackchan_protocol::{Act, ConversationEvent, ErrorCode, HostType, ParticipantId, Phase, ProtocolError, Steer};
 
-use crate::{
-    Control, Conversation, Refusal, language::Folded, roster::Member, selection::FEWEST_EMPTY_TURNS, step::Step,
-};
+use crate::{Control, Conversation, Refusal, roster::Member, selection::FEWEST_EMPTY_TURNS, step::Step};
 
 const MODERATOR_ROLES: [&str; 3] = ["moderator", "モデレーター", "司会"];
-const USAGE: &str =
-    "commands: next NAME, topic TEXT, mute NAME, unmute NAME, pause, start, end, approve R-001, reject R-001 REASON";
 
 impl Conversation {
     pub(crate) fn check_steering(&self, member: &Member, event: &ConversationEvent) -> Result<(), ProtocolError> {
@@ -84,31 +78,6 @@ impl Conversation {
         Ok(())
     }
 
-    /// Only the home answers, so that the room gets one answer.
-    pub(crate) fn obey_person(
-        &mut self,
-        step: &mut Step,
-        by: ParticipantRef,
-        is_moderator: bool,
-        text: &str,
-        mentioned: &[ParticipantId],
-    ) {
-        if !self.venues.is_home() || self.has_ended() {
-            return;
-        }
-        let result = match parse(text, mentioned) {
-            None => Err(Refusal::Invalid(USAGE.to_owned())),
-            Some(Control::MoveRequest { request, action, text }) => {
-                self.move_as_person(step, by, is_moderator, request, action, text)
-            }
-            Some(control) if is_moderator => self.obey(step, control),
-            Some(_) => Err(Refusal::Invalid("only the room's moderators can steer the talk".to_owned())),
-        };
-        if let Err(why) = result {
-            self.commit_notice(step, &why.to_string());
-        }
-    }
-
     fn may_steer(&self, member: &Member) -> bool {
         let holds_its_seat = member
             .seat
@@ -125,37 +94,4 @@ impl Conversation {
             && event.is_line()
             && matches!(self.charter.host.kind, HostType::Policy | HostType::SystemVoice)
     }
-}
-
-impl Control {
-    /// Reads what a person has typed after `!sc`.
-    pub fn from_chat(text: &str) -> Result<Self, Refusal> {
-        parse(text, &[]).ok_or_else(|| Refusal::Invalid(USAGE.to_owned()))
-    }
-}
-
-fn parse(text: &str, mentioned: &[ParticipantId]) -> Option<Control> {
-    let (word, rest) = first_word(text);
-    let (number, reason) = first_word(rest);
-    let word = Folded::new(word).into_text();
-    let request = RequestId::from_typed(&Folded::new(number).into_text());
-    if let Some((request, action)) = request.zip(serde_json::from_value(word.as_str().into()).ok()) {
-        return Some(Control::MoveRequest { request, action, text: reason.to_owned() });
-    }
-    let agent = mentioned.first().map_or_else(|| rest.trim_matches(['@', '＠', ':']).to_owned(), ToString::to_string);
-    Some(match word.as_str() {
-        "next" => Control::Next { agent },
-        "mute" => Control::Mute { agent },
-        "unmute" => Control::Unmute { agent },
-        "topic" => Control::Topic { topic: rest.to_owned() },
-        "pause" => Control::Pause,
-        "start" => Control::Start,
-        "end" => Control::End,
-        _ => return None,
-    })
-}
-
-fn first_word(text: &str) -> (&str, &str) {
-    let (word, rest) = text.trim().split_once(char::is_whitespace).unwrap_or((text.trim(), ""));
-    (word, rest.trim())
 }

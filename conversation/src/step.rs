@@ -1,5 +1,7 @@
 use serde::{Deserialize, Serialize};
-use stackchan_protocol::{AgentId, Alive, ConversationEvent, GatewayFrame, HostDecision, ParticipantRef, ToRoom};
+use stackchan_protocol::{
+    AgentId, Alive, ConversationEvent, EventKey, GatewayFrame, HostDecision, ParticipantRef, ToRoom,
+};
 
 use crate::{Millis, Request, Shells};
 
@@ -12,6 +14,10 @@ pub enum Effect {
     Publish(ToRoom),
     /// Tell the room, if it can be reached now.
     Alive(Alive),
+    /// Show in the room which agent of this venue has the turn, if any has.
+    Thinking(Option<AgentId>),
+    /// Take this event's content out of the record, if it is there.
+    Redact(EventKey),
     /// Send to the agent, if it is connected.
     Send { agent: AgentId, frame: GatewayFrame },
     /// Keep it, and give it back to [`Conversation::restore`](crate::Conversation::restore).

@@ -37,6 +37,8 @@ pub(crate) struct Venues {
     told: Alive,
     /// The venues in the order of their series of request numbers, which the home gives out.
     pub(crate) series: Vec<ParticipantId>,
+    /// When a moderator asked this venue to host, until it does.
+    pub(crate) asked_to_host_at: Option<Millis>,
 }
 
 impl Venues {
@@ -53,6 +55,7 @@ impl Venues {
             alive_due: false,
             told: Alive::default(),
             series: is_home.then(ParticipantId::host).into_iter().collect(),
+            asked_to_host_at: None,
         }
     }
 
@@ -169,9 +172,11 @@ impl Conversation {
         // Nobody listens for it in a room with no other venue.
         let has_company = !self.venues.is_home() || self.roster.iter().any(|member| !member.is_local());
         let held_since = self.floor.held_since().filter(|_| has_company && !self.venues.standing_in);
+        // Under a rate limit it must leave room for the line.
+        let every = ALIVE_EVERY + 2 * self.pace.of(&ParticipantId::host());
         let is_due = self.venues.alive_due
             || alive != self.venues.told
-            || held_since.is_some_and(|since| step.reached(since.max(self.venues.last_sent) + ALIVE_EVERY));
+            || held_since.is_some_and(|since| step.reached(since.max(self.venues.last_sent) + every));
         if !is_due {
             return false;
         }
@@ -179,6 +184,7 @@ impl Conversation {
         self.venues.told = alive.clone();
         if has_company {
             self.venues.last_sent = step.now;
+            self.pace.note_sent();
             step.effects.push(Effect::Alive(Alive { lost: self.venues.lost.keys().cloned().collect(), ..alive }));
         }
         true
@@ -222,11 +228,13 @@ impl Conversation {
             None => Cause::TurnEnded,
             Some(venue) => {
                 let venue = venue.clone();
-                let limit = self.charter.limits.turn_timeout_ms + TURN_MARGIN;
-                if step.reached(open.since.max(self.venues.heard_at(&venue)) + OFFLINE_AFTER) {
+                let Some(since) = self.pace.sent_by().map(|sent_by| sent_by.max(open.since)) else { return false };
+                let slack = self.pace.slack_of(Some(&venue));
+                let limit = self.charter.limits.turn_timeout_ms + TURN_MARGIN + slack;
+                if step.reached(since.max(self.venues.heard_at(&venue)) + OFFLINE_AFTER + slack) {
                     self.venues.lost.insert(venue, 0);
                     self.venues.alive_due = true;
-                } else if self.playout.idle_since().is_some_and(|idle| step.reached(open.since.max(idle) + limit)) {
+                } else if self.playout.idle_since().is_some_and(|idle| step.reached(since.max(idle) + limit)) {
                     // It shows life but reports no timeout, so none of its agents can be relied on.
                     let its_agents = self.roster.iter_mut().filter(|member| member.venue_host() == Some(&venue));
                     its_agents.for_each(|member| member.record.bench(step.now));
@@ -253,7 +261,8 @@ impl Conversation {
         if !is_owed_a_decision || !anyone_may_host || !has_idle_agents {
             return false;
         }
-        if !step.reached(self.venues.last_sign + STAND_IN_AFTER) {
+        let patience = STAND_IN_AFTER + self.slack_of_home() + self.pace.slack_of(self.awaited_venue());
+        if !self.pace.sent_by().is_some_and(|sent_by| step.reached(sent_by.max(self.venues.last_sign) + patience)) {
             return false;
         }
         self.venues.standing_in = true;

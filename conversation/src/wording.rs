@@ -123,6 +123,29 @@ pub(crate) fn overdue(language: Language, id: &RequestId, who: Option<&str>) -> 
     )
 }
 
+pub(crate) fn unheard(language: Language, has_ended: bool) -> &'static str {
+    match has_ended {
+        true => language.pick(
+            "この会話は終わっているので、ロボットには届きません。モデレーターは !sc start again で再開できます。",
+            "This conversation has ended, so the robots do not hear you. A moderator can reopen it: !sc start again",
+        ),
+        false => language.pick(
+            "いま接続しているロボットがいないので、メッセージは届いていません。",
+            "No robot is connected just now, so your message has reached none.",
+        ),
+    }
+}
+
+pub(crate) fn handover_outcome(language: Language, venue: &str, has_moved: bool) -> String {
+    match has_moved {
+        true => language.pick(format!("ここからは {venue} が司会をします。"), format!("{venue} hosts from now on.")),
+        false => language.pick(
+            format!("司会を {venue} に移せませんでした。私をモデレーターにしてから、もう一度どうぞ。"),
+            format!("The host could not be moved to {venue}. Make me a moderator of this room, and try again."),
+        ),
+    }
+}
+
 /// With さん, unless the name has an honorific of its own.
 fn polite(name: &str) -> String {
     let has_one = ["ちゃん", "チャン", "ﾁｬﾝ", "くん", "君", "さん", "様", "先生"]

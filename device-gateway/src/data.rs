@@ -36,6 +36,10 @@ pub(crate) enum Origin {
         asked_as: String,
         room: String,
     },
+    /// A person has invited one of the venue's agents to `room`. It is open only to those who were invited.
+    Invited {
+        room: String,
+    },
 }
 
 impl Data {
@@ -80,6 +84,15 @@ impl Data {
 
     pub(crate) fn set_added_rooms(&self, batch: &mut Batch, rooms: Vec<String>) {
         self.settings().put(batch, "addedRooms", &rooms);
+    }
+
+    /// The conversations that people's invitations have opened, and that the venue is still in.
+    pub(crate) fn invited(&self) -> Result<Vec<ConversationId>> {
+        self.setting_or("invited", Vec::new)
+    }
+
+    pub(crate) fn set_invited(&self, batch: &mut Batch, ids: Vec<ConversationId>) {
+        self.settings().put(batch, "invited", &ids);
     }
 
     fn setting_or<T: Serialize + DeserializeOwned>(&self, key: &str, make: impl FnOnce() -> T) -> Result<T> {

@@ -1,15 +1,19 @@
-use std::{net::SocketAddr, path::PathBuf, sync::Arc};
+use std::{net::SocketAddr, path::PathBuf, sync::Arc, time::Duration};
 
 use axum::{Router, routing::get, serve::ListenerExt};
-use stackchan_link::Dialer;
+use stackchan_link::{Dialer, Permissions};
 use stackchan_protocol::{Charter, VenueName};
-use tokio::{net::TcpListener, sync::mpsc};
+use tokio::{net::TcpListener, sync::mpsc, time::timeout};
 use tokio_util::sync::CancellationToken;
 
-use crate::{DEVICE_PATH, api, data::Data, discovery::Advertisement, engine::Engine, socket, uplink};
+use crate::{
+    DEVICE_PATH, api, data::Data, discovery::Advertisement, engine::Engine, health, media, retention, socket, uplink,
+};
 
 /// What may wait for the engine. Senders beyond it wait in turn, each holding one message.
 const ENGINE_QUEUE: usize = 256;
+/// How long a stop waits for the last lines to leave, and again for the sockets to close.
+const LONGEST_GOODBYE: Duration = Duration::from_secs(1);
 
 pub struct Config {
     /// The folder of the gateway's store.
@@ -24,6 +28,10 @@ pub struct Config {
     pub mdns: bool,
     /// The way to an appservice. Without one the venue is LAN-only.
     pub link: Option<Dialer>,
+    /// What people in Matrix may do with this venue's agents.
+    pub permissions: Permissions,
+    /// How long the record is kept. Left out, for ever.
+    pub retention: Option<Duration>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -77,18 +85,29 @@ impl Gateway {
 
     /// Runs until `shutdown`, or until the store fails: nothing can be acknowledged after that.
     pub async fn run(self, shutdown: CancellationToken) -> Result<(), Error> {
-        let (to_engine, messages) = mpsc::channel(ENGINE_QUEUE);
+        let (to_engine, mut messages) = mpsc::channel(ENGINE_QUEUE);
         let _advertisement = self.config.mdns.then(|| Advertisement::start(&self.config.venue, self.address));
+        let door = socket::Door::new(to_engine.clone());
         let routes = Router::new()
-            .route("/health/ready", get(async || "ready\n"))
-            .route(DEVICE_PATH, get(socket::upgrade).with_state(socket::Door::new(to_engine.clone())))
+            .route(DEVICE_PATH, get(socket::upgrade).with_state(door.clone()))
+            .merge(health::routes(to_engine.clone()))
+            .merge(media::routes(to_engine.clone()))
             .nest("/api/v1", api::routes(to_engine.clone(), self.data.clone(), &self.operator_token));
         let listener = self.listener.tap_io(|stream| drop(stream.set_nodelay(true)));
         let server = axum::serve(listener, routes.into_make_service_with_connect_info::<SocketAddr>());
+        let talk = async {
+            self.engine.run(to_engine.clone(), &mut messages, shutdown).await?;
+            let _ = timeout(LONGEST_GOODBYE, self.data.outbox.wait_below(1)).await;
+            Ok::<_, Error>(())
+        };
         tokio::select! {
-            result = self.engine.run(to_engine.clone(), messages, shutdown) => Ok(result?),
-            result = server => result.map_err(|error| Error::Listen(self.address, error)),
-            error = uplink::keep_up(self.config.link, &self.data, &to_engine) => Err(error.into()),
+            result = talk => result?,
+            result = server => result.map_err(|error| Error::Listen(self.address, error))?,
+            error = uplink::keep_up(self.config.link, &self.data, &to_engine) => return Err(error.into()),
+            Err(error) = retention::enforce(&self.data, self.config.retention) => return Err(error.into()),
         }
+        drop(messages);
+        let _ = timeout(LONGEST_GOODBYE, door.all_gone()).await;
+        Ok(self.data.store.sync().await?)
     }
 }

@@ -6,6 +6,8 @@ use stackchan_protocol::{ErrorCode, GatewayFrame, ProtocolError, limits};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
 use tokio_util::sync::CancellationToken;
 
+use crate::{media, metrics};
+
 const QUEUED_FRAMES: usize = 512;
 const QUEUED_BYTES: usize = 1024 * 1024;
 
@@ -15,6 +17,8 @@ pub(crate) struct Outlet {
     bytes: Arc<Semaphore>,
     overflowed: CancellationToken,
     max_frame_bytes: usize,
+    /// The gateway's address as this device knows it.
+    host: Arc<str>,
 }
 
 pub(crate) struct Drain {
@@ -31,11 +35,11 @@ pub(crate) struct Outgoing {
     _room: Option<OwnedSemaphorePermit>,
 }
 
-pub(crate) fn channel() -> (Outlet, Drain) {
+pub(crate) fn channel(host: &str) -> (Outlet, Drain) {
     let (sender, receiver) = mpsc::channel(QUEUED_FRAMES);
     let (bytes, overflowed) = (Arc::new(Semaphore::new(QUEUED_BYTES)), CancellationToken::new());
     let drain = Drain { frames: receiver, overflowed: overflowed.clone() };
-    (Outlet { frames: sender, bytes, overflowed, max_frame_bytes: limits::FRAME_BYTES }, drain)
+    (Outlet { frames: sender, bytes, overflowed, max_frame_bytes: limits::FRAME_BYTES, host: host.into() }, drain)
 }
 
 impl Outlet {
@@ -45,7 +49,8 @@ impl Outlet {
     }
 
     pub(crate) fn send(&self, frame: &GatewayFrame) {
-        let outgoing = Outgoing::new(frame, self.max_frame_bytes);
+        let whole = media::with_whole_address(frame, &self.host);
+        let outgoing = Outgoing::new(whole.as_ref().unwrap_or(frame), self.max_frame_bytes);
         let room = self.bytes.clone().try_acquire_many_owned(outgoing.json.len() as u32).ok();
         if room.is_none() || self.frames.try_send(Outgoing { _room: room, ..outgoing }).is_err() {
             self.overflowed.cancel();
@@ -67,6 +72,9 @@ impl Drain {
 
 impl Outgoing {
     pub(crate) fn new(frame: &GatewayFrame, max_bytes: usize) -> Self {
+        if let GatewayFrame::Error(error) = frame {
+            metrics::count_error(error.code);
+        }
         Self {
             json: frame.to_json_within(max_bytes),
             wants_answer: matches!(frame, GatewayFrame::Turn(_) | GatewayFrame::Play(_)),
@@ -92,7 +100,7 @@ mod tests {
 
     #[tokio::test]
     async fn a_full_queue_closes_the_socket_rather_than_skip_a_frame() {
-        let (outlet, mut drain) = channel();
+        let (outlet, mut drain) = channel("localhost");
         (0..QUEUED_FRAMES).for_each(|_| outlet.send(&GatewayFrame::Pong));
         assert!(!drain.next().await.unwrap().is_last);
         (0..2).for_each(|_| outlet.send(&GatewayFrame::Pong));

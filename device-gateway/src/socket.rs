@@ -14,6 +14,7 @@ use axum::{
         ConnectInfo, State,
         ws::{CloseFrame, Message as Ws, WebSocket, WebSocketUpgrade, close_code},
     },
+    http::{HeaderMap, header, uri::Authority},
     response::Response,
 };
 use stackchan_protocol::{DeviceFrame, ErrorCode, GatewayFrame, ProtocolError, limits};
@@ -33,6 +34,7 @@ const MOST_SOCKETS: usize = 4096;
 /// A frame up to this size is read and refused. A larger one cannot be skipped, so it closes the socket.
 const MOST_READ_BYTES: usize = 4 * limits::FRAME_BYTES;
 const READ_BUFFER_BYTES: usize = 2048;
+const HOST_BYTES: usize = 260;
 const HEARTBEAT: Duration = Duration::from_secs(10);
 const DEAD_AFTER: Duration = Duration::from_secs(30);
 const WRITE_TIMEOUT: Duration = Duration::from_secs(10);
@@ -64,16 +66,23 @@ impl Door {
     pub(crate) fn new(engine: mpsc::Sender<Message>) -> Self {
         Self { engine, sockets: Arc::new(Semaphore::new(MOST_SOCKETS)), last_id: Arc::default() }
     }
+
+    pub(crate) async fn all_gone(&self) {
+        let _ = self.sockets.acquire_many(MOST_SOCKETS as u32).await;
+    }
 }
 
 pub(crate) async fn upgrade(
     State(door): State<Door>,
     ConnectInfo(address): ConnectInfo<SocketAddr>,
+    headers: HeaderMap,
     upgrade: WebSocketUpgrade,
 ) -> Response {
+    let host = headers.get(header::HOST).and_then(|host| Authority::try_from(host.as_bytes()).ok());
+    let host = host.filter(|host| host.as_str().len() <= HOST_BYTES);
     let upgrade = upgrade.max_message_size(MOST_READ_BYTES).max_frame_size(MOST_READ_BYTES);
     upgrade.read_buffer_size(READ_BUFFER_BYTES).write_buffer_size(0).on_upgrade(move |socket| async move {
-        let (outlet, drain) = outlet::channel();
+        let (outlet, drain) = outlet::channel(host.as_ref().map_or("localhost", Authority::as_str));
         let id = ConnectionId(door.last_id.fetch_add(1, Ordering::Relaxed));
         let throttle = Throttle::new(FRAME_BURST, FRAMES_PER_SECOND);
         let mut connection =
@@ -118,7 +127,11 @@ impl Connection {
                     self.write(Ws::Ping(Vec::new().into())).await?;
                     continue;
                 }
-                () = engine.closed() => return None,
+                () = engine.closed() => {
+                    let reason = "the gateway is stopping".into();
+                    self.write(Ws::Close(Some(CloseFrame { code: close_code::AWAY, reason }))).await;
+                    return None;
+                }
             };
             if outgoing.is_last {
                 return Some(outgoing);

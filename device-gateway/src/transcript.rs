@@ -4,13 +4,16 @@ use std::{path::Path, time::SystemTime};
 
 use serde::{Deserialize, Serialize};
 use stackchan_conversation::{Entry, Request};
-use stackchan_protocol::{ConversationEvent, ConversationId, DecisionId, EventId, ParticipantId};
+use stackchan_protocol::{ConversationEvent, ConversationId, DecisionId, EventId, EventKey, ParticipantId};
 use stackchan_store::{Batch, Log, Result, Store, Table};
 
 use crate::{
     api::{ApiError, Page, Record},
     data::Data,
 };
+
+/// The start of 2020.
+const EARLIEST_SANE_UNIX_MS: u64 = 1_577_836_800_000;
 
 /// The log holds the order. Events are kept apart from it, by key, so that one can be found, or lose its text, alone.
 pub(crate) struct Transcript {
@@ -92,6 +95,41 @@ impl Transcript {
 
     pub(crate) fn event(&self, sender: &ParticipantId, id: &EventId) -> Result<Option<ConversationEvent>> {
         self.events.get(&event_key(sender, id))
+    }
+
+    pub(crate) fn redact(&self, batch: &mut Batch, key: &EventKey) -> Result<()> {
+        if let Some(mut event) = self.event(&key.sender, &key.event_id)? {
+            event.redact();
+            self.events.put(batch, &event_key(&key.sender, &key.event_id), &event);
+        }
+        Ok(())
+    }
+
+    /// Removes the oldest stretch of entries from before `unix_ms`. Returns whether there was one.
+    pub(crate) fn prune(&self, batch: &mut Batch, unix_ms: u64) -> Result<bool> {
+        let mut due = Vec::new();
+        // A machine with no clock of its own starts in 1970. What it records then is as old as what follows.
+        let is_dated = |(_, stored): &(u64, Stored)| stored.unix_ms >= EARLIEST_SANE_UNIX_MS;
+        while !due.iter().any(is_dated) {
+            let page = self.log.read(due.last().map_or(0, |(number, _)| *number), Self::PAGE)?;
+            let count = due.len();
+            due.extend(page.into_iter().take_while(|(_, stored)| stored.unix_ms < unix_ms));
+            if due.len() < count + Self::PAGE {
+                break;
+            }
+        }
+        due.truncate(due.iter().rposition(is_dated).map_or(0, |last| last + 1));
+        for (_, stored) in &due {
+            match &stored.item {
+                Item::Event { key, .. } => self.events.remove(batch, key),
+                Item::Other(Entry::Decision { decision }) => {
+                    self.decisions.remove(batch, decision.decision_id.as_str())
+                }
+                Item::Other(_) => {}
+            }
+        }
+        due.last().into_iter().for_each(|(number, _)| self.log.trim(batch, *number));
+        Ok(!due.is_empty())
     }
 
     pub(crate) fn has_decision(&self, id: &DecisionId) -> Result<bool> {

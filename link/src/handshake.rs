@@ -25,6 +25,9 @@ pub struct Welcome {
     pub venue: VenueName,
     /// The user to invite, to admit this venue to a room.
     pub host_user: String,
+    /// A rate limit holds at this end, which sends [`Notice::Clear`](crate::Notice::Clear).
+    #[serde(default)]
+    pub is_paced: bool,
 }
 
 #[derive(Serialize, Deserialize)]

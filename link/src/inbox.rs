@@ -41,6 +41,11 @@ impl Inbox {
         store.apply(batch).map(|()| stream)
     }
 
+    /// The number of the last message that was taken in from this stream, or 0.
+    pub fn taken_through(&self, stream: u64) -> Result<u64> {
+        Ok(self.cursors.get(&self.peer)?.filter(|cursor| cursor.stream == stream).map_or(0, |cursor| cursor.number))
+    }
+
     /// Whether the message is new. If so, `batch` must also hold whatever the message brings about.
     pub fn admit(&self, receipt: &Receipt, batch: &mut Batch) -> Result<bool> {
         let cursor = self.cursors.get(&self.peer)?;

@@ -8,6 +8,7 @@ mod backoff;
 mod handshake;
 mod inbox;
 mod message;
+mod permissions;
 mod session;
 mod websocket;
 mod wire;
@@ -17,6 +18,10 @@ pub use backoff::Backoff;
 pub use handshake::{Hello, VERSION, Welcome};
 pub use inbox::{Inbox, Receipt};
 pub use message::{Answer, AppserviceEnd, Binding, Call, Down, End, GatewayEnd, Notice, RoomInfo, Signal, Up};
+pub use permissions::{Level, Permissions};
 pub use session::{Incoming, Peer, Responder, Session};
 pub use websocket::{accept, dial};
 pub use wire::{Dialer, LinkError, Wire};
+
+/// Under this, a gateway serves the voice messages that its appservice has told it of.
+pub const MEDIA_PATH: &str = "/media";

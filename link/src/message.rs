@@ -1,5 +1,7 @@
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
-use stackchan_protocol::{Alive, ConversationId, FromRoom, MatrixSpec, PublicCharter, ToRoom};
+use stackchan_protocol::{AgentId, Alive, ConversationId, FromRoom, MatrixSpec, PublicCharter, ToRoom};
+
+use crate::Permissions;
 
 /// Durable, from the gateway.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -28,6 +30,15 @@ pub enum Signal {
         conversation: ConversationId,
         alive: Alive,
     },
+    /// Which agent of the venue is making a line, if any is.
+    Thinking {
+        conversation: ConversationId,
+        agent: Option<AgentId>,
+    },
+    /// Sent ahead of the bindings.
+    Permissions {
+        permissions: Permissions,
+    },
 }
 
 /// Which room a conversation is.
@@ -55,6 +66,15 @@ pub enum Notice {
         room: String,
         by: String,
     },
+    /// The venue has left the conversation's room, and a new binding is needed to enter it again.
+    Closed {
+        conversation: ConversationId,
+    },
+    /// From an end with a rate limit: the durable messages up to this number are in their rooms, or wait for a room
+    /// that is out of reach, and the limit allows another event now.
+    Clear {
+        through: u64,
+    },
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -63,6 +83,8 @@ pub struct RoomInfo {
     pub id: Option<String>,
     pub alias: Option<String>,
     pub problem: Option<String>,
+    #[serde(rename = "encrypted")]
+    pub is_encrypted: bool,
 }
 
 /// From the gateway, which waits for an [`Answer`].
@@ -70,13 +92,16 @@ pub struct RoomInfo {
 #[serde(tag = "kind", rename_all = "camelCase")]
 pub enum Call {
     /// Enters a room with the venue's host.
-    Join {
-        room: String,
-    },
+    Join { room: String },
     Invite {
         conversation: ConversationId,
         user: String,
+        /// Also gives the user the power to steer the talk.
+        #[serde(default)]
+        moderator: bool,
     },
+    /// The piece of a voice message that starts at `offset`.
+    Media { id: String, offset: usize },
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -88,6 +113,12 @@ pub enum Answer {
         name: ConversationId,
     },
     Done,
+    /// `size` is that of the whole file.
+    Media {
+        mime_type: String,
+        size: usize,
+        base64: String,
+    },
     Failed {
         why: String,
     },

@@ -32,6 +32,9 @@ pub async fn dial(address: &LinkAddress, ca_file: Option<&Path>) -> Result<Wire,
         Ok(Err(tungstenite::Error::Http(response))) if response.status() == http::StatusCode::FORBIDDEN => {
             return Err(LinkError::Refused("its token is unknown; get a new link with `venue add`".to_owned()));
         }
+        Ok(Err(why)) if why.to_string().contains("CaUsedAsEndEntity") => {
+            return Err(unreachable(&"its certificate is an authority's; make one with basicConstraints=CA:FALSE"));
+        }
         Ok(Err(why)) if why.to_string().contains("certificate") => {
             return Err(unreachable(&format!("{why}; for a private certificate set gateway.link_ca_file")));
         }

@@ -58,6 +58,7 @@ pub enum ErrorCode {
     UnknownRequest,
     WrongMove,
     NotReady,
+    Removed,
 }
 
 impl ErrorCode {

@@ -74,6 +74,9 @@ pub struct ConversationEvent {
     /// Its content was cut to fit the receiver's `maxFrameBytes`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub truncated: bool,
+    /// It has been deleted from the room, and its content with it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub redacted: bool,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -163,6 +166,7 @@ impl ConversationEvent {
             history: false,
             late: false,
             truncated: false,
+            redacted: false,
         }
     }
 
@@ -189,6 +193,12 @@ impl ConversationEvent {
 
     pub fn is_line(&self) -> bool {
         self.spoken_text().is_some()
+    }
+
+    /// Takes out what was said, and leaves who said it and when.
+    pub fn redact(&mut self) {
+        (self.content_type, self.content, self.redacted) = (ContentType::Text, "".into(), true);
+        (self.topic, self.signature) = (None, None);
     }
 
     /// Its `expiresAt` in milliseconds since 1970, if that is a valid time.

@@ -4,8 +4,8 @@ use serde_json::Value;
 
 use crate::{
     CapabilityGrant, ContentType, ConversationEvent, ConversationId, ConversationStateSummary, DecisionId, Emotion,
-    EventId, HostDecision, HostRuntime, HostType, ParticipantRef, Phase, PlayId, ProtocolError, Reaction, RequestId,
-    RequestState, is_default, shorten,
+    EventId, HostDecision, HostRuntime, HostType, ParticipantId, ParticipantRef, Phase, PlayId, ProtocolError,
+    Reaction, RequestId, RequestState, is_default, shorten,
 };
 
 /// A frame from the gateway to a device.
@@ -52,6 +52,12 @@ pub enum GatewayFrame {
     Grant {
         conversation_id: ConversationId,
         capability_grant: CapabilityGrant,
+    },
+    /// An event has been deleted from the room. Forget its text, and stop showing it.
+    Redact {
+        conversation_id: ConversationId,
+        event_id: EventId,
+        sender_id: ParticipantId,
     },
     Play(Play),
     React(React),
@@ -160,6 +166,7 @@ pub enum CancelReason {
     Ended,
     Safety,
     Expired,
+    Redacted,
 }
 
 impl GatewayFrame {

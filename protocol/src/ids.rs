@@ -113,7 +113,12 @@ impl RequestId {
 
     /// As a person may type it: `r1`, `R-001` or `1`.
     pub fn from_typed(text: &str) -> Option<Self> {
-        text.trim().trim_start_matches(['R', 'r']).trim_start_matches(['-', 'ー']).parse().ok().map(Self::new)
+        text.trim()
+            .trim_start_matches(['R', 'r'])
+            .trim_start_matches(['-', 'ー', '−', '‐', '–'])
+            .parse()
+            .ok()
+            .map(Self::new)
     }
 
     pub fn number(&self) -> u32 {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    AgentId, ConversationEvent, GrantChange, HostDecision, ParticipantId, ParticipantRef, ParticipantState,
+    AgentId, ConversationEvent, EventId, GrantChange, HostDecision, ParticipantId, ParticipantRef, ParticipantState,
     PublicCharter, StackChanAgentCard,
 };
 
@@ -13,10 +13,28 @@ use crate::{
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "camelCase")]
 pub enum ToRoom {
-    Joined { card: Box<StackChanAgentCard>, seat: Option<String> },
-    Left { agent: AgentId },
-    Event { event: Box<ConversationEvent> },
-    Decision { decision: Box<HostDecision> },
+    Joined {
+        card: Box<StackChanAgentCard>,
+        seat: Option<String>,
+    },
+    Left {
+        agent: AgentId,
+    },
+    Event {
+        event: Box<ConversationEvent>,
+        /// People whom it speaks to without having them as targets.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        mentions: Vec<ParticipantId>,
+    },
+    Decision {
+        decision: Box<HostDecision>,
+    },
+    /// A moderator wants this venue to host.
+    MoveHost {
+        venue: ParticipantId,
+    },
+    /// The venue leaves the room, with all its agents.
+    Close,
 }
 
 /// What a venue learns from a room, in order. A venue is named by its host's id.
@@ -45,6 +63,18 @@ pub enum FromRoom {
         is_moderator: bool,
         text: String,
         mentioned: Vec<ParticipantId>,
+        #[serde(default)]
+        event_id: Option<EventId>,
+    },
+    /// An event has been deleted from the room.
+    Redacted {
+        sender: ParticipantId,
+        event_id: EventId,
+    },
+    /// Someone who may do so has invited an agent of this venue to `room`.
+    Invited {
+        agent: AgentId,
+        room: String,
     },
 }
 
@@ -56,6 +86,21 @@ pub struct RoomView {
     pub charter: Option<PublicCharter>,
     pub agents: Vec<RoomAgent>,
     pub people: Vec<ParticipantRef>,
+    /// This one too.
+    pub venues: Vec<RoomVenue>,
+    /// This venue's agents that a moderator has put out.
+    pub removed: Vec<AgentId>,
+    /// The whole venue has been put out, and sees nothing more of the room.
+    pub shut_out: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct RoomVenue {
+    pub host: ParticipantId,
+    pub name: String,
+    /// The least time between its events, where its homeserver limits that. Otherwise 0.
+    pub pace_ms: u64,
 }
 
 /// An agent at another venue.

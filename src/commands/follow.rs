@@ -1,5 +1,6 @@
 use anyhow::Result;
 use stackchan_gateway::api::Command;
+use stackchan_protocol::ConversationId;
 
 use crate::{operator_client::GatewayArg, process::say};
 
@@ -14,4 +15,17 @@ pub(crate) struct Args {
 pub(crate) async fn run(args: Args) -> Result<()> {
     args.gateway.connect()?.command(Command::Follow { room: args.room }).await?;
     say("The venue enters the room as soon as it is admitted. `status` shows how that stands.")
+}
+
+#[derive(clap::Args)]
+pub(crate) struct UnfollowArgs {
+    /// The conversation's id, as `status` shows it
+    conversation: ConversationId,
+    #[command(flatten)]
+    gateway: GatewayArg,
+}
+
+pub(crate) async fn unfollow(args: UnfollowArgs) -> Result<()> {
+    args.gateway.connect()?.command(Command::Unfollow { conversation: args.conversation }).await?;
+    say("The venue leaves the room. If --follow or gateway.follow names it, take it out there too.")
 }

@@ -46,6 +46,7 @@ Next:
      For Synapse, add to homeserver.yaml:
          app_service_config_files:
            - {registration:?}
+     For Tuwunel or Continuwuity, see docs/homeservers.md.
   2. Run: stackchan-bridge serve --dir {:?}",
         folder.config().display(),
         folder.registration().display(),
@@ -61,6 +62,7 @@ pub(crate) fn write_files(folder: &Folder, setup: &Setup) -> Result<()> {
             file.display()
         );
     }
+    ensure!(!folder.session().exists(), "this folder is signed in to an account; `logout`, or choose another --dir");
     let listen = setup.appservice_listen.unwrap_or((Ipv4Addr::LOCALHOST, APPSERVICE_PORT).into());
     ensure!(listen.port() != 0, "--appservice-listen needs a fixed port, for the homeserver to call");
     let url = setup.appservice_url.clone().unwrap_or_else(|| config::on_this_machine(listen).to_string());

@@ -8,6 +8,9 @@ use crate::{operator_client::GatewayArg, process::say};
 pub(crate) struct Args {
     /// A Matrix user ID, such as @alice:example.org
     user: String,
+    /// Also let them steer the talk with !sc, kick robots and delete lines
+    #[arg(long)]
+    moderator: bool,
     /// The conversation whose room it is [default: the first]
     #[arg(long, value_name = "ID")]
     conversation: Option<ConversationId>,
@@ -19,7 +22,7 @@ pub(crate) async fn run(args: Args) -> Result<()> {
     let user = args.user.trim().replace('＠', "@");
     args.gateway
         .connect()?
-        .command(Command::InviteUser { conversation: args.conversation, user: user.clone() })
+        .command(Command::InviteUser { conversation: args.conversation, user: user.clone(), moderator: args.moderator })
         .await?;
     say(format_args!("Invited {user}."))
 }

@@ -1,8 +1,11 @@
+pub(crate) mod backup;
+pub(crate) mod doctor;
 pub(crate) mod explain;
 pub(crate) mod follow;
 pub(crate) mod init;
 pub(crate) mod invite;
 pub(crate) mod log;
+pub(crate) mod login;
 pub(crate) mod requests;
 pub(crate) mod robots;
 pub(crate) mod serve;

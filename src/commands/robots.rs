@@ -1,8 +1,11 @@
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use stackchan_gateway::api::Command;
 use stackchan_protocol::{AgentId, ConversationId, wire_name};
 
-use crate::{operator_client::GatewayArg, process::say};
+use crate::{
+    operator_client::{Contact, GatewayArg},
+    process::say,
+};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -16,6 +19,8 @@ pub(crate) struct Args {
 enum Action {
     /// Print each device with its state (the default)
     List,
+    /// Print the join code
+    Code,
     /// Admit a device that came with no join code
     Approve { agent: AgentId },
     /// Drop a device and forget its secret
@@ -37,6 +42,10 @@ pub(crate) async fn run(args: Args) -> Result<()> {
         Action::Approve { agent } => Command::Approve { agent },
         Action::Revoke { agent } => Command::Revoke { agent },
         Action::Invite { agent, conversation, seat } => Command::InviteAgent { conversation, agent, seat },
+        Action::Code => {
+            ensure!(args.gateway.gateway.is_none(), "only the gateway's own folder has the code; run this there");
+            return Contact::in_folder(&args.gateway.dir.folder()?)?.join_code.iter().try_for_each(say);
+        }
         Action::List => {
             let devices = client.status().await?.devices;
             if devices.is_empty() {

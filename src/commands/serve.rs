@@ -6,9 +6,10 @@ use anyhow::{Result, ensure};
 use stackchan_protocol::VenueName;
 
 use crate::{
-    config::{self, Config},
+    config::{self, Config, LogFormat},
     folder::{Folder, FolderArg},
-    node::{self, Node},
+    matrix_side,
+    node::Node,
     process::{say, start_logging, stop_signal},
     text_file,
 };
@@ -67,28 +68,38 @@ pub(crate) async fn gateway(args: GatewayArgs) -> Result<()> {
 pub(crate) async fn appservice(args: AppserviceArgs) -> Result<()> {
     let folder = args.dir.folder()?;
     let config = Config::load(&folder)?;
-    start_logging(&config.log.level)?;
+    start_logging(&config.log)?;
     let stop = stop_signal()?;
-    let appservice = node::open_appservice(&folder, &config, None).await?;
-    say(format_args!("The appservice listens for its homeserver at {}.", config.appservice.listen))?;
-    Ok(appservice.run(stop).await?)
+    let appservice = matrix_side::open_appservice(&folder, &config, None).await?;
+    tracing::info!("the appservice listens for its homeserver at {}", config.appservice.listen);
+    appservice.run(stop).await?;
+    tracing::info!("stopped");
+    Ok(())
 }
 
 async fn run_venue(folder: &Folder, config: &Config) -> Result<()> {
-    start_logging(&config.log.level)?;
+    start_logging(&config.log)?;
     let stop = stop_signal()?;
     let charters = config.gateway.charters.iter().map(|file| text_file::read_charter(file)).collect::<Result<_>>()?;
     let node = Node::open(folder, config, charters).await?;
+    match config.log.format {
+        LogFormat::Text => greet(folder, config, &node)?,
+        LogFormat::Json => tracing::info!("the venue is open at {}", node.device_urls().join(" and ")),
+    }
+    node.run(stop).await?;
+    tracing::info!("stopped");
+    Ok(())
+}
 
-    let is_linked = config.matrix.is_some() || config.gateway.link.is_some();
-    say(if is_linked { "The venue is open." } else { "The venue is open, on the LAN only. `init` adds Matrix." })?;
+fn greet(folder: &Folder, config: &Config, node: &Node) -> Result<()> {
+    let alone = "The venue is open, on the LAN only. `login` or `init` adds Matrix.";
+    say(if node.is_linked { "The venue is open." } else { alone })?;
     node.device_urls().iter().try_for_each(|url| say(format_args!("  Robots connect to  {url}")))?;
     // One that the operator chose is known to them, and this output may be a log.
     if config.gateway.join_code.is_none() {
         say(format_args!("  Join code          {}", node.join_code()))?;
     }
-    say(format_args!("  Folder             {}", folder.0.display()))?;
-    node.run(stop).await
+    say(format_args!("  Folder             {}", folder.0.display()))
 }
 
 impl VenueArgs {

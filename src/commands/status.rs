@@ -52,6 +52,7 @@ fn describe_conversation(ConversationStatus { talk, room, .. }: &ConversationSta
         vec![format!("Conversation {}: {} ({}{hushed})", talk.id, wire_name(&talk.phase), wire_name(&talk.hosting))];
     if let Some(room) = room {
         lines.extend(room.alias.iter().chain(&room.id).map(|name| format!("  room: {name}")));
+        lines.extend(room.is_encrypted.then(|| "  end-to-end encrypted".to_owned()));
         lines.extend(room.problem.iter().map(|problem| format!("  problem: {problem}")));
     }
     lines.extend(talk.topic.iter().map(|topic| format!("  topic: {topic}")));

@@ -1,4 +1,5 @@
 use anyhow::{Context, Result, ensure};
+use stackchan_appservice::{Caps, VenueTokens};
 use stackchan_gateway::reachable_addresses;
 use stackchan_link::LinkAddress;
 use stackchan_protocol::VenueName;
@@ -7,7 +8,7 @@ use url::{Host, Url};
 use crate::{
     config::{self, Config},
     folder::FolderArg,
-    node::matrix_of,
+    matrix_side::matrix_of,
     process::say,
 };
 
@@ -24,9 +25,19 @@ enum Action {
     /// Admit a venue, and print the string that its `gateway --link` needs
     Add {
         name: VenueName,
-        /// Give an admitted venue a new link. Its old one can no longer connect
+        /// Give an admitted venue a new link. Its old one is dropped
         #[arg(long)]
         replace: bool,
+    },
+    /// Take a venue's link away. A running appservice drops it within a second
+    Revoke { name: VenueName },
+    /// Show or change the most that a venue may have
+    Cap {
+        name: VenueName,
+        #[arg(long, value_name = "N")]
+        puppets: Option<usize>,
+        #[arg(long, value_name = "N")]
+        rooms: Option<usize>,
     },
     /// Print the admitted venues
     List,
@@ -37,14 +48,27 @@ pub(crate) fn run(args: Args) -> Result<()> {
     let config = Config::load(&folder)?;
     matrix_of(&folder, &config)?;
     let tokens = folder.venue_tokens();
-    let Action::Add { name, replace } = args.action else { return tokens.names()?.iter().try_for_each(say) };
+    let unknown = |name: &VenueName| format!("no venue {name} is admitted; `venue list` shows them");
+    match args.action {
+        Action::Add { name, replace } => add(&config, &tokens, &name, replace),
+        Action::Revoke { name } => tokens.revoke(&name)?.then_some(()).with_context(|| unknown(&name)),
+        Action::Cap { name, puppets, rooms } => {
+            ensure!(tokens.names()?.contains(&name), unknown(&name));
+            tokens.set_caps(&name, puppets, rooms)?;
+            let Caps { puppets, rooms } = tokens.caps_of(&name, config.appservice.caps());
+            say(format_args!("{name} may have {puppets} puppets and {rooms} rooms."))
+        }
+        Action::List => tokens.names()?.iter().try_for_each(say),
+    }
+}
 
-    ensure!(replace || !tokens.names()?.contains(&name), "{name} is admitted already; --replace gives it a new link");
+fn add(config: &Config, tokens: &VenueTokens, name: &VenueName, replace: bool) -> Result<()> {
+    ensure!(replace || !tokens.names()?.contains(name), "{name} is admitted already; --replace gives it a new link");
     let url = link_url(&config.link)?;
     let is_local = url.host().is_some_and(|host| matches!(host, Host::Ipv4(ip) if ip.is_loopback()));
     let is_plain = url.scheme() == "ws";
     // Only the link goes to standard output, so that a script can take it as it is.
-    say(LinkAddress::new(url, tokens.issue(&name)?).reveal())?;
+    say(LinkAddress::new(url, tokens.issue(name)?).reveal())?;
     eprintln!("This link is a secret, and is shown once. At {name}, run: stackchan-bridge gateway --link 'LINK'");
     if is_local {
         eprintln!("It works on this machine only. For others, set listen and url under [link] in config.toml.");

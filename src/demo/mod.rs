@@ -65,7 +65,8 @@ struct Stage {
 }
 
 pub(crate) async fn run(args: Args) -> Result<()> {
-    start_logging(&std::env::var("STACKCHAN_LOG_LEVEL").unwrap_or_else(|_| "off".to_owned()))?;
+    let level = std::env::var("STACKCHAN_LOG_LEVEL").unwrap_or_else(|_| "off".to_owned());
+    start_logging(&crate::config::Log { level, ..Default::default() })?;
     let stop = stop_signal()?;
     let folder =
         tempfile::Builder::new().prefix("stackchan-demo-").tempdir().context("cannot make a temporary folder")?;

@@ -64,7 +64,7 @@ pub(super) async fn federated(args: &Args, stage: &mut Stage, charter: &Charter)
         .await?;
     let away_host = away.wait_for(|status| status.link.as_ref()?.host_user.clone()).await?;
     for user in [away_host, account.user_id.clone()] {
-        home.client.command(Command::InviteUser { conversation: None, user }).await?;
+        home.client.command(Command::InviteUser { conversation: None, user, moderator: false }).await?;
     }
     let homeserver = &stage.homeservers[0];
     let client = MatrixClient::new(&homeserver.url(), &account.access_token, None)?;

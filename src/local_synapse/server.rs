@@ -32,6 +32,8 @@ pub struct Synapse {
     pub appservices: Vec<PathBuf>,
     /// Whether clients on other machines may connect. Federation stays on loopback.
     pub open_to_lan: bool,
+    /// Keys of `homeserver.yaml` that replace the usual ones. A null restores Synapse's own default.
+    pub settings: serde_json::Map<String, Value>,
 }
 
 #[derive(Clone)]
@@ -63,6 +65,7 @@ impl Synapse {
             child: None,
             appservices: Vec::new(),
             open_to_lan: false,
+            settings: Default::default(),
         })
     }
 
@@ -129,7 +132,7 @@ impl Synapse {
 
     fn config(&self) -> Value {
         let generous = json!({"per_second": 100, "burst_count": 100});
-        json!({
+        let mut config = json!({
             "server_name": self.server_name(),
             "listeners": [
                 {"port": self.client_port, "type": "http", "resources": [{"names": ["client"]}],
@@ -148,6 +151,7 @@ impl Synapse {
             "app_service_config_files": self.appservices,
             "presence": {"enabled": false},
             "rc_message": generous,
+            "rc_login": {"address": generous, "account": generous},
             // Loopback and nothing else. The default key server is a public one.
             "ip_range_blacklist": ["0.0.0.0/0", "::/0"],
             "ip_range_whitelist": ["127.0.0.0/8"],
@@ -160,6 +164,11 @@ impl Synapse {
                 "destination_max_retry_interval": "5s",
                 "max_long_retry_delay": "2s",
             },
-        })
+        });
+        if let Some(config) = config.as_object_mut() {
+            config.extend(self.settings.clone());
+            config.retain(|_, value| !value.is_null());
+        }
+        config
     }
 }

@@ -65,6 +65,10 @@ impl<V: Serialize + DeserializeOwned> Log<V> {
         self.wait_for(|bounds| bounds.last - bounds.trimmed < count).await;
     }
 
+    pub(crate) fn trimmed(&self) -> u64 {
+        self.bounds.borrow().trimmed
+    }
+
     pub(crate) fn store(&self) -> &Store {
         &self.store
     }

@@ -58,6 +58,16 @@ impl<M: Serialize + DeserializeOwned> Outbox<M> {
         self.0.trim(batch, number);
     }
 
+    /// The number of the newest message that was ever pushed, or 0.
+    pub fn last(&self) -> u64 {
+        self.0.last()
+    }
+
+    /// Whether the next hop has stored the message with this number.
+    pub fn is_past(&self, number: u64) -> bool {
+        self.0.trimmed() >= number
+    }
+
     pub fn count(&self) -> u64 {
         self.0.count()
     }

@@ -43,18 +43,14 @@ pub(crate) struct Bounds {
 impl Store {
     /// Opens or creates the store. `format` is the version of what the caller keeps in it.
     pub fn open(path: &Path, format: u32) -> Result<Self> {
-        let db = open_db(path)?;
-        let opening = db.get("opening")?.map_or(Ok(0), |bytes| decode::<u64>(&bytes))? + 1;
-        let flusher = Flusher::start(db.clone(), path.to_owned())?;
-        let store = Self(Arc::new(Inner { db, flusher, logs: Mutex::default(), opening, opened_at: Instant::now() }));
-
+        let store = Self::open_as_it_is(path)?;
         let meta = Table::<u32>::new(&store, "store");
         if let Some(found) = meta.get("format")?.filter(|found| *found > format) {
             return Err(Error::NewerFormat { path: path.to_owned(), found, known: format });
         }
         let mut batch = Batch::default();
         meta.put(&mut batch, "format", &format);
-        batch.writes.push(Write::Put { key: b"opening".to_vec(), value: encode(&opening) });
+        batch.writes.push(Write::Put { key: b"opening".to_vec(), value: encode(&store.0.opening) });
         store.apply(batch)?;
         Ok(store)
     }
@@ -107,6 +103,24 @@ impl Store {
     pub async fn commit(&self, batch: Batch) -> Result<()> {
         self.apply(batch)?;
         self.sync().await
+    }
+
+    /// Every key and value as they are stored, for a backup.
+    pub fn dump(&self) -> impl Iterator<Item = Result<(Vec<u8>, Vec<u8>)>> {
+        self.0.db.iter().map(|pair| Ok(pair.map(|(key, value)| (key.to_vec(), value.to_vec()))?))
+    }
+
+    /// Opens a store whatever its format, and changes nothing in it: for [`Store::dump`] and [`Store::load`].
+    pub fn open_as_it_is(path: &Path) -> Result<Self> {
+        let db = open_db(path)?;
+        let opening = db.get("opening")?.map_or(Ok(0), |bytes| decode::<u64>(&bytes))? + 1;
+        let flusher = Flusher::start(db.clone(), path.to_owned())?;
+        Ok(Self(Arc::new(Inner { db, flusher, logs: Mutex::default(), opening, opened_at: Instant::now() })))
+    }
+
+    /// Puts back one pair of a dump. Open the store anew before using it.
+    pub fn load(&self, key: Vec<u8>, value: Vec<u8>) -> Result<()> {
+        self.apply(Batch { writes: vec![Write::Put { key, value }] })
     }
 
     pub(crate) fn db(&self) -> &sled::Db {

@@ -1,15 +1,22 @@
-//! End to end: the real binary, real sockets, real Synapses, and matrix-sdk as the person.
+//! End to end: the real binary, real sockets, real Synapses, and matrix-sdk, matrix-js-sdk and Hydrogen as people.
 #![allow(clippy::unwrap_used, reason = "test helpers may panic too")]
 
+mod account;
 mod appservice_api;
 mod bad_input;
 mod commands;
 mod crashes;
 mod demo;
+mod encrypted;
 mod federation;
 mod host;
+mod in_the_room;
+mod invitations;
+mod known_failures;
 mod manual;
+mod operations;
 mod remote_gateways;
 mod rig;
 mod rooms;
+mod steering;
 mod venue;

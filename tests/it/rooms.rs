@@ -41,7 +41,7 @@ async fn in_a_room_that_a_person_made_the_oldest_claim_hosts() {
 }
 
 #[tokio::test]
-async fn a_room_is_made_once_its_cards_are_mended_and_nothing_goes_to_it_in_clear_once_it_is_encrypted() {
+async fn a_profile_change_loses_no_card_and_a_ban_holds_nothing_up() {
     let mut site = Site::start().await;
     let mut guest = site.person("guest").await;
     let charter = format!("{LOBBY}\nhost: {{type: operator}}\nmatrix: {{invite: ['{}']}}", guest.id);
@@ -57,28 +57,14 @@ async fn a_room_is_made_once_its_cards_are_mended_and_nothing_goes_to_it_in_clea
         .await;
     until("the card to be restored", async || {
         let member = member().await;
-        member["avatar_url"].is_string() && member[CARDS].is_array()
+        member["avatar_url"] == "mxc://example.org/face" && member[CARDS].is_array()
     })
     .await;
 
     // A puppet that is put out stays out, and what it says holds up nothing behind it.
     site.put_as(&host, &format!("rooms/{room}/state/m.room.member/{puppet}"), json!({"membership": "ban"})).await;
     a.emit(json!({"eventId": "1", "act": "reaction", "content": "nod"})).await;
-    a.next("ack").await;
     site.venue.run(&["talk", "say", "still here"]).await.ok();
     guest.sees("the next line", |event| event["content"]["body"] == "still here").await;
     assert_eq!(member().await["membership"], "ban");
-
-    site.venue.kill().await;
-    std::fs::remove_dir_all(site.venue.path().join("appservice-data")).unwrap();
-    site.venue.restart().await;
-    assert_eq!(site.venue.reports("/conversations/0/room/id").await, room);
-
-    site.put_as(&host, &format!("rooms/{room}/state/m.room.encryption/"), json!({"algorithm": "m.megolm.v1.aes-sha2"}))
-        .await;
-    site.venue.process().prints("it is encrypted").await;
-    site.venue.run(&["talk", "say", "for nobody else"]).await.ok();
-    until("the outbox to empty", async || site.venue.status().await["link"]["queued"] == 0).await;
-    assert_eq!(guest.lines().await, ["still here"]);
-    assert_eq!(site.venue.lines().await, ["still here", "for nobody else"]);
 }

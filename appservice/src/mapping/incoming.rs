@@ -3,11 +3,11 @@
 use serde::Deserialize;
 use serde_json::Value;
 use stackchan_protocol::{
-    Alive, ContentType, ConversationEvent, ConversationId, FromRoom, HostDecision, NamesParticipants, ParticipantId,
-    ParticipantKind, ParticipantRef, check_topic, limits, shorten,
+    Alive, ContentType, ConversationEvent, ConversationId, EventId, FromRoom, HostDecision, NamesParticipants,
+    ParticipantId, ParticipantKind, ParticipantRef, check_topic, limits, shorten,
 };
 
-use super::{ALIVE, DECISION, EVENT, MESSAGE, RoomEvent, RoomState, numbers, person, room_state::tidy_name};
+use super::{ALIVE, DECISION, EVENT, MESSAGE, RoomEvent, RoomState, numbers, person, view::tidy_name};
 use crate::names::{self, Names};
 
 /// The longest topic or host's remark that is passed on.
@@ -18,8 +18,14 @@ pub(crate) struct Heard {
     pub(crate) news: FromRoom,
     /// How long the sender held it before it reached Matrix.
     pub(crate) held_ms: Option<u64>,
-    /// Who said it, for a later reply to find.
-    pub(crate) speaker: Option<ParticipantRef>,
+    /// Who said it, in the room's terms, and under which id. A later reply or redaction needs them.
+    pub(crate) origin: Option<(ParticipantRef, EventId)>,
+}
+
+/// Whether the venue itself sent it. What an account's owner types is no echo.
+pub(crate) fn is_echo(names: &Names, event: &RoomEvent) -> bool {
+    let is_typed = event.kind == MESSAGE && event.content.get(EVENT).is_none();
+    names.owns(&event.sender) && !(names.is_account() && is_typed)
 }
 
 /// `replied_to` is the speaker of the event that this one replies to.
@@ -31,7 +37,7 @@ pub(crate) fn hear(
     replied_to: Option<ParticipantRef>,
 ) -> Option<Heard> {
     let content = &event.content;
-    let to_venue = |id: &ParticipantId| names.to_venue(id);
+    let to_venue = |id: &ParticipantId| names.speaker_to_venue(id);
     let sender_id = names::room_id(&event.sender, None);
     let (mut said, venue, held_ms) = match event.kind.as_str() {
         _ if event.state_key.is_some() => return None,
@@ -39,13 +45,13 @@ pub(crate) fn hear(
             let mut decision = tidy_decision(HostDecision::deserialize(content).ok()?);
             decision.rename(&to_venue);
             let news = FromRoom::Decision { decision: Box::new(decision) };
-            return Some(Heard { news, held_ms: numbers::stated_age(content), speaker: None });
+            return Some(Heard { news, held_ms: numbers::stated_age(content), origin: None });
         }
         ALIVE => {
             let mut alive = Alive::deserialize(content).ok()?;
-            alive.rename(&to_venue);
+            alive.rename(&|id| names.to_venue(id));
             let news = FromRoom::Alive { venue: sender_id, alive };
-            return Some(Heard { news, held_ms: numbers::stated_age(content), speaker: None });
+            return Some(Heard { news, held_ms: numbers::stated_age(content), origin: None });
         }
         EVENT => {
             // Clients hide this type, and nothing is said aloud that people cannot see.
@@ -56,10 +62,11 @@ pub(crate) fn hear(
         MESSAGE => match structured(state, event, &content[EVENT], content["body"].as_str()) {
             Some((said, venue)) => (said, Some(venue), numbers::stated_age(&content[EVENT])),
             // A venue's words that cannot be believed, such as a former host's, are still not a person's.
-            None if event.sender.localpart().starts_with(names::PREFIX) => return None,
+            None if names::is_bridged(&event.sender) => return None,
             None => {
                 let mut line = person::line(state, conversation, event, replied_to)?;
                 if let Some(text) = person::command(&line).map(str::to_owned) {
+                    let origin = Some((line.sender.clone(), line.event_id.clone()));
                     line.rename(&to_venue);
                     let mentioned = line.targets.into_iter().map(|target| target.id).collect();
                     let news = FromRoom::Command {
@@ -67,17 +74,18 @@ pub(crate) fn hear(
                         is_moderator: state.is_moderator(&event.sender),
                         text,
                         mentioned,
+                        event_id: Some(line.event_id),
                     };
-                    return Some(Heard { news, held_ms: Some(0), speaker: None });
+                    return Some(Heard { news, held_ms: Some(0), origin });
                 }
                 (line, None, Some(0))
             }
         },
         _ => return None,
     };
-    let speaker = Some(said.sender.clone());
+    let origin = Some((said.sender.clone(), said.event_id.clone()));
     said.rename(&to_venue);
-    Some(Heard { news: FromRoom::Event { venue, event: Box::new(said) }, held_ms, speaker })
+    Some(Heard { news: FromRoom::Event { venue, event: Box::new(said) }, held_ms, origin })
 }
 
 /// The event that another venue wrote, and that venue. `body` overrides the text in it.
@@ -90,6 +98,9 @@ fn structured(
     let mut object = Value::Object(object.as_object()?.clone());
     numbers::unpack(&mut object)?;
     let mut said = ConversationEvent::deserialize(&object).ok()?;
+    // An account puts the speaker's name in front, which is for the eye.
+    let named = format!("{}: ", said.sender.name);
+    let body = body.map(|body| body.strip_prefix(&named).filter(|_| said.text() != Some(body)).unwrap_or(body));
     match (body, said.content_type) {
         (Some(body), ContentType::Text) => said.content = body.into(),
         (Some(body), ContentType::AudioRef) => *said.content.get_mut("transcript")? = body.into(),
@@ -98,7 +109,7 @@ fn structured(
     said.content_type.check(&said.content).ok()?;
     said.topic.take_if(|topic| check_topic(topic).is_err());
     said.notice = event.content["msgtype"] == "m.notice";
-    (said.private, said.history, said.late, said.truncated) = (false, false, false, false);
+    (said.private, said.history, said.late, said.truncated, said.redacted) = (false, false, false, false, false);
     said.targets.truncate(limits::TARGETS);
     said.targets.iter_mut().chain([&mut said.sender]).for_each(|named| named.name = tidy_name(&named.name));
 

@@ -1,21 +1,37 @@
 //! Between a venue's items and Matrix events. No function here makes a request.
 
+mod html;
 mod incoming;
+mod members;
 mod numbers;
 mod outgoing;
 mod person;
+mod power;
 mod room_event;
 mod room_state;
 #[cfg(test)]
 mod tests;
+mod view;
+mod who_hosts;
 
-pub(crate) use incoming::{Heard, hear};
-pub(crate) use outgoing::{Outgoing, conversation_content, host_content, host_name, puppet_content, puppet_name};
-pub(crate) use room_event::RoomEvent;
+pub(crate) use incoming::{Heard, hear, is_echo};
+pub(crate) use members::{Puppet, Standing, host_name, member_content, puppet_name};
+pub(crate) use outgoing::{Outgoing, bridge_content, bridge_key, conversation_content};
+pub(crate) use person::{Unheard, unheard, voice_of};
+pub(crate) use room_event::{RoomEvent, unix_ms};
 pub(crate) use room_state::RoomState;
 
 pub(crate) const MESSAGE: &str = "m.room.message";
 pub(crate) const MEMBER: &str = "m.room.member";
+pub(crate) const REDACTION: &str = "m.room.redaction";
+pub(crate) const ENCRYPTED: &str = "m.room.encrypted";
+pub(crate) const ENCRYPTION: &str = "m.room.encryption";
+pub(crate) const POWER_LEVELS: &str = "m.room.power_levels";
+pub(crate) const JOIN_RULES: &str = "m.room.join_rules";
+const CREATE: &str = "m.room.create";
+/// Element reads only the second.
+pub(crate) const BRIDGE: [&str; 2] = ["m.bridge", "uk.half-shot.bridge"];
+const BRIDGE_KEY_START: &str = "dev.stackchan-bridge://";
 /// The type of an act with nothing to say, and the key of the structured event in a message.
 pub(crate) const EVENT: &str = "dev.stackchan-bridge.event";
 pub(crate) const DECISION: &str = "dev.stackchan-bridge.decision";
@@ -24,5 +40,7 @@ pub(crate) const CONVERSATION: &str = "dev.stackchan-bridge.conversation";
 /// Keys in a member event.
 pub(crate) const CARDS: &str = "dev.stackchan-bridge.cards";
 pub(crate) const HOST_CLAIM: &str = "dev.stackchan-bridge.host";
+/// Marks an ordinary account as a venue.
+const ACCOUNT: &str = "dev.stackchan-bridge.venue";
 /// The id of the sending venue's last event in the room, by which a receiver notices that it has missed one.
 pub(crate) const PREVIOUS: &str = "dev.stackchan-bridge.previous";

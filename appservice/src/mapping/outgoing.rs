@@ -1,13 +1,19 @@
 //! What a venue's items look like in a room.
 
-use ruma::OwnedUserId;
+use ruma::{OwnedMxcUri, OwnedUserId, UserId};
 use serde_json::{Value, json};
 use stackchan_protocol::{
-    Alive, ConversationEvent, HostDecision, NamesParticipants, ParticipantKind, PublicCharter, StackChanAgentCard,
+    Alive, ConversationEvent, ConversationId, HostDecision, NamesParticipants, ParticipantId, ParticipantKind,
+    PublicCharter,
 };
 
-use super::{ALIVE, CARDS, DECISION, EVENT, HOST_CLAIM, MESSAGE, PREVIOUS, RoomState, numbers};
-use crate::names::{self, Names};
+use super::{ALIVE, BRIDGE_KEY_START, CONVERSATION, DECISION, EVENT, MESSAGE, PREVIOUS, numbers};
+use crate::{
+    names::{self, Names},
+    venue_tokens::hash,
+};
+
+const MOST_FORMATTED_BYTES: usize = 2000;
 
 /// A timeline event to send.
 #[derive(Debug)]
@@ -18,7 +24,7 @@ pub(crate) struct Outgoing {
 }
 
 impl Outgoing {
-    pub(crate) fn event(names: &Names, event: &ConversationEvent, age: Option<u64>) -> Self {
+    pub(crate) fn event(names: &Names, event: &ConversationEvent, people: &[ParticipantId], age: Option<u64>) -> Self {
         let sender = names.user_of(&event.sender.id);
         let mut event = event.clone();
         event.rename(&|id| names.to_room(id));
@@ -29,16 +35,24 @@ impl Outgoing {
         let Some(body) = event.spoken_text().or(event.text().filter(|_| event.notice)) else {
             return Self { sender, kind: EVENT, content: structured };
         };
-        let addressed = event.targets.iter().filter(|target| target.kind != ParticipantKind::Host);
-        let mut mentioned: Vec<_> = addressed.filter_map(|target| Some(names::split(&target.id)?.0)).collect();
+        let targets = event.targets.iter().filter_map(|target| {
+            let (user, _) = names::split(&target.id)?;
+            // An account's owner is not to be called each time that one of their robots is.
+            let is_its_own = target.kind == ParticipantKind::Person || names::is_bridged(user);
+            (is_its_own && target.kind != ParticipantKind::Host).then_some(user)
+        });
+        let mut mentioned: Vec<_> = targets.chain(people.iter().filter_map(|id| Some(names::split(id)?.0))).collect();
         mentioned.sort();
         mentioned.dedup();
-        let content = json!({
+        let mut content = json!({
             "msgtype": if event.notice { "m.notice" } else { "m.text" },
             "body": body,
             "m.mentions": if mentioned.is_empty() { json!({}) } else { json!({ "user_ids": mentioned }) },
             EVENT: structured,
         });
+        if names.is_account() {
+            name_the_speaker(&mut content, &event.sender.name, body);
+        }
         Self { sender, kind: MESSAGE, content }
     }
 
@@ -48,6 +62,11 @@ impl Outgoing {
 
     pub(crate) fn alive(names: &Names, alive: &Alive) -> Self {
         Self::of_host(names, ALIVE, alive.clone(), Some(0))
+    }
+
+    /// The whole public charter, for rooms whose state cannot hold it.
+    pub(crate) fn charter(names: &Names, charter: &PublicCharter) -> Self {
+        Self { sender: names.host.clone(), kind: CONVERSATION, content: json!({ "charter": charter }) }
     }
 
     pub(crate) fn after(mut self, previous: Option<String>) -> Self {
@@ -70,34 +89,38 @@ impl Outgoing {
     }
 }
 
-pub(crate) fn host_name(names: &Names) -> String {
-    format!("Host ({})", names.venue)
+/// State is never encrypted, so in an encrypted room it leaves out what the talk is about.
+pub(crate) fn conversation_content(host: &UserId, charter: &PublicCharter, is_encrypted: bool) -> Value {
+    let charter = if is_encrypted { charter.without_prose() } else { charter.clone() };
+    json!({ "host": host, "grants": charter.charter().grants, "charter": charter })
 }
 
-pub(crate) fn puppet_name(names: &Names, card: &StackChanAgentCard) -> String {
-    format!("{} ({})", card.display_name, names.venue)
+pub(crate) fn bridge_key(names: &Names, conversation: &ConversationId) -> String {
+    let hash = &hash(&format!("{} {conversation}", names.host))[..16];
+    format!("{BRIDGE_KEY_START}stackchan/{hash}")
 }
 
-/// A puppet's member event, keeping what else `state` has in it, such as an avatar.
-pub(crate) fn puppet_content(names: &Names, state: &RoomState, card: &StackChanAgentCard, seat: Option<&str>) -> Value {
-    let mut entry = json!(card.public());
-    entry["venue"] = json!({ "name": names.venue, "host": names.host });
-    if let Some(seat) = seat {
-        entry["seat"] = seat.into();
+/// What clients show under a room's bridges.
+pub(crate) fn bridge_content(names: &Names, conversation: &ConversationId, avatar: Option<OwnedMxcUri>) -> Value {
+    let mut protocol = json!({ "id": "stackchan", "displayname": "Stack-chan" });
+    avatar.into_iter().for_each(|avatar| protocol["avatar_url"] = avatar.as_str().into());
+    json!({
+        "bridgebot": names.host,
+        "creator": names.host,
+        "protocol": protocol,
+        "network": { "id": names.venue, "displayname": names.venue },
+        "channel": { "id": conversation, "displayname": conversation },
+    })
+}
+
+/// One account speaks for several, so each message says for whom.
+fn name_the_speaker(content: &mut Value, name: &str, words: &str) {
+    content["body"] = format!("{name}: {words}").into();
+    // A third copy of a long text would not fit into an event.
+    if words.len() <= MOST_FORMATTED_BYTES {
+        let escape =
+            |text: &str| text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('\n', "<br>");
+        content["format"] = "org.matrix.custom.html".into();
+        content["formatted_body"] = format!("<strong>{}</strong>: {}", escape(name), escape(words)).into();
     }
-    let mut content = state.joined_content(&names.puppet(&card.agent_id));
-    content["displayname"] = puppet_name(names, card).into();
-    content[CARDS] = json!([entry]);
-    content
-}
-
-/// The host's member event with a claim to host the room.
-pub(crate) fn host_content(names: &Names, state: &RoomState) -> Value {
-    let mut content = state.joined_content(&names.host);
-    content[HOST_CLAIM] = json!({ "venue": names.venue });
-    content
-}
-
-pub(crate) fn conversation_content(names: &Names, charter: &PublicCharter) -> Value {
-    json!({ "host": names.host, "charter": charter, "grants": charter.charter().grants })
 }

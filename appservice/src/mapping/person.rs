@@ -1,11 +1,27 @@
-//! A message that a person typed in a Matrix client.
+//! A message that a person sent from a Matrix client.
 
-use ruma::UserId;
-use stackchan_protocol::{Act, ConversationEvent, ConversationId, ParticipantKind, ParticipantRef, limits};
+use ruma::{OwnedUserId, UserId, events::room::MediaSource};
+use serde::Deserialize;
+use serde_json::{Value, json};
+use stackchan_protocol::{
+    Act, ContentType, ConversationEvent, ConversationId, MatrixId, ParticipantKind, ParticipantRef, limits,
+};
 
-use super::{RoomEvent, RoomState};
+use super::{MESSAGE, RoomEvent, RoomState, html};
+use crate::{
+    media::{self, Voice},
+    names,
+};
 
-/// Its targets are those whom it mentions, and then the speaker that it replies to.
+/// Why a person's message is of no use to robots.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Unheard {
+    NoWords,
+    VoiceTooLarge,
+}
+
+/// Its targets are those whom it mentions, and then the speaker that it replies to. A voice message's `url` is left
+/// for the caller to fill in.
 pub(super) fn line(
     state: &RoomState,
     conversation: &ConversationId,
@@ -13,31 +29,126 @@ pub(super) fn line(
     replied_to: Option<ParticipantRef>,
 ) -> Option<ConversationEvent> {
     let content = &event.content;
-    if !matches!(content["msgtype"].as_str()?, "m.text" | "m.emote") {
+    let mentions = content["m.mentions"]["user_ids"].as_array().into_iter().flatten().take(limits::TARGETS);
+    let mut mentioned: Vec<OwnedUserId> = mentions.filter_map(|user| user.as_str()?.parse().ok()).collect();
+    // A client also mentions whom it replies to. On an account that would be all its robots, and not the one.
+    let replied_to = replied_to.filter(|speaker| speaker.kind != ParticipantKind::Host);
+    let author = replied_to.as_ref().and_then(|speaker| Some(names::split(&speaker.id)?.0));
+    mentioned.retain(|user| Some(&**user) != author);
+    let text = words(state, event, &mut mentioned).unwrap_or_default();
+
+    let (id, sender) = (event.event_id.parse().ok()?, state.person(&event.sender));
+    let mut line = ConversationEvent::new(conversation.clone(), id, sender, Act::Inform, text.as_str().into());
+    if let Some(voice) = voice_of(event) {
+        line.content_type = ContentType::AudioRef;
+        line.content = json!({ "url": "", "mimeType": voice.mime_type });
+        let info = &content["info"];
+        let known = [
+            ("durationMs", info["duration"].as_u64().map(Value::from)),
+            ("bytes", info["size"].as_u64().map(Value::from)),
+            ("transcript", (!text.is_empty()).then(|| text.as_str().into())),
+        ];
+        known
+            .into_iter()
+            .filter_map(|(key, value)| Some((key, value?)))
+            .for_each(|(key, value)| line.content[key] = value);
+    } else if !line.is_line() {
         return None;
     }
-    let body = content["body"].as_str()?;
-    let body = if event.reply_to().is_some() { without_fallback(body) } else { body };
-    let text = body.trim().replace('\0', "");
-    let (id, sender) = (event.event_id.parse().ok()?, state.person(&event.sender));
-    let mut line = ConversationEvent::new(conversation.clone(), id, sender, Act::Inform, text.into());
-
-    let mentioned = content["m.mentions"]["user_ids"].as_array().into_iter().flatten().take(limits::TARGETS);
-    let mentioned = mentioned.filter_map(|user| <&UserId>::try_from(user.as_str()?).ok());
-    // A client also mentions whom it replies to, and one that was named on purpose comes before that.
-    let mut targets: Vec<_> = mentioned.flat_map(|user| participants_of(state, user)).collect();
-    targets.retain(|target| replied_to.as_ref().is_none_or(|replied_to| replied_to.id != target.id));
-    targets.extend(replied_to);
-    targets.truncate(limits::TARGETS);
-    line.targets = targets;
-    line.is_line().then_some(line)
+    for target in mentioned.iter().flat_map(|user| participants_of(state, user, &text)).chain(replied_to) {
+        if line.targets.len() < limits::TARGETS && line.targets.iter().all(|known| known.id != target.id) {
+            line.targets.push(target);
+        }
+    }
+    Some(line)
 }
 
-/// What follows `!sc`, also as a Japanese keyboard or a phone's capitals give it.
+/// What follows `!sc`, also as a Japanese keyboard or a phone's capitals and spaces give it.
 pub(super) fn command(line: &ConversationEvent) -> Option<&str> {
-    let text = line.text()?.strip_prefix(['!', '！'])?;
+    let is_blank = |c: char| c.is_whitespace() || matches!(c, '\u{200b}'..='\u{200f}' | '\u{feff}');
+    let text = line.text()?.trim_start_matches(is_blank).strip_prefix(['!', '！'])?.trim_start_matches(is_blank);
     let rest = text.strip_prefix(['s', 'S', 'ｓ', 'Ｓ'])?.strip_prefix(['c', 'C', 'ｃ', 'Ｃ'])?;
-    rest.chars().next().is_none_or(char::is_whitespace).then_some(rest)
+    // Japanese follows with no space, but !score is some other bot's.
+    let goes_on = |c: char| c.is_ascii_alphanumeric() || matches!(c, '-' | '_' | 'ａ'..='ｚ' | 'Ａ'..='Ｚ');
+    (!rest.starts_with(goes_on)).then_some(rest)
+}
+
+pub(crate) fn voice_of(event: &RoomEvent) -> Option<Voice> {
+    let content = &event.content;
+    if event.kind != MESSAGE || content["msgtype"] != "m.audio" || is_too_large(content) {
+        return None;
+    }
+    // It ends up in a header, and must never make a browser run the file.
+    let stated = content["info"]["mimetype"].as_str().and_then(|stated| stated.split(';').next()).map(str::trim);
+    let is_audio = |stated: &&str| {
+        let is_plain =
+            |kind: &str| kind.len() <= 32 && kind.chars().all(|c| c.is_ascii_alphanumeric() || "-.".contains(c));
+        stated.strip_prefix("audio/").is_some_and(is_plain)
+    };
+    let mime_type = stated.filter(is_audio).unwrap_or("application/octet-stream").to_owned();
+    Some(Voice { source: MediaSource::deserialize(content).ok()?, mime_type })
+}
+
+/// For a message that has come to nothing.
+pub(crate) fn unheard(event: &RoomEvent) -> Option<Unheard> {
+    let is_new = event.kind == MESSAGE && event.content["m.relates_to"]["rel_type"] != "m.replace";
+    match event.content["msgtype"].as_str().filter(|_| is_new)? {
+        "m.audio" if is_too_large(&event.content) => Some(Unheard::VoiceTooLarge),
+        "m.image" | "m.video" | "m.file" | "m.location" => Some(Unheard::NoWords),
+        _ => None,
+    }
+}
+
+/// The text without markup, and with names for pills and ids. Those whom it names that way are added to `mentioned`.
+fn words(state: &RoomState, event: &RoomEvent, mentioned: &mut Vec<OwnedUserId>) -> Option<String> {
+    let content = &event.content;
+    let body = content["body"].as_str()?;
+    match content["msgtype"].as_str()? {
+        "m.text" | "m.emote" => {}
+        // A file's body is its name, unless that stands apart and the body is a caption.
+        "m.image" | "m.video" | "m.file" | "m.audio"
+            if content["filename"].as_str().is_some_and(|name| name != body) => {}
+        _ => return None,
+    }
+    let mut name_of = |user: &UserId| {
+        mentioned.push(user.to_owned());
+        match &state.agents_of(user)[..] {
+            [agent] if names::is_bridged(user) => agent.card.display_name.clone(),
+            _ => state.person(user).name,
+        }
+    };
+    let formatted = content["formatted_body"].as_str().filter(|_| content["format"] == "org.matrix.custom.html");
+    let text = formatted.and_then(|html| html::words(html, &mut name_of));
+    let text =
+        text.unwrap_or_else(|| if event.reply_to().is_some() { without_fallback(body) } else { body }.to_owned());
+    let mut text = MatrixId::replace_in(&text, |id| match <&UserId>::try_from(id.text) {
+        Ok(user) if state.is_joined(user) => name_of(user),
+        _ => id.text.to_owned(),
+    });
+    // With no pill, a client writes the display name, which has the venue in it.
+    for agent in mentioned.iter().take(limits::TARGETS).flat_map(|user| state.agents_of(user)) {
+        text = text.replace(&format!("{} ({})", agent.card.display_name, agent.venue.name), &agent.card.display_name);
+    }
+    let text = text.trim().replace('\0', "");
+    let is_emote = content["msgtype"] == "m.emote" && !text.is_empty();
+    Some(if is_emote { format!("{} {text}", state.person(&event.sender).name) } else { text })
+}
+
+/// Of an account's several robots, those that `text` names.
+fn participants_of(state: &RoomState, user: &UserId, text: &str) -> Vec<ParticipantRef> {
+    let mut agents = state.agents_of(user);
+    if agents.is_empty() {
+        return (state.is_joined(user) && !names::is_bridged(user)).then(|| state.person(user)).into_iter().collect();
+    }
+    if agents.iter().any(|agent| text.contains(&agent.card.display_name)) {
+        agents.retain(|agent| text.contains(&agent.card.display_name));
+    }
+    let named = agents.into_iter().map(|agent| (agent.id, agent.card.display_name));
+    named.map(|(id, name)| ParticipantRef { id, name, kind: ParticipantKind::Agent }).collect()
+}
+
+fn is_too_large(content: &Value) -> bool {
+    content["info"]["size"].as_u64().is_some_and(|size| size > media::MOST_BYTES as u64)
 }
 
 impl RoomEvent {
@@ -46,15 +157,6 @@ impl RoomEvent {
         let relation = &self.content["m.relates_to"];
         relation["m.in_reply_to"]["event_id"].as_str().filter(|_| relation["is_falling_back"] != true)
     }
-}
-
-fn participants_of(state: &RoomState, user: &UserId) -> Vec<ParticipantRef> {
-    let agents = state.agents_of(user);
-    if agents.is_empty() {
-        return state.is_joined(user).then(|| state.person(user)).into_iter().collect();
-    }
-    let named = agents.into_iter().map(|agent| (agent.id, agent.card.display_name));
-    named.map(|(id, name)| ParticipantRef { id, name, kind: ParticipantKind::Agent }).collect()
 }
 
 /// Older clients quote the line that they reply to.

@@ -1,13 +1,13 @@
 use std::time::SystemTime;
 
-use ruma::{OwnedRoomId, OwnedUserId, ServerName};
-use serde::Deserialize;
+use ruma::{OwnedRoomId, OwnedUserId, ServerName, UserId};
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::MEMBER;
+use super::{CREATE, MEMBER, REDACTION};
 
 /// A Matrix event, with its content left as it came.
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct RoomEvent {
     pub(crate) event_id: String,
     pub(crate) room_id: OwnedRoomId,
@@ -20,6 +20,11 @@ pub(crate) struct RoomEvent {
     pub(crate) origin_server_ts: Option<u64>,
     #[serde(default)]
     unsigned: Value,
+    /// Up to room version 10 it stands here, and from 11 in the content.
+    redacts: Option<Value>,
+    /// Some homeservers put it here, and others in `unsigned`.
+    #[serde(default)]
+    invite_room_state: Value,
 }
 
 impl RoomEvent {
@@ -37,8 +42,27 @@ impl RoomEvent {
         stated.max(self.origin_server_ts.map(|sent| unix_ms().saturating_sub(sent)))
     }
 
-    pub(crate) fn invited_user(&self) -> Option<&str> {
-        self.state_key.as_deref().filter(|_| self.kind == MEMBER && self.content["membership"] == "invite")
+    /// For an event that is kept for a while: from then on its age comes from its timestamp.
+    pub(crate) fn forget_stated_age(&mut self) {
+        self.unsigned = Value::Null;
+    }
+
+    pub(crate) fn invited_user(&self) -> Option<&UserId> {
+        let invited =
+            self.state_key.as_deref().filter(|_| self.kind == MEMBER && self.content["membership"] == "invite");
+        invited?.try_into().ok()
+    }
+
+    /// For an invitation: the room that its room is an upgrade of.
+    pub(crate) fn predecessor_of_room(&self) -> Option<OwnedRoomId> {
+        let shown = self.unsigned["invite_room_state"].as_array().or(self.invite_room_state.as_array())?;
+        shown.iter().find(|event| event["type"] == CREATE)?["content"]["predecessor"]["room_id"].as_str()?.parse().ok()
+    }
+
+    /// The id of the event that this one deletes. Where the two places disagree, only one has been checked.
+    pub(crate) fn redacted_event(&self) -> Option<&str> {
+        let (outer, inner) = (self.redacts.as_ref().and_then(Value::as_str), self.content["redacts"].as_str());
+        outer.or(inner).filter(|id| self.kind == REDACTION && inner.is_none_or(|inner| inner == *id))
     }
 
     /// Whether this is `user` entering the room, rather than changing its name or cards.
@@ -50,6 +74,6 @@ impl RoomEvent {
     }
 }
 
-fn unix_ms() -> u64 {
+pub(crate) fn unix_ms() -> u64 {
     SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_millis() as u64)
 }

@@ -1,38 +1,35 @@
 //! The part of a room's state that the bridge acts on.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use ruma::{OwnedUserId, UserId};
 use serde::Deserialize;
 use serde_json::{Value, json};
-use stackchan_protocol::{
-    ParticipantKind, ParticipantRef, PublicCharter, RoomAgent, RoomView, StackChanAgentCard, Venue, limits, shorten,
+use stackchan_protocol::PublicCharter;
+
+use super::{
+    BRIDGE, BRIDGE_KEY_START, CONVERSATION, CREATE, ENCRYPTION, JOIN_RULES, MEMBER, POWER_LEVELS, RoomEvent,
+    who_hosts::has_claim,
 };
 
-use super::{CARDS, CONVERSATION, HOST_CLAIM, MEMBER, RoomEvent};
-use crate::names::{self, Names};
-
-const JOIN_RULES: &str = "m.room.join_rules";
-const ENCRYPTION: &str = "m.room.encryption";
-const POWER_LEVELS: &str = "m.room.power_levels";
-const CREATE: &str = "m.room.create";
 const ALIAS: &str = "m.room.canonical_alias";
-/// What a view lists at most, so that no room can swell a gateway.
-const MOST_AGENTS: usize = 256;
-const MOST_PEOPLE: usize = 256;
-const MODERATOR_LEVEL: i64 = 50;
+const HISTORY: &str = "m.room.history_visibility";
+const TOMBSTONE: &str = "m.room.tombstone";
 
 #[derive(Debug, Default)]
 pub(crate) struct RoomState {
     members: BTreeMap<OwnedUserId, Held>,
-    others: BTreeMap<String, Held>,
+    /// By type and state key.
+    others: BTreeMap<(String, String), Held>,
+    /// When each unbroken claim to host was first seen. Rewriting a member event does not make its claim younger.
+    pub(crate) claims: BTreeMap<OwnedUserId, u64>,
 }
 
 #[derive(Debug)]
-struct Held {
-    sender: OwnedUserId,
-    content: Value,
-    sent_at: u64,
+pub(super) struct Held {
+    pub(super) sender: OwnedUserId,
+    pub(super) content: Value,
+    pub(super) sent_at: u64,
 }
 
 impl RoomState {
@@ -40,19 +37,28 @@ impl RoomState {
     pub(crate) fn apply(&mut self, event: &RoomEvent) -> bool {
         let sent_at = event.origin_server_ts.unwrap_or(0);
         let new = Held { sender: event.sender.clone(), content: event.content.clone(), sent_at };
-        match (event.kind.as_str(), event.state_key.as_deref()) {
-            (MEMBER, Some(user)) => user.parse().is_ok_and(|user| replace(&mut self.members, user, new)),
-            (CONVERSATION | JOIN_RULES | ENCRYPTION | ALIAS | POWER_LEVELS | CREATE, Some("")) => {
-                replace(&mut self.others, event.kind.clone(), new)
+        let Some(key) = event.state_key.as_deref() else { return false };
+        let is_of_use = match event.kind.as_str() {
+            MEMBER => return key.parse().is_ok_and(|user| self.apply_member(user, new)),
+            CONVERSATION | JOIN_RULES | ENCRYPTION | ALIAS | POWER_LEVELS | CREATE | HISTORY | TOMBSTONE => {
+                key.is_empty()
             }
-            _ => false,
-        }
+            kind => BRIDGE.contains(&kind) && key.starts_with(BRIDGE_KEY_START),
+        };
+        is_of_use && replace(&mut self.others, (event.kind.clone(), key.to_owned()), new)
     }
 
     /// Takes in a member event that this appservice has just sent, ahead of its echo.
     pub(crate) fn assume_member(&mut self, user: &UserId, content: Value) {
         let sent_at = self.members.get(user).map_or(0, |held| held.sent_at);
         self.members.insert(user.to_owned(), Held { sender: user.to_owned(), content, sent_at });
+    }
+
+    /// The same for other state.
+    pub(crate) fn assume(&mut self, sender: &UserId, (kind, key): (&str, &str), content: Value) {
+        let place = (kind.to_owned(), key.to_owned());
+        let sent_at = self.others.get(&place).map_or(0, |held| held.sent_at);
+        self.others.insert(place, Held { sender: sender.to_owned(), content, sent_at });
     }
 
     pub(crate) fn membership(&self, user: &UserId) -> &str {
@@ -69,12 +75,31 @@ impl RoomState {
         by_another && matches!(self.membership(user), "leave" | "ban")
     }
 
+    pub(crate) fn removed_users(&self) -> impl Iterator<Item = &UserId> {
+        self.members.keys().map(AsRef::as_ref).filter(|user| self.was_removed(user))
+    }
+
+    /// Those who may read what is sent now.
+    pub(crate) fn readers(&self) -> BTreeSet<OwnedUserId> {
+        let invited_too = self.content(HISTORY)["history_visibility"] != "joined";
+        let reads = |user: &&OwnedUserId| self.is_joined(user) || (invited_too && self.membership(user) == "invite");
+        self.members.keys().filter(reads).cloned().collect()
+    }
+
     pub(crate) fn member_content(&self, user: &UserId) -> &Value {
         self.members.get(user).map_or(&Value::Null, |held| &held.content)
     }
 
-    pub(crate) fn conversation_content(&self) -> &Value {
-        self.content(CONVERSATION)
+    pub(crate) fn content(&self, kind: &str) -> &Value {
+        self.content_at((kind, ""))
+    }
+
+    pub(crate) fn content_at(&self, (kind, key): (&str, &str)) -> &Value {
+        self.others.get(&(kind.to_owned(), key.to_owned())).map_or(&Value::Null, |held| &held.content)
+    }
+
+    pub(crate) fn sender_of(&self, kind: &str) -> Option<&UserId> {
+        self.others.get(&(kind.to_owned(), String::new())).map(|held| &*held.sender)
     }
 
     pub(crate) fn is_public(&self) -> bool {
@@ -82,81 +107,21 @@ impl RoomState {
     }
 
     pub(crate) fn is_encrypted(&self) -> bool {
-        self.others.contains_key(ENCRYPTION)
+        self.sender_of(ENCRYPTION).is_some()
     }
 
     pub(crate) fn alias(&self) -> Option<&str> {
         self.content(ALIAS)["alias"].as_str()
     }
 
+    /// The room that has replaced this one, with a server to join it through.
+    pub(crate) fn successor(&self) -> Option<(ruma::OwnedRoomId, String)> {
+        let room = self.content(TOMBSTONE)["replacement_room"].as_str()?.parse().ok()?;
+        Some((room, self.sender_of(TOMBSTONE)?.server_name().to_string()))
+    }
+
     pub(crate) fn charter(&self) -> Option<PublicCharter> {
-        PublicCharter::deserialize(&self.conversation_content()["charter"]).ok()
-    }
-
-    /// The host that the room's state names, which only moderators can write.
-    pub(crate) fn appointed_host(&self) -> Option<&UserId> {
-        self.conversation_content()["host"].as_str()?.try_into().ok()
-    }
-
-    /// The one user whose decisions count.
-    pub(crate) fn host(&self) -> Option<&UserId> {
-        // A claim is as old as its event. A time that it stated itself could be anything.
-        let claims = self
-            .joined()
-            .filter(|(_, held)| held.content.get(HOST_CLAIM).is_some_and(|claim| claim.is_object() || *claim == true));
-        self.appointed_host().or_else(|| claims.min_by_key(|(user, held)| (held.sent_at, *user)).map(|(user, _)| user))
-    }
-
-    /// From version 12 on, a room's creators are all-powerful yet absent from its power levels.
-    pub(super) fn is_moderator(&self, user: &UserId) -> bool {
-        let (levels, create) = (self.content(POWER_LEVELS), self.content(CREATE));
-        let is_creator = self.others.get(CREATE).is_some_and(|held| held.sender == user)
-            || create["additional_creators"].as_array().is_some_and(|others| others.contains(&user.as_str().into()));
-        let creators_rule = create["room_version"].as_str().and_then(|version| version.parse::<u32>().ok()) >= Some(12);
-        let level = levels["users"][user.as_str()].as_i64().or(levels["users_default"].as_i64());
-        (is_creator && creators_rule) || level >= Some(MODERATOR_LEVEL)
-    }
-
-    pub(crate) fn view(&self, names: &Names) -> RoomView {
-        // Oldest first, so that newcomers with many cards cannot push others out of the view.
-        let mut members: Vec<_> = self.joined().collect();
-        members.sort_by_key(|(_, held)| held.sent_at);
-        let others = || members.iter().map(|(user, _)| *user).filter(|user| !names.owns(user));
-        let is_person = |user: &&UserId| {
-            !user.localpart().starts_with(names::PREFIX) && self.member_content(user).get(CARDS).is_none()
-        };
-        RoomView {
-            host: self.host().map(|host| names.to_venue(&names::room_id(host, None))),
-            charter: self.charter(),
-            agents: others().flat_map(|user| self.agents_of(user)).take(MOST_AGENTS).collect(),
-            people: others().filter(is_person).map(|user| self.person(user)).take(MOST_PEOPLE).collect(),
-        }
-    }
-
-    /// The agents that a user's member event lists. A malformed card is left out alone.
-    pub(super) fn agents_of(&self, user: &UserId) -> Vec<RoomAgent> {
-        let entries = self.member_content(user)[CARDS].as_array().map_or(&[][..], Vec::as_slice);
-        let agent = |entry: &Value| {
-            let card = StackChanAgentCard::deserialize(entry).ok().filter(|card| card.validate().is_ok())?;
-            // A server can speak for its own users anyway, but not for another's.
-            let host = entry["venue"]["host"].as_str().and_then(|host| <&UserId>::try_from(host).ok());
-            let host =
-                host.filter(|host| host.server_name() == user.server_name() && self.is_joined(host)).unwrap_or(user);
-            let name = tidy_name(entry["venue"]["name"].as_str().unwrap_or(user.localpart()));
-            Some(RoomAgent {
-                id: names::room_id(user, Some(card.agent_id.as_str())),
-                venue: Venue { host: names::room_id(host, None), name },
-                card: card.public(),
-                seat: entry["seat"].as_str().map(tidy_name),
-            })
-        };
-        entries.iter().take(limits::AGENTS_PER_CONVERSATION).filter_map(agent).collect()
-    }
-
-    pub(super) fn person(&self, user: &UserId) -> ParticipantRef {
-        let name = self.member_content(user)["displayname"].as_str().filter(|name| !name.trim().is_empty());
-        let name = tidy_name(name.unwrap_or(user.localpart()));
-        ParticipantRef { id: names::room_id(user, None), name, kind: ParticipantKind::Person }
+        PublicCharter::deserialize(&self.content(CONVERSATION)["charter"]).ok()
     }
 
     /// The user's member event if it is in the room, or else the bare one that would bring it in.
@@ -164,18 +129,20 @@ impl RoomState {
         if self.is_joined(user) { self.member_content(user).clone() } else { json!({ "membership": "join" }) }
     }
 
-    fn joined(&self) -> impl Iterator<Item = (&UserId, &Held)> {
+    pub(super) fn joined(&self) -> impl Iterator<Item = (&UserId, &Held)> {
         self.members.iter().filter(|(_, held)| held.content["membership"] == "join").map(|(user, held)| (&**user, held))
     }
 
-    fn content(&self, kind: &str) -> &Value {
-        self.others.get(kind).map_or(&Value::Null, |held| &held.content)
+    fn apply_member(&mut self, user: OwnedUserId, new: Held) -> bool {
+        let (claims, sent_at) = (has_claim(&new.content), new.sent_at);
+        let is_taken = replace(&mut self.members, user.clone(), new);
+        if is_taken && claims {
+            self.claims.entry(user).or_insert(sent_at);
+        } else if is_taken {
+            self.claims.remove(&user);
+        }
+        is_taken
     }
-}
-
-/// A name from a room, within the limits of a name from a device.
-pub(super) fn tidy_name(name: &str) -> String {
-    shorten(name, limits::NAME_CHARS).replace(char::is_control, " ")
 }
 
 fn replace<K: Ord>(map: &mut BTreeMap<K, Held>, key: K, new: Held) -> bool {

@@ -23,7 +23,9 @@ fn room_event(sender: &str, kind: &str, state_key: Option<&str>, content: Value)
 fn room() -> RoomState {
     let (tokyo, mut state) = (names("tokyo"), RoomState::default());
     let card = StackChanAgentCard::new("midori".parse().unwrap(), "みどり");
-    state.assume_member(&tokyo.puppet(&card.agent_id), puppet_content(&tokyo, &state, &card, None));
+    let (user, puppet) = (tokyo.puppet(&card.agent_id), Puppet { card, seat: None });
+    let standing = Standing { agents: vec![&puppet], ..Standing::default() };
+    state.assume_member(&user, member_content(&tokyo, &state, &user, &standing));
     state.apply(&room_event(tokyo.host.as_str(), CONVERSATION, Some(""), json!({"host": tokyo.host})));
     state
 }
@@ -60,7 +62,7 @@ fn floats_and_big_integers_come_back_exactly() {
     for confidence in [0.0, 0.85, 0.123_456_789_012, 1.0] {
         let mut sent = midori_says(json!({"pi": 3.25e-7, "big": u64::MAX, "quote": "\"\\"}));
         (sent.confidence, sent.signature) = (Some(confidence), Some("c2ln".into()));
-        let out = Outgoing::event(&names("tokyo"), &sent, Some(u64::MAX));
+        let out = Outgoing::event(&names("tokyo"), &sent, &[], Some(u64::MAX));
         assert!(out.kind == EVENT && has_only_safe_numbers(&out.content), "{out:?}");
         let got = event_at("osaka", out.sender.as_str(), out.kind, out.content).unwrap();
         assert_eq!((got.content, got.confidence, got.signature), (sent.content, sent.confidence, sent.signature));
@@ -72,7 +74,7 @@ fn what_the_gateway_accepts_fits_a_room() {
     for content in [json!("\"".repeat(9000)), json!({"quotes": "\"".repeat(9000)})] {
         let mut event = midori_says(content);
         event.targets = vec![event.sender.clone(); 2];
-        let out = Outgoing::event(&names(&"東".repeat(16)), &event, Some(0)).after(Some("$".repeat(44)));
+        let out = Outgoing::event(&names(&"東".repeat(16)), &event, &[], Some(0)).after(Some("$".repeat(44)));
         assert!((30_000..=event.room_bytes()).contains(&out.content.to_string().len()));
         assert!(event.room_bytes() <= limits::EVENT_BYTES);
     }
@@ -80,7 +82,7 @@ fn what_the_gateway_accepts_fits_a_room() {
 
 #[test]
 fn what_is_spoken_is_the_body_that_people_see() {
-    let mut out = Outgoing::event(&names("tokyo"), &midori_says("hidden".into()), Some(0));
+    let mut out = Outgoing::event(&names("tokyo"), &midori_says("hidden".into()), &[], Some(0));
     out.content["body"] = "shown".into();
     assert_eq!(event_at("osaka", out.sender.as_str(), MESSAGE, out.content.clone()).unwrap().text(), Some("shown"));
     assert_eq!(event_at("osaka", out.sender.as_str(), EVENT, out.content[EVENT].clone()), None);
@@ -88,7 +90,7 @@ fn what_is_spoken_is_the_body_that_people_see() {
 
 #[test]
 fn a_stranger_cannot_speak_as_a_robot_or_decide() {
-    let forged = Outgoing::event(&names("tokyo"), &midori_says("hi".into()), Some(0)).content;
+    let forged = Outgoing::event(&names("tokyo"), &midori_says("hi".into()), &[], Some(0)).content;
     let heard = event_at("tokyo", GUEST, MESSAGE, forged).unwrap();
     assert_eq!((heard.sender.id.as_str(), heard.sender.kind), (GUEST, ParticipantKind::Person));
 
@@ -134,4 +136,117 @@ fn with_no_appointed_host_the_oldest_claim_of_a_joined_member_wins_and_ties_go_b
     assert_eq!(state.host().unwrap(), "@b:x");
     state.apply(&room_event("@mod:x", CONVERSATION, Some(""), json!({"host": "@a:x"})));
     assert_eq!(state.host().unwrap(), "@a:x");
+}
+
+#[test]
+fn a_claim_keeps_its_place_when_its_member_event_is_rewritten() {
+    let claim = |user: &str, since, yields_to: Option<&str>| {
+        let content = json!({"membership": "join", HOST_CLAIM: {"yieldsTo": yields_to}});
+        let mut claim = room_event(user, MEMBER, Some(user), content);
+        claim.origin_server_ts = Some(since);
+        claim
+    };
+    let host_after = |events: &[RoomEvent]| {
+        let mut state = RoomState::default();
+        events.iter().for_each(|event| assert!(state.apply(event)));
+        state.host().unwrap().to_string()
+    };
+    assert_eq!(host_after(&[claim("@b:x", 1, None), claim("@a:x", 2, None), claim("@b:x", 3, None)]), "@b:x");
+    assert_eq!(host_after(&[claim("@a:x", 2, Some("@b:x")), claim("@b:x", 3, None)]), "@b:x", "as a latecomer sees it");
+    assert_eq!(host_after(&[claim("@b:x", 1, Some("@gone:x")), claim("@a:x", 2, None)]), "@b:x");
+    assert_eq!(host_after(&[claim("@b:x", 1, Some("@a:x")), claim("@a:x", 2, Some("@b:x"))]), "@a:x");
+}
+
+#[test]
+fn people_s_messages_become_plain_words() {
+    const MIDORI: &str = "@_stackchan_tokyo_midori:example.org";
+    let html = |html: &str| json!({"msgtype": "m.text", "body": "plain", "format": "org.matrix.custom.html", "formatted_body": html});
+    let cases = [
+        (
+            html(
+                "<mx-reply><blockquote>old</blockquote></mx-reply><p><b>new</b> &amp; <del>not</del>good</p><p>yes</p>",
+            ),
+            "new & good\nyes",
+            0,
+        ),
+        (
+            html(&format!("<a href=\"https://matrix.to/#/{}\">みどり (tokyo)</a>: やあ", MIDORI.replace('@', "%40"))),
+            "みどり: やあ",
+            1,
+        ),
+        (html("<a href=\"matrix:u/_stackchan_tokyo_midori:example.org\">x</a> hi"), "みどり hi", 1),
+        (html("he is <span data-mx-spoiler>dead</span><pre><code>rm -r</code></pre>"), "he is", 0),
+        (html(&"<b>".repeat(20_000)), "plain", 0),
+        (json!({"msgtype": "m.text", "body": format!("{MIDORI}さん、元気？")}), "みどりさん、元気？", 1),
+        (
+            json!({"msgtype": "m.text", "body": "みどり (tokyo): hi", "m.mentions": {"user_ids": [MIDORI]}}),
+            "みどり: hi",
+            1,
+        ),
+        (json!({"msgtype": "m.emote", "body": "waves"}), "guest waves", 0),
+        (json!({"msgtype": "m.image", "body": "my cat", "filename": "cat.jpg"}), "my cat", 0),
+    ];
+    for (content, words, targets) in cases {
+        let line = event_at("tokyo", GUEST, MESSAGE, content).unwrap();
+        assert_eq!((line.text(), line.targets.len()), (Some(words), targets));
+    }
+    assert_eq!(event_at("tokyo", GUEST, MESSAGE, json!({"msgtype": "m.image", "body": "cat.jpg"})), None);
+}
+
+#[test]
+fn a_command_is_known_by_its_start_however_that_is_typed() {
+    let command = |body: &str| match heard_at("tokyo", GUEST, MESSAGE, json!({"msgtype": "m.text", "body": body})) {
+        Some(FromRoom::Command { text, .. }) => Some(text.trim().to_owned()),
+        _ => None,
+    };
+    for typed in ["!sc who", "! Sc who", "！ｓｃ　who", "\u{200b}!SC\u{a0}who", " !sc\nwho"] {
+        assert_eq!(command(typed).as_deref(), Some("who"), "{typed}");
+    }
+    assert_eq!(command("！scヘルプ").as_deref(), Some("ヘルプ"));
+    assert!(["!score", "sc who", "say !sc who"].into_iter().all(|typed| command(typed).is_none()));
+}
+
+#[test]
+fn a_voice_message_s_type_is_audio_or_nothing() {
+    for (stated, served) in [
+        ("audio/ogg; codecs=opus", "audio/ogg"),
+        ("text/html", "application/octet-stream"),
+        ("audio/x\r\nSet-Cookie: a", "application/octet-stream"),
+    ] {
+        let content = json!({"msgtype": "m.audio", "body": "Voice message", "url": "mxc://example.org/a", "info": {"mimetype": stated}});
+        let line = event_at("tokyo", GUEST, MESSAGE, content).unwrap();
+        assert_eq!((line.content["mimeType"].as_str(), line.text()), (Some(served), None));
+    }
+}
+
+#[test]
+fn an_account_names_its_robot_and_its_owner_is_a_person() {
+    let owner = <&ruma::UserId>::try_from("@owner:example.org").unwrap();
+    let account = Names::of_account(&"home".parse().unwrap(), owner, std::time::Duration::from_secs(5));
+    let out = Outgoing::event(&account, &midori_says("みどり: <3".into()), &[], Some(0));
+    assert_eq!(
+        (&out.content["body"], &out.content["formatted_body"]),
+        (&json!("みどり: みどり: <3"), &json!("<strong>みどり</strong>: みどり: &lt;3"))
+    );
+    assert_eq!(event_at("osaka", owner.as_str(), MESSAGE, out.content.clone()).unwrap().text(), Some("みどり: <3"));
+    assert!(is_echo(&account, &room_event(owner.as_str(), MESSAGE, None, out.content)));
+
+    let typed = room_event(owner.as_str(), MESSAGE, None, json!({"msgtype": "m.text", "body": "hello"}));
+    let Some(Heard { news: FromRoom::Event { event, .. }, .. }) =
+        hear(&account, &room(), &"lobby".parse().unwrap(), &typed, None)
+    else {
+        panic!()
+    };
+    assert_eq!(
+        (is_echo(&account, &typed), event.sender.id.as_str(), event.sender.kind),
+        (false, owner.as_str(), ParticipantKind::Person)
+    );
+}
+
+#[test]
+fn a_redaction_counts_only_from_the_author_s_server_or_a_moderator() {
+    let mut state = room();
+    state.apply(&room_event("@mod:b", POWER_LEVELS, Some(""), json!({"users": {"@mod:b": 50}})));
+    let may = |user: &str| state.may_redact(user.try_into().unwrap(), "@author:a".try_into().unwrap());
+    assert_eq!(["@author:a", "@mod:b", "@stranger:b"].map(may), [true, true, false]);
 }

@@ -1,261 +1,214 @@
-//! Making or joining a room, and bringing its state in line with the charter.
+//! Getting into a room, and learning its state.
 
-use std::{convert::Infallible, sync::Arc, time::Duration};
+use std::sync::Arc;
 
 use reqwest::StatusCode;
 use ruma::{
-    OwnedRoomId, OwnedRoomOrAliasId, OwnedUserId, RoomId, UserId,
+    OwnedRoomId, OwnedRoomOrAliasId, RoomId, UserId,
     api::client::{
         alias::get_alias,
-        membership::{
-            invite_user::v3::{self as invite_user, InvitationRecipient, InviteUserId},
-            join_room_by_id_or_alias,
-        },
-        room::create_room::v3::{self as create_room, RoomPreset},
+        membership::join_room_by_id_or_alias,
         state::{get_state_events, send_state_event},
     },
-    serde::Raw,
 };
-use serde_json::{Value, json};
-use stackchan_link::{Answer, Backoff, Binding};
-use stackchan_protocol::{Access, ConversationId, MatrixSpec, PublicCharter, shorten};
-use stackchan_store::Batch;
+use serde_json::Value;
+use stackchan_link::{Answer, Binding};
+use stackchan_protocol::ConversationId;
+use stackchan_store::{Batch, Result};
 
-use super::{Attempt, Portal, Setback};
+use super::{Attempt, Portal, Setback, stored::Place};
 use crate::{
     health,
     homeserver::RequestError,
     hub::Hub,
     lock,
-    mapping::{self, CONVERSATION, RoomEvent, RoomState},
-    names::Names,
+    mapping::{MEMBER, RoomEvent, RoomState},
+    raw,
     venue::Venue,
 };
 
-const TOPIC_CHARS: usize = 500;
-const ROOM_WAIT: Duration = Duration::from_secs(10);
-const LONGEST_INVITE_WAIT: Duration = Duration::from_secs(300);
-
 /// Enters a room with the venue's host, ahead of any conversation for it.
-pub(crate) async fn join_to_follow(hub: &Hub, venue: &Venue, room: &str) -> Result<Answer, String> {
+pub(crate) async fn join_to_follow(hub: &Hub, venue: &Venue, room: &str) -> std::result::Result<Answer, String> {
     let names = &venue.names;
     let entering = async {
-        hub.make_host_ready(names).await?;
-        let id = join(hub, names, room).await?;
-        Ok((fetch_state(hub, names, &id).await?, id))
+        venue.profiles.make_ready(hub, names, None).await?;
+        let portal = resolve(hub, room).await.and_then(|id| venue.portal_in(&id));
+        // The gateway knows an upgraded room by its first id.
+        match portal.and_then(|portal| Some((lock(&portal.stored).binding.clone()?, portal.conversation.clone()))) {
+            Some((Binding::Follow { room }, name)) => return Ok(Answer::Joined { room, name }),
+            Some((Binding::Host { .. }, _)) => {
+                let why = "this venue made that room itself; run it with its charter rather than follow it";
+                return Err(Setback::Room(why.to_owned()));
+            }
+            None => venue.check_room_cap(hub).map_err(Setback::Room)?,
+        }
+        let id = join(hub, &names.host, room).await?;
+        let state = fetch_state(hub, &names.host, &id).await?;
+        let from_alias = || state.alias().or(Some(room))?.strip_prefix('#')?.split(':').next()?.parse().ok();
+        let name = state.charter().map(|charter| charter.charter().band.clone()).or_else(from_alias);
+        let name = name.unwrap_or_else(|| "room".parse::<ConversationId>().expect("it is a valid id"));
+        Ok(Answer::Joined { room: id.to_string(), name })
     };
-    let (state, id) = entering.await.map_err(|setback| match setback {
-        Setback::Request(error) => health::explain(hub, &error),
+    entering.await.map_err(|setback| match setback {
+        Setback::Request(error) => health::explain(&hub.homeserver, &error),
         other => other.to_string(),
-    })?;
-    if venue.portals().iter().any(|portal| portal.hosts(&id)) {
-        return Err("this venue made that room itself; run it with its charter rather than follow it".to_owned());
-    }
-    let from_alias = || state.alias().or(Some(room))?.strip_prefix('#')?.split(':').next()?.parse().ok();
-    let name = state.charter().map(|charter| charter.charter().band.clone()).or_else(from_alias);
-    let name = name.unwrap_or_else(|| "room".parse::<ConversationId>().expect("it is a valid id"));
-    Ok(Answer::Joined { room: id.to_string(), name })
+    })
 }
 
 impl Portal {
-    pub(crate) async fn invite_on_request(&self, user: &str) -> Result<(), String> {
-        let user: OwnedUserId =
-            user.parse().map_err(|_| format!("{user:?} is not a Matrix user ID such as @alice:example.org"))?;
-        // A command may come right after the start, before the room is made.
-        let mut info = self.info.subscribe();
-        let _ = tokio::time::timeout(ROOM_WAIT, info.wait_for(|info| info.id.is_some())).await.map(drop);
-        let Some(room) = lock(&self.stored).room.clone() else {
-            let why = self.info().problem.unwrap_or_else(|| "try again in a moment".to_owned());
-            return Err(format!("{} has no room yet: {why}", self.conversation));
-        };
-        if self.state().is_joined(&user) {
-            return Ok(());
-        }
-        self.invite(&room, &user).await.map_err(|error| format!("cannot invite {user}: {error}"))
-    }
-
     pub(super) async fn enter(self: &Arc<Self>, binding: &Binding) -> Attempt<OwnedRoomId> {
-        self.hub.make_host_ready(self.names()).await?;
-        let known = lock(&self.stored).room.clone();
-        let room = match (known, binding) {
+        self.venue.profiles.make_ready(&self.hub, &self.venue.names, None).await?;
+        self.hub.homeserver.make_ready(&self.names.host).await?;
+        let room = match (self.room(), binding) {
             (Some(room), _) => room,
             (None, Binding::Host { charter, matrix }) => self.find_or_create(charter, matrix).await?,
             (None, Binding::Follow { room }) => {
                 room.parse().map_err(|_| Setback::Room(format!("{room} is no room id")))?
             }
         };
-        self.update(Batch::default(), |stored| stored.room = Some(room.clone()))?;
-        self.hub.route(room.clone(), self);
+        self.update(Batch::default(), |stored| stored.place.room = Some(room.clone()))?;
+        self.hub.route(Some(room.clone()), self);
 
         match self.load_state(&room).await {
             Err(Setback::Request(error)) if error.is_final() => *self.state() = RoomState::default(),
             result => result?,
         }
-        let host = &self.names().host;
-        if self.state().was_removed(host) {
-            return Err(Setback::Room(format!("{host} was removed from the room; a new invitation brings it back")));
-        }
-        if !self.state().is_joined(host) {
-            join(&self.hub, self.names(), room.as_str()).await?;
+        if !self.state().is_joined(&self.names.host) {
+            self.join_with_host(&room).await?;
             self.load_state(&room).await?;
         }
-        self.check_not_encrypted()?;
-        if let Binding::Host { charter, matrix } = binding {
-            self.uphold_charter(&room, charter, matrix).await?;
+        self.update(Batch::default(), |stored| stored.place.has_entered = true)?;
+        if lock(&self.stored).is_encrypted {
+            // Others can only encrypt for a device whose keys are out.
+            self.hub.keys.device(&self.names.host).await?;
         }
-        self.mend_members(&room).await?;
+        if self.state().successor().is_none() {
+            self.mend_state(&room).await?;
+        }
         Ok(room)
     }
 
-    pub(super) fn check_not_encrypted(&self) -> Attempt<()> {
-        if self.state().is_encrypted() {
-            let why = "it is encrypted, which is not supported; nothing is sent to it. Use a room without encryption";
-            return Err(Setback::Room(why.to_owned()));
-        }
-        Ok(())
+    /// Goes on in the room that has replaced this one, with the same host and charter.
+    pub(super) fn follow_upgrade(&self) -> Attempt<()> {
+        let state = self.state();
+        let Some((room, via)) = state.successor() else { return Ok(()) };
+        let (host, charter) = (state.host().map(ToOwned::to_owned), state.charter());
+        let others = state.users_of_other_venues(&self.names).filter(|user| state.venue_of(user).is_some());
+        let to_bring_along = others.map(ToString::to_string).collect();
+        drop(state);
+        tracing::info!("the room of {} has been upgraded to {room}", self.key);
+        self.update(Batch::default(), |stored| {
+            stored.place = Place { room: Some(room), via: Some(via), to_bring_along, ..Place::default() };
+            stored.preferred_host = host;
+            stored.told_charter = stored.told_charter.take().filter(|_| stored.is_encrypted).or(charter);
+        })?;
+        *self.state() = RoomState::default();
+        Err(Setback::Moved)
     }
 
     pub(super) async fn load_state(&self, room: &RoomId) -> Attempt<()> {
-        let state = fetch_state(&self.hub, self.names(), room).await?;
+        let mut state = fetch_state(&self.hub, &self.names.host, room).await?;
+        for (user, since) in &lock(&self.stored).place.claims {
+            state.claims.get_mut(user).into_iter().for_each(|seen| *seen = (*seen).min(*since));
+        }
         *self.state() = state;
+        self.note_lasting_state()?;
         self.gateway_needs_view.notify_one();
         Ok(())
     }
 
-    pub(super) async fn invite(&self, room: &RoomId, user: &UserId) -> Result<(), RequestError> {
-        let recipient = InvitationRecipient::UserId(InviteUserId::new(user.to_owned()));
-        self.hub.homeserver.as_user(&self.names().host, invite_user::Request::new(room.to_owned(), recipient)).await?;
-        Ok(())
+    /// Keeps what must hold even once the room's state no longer shows it.
+    pub(super) fn note_lasting_state(&self) -> Result<()> {
+        let state = self.state();
+        let own = state.removed_users().filter(|user| self.names.owns(user) && *user != self.names.host);
+        let removed = own.map(|user| self.venue.profiles.agent_of(user)).collect::<Result<Vec<_>>>()?;
+        let (is_encrypted, claims) = (state.is_encrypted(), state.claims.clone());
+        drop(state);
+        self.update(Batch::default(), |stored| {
+            stored.removed.extend(removed.into_iter().flatten());
+            stored.is_encrypted |= is_encrypted;
+            stored.place.claims = claims;
+        })
     }
 
+    /// Writes the state unless it is so already.
     pub(super) async fn put_state(
         &self,
         room: &RoomId,
         sender: &UserId,
         (kind, key): (&str, &str),
-        content: &Value,
-    ) -> Result<(), RequestError> {
+        content: Value,
+    ) -> std::result::Result<(), RequestError> {
+        if kind != MEMBER && *self.state().content_at((kind, key)) == content {
+            return Ok(());
+        }
         let request =
-            send_state_event::v3::Request::new_raw(room.to_owned(), kind.into(), key.to_owned(), raw(content));
-        self.hub.homeserver.as_user(sender, request).await.map(drop)
-    }
-
-    fn hosts(&self, room: &RoomId) -> bool {
-        let stored = lock(&self.stored);
-        stored.room.as_deref() == Some(room) && matches!(stored.binding, Some(Binding::Host { .. }))
-    }
-
-    /// The alias is looked up first, so that a crash or a lost store never makes a second room.
-    async fn find_or_create(&self, charter: &PublicCharter, matrix: &MatrixSpec) -> Attempt<OwnedRoomId> {
-        let (names, homeserver) = (self.names(), &self.hub.homeserver);
-        let too_long = || Setback::Room("its alias would be too long; shorten the band or the venue's name".to_owned());
-        let alias = names.alias(&self.conversation).ok_or_else(too_long)?;
-        match homeserver.as_appservice(get_alias::v3::Request::new(alias.clone())).await {
-            Err(error) if error.is("M_NOT_FOUND") => {}
-            found => return Ok(found?.room_id),
+            send_state_event::v3::Request::new_raw(room.to_owned(), kind.into(), key.to_owned(), raw(&content));
+        self.hub.homeserver.write_as(sender, request).await?;
+        match kind {
+            MEMBER => self.state().assume_member(sender, content),
+            _ => self.state().assume(sender, (kind, key), content),
         }
-        let state = |kind: &str, content: Value| raw(&json!({ "type": kind, "state_key": "", "content": content }));
-        let mut request = create_room::Request::new();
-        request.room_alias_name = Some(alias.alias().to_owned());
-        request.name = Some(format!("{} ({})", self.conversation, names.venue));
-        request.topic = charter.charter().purpose.as_ref().map(|purpose| shorten(purpose, TOPIC_CHARS).into_owned());
-        request.room_version.clone_from(&self.hub.room_version);
-        request.preset = Some(RoomPreset::PrivateChat);
-        // Any member may invite, so that an admitted venue can bring its own puppets.
-        request.power_level_content_override = Some(raw(&json!({ "invite": 0 })));
-        request.initial_state = vec![
-            state("m.room.join_rules", join_rules(matrix)),
-            state("m.room.guest_access", json!({ "guest_access": "forbidden" })),
-            state(CONVERSATION, mapping::conversation_content(names, charter)),
-        ];
-        Ok(homeserver.as_user(&names.host, request).await?.room_id)
-    }
-
-    /// What cannot be done here is logged and left, since the talk does not depend on it.
-    async fn uphold_charter(
-        self: &Arc<Self>,
-        room: &RoomId,
-        charter: &PublicCharter,
-        matrix: &MatrixSpec,
-    ) -> Attempt<()> {
-        let host = &self.names().host;
-        let content = mapping::conversation_content(self.names(), charter);
-        let (is_ours, is_current, is_public) = {
-            let state = self.state();
-            let is_ours = state.appointed_host().is_none_or(|appointed| appointed == host);
-            (is_ours, *state.conversation_content() == content, state.is_public())
-        };
-        if is_ours && !is_current {
-            self.tolerate("the charter", self.put_state(room, host, (CONVERSATION, ""), &content).await)?;
-            self.load_state(room).await?;
-        }
-        if is_ours && is_public != (matrix.access == Access::Public) {
-            let rules = join_rules(matrix);
-            self.tolerate("the charter's access", self.put_state(room, host, ("m.room.join_rules", ""), &rules).await)?;
-            self.load_state(room).await?;
-        }
+        self.gateway_needs_view.notify_one();
         Ok(())
     }
 
-    /// Sends the charter's invitations. One to a server that is down is tried again later, and holds nothing up.
-    pub(super) async fn keep_inviting(&self) -> Attempt<Infallible> {
-        let mut backoff = Backoff::up_to(LONGEST_INVITE_WAIT);
-        loop {
-            let stored = lock(&self.stored).clone();
-            let Some(Binding::Host { mut matrix, .. }) = stored.binding else { break };
-            matrix.invite.retain(|user| !stored.invited.contains(user));
-            if matrix.invite.is_empty() {
-                break;
-            }
-            for user in matrix.invite {
-                match self.invite_on_request(&user).await {
-                    Ok(()) => self.update(Batch::default(), |stored| stored.invited.push(user))?,
-                    Err(why) => self.report(Some(why)),
-                }
-            }
-            backoff.wait().await;
-        }
-        std::future::pending().await
-    }
-
     /// Passes on only the errors that a retry may cure.
-    pub(super) fn tolerate(&self, what: &str, result: Result<(), RequestError>) -> Result<(), RequestError> {
-        match result {
-            Err(error) if error.is_final() => {
+    pub(super) fn tolerate(&self, what: &str, result: std::result::Result<(), impl Into<Setback>>) -> Attempt<()> {
+        match result.map_err(Into::into) {
+            Err(Setback::Request(error)) if error.is_final() => {
                 self.report(Some(format!("{what} could not be sent: {error}")));
                 Ok(())
             }
             result => result,
         }
     }
-}
 
-pub(super) fn raw<T>(value: &Value) -> Raw<T> {
-    Raw::from_json(serde_json::value::to_raw_value(value).expect("a JSON value has only string keys"))
+    /// A venue that was put out stays out, and so does an account whose owner has left the room.
+    async fn join_with_host(&self, room: &RoomId) -> Attempt<()> {
+        let (host, place) = (&self.names.host, lock(&self.stored).place.clone());
+        let stays_out = self.state().was_removed(host) || (place.has_entered && self.names.is_account());
+        if !stays_out {
+            let address = place.via.as_ref().map_or(room.to_string(), |via| format!("{room}?via={via}"));
+            match join(&self.hub, host, &address).await {
+                Err(Setback::Room(_)) if place.has_entered => {}
+                Err(Setback::Room(_)) if place.via.is_some() => {
+                    return Err(Setback::Room(format!("it has been upgraded; invite {host} to the new room")));
+                }
+                joined => return joined.map(drop),
+            }
+        }
+        self.withdraw(room).await?;
+        let remedy = if self.names.is_account() { "joining it again" } else { "a new invitation" };
+        Err(Setback::Room(format!("{host} is no longer in the room; {remedy} brings the venue back")))
+    }
 }
 
 /// `room` is an alias or an id, with any `?via=` of a matrix.to link: a version 12 id names no server.
-async fn join(hub: &Hub, names: &Names, room: &str) -> Attempt<OwnedRoomId> {
+pub(crate) async fn join(hub: &Hub, user: &UserId, room: &str) -> Attempt<OwnedRoomId> {
     let (name, query) = room.split_once("?via=").unwrap_or((room, ""));
     let name: OwnedRoomOrAliasId = name.parse().map_err(|why| Setback::Room(format!("{room} is not a room: {why}")))?;
     let mut request = join_room_by_id_or_alias::v3::Request::new(name.clone());
     request.via = query.split("&via=").filter_map(|server| server.parse().ok()).collect();
     request.via.extend(name.server_name().map(ToOwned::to_owned));
-    let host = &names.host;
-    match hub.homeserver.as_user(host, request).await {
-        Ok(joined) => Ok(joined.room_id),
+    match hub.homeserver.as_user(user, request).await {
+        Ok(joined) => {
+            // A join counts as an event.
+            hub.homeserver.limit().into_iter().for_each(|limit| limit.spend());
+            Ok(joined.room_id)
+        }
         Err(error) if error.has_status(StatusCode::FORBIDDEN) => Err(Setback::Room(format!(
-            "the room does not admit this venue yet; ask its owner to run: stackchan-bridge invite '{host}'"
+            "the room does not admit this venue yet; ask its owner to run: stackchan-bridge invite '{user}'"
         ))),
         Err(error) if error.is_final() => Err(Setback::Room(format!(
-            "the room cannot be found; check its name, or have {host} invited to it ({error})"
+            "the room cannot be found; check its name, or have {user} invited to it ({error})"
         ))),
         Err(error) => Err(error.into()),
     }
 }
 
-async fn fetch_state(hub: &Hub, names: &Names, room: &RoomId) -> Attempt<RoomState> {
-    let response = hub.homeserver.as_user(&names.host, get_state_events::v3::Request::new(room.to_owned())).await?;
+pub(crate) async fn fetch_state(hub: &Hub, user: &UserId, room: &RoomId) -> Attempt<RoomState> {
+    let response = hub.homeserver.as_user(user, get_state_events::v3::Request::new(room.to_owned())).await?;
     let mut state = RoomState::default();
     for event in response.room_state.iter().filter_map(|event| RoomEvent::parse(event.json().get())) {
         state.apply(&event);
@@ -263,6 +216,8 @@ async fn fetch_state(hub: &Hub, names: &Names, room: &RoomId) -> Attempt<RoomSta
     Ok(state)
 }
 
-fn join_rules(matrix: &MatrixSpec) -> Value {
-    json!({ "join_rule": if matrix.access == Access::Public { "public" } else { "invite" } })
+async fn resolve(hub: &Hub, room: &str) -> Option<OwnedRoomId> {
+    let name = room.split("?via=").next()?;
+    let Ok(alias) = name.parse() else { return name.parse().ok() };
+    Some(hub.homeserver.as_itself(get_alias::v3::Request::new(alias)).await.ok()?.room_id)
 }

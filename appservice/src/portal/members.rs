@@ -1,86 +1,114 @@
 //! The venue's own member events: puppets with their cards, and the host with its claim.
 
-use ruma::{RoomId, UserId, api::client::membership::leave_room};
-use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
-use stackchan_protocol::{AgentId, StackChanAgentCard};
-use stackchan_store::Table;
+use std::collections::BTreeMap;
 
-use super::{Attempt, Portal};
+use ruma::{RoomId, UserId};
+use stackchan_protocol::AgentId;
+use stackchan_store::{Batch, Result, Store, Table};
+
+use super::{Attempt, Portal, invite::invite};
 use crate::{
     homeserver::RequestError,
-    mapping::{self, HOST_CLAIM, MEMBER},
+    lock,
+    mapping::{self, HOST_CLAIM, MEMBER, Puppet, Standing},
 };
 
-/// An agent that holds a place in the conversation.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub(super) struct Puppet {
-    pub(super) card: StackChanAgentCard,
-    pub(super) seat: Option<String>,
-}
-
 impl Portal {
-    /// By agent id.
-    pub(super) fn puppets(&self) -> Table<Puppet> {
-        Table::new(&self.hub.store, &format!("puppets {}", self.key))
+    pub(crate) fn has_puppet(&self, agent: &AgentId) -> bool {
+        let holds_a_place = lock(&self.puppets).contains_key(agent);
+        holds_a_place && !lock(&self.stored).removed.contains(agent)
+    }
+
+    /// Stored before the room hears of it, so that entering the room again comes to the same.
+    pub(super) fn set_puppet(&self, agent: &AgentId, puppet: Option<Puppet>) -> Result<()> {
+        let (table, mut batch) = (table(&self.hub.store, &self.key), Batch::default());
+        match puppet {
+            Some(puppet) => {
+                table.put(&mut batch, agent.as_str(), &puppet);
+                lock(&self.puppets).insert(agent.clone(), puppet);
+            }
+            None => {
+                table.remove(&mut batch, agent.as_str());
+                lock(&self.puppets).remove(agent);
+            }
+        }
+        self.hub.store.apply(batch)
     }
 
     /// Writes again what a change of profile, or a crash, has left out. What is right already is left alone.
     pub(super) async fn mend_members(&self, room: &RoomId) -> Attempt<()> {
-        let (host, claim) = (&self.names().host, mapping::host_content(self.names(), &self.state()));
-        let must_claim = {
-            let state = self.state();
-            state.appointed_host().is_none() && state.member_content(host).get(HOST_CLAIM).is_none()
-        };
-        if must_claim {
-            self.tolerate("the claim to host", self.put_state(room, host, (MEMBER, host.as_str()), &claim).await)?;
-            // Its age, which decides who hosts, is the homeserver's to say.
-            self.load_state(room).await?;
-        }
-        for (agent, puppet) in self.puppets().all()? {
-            self.tolerate(&format!("the card of {agent}"), self.bring_in(room, &puppet).await)?;
+        self.tolerate("the venue's member event", self.put_member(room, &self.names.host, false).await)?;
+        let agents: Vec<_> = lock(&self.puppets).keys().cloned().collect();
+        for agent in agents.iter().filter(|agent| self.has_puppet(agent) && !self.names.is_account()) {
+            self.tolerate(&format!("the card of {agent}"), self.bring_in(room, agent).await)?;
         }
         Ok(())
     }
 
-    /// Has the puppet in the room with its card, unless a moderator has put it out.
-    pub(super) async fn bring_in(&self, room: &RoomId, puppet: &Puppet) -> Result<(), RequestError> {
-        let user = self.names().puppet(&puppet.card.agent_id);
-        if self.state().was_removed(&user) {
-            return Err(RequestError::Unsendable(format!("{user} was removed from the room")));
+    /// Has the agent in the room with its card, unless a moderator has put it out.
+    pub(super) async fn bring_in(&self, room: &RoomId, agent: &AgentId) -> Attempt<()> {
+        let user = self.names.puppet(agent);
+        let card = lock(&self.puppets).get(agent).map(|puppet| puppet.card.clone());
+        let may_come = self.has_puppet(agent) && !self.state().was_removed(&user);
+        let Some(card) = card.filter(|_| may_come) else {
+            return Err(RequestError::Unsendable(format!("{user} was removed from the room")).into());
+        };
+        self.venue.profiles.make_ready(&self.hub, &self.venue.names, Some(&card)).await?;
+        if lock(&self.stored).is_encrypted {
+            self.hub.keys.device(&user).await?;
+        } else if self.venue.takes_invitations() {
+            // The first message of a direct chat is encrypted before the invitation gets here.
+            let (keys, user) = (self.hub.keys.clone(), user.clone());
+            tokio::spawn(async move { keys.device(&user).await.map(drop) });
         }
-        self.hub.homeserver.make_ready(&user, &mapping::puppet_name(self.names(), &puppet.card)).await?;
-        let (needs_invitation, content) = {
+        let needs_invitation = {
             let state = self.state();
-            let content = mapping::puppet_content(self.names(), &state, &puppet.card, puppet.seat.as_deref());
-            (!state.is_public() && state.membership(&user) == "leave", content)
+            !state.is_public() && state.membership(&user) == "leave"
         };
         if needs_invitation {
-            match self.invite(room, &user).await {
+            match invite(&self.hub, &self.names.host, room, &user).await {
                 // It may be in already, or the room may admit it some other way.
                 Err(error) if error.is_final() => tracing::debug!("could not invite {user}: {error}"),
                 result => result?,
             }
         }
-        self.put_member(room, &user, content).await
+        self.put_member(room, &user, false).await
     }
 
-    pub(super) async fn take_out(&self, room: &RoomId, agent: &AgentId) -> Result<(), RequestError> {
-        let user = self.names().puppet(agent);
-        if self.state().membership(&user) == "leave" || self.state().was_removed(&user) {
-            return Ok(());
+    pub(super) async fn put_member(&self, room: &RoomId, user: &UserId, is_retiring: bool) -> Attempt<()> {
+        let is_its_agent = |puppet: &&Puppet| self.names.puppet(&puppet.card.agent_id) == user;
+        let agents: Vec<_> = lock(&self.puppets).values().filter(is_its_agent).cloned().collect();
+        let preferred_host = lock(&self.stored).preferred_host.clone();
+        let standing = Standing {
+            agents: agents.iter().collect(),
+            avatar: self.venue.profiles.avatar_of(user)?,
+            preferred_host: preferred_host.as_deref(),
+            is_retiring,
+        };
+        let (content, has_a_new_claim) = {
+            let state = self.state();
+            let content = mapping::member_content(&self.names, &state, user, &standing);
+            // Only an invitation or a join brings the host in, never a write of its member event.
+            if *state.member_content(user) == content || (user == self.names.host && !state.is_joined(user)) {
+                return Ok(());
+            }
+            let has_a_new_claim = content.get(HOST_CLAIM).is_some() && !state.claims.contains_key(user);
+            (content, has_a_new_claim)
+        };
+        self.put_state(room, user, (MEMBER, user.as_str()), content).await?;
+        if has_a_new_claim {
+            // Its age, which decides who hosts, is the homeserver's to say.
+            self.load_state(room).await?;
         }
-        self.hub.homeserver.make_ready(&user, agent.as_str()).await?;
-        self.hub.homeserver.as_user(&user, leave_room::v3::Request::new(room.to_owned())).await?;
-        self.state().assume_member(&user, json!({ "membership": "leave" }));
         Ok(())
     }
+}
 
-    async fn put_member(&self, room: &RoomId, user: &UserId, content: Value) -> Result<(), RequestError> {
-        if *self.state().member_content(user) != content {
-            self.put_state(room, user, (MEMBER, user.as_str()), &content).await?;
-            self.state().assume_member(user, content);
-        }
-        Ok(())
-    }
+pub(super) fn stored_puppets(store: &Store, key: &str) -> Result<BTreeMap<AgentId, Puppet>> {
+    Ok(table(store, key).all()?.into_iter().map(|(_, puppet)| (puppet.card.agent_id.clone(), puppet)).collect())
+}
+
+/// By agent id.
+fn table(store: &Store, key: &str) -> Table<Puppet> {
+    Table::new(store, &format!("puppets {key}"))
 }

@@ -1,25 +1,48 @@
 //! A portal joins one conversation of one venue to one room. It has one queue in each direction.
 
+mod charter;
+mod create;
 mod enter;
+mod fetch;
+mod invite;
+mod leave;
+mod locked;
 mod members;
 mod receive;
+mod seen;
 mod send;
+mod stored;
+mod trouble;
+mod typing;
 
 use std::{
+    collections::BTreeMap,
     convert::Infallible,
-    sync::{Arc, Mutex, MutexGuard},
+    sync::{
+        Arc, Mutex, MutexGuard,
+        atomic::{AtomicBool, Ordering},
+    },
     time::{Duration, Instant},
 };
 
-pub(crate) use enter::join_to_follow;
+pub(crate) use enter::{fetch_state, join, join_to_follow};
+pub(crate) use invite::invite;
 use ruma::OwnedRoomId;
-use serde::{Deserialize, Serialize};
-use stackchan_link::{Backoff, Binding, Notice, RoomInfo};
-use stackchan_protocol::{Alive, ConversationId, ToRoom, VenueName};
-use stackchan_store::{Batch, Outbox, Result, Store, Table};
+use stackchan_link::{Backoff, Binding, Down, Level, Notice, RoomInfo};
+use stackchan_protocol::{AgentId, Alive, ConversationId, FromRoom, RoomView, ToRoom, VenueName};
+use stackchan_store::{Batch, Outbox, Result, Store};
 use tokio::sync::{Notify, watch};
 
-use crate::{health, homeserver::RequestError, hub::Hub, lock, mapping::RoomState, names::Names, venue::Venue};
+use self::stored::Stored;
+use crate::{
+    health,
+    homeserver::RequestError,
+    hub::Hub,
+    lock,
+    mapping::{Puppet, RoomState},
+    names::Names,
+    venue::Venue,
+};
 
 /// The most messages in any queue of the appservice.
 const MOST_QUEUED: u64 = 100_000;
@@ -27,85 +50,94 @@ const LONGEST_WAIT_FOR_HOMESERVER: Duration = Duration::from_secs(2);
 const LONGEST_WAIT_FOR_ROOM: Duration = Duration::from_secs(30);
 /// A setback after this long is a new one, and is retried at once.
 const SETTLED_AFTER: Duration = Duration::from_secs(5);
+/// A homeserver that takes this long over one event counts as out of reach, and robots stop waiting for it.
+const STALLED_AFTER: Duration = Duration::from_secs(15);
 
 pub(crate) struct Portal {
     hub: Arc<Hub>,
     venue: Arc<Venue>,
+    names: Names,
     conversation: ConversationId,
     /// Names it in the store.
     key: String,
     stored: Mutex<Stored>,
+    /// The agents that hold a place, as the store has them too.
+    puppets: Mutex<BTreeMap<AgentId, Puppet>>,
     to_room: Outbox<ToRoom>,
     /// Events as they were pushed, in JSON.
     from_room: Outbox<String>,
     /// The venue's newest sign of life, and whether it is still to be sent.
     alive: Mutex<(Alive, bool)>,
+    thinker: watch::Sender<Option<AgentId>>,
     state: Mutex<RoomState>,
+    /// The view that the gateway was last sent.
+    shown: Mutex<Option<RoomView>>,
     info: watch::Sender<RoomInfo>,
+    is_serving: AtomicBool,
+    /// Since when the sender has been at its present job.
+    busy_since: Mutex<Option<Instant>>,
     rebound: Notify,
-    /// There is a sign of life to send, or a member event to mend.
+    /// There is a sign of life to send, or state to mend.
     sender_has_chores: Notify,
     gateway_needs_view: Notify,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Stored {
-    venue: VenueName,
-    conversation: ConversationId,
-    binding: Option<Binding>,
-    room: Option<OwnedRoomId>,
-    /// Those of the charter's invitations that have been sent. Someone who declines is not asked again.
-    invited: Vec<String>,
-    /// The newest event of the last catch-up: nothing before it is missing.
-    caught_up_to: Option<String>,
-    last_sent: Option<String>,
+    room_has_news: Notify,
 }
 
 /// Why a portal has stopped, until it enters its room again.
 #[derive(Debug, thiserror::Error)]
-enum Setback {
+pub(crate) enum Setback {
     #[error(transparent)]
     Request(#[from] RequestError),
     /// Something about the room that only a person can change.
     #[error("{0}")]
     Room(String),
+    #[error("the conversation has moved or closed")]
+    Moved,
     #[error(transparent)]
     Store(#[from] stackchan_store::Error),
 }
 
-type Attempt<T> = std::result::Result<T, Setback>;
+pub(crate) type Attempt<T> = std::result::Result<T, Setback>;
 
 impl Portal {
     pub(crate) fn stored(store: &Store) -> Result<Vec<(VenueName, ConversationId)>> {
-        Ok(table(store).all()?.into_iter().map(|(_, stored)| (stored.venue, stored.conversation)).collect())
+        Ok(Stored::table(store).all()?.into_iter().map(|(_, stored)| (stored.venue, stored.conversation)).collect())
     }
 
     pub(crate) fn start(hub: &Arc<Hub>, venue: &Arc<Venue>, conversation: &ConversationId) -> Result<Arc<Self>> {
-        let key = format!("{} {conversation}", venue.names.venue);
-        let stored = table(&hub.store).get(&key)?.unwrap_or_else(|| Stored::new(&venue.names, conversation, None));
-        let room = stored.room.clone();
+        let key = key_of(venue, conversation);
+        let stored =
+            Stored::table(&hub.store).get(&key)?.unwrap_or_else(|| Stored::new(&venue.names.venue, conversation));
+        let room = stored.place.room.clone();
         let portal = Arc::new(Self {
             hub: hub.clone(),
             venue: venue.clone(),
+            names: stored.lone_puppet.clone().map_or_else(|| venue.names.clone(), |user| venue.names.with_host(user)),
             conversation: conversation.clone(),
             stored: Mutex::new(stored),
+            puppets: Mutex::new(members::stored_puppets(&hub.store, &key)?),
             to_room: Outbox::open(&hub.store, &format!("to-room {key}"))?,
             from_room: Outbox::open(&hub.store, &format!("from-room {key}"))?,
             key,
             alive: Mutex::default(),
+            thinker: watch::Sender::default(),
             state: Mutex::default(),
+            shown: Mutex::default(),
             info: watch::Sender::default(),
+            is_serving: AtomicBool::new(false),
+            busy_since: Mutex::default(),
             rebound: Notify::new(),
             sender_has_chores: Notify::new(),
             gateway_needs_view: Notify::new(),
+            room_has_news: Notify::new(),
         });
-        room.into_iter().for_each(|room| hub.route(room, &portal));
+        hub.route(room, &portal);
         hub.spawn(portal.clone().run());
         Ok(portal)
     }
 
     pub(crate) fn bind(&self, binding: Binding) -> Result<()> {
+        *lock(&self.shown) = None;
         self.gateway_needs_view.notify_one();
         self.venue.notify(&Notice::Room { conversation: self.conversation.clone(), info: self.info() });
         if lock(&self.stored).binding.as_ref() == Some(&binding) {
@@ -113,18 +145,27 @@ impl Portal {
         }
         self.update(Batch::default(), |stored| match (&stored.binding, &binding) {
             (Some(Binding::Host { .. }), Binding::Host { .. }) => stored.binding = Some(binding),
-            _ => *stored = Stored::new(self.names(), &self.conversation, Some(binding)),
+            _ => stored.start_over(Some(binding)),
         })?;
-        self.rebound.notify_one();
+        self.enter_again();
         Ok(())
     }
 
     /// Never waits for room, since a room that takes nothing must not hold up the venue's others.
-    pub(crate) fn queue_item(&self, batch: &mut Batch, item: ToRoom, age: Option<u64>) {
-        if self.to_room.count() < MOST_QUEUED {
-            return self.to_room.push(batch, item, age);
+    pub(crate) fn queue_item(&self, batch: &mut Batch, item: ToRoom, age: Option<u64>) -> Result<()> {
+        if item == ToRoom::Close {
+            self.update(Batch::default(), |stored| stored.is_closing = true)?;
+            if !self.is_serving() {
+                self.enter_again();
+            }
+        } else if self.to_room.count() >= MOST_QUEUED {
+            self.report(Some(format!(
+                "{MOST_QUEUED} messages wait for it; newer ones stay in the venue's record only"
+            )));
+            return Ok(());
         }
-        self.report(Some(format!("{MOST_QUEUED} messages wait for it; newer ones stay in the venue's record only")));
+        self.to_room.push(batch, item, age);
+        Ok(())
     }
 
     /// Drops the event if the queue is full: the room keeps it, and a catch-up fetches it.
@@ -136,11 +177,50 @@ impl Portal {
 
     pub(crate) fn queue_alive(&self, alive: Alive) {
         *lock(&self.alive) = (alive, true);
+        self.mend_soon();
+    }
+
+    pub(crate) fn mend_soon(&self) {
         self.sender_has_chores.notify_one();
+    }
+
+    pub(crate) fn enter_again(&self) {
+        self.rebound.notify_one();
+    }
+
+    pub(crate) fn look_for_news(&self) {
+        if self.is_serving() { self.room_has_news.notify_one() } else { self.venue.invited.notify_waiters() }
     }
 
     pub(crate) fn info(&self) -> RoomInfo {
         self.info.borrow().clone()
+    }
+
+    pub(crate) fn room(&self) -> Option<OwnedRoomId> {
+        lock(&self.stored).place.room.clone()
+    }
+
+    pub(crate) fn has_a_room(&self) -> bool {
+        lock(&self.stored).binding.is_some()
+    }
+
+    pub(crate) fn is_serving(&self) -> bool {
+        self.is_serving.load(Ordering::Relaxed)
+    }
+
+    /// Whether it has something to send, and is getting on with it.
+    pub(crate) fn is_sending(&self) -> bool {
+        let busy_for = lock(&self.busy_since).map(|since| since.elapsed());
+        let patience = STALLED_AFTER + Duration::from_millis(self.names.pace_ms());
+        self.is_serving() && busy_for.map_or(self.queued() > 0, |busy_for| busy_for < patience)
+    }
+
+    pub(crate) fn queued(&self) -> u64 {
+        self.to_room.count()
+    }
+
+    pub(crate) async fn drained(&self) {
+        self.to_room.wait_below(1).await;
     }
 
     async fn run(self: Arc<Self>) -> Result<()> {
@@ -151,87 +231,116 @@ impl Portal {
             let invited = self.venue.invited.notified();
             let started = Instant::now();
             let setback = tokio::select! {
-                Err(setback) = self.serve(&mut sender) => setback,
-                () = self.rebound.notified() => continue,
+                Err(setback) = self.serve(&mut sender) => Some(setback),
+                () = self.rebound.notified() => None,
             };
+            self.is_serving.store(false, Ordering::Relaxed);
+            *lock(&self.busy_since) = None;
             let (problem, backoff) = match setback {
-                Setback::Store(error) => return Err(error),
-                Setback::Room(problem) => (problem, &mut for_room),
-                Setback::Request(error) if error.is_final() => {
+                None => continue,
+                Some(Setback::Store(error)) => return Err(error),
+                // With a wait all the same, since two rooms may each name the other as its successor.
+                Some(Setback::Moved) => (None, &mut for_room),
+                Some(Setback::Room(problem)) => (Some(problem), &mut for_room),
+                Some(Setback::Request(error)) if error.is_final() => {
                     self.hub.homeserver.forget_users();
-                    (error.to_string(), &mut for_room)
+                    (Some(error.to_string()), &mut for_room)
                 }
-                Setback::Request(error) => {
+                Some(Setback::Request(error)) => {
                     self.hub.doubt_homeserver.notify_one();
-                    (health::explain(&self.hub, &error), &mut for_homeserver)
+                    (Some(health::explain(&self.hub.homeserver, &error)), &mut for_homeserver)
                 }
             };
             if started.elapsed() > SETTLED_AFTER {
                 backoff.reset();
             }
-            self.report(Some(problem));
+            self.report(problem);
             tokio::select! { () = backoff.wait() => {}, () = invited => {}, () = self.rebound.notified() => {} }
         }
     }
 
     async fn serve(self: &Arc<Self>, sender: &mut send::Sender) -> Attempt<Infallible> {
-        let Some(binding) = lock(&self.stored).binding.clone() else { return std::future::pending().await };
-        let room = self.enter(&binding).await?;
+        let (binding, is_closing) = {
+            let stored = lock(&self.stored);
+            (stored.binding.clone(), stored.is_closing)
+        };
+        let entered = match &binding {
+            Some(binding) => Box::pin(self.enter(binding)).await,
+            None if is_closing => return self.close().await,
+            None => return std::future::pending().await,
+        };
+        let room = match entered {
+            Err(Setback::Room(_)) if is_closing => return self.close().await,
+            entered => entered?,
+        };
+        self.is_serving.store(true, Ordering::Relaxed);
         self.report(None);
         tokio::select! {
-            result = self.send_all(&room, sender) => result,
-            result = self.receive_all(&room) => result,
-            result = self.keep_inviting() => result,
+            result = Box::pin(self.send_all(&room, sender)) => result,
+            result = Box::pin(self.receive_all(&room)) => result,
+            result = Box::pin(self.keep_inviting()) => result,
+            never = Box::pin(self.show_typing(&room)) => match never {},
         }
     }
 
     /// Tells the operators at both ends, once, how the room stands.
     fn report(&self, problem: Option<String>) {
-        let id = lock(&self.stored).room.as_ref().map(ToString::to_string);
-        let info = RoomInfo { id, alias: self.state().alias().map(str::to_owned), problem };
+        let id = self.room().as_ref().map(ToString::to_string);
+        let is_encrypted = lock(&self.stored).is_encrypted;
+        let info = RoomInfo { id, alias: self.state().alias().map(str::to_owned), problem, is_encrypted };
         if self.info.send_replace(info.clone()) == info {
             return;
         }
         // The gateway logs it too, and in one process once is enough.
-        if let Some(problem) =
-            info.problem.as_ref().filter(|_| self.hub.own_venue.as_ref() != Some(&self.names().venue))
-        {
+        let is_own_venue = self.hub.settings.own_venue.as_ref() == Some(&self.names.venue);
+        if let Some(problem) = info.problem.as_ref().filter(|_| !is_own_venue) {
             tracing::warn!("the room of {}: {problem}", self.key);
         }
         self.venue.notify(&Notice::Room { conversation: self.conversation.clone(), info });
     }
 
-    /// Changes what is stored of the portal, together with `batch`.
-    fn update(&self, mut batch: Batch, change: impl FnOnce(&mut Stored)) -> Result<()> {
-        let mut stored = lock(&self.stored);
-        change(&mut stored);
-        table(&self.hub.store).put(&mut batch, &self.key, &stored);
+    /// Sends the gateway a view of the room, if that has changed.
+    fn show_room(&self) -> Result<()> {
+        self.note_lasting_state()?;
+        let mut view = self.state().view(&self.names, |user| self.venue.level_of(user) > Level::Block);
+        let stored = lock(&self.stored);
+        view.removed = stored.removed.iter().cloned().collect();
+        if stored.told_charter.is_some() && (stored.is_encrypted || view.charter.is_none()) {
+            view.charter.clone_from(&stored.told_charter);
+        }
+        drop(stored);
+        self.show(view)
+    }
+
+    fn show(&self, view: RoomView) -> Result<()> {
+        let mut batch = Batch::default();
+        if lock(&self.shown).replace(view.clone()).as_ref() != Some(&view) {
+            self.tell(&mut batch, FromRoom::View { view: Box::new(view) }, Some(0));
+        }
         self.hub.store.apply(batch)
     }
 
+    fn tell(&self, batch: &mut Batch, news: FromRoom, age: Option<u64>) {
+        self.venue.outbox.push(batch, Down { conversation: self.conversation.clone(), news }, age);
+    }
+
+    /// Changes what is stored of the portal, together with `batch`.
+    fn update(&self, mut batch: Batch, change: impl FnOnce(&mut Stored)) -> Result<()> {
+        let mut stored = lock(&self.stored);
+        let before = stored.clone();
+        change(&mut stored);
+        if *stored != before {
+            Stored::table(&self.hub.store).put(&mut batch, &self.key, &stored);
+        }
+        self.hub.store.apply(batch)
+    }
+
+    /// Never take another of the portal's locks while this is held, nor this while another is.
     fn state(&self) -> MutexGuard<'_, RoomState> {
         lock(&self.state)
     }
-
-    fn names(&self) -> &Names {
-        &self.venue.names
-    }
 }
 
-impl Stored {
-    fn new(names: &Names, conversation: &ConversationId, binding: Option<Binding>) -> Self {
-        Self {
-            venue: names.venue.clone(),
-            conversation: conversation.clone(),
-            binding,
-            room: None,
-            invited: Vec::new(),
-            caught_up_to: None,
-            last_sent: None,
-        }
-    }
-}
-
-fn table(store: &Store) -> Table<Stored> {
-    Table::new(store, "portals")
+fn key_of(venue: &Venue, conversation: &ConversationId) -> String {
+    format!("{} {conversation}", venue.names.venue)
 }

@@ -2,71 +2,84 @@
 
 use std::{convert::Infallible, time::Duration};
 
-use ruma::{RoomId, api::client::message::get_message_events};
-use stackchan_link::Down;
-use stackchan_protocol::{FromRoom, ParticipantRef, RoomView};
-use stackchan_store::{Batch, Log, Result, Table};
-use tokio::time::{Instant, sleep_until};
+use ruma::RoomId;
+use stackchan_link::{Level, MEDIA_PATH};
+use stackchan_protocol::{FromRoom, ParticipantKind};
+use stackchan_store::{Batch, Result};
+use tokio::{
+    sync::watch,
+    time::{Instant, sleep_until},
+};
 
-use super::{Attempt, MOST_QUEUED, Portal, Setback};
+use super::{
+    Attempt, MOST_QUEUED, Portal, Setback,
+    fetch::{Aged, Missed},
+    locked::Locked,
+    seen::{Said, Seen},
+    trouble::Deliveries,
+};
 use crate::{
-    lock,
-    mapping::{self, Heard, PREVIOUS, RoomEvent},
+    crypto::Decrypted,
+    mapping::{self, CONVERSATION, ENCRYPTED, Heard, PREVIOUS, RoomEvent},
+    metrics, names,
 };
 
 /// A homeserver that crashes can lose pushes, and never says so.
 const CATCH_UP_EVERY: Duration = Duration::from_secs(30);
-const FIRST_PAGE: u32 = 20;
-const PAGE: u32 = 100;
-const MOST_PAGES: usize = 100;
-/// More than a catch-up can fetch.
-const SEEN_KEPT: u64 = 20_000;
+/// What another server sent just before a puppet joined takes a moment to be there, and is never pushed.
+const LOOK_BACK_EVERY: Duration = Duration::from_secs(1);
 
 struct Receiver<'a> {
     portal: &'a Portal,
     room: &'a RoomId,
-    /// By event id, with the speaker if it had one.
-    seen: Table<Option<ParticipantRef>>,
-    seen_order: Log<String>,
-    shown: Option<RoomView>,
+    seen: Seen,
+    locked: Locked,
+    new_keys: Option<watch::Receiver<()>>,
+    deliveries: Deliveries,
 }
-
-/// Events that were not pushed, oldest first, and the newest id in the room.
-struct Missed(Vec<(RoomEvent, Option<u64>)>, Option<String>);
 
 impl Portal {
     pub(super) async fn receive_all(&self, room: &RoomId) -> Attempt<Infallible> {
-        let store = &self.hub.store;
-        let seen = Table::new(store, &format!("seen {}", self.key));
-        let seen_order = Log::open(store, &format!("seen {}", self.key))?;
-        let mut receiver = Receiver { portal: self, room, seen, seen_order, shown: None };
-        receiver.show_room()?;
+        let (seen, locked) = (Seen::open(&self.hub.store, &self.key)?, Locked::open(&self.hub.store, &self.key)?);
+        let mut receiver =
+            Receiver { portal: self, room, seen, locked, new_keys: None, deliveries: Deliveries::default() };
+        self.show_room()?;
+        receiver.unlock().await?;
         receiver.catch_up().await?;
-        let mut next_catch_up = Instant::now() + CATCH_UP_EVERY;
+        let mut next_catch_up = self.next_catch_up();
         loop {
+            self.follow_upgrade()?;
+            if !self.state().is_joined(&self.names.host) {
+                return Err(Setback::Room("the venue's host is no longer in the room".to_owned()));
+            }
             self.venue.outbox.wait_below(MOST_QUEUED).await;
+            let Receiver { seen, locked, new_keys, deliveries, .. } = &mut receiver;
             // A push interrupts the routine fetch, so that a slow one never delays a line.
             let routine_fetch = async {
                 sleep_until(next_catch_up).await;
-                receiver.fetch_missed().await
+                self.fetch_missed(room, seen).await
             };
             tokio::select! {
                 biased;
-                () = self.gateway_needs_view.notified() => {
-                    receiver.shown = None;
-                    receiver.show_room()?;
+                () = self.gateway_needs_view.notified() => self.show_room()?,
+                Some(Ok(())) = async { Some(new_keys.as_mut()?.changed().await) } => receiver.unlock().await?,
+                () = until(locked.overdue_at()) => {
+                    locked.note_told();
+                    self.tell_of_missing_key()?;
                 }
+                () = until(deliveries.next_check()) => self.check_delivery(deliveries)?,
                 () = self.from_room.wait_past(0) => receiver.take_pushed().await?,
+                () = self.room_has_news.notified() => receiver.catch_up().await?,
                 missed = routine_fetch => {
-                    receiver.take_missed(missed?)?;
-                    next_catch_up = Instant::now() + CATCH_UP_EVERY;
+                    receiver.take_missed(missed?).await?;
+                    next_catch_up = self.next_catch_up();
                 }
-            }
-            self.check_not_encrypted()?;
-            if !self.state().is_joined(&self.names().host) {
-                return Err(Setback::Room("the venue's host is no longer in the room".to_owned()));
             }
         }
+    }
+
+    fn next_catch_up(&self) -> Instant {
+        Instant::now() + if self.is_newly_invited() { LOOK_BACK_EVERY } else { CATCH_UP_EVERY }
     }
 }
 
@@ -74,13 +87,16 @@ impl Receiver<'_> {
     async fn take_pushed(&mut self) -> Attempt<()> {
         let portal = self.portal;
         let queued = portal.from_room.first().await?;
-        let started = Instant::now();
-        if let Some(event) = RoomEvent::parse(&queued.message).filter(|event| event.room_id == self.room) {
-            if self.follows_a_gap(&event)? {
+        let pushed = RoomEvent::parse(&queued.message).filter(|event| event.room_id == self.room);
+        if let Some(pushed) = pushed.map(|event| Aged::new(event, queued.age_ms))
+            && let Some(opened) = self.open(pushed).await?
+        {
+            if self.follows_a_gap(&opened.event)? {
                 self.catch_up().await?;
             }
-            let age = queued.age_ms.map(|age| age.saturating_add(started.elapsed().as_millis() as u64));
-            self.take(&event, age)?;
+            if !self.seen.has(&opened.event.event_id)? {
+                self.take(&opened, Batch::default())?;
+            }
         }
         let mut batch = Batch::default();
         portal.from_room.remove_through(&mut batch, queued.number);
@@ -88,102 +104,161 @@ impl Receiver<'_> {
     }
 
     fn follows_a_gap(&self, event: &RoomEvent) -> Result<bool> {
-        let previous = event.content[PREVIOUS].as_str().filter(|_| !self.portal.names().owns(&event.sender));
-        previous.map_or(Ok(false), |id| Ok(!self.seen.contains(id)? && !self.seen.contains(&event.event_id)?))
+        let previous = event.content[PREVIOUS].as_str().filter(|_| !self.portal.names.owns(&event.sender));
+        previous.map_or(Ok(false), |id| Ok(!self.seen.has(id)?))
     }
 
     async fn catch_up(&mut self) -> Attempt<()> {
-        let missed = self.fetch_missed().await?;
-        Ok(self.take_missed(missed)?)
+        let missed = self.portal.fetch_missed(self.room, &self.seen).await?;
+        self.take_missed(missed).await
     }
 
-    /// Reads back to the last catch-up, or to the venue's entry: it gets nothing from before that.
-    async fn fetch_missed(&self) -> Attempt<Missed> {
-        let (hub, host) = (&self.portal.hub, &self.portal.names().host);
-        let caught_up_to = lock(&self.portal.stored).caught_up_to.clone();
-        let (mut missed, mut newest, mut from) = (Vec::new(), None, None);
-        'pages: for page in 0..MOST_PAGES {
-            let mut request = get_message_events::v3::Request::backward(self.room.to_owned()).from(from);
-            request.limit = if page == 0 { FIRST_PAGE } else { PAGE }.into();
-            let response = match hub.homeserver.as_user(host, request).await {
-                // Pushes still work in a room whose history cannot be read.
-                Err(error) if error.is_final() => return Ok(Missed(Vec::new(), None)),
-                response => response?,
-            };
-            for event in response.chunk.iter().filter_map(|event| RoomEvent::parse(event.json().get())) {
-                newest.get_or_insert_with(|| event.event_id.clone());
-                if caught_up_to.as_ref() == Some(&event.event_id) || event.is_entry_of(host) {
-                    break 'pages;
-                }
-                if !self.seen.contains(&event.event_id)? {
-                    missed.push((Instant::now(), event.age(&hub.server_name), event));
-                }
-            }
-            from = response.end;
-            if from.is_none() {
-                break;
+    async fn take_missed(&mut self, Missed { events, newest }: Missed) -> Attempt<()> {
+        for missed in events {
+            if let Some(opened) = self.open(missed).await? {
+                self.take(&opened, Batch::default())?;
             }
         }
-        let aged = |(fetched, age, event): (Instant, Option<u64>, _)| {
-            (event, age.map(|age| age.saturating_add(fetched.elapsed().as_millis() as u64)))
-        };
-        Ok(Missed(missed.into_iter().rev().map(aged).collect(), newest))
+        let Some(newest) = newest.filter(|_| !self.portal.is_newly_invited()) else { return Ok(()) };
+        Ok(self.portal.update(Batch::default(), |stored| stored.place.caught_up_to = Some(newest))?)
     }
 
-    fn take_missed(&mut self, Missed(events, newest): Missed) -> Result<()> {
-        events.iter().try_for_each(|(event, age)| self.take(event, *age))?;
-        if newest.is_none() || newest == lock(&self.portal.stored).caught_up_to {
-            return Ok(());
-        }
-        self.portal.update(Batch::default(), |stored| stored.caught_up_to = newest)
-    }
-
-    /// Passes an event on, once, in one batch with the mark that it has been seen.
-    fn take(&mut self, event: &RoomEvent, age: Option<u64>) -> Result<()> {
+    /// The event in clear, unless it has been seen or must wait for its key.
+    async fn open(&mut self, mut aged: Aged) -> Attempt<Option<Aged>> {
         let portal = self.portal;
-        if self.seen.contains(&event.event_id)? {
-            return Ok(());
+        if self.seen.has(&aged.event.event_id)? {
+            return Ok(None);
         }
-        let is_own = portal.names().owns(&event.sender);
-        if portal.state().apply(event) {
-            self.show_room()?;
-            if is_own || event.kind == mapping::CONVERSATION {
-                portal.sender_has_chores.notify_one();
-            }
+        // One that has been redacted has no content.
+        if aged.event.kind != ENCRYPTED || aged.event.state_key.is_some() || aged.event.content["ciphertext"].is_null()
+        {
+            return Ok(Some(aged));
         }
-        let replied_to = event.reply_to().map(|id| self.seen.get(id)).transpose()?.flatten().flatten();
-        let heard = mapping::hear(portal.names(), &portal.state(), &portal.conversation, event, replied_to);
-
+        if self.new_keys.as_ref().is_some_and(|keys| keys.has_changed().unwrap_or(false)) {
+            // What waited for these keys came first.
+            self.unlock().await?;
+        }
+        if self.decrypt(&mut aged.event).await? {
+            return Ok(Some(aged));
+        }
+        metrics::LATE_KEYS.inc();
+        let sender = &aged.event.sender;
+        let is_a_person =
+            !portal.state().speaks_for_agents(sender) || (portal.names.is_account() && portal.names.owns(sender));
+        let is_awaited = is_a_person && aged.is_fresh() && portal.venue.level_of(sender) > Level::Block;
         let mut batch = Batch::default();
-        self.mark_seen(&mut batch, event, heard.as_ref())?;
-        if let Some(Heard { news, held_ms, .. }) = heard.filter(|_| !is_own) {
-            self.tell(&mut batch, news, age.zip(held_ms).map(|(age, held)| age.saturating_add(held)));
-        }
-        portal.hub.store.apply(batch)
+        self.seen.mark(&mut batch, &portal.venue.media, &aged.event.event_id, None)?;
+        self.locked.add(&mut batch, aged.event, is_awaited);
+        portal.hub.store.apply(batch)?;
+        Ok(None)
     }
 
-    fn mark_seen(&self, batch: &mut Batch, event: &RoomEvent, heard: Option<&Heard>) -> Result<()> {
-        self.seen.put(batch, &event.event_id, &heard.and_then(|heard| heard.speaker.clone()));
-        self.seen_order.append(batch, &event.event_id);
-        if self.seen_order.count() >= SEEN_KEPT {
-            for (number, oldest) in self.seen_order.read(0, 1)? {
-                self.seen.remove(batch, &oldest);
-                self.seen_order.trim(batch, number);
+    /// Returns false if the key is missing. An event that no key will open is left as it is, and means nothing.
+    async fn decrypt(&mut self, event: &mut RoomEvent) -> Attempt<bool> {
+        let device = self.portal.hub.keys.device(&self.portal.names.host).await?;
+        self.new_keys.get_or_insert_with(|| device.watch_keys());
+        match device.decrypt(event).await? {
+            Decrypted::NoKey => return Ok(false),
+            // No homeserver has checked a redaction that hides in an encrypted event.
+            Decrypted::Event { kind, content } if kind != mapping::REDACTION => {
+                (event.kind, event.content) = (kind, content)
+            }
+            Decrypted::Event { .. } | Decrypted::Broken => tracing::debug!("skipped an event that cannot be decrypted"),
+        }
+        Ok(true)
+    }
+
+    async fn unlock(&mut self) -> Attempt<()> {
+        self.new_keys.iter_mut().for_each(watch::Receiver::mark_unchanged);
+        for mut event in self.locked.events().cloned().collect::<Vec<_>>() {
+            if self.decrypt(&mut event).await? {
+                let (mut batch, age) = (Batch::default(), event.age(&self.portal.hub.homeserver.name));
+                self.locked.remove(&mut batch, &event.event_id);
+                self.take(&Aged::new(event, age), batch)?;
             }
         }
         Ok(())
     }
 
-    fn show_room(&mut self) -> Result<()> {
-        let view = self.portal.state().view(self.portal.names());
-        let mut batch = Batch::default();
-        if self.shown.replace(view.clone()).as_ref() != Some(&view) {
-            self.tell(&mut batch, FromRoom::View { view: Box::new(view) }, Some(0));
+    /// Passes an event on, in one batch with the mark that it has been seen.
+    fn take(&mut self, aged: &Aged, mut batch: Batch) -> Result<()> {
+        let (portal, event) = (self.portal, &aged.event);
+        metrics::RECEIVED.inc();
+        let level = portal.venue.level_of(&event.sender);
+        let is_news = level > Level::Block && !mapping::is_echo(&portal.names, event);
+        if portal.state().apply(event) {
+            portal.show_room()?;
+            portal.mend_soon();
+        } else if let Some(redacted) = event.redacted_event() {
+            self.take_redaction(&mut batch, event, redacted)?;
+        } else if event.kind == CONVERSATION && event.state_key.is_none() && is_news {
+            portal.take_charter(event)?;
         }
-        self.portal.hub.store.apply(batch)
+
+        let replied_to = event.reply_to().map(|id| self.seen.said(id)).transpose()?.flatten().map(|said| said.speaker);
+        let heard = mapping::hear(&portal.names, &portal.state(), &portal.conversation, event, replied_to);
+        let Some(Heard { mut news, held_ms, origin }) = heard else {
+            self.seen.mark(&mut batch, &portal.venue.media, &event.event_id, None)?;
+            portal.hub.store.apply(batch)?;
+            return mapping::unheard(event)
+                .filter(|_| is_news && aged.is_fresh())
+                .map_or(Ok(()), |why| portal.tell_unheard(why));
+        };
+        let mut said = origin.map(|(speaker, id)| Said { speaker, event_id: Some(id), media: None });
+        let mut typed = None;
+        match &mut news {
+            FromRoom::Command { is_moderator, text, .. } => {
+                *is_moderator |= level == Level::Admin;
+                typed = Some(text.clone());
+            }
+            FromRoom::Event { venue: None, event: line } => {
+                typed = Some(line.text().unwrap_or_default().to_owned());
+                if let Some((voice, said)) = mapping::voice_of(event).zip(said.as_mut()) {
+                    // Whoever has the address may fetch it, as a device can show no token.
+                    let id = said.media.insert(hex::encode(rand::random::<[u8; 16]>()));
+                    portal.venue.media.by_id.put(&mut batch, id, &voice);
+                    line.content["url"] = format!("{MEDIA_PATH}/{id}").into();
+                }
+            }
+            _ => {}
+        }
+        self.seen.mark(&mut batch, &portal.venue.media, &event.event_id, said)?;
+        if is_news {
+            portal.tell(&mut batch, news, aged.age().zip(held_ms).map(|(age, held)| age.saturating_add(held)));
+        }
+        portal.hub.store.apply(batch)?;
+        let Some(words) = typed.filter(|_| is_news) else { return Ok(()) };
+        if let Some(limit) =
+            portal.hub.homeserver.limit().filter(|_| portal.names.owns(&event.sender) && aged.is_fresh())
+        {
+            // What the owner types draws on the account's limit too.
+            limit.spend();
+        }
+        portal.watch_delivery(&mut self.deliveries, aged.is_fresh(), &words)
     }
 
-    fn tell(&self, batch: &mut Batch, news: FromRoom, age: Option<u64>) {
-        self.portal.venue.outbox.push(batch, Down { conversation: self.portal.conversation.clone(), news }, age);
+    fn take_redaction(&mut self, batch: &mut Batch, redaction: &RoomEvent, redacted: &str) -> Result<()> {
+        let portal = self.portal;
+        let may_redact = |author| portal.state().may_redact(&redaction.sender, author);
+        if self.locked.events().any(|locked| locked.event_id == redacted && may_redact(&locked.sender)) {
+            self.locked.remove(batch, redacted);
+        }
+        let Some(Said { speaker, event_id: Some(event_id), media }) = self.seen.said(redacted)? else { return Ok(()) };
+        if names::split(&speaker.id).is_some_and(|(author, _)| portal.state().may_redact(&redaction.sender, author)) {
+            media.into_iter().for_each(|id| portal.venue.media.by_id.remove(batch, &id));
+            let sender = match speaker.kind {
+                ParticipantKind::Host => portal.names.to_venue(&speaker.id),
+                _ => portal.names.speaker_to_venue(&speaker.id),
+            };
+            portal.tell(batch, FromRoom::Redacted { sender, event_id }, None);
+        }
+        Ok(())
+    }
+}
+
+async fn until(time: Option<Instant>) {
+    match time {
+        Some(time) => sleep_until(time).await,
+        None => std::future::pending().await,
     }
 }

@@ -39,7 +39,7 @@ impl Conversation {
         if event.targets.is_empty() {
             event.targets.extend(request.tool.as_deref().and_then(|tool| self.owner_of_host_tool(tool)));
         }
-        let to = one_other(event, &[&event.sender])?;
+        let to = one_other(event, &[request.by.as_ref().unwrap_or(&event.sender)])?;
         self.check_tool(request.tool.as_deref(), &event.sender, to)?;
         if self.requests.by_id.len() >= MOST_REQUESTS {
             return Err(wrong_move(format!("a conversation holds at most {MOST_REQUESTS} requests")));

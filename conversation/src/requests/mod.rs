@@ -157,6 +157,26 @@ impl Conversation {
         Ok(())
     }
 
+    /// Opens a request in the name of the person who said `line`, to its first target.
+    pub(crate) fn open_as_person(&mut self, step: &mut Step, line: &ConversationEvent) -> Result<RequestId, Refusal> {
+        let mut event = self.new_event(self.host_ref(), Act::Request, line.content.clone());
+        let mut request = RequestRef::default();
+        request.by = Some(line.sender.clone());
+        (event.event_id, event.targets, event.request) = (line.event_id.clone(), line.targets.clone(), Some(request));
+        self.fill_in_move(&mut event)
+            .and_then(|()| crate::submit::check_size(&event))
+            .map_err(|error| Refusal::Invalid(error.message))?;
+        let id = event.request.as_ref().and_then(|request| request.id.clone()).expect("it has just been filled in");
+        self.commit(step, event);
+        Ok(id)
+    }
+
+    /// The open requests that the whole room may know of.
+    pub(crate) fn public_requests(&self, now: crate::Millis) -> impl Iterator<Item = RequestStatus> {
+        let is_public = |id| self.requests.standing(&id).is_some_and(|standing| !standing.opening.private);
+        self.requests(now).filter(move |request| !request.closed && is_public(request.id.clone()))
+    }
+
     /// Says once that a request is overdue, and who must move.
     pub(crate) fn watch_deadlines(&mut self, step: &mut Step) -> bool {
         let Some((due, id)) =

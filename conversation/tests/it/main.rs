@@ -3,11 +3,14 @@
 
 mod addressing;
 mod bids;
+mod chat;
 mod cut_off;
 mod grants;
 mod hosts;
 mod membership;
+mod moderation;
 mod operator;
+mod pace;
 mod people;
 mod playout;
 mod properties;

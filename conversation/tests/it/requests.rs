@@ -162,7 +162,7 @@ fn a_marked_kind_needs_the_operator_or_a_moderator_and_then_gets_an_answer() {
         if by_operator {
             sim.control(HOME, approve).unwrap()
         } else {
-            sim.person_commands("approve Ｒ－００１", true)
+            sim.person_commands("approve Ｒ－００１", true);
         }
         sim.run(200);
         assert_eq!((sim.state(), sim.picks()), (RequestState::Approved, vec!["worker explicitAddress".to_owned()]));

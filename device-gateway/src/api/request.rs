@@ -43,9 +43,14 @@ pub enum Command {
         #[serde(default)]
         conversation: Option<ConversationId>,
         user: String,
+        /// Also gives them the power to steer the talk.
+        #[serde(default)]
+        moderator: bool,
     },
     /// Follows a room from now on, across restarts.
     Follow { room: String },
+    /// Leaves the room of a conversation that the venue does not run from a charter. Its record stays.
+    Unfollow { conversation: ConversationId },
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

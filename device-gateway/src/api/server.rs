@@ -17,7 +17,7 @@ use tokio::sync::{mpsc, oneshot};
 use super::{ApiError, ApiErrorCode, Asker, Command, Query, Request};
 use crate::{
     data::Data,
-    engine::{Engine, Message},
+    engine::{self, Engine, Message},
     pairing::same_secret,
     transcript::Transcript,
 };
@@ -42,7 +42,9 @@ pub(crate) fn routes(engine: mpsc::Sender<Message>, data: Arc<Data>, token: &str
 
 async fn command(State(api): State<Api>, asker: Asker, body: Bytes) -> Result<Response, ApiError> {
     let request = Request { asker, body: parse::<Command>(&body)? };
-    api.ask(|outcome| Message::Command(request, outcome)).await?;
+    let (outcome, carried_out) = oneshot::channel();
+    let _ = api.engine.send(Message::Command(request, outcome)).await;
+    carried_out.await.map_err(|_| stopping())??;
     Ok(Json(json!({})).into_response())
 }
 
@@ -73,22 +75,7 @@ impl Api {
         &self,
         look: impl FnOnce(&Engine) -> Result<T, ApiError> + Send + 'static,
     ) -> Result<Response, ApiError> {
-        let seen = self.ask(|reply| {
-            Message::Look(Box::new(|engine| {
-                let seen = look(engine);
-                Box::new(|| drop(reply.send(seen)))
-            }))
-        });
-        Ok(Json(seen.await?).into_response())
-    }
-
-    async fn ask<T>(
-        &self,
-        message: impl FnOnce(oneshot::Sender<Result<T, ApiError>>) -> Message,
-    ) -> Result<T, ApiError> {
-        let (reply, replied) = oneshot::channel();
-        let _ = self.engine.send(message(reply)).await;
-        replied.await.map_err(|_| ApiError::new(ApiErrorCode::Unavailable, "the gateway is stopping"))?
+        Ok(Json(engine::look(&self.engine, look).await.ok_or_else(stopping)??).into_response())
     }
 }
 
@@ -117,6 +104,10 @@ impl IntoResponse for ApiError {
         };
         (status, Json(self)).into_response()
     }
+}
+
+fn stopping() -> ApiError {
+    ApiError::new(ApiErrorCode::Unavailable, "the gateway is stopping")
 }
 
 fn parse<T: DeserializeOwned>(body: &[u8]) -> Result<T, ApiError> {

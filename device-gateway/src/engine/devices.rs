@@ -139,6 +139,7 @@ impl Engine {
         tracing::info!("{} ({agent}) has connected", card.display_name);
         self.send_to_agent(agent, welcome);
         self.feed_talks_of(agent, &Input::Connected { card, has_rebooted });
+        self.invite_guest(agent);
         self.invite_if_idle(agent);
         if self.devices.by_agent[agent].invitations.is_empty() && self.talks.of_agent(agent).is_empty() {
             tracing::info!(
@@ -210,7 +211,7 @@ impl Engine {
         let id = draft.conversation_id.clone();
         let Some(talk) = self.talks.get(&id) else { return Ok(Err(unknown_conversation(&id))) };
         if let Some(recorded) = talk.transcript.event(&agent.into(), &draft.event_id)? {
-            if !draft.repeats(&recorded) {
+            if !recorded.redacted && !draft.repeats(&recorded) {
                 return Ok(Err(ProtocolError::event_id_reused()));
             }
             self.send_to_agent(agent, GatewayFrame::ack(&recorded));

@@ -10,18 +10,33 @@ use crate::data::Origin;
 impl Engine {
     /// Invites an agent that has no place: to a seat with its name, or else to the first open or followed talk.
     pub(super) fn invite_if_idle(&mut self, agent: &AgentId) {
-        let Some(device) = self.devices.paired(agent).filter(|device| device.invitations.is_empty()) else { return };
         let running = || self.talks.iter().filter(|talk| talk.conversation.phase() != Phase::Ended);
-        if running().any(|talk| talk.conversation.has_member(agent)) {
+        // Being someone's guest takes it away from no other talk.
+        let own_choice = || running().filter(|talk| !is_by_invitation(talk) && !talk.conversation.is_barred(agent));
+        let Some(device) = self.devices.paired(agent) else { return };
+        let has_a_place = |talk: &Talk| {
+            talk.conversation.has_member(agent) || device.invitations.contains_key(talk.conversation.id())
+        };
+        if own_choice().any(has_a_place) {
             return;
         }
         let is_open = |talk: &&Talk| {
             talk.conversation.charter().members.is_empty() || matches!(talk.origin, Origin::Followed { .. })
         };
-        let with_its_seat = running().find(|talk| talk.conversation.seat_meant_for(&device.card).is_some());
-        if let Some(talk) = with_its_seat.or_else(|| running().find(is_open)) {
+        let with_its_seat = own_choice().find(|talk| talk.conversation.seat_meant_for(&device.card).is_some());
+        if let Some(talk) = with_its_seat.or_else(|| own_choice().find(is_open)) {
             self.invite(agent, &talk.conversation.id().clone(), None);
         }
+    }
+
+    /// Asks an agent into the talks that people invited it to while it was away.
+    pub(super) fn invite_guest(&mut self, agent: &AgentId) {
+        let awaits_it = |talk: &&Talk| {
+            let talk = &talk.conversation;
+            talk.guests().any(|guest| guest == agent) && !talk.has_member(agent) && talk.phase() != Phase::Ended
+        };
+        let ids: Vec<_> = self.talks.iter().filter(awaits_it).map(|talk| talk.conversation.id().clone()).collect();
+        ids.iter().for_each(|id| self.invite(agent, id, None));
     }
 
     pub(super) fn invite_all_idle(&mut self) {
@@ -61,7 +76,15 @@ impl Engine {
                 "the invitation has lapsed; reconnect for a new one",
             ));
         }
-        device.invitations.remove(id);
+        let is_for_others =
+            |talk: &Talk| is_by_invitation(talk) && talk.conversation.guests().all(|guest| guest != agent);
+        if device.invitations.remove(id).is_none() && self.talks.get(id).is_some_and(is_for_others) {
+            return Err(ProtocolError::new(ErrorCode::NotGranted, "this conversation is only for those invited to it"));
+        }
         Ok(())
     }
+}
+
+fn is_by_invitation(talk: &Talk) -> bool {
+    matches!(talk.origin, Origin::Invited { .. })
 }

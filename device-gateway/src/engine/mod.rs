@@ -2,6 +2,7 @@
 //! flush, and only then lets anything out.
 
 mod devices;
+mod following;
 mod invitations;
 mod operator;
 mod requests;
@@ -16,7 +17,7 @@ use std::{
 
 use stackchan_conversation::Millis;
 use stackchan_link::{Answer, GatewayEnd, Incoming, Peer, Welcome};
-use stackchan_protocol::{DeviceFrame, GatewayFrame, Hello, VenueName};
+use stackchan_protocol::{ConversationId, DeviceFrame, EventKey, GatewayFrame, Hello, VenueName};
 use stackchan_store::{Batch, Result};
 use tokio::sync::{mpsc, oneshot};
 use tokio_util::sync::CancellationToken;
@@ -27,6 +28,7 @@ use crate::{
     api::{ApiError, Command, Request},
     data::Data,
     outlet::Outlet,
+    transcript::Transcript,
 };
 
 /// Messages that share one flush.
@@ -70,9 +72,25 @@ pub(crate) struct Engine {
     link: Option<Link>,
     /// What the message in hand has changed so far.
     batch: Batch,
+    /// Events that the message in hand has deleted.
+    redacted: Vec<(ConversationId, EventKey)>,
     has_written: bool,
     /// What must wait for the disk, in order.
     held: Vec<Held>,
+}
+
+/// Reads the venue's state as it is on disk. `None` once the engine has stopped.
+pub(crate) async fn look<T: Send + 'static>(
+    engine: &mpsc::Sender<Message>,
+    look: impl FnOnce(&Engine) -> T + Send + 'static,
+) -> Option<T> {
+    let (reply, replied) = oneshot::channel();
+    let message = Message::Look(Box::new(|engine| {
+        let seen = look(engine);
+        Box::new(|| drop(reply.send(seen)))
+    }));
+    engine.send(message).await.ok()?;
+    replied.await.ok()
 }
 
 impl Engine {
@@ -82,8 +100,9 @@ impl Engine {
             started: Instant::now(),
             talks: Talks::new(data.host_mark()?),
             devices: Devices::new(join_code),
-            link: config.link.is_some().then(|| Link::new(&data)),
+            link: config.link.is_some().then(|| Link::new(&data, config.permissions.clone())),
             batch: Batch::default(),
+            redacted: Vec::new(),
             has_written: false,
             held: Vec::new(),
             data,
@@ -96,7 +115,7 @@ impl Engine {
     pub(crate) async fn run(
         mut self,
         to_self: mpsc::Sender<Message>,
-        mut messages: mpsc::Receiver<Message>,
+        messages: &mut mpsc::Receiver<Message>,
         shutdown: CancellationToken,
     ) -> Result<()> {
         let mut group = Vec::new();
@@ -137,6 +156,9 @@ impl Engine {
 
     /// Makes one message's changes visible to the next, as one atomic batch.
     fn apply(&mut self) -> Result<()> {
+        for (id, key) in self.redacted.drain(..) {
+            Transcript::open(&self.data.store, &id)?.redact(&mut self.batch, &key)?;
+        }
         self.has_written |= !self.batch.is_empty();
         self.data.store.apply(std::mem::take(&mut self.batch))
     }

@@ -10,6 +10,7 @@ use crate::api::{
     ApiError, ApiErrorCode, Asker, Command, ConversationStatus, DeviceState, DeviceStatus, LinkStatus, Request,
     VenueStatus,
 };
+use crate::data::Origin;
 
 impl Engine {
     pub(super) fn command(&mut self, request: Request<Command>, outcome: Outcome, to_self: &mpsc::Sender<Message>) {
@@ -20,7 +21,10 @@ impl Engine {
             Command::Revoke { agent } => self.revoke(&agent),
             Command::InviteAgent { conversation, agent, seat } => self.invite_agent(conversation, &agent, seat),
             Command::Follow { room } => self.add_room(room, to_self),
-            Command::InviteUser { conversation, user } => return self.invite_user(conversation, user, outcome),
+            Command::Unfollow { conversation } => self.unfollow(&conversation),
+            Command::InviteUser { conversation, user, moderator } => {
+                return self.invite_user(conversation, user, moderator, outcome);
+            }
         };
         self.after_commit(move || drop(outcome.send(result)));
     }
@@ -63,7 +67,7 @@ impl Engine {
             return Err(ApiError::new(ApiErrorCode::NotFound, format!("this venue has no device {agent}")));
         }
         self.data.pairings.remove(&mut self.batch, agent.as_str());
-        self.feed_talks_of(agent, &Input::Removed { agent: agent.clone() });
+        self.talks.ids().iter().for_each(|id| self.feed(id, Input::Removed { agent: agent.clone() }));
         self.hang_up(agent, ProtocolError::new(ErrorCode::Revoked, "the operator has removed this device"));
         Ok(())
     }
@@ -78,6 +82,10 @@ impl Engine {
         if self.devices.paired(agent).is_none() {
             return Err(ApiError::new(ApiErrorCode::NotFound, format!("no device {agent} is connected")));
         }
+        if self.talks.get(&id).is_some_and(|talk| talk.conversation.is_barred(agent)) {
+            let why = format!("a moderator has removed {agent} from that room; its puppet must be invited there again");
+            return Err(ApiError::new(ApiErrorCode::Refused, why));
+        }
         let has_seat =
             |seat: &&String| self.talks.get(&id).is_some_and(|t| t.conversation.charter().seat(seat).is_some());
         if let Some(seat) = seat.as_ref().filter(|seat| !has_seat(seat)) {
@@ -87,7 +95,7 @@ impl Engine {
         Ok(())
     }
 
-    fn invite_user(&mut self, conversation: Option<ConversationId>, user: String, outcome: Outcome) {
+    fn invite_user(&mut self, conversation: Option<ConversationId>, user: String, moderator: bool, outcome: Outcome) {
         let peer = self.link.as_ref().ok_or_else(no_matrix).and_then(|link| {
             let why = link.status.problem.as_deref().unwrap_or("it is still connecting");
             let down =
@@ -97,7 +105,7 @@ impl Engine {
         let conversation = self.running(conversation);
         tokio::spawn(async move {
             let result = async {
-                match peer?.call(Call::Invite { conversation: conversation?, user }).await {
+                match peer?.call(Call::Invite { conversation: conversation?, user, moderator }).await {
                     Answer::Failed { why } => Err(ApiError::new(ApiErrorCode::Refused, why)),
                     _ => Ok(()),
                 }
@@ -117,6 +125,18 @@ impl Engine {
             self.data.set_added_rooms(&mut self.batch, rooms);
         }
         Ok(())
+    }
+
+    fn unfollow(&mut self, id: &ConversationId) -> Result<(), ApiError> {
+        self.link.as_ref().ok_or_else(no_matrix)?;
+        if !self.data.conversations.contains(id.as_str())? {
+            self.running(Some(id.clone()))?;
+        }
+        if self.talks.get(id).is_some_and(|talk| matches!(talk.origin, Origin::Hosted { .. })) {
+            let why = format!("this venue runs {id} itself; to leave its room, first start without its charter");
+            return Err(ApiError::new(ApiErrorCode::Refused, why));
+        }
+        Ok(self.close_talk(id)?)
     }
 
     /// The conversation named, or by default the first.

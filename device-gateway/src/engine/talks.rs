@@ -1,16 +1,20 @@
 //! The venue's conversations: opening them, feeding them, and carrying out their effects.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    convert::Infallible,
+};
 
 use stackchan_conversation::{Control, Conversation, Effect, Input, Millis, Refusal, Setup, Shells, Snapshot};
 use stackchan_link::{RoomInfo, Signal};
 use stackchan_protocol::{AgentId, Charter, ConversationId, Phase, shorten};
 use stackchan_store::Result;
 
-use super::Engine;
+use super::{Engine, room::Link};
 use crate::{
     Config, Error,
     data::Origin,
+    metrics,
     transcript::{Transcript, unix_ms},
 };
 
@@ -60,6 +64,12 @@ impl Talks {
         talks.map(|(id, _)| id.clone()).collect()
     }
 
+    pub(super) fn remove(&mut self, id: &ConversationId) {
+        self.set_wake(id, None);
+        self.by_id.remove(id);
+        self.order.retain(|other| other != id);
+    }
+
     pub(super) fn next_wake(&self) -> Option<Millis> {
         self.wakes.first().map(|(at, _)| *at)
     }
@@ -90,14 +100,17 @@ impl Engine {
             if self.talks.get(&id).is_some() {
                 return Err(Error::Config(format!("two charters have the band {id}")));
             }
-            if let Some(Origin::Followed { asked_as, .. }) = self.data.conversations.get(id.as_str())? {
+            if let Some(Origin::Followed { asked_as, .. } | Origin::Invited { room: asked_as }) =
+                self.data.conversations.get(id.as_str())?
+            {
                 let why = format!("in this folder, {id} is the record of the room {asked_as}; choose another band");
                 return Err(Error::Config(why));
             }
             self.open_talk(id, Origin::Hosted { charter: Box::new(charter) })?;
         }
         rooms.extend(self.data.added_rooms()?);
-        Ok(rooms.iter().try_for_each(|room| self.follow(room))?)
+        rooms.iter().try_for_each(|room| self.follow(room))?;
+        Ok(self.reopen_invited()?)
     }
 
     /// `wanted`, or that with a number, so that no other conversation's record is taken over.
@@ -144,12 +157,7 @@ impl Engine {
     }
 
     pub(super) fn feed(&mut self, id: &ConversationId, input: Input) {
-        let now = self.now();
-        if let Some(talk) = self.talks.by_id.get_mut(id) {
-            talk.conversation.set_wall_clock(now, unix_ms());
-            let effects = talk.conversation.handle(now, &mut self.talks.shells, input);
-            self.carry_out(id, effects);
-        }
+        let Ok(()) = self.step(id, |talk, now, shells| Ok::<_, Infallible>(talk.handle(now, shells, input)));
     }
 
     pub(super) fn feed_talks_of(&mut self, agent: &AgentId, input: &Input) {
@@ -157,10 +165,19 @@ impl Engine {
     }
 
     pub(super) fn control(&mut self, id: &ConversationId, control: Control) -> std::result::Result<(), Refusal> {
-        let now = self.now();
+        self.step(id, |talk, now, shells| talk.control(now, shells, control))
+    }
+
+    fn step<E>(
+        &mut self,
+        id: &ConversationId,
+        act: impl FnOnce(&mut Conversation, Millis, &mut Shells) -> std::result::Result<Vec<Effect>, E>,
+    ) -> std::result::Result<(), E> {
+        let (now, sending) = (self.now(), self.link.as_ref().map(|link| link.sending).unwrap_or_default());
         if let Some(talk) = self.talks.by_id.get_mut(id) {
             talk.conversation.set_wall_clock(now, unix_ms());
-            let effects = talk.conversation.control(now, &mut self.talks.shells, control)?;
+            talk.conversation.set_sending(now, sending);
+            let effects = act(&mut talk.conversation, now, &mut self.talks.shells)?;
             self.carry_out(id, effects);
         }
         Ok(())
@@ -175,9 +192,17 @@ impl Engine {
     fn carry_out(&mut self, id: &ConversationId, effects: Vec<Effect>) {
         for effect in effects {
             match effect {
-                Effect::Record(entry) => self.talks.by_id[id].transcript.append(&mut self.batch, entry),
+                Effect::Record(entry) => {
+                    metrics::count_entry(&entry);
+                    self.talks.by_id[id].transcript.append(&mut self.batch, entry);
+                }
+                Effect::Redact(key) => self.redacted.push((id.clone(), key)),
+                Effect::Thinking(agent) => self.signal(Signal::Thinking { conversation: id.clone(), agent }),
                 Effect::Publish(item) => self.publish(id, item),
-                Effect::Alive(alive) => self.signal(Signal::Alive { conversation: id.clone(), alive }),
+                Effect::Alive(alive) => {
+                    self.link.iter_mut().for_each(Link::note_sent);
+                    self.signal(Signal::Alive { conversation: id.clone(), alive });
+                }
                 Effect::Send { agent, frame } => self.send_to_agent(&agent, frame),
                 Effect::StoreRequest(request) => {
                     self.talks.by_id[id].transcript.requests.put(&mut self.batch, request.id.as_str(), &request);

@@ -112,6 +112,12 @@ pub struct Limits {
 pub struct MatrixSpec {
     pub access: Access,
     pub invite: Vec<String>,
+    /// Invited too, and given the power to steer the talk.
+    #[serde(skip_serializing_if = "is_default")]
+    pub moderators: Vec<String>,
+    /// A room can never go back from this.
+    #[serde(skip_serializing_if = "is_default")]
+    pub encrypted: bool,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -157,8 +163,14 @@ impl Charter {
         check_range("limits.turn_timeout_ms", self.limits.turn_timeout_ms, 100..=DAY_MS)?;
         check_range("limits.pause_ms", self.limits.pause_ms, 0..=60_000)?;
         self.limits.rest_ms.map_or(Ok(()), |rest| check_range("limits.rest_ms", rest, 100..=DAY_MS))?;
-        if let Some(user) = self.matrix.invite.iter().find(|user| !user.starts_with('@') || !user.contains(':')) {
-            return Err(format!("matrix.invite: {user:?} is not a Matrix user ID such as \"@alice:example.org\""));
+        if let Some(user) = self
+            .matrix
+            .invite
+            .iter()
+            .chain(&self.matrix.moderators)
+            .find(|user| !user.starts_with('@') || !user.contains(':'))
+        {
+            return Err(format!("matrix: {user:?} is not a Matrix user ID such as \"@alice:example.org\""));
         }
         self.validate_plan()?;
         let bytes = serde_json::to_vec(&self.public()).map_or(usize::MAX, |json| json.len());

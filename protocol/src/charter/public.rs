@@ -21,6 +21,15 @@ impl PublicCharter {
     pub fn charter(&self) -> &Charter {
         &self.0
     }
+
+    /// What is left for the state of an encrypted room, which its homeservers can read: seats, limits and grants.
+    pub fn without_prose(&self) -> Self {
+        let mut charter = Charter { purpose: None, rules: Vec::new(), topics: Vec::new(), ..self.0.clone() };
+        charter.safety.notes.clear();
+        charter.safety.blocked.clear();
+        charter.tools.iter_mut().for_each(|tool| tool.description = None);
+        Self(charter)
+    }
 }
 
 impl<'de> Deserialize<'de> for PublicCharter {

@@ -2,7 +2,7 @@ use serde_json::Value;
 use stackchan_bridge::local_synapse::{Installation, Synapse, free_port};
 use tempfile::TempDir;
 
-use super::{Person, Venue, http};
+use super::{Person, Proxy, Venue, http, until};
 
 /// A real Synapse, and a folder that `init` has set up for it.
 pub(crate) struct Site {
@@ -32,6 +32,39 @@ impl Site {
         let mut site = Self::prepare().await;
         site.synapse.start().await.unwrap();
         site
+    }
+
+    /// The venue `tokyo` hosts `charter` in a public room, which a guest has joined.
+    pub(crate) async fn open(&mut self, charter: &str) -> Person {
+        let charter = self.venue.write("band.yml", &format!("{charter}\nmatrix: {{access: public}}"));
+        self.venue.start(&["serve", "--venue", "tokyo", "--charter", &charter]).await;
+        let room = self.venue.reports("/conversations/0/room/alias").await;
+        let mut guest = self.person("guest").await;
+        guest.join(&room).await;
+        guest
+    }
+
+    /// From its next start, the bridge reaches the homeserver through this.
+    pub(crate) async fn proxy(&self) -> Proxy {
+        let proxy = Proxy::to(self.synapse.url()).await;
+        self.venue.edit("config.toml", &self.synapse.url(), &proxy.url);
+        proxy
+    }
+
+    /// Before the homeserver starts: it will push to a port that nothing listens on.
+    pub(crate) fn lose_pushes(&self) {
+        let registration = self.venue.read("registration.yaml");
+        let elsewhere =
+            registration.replace(&format!(":{}\"", self.appservice_port), &format!(":{}\"", free_port().unwrap()));
+        std::fs::write(&self.synapse.appservices[0], elsewhere).unwrap();
+    }
+
+    /// Another venue on this appservice, which must be running.
+    pub(crate) async fn add_venue(&self, name: &str, args: &[&str]) -> Venue {
+        let (link, mut venue) = (self.venue.run(&["venue", "add", name]).await.ok(), Venue::new());
+        venue.start(&[&["gateway", "--link", link.trim()], args].concat()).await;
+        until("the link", async || venue.status().await["link"]["up"] == true).await;
+        venue
     }
 
     pub(crate) async fn two() -> (Self, Self) {

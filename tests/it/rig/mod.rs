@@ -1,7 +1,9 @@
 mod device;
 mod homeserver;
+mod js_person;
 mod person;
 mod process;
+mod proxy;
 mod robot;
 mod venue;
 
@@ -9,8 +11,10 @@ use std::time::{Duration, Instant};
 
 pub(crate) use device::{Device, hello};
 pub(crate) use homeserver::Site;
+pub(crate) use js_person::{JsPerson, hydrogen};
 pub(crate) use person::Person;
 pub(crate) use process::{Process, run};
+pub(crate) use proxy::{Fate, Proxy};
 pub(crate) use robot::{Habits, Robot};
 pub(crate) use venue::{JOIN_CODE, Venue};
 

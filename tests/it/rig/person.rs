@@ -5,10 +5,11 @@ use matrix_sdk::{
     room::MessagesOptions,
     ruma::{OwnedRoomOrAliasId, api::client::state::get_state_events},
 };
+use reqwest::Method;
 use serde_json::{Value, json};
 use stackchan_bridge::local_synapse::Account;
 
-use super::eventually;
+use super::{eventually, until};
 
 pub(crate) struct Person {
     pub(crate) id: String,
@@ -31,6 +32,55 @@ impl Person {
 
     pub(crate) async fn join(&mut self, room: &str) {
         assert!(self.try_join(room).await, "{} could not join {room}", self.id);
+    }
+
+    /// A request of the client API, by its path after the version. `ROOM` stands for the person's room.
+    pub(crate) async fn request(&self, method: Method, path: &str, body: Value) -> Value {
+        let room = self.room.as_ref().map(|room| format!("rooms/{}", room.room_id())).unwrap_or_default();
+        let url = format!("{}_matrix/client/v3/{}", self.client.homeserver(), path.replace("ROOM", &room));
+        let request = super::http().request(method, url).bearer_auth(self.client.access_token().unwrap());
+        let response = if body.is_null() { request } else { request.json(&body) }.send().await.unwrap();
+        assert!(response.status().is_success(), "{path}: {}", response.text().await.unwrap());
+        response.json().await.unwrap()
+    }
+
+    /// `invite`, `kick`, `ban` or `unban`.
+    pub(crate) async fn does(&self, what: &str, user: &str) {
+        self.request(Method::POST, &format!("ROOM/{what}"), json!({"user_id": user})).await;
+    }
+
+    /// Returns the room's id.
+    pub(crate) async fn makes_room(&mut self, options: Value) -> String {
+        let room = self.request(Method::POST, "createRoom", options).await["room_id"].as_str().unwrap().to_owned();
+        self.join(&room).await;
+        room
+    }
+
+    pub(crate) async fn sees_member(&self, user: &str, membership: &str) {
+        until(&format!("{membership} of {user}"), async || {
+            self.state("m.room.member", user).await["membership"] == membership
+        })
+        .await;
+    }
+
+    /// Waits for the text of a message.
+    pub(crate) async fn reads(&self, words: &str) -> Value {
+        self.sees(words, |event| event["content"]["body"].as_str().is_some_and(|body| body.contains(words))).await
+    }
+
+    pub(crate) async fn notices(&self) -> Vec<String> {
+        let notices = self.timeline().await.into_iter().filter(|event| event["content"]["msgtype"] == "m.notice");
+        notices.map(|notice| notice["content"]["body"].as_str().unwrap().to_owned()).collect()
+    }
+
+    /// Says something, and waits for the next line that mentions this person.
+    pub(crate) async fn asks(&self, text: &str, mentioning: &[&str]) -> Value {
+        let question = self.say(text, mentioning).await;
+        eventually(&format!("an answer to {text}"), async || {
+            let mut since = self.timeline().await.into_iter().skip_while(|event| event["event_id"] != question);
+            since.find(|event| event["content"]["m.mentions"]["user_ids"] == json!([self.id]))
+        })
+        .await
     }
 
     pub(crate) fn room(&self) -> &Room {

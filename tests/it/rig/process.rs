@@ -26,7 +26,14 @@ pub(crate) struct Finished {
 
 /// Runs a command to its end.
 pub(crate) async fn run(args: &[&str]) -> Finished {
-    let output = timeout(PATIENCE, command(args).output()).await.expect("the command did not end").unwrap();
+    run_with_input(args, "").await
+}
+
+pub(super) async fn run_with_input(args: &[&str], input: &str) -> Finished {
+    let mut child = command(args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    // It may end without reading.
+    let _ = child.stdin.take().unwrap().write_all(input.as_bytes()).await;
+    let output = timeout(PATIENCE, child.wait_with_output()).await.expect("the command did not end").unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
     Finished { is_ok: output.status.success(), stdout: text(output.stdout), stderr: text(output.stderr) }
 }
@@ -46,7 +53,7 @@ fn command(args: &[&str]) -> Command {
 
 impl Finished {
     pub(crate) fn ok(self) -> String {
-        assert!(self.is_ok, "{}", self.stderr);
+        assert!(self.is_ok, "{}{}", self.stdout, self.stderr);
         self.stdout
     }
 

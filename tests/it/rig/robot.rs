@@ -43,6 +43,11 @@ impl Robot {
         self.timed_frames(kind).into_iter().map(|(_, frame)| frame).collect()
     }
 
+    /// What it has been asked to say aloud.
+    pub(crate) fn played(&self) -> Vec<String> {
+        self.frames("play").iter().map(|play| play["text"].as_str().unwrap().to_owned()).collect()
+    }
+
     /// The lines of `speaker` that it has been told of.
     pub(crate) fn heard_from(&self, speaker: &str) -> Vec<Value> {
         let events = self.frames("event").into_iter().map(|frame| frame["event"].clone());

@@ -1,10 +1,14 @@
 use std::path::Path;
 
 use serde_json::Value;
-use stackchan_bridge::local_synapse::free_port;
+use stackchan_bridge::local_synapse::{Account, free_port};
 use tempfile::TempDir;
 
-use super::{Habits, Process, Robot, eventually, http, process::Finished, run, until};
+use super::{
+    Habits, Process, Robot, eventually, http,
+    process::{Finished, run_with_input},
+    run, until,
+};
 
 pub(crate) const JOIN_CODE: &str = "open-sesame";
 
@@ -91,6 +95,49 @@ impl Venue {
 
     pub(crate) async fn run(&self, args: &[&str]) -> Finished {
         run(&[args, &["--dir", self.dir()]].concat()).await
+    }
+
+    pub(crate) async fn run_with_input(&self, args: &[&str], input: &str) -> Finished {
+        run_with_input(&[args, &["--dir", self.dir()]].concat(), input).await
+    }
+
+    /// A folder that is signed in to the account.
+    pub(crate) async fn signed_in(homeserver: &str, account: &Account) -> Self {
+        let (venue, password) = (Self::new(), format!("{}\n", account.password));
+        venue.run_with_input(&["login", &account.user_id, "--homeserver", homeserver], &password).await.ok();
+        venue
+    }
+
+    /// Asks it to stop, as a service manager does.
+    #[cfg(unix)]
+    pub(crate) async fn stop(&mut self) -> Process {
+        let mut process = self.process.take().unwrap();
+        process.signal("TERM").await;
+        assert!(process.exit().await.success());
+        process
+    }
+
+    pub(crate) async fn get(&self, path: &str) -> reqwest::Response {
+        http().get(format!("http://127.0.0.1:{}{path}", self.port)).send().await.unwrap()
+    }
+
+    pub(crate) async fn metric(&self, name: &str) -> f64 {
+        let text = self.get("/metrics").await.text().await.unwrap();
+        let value = text.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(' ')?.parse().ok());
+        value.unwrap_or_else(|| panic!("no {name} in {text}"))
+    }
+
+    pub(crate) async fn becomes(&self, pointer: &str, value: impl Into<Value>) {
+        let value = value.into();
+        until(&format!("{pointer} to be {value}"), async || self.status().await.pointer(pointer) == Some(&value)).await;
+    }
+
+    pub(crate) async fn says(&self, text: &str) {
+        self.run(&["talk", "say", text]).await.ok();
+    }
+
+    pub(crate) async fn records(&self, line: &str) {
+        until(&format!("the line {line:?}"), async || self.lines().await.iter().any(|recorded| recorded == line)).await;
     }
 
     pub(crate) async fn status(&self) -> Value {

@@ -12,7 +12,8 @@ pub(crate) use room::global;
 use serde_json::{Value, json};
 use stackchan_conversation::{Control, Conversation, Effect, Entry, Input, Millis, Refusal, Request, Setup, Shells};
 use stackchan_protocol::{
-    AgentId, Alive, Charter, ConversationEvent, Draft, GatewayFrame, Play, PlayId, RequestId, RoomAgent, Turn,
+    AgentId, Alive, Charter, ConversationEvent, Draft, GatewayFrame, ParticipantId, Play, PlayId, RequestId, RoomAgent,
+    Turn,
 };
 
 pub(crate) const HOME: usize = 0;
@@ -22,6 +23,10 @@ pub(crate) struct Sim {
     pub(crate) now: Millis,
     pub(crate) delay: RangeInclusive<Millis>,
     pub(crate) venues: Vec<Venue>,
+    pub(crate) may_move_host: bool,
+    /// Each speaker's name, with a person whom its line mentions beyond its targets.
+    pub(crate) mentions: Vec<(String, ParticipantId)>,
+    home: usize,
     charter: Charter,
     rng: StdRng,
     jobs: BTreeMap<(Millis, u64), Job>,
@@ -39,6 +44,9 @@ pub(crate) struct Venue {
     pub(crate) sounds: Vec<Sound>,
     pub(crate) alives: Vec<Millis>,
     pub(crate) invited: Vec<AgentId>,
+    pub(crate) thinkers: Vec<Option<AgentId>>,
+    pace: Millis,
+    next_send: Millis,
     requests: BTreeMap<RequestId, Request>,
     shells: Shells,
     cut: bool,
@@ -57,6 +65,7 @@ pub(crate) struct Sound {
 }
 
 enum Job {
+    Tick(usize),
     Arrive(usize, Box<room::Packet>),
     Answer(usize, AgentId, Box<Turn>),
     Send(usize, AgentId, Value),
@@ -73,6 +82,9 @@ impl Sim {
             now: 1000,
             delay: 80..=80,
             venues: Vec::new(),
+            may_move_host: true,
+            mentions: Vec::new(),
+            home: HOME,
             charter,
             rng: StdRng::seed_from_u64(0),
             jobs: BTreeMap::new(),
@@ -164,7 +176,9 @@ impl Sim {
     }
 
     pub(crate) fn input(&mut self, venue: usize, input: Input) {
+        let sending = self.sending(venue);
         let Venue { conversation, shells, .. } = &mut self.venues[venue];
+        conversation.set_sending(self.now, sending);
         let effects = conversation.handle(self.now, shells, input);
         self.carry_out(venue, effects);
     }
@@ -200,6 +214,7 @@ impl Sim {
                 self.input(venue, Input::Played { agent, play_id });
             }
             Job::Send(venue, agent, event) => self.send(venue, agent.as_str(), event),
+            Job::Tick(venue) => self.input(venue, Input::Tick),
             Job::Finish(..) => {}
         }
         true
@@ -214,6 +229,15 @@ impl Sim {
                 Effect::Send { agent, frame } => self.receive(venue, agent, frame),
                 Effect::StoreRequest(request) => drop(self.venues[venue].requests.insert(request.id.clone(), request)),
                 Effect::Invite(agent) => self.venues[venue].invited.push(agent),
+                Effect::Thinking(agent) => self.venues[venue].thinkers.push(agent),
+                Effect::Redact(key) => {
+                    for (_, entry) in &mut self.venues[venue].record {
+                        match entry {
+                            Entry::Event { event, .. } if event.key() == key => event.redact(),
+                            _ => {}
+                        }
+                    }
+                }
                 Effect::ShellFreed(_) => {}
             }
         }
@@ -296,6 +320,9 @@ impl Venue {
             sounds: Vec::new(),
             alives: Vec::new(),
             invited: Vec::new(),
+            thinkers: Vec::new(),
+            pace: 0,
+            next_send: 0,
             requests: BTreeMap::new(),
             shells: Shells::default(),
             cut: false,

@@ -1,10 +1,10 @@
 //! The link between venues. It delays, reorders across senders, and can be cut, but loses nothing.
 
 use rand::Rng;
-use stackchan_conversation::{Input, Millis};
+use stackchan_conversation::{Input, Millis, Sending};
 use stackchan_protocol::{
     Act, Alive, ConversationEvent, EventId, FromRoom, NamesParticipants, ParticipantId, ParticipantKind,
-    ParticipantRef, RoomAgent, RoomView, ToRoom, Venue,
+    ParticipantRef, RoomAgent, RoomVenue, RoomView, ToRoom, Venue,
 };
 
 use super::{HOME, Job, Sim};
@@ -37,15 +37,42 @@ impl Sim {
     }
 
     /// A person in the room types `!sc` and `text`.
-    pub(crate) fn person_commands(&mut self, text: &str, is_moderator: bool) {
+    pub(crate) fn person_commands(&mut self, text: &str, is_moderator: bool) -> EventId {
+        let id: EventId = format!("$c{}", self.next_number()).parse().unwrap();
         let by = ParticipantRef {
             id: "@boss:example.org".parse().unwrap(),
             name: "boss".into(),
             kind: ParticipantKind::Person,
         };
-        let news = FromRoom::Command { by, is_moderator, text: text.to_owned(), mentioned: Vec::new() };
+        let news = FromRoom::Command {
+            by,
+            is_moderator,
+            text: text.to_owned(),
+            mentioned: Vec::new(),
+            event_id: Some(id.clone()),
+        };
         self.post(Packet { news, from: None, born: self.now });
         self.run(300);
+        id
+    }
+
+    /// Something else happens in the room, which every venue hears of.
+    pub(crate) fn room_tells(&mut self, news: FromRoom) {
+        self.post(Packet { news, from: None, born: self.now });
+    }
+
+    /// From now on the venue gets one event into the room each `pace`, as an ordinary account does.
+    pub(crate) fn limit(&mut self, venue: usize, pace: Millis) {
+        self.venues[venue].pace = pace;
+        (0..self.venues.len()).for_each(|venue| self.show_room(venue));
+    }
+
+    pub(super) fn sending(&self, venue: usize) -> Sending {
+        match &self.venues[venue] {
+            venue if venue.pace == 0 || venue.cut => Sending::Free,
+            venue if self.now < venue.next_send => Sending::Busy,
+            _ => Sending::Clear,
+        }
     }
 
     /// Cuts the venue off without its knowing, as a homeserver outage does.
@@ -69,12 +96,24 @@ impl Sim {
     pub(super) fn publish(&mut self, venue: usize, item: ToRoom) {
         let to_global = |id: &ParticipantId| global(venue, id);
         let news = match item {
-            ToRoom::Event { mut event } => {
+            ToRoom::Close => return,
+            ToRoom::MoveHost { venue: wanted } => {
+                let wanted = (0..self.venues.len()).find(|other| host_of(*other) == to_global(&wanted)).unwrap();
+                if venue == self.home && self.may_move_host {
+                    self.home = wanted;
+                }
+                FromRoom::View { view: Box::default() }
+            }
+            ToRoom::Event { mut event, mentions } => {
+                self.mentions.extend(mentions.into_iter().map(|person| (event.sender.name.clone(), person)));
                 event.rename(&to_global);
                 FromRoom::Event { venue: Some(host_of(venue)), event }
             }
             ToRoom::Decision { mut decision } => {
-                assert_eq!(venue, HOME, "only the home's decisions go to the room");
+                if venue != self.home {
+                    assert_ne!(self.home, HOME, "only the home's decisions go to the room");
+                    return;
+                }
                 decision.rename(&to_global);
                 FromRoom::Decision { decision }
             }
@@ -105,8 +144,14 @@ impl Sim {
 
     pub(super) fn show_room(&mut self, venue: usize) {
         let agents = self.members.iter().filter(|member| member.venue.host != host_of(venue)).cloned().collect();
-        let host = Some(local(venue, &host_of(HOME)));
-        let view = RoomView { host, charter: Some(self.charter.public()), agents, people: Vec::new() };
+        let host = Some(local(venue, &host_of(self.home)));
+        let describe = |(other, known): (usize, &super::Venue)| RoomVenue {
+            host: local(venue, &host_of(other)),
+            name: format!("venue-{other}"),
+            pace_ms: known.pace,
+        };
+        let venues = self.venues.iter().enumerate().map(describe).collect();
+        let view = RoomView { host, charter: Some(self.charter.public()), agents, venues, ..RoomView::default() };
         self.input(venue, Input::Room { news: FromRoom::View { view: Box::new(view) }, age: Some(0) });
     }
 
@@ -120,7 +165,8 @@ impl Sim {
             FromRoom::Event { event, .. } => event.rename(&to_local),
             FromRoom::Decision { decision } => decision.rename(&to_local),
             FromRoom::Alive { alive, .. } => alive.rename(&to_local),
-            FromRoom::Command { .. } => {}
+            FromRoom::Redacted { sender, .. } => *sender = to_local(sender),
+            FromRoom::Command { .. } | FromRoom::Invited { .. } => {}
         }
         self.input(venue, Input::Room { news: packet.news, age: Some(self.now - packet.born) });
     }
@@ -134,8 +180,14 @@ impl Sim {
             FromRoom::Decision { .. } => format!("decision {}", self.next_number()),
             _ => format!("{:?}", packet.from),
         };
+        let mut sent = self.now;
+        if let Some(from) = packet.from.filter(|from| self.venues[*from].pace > 0) {
+            sent = sent.max(self.venues[from].next_send);
+            self.venues[from].next_send = sent + self.venues[from].pace;
+            self.schedule(self.venues[from].next_send, Job::Tick(from));
+        }
         for to in (0..self.venues.len()).filter(|to| Some(*to) != packet.from) {
-            let earliest = self.now + self.rng.random_range(self.delay.clone());
+            let earliest = sent + self.rng.random_range(self.delay.clone());
             let last = self.last_arrival.entry((sender.clone(), to)).or_default();
             *last = earliest.max(*last);
             let at = *last;

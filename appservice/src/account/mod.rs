@@ -1,0 +1,119 @@
+//! A venue on an ordinary Matrix account: no registration, no open port, and one user that speaks for every robot.
+
+mod session;
+
+use std::{convert::Infallible, path::PathBuf, sync::Arc, time::Duration};
+
+use ruma::{OwnedRoomId, api::client::filter::FilterDefinition};
+pub use session::{Credential, Session, Signing};
+use stackchan_link::{Backoff, Dialer};
+use stackchan_protocol::VenueName;
+use tokio_util::sync::CancellationToken;
+
+use crate::{
+    Caps, Error, Finding, health,
+    homeserver::RequestError,
+    hub::{Hub, Settings},
+    venue_tokens::hash,
+};
+
+const LONGEST_SYNC_WAIT: Duration = Duration::from_secs(3);
+
+pub struct AccountConfig {
+    /// The folder for each account's store.
+    pub store: PathBuf,
+    /// The folder for the keys of encrypted rooms.
+    pub keys: PathBuf,
+    pub session: Session,
+    pub venue: VenueName,
+    /// The homeserver's limit: one event each `interval`, after `burst` at once.
+    pub interval: Duration,
+    pub burst: u32,
+}
+
+/// An account that is ready to run.
+pub struct Account(Arc<Hub>);
+
+impl Account {
+    /// Opens the store, which keeps any other process away from the keys. The homeserver need not be up.
+    pub fn open(config: AccountConfig) -> Result<Self, Error> {
+        let homeserver = config.session.homeserver(config.interval, config.burst)?;
+        let settings = Settings {
+            store: config.store.join(&hash(config.session.user())[..16]),
+            keys: config.keys,
+            tokens: None,
+            own_venue: Some(config.venue),
+            room_version: None,
+            caps: Caps::default(),
+        };
+        Hub::open(homeserver, settings).map(Self)
+    }
+
+    /// The link for the gateway in this process.
+    pub fn own_link(&self) -> Option<Dialer> {
+        self.0.own_link()
+    }
+
+    /// Publishes the device's keys, and cross-signs it where that can be done.
+    pub async fn sign_device(&self, recovery_key: Option<&str>) -> Result<Signing, Error> {
+        let signing = async { self.0.keys.device(&self.0.own_names().host).await?.sign_as_account(recovery_key).await };
+        Box::pin(signing).await.map_err(|error| match error {
+            RequestError::Keys(why) => Error::Config(why),
+            other => Error::Config(health::explain(&self.0.homeserver, &other)),
+        })
+    }
+
+    /// Checks the way to the homeserver, the session and the device. It needs no store.
+    pub async fn examine(session: &Session) -> Result<Vec<Finding>, Error> {
+        Ok(health::examine(&session.homeserver(Duration::ZERO, 1)?).await)
+    }
+
+    /// Runs until `shutdown`, or until the store fails.
+    pub async fn run(self, shutdown: CancellationToken) -> Result<(), Error> {
+        tokio::select! {
+            result = self.0.run(shutdown) => result,
+            never = Box::pin(keep_syncing(&self.0)) => match never {},
+        }
+    }
+}
+
+async fn keep_syncing(hub: &Hub) -> Infallible {
+    let mut backoff = Backoff::up_to(LONGEST_SYNC_WAIT);
+    loop {
+        match sync(hub).await {
+            Ok(()) => backoff.reset(),
+            Err(error) => {
+                tracing::debug!("the account's sync failed: {error}");
+                hub.doubt_homeserver.notify_one();
+                backoff.wait().await;
+            }
+        }
+    }
+}
+
+/// A sync only says which rooms have news. Their portals then read it, in order and with no gap.
+async fn sync(hub: &Hub) -> Result<(), RequestError> {
+    let device = hub.keys.device(&hub.own_names().host).await?;
+    let mut rooms = hub.watch_rooms();
+    let filter = only(rooms.borrow_and_update().clone());
+    let response = tokio::select! {
+        response = device.await_sync(filter) => response?,
+        _ = rooms.changed() => return Ok(()),
+    };
+    let (stirred, changed) = (&response.rooms.join, response.rooms.leave.keys().chain(response.rooms.invite.keys()));
+    let stirred: Vec<_> = stirred.keys().flat_map(|room| hub.portals_in(room)).collect();
+    changed.flat_map(|room| hub.portals_in(room)).for_each(|portal| portal.enter_again());
+    // The keys first, so that what they open need not wait.
+    let taken = device.take_sync(response).await;
+    stirred.iter().for_each(|portal| portal.look_for_news());
+    taken
+}
+
+/// The owner's other rooms are never read.
+fn only(rooms: Vec<OwnedRoomId>) -> FilterDefinition {
+    let mut filter = FilterDefinition::ignore_all();
+    filter.room.rooms = Some(rooms);
+    filter.room.timeline = Default::default();
+    filter.room.timeline.limit = Some(1u32.into());
+    filter
+}

@@ -1,0 +1,142 @@
+//! Signing in and out, with matrix-sdk.
+
+use std::{path::Path, pin::Pin, time::Duration};
+
+use matrix_sdk::{Client, config::RequestConfig};
+use ruma::{
+    OwnedDeviceId, OwnedUserId,
+    api::{client::session::logout, error::ErrorKind},
+};
+use serde::{Deserialize, Serialize};
+use url::Url;
+
+use crate::{
+    Error, crypto,
+    homeserver::{Homeserver, Role, http_client},
+    rate_limit::RateLimit,
+};
+
+const FORMAT: u32 = 1;
+const DEVICE_NAME: &str = "stackchan-bridge";
+
+/// A signed-in device. It is a secret.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Session {
+    format: u32,
+    homeserver: String,
+    user_id: OwnedUserId,
+    device_id: OwnedDeviceId,
+    access_token: String,
+}
+
+pub enum Credential {
+    Password {
+        user: String,
+        password: String,
+    },
+    /// `show` gets the address to open in a browser. That browser comes back to this machine, or else `pasted` gives
+    /// the address at which it got stuck.
+    SingleSignOn {
+        show: fn(&str),
+        pasted: Pin<Box<dyn Future<Output = String> + Send>>,
+    },
+}
+
+/// Whether the account's owner has vouched for this device.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Signing {
+    Signed,
+    Unsigned,
+}
+
+impl Session {
+    /// `server` is a homeserver's address, or a name to look one up by.
+    pub async fn sign_in(server: &str, credential: Credential) -> Result<Self, Error> {
+        let http = http_client(server.starts_with("http://")).map_err(|why| Error::Config(why.to_string()))?;
+        let builder = Client::builder().http_client(http).request_config(RequestConfig::new().disable_retry());
+        let builder = match server.contains("://") {
+            true => builder.homeserver_url(server).respect_login_well_known(false),
+            false => builder.server_name_or_homeserver_url(server),
+        };
+        let not_found =
+            |why| format!("no homeserver was found for {server} ({why}); give its address with --homeserver");
+        let client = Box::pin(builder.build()).await.map_err(|why| Error::Config(not_found(why)))?;
+        let answer = Box::pin(log_in(&client, credential)).await.map_err(Error::Config)?;
+        Ok(Self {
+            format: FORMAT,
+            homeserver: client.homeserver().to_string(),
+            user_id: answer.user_id,
+            device_id: answer.device_id,
+            access_token: answer.access_token,
+        })
+    }
+
+    /// Ends the session at the homeserver, and deletes its keys under `keys`.
+    pub async fn sign_out(&self, keys: &Path) -> Result<(), Error> {
+        let homeserver = self.homeserver(Duration::ZERO, 1)?;
+        match homeserver.as_itself(logout::v3::Request::new()).await {
+            Err(error) if !error.is("M_UNKNOWN_TOKEN") => return Err(Error::Config(error.to_string())),
+            _ => drop(std::fs::remove_dir_all(crypto::folder_of(keys, &homeserver.role, &self.user_id))),
+        }
+        Ok(())
+    }
+
+    pub fn user(&self) -> &str {
+        self.user_id.as_str()
+    }
+
+    pub(super) fn homeserver(&self, interval: Duration, burst: u32) -> Result<Homeserver, Error> {
+        if self.format > FORMAT {
+            return Err(Error::Config("the account's session was written by a newer version".to_owned()));
+        }
+        let url = self.homeserver.parse().map_err(|why| Error::Config(format!("the account's homeserver: {why}")))?;
+        let (user, device, token) = (self.user_id.clone(), self.device_id.clone(), self.access_token.clone());
+        let role = Role::Account { user, device, token, limit: RateLimit::new(interval, burst) };
+        Homeserver::new(url, self.user_id.server_name().to_owned(), role)
+    }
+}
+
+async fn log_in(
+    client: &Client,
+    credential: Credential,
+) -> Result<ruma::api::client::session::login::v3::Response, String> {
+    let (auth, url) = (client.matrix_auth(), client.homeserver());
+    let offered = auth.get_login_types().await;
+    let offered =
+        offered.map_err(|why| format!("{url} does not answer as a homeserver; check --homeserver ({why})"))?;
+    let offers = |kind: &str| offered.flows.iter().any(|flow| flow.login_type() == kind);
+    let answer = match credential {
+        Credential::Password { .. } if !offers("m.login.password") => {
+            return Err(format!("{url} takes no passwords; sign in with --sso"));
+        }
+        Credential::SingleSignOn { .. } if !offers("m.login.sso") => {
+            return Err(format!("{url} has no single sign-on; leave out --sso"));
+        }
+        Credential::Password { user, password } => {
+            auth.login_username(user, &password).initial_device_display_name(DEVICE_NAME).await
+        }
+        Credential::SingleSignOn { show, pasted } => {
+            let in_browser = auth.login_sso(async move |address| {
+                show(&address);
+                Ok(())
+            });
+            tokio::select! {
+                answer = in_browser.initial_device_display_name(DEVICE_NAME).into_future() => answer,
+                address = pasted => {
+                    let token = login_token(&address).ok_or("that address has no loginToken in it")?;
+                    auth.login_token(&token).initial_device_display_name(DEVICE_NAME).await
+                }
+            }
+        }
+    };
+    answer.map_err(|error| match error.client_api_error_kind() {
+        Some(ErrorKind::Forbidden) => format!("{url} did not accept that name and password, or that sign-on"),
+        Some(ErrorKind::LimitExceeded(_)) => format!("{url} has had too many tries; wait a few minutes"),
+        _ => format!("cannot sign in at {url}: {error}"),
+    })
+}
+
+fn login_token(address: &str) -> Option<String> {
+    Url::parse(address.trim()).ok()?.query_pairs().find(|(key, _)| key == "loginToken").map(|(_, token)| token.into())
+}

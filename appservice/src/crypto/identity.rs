@@ -1,0 +1,93 @@
+//! Cross-signing. Clients warn of a device that its owner has not signed, and some give it no keys at all.
+
+use matrix_sdk_crypto::{CrossSigningKeyExport, secret_storage::SecretStorageKey};
+use ruma::{
+    api::client::{config::get_global_account_data, device::delete_device, keys::upload_signing_keys},
+    events::{EventContentFromType, secret::request::SecretName, secret_storage::key::SecretStorageKeyEventContent},
+};
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::{Device, device::DEVICE_PREFIX, failed};
+use crate::{Signing, homeserver::RequestError, raw};
+
+impl Device {
+    /// Publishes the puppet's identity, and drops the devices whose keys have been lost.
+    pub(super) async fn sign_as_puppet(&self) -> Result<(), RequestError> {
+        let published = self.query_keys(vec![self.user()]).await?;
+        let is_stale =
+            |id: &&ruma::OwnedDeviceId| id.as_str().starts_with(DEVICE_PREFIX) && *id != self.machine.device_id();
+        for stale in published.device_keys.values().flat_map(|devices| devices.keys()).filter(is_stale) {
+            let _ = self.request(delete_device::v3::Request::new(stale.clone())).await;
+        }
+        match self.publish_identity().await {
+            Err(RequestError::Keys(why)) => {
+                tracing::warn!("the device of {} is not cross-signed, so clients will warn of it: {why}", self.user());
+                Ok(())
+            }
+            result => result,
+        }
+    }
+
+    /// Never replaces an identity that the owner has.
+    pub(crate) async fn sign_as_account(&self, recovery_key: Option<&str>) -> Result<Signing, RequestError> {
+        let published = self.query_keys(vec![self.user()]).await?;
+        let is_only_device = published.device_keys.values().all(|devices| devices.len() <= 1);
+        match recovery_key {
+            Some(recovery_key) => self.sign_from_recovery(recovery_key).await?,
+            None if published.master_keys.is_empty() && is_only_device => self.publish_identity().await?,
+            None => {}
+        }
+        self.query_keys(vec![self.user()]).await?;
+        Ok(if self.own_device().await?.is_cross_signed_by_owner() { Signing::Signed } else { Signing::Unsigned })
+    }
+
+    async fn publish_identity(&self) -> Result<(), RequestError> {
+        let requests = self.machine.bootstrap_cross_signing(false).await.map_err(failed)?;
+        if let Some(upload) = &requests.upload_keys_req {
+            self.send_request(upload).await?;
+        }
+        let (keys, mut upload) = (requests.upload_signing_keys_req, upload_signing_keys::v3::Request::new());
+        upload.master_key = keys.master_key.map(|key| key.to_raw());
+        upload.self_signing_key = keys.self_signing_key.map(|key| key.to_raw());
+        upload.user_signing_key = keys.user_signing_key.map(|key| key.to_raw());
+        self.request(upload).await?;
+        self.request(requests.upload_signatures_req).await.map(drop)
+    }
+
+    /// Takes only the key that signs devices. The recovery key and the master key are not kept.
+    async fn sign_from_recovery(&self, recovery_key: &str) -> Result<(), RequestError> {
+        let default = self.account_data("m.secret_storage.default_key").await?;
+        let id = default["key"].as_str().ok_or_else(no_recovery)?;
+        let kind = format!("m.secret_storage.key.{id}");
+        let description = raw::<()>(&self.account_data(&kind).await?);
+        let description = SecretStorageKeyEventContent::from_parts(&kind, description.json()).map_err(failed)?;
+        let key = SecretStorageKey::from_account_data(recovery_key, description);
+        let key = key.map_err(|_| failed("that is not this account's recovery key"))?;
+
+        let name = SecretName::CrossSigningSelfSigningKey;
+        let sealed = self.account_data(name.as_str()).await?;
+        let sealed = Deserialize::deserialize(&sealed["encrypted"][id]).map_err(|_| no_recovery())?;
+        let mut export = CrossSigningKeyExport::default();
+        export.self_signing_key = String::from_utf8(key.decrypt(&sealed, &name).map_err(failed)?).ok();
+        self.machine.import_cross_signing_keys(export).await.map_err(failed)?;
+        self.request(self.own_device().await?.verify().await.map_err(failed)?).await.map(drop)
+    }
+
+    async fn own_device(&self) -> Result<matrix_sdk_crypto::Device, RequestError> {
+        let device = self.machine.get_device(self.user(), self.machine.device_id(), None).await.map_err(failed)?;
+        device.ok_or_else(|| failed("the store has lost its own device"))
+    }
+
+    async fn account_data(&self, kind: &str) -> Result<Value, RequestError> {
+        let request = get_global_account_data::v3::Request::new(self.user().to_owned(), kind.into());
+        match self.homeserver.as_itself(request).await {
+            Err(error) if error.is("M_NOT_FOUND") => Err(no_recovery()),
+            response => response?.account_data.deserialize_as_unchecked().map_err(failed),
+        }
+    }
+}
+
+fn no_recovery() -> RequestError {
+    failed("this account has no recovery set up; do that in Element, under Settings, Encryption")
+}

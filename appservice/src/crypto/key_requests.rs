@@ -1,0 +1,75 @@
+//! Carrying the crypto machine's requests to the homeserver, and its answers back.
+
+use std::time::Duration;
+
+use matrix_sdk_crypto::types::requests::{
+    AnyIncomingResponse, AnyOutgoingRequest, KeysQueryRequest, OutgoingRequest, ToDeviceRequest,
+};
+use ruma::{
+    TransactionId, UserId,
+    api::client::{keys::get_keys, to_device::send_event_to_device},
+};
+
+use super::{Device, failed};
+use crate::homeserver::{Endpoint, RequestError};
+
+/// How long the homeserver waits for other servers' keys. One that is down must not hold up the room.
+const FEDERATION_WAIT: Duration = Duration::from_secs(3);
+
+impl Device {
+    pub(super) async fn send_waiting_requests(&self) -> Result<(), RequestError> {
+        for request in self.machine.outgoing_requests().await.map_err(failed)? {
+            self.send_request(&request).await?;
+        }
+        Ok(())
+    }
+
+    pub(super) async fn send_request(&self, request: &OutgoingRequest) -> Result<(), RequestError> {
+        let id = request.request_id();
+        match request.request() {
+            AnyOutgoingRequest::KeysUpload(upload) => self.settle(id, &self.request(upload.clone()).await?).await,
+            AnyOutgoingRequest::KeysQuery(query) => self.send_query(id, query).await.map(drop),
+            AnyOutgoingRequest::KeysClaim(claim) => self.settle(id, &self.request(claim.clone()).await?).await,
+            AnyOutgoingRequest::ToDeviceRequest(message) => self.send_to_devices(id, message).await,
+            AnyOutgoingRequest::SignatureUpload(upload) => self.settle(id, &self.request(upload.clone()).await?).await,
+            // Only a verification in a room asks for this, and the bridge starts none.
+            AnyOutgoingRequest::RoomMessage(_) => Ok(()),
+        }
+    }
+
+    pub(super) async fn query_keys(&self, users: Vec<&UserId>) -> Result<get_keys::v3::Response, RequestError> {
+        let (id, query) = self.machine.query_keys_for_users(users);
+        self.send_query(&id, &query).await
+    }
+
+    pub(super) async fn send_to_devices(&self, id: &TransactionId, send: &ToDeviceRequest) -> Result<(), RequestError> {
+        let (kind, transaction, messages) = (send.event_type.clone(), send.txn_id.clone(), send.messages.clone());
+        self.settle(id, &self.request(send_event_to_device::v3::Request::new_raw(kind, transaction, messages)).await?)
+            .await
+    }
+
+    /// A refusal here is never the fault of the line that waits, so it must not count against that.
+    pub(super) async fn request<R: Endpoint>(&self, request: R) -> Result<R::IncomingResponse, RequestError> {
+        let response = self.homeserver.as_device(self.user(), self.machine.device_id(), request).await;
+        response.map_err(|error| if error.is_passing() { error } else { failed(error) })
+    }
+
+    pub(super) async fn settle(
+        &self,
+        id: &TransactionId,
+        response: impl Into<AnyIncomingResponse<'_>>,
+    ) -> Result<(), RequestError> {
+        self.machine.mark_request_as_sent(id, response).await.map_err(failed)
+    }
+
+    async fn send_query(
+        &self,
+        id: &TransactionId,
+        query: &KeysQueryRequest,
+    ) -> Result<get_keys::v3::Response, RequestError> {
+        let mut request = get_keys::v3::Request::new();
+        (request.device_keys, request.timeout) = (query.device_keys.clone(), Some(FEDERATION_WAIT));
+        let response = self.request(request).await?;
+        self.settle(id, &response).await.map(|()| response)
+    }
+}

@@ -1,0 +1,59 @@
+use std::error::Error as _;
+
+use reqwest::StatusCode;
+
+#[derive(Debug, Clone, thiserror::Error)]
+pub(crate) enum RequestError {
+    #[error("the homeserver cannot be reached: {0}")]
+    Unreachable(String),
+    #[error("the homeserver answered {status} {code}: {message}")]
+    Refused { status: StatusCode, code: String, message: String },
+    #[error("the answer ({0}) is not a homeserver's")]
+    NotMatrix(StatusCode),
+    #[error("the request cannot be made: {0}")]
+    Unsendable(String),
+    #[error("the keys for encryption are not ready: {0}")]
+    Keys(String),
+}
+
+impl RequestError {
+    pub(crate) fn is(&self, errcode: &str) -> bool {
+        matches!(self, Self::Refused { code, .. } if code == errcode)
+    }
+
+    pub(crate) fn has_status(&self, wanted: StatusCode) -> bool {
+        self.status() == Some(wanted.as_u16())
+    }
+
+    /// Whether the same request is likely to work in a moment.
+    pub(crate) fn is_passing(&self) -> bool {
+        matches!(self, Self::Unreachable(_)) || [429, 502, 503, 504].iter().any(|status| self.status() == Some(*status))
+    }
+
+    fn status(&self) -> Option<u16> {
+        match self {
+            Self::Refused { status, .. } | Self::NotMatrix(status) => Some(status.as_u16()),
+            _ => None,
+        }
+    }
+
+    /// Whether the request itself is at fault, so that no retry would help. A wrong token or address is not that.
+    pub(crate) fn is_final(&self) -> bool {
+        match self {
+            Self::Refused { status, code, .. } => {
+                matches!(status.as_u16(), 400 | 403 | 404 | 413)
+                    && !matches!(code.as_str(), "M_UNRECOGNIZED" | "M_EXCLUSIVE" | "M_RESOURCE_LIMIT_EXCEEDED")
+            }
+            Self::Unsendable(_) => true,
+            Self::Unreachable(_) | Self::NotMatrix(_) | Self::Keys(_) => false,
+        }
+    }
+}
+
+impl From<reqwest::Error> for RequestError {
+    fn from(error: reqwest::Error) -> Self {
+        let root_cause =
+            std::iter::successors(error.source(), |cause| (*cause).source()).last().map(ToString::to_string);
+        Self::Unreachable(root_cause.unwrap_or_else(|| error.without_url().to_string()))
+    }
+}

@@ -1,0 +1,79 @@
+//! What a venue writes into its own users' member events.
+
+use ruma::{OwnedMxcUri, UserId};
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
+use stackchan_protocol::StackChanAgentCard;
+
+use super::{ACCOUNT, CARDS, HOST_CLAIM, RoomState};
+use crate::names::Names;
+
+/// An agent that holds a place in the conversation.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct Puppet {
+    pub(crate) card: StackChanAgentCard,
+    pub(crate) seat: Option<String>,
+}
+
+/// What one of a venue's users is in a room.
+#[derive(Debug, Default)]
+pub(crate) struct Standing<'a> {
+    /// A puppet has one. An account has all of the venue's.
+    pub(crate) agents: Vec<&'a Puppet>,
+    pub(crate) avatar: Option<OwnedMxcUri>,
+    /// Who a moderator has said is to host, where no state says so.
+    pub(crate) preferred_host: Option<&'a UserId>,
+    /// The venue is leaving, and the user stays.
+    pub(crate) is_retiring: bool,
+}
+
+pub(crate) fn host_name(names: &Names) -> String {
+    format!("Host ({})", names.venue)
+}
+
+pub(crate) fn puppet_name(names: &Names, card: &StackChanAgentCard) -> String {
+    format!("{} ({})", card.display_name, names.venue)
+}
+
+/// Keeps what else the event has. An account's name and face are its owner's.
+pub(crate) fn member_content(names: &Names, state: &RoomState, user: &UserId, standing: &Standing) -> Value {
+    let mut content: Map<_, _> = state.joined_content(user).as_object().cloned().unwrap_or_default();
+    let mut set = |key: &str, value: Option<Value>| match value.filter(|_| !standing.is_retiring) {
+        Some(value) => content.insert(key.to_owned(), value),
+        None => content.remove(key),
+    };
+    let cards: Vec<_> = standing.agents.iter().map(|puppet| card_entry(names, puppet)).collect();
+    set(CARDS, (!cards.is_empty()).then(|| cards.into()));
+    if user == names.host {
+        set(ACCOUNT, names.is_account().then(|| json!({ "name": names.venue, "paceMs": names.pace_ms() })));
+        if state.appointed_host().is_none() || standing.is_retiring {
+            set(HOST_CLAIM, Some(claim(names, standing.preferred_host.or(state.host()))));
+        }
+    }
+    if let Some(puppet) = standing.agents.first().filter(|_| !names.is_account()) {
+        content.insert("displayname".to_owned(), puppet_name(names, &puppet.card).into());
+        if let Some(avatar) =
+            standing.avatar.as_ref().filter(|_| !content.get("avatar_url").is_some_and(Value::is_string))
+        {
+            content.insert("avatar_url".to_owned(), avatar.as_str().into());
+        }
+    }
+    content.into()
+}
+
+fn card_entry(names: &Names, puppet: &Puppet) -> Value {
+    let mut entry = json!(puppet.card.public());
+    entry["venue"] = json!({ "name": names.venue, "host": names.host });
+    if let Some(seat) = &puppet.seat {
+        entry["seat"] = seat.as_str().into();
+    }
+    entry
+}
+
+fn claim(names: &Names, host: Option<&UserId>) -> Value {
+    let mut claim = json!({ "venue": names.venue });
+    if let Some(other) = host.filter(|host| *host != names.host) {
+        claim["yieldsTo"] = other.as_str().into();
+    }
+    claim
+}

@@ -1,0 +1,122 @@
+//! Keeping a room's state in line with the charter. What the venue has no power to write, the talk does without.
+
+use ruma::{RoomId, UserId};
+use serde::Deserialize;
+use serde_json::{Value, json};
+use stackchan_link::Binding;
+use stackchan_protocol::{Access, MatrixSpec, ParticipantId, PublicCharter};
+use stackchan_store::{Batch, Result};
+
+use super::{Attempt, Portal};
+use crate::{
+    lock,
+    mapping::{self, BRIDGE, CONVERSATION, ENCRYPTION, JOIN_RULES, Outgoing, RoomEvent},
+    names,
+    venue_tokens::hash,
+};
+
+impl Portal {
+    /// Run on entering, and whenever the state has changed. What is right already is left alone.
+    pub(super) async fn mend_state(&self, room: &RoomId) -> Attempt<()> {
+        let binding = lock(&self.stored).binding.clone();
+        if let Some(Binding::Host { charter, matrix }) = &binding {
+            self.uphold_charter(room, charter, matrix).await?;
+        }
+        self.mend_members(room).await?;
+        if let Some(Binding::Host { charter, .. }) = &binding {
+            self.tolerate("the charter", self.send_charter(room, charter).await)?;
+        }
+        // Only on entering: a moderator who changes these meanwhile is not fought.
+        if !self.is_serving() {
+            let key = mapping::bridge_key(&self.names, &self.conversation);
+            for kind in BRIDGE {
+                self.put_if_allowed(room, (kind, &key), self.bridge_content()?).await?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The room's state is rewritten by whoever has the power. Where it names no host, the claims give way instead.
+    pub(super) async fn move_host(&self, room: &RoomId, venue: &ParticipantId) -> Attempt<()> {
+        let venue = self.names.to_room(venue);
+        let Some((user, None)) = names::split(&venue) else { return Ok(()) };
+        self.update(Batch::default(), |stored| stored.preferred_host = Some(user.to_owned()))?;
+        let mut content = self.state().content(CONVERSATION).as_object().cloned().unwrap_or_default();
+        content.insert("host".to_owned(), user.as_str().into());
+        self.put_if_allowed(room, (CONVERSATION, ""), content.into()).await?;
+        self.mend_members(room).await
+    }
+
+    /// Takes the charter from whoever hosts, or has the power to say who does.
+    pub(super) fn take_charter(&self, event: &RoomEvent) -> Result<()> {
+        let state = self.state();
+        let counts = state.host() == Some(&event.sender) || state.may_set_state(&event.sender, CONVERSATION);
+        drop(state);
+        let Some(charter) = PublicCharter::deserialize(&event.content["charter"]).ok().filter(|_| counts) else {
+            return Ok(());
+        };
+        self.update(Batch::default(), |stored| stored.told_charter = Some(charter))?;
+        self.show_room()
+    }
+
+    pub(super) fn bridge_content(&self) -> Result<Value> {
+        let avatar = self.venue.profiles.avatar_of(&self.venue.names.host)?;
+        Ok(mapping::bridge_content(&self.names, &self.conversation, avatar))
+    }
+
+    async fn uphold_charter(&self, room: &RoomId, charter: &PublicCharter, matrix: &MatrixSpec) -> Attempt<()> {
+        if matrix.encrypted {
+            self.update(Batch::default(), |stored| stored.is_encrypted = true)?;
+            if !self.state().is_encrypted() {
+                self.put_if_allowed(room, (ENCRYPTION, ""), encryption()).await?;
+            }
+        }
+        let (preferred, is_encrypted) = {
+            let stored = lock(&self.stored);
+            (stored.preferred_host.clone(), stored.is_encrypted)
+        };
+        let appointed = self.state().appointed_host().map(UserId::to_owned);
+        let host = appointed.or(preferred).unwrap_or_else(|| self.names.host.clone());
+        let content = mapping::conversation_content(&host, charter, is_encrypted);
+        let is_ours = host == self.names.host;
+        // While another venue hosts, only what was written here is this venue's to bring up to date.
+        let is_ours_to_write = is_ours || self.state().sender_of(CONVERSATION).is_none_or(|by| by == self.names.host);
+        if is_ours_to_write && (!self.is_serving() || is_encrypted) {
+            self.put_if_allowed(room, (CONVERSATION, ""), content).await?;
+        }
+        if is_ours && !self.is_serving() && self.state().is_public() != (matrix.access == Access::Public) {
+            self.put_if_allowed(room, (JOIN_RULES, ""), join_rules(matrix)).await?;
+        }
+        Ok(())
+    }
+
+    /// Where the state lacks all or part of it, it goes into the timeline, and again for each venue that comes.
+    async fn send_charter(&self, room: &RoomId, charter: &PublicCharter) -> Attempt<()> {
+        let (is_in_state, others) = {
+            let state = self.state();
+            let others: Vec<_> = state.users_of_other_venues(&self.names).map(ToString::to_string).collect();
+            (state.charter().as_ref() == Some(charter), others)
+        };
+        let mark = Some(hash(&json!([charter, others]).to_string()));
+        if is_in_state || others.is_empty() || lock(&self.stored).place.charter_sent == mark {
+            return Ok(());
+        }
+        self.send_once(room, Outgoing::charter(&self.names, charter)).await?;
+        Ok(self.update(Batch::default(), |stored| stored.place.charter_sent = mark)?)
+    }
+
+    async fn put_if_allowed(&self, room: &RoomId, place: (&str, &str), content: Value) -> Attempt<()> {
+        if !self.state().may_set_state(&self.names.host, place.0) {
+            return Ok(());
+        }
+        self.tolerate(place.0, self.put_state(room, &self.names.host, place, content).await)
+    }
+}
+
+pub(super) fn join_rules(matrix: &MatrixSpec) -> Value {
+    json!({ "join_rule": if matrix.access == Access::Public { "public" } else { "invite" } })
+}
+
+pub(super) fn encryption() -> Value {
+    json!({ "algorithm": "m.megolm.v1.aes-sha2" })
+}

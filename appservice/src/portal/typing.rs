@@ -1,0 +1,53 @@
+//! Showing a puppet as typing while its ghost thinks.
+
+use std::{convert::Infallible, time::Duration};
+
+use ruma::{
+    RoomId, UserId,
+    api::client::typing::create_typing_event::v3::{Request, Typing, TypingInfo},
+};
+use stackchan_protocol::AgentId;
+use tokio::time::timeout;
+
+use super::Portal;
+
+/// A ghost that is quicker than this costs the homeserver nothing.
+const DELAY: Duration = Duration::from_millis(300);
+/// It also ends by itself, should this process die.
+const LASTS: Duration = Duration::from_secs(20);
+const RENEW_AFTER: Duration = Duration::from_secs(15);
+
+impl Portal {
+    /// On an account it would look as if the owner typed.
+    pub(crate) fn set_thinker(&self, agent: Option<AgentId>) {
+        if !self.names.is_account() {
+            self.thinker.send_replace(agent);
+        }
+    }
+
+    pub(super) async fn show_typing(&self, room: &RoomId) -> Infallible {
+        let mut thinker = self.thinker.subscribe();
+        loop {
+            let Some(agent) = thinker.borrow_and_update().clone() else {
+                let _ = thinker.changed().await;
+                continue;
+            };
+            if timeout(DELAY, thinker.changed()).await.is_ok() {
+                continue;
+            }
+            let user = self.names.puppet(&agent);
+            loop {
+                self.set_typing(room, &user, Typing::Yes(TypingInfo::new(LASTS))).await;
+                if timeout(RENEW_AFTER, thinker.changed()).await.is_ok() {
+                    break;
+                }
+            }
+            self.set_typing(room, &user, Typing::No).await;
+        }
+    }
+
+    /// A failure here is of no consequence.
+    async fn set_typing(&self, room: &RoomId, user: &UserId, typing: Typing) {
+        let _ = self.hub.homeserver.as_user(user, Request::new(user.to_owned(), room.to_owned(), typing)).await;
+    }
+}

@@ -1,0 +1,151 @@
+//! The names and faces of a venue's users. Each is set only when it changes, as every room hears of a change.
+
+use base64::{Engine, prelude::BASE64_STANDARD};
+use ruma::{
+    MxcUri, OwnedMxcUri, UserId,
+    api::client::{
+        media::create_content,
+        profile::{get_profile, set_avatar_url, set_display_name},
+    },
+};
+use serde::{Deserialize, Serialize};
+use stackchan_protocol::{AgentId, AvatarKind, StackChanAgentCard};
+use stackchan_store::{Batch, Result, Store, Table};
+
+use crate::{
+    face,
+    homeserver::{Homeserver, RequestError},
+    hub::Hub,
+    mapping,
+    names::Names,
+    portal::Attempt,
+    venue_tokens::hash,
+};
+
+const IMAGE_TYPES: [&str; 4] = ["image/png", "image/jpeg", "image/gif", "image/webp"];
+
+pub(crate) struct Profiles {
+    /// By user id.
+    known: Table<Profile>,
+    /// Two rooms may want the same user at once.
+    changing: tokio::sync::Mutex<()>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Profile {
+    /// `None` for the host.
+    agent: Option<AgentId>,
+    name: String,
+    /// A hash of the picture that the card asked for, if it did.
+    picture: Option<String>,
+    avatar: Option<OwnedMxcUri>,
+}
+
+impl Profiles {
+    pub(crate) fn new(store: &Store, names: &Names) -> Self {
+        Self { known: Table::new(store, &format!("profiles {}", names.venue)), changing: Default::default() }
+    }
+
+    pub(crate) fn agent_of(&self, user: &UserId) -> Result<Option<AgentId>> {
+        Ok(self.known.get(user.as_str())?.and_then(|profile| profile.agent))
+    }
+
+    pub(crate) fn avatar_of(&self, user: &UserId) -> Result<Option<OwnedMxcUri>> {
+        Ok(self.known.get(user.as_str())?.and_then(|profile| profile.avatar))
+    }
+
+    /// Makes the agent's puppet, or with no card the venue's host, and brings its profile up to date.
+    pub(crate) async fn make_ready(&self, hub: &Hub, names: &Names, card: Option<&StackChanAgentCard>) -> Attempt<()> {
+        if names.is_account() {
+            return Ok(());
+        }
+        let user = card.map_or_else(|| names.host.clone(), |card| names.puppet(&card.agent_id));
+        let name = card.map_or_else(|| mapping::host_name(names), |card| mapping::puppet_name(names, card));
+        let picture = card.and_then(picture_of);
+        let _alone = self.changing.lock().await;
+        let known = self.known.get(user.as_str())?;
+        if known.is_none() && card.is_some() {
+            self.check_cap(hub, names)?;
+        }
+        hub.homeserver.make_ready(&user).await?;
+        let agent = card.map(|card| card.agent_id.clone());
+        let mut wanted = Profile { agent, name, picture: picture.map(hash), avatar: None };
+        let shown = match known {
+            Some(known) if (&known.name, &known.picture) == (&wanted.name, &wanted.picture) => return Ok(()),
+            Some(known) => known,
+            // The user may be older than this store.
+            None => shown_now(&hub.homeserver, &user, &wanted).await?,
+        };
+        wanted.avatar = match shown.avatar.filter(|_| shown.picture == wanted.picture) {
+            None => optional(
+                set_avatar(&hub.homeserver, &user, picture, card.map(|card| card.display_name.as_str())).await,
+            )?,
+            kept => kept,
+        };
+        if shown.name != wanted.name {
+            #[expect(deprecated, reason = "its successor is missing from all but the newest servers")]
+            let rename = set_display_name::v3::Request::new(user.clone(), Some(wanted.name.clone()));
+            optional(hub.homeserver.as_user(&user, rename).await)?;
+        }
+        let mut batch = Batch::default();
+        self.known.put(&mut batch, user.as_str(), &wanted);
+        Ok(hub.store.apply(batch)?)
+    }
+
+    fn check_cap(&self, hub: &Hub, names: &Names) -> Attempt<()> {
+        let most = hub.caps_of(&names.venue).puppets;
+        if self.known.all()?.iter().filter(|(_, profile)| profile.agent.is_some()).count() < most {
+            return Ok(());
+        }
+        let why = format!("the venue has all its {most} puppets; the appservice's operator can raise max_puppets");
+        Err(RequestError::Unsendable(why).into())
+    }
+}
+
+/// The card's own picture, if it is in the card or in Matrix. Other addresses are not fetched: they could lead anywhere.
+fn picture_of(card: &StackChanAgentCard) -> Option<&str> {
+    let url = card.avatar.as_ref().filter(|avatar| avatar.kind == AvatarKind::Image)?.url.as_deref()?;
+    (<&MxcUri>::from(url).is_valid() || embedded(url).is_some()).then_some(url)
+}
+
+fn embedded(url: &str) -> Option<(&str, Vec<u8>)> {
+    let (mime_type, data) = url.strip_prefix("data:")?.split_once(";base64,")?;
+    Some((mime_type, BASE64_STANDARD.decode(data).ok().filter(|_| IMAGE_TYPES.contains(&mime_type))?))
+}
+
+async fn shown_now(homeserver: &Homeserver, user: &UserId, wanted: &Profile) -> Attempt<Profile> {
+    let shown = optional(homeserver.as_user(user, get_profile::v3::Request::new(user.to_owned())).await)?;
+    let field = |name: &str| shown.as_ref()?.get(name)?.as_str();
+    let name = field("displayname").unwrap_or_default().to_owned();
+    Ok(Profile { name, avatar: field("avatar_url").filter(|url| !url.is_empty()).map(Into::into), ..wanted.clone() })
+}
+
+async fn set_avatar(
+    homeserver: &Homeserver,
+    user: &UserId,
+    picture: Option<&str>,
+    name: Option<&str>,
+) -> std::result::Result<OwnedMxcUri, RequestError> {
+    let avatar = match picture.filter(|url| url.starts_with("mxc:")) {
+        Some(url) => url.into(),
+        None => {
+            let drawn = || ("image/png", face::draw(user.as_str(), name));
+            let (mime_type, file) = picture.and_then(embedded).unwrap_or_else(drawn);
+            let mut upload = create_content::v3::Request::new(file);
+            upload.content_type = Some(mime_type.to_owned());
+            homeserver.as_user(user, upload).await?.content_uri
+        }
+    };
+    #[expect(deprecated, reason = "its successor is missing from all but the newest servers")]
+    let request = set_avatar_url::v3::Request::new(user.to_owned(), Some(avatar.clone()));
+    homeserver.as_user(user, request).await.map(|_| avatar)
+}
+
+/// A server may forbid profiles or media, and the talk does not depend on them.
+fn optional<T>(result: std::result::Result<T, RequestError>) -> Attempt<Option<T>> {
+    match result {
+        Err(error) if error.is_passing() => Err(error.into()),
+        result => Ok(result.inspect_err(|error| tracing::debug!("a profile could not be set: {error}")).ok()),
+    }
+}

@@ -1,0 +1,101 @@
+//! Serves voice messages to devices, piece by piece from the appservice. Knowing a message's address is the right to it.
+
+use std::sync::Arc;
+
+use axum::{
+    Router,
+    body::Body,
+    extract::{Path, State},
+    http::{StatusCode, header},
+    response::{IntoResponse, Response},
+    routing::get,
+};
+use base64::{Engine as _, prelude::BASE64_STANDARD};
+use futures_util::{StreamExt, stream};
+use stackchan_link::{Answer, Call, GatewayEnd, MEDIA_PATH, Peer};
+use stackchan_protocol::{ContentType, ConversationEvent, GatewayFrame};
+use tokio::sync::{Semaphore, mpsc};
+
+use crate::engine::{self, Engine, Message};
+
+/// Pieces on the link at once, which leaves it room for the talk.
+const MOST_PIECES: usize = 4;
+
+#[derive(Clone)]
+struct Media {
+    engine: mpsc::Sender<Message>,
+    pieces: Arc<Semaphore>,
+}
+
+struct Piece {
+    mime_type: String,
+    size: usize,
+    bytes: Vec<u8>,
+}
+
+pub(crate) fn routes(engine: mpsc::Sender<Message>) -> Router {
+    let media = Media { engine, pieces: Arc::new(Semaphore::new(MOST_PIECES)) };
+    Router::new().route(&format!("{MEDIA_PATH}/{{id}}"), get(serve)).with_state(media)
+}
+
+/// The frame with its voice message's address made whole, if it has one. `host` is how the device reached the gateway.
+pub(crate) fn with_whole_address(frame: &GatewayFrame, host: &str) -> Option<GatewayFrame> {
+    let complete = |event: &ConversationEvent| {
+        let is_ours = |url: &&str| event.content_type == ContentType::AudioRef && url.starts_with(MEDIA_PATH);
+        let url = format!("http://{host}{}", event.content["url"].as_str().filter(is_ours)?);
+        let mut event = event.clone();
+        event.content["url"] = url.into();
+        Some(event)
+    };
+    let whole = match frame {
+        GatewayFrame::Event { event } | GatewayFrame::Call { question: event, .. } => complete(event)?,
+        GatewayFrame::Turn(turn) => complete(turn.reply_to.as_ref()?)?,
+        _ => return None,
+    };
+    let mut frame = frame.clone();
+    match &mut frame {
+        GatewayFrame::Event { event } | GatewayFrame::Call { question: event, .. } => **event = whole,
+        GatewayFrame::Turn(turn) => turn.reply_to = Some(whole),
+        _ => {}
+    }
+    Some(frame)
+}
+
+async fn serve(State(media): State<Media>, Path(id): Path<String>) -> Result<Response, (StatusCode, String)> {
+    let unlinked = (StatusCode::SERVICE_UNAVAILABLE, "the venue has no link to Matrix just now".to_owned());
+    let peer = engine::look(&media.engine, Engine::peer).await.flatten().ok_or(unlinked)?;
+    let first = media.piece(&peer, &id, 0).await.map_err(|why| (StatusCode::NOT_FOUND, why))?;
+    let size = first.size;
+    let rest = stream::try_unfold(first.bytes.len(), move |offset| {
+        let (media, peer, id) = (media.clone(), peer.clone(), id.clone());
+        async move {
+            if offset >= size {
+                return Ok::<_, String>(None);
+            }
+            let bytes = media.piece(&peer, &id, offset).await?.bytes;
+            let next = offset + bytes.len();
+            Ok((!bytes.is_empty()).then_some((bytes, next)))
+        }
+    });
+    let headers = [
+        (header::CONTENT_TYPE, first.mime_type),
+        (header::CONTENT_LENGTH, size.to_string()),
+        (header::X_CONTENT_TYPE_OPTIONS, "nosniff".to_owned()),
+        (header::CONTENT_SECURITY_POLICY, "sandbox".to_owned()),
+        (header::CACHE_CONTROL, "no-store".to_owned()),
+    ];
+    Ok((headers, Body::from_stream(stream::iter([Ok(first.bytes)]).chain(rest))).into_response())
+}
+
+impl Media {
+    async fn piece(&self, peer: &Peer<GatewayEnd>, id: &str, offset: usize) -> Result<Piece, String> {
+        let _place = self.pieces.acquire().await;
+        match peer.call(Call::Media { id: id.to_owned(), offset }).await {
+            Answer::Media { mime_type, size, base64 } => {
+                Ok(Piece { mime_type, size, bytes: BASE64_STANDARD.decode(base64).map_err(|why| why.to_string())? })
+            }
+            Answer::Failed { why } => Err(why),
+            _ => Err("the appservice gave no file".to_owned()),
+        }
+    }
+}

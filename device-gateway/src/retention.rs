@@ -1,0 +1,27 @@
+//! Forgets what is older than the operator wants to keep.
+
+use std::{convert::Infallible, time::Duration};
+
+use stackchan_store::{Batch, Result};
+
+use crate::{
+    data::Data,
+    transcript::{Transcript, unix_ms},
+};
+
+const LONGEST_INTERVAL: Duration = Duration::from_secs(600);
+
+/// It covers every conversation in the store, running or not. Ends only if the store fails.
+pub(crate) async fn enforce(data: &Data, keep_for: Option<Duration>) -> Result<Infallible> {
+    let Some(keep_for) = keep_for else { return std::future::pending().await };
+    loop {
+        let cutoff = unix_ms().saturating_sub(keep_for.as_millis().try_into().unwrap_or(u64::MAX));
+        for id in data.conversations.all()?.into_iter().filter_map(|(id, _)| id.parse().ok()) {
+            let (transcript, mut batch) = (Transcript::open(&data.store, &id)?, Batch::default());
+            while transcript.prune(&mut batch, cutoff)? {
+                data.store.commit(std::mem::take(&mut batch)).await?;
+            }
+        }
+        tokio::time::sleep(LONGEST_INTERVAL.min(keep_for / 2)).await;
+    }
+}

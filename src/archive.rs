@@ -1,0 +1,164 @@
+//! A whole folder as one file of JSON lines: a header, each file, each store's pairs, and a checksum.
+//!
+//! Stores go pair by pair, so an archive holds nothing that has been deleted, and opens on any kind of machine.
+
+use std::{
+    fs,
+    io::{BufRead, Read, Write},
+    path::{Component, Path, PathBuf},
+};
+
+use anyhow::{Context, Result, bail, ensure};
+use aws_lc_rs::digest;
+use base64::{Engine, prelude::BASE64_STANDARD};
+use serde::{Deserialize, Serialize};
+use stackchan_store::Store;
+
+use crate::folder::{Folder, create_private_dir};
+
+const FORMAT: u32 = 1;
+const PIECE_BYTES: usize = 1024 * 1024;
+const LINE_BYTES: u64 = 64 * 1024 * 1024;
+/// Of the files beside config.toml, these are the ones that a configuration can need.
+const KINDS: [&str; 8] = ["toml", "yaml", "yml", "json", "pem", "crt", "key", "cer"];
+
+#[derive(Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "camelCase")]
+enum Line {
+    #[serde(rename = "stackchan-bridge")]
+    Header {
+        format: u32,
+    },
+    /// A long file has several.
+    File {
+        path: String,
+        base64: String,
+    },
+    /// The pairs that follow are this store's.
+    Store {
+        path: String,
+    },
+    Pair {
+        key: String,
+        value: String,
+    },
+    End {
+        sha256: String,
+    },
+}
+
+/// `also` are the files that the configuration names. Returns those of them that lie outside the folder.
+pub(crate) fn write(folder: &Folder, also: Vec<PathBuf>, out: &mut dyn Write) -> Result<Vec<PathBuf>> {
+    // All are opened first: their locks keep a venue from running meanwhile.
+    let mut stores = vec![folder.gateway_store(), folder.appservice_store()];
+    stores.extend(entries(&folder.account_store())?);
+    stores.retain(|path| path.exists());
+    let open = |path: &PathBuf| Store::open_as_it_is(path).context("stop the venue before an export");
+    let opened = stores.iter().map(open).collect::<Result<Vec<_>>>()?;
+    let (mut files, outside) = also.into_iter().partition::<Vec<_>, _>(|file| name_in(folder, file).is_some());
+    let is_wanted = |file: &PathBuf| KINDS.iter().any(|kind| file.extension().is_some_and(|its| its == *kind));
+    files.extend(
+        entries(&folder.0)?.into_iter().filter(|file| file.is_file() && is_wanted(file) && *file != folder.contact()),
+    );
+    for device in entries(&folder.keys())? {
+        files.extend(entries(&device)?);
+    }
+    files.sort();
+    files.dedup();
+    ensure!(!stores.is_empty() || !files.is_empty(), "{} holds no venue; give one with --dir", folder.0.display());
+
+    let mut checksum = digest::Context::new(&digest::SHA256);
+    let mut put = |line: &Line| {
+        let text = serde_json::to_string(line)?;
+        checksum.update(text.as_bytes());
+        anyhow::Ok(writeln!(out, "{text}")?)
+    };
+    let name = |path: &Path| name_in(folder, path).with_context(|| format!("{} has no usable name", path.display()));
+    put(&Line::Header { format: FORMAT })?;
+    for file in &files {
+        let bytes = fs::read(file).with_context(|| format!("cannot read {}", file.display()))?;
+        for piece in bytes.chunks(PIECE_BYTES).chain(bytes.is_empty().then_some(&[][..])) {
+            put(&Line::File { path: name(file)?, base64: BASE64_STANDARD.encode(piece) })?;
+        }
+    }
+    for (path, store) in stores.iter().zip(&opened) {
+        put(&Line::Store { path: name(path)? })?;
+        for pair in store.dump() {
+            let (key, value) = pair?;
+            put(&Line::Pair { key: BASE64_STANDARD.encode(key), value: BASE64_STANDARD.encode(value) })?;
+        }
+    }
+    writeln!(out, "{}", serde_json::to_string(&Line::End { sha256: hex::encode(checksum.finish()) })?)?;
+    Ok(outside)
+}
+
+/// Unpacks into an empty folder, which the caller throws away if this fails.
+pub(crate) async fn read(mut archive: impl BufRead, into: &Path) -> Result<()> {
+    let mut checksum = digest::Context::new(&digest::SHA256);
+    let (mut stores, mut bytes) = (Vec::<Store>::new(), Vec::new());
+    for number in 1.. {
+        bytes.clear();
+        ensure!((&mut archive).take(LINE_BYTES).read_until(b'\n', &mut bytes)? > 0, "it has been cut short");
+        let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes).trim_ascii_end();
+        let damaged = || format!("line {number} is damaged");
+        let decode = |base64: String| BASE64_STANDARD.decode(base64).ok().with_context(damaged);
+        match (number, serde_json::from_slice(text).ok()) {
+            (1, Some(Line::Header { format })) => {
+                ensure!(format <= FORMAT, "a newer version wrote it; update this one")
+            }
+            (1, _) => bail!("it is not a file that `export` wrote"),
+            (_, Some(Line::File { path, base64 })) => append(&place_for(into, &path)?, &decode(base64)?)?,
+            (_, Some(Line::Store { path })) => {
+                let path = place_for(into, &path)?;
+                create_private_dir(&path)?;
+                stores.push(Store::open_as_it_is(&path)?);
+            }
+            (_, Some(Line::Pair { key, value })) => {
+                stores.last().with_context(damaged)?.load(decode(key)?, decode(value)?)?
+            }
+            (_, Some(Line::End { sha256 })) => {
+                ensure!(sha256 == hex::encode(checksum.finish()), "it has been changed since it was written");
+                break;
+            }
+            _ => bail!(damaged()),
+        }
+        checksum.update(text);
+    }
+    for store in stores {
+        store.sync().await?;
+    }
+    Ok(())
+}
+
+fn entries(dir: &Path) -> Result<Vec<PathBuf>> {
+    if !dir.is_dir() {
+        return Ok(Vec::new());
+    }
+    let listed = fs::read_dir(dir).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    listed.with_context(|| format!("cannot read {}", dir.display()))
+}
+
+/// With `/` on every system.
+fn name_in(folder: &Folder, path: &Path) -> Option<String> {
+    let parts = path.strip_prefix(&folder.0).ok()?.components().filter(|part| *part != Component::CurDir);
+    let parts = parts.map(|part| if let Component::Normal(name) = part { name.to_str() } else { None });
+    Some(parts.collect::<Option<Vec<_>>>()?.join("/"))
+}
+
+fn place_for(root: &Path, name: &str) -> Result<PathBuf> {
+    let is_inside = !name.is_empty() && Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
+    ensure!(is_inside, "it names a place outside the folder: {name:?}");
+    let path = root.join(name);
+    let parents: Vec<_> = path.ancestors().skip(1).take_while(|parent| *parent != root).collect();
+    parents.into_iter().rev().try_for_each(create_private_dir)?;
+    Ok(path)
+}
+
+fn append(file: &Path, bytes: &[u8]) -> Result<()> {
+    let mut options = fs::File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    let mut file = options.create(true).append(true).open(file)?;
+    file.write_all(bytes)?;
+    Ok(file.sync_all()?)
+}

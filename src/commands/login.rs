@@ -1,0 +1,113 @@
+//! `login` and `logout`: Matrix through an ordinary account.
+
+use anyhow::{Context, Result, bail, ensure};
+use stackchan_appservice::{Credential, Session, Signing};
+
+use crate::{
+    config::{self, Config},
+    folder::{Folder, FolderArg, create_private_dir, write_private},
+    matrix_side::{open_account, session_in},
+    process::{ask_secret, say},
+};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// Your Matrix ID, such as @alice:example.org. The password is asked for, or read from standard input
+    user: Option<String>,
+    /// The homeserver's address [default: looked up from the ID]
+    #[arg(long, value_name = "URL", value_parser = config::parse_url)]
+    homeserver: Option<url::Url>,
+    /// Sign in with a browser, in place of a password
+    #[arg(long)]
+    sso: bool,
+    /// Also ask for the account's recovery key, to verify this device. It works later too, by itself
+    #[arg(long, conflicts_with = "sso")]
+    recovery_key: bool,
+    #[command(flatten)]
+    dir: FolderArg,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct LogoutArgs {
+    #[command(flatten)]
+    dir: FolderArg,
+}
+
+pub(crate) async fn run(args: Args) -> Result<()> {
+    let folder = args.dir.folder()?;
+    let config = Config::load(&folder)?;
+    ensure!(
+        config.matrix.is_none() && config.gateway.link.is_none(),
+        "{} reaches Matrix through an appservice already; choose another --dir",
+        folder.0.display()
+    );
+    let session = match session_in(&folder)? {
+        Some(session) if args.recovery_key && args.user.as_ref().is_none_or(|user| user == session.user()) => session,
+        Some(session) => bail!("{} is signed in as {} already; `logout` first", folder.0.display(), session.user()),
+        None => sign_in(&args, &folder).await?,
+    };
+    let user = session.user().to_owned();
+    let account = open_account(&folder, &config, session)?;
+    let recovery_key = args.recovery_key.then(|| ask_secret("Recovery key")).transpose()?;
+    let unverified = || format!("{user} is signed in, but not verified; `login --recovery-key` tries again");
+    say(match account.sign_device(recovery_key.as_deref().map(str::trim)).await.with_context(unverified)? {
+        Signing::Signed => "This device is verified, for encrypted rooms.",
+        Signing::Unsigned => "For encrypted rooms, verify this device with: stackchan-bridge login --recovery-key",
+    })?;
+    say(format_args!("\nNext: stackchan-bridge serve --dir {:?}   (add --follow ROOM to join one)", folder.0))
+}
+
+pub(crate) async fn logout(args: LogoutArgs) -> Result<()> {
+    let folder = args.dir.folder()?;
+    let session = session_in(&folder)?.with_context(|| format!("{} is not signed in", folder.0.display()))?;
+    // It holds the lock that a running venue would.
+    let _account = open_account(&folder, &Config::load(&folder)?, session.clone())?;
+    let kept = || format!("still signed in; to give up the session anyway, delete {}", folder.session().display());
+    session.sign_out(&folder.keys()).await.with_context(kept)?;
+    std::fs::remove_file(folder.session())?;
+    say(format_args!("{} is signed out here.", session.user()))
+}
+
+async fn sign_in(args: &Args, folder: &Folder) -> Result<Session> {
+    let user = args.user.as_deref().map(full_id);
+    let of_user = user.as_deref().and_then(|user| Some(user.split_once(':')?.1.to_owned()));
+    let server = args.homeserver.as_ref().map(ToString::to_string).or(of_user);
+    let server = server.context("give your whole Matrix ID, such as @alice:example.org, or --homeserver")?;
+    create_private_dir(&folder.0)?;
+    let credential = if args.sso {
+        Credential::SingleSignOn { show: show_address, pasted: Box::pin(pasted_address()) }
+    } else {
+        let user = user.context("give your Matrix ID, such as @alice:example.org, or sign in with --sso")?;
+        Credential::Password { password: ask_secret(&format!("Password of {user}"))?, user }
+    };
+    let session = Session::sign_in(&server, credential).await?;
+    write_private(&folder.session(), &serde_json::to_string_pretty(&session)?)?;
+    say(format_args!("Signed in as {}.", session.user()))?;
+    Ok(session)
+}
+
+/// People leave out the `@`, and a Japanese keyboard gives a wide one.
+fn full_id(typed: &str) -> String {
+    let name = typed.trim().trim_start_matches(['@', '＠']).replace('：', ":");
+    if name.contains(':') { format!("@{name}") } else { name }
+}
+
+fn show_address(address: &str) {
+    let _ = say(format_args!(
+        "Open this in a browser, and sign in:\n\n  {address}\n\n\
+         If the browser is on another machine, it ends at a page that does not load. Paste that page's address here."
+    ));
+}
+
+/// Never ends if nothing is pasted. A thread of its own does not keep the process from exiting.
+async fn pasted_address() -> String {
+    let (give, given) = tokio::sync::oneshot::channel();
+    std::thread::spawn(|| {
+        let mut lines = std::io::stdin().lines().map_while(Result::ok);
+        lines.find(|line| !line.trim().is_empty()).map(|line| give.send(line))
+    });
+    match given.await {
+        Ok(address) => address,
+        Err(_) => std::future::pending().await,
+    }
+}

@@ -1,0 +1,139 @@
+//! How a folder reaches Matrix: an appservice of its own, an ordinary account, a link to another's, or not at all.
+
+use std::{path::PathBuf, sync::Arc};
+
+use anyhow::{Context, Result, anyhow, bail};
+use stackchan_appservice::{Account, AccountConfig, Appservice, LinkListener, Registration, Session, Tls};
+use stackchan_link::{Dialer, LinkAddress};
+use stackchan_protocol::VenueName;
+use tokio_util::sync::CancellationToken;
+
+use crate::{
+    config::{self, Config},
+    folder::{Folder, create_private_dir},
+    text_file,
+};
+
+/// What a folder is set up for.
+pub(crate) enum Mode {
+    LanOnly,
+    Appservice,
+    Account(Session),
+    Link(Dialer),
+}
+
+/// The far end of the link, where that is in this process.
+pub(crate) enum MatrixSide {
+    Appservice(Box<Appservice>),
+    Account(Account),
+}
+
+impl Mode {
+    pub(crate) fn of(folder: &Folder, config: &Config) -> Result<Self> {
+        Ok(match (&config.matrix, &config.gateway.link, session_in(folder)?) {
+            (None, None, None) => Self::LanOnly,
+            (Some(_), None, None) => Self::Appservice,
+            (None, None, Some(session)) => Self::Account(session),
+            (None, Some(link), None) => Self::Link(dialer(link, config.gateway.link_ca_file.clone())?),
+            (Some(_), Some(_), _) => bail!("this folder has both [matrix] and gateway.link; keep one of them"),
+            _ => bail!(
+                "this folder is signed in to an account, and has [matrix] or a link too; `logout`, or remove that"
+            ),
+        })
+    }
+
+    pub(crate) async fn open(self, folder: &Folder, config: &Config) -> Result<(Option<MatrixSide>, Option<Dialer>)> {
+        Ok(match self {
+            Self::LanOnly => (None, None),
+            Self::Link(dialer) => (None, Some(dialer)),
+            Self::Appservice => {
+                let appservice = open_appservice(folder, config, Some(config.gateway.venue.clone())).await?;
+                let link = appservice.own_link();
+                (Some(MatrixSide::Appservice(Box::new(appservice))), link)
+            }
+            Self::Account(session) => {
+                let account = open_account(folder, config, session)?;
+                let link = account.own_link();
+                (Some(MatrixSide::Account(account)), link)
+            }
+        })
+    }
+}
+
+impl MatrixSide {
+    pub(crate) async fn run(self, stop: CancellationToken) -> Result<()> {
+        match self {
+            Self::Appservice(appservice) => Ok(Box::pin(appservice.run(stop)).await?),
+            Self::Account(account) => Ok(Box::pin(account.run(stop)).await?),
+        }
+    }
+}
+
+pub(crate) fn session_in(folder: &Folder) -> Result<Option<Session>> {
+    let file = folder.session();
+    // The parser's own words could quote the token.
+    let damaged = |_| anyhow!("{} is damaged; delete it, and run `login` again", file.display());
+    file.exists().then(|| serde_json::from_str(&text_file::read(&file)?).map_err(damaged)).transpose()
+}
+
+pub(crate) fn open_account(folder: &Folder, config: &Config, session: Session) -> Result<Account> {
+    [folder.account_store(), folder.keys()].iter().try_for_each(|dir| create_private_dir(dir))?;
+    Ok(Account::open(AccountConfig {
+        store: folder.account_store(),
+        keys: folder.keys(),
+        session,
+        venue: config.gateway.venue.clone(),
+        interval: config.account.interval,
+        burst: config.account.burst.into(),
+    })?)
+}
+
+pub(crate) async fn open_appservice(
+    folder: &Folder,
+    config: &Config,
+    own_venue: Option<VenueName>,
+) -> Result<Appservice> {
+    let config = appservice_config(folder, config, own_venue)?;
+    [&config.store, &config.keys].into_iter().try_for_each(|dir| create_private_dir(dir))?;
+    Ok(Appservice::open(config).await?)
+}
+
+pub(crate) fn appservice_config(
+    folder: &Folder,
+    config: &Config,
+    own_venue: Option<VenueName>,
+) -> Result<stackchan_appservice::Config> {
+    let matrix = matrix_of(folder, config)?;
+    let registration: Registration = text_file::read_yaml(&folder.registration())?;
+    registration.check().map_err(|why| anyhow!("{}: {why}", folder.registration().display()))?;
+    let tls = match (config.link.tls_certificate.clone(), config.link.tls_key.clone()) {
+        (Some(certificate), Some(key)) => Some(Tls { certificate, key }),
+        (None, None) => None,
+        _ => bail!("link.tls_certificate and link.tls_key go together"),
+    };
+    Ok(stackchan_appservice::Config {
+        store: folder.appservice_store(),
+        keys: folder.keys(),
+        homeserver: config::parse_url(&matrix.homeserver).context("matrix.homeserver")?,
+        server_name: matrix.server_name.clone(),
+        registration,
+        listen: config.appservice.listen,
+        link: LinkListener { address: config.link.listen, tls },
+        venue_tokens: folder.venue_tokens(),
+        own_venue,
+        room_version: matrix.room_version.clone(),
+        caps: config.appservice.caps(),
+    })
+}
+
+pub(crate) fn matrix_of<'a>(folder: &Folder, config: &'a Config) -> Result<&'a config::Matrix> {
+    config.matrix.as_ref().with_context(|| format!("{} has no appservice; set one up with `init`", folder.0.display()))
+}
+
+fn dialer(link: &str, ca_file: Option<PathBuf>) -> Result<Dialer> {
+    let address: LinkAddress = link.parse().map_err(|why: &str| anyhow!(why))?;
+    Ok(Arc::new(move || {
+        let (address, ca_file) = (address.clone(), ca_file.clone());
+        Box::pin(async move { stackchan_link::dial(&address, ca_file.as_deref()).await })
+    }))
+}

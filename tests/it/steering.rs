@@ -1,0 +1,141 @@
+//! Running a talk from a Matrix client: commands, kicks, upgrades, and moving the host.
+
+use reqwest::Method;
+use serde_json::json;
+
+use crate::{
+    federation::{DECISION, two_venues},
+    in_the_room::DESK,
+    rig::{Site, until},
+};
+
+const HOSTING: &str = "/conversations/0/hosting";
+
+#[tokio::test]
+async fn a_moderator_steers_by_chat_and_moves_the_host_and_others_may_only_ask() {
+    let (mut tokyo, osaka, guest) = two_venues(DESK, "12").await;
+    let (_midori, _sakura) = (tokyo.venue.robot("midori").await, osaka.venue.robot("さくら").await);
+    tokyo.venue.reports("/conversations/0/agents/1/venue").await;
+    let sakura =
+        guest.sees("the puppet", |event| event["content"]["displayname"] == "さくら (osaka)").await["sender"].take();
+    let sakura = sakura.as_str().unwrap();
+    let commands = async |typed: &str, reply: &str| {
+        guest.say(typed, &[]).await;
+        guest.reads(reply).await;
+    };
+    commands("!sc who", "さくら (osaka): ready").await;
+    commands("! Sc Pause.", "Only the room's moderators").await;
+    assert_eq!(guest.asks("！ｓｃ　ａｓｋ　サクラさん、お茶をください", &[]).await["sender"], sakura);
+    commands("!sc requests", "R-001 guest → さくら").await;
+
+    tokyo.venue.run(&["invite", &guest.id, "--moderator"]).await.ok();
+    let pill = format!("!sc mute <a href=\"https://matrix.to/#/{sakura}\">さくら (osaka)</a> ");
+    guest.send("m.room.message", json!({"msgtype": "m.text", "body": "!sc mute さくら (osaka)", "format": "org.matrix.custom.html", "formatted_body": pill})).await;
+    tokyo.venue.becomes("/conversations/0/agents/1/state", "muted").await;
+    commands("！ｓｃミュート解除　さくら", "ミュートを解除しました").await;
+    commands("!sc topic お茶", "話題を「お茶」にしました").await;
+    commands("!sc next Midori", "midoriの1番目").await;
+    commands("!sc why", "(manualOverride)").await;
+
+    commands("!sc host osaka", "osaka が司会").await;
+    tokyo.venue.restart().await;
+    tokyo.venue.becomes("/link/up", true).await;
+    guest.asks("who hosts?", &[sakura]).await;
+    assert_eq!(guest.sees("a decision", |event| event["type"] == DECISION).await["sender"], osaka.user("osaka"));
+    assert_eq!(guest.state("dev.stackchan-bridge.conversation", "").await["host"], osaka.user("osaka"));
+    commands("!sc host tokyo", "tokyo が司会").await;
+
+    // The usual reason for a move is that the home has gone.
+    tokyo.venue.run(&["invite", &osaka.user("osaka"), "--moderator"]).await.ok();
+    tokyo.venue.kill().await;
+    guest.say("!sc host osaka", &[]).await;
+    osaka.venue.becomes(HOSTING, "home").await;
+    guest.say("!sc end", &[]).await;
+    osaka.venue.becomes("/conversations/0/phase", "ended").await;
+}
+
+#[tokio::test]
+async fn the_host_moves_and_survives_an_upgrade_in_a_room_where_no_venue_has_power() {
+    let mut site = Site::start().await;
+    let mut owner = site.person("owner").await;
+    let room = owner.makes_room(json!({"preset": "public_chat"})).await;
+    site.venue.start(&["serve", "--venue", "tokyo", "--follow", &room]).await;
+    site.venue.becomes(HOSTING, "home").await;
+    let osaka = site.add_venue("osaka", &["--follow", &room]).await;
+    let (midori, _sakura) = (site.venue.robot("midori").await, osaka.robot("sakura").await);
+    midori.hears("sakura", 1).await;
+
+    owner.say("!sc host osaka", &[]).await;
+    osaka.becomes(HOSTING, "home").await;
+    site.venue.becomes(HOSTING, "follower").await;
+
+    let upgraded = owner.request(Method::POST, "ROOM/upgrade", json!({"new_version": "12"})).await;
+    let successor = upgraded["replacement_room"].as_str().unwrap();
+    owner.join(successor).await;
+    for puppet in ["tokyo_midori", "osaka_sakura"] {
+        owner.sees_member(&site.user(puppet), "join").await;
+    }
+    osaka.becomes(HOSTING, "home").await;
+    site.venue.becomes(HOSTING, "follower").await;
+    assert_eq!(owner.asks("still there?", &[&site.user("tokyo_midori")]).await["sender"], site.user("tokyo_midori"));
+}
+
+#[tokio::test]
+async fn a_kicked_or_banned_robot_leaves_the_talk_and_stays_out() {
+    let mut site = Site::start().await;
+    let guest = site.open(DESK).await;
+    site.venue.run(&["invite", &guest.id, "--moderator"]).await.ok();
+    let robots = [site.venue.robot("kicked").await, site.venue.robot("banned").await, site.venue.robot("good").await];
+    let [kicked, banned, good] = ["tokyo_kicked", "tokyo_banned", "tokyo_good"].map(|name| site.user(name));
+    guest.sees_member(&good, "join").await;
+    guest.does("kick", &kicked).await;
+    guest.does("ban", &banned).await;
+    until("both to be told", async || {
+        robots[..2].iter().all(|robot| robot.frames("error").iter().any(|error| error["code"] == "removed"))
+    })
+    .await;
+
+    // Neither a restart, nor an unban, nor an invitation from one whom the operator has not allowed brings them back.
+    guest.does("unban", &banned).await;
+    guest.does("invite", &kicked).await;
+    guest.sees_member(&kicked, "leave").await;
+    site.venue.restart().await;
+    assert_eq!(guest.asks("kicked and banned, are you there?", &[]).await["sender"], good);
+    assert_eq!(site.venue.status().await["conversations"][0]["agents"].as_array().unwrap().len(), 1);
+    for user in [&kicked, &banned] {
+        assert_eq!(guest.state("m.room.member", user).await["membership"], "leave");
+    }
+    assert!(robots[..2].iter().all(|robot| robot.played().is_empty() && robot.heard_from("guest").is_empty()));
+
+    site.venue.run(&["invite", &kicked]).await.ok();
+    guest.sees_member(&kicked, "join").await;
+    assert_eq!(guest.asks("welcome back", &[&kicked]).await["sender"], kicked);
+}
+
+#[tokio::test]
+async fn kicking_a_venue_s_host_takes_all_its_robots_out_until_it_is_invited() {
+    let mut site = Site::start().await;
+    let mut owner = site.person("owner").await;
+    let room = owner.makes_room(json!({"preset": "public_chat"})).await;
+    site.venue.start(&["serve", "--venue", "tokyo", "--follow", &room]).await;
+    let _midori = site.venue.robot("midori").await;
+    let (host, puppet) = (site.user("tokyo"), site.user("tokyo_midori"));
+    owner.sees_member(&puppet, "join").await;
+    for how in ["kick", "ban"] {
+        owner.does(how, &host).await;
+        owner.sees_member(&puppet, "leave").await;
+        site.venue.becomes("/conversations/0/agents", json!([])).await;
+        site.venue.restart().await;
+        assert!(site.venue.reports("/conversations/0/room/problem").await.contains("no longer in the room"));
+        if how == "ban" {
+            owner.does("unban", &host).await;
+        }
+        owner.does("invite", &host).await;
+        owner.sees_member(&puppet, "join").await;
+        owner.asks("hello again", &[]).await;
+    }
+    site.venue.run(&["unfollow", "room"]).await.ok();
+    for user in [&puppet, &host] {
+        owner.sees_member(user, "leave").await;
+    }
+}
