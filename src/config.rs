@@ -112,6 +112,11 @@ impl Config {
         let path = folder.config();
         let text = if path.exists() { text_file::read(&path)? } else { String::new() };
         let mut builder = config::Config::builder().add_source(config::File::from_str(&text, config::FileFormat::Toml));
+        if let Some(name) =
+            std::fs::read(folder.last_name()).ok().and_then(|json| serde_json::from_slice::<String>(&json).ok())
+        {
+            builder = builder.set_default("gateway.venue", name)?;
+        }
         for (key, value) in variables.into_iter().filter_map(|(name, value)| Some((key_of(&name)?, value))) {
             builder = if LISTS.contains(&key.as_str()) {
                 builder.set_override(key, value.split(',').map(str::trim).collect::<Vec<_>>())?
@@ -273,7 +278,8 @@ mod tests {
     fn the_permission_map_keeps_its_dots_and_capitals() {
         let file = b"[permissions]\n'*' = 'block'\n'example.org' = 'user'\n'@Old.Name:example.org' = 'admin'";
         let permissions = load(file, &[]).unwrap().permissions;
-        let levels = ["@x:y.example", "@a:example.org", "@Old.Name:example.org"].map(|user| permissions.level_of(user));
+        let levels =
+            ["@x:y.example", "@a:example.org", "@Old.Name:example.org"].map(|user| permissions.level_of(user, None));
         assert_eq!(format!("{levels:?}"), "[Block, User, Admin]");
     }
 

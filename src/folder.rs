@@ -53,6 +53,11 @@ impl Folder {
         self.0.join("account.json")
     }
 
+    /// The name that the venue last ran under. It is in every Matrix ID, so a forgotten flag must not change it.
+    pub(crate) fn last_name(&self) -> PathBuf {
+        self.0.join("venue-name.json")
+    }
+
     pub(crate) fn account_store(&self) -> PathBuf {
         self.0.join("account-data")
     }

@@ -42,6 +42,7 @@ impl Node {
             retention: settings.retention,
         })
         .await?;
+        write_private(&folder.last_name(), &serde_json::to_string(&settings.venue)?)?;
         let url = format!("http://{}", config::on_this_machine(gateway.address()));
         let contact = Contact {
             url,

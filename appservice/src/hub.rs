@@ -169,7 +169,7 @@ impl Hub {
         for json in events {
             let Some(event) = RoomEvent::parse(json) else { continue };
             if event.invited_user().is_some() {
-                self.venues().iter().for_each(|venue| venue.note_invitation(&mut batch, &event));
+                self.venues().iter().try_for_each(|venue| venue.note_invitation(&mut batch, &event))?;
             }
             let age = event.age(&self.homeserver.name);
             self.portals_in(&event.room_id).iter().for_each(|portal| portal.queue_event(&mut batch, json, age));

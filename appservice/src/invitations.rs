@@ -77,7 +77,7 @@ async fn answer(hub: &Arc<Hub>, venue: &Arc<Venue>, invitation: &RoomEvent) -> A
     if let Some(portal) = venue.portal_in(room) {
         return Ok(portal.readmit(agent, Some(invitation))?);
     }
-    match venue.check_room_cap(hub) {
+    match venue.check_room_cap(hub, Some(room)) {
         Ok(()) => Ok(open_room(hub, venue, invitation, puppet, &agent).await?.readmit(agent, None)?),
         Err(why) => decline(hub, invitation, puppet, &why).await,
     }

@@ -119,6 +119,11 @@ pub(crate) fn is_bridged(user: &UserId) -> bool {
     user.localpart().starts_with(PREFIX)
 }
 
+pub(crate) fn host_of_puppet(user: &UserId) -> Option<String> {
+    let (venue, _) = user.localpart().strip_prefix(PREFIX)?.split_once('_')?;
+    Some(format!("@{PREFIX}{venue}:{}", user.server_name()))
+}
+
 /// The venue's name, if the user is the host of one.
 pub(crate) fn venue_of_host(user: &UserId) -> Option<String> {
     let escaped = user.localpart().strip_prefix(PREFIX).filter(|rest| !rest.contains('_'))?.replace('=', "%");

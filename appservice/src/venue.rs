@@ -9,8 +9,8 @@ use std::{
 
 use ruma::{RoomId, UserId};
 use stackchan_link::{
-    Answer, AppserviceEnd, Call, Down, Inbox, Incoming, Level, LinkError, Notice, Peer, Permissions, RoomInfo, Session,
-    Signal, Welcome, Wire,
+    Answer, AppserviceEnd, Binding, Call, Down, Inbox, Incoming, Level, LinkError, Notice, Peer, Permissions, RoomInfo,
+    Session, Signal, Welcome, Wire,
 };
 use stackchan_protocol::{ConversationId, VenueName};
 use stackchan_store::{Batch, Outbox, Result, Table};
@@ -26,7 +26,7 @@ use crate::{
     lock,
     mapping::RoomEvent,
     media::Media,
-    names::Names,
+    names::{self, Names},
     portal::{self, Portal},
     profiles::Profiles,
 };
@@ -49,6 +49,8 @@ pub(crate) struct Venue {
     /// Something has been queued or sent.
     pub(crate) activity: Notify,
     permissions: Mutex<Permissions>,
+    /// Rooms that it is in with no conversation. They count against its cap too.
+    strays: Table<()>,
     portals: Mutex<BTreeMap<ConversationId, Arc<Portal>>>,
     link: Mutex<Option<Link>>,
     /// Held while a link's messages are taken in, so that a link and its replacement never both do so.
@@ -85,6 +87,7 @@ impl Venue {
             media: Media::new(store, &names),
             invitations: Invitations::open(store, &names)?,
             permissions: Mutex::new(stored_permissions(hub).get(names.venue.as_str())?.unwrap_or_default()),
+            strays: Table::new(store, &format!("strays {}", names.venue)),
             names,
             invited: Notify::new(),
             activity: Notify::new(),
@@ -123,17 +126,35 @@ impl Venue {
         self.portals().into_iter().find(|portal| portal.room().as_deref() == Some(room))
     }
 
-    pub(crate) fn check_room_cap(&self, hub: &Hub) -> std::result::Result<(), String> {
+    /// Whether the venue may be in one more room, which is `wanted` if that is known.
+    pub(crate) fn check_room_cap(&self, hub: &Hub, wanted: Option<&RoomId>) -> std::result::Result<(), String> {
         let most = hub.caps_of(&self.names.venue).rooms;
-        if self.portals().iter().filter(|portal| portal.has_a_room()).count() < most {
+        let strays = self.strays.all().map_err(|error| error.to_string())?;
+        let strays = strays.iter().filter(|(room, ())| wanted.is_none_or(|wanted| wanted != room)).count();
+        if strays + self.portals().iter().filter(|portal| portal.has_a_room()).count() < most {
             return Ok(());
         }
         Err(format!("the venue has all its {most} rooms; `unfollow` one, or have the appservice's max_rooms raised"))
     }
 
-    /// An account's owner needs no entry in their own map.
+    pub(crate) fn note_stray(&self, hub: &Hub, room: &RoomId, is_stray: bool) -> Result<()> {
+        let mut batch = Batch::default();
+        match is_stray {
+            true => self.strays.put(&mut batch, room.as_str(), &()),
+            false if self.strays.contains(room.as_str())? => self.strays.remove(&mut batch, room.as_str()),
+            false => {}
+        }
+        hub.store.apply(batch)
+    }
+
+    /// An account's owner needs no entry in their own map, and a puppet has that of its venue's host.
     pub(crate) fn level_of(&self, user: &UserId) -> Level {
-        if self.names.owns(user) { Level::Admin } else { lock(&self.permissions).level_of(user.as_str()) }
+        let host = names::host_of_puppet(user);
+        if self.names.owns(user) {
+            Level::Admin
+        } else {
+            lock(&self.permissions).level_of(user.as_str(), host.as_deref())
+        }
     }
 
     pub(crate) fn takes_invitations(&self) -> bool {
@@ -148,16 +169,22 @@ impl Venue {
         lock(&self.link).iter().for_each(|link| link.peer.send(notice));
     }
 
-    pub(crate) fn note_invitation(&self, batch: &mut Batch, invitation: &RoomEvent) {
-        let Some(invited) = invitation.invited_user().filter(|user| self.names.owns(user)) else { return };
+    pub(crate) fn note_invitation(&self, batch: &mut Batch, invitation: &RoomEvent) -> Result<()> {
+        let is_from_outside = !self.names.owns(&invitation.sender);
+        match invitation.invited_user().filter(|user| self.names.owns(user) && is_from_outside) {
+            None => return Ok(()),
+            Some(puppet) if puppet != self.names.host => self.invitations.queue(batch, invitation),
+            Some(_) if self.level_of(&invitation.sender) == Level::Block => return Ok(()),
+            Some(_) => match self.portal_in(&invitation.room_id) {
+                Some(portal) => portal.note_invitation_of_host()?,
+                None => self.notify(&Notice::Invited {
+                    room: invitation.room_id.to_string(),
+                    by: invitation.sender.to_string(),
+                }),
+            },
+        }
         self.invited.notify_waiters();
-        if self.names.owns(&invitation.sender) {
-            return;
-        }
-        if invited != self.names.host {
-            return self.invitations.queue(batch, invitation);
-        }
-        self.notify(&Notice::Invited { room: invitation.room_id.to_string(), by: invitation.sender.to_string() });
+        Ok(())
     }
 
     async fn serve(
@@ -182,6 +209,7 @@ impl Venue {
         let link = Link { peer: session.peer(), stream: hello.stream, replaced: replaced.clone() };
         lock(&self.link).replace(link).iter().for_each(|old| old.replaced.cancel());
         self.notify(&hub.homeserver_notice());
+        self.portals().iter().for_each(|portal| portal.greet_gateway());
         tracing::debug!("the venue {} is linked", self.names.venue);
 
         let (received, incoming) = mpsc::channel(QUEUE);
@@ -260,7 +288,8 @@ impl Venue {
         match signal {
             Signal::Bind { conversation, binding } => {
                 let Some(portal) = self.portal(hub, &conversation)? else { return Ok(()) };
-                match if portal.has_a_room() { Ok(()) } else { self.check_room_cap(hub) } {
+                let wanted = if let Binding::Follow { room } = &binding { room.as_str().try_into().ok() } else { None };
+                match if portal.has_a_room() { Ok(()) } else { self.check_room_cap(hub, wanted) } {
                     Ok(()) => portal.bind(binding)?,
                     Err(why) => {
                         let info = RoomInfo { problem: Some(why), ..RoomInfo::default() };

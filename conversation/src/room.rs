@@ -40,15 +40,15 @@ impl Conversation {
                 decision.conversation_id = self.id().clone();
                 self.hear_decision(step, *decision, is_fresh, age.is_none());
             }
-            FromRoom::Command { by, is_moderator, text, mentioned, event_id } if is_fresh => {
-                self.obey_person(step, &Typed { by, is_moderator, text, mentioned, event_id });
+            FromRoom::Command { by, is_moderator, is_admin, text, mentioned, event_id } => {
+                let typed = Typed { by, is_moderator, may_steer: is_moderator || is_admin, text, mentioned, event_id };
+                if is_fresh { self.obey_person(step, &typed) } else { self.obey_person_late(step, &typed) }
             }
             FromRoom::Redacted { sender, event_id } => self.redact(step, &EventKey { sender, event_id }),
             FromRoom::Invited { agent, .. } => self.readmit(step, agent),
-            FromRoom::Command { .. } => {}
             FromRoom::Alive { venue, alive } => {
-                self.hear_alive(&venue, &alive);
-                if is_fresh && self.venues.is_home() && alive.lost.contains(&ParticipantId::host()) {
+                self.hear_alive(step.now, &venue, &alive);
+                if is_fresh && self.venues.is_home() && self.owes_a_sign(step.now, &venue, &alive) {
                     self.host.remind();
                 }
             }

@@ -32,16 +32,22 @@ fn without_markdown(text: &str) -> String {
     }
     // Asterisks inside a word are arithmetic.
     let is_inside_a_word = |start: usize| text[..start].ends_with(|c: char| c.is_ascii_alphanumeric());
+    // A single tilde is a drawn-out vowel.
+    let is_struck = |start: usize| text[start..].starts_with("~~");
     let (mut plain, mut hidden) = (String::new(), 0u32);
     for (event, range) in Parser::new_ext(text, Options::ENABLE_STRIKETHROUGH).into_offset_iter() {
         match event {
             Event::Start(Tag::CodeBlock(_) | Tag::Image { .. }) => hidden += 1,
             Event::End(TagEnd::CodeBlock | TagEnd::Image) => hidden -= 1,
+            Event::Start(Tag::Strikethrough) if is_struck(range.start) => hidden += 1,
+            Event::End(TagEnd::Strikethrough) if is_struck(range.start) => hidden -= 1,
             _ if hidden > 0 => {}
             Event::Start(Tag::Emphasis) | Event::End(TagEnd::Emphasis) if is_inside_a_word(range.start) => {
                 plain.push('*');
             }
             Event::Text(words) | Event::Code(words) => plain.push_str(&words),
+            // Words between a less-than and a greater-than are no tag.
+            Event::InlineHtml(html) if html.contains(' ') && !html.contains(['=', '/']) => plain.push_str(&html),
             Event::Html(html) => plain.push_str(&without_tags(&html)),
             Event::SoftBreak | Event::HardBreak | Event::End(TagEnd::Paragraph | TagEnd::Heading(_) | TagEnd::Item) => {
                 plain.push('\n');
@@ -97,6 +103,7 @@ mod tests {
             ("これは**「大事」**です", "これは「大事」です"),
             ("# Plan\n- one\n- two\n```sh\nrm x\n```", "Plan one two"),
             ("<p>Hello <b>you</b></p>", "Hello you"),
+            ("It is ~~not~~ so", "It is so"),
             ("@_stackchan_tokyo_a:example.orgさん、@bob:localhost:8448, hi", "みどりさん、bob, hi"),
             ("Join #talk:example.org or !abcdef:example.org", "Join talk or"),
             ("about $Rqnc-F-dvnEYJTyHq_iKxU2bZ1CI92-kuZq3a5lr5Zg then", "about then"),
@@ -106,8 +113,16 @@ mod tests {
 
     #[test]
     fn ordinary_text_is_left_as_it_is() {
-        let texts =
-            ["2*3*4 is 24", "a_b_c <3 (^_^)", "It costs $5: cheap!", "Node.js at 10:30", "#1:first", "…", "a\nb"];
+        let texts = [
+            "2*3*4 is 24",
+            "a<b and c>d",
+            "a_b_c <3 (^_^)",
+            "It costs $5: cheap!",
+            "Node.js at 10:30",
+            "#1:first",
+            "…",
+            "a\nb",
+        ];
         texts.iter().for_each(|text| assert_eq!(said(text), *text));
     }
 }

@@ -139,8 +139,16 @@ impl Conversation {
         }
     }
 
-    pub(crate) fn hear_alive(&mut self, venue: &ParticipantId, alive: &Alive) {
-        self.venues.alive_due |= alive.lost.contains(&ParticipantId::host());
+    /// Under a rate limit, what has just been sent is answer enough, or asking again and again would starve the talk.
+    pub(crate) fn owes_a_sign(&self, now: Millis, venue: &ParticipantId, alive: &Alive) -> bool {
+        let is_known = self.roster.has_venue(venue) || self.venues.home.as_ref() == Some(venue);
+        let own = ParticipantId::host();
+        alive.lost.contains(&own)
+            && (self.pace.of(&own) == 0 || (is_known && now >= self.venues.last_sent + self.pace.slack_of(Some(&own))))
+    }
+
+    pub(crate) fn hear_alive(&mut self, now: Millis, venue: &ParticipantId, alive: &Alive) {
+        self.venues.alive_due |= self.owes_a_sign(now, venue, alive);
         if self.venues.home.as_ref() == Some(venue) {
             if !alive.series.is_empty() {
                 self.venues.series = alive.series.iter().take(MOST_SERIES).cloned().collect();

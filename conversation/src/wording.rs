@@ -140,8 +140,10 @@ pub(crate) fn handover_outcome(language: Language, venue: &str, has_moved: bool)
     match has_moved {
         true => language.pick(format!("ここからは {venue} が司会をします。"), format!("{venue} hosts from now on.")),
         false => language.pick(
-            format!("司会を {venue} に移せませんでした。私をモデレーターにしてから、もう一度どうぞ。"),
-            format!("The host could not be moved to {venue}. Make me a moderator of this room, and try again."),
+            format!(
+                "司会を {venue} に移せませんでした。このメッセージの送信者をモデレーターにしてから、もう一度どうぞ。"
+            ),
+            format!("The host could not be moved to {venue}. Make this message's sender a moderator, and try again."),
         ),
     }
 }

@@ -22,10 +22,13 @@ pub enum Level {
 }
 
 impl Permissions {
-    /// The most specific entry decides.
-    pub fn level_of(&self, user: &str) -> Level {
+    /// The most specific entry decides. `owner` is the user on whose behalf this one acts.
+    pub fn level_of(&self, user: &str, owner: Option<&str>) -> Level {
         let server = user.split_once(':').map_or("", |(_, server)| server);
-        [user, server, "*"].into_iter().find_map(|key| self.0.get(key).copied()).unwrap_or_default()
+        [user, owner.unwrap_or(user), server, "*"]
+            .into_iter()
+            .find_map(|key| self.0.get(key).copied())
+            .unwrap_or_default()
     }
 
     pub fn lets_anyone_invite(&self) -> bool {
@@ -61,9 +64,11 @@ mod tests {
     fn a_user_comes_before_their_server_and_that_before_everyone() {
         let map = json!({"*": "block", "example.org": "user", "@a:example.org": "admin"});
         let permissions: Permissions = serde_json::from_value(map).unwrap();
-        let levels = ["@a:example.org", "@b:example.org", "@a:sub.example.org"].map(|user| permissions.level_of(user));
+        let levels =
+            ["@a:example.org", "@b:example.org", "@a:sub.example.org"].map(|user| permissions.level_of(user, None));
         assert_eq!(levels, [Level::Admin, Level::User, Level::Block]);
-        assert_eq!(Permissions::default().level_of("@a:example.org"), Level::Relay);
+        assert_eq!(Permissions::default().level_of("@a:example.org", None), Level::Relay);
+        assert_eq!(permissions.level_of("@robot:example.org", Some("@a:example.org")), Level::Admin);
         assert!(serde_json::from_value::<Permissions>(json!({"*.example.org": "user"})).is_err());
     }
 }

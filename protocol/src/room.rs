@@ -61,6 +61,9 @@ pub enum FromRoom {
     Command {
         by: ParticipantRef,
         is_moderator: bool,
+        /// By this venue's own permission map, which other venues know nothing of.
+        #[serde(default)]
+        is_admin: bool,
         text: String,
         mentioned: Vec<ParticipantId>,
         #[serde(default)]

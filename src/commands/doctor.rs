@@ -91,6 +91,9 @@ fn examine_running(report: &mut Report, status: &VenueStatus) -> Result<()> {
     if let Some(problem) = &link.homeserver_problem {
         report.add("the running bridge", Err(problem.clone()))?;
     }
+    for (id, room) in &link.dormant_rooms {
+        report.add(&format!("room of {id}"), Err(super::status::describe_dormant(id, room)))?;
+    }
     for (room, why) in &link.awaited_rooms {
         report
             .add(&format!("room {room}"), Err(why.clone().unwrap_or_else(|| "not in it yet; try again".to_owned())))?;

@@ -1,6 +1,5 @@
 use anyhow::Result;
 use stackchan_gateway::api::Command;
-use stackchan_protocol::ConversationId;
 
 use crate::{operator_client::GatewayArg, process::say};
 
@@ -19,8 +18,8 @@ pub(crate) async fn run(args: Args) -> Result<()> {
 
 #[derive(clap::Args)]
 pub(crate) struct UnfollowArgs {
-    /// The conversation's id, as `status` shows it
-    conversation: ConversationId,
+    /// The conversation's id as `status` shows it, or the room as it was given to `follow`
+    conversation: String,
     #[command(flatten)]
     gateway: GatewayArg,
 }

@@ -47,7 +47,7 @@ pub(crate) async fn run(args: Args) -> Result<()> {
         None => sign_in(&args, &folder).await?,
     };
     let user = session.user().to_owned();
-    let account = open_account(&folder, &config, session)?;
+    let account = open_account(&folder, &config, session).context("stop the venue first")?;
     let recovery_key = args.recovery_key.then(|| ask_secret("Recovery key")).transpose()?;
     let unverified = || format!("{user} is signed in, but not verified; `login --recovery-key` tries again");
     say(match account.sign_device(recovery_key.as_deref().map(str::trim)).await.with_context(unverified)? {
@@ -61,7 +61,7 @@ pub(crate) async fn logout(args: LogoutArgs) -> Result<()> {
     let folder = args.dir.folder()?;
     let session = session_in(&folder)?.with_context(|| format!("{} is not signed in", folder.0.display()))?;
     // It holds the lock that a running venue would.
-    let _account = open_account(&folder, &Config::load(&folder)?, session.clone())?;
+    let _account = open_account(&folder, &Config::load(&folder)?, session.clone()).context("stop the venue first")?;
     let kept = || format!("still signed in; to give up the session anyway, delete {}", folder.session().display());
     session.sign_out(&folder.keys()).await.with_context(kept)?;
     std::fs::remove_file(folder.session())?;

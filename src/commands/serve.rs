@@ -21,7 +21,7 @@ pub(crate) struct VenueArgs {
     /// Where robots connect [default: 0.0.0.0:8780]
     #[arg(long, value_name = "ADDR", value_parser = config::parse_address)]
     listen: Option<SocketAddr>,
-    /// The venue's name [default: home]
+    /// The venue's name [default: the one that it last had, or home]
     #[arg(long, value_name = "NAME")]
     venue: Option<VenueName>,
     /// What a new robot shows to get in [default: made up once, and printed]

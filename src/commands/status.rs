@@ -1,6 +1,6 @@
 use anyhow::Result;
 use stackchan_gateway::api::{ConversationStatus, DeviceState, LinkStatus, VenueStatus};
-use stackchan_protocol::wire_name;
+use stackchan_protocol::{ConversationId, wire_name};
 
 use crate::{
     operator_client::GatewayArg,
@@ -41,6 +41,7 @@ fn describe_link(link: &LinkStatus) -> Vec<String> {
     lines.extend(link.homeserver_problem.iter().map(|problem| format!("  homeserver: {problem}")));
     lines.extend((link.queued > 0).then(|| format!("  messages that wait for the appservice: {}", link.queued)));
     lines.extend((link.not_sent > 0).then(|| format!("  messages that found the outbox full: {}", link.not_sent)));
+    lines.extend(link.dormant_rooms.iter().map(|(id, room)| format!("  {}", describe_dormant(id, room))));
     let awaited = link.awaited_rooms.iter();
     lines.extend(awaited.map(|(room, why)| format!("  not yet in {room}: {}", why.as_deref().unwrap_or("trying"))));
     lines
@@ -67,4 +68,10 @@ fn describe_conversation(ConversationStatus { talk, room, .. }: &ConversationSta
         format!("  {:<9}  {}{seat}{venue}", wire_name(&agent.state), agent.participant.name)
     }));
     lines
+}
+
+pub(super) fn describe_dormant(id: &ConversationId, room: &str) -> String {
+    format!(
+        "the venue is in {room} but does not run {id}; start with its --follow or --charter again, or run: unfollow {id}"
+    )
 }

@@ -152,7 +152,7 @@ async fn signing_in_and_out_names_each_mistake_and_shows_no_secret() {
     venue.kill().await;
     venue.run(&["logout"]).await.ok();
     std::fs::remove_dir_all(venue.path().join("account-data")).unwrap();
-    venue.run_with_input(&login, &password).await.ok();
+    assert!(venue.run_with_input(&login, &password).await.ok().contains("is verified"));
     venue.restart().await;
     assert_eq!(venue.reports("/conversations/0/room/id").await, room);
 }

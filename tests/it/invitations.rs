@@ -102,4 +102,9 @@ async fn invited_robots_come_to_a_room_and_the_map_also_blocks_and_promotes() {
     friend.does("invite", &puppets[0]).await;
     friend.sees_member(&site.user("tokyo"), "join").await;
     site.venue.becomes("/conversations/1/agents/0/participant/id", "midori").await;
+
+    // Following the room as well makes no second conversation of it.
+    site.venue.run(&["follow", &room]).await.ok();
+    site.venue.process().prints("as the conversation room-").await;
+    assert!(site.venue.status().await["conversations"][2].is_null());
 }

@@ -47,6 +47,18 @@ async fn doctor_names_the_hop_that_is_broken_and_its_fix() {
     site.venue.run(&["follow", &closed]).await.ok();
     site.venue.process().prints("not yet in").await;
     finds(&site.venue, &closed, "stackchan-bridge invite").await;
+    site.venue.run(&["unfollow", &closed]).await.ok();
+
+    // Started without its flags, it keeps its name, and points to the room that it has left unattended.
+    site.venue.start(&["serve", "--charter", &site.venue.write("other.yml", "band: other")]).await;
+    site.venue.reports("/link/dormantRooms/lobby").await;
+    assert_eq!(site.venue.status().await["venue"], "tokyo");
+    finds(&site.venue, "room of lobby", "unfollow lobby").await;
+    guest.join(&site.lobby_of("tokyo")).await;
+    guest.say("anyone?", &[]).await;
+    guest.reads("is not connected").await;
+    site.venue.run(&["unfollow", "lobby"]).await.ok();
+    until("all to be in order", async || site.venue.run(&["doctor"]).await.is_ok).await;
 
     let (link, remote) = (site.venue.run(&["venue", "add", "osaka"]).await.ok(), Venue::new());
     remote.write("config.toml", &format!("[gateway]\nlisten = '127.0.0.1:{}'\nlink = '{}'", remote.port, link.trim()));

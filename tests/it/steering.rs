@@ -33,7 +33,7 @@ async fn a_moderator_steers_by_chat_and_moves_the_host_and_others_may_only_ask()
     guest.send("m.room.message", json!({"msgtype": "m.text", "body": "!sc mute さくら (osaka)", "format": "org.matrix.custom.html", "formatted_body": pill})).await;
     tokyo.venue.becomes("/conversations/0/agents/1/state", "muted").await;
     commands("！ｓｃミュート解除　さくら", "ミュートを解除しました").await;
-    commands("!sc topic お茶", "話題を「お茶」にしました").await;
+    commands("!sc topic お茶", "話題を変えました").await;
     commands("!sc next Midori", "midoriの1番目").await;
     commands("!sc why", "(manualOverride)").await;
 
@@ -47,11 +47,18 @@ async fn a_moderator_steers_by_chat_and_moves_the_host_and_others_may_only_ask()
 
     // The usual reason for a move is that the home has gone.
     tokyo.venue.run(&["invite", &osaka.user("osaka"), "--moderator"]).await.ok();
+    until("its power", async || guest.state("m.room.power_levels", "").await["users"][osaka.user("osaka")] == 50).await;
     tokyo.venue.kill().await;
     guest.say("!sc host osaka", &[]).await;
     osaka.venue.becomes(HOSTING, "home").await;
-    guest.say("!sc end", &[]).await;
-    osaka.venue.becomes("/conversations/0/phase", "ended").await;
+    guest.say("!sc pause", &[]).await;
+    osaka.venue.becomes("/conversations/0/phase", "paused").await;
+
+    // A host that leaves hands the talk back.
+    tokyo.venue.restart().await;
+    tokyo.venue.becomes(HOSTING, "follower").await;
+    osaka.venue.run(&["unfollow", "lobby"]).await.ok();
+    tokyo.venue.becomes(HOSTING, "home").await;
 }
 
 #[tokio::test]
@@ -134,8 +141,33 @@ async fn kicking_a_venue_s_host_takes_all_its_robots_out_until_it_is_invited() {
         owner.sees_member(&puppet, "join").await;
         owner.asks("hello again", &[]).await;
     }
+    for command in [["unfollow", "room"], ["follow", &room]] {
+        site.venue.run(&command).await.ok();
+    }
+    site.venue.becomes("/conversations/0/agents/0/participant/id", "midori").await;
+    owner.sees_member(&puppet, "join").await;
     site.venue.run(&["unfollow", "room"]).await.ok();
     for user in [&puppet, &host] {
         owner.sees_member(user, "leave").await;
     }
+}
+
+#[tokio::test]
+async fn a_tombstone_cannot_lead_a_venue_into_a_room_that_is_no_successor() {
+    let mut site = Site::start().await;
+    let mut mallory = site.person("mallory").await;
+    let theirs = mallory.makes_room(json!({"preset": "public_chat"})).await;
+    let charter = site.venue.write("band.yml", DESK);
+    site.venue.start(&["serve", "--venue", "tokyo", "--charter", &charter, "--follow", &theirs]).await;
+    let private = site.venue.reports("/conversations/0/room/id").await;
+    site.venue.becomes("/conversations/1/hosting", "home").await;
+    let as_a_venue = json!({"membership": "join", "dev.stackchan-bridge.venue": {"name": "m"}});
+    mallory.request(Method::PUT, &format!("ROOM/state/m.room.member/{}", mallory.id), as_a_venue).await;
+    mallory
+        .request(Method::PUT, "ROOM/state/m.room.tombstone/", json!({"body": "moved", "replacement_room": private}))
+        .await;
+    site.venue.process().prints("is no upgrade").await;
+    mallory.say("!sc status", &[]).await;
+    mallory.reads("Host: tokyo").await;
+    assert!(!mallory.try_join(&private).await);
 }

@@ -56,7 +56,9 @@ impl Account {
 
     /// Publishes the device's keys, and cross-signs it where that can be done.
     pub async fn sign_device(&self, recovery_key: Option<&str>) -> Result<Signing, Error> {
-        let signing = async { self.0.keys.device(&self.0.own_names().host).await?.sign_as_account(recovery_key).await };
+        let user = self.0.own_names().host;
+        let kept = self.0.settings.keys.join(&hash(user.as_str())[..32]).join("self-signing-key");
+        let signing = async { self.0.keys.device(&user).await?.sign_as_account(recovery_key, &kept).await };
         Box::pin(signing).await.map_err(|error| match error {
             RequestError::Keys(why) => Error::Config(why),
             other => Error::Config(health::explain(&self.0.homeserver, &other)),

@@ -1,5 +1,7 @@
 //! Cross-signing. Clients warn of a device that its owner has not signed, and some give it no keys at all.
 
+use std::{fs, path::Path};
+
 use matrix_sdk_crypto::{CrossSigningKeyExport, secret_storage::SecretStorageKey};
 use ruma::{
     api::client::{config::get_global_account_data, device::delete_device, keys::upload_signing_keys},
@@ -29,13 +31,25 @@ impl Device {
         }
     }
 
-    /// Never replaces an identity that the owner has.
-    pub(crate) async fn sign_as_account(&self, recovery_key: Option<&str>) -> Result<Signing, RequestError> {
+    /// Never replaces an identity that the owner has. One that is made here has no recovery key, so `kept` holds what
+    /// signs the device of the next login.
+    pub(crate) async fn sign_as_account(
+        &self,
+        recovery_key: Option<&str>,
+        kept: &Path,
+    ) -> Result<Signing, RequestError> {
         let published = self.query_keys(vec![self.user()]).await?;
         let is_only_device = published.device_keys.values().all(|devices| devices.len() <= 1);
         match recovery_key {
             Some(recovery_key) => self.sign_from_recovery(recovery_key).await?,
-            None if published.master_keys.is_empty() && is_only_device => self.publish_identity().await?,
+            None if published.master_keys.is_empty() && is_only_device => {
+                self.publish_identity().await?;
+                let made = self.machine.export_cross_signing_keys().await.map_err(failed)?;
+                let key = made.and_then(|made| made.self_signing_key.clone()).unwrap_or_default();
+                kept.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(kept, key)).map_err(failed)?;
+            }
+            // It is of no use if the owner has made another identity since.
+            None if kept.exists() => drop(self.sign_with(fs::read_to_string(kept).ok()).await),
             None => {}
         }
         self.query_keys(vec![self.user()]).await?;
@@ -68,8 +82,12 @@ impl Device {
         let name = SecretName::CrossSigningSelfSigningKey;
         let sealed = self.account_data(name.as_str()).await?;
         let sealed = Deserialize::deserialize(&sealed["encrypted"][id]).map_err(|_| no_recovery())?;
+        self.sign_with(String::from_utf8(key.decrypt(&sealed, &name).map_err(failed)?).ok()).await
+    }
+
+    async fn sign_with(&self, self_signing_key: Option<String>) -> Result<(), RequestError> {
         let mut export = CrossSigningKeyExport::default();
-        export.self_signing_key = String::from_utf8(key.decrypt(&sealed, &name).map_err(failed)?).ok();
+        export.self_signing_key = self_signing_key;
         self.machine.import_cross_signing_keys(export).await.map_err(failed)?;
         self.request(self.own_device().await?.verify().await.map_err(failed)?).await.map(drop)
     }

@@ -72,6 +72,7 @@ pub(crate) fn hear(
                     let news = FromRoom::Command {
                         by: line.sender,
                         is_moderator: state.is_moderator(&event.sender),
+                        is_admin: false,
                         text,
                         mentioned,
                         event_id: Some(line.event_id),
@@ -116,7 +117,8 @@ fn structured(
     let (_, inner) = names::split(&said.sender.id).filter(|(user, _)| *user == event.sender)?;
     let is_believable = match said.sender.kind {
         ParticipantKind::Host => inner.is_none() && state.host() == Some(&event.sender),
-        ParticipantKind::Agent | ParticipantKind::Person => inner.is_some(),
+        // An id with a $ is a person's line's, which only the host has a reason to repeat.
+        ParticipantKind::Agent | ParticipantKind::Person => inner.is_some() && !said.event_id.as_str().starts_with('$'),
     };
     let agent = state.agents_of(&event.sender).into_iter().find(|agent| agent.id == said.sender.id);
     let venue = agent.map_or_else(|| names::room_id(&event.sender, None), |agent| agent.venue.host);

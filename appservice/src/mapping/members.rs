@@ -21,8 +21,6 @@ pub(crate) struct Standing<'a> {
     /// A puppet has one. An account has all of the venue's.
     pub(crate) agents: Vec<&'a Puppet>,
     pub(crate) avatar: Option<OwnedMxcUri>,
-    /// Who a moderator has said is to host, where no state says so.
-    pub(crate) preferred_host: Option<&'a UserId>,
     /// The venue is leaving, and the user stays.
     pub(crate) is_retiring: bool,
 }
@@ -46,9 +44,18 @@ pub(crate) fn member_content(names: &Names, state: &RoomState, user: &UserId, st
     set(CARDS, (!cards.is_empty()).then(|| cards.into()));
     if user == names.host {
         set(ACCOUNT, names.is_account().then(|| json!({ "name": names.venue, "paceMs": names.pace_ms() })));
-        if state.appointed_host().is_none() || standing.is_retiring {
-            set(HOST_CLAIM, Some(claim(names, standing.preferred_host.or(state.host()))));
+        if state.appointed_host().is_none() {
+            set(
+                HOST_CLAIM,
+                Some(claim(
+                    names,
+                    state.preferred_host.as_deref().filter(|host| !state.has_gone(host)).or(state.host()),
+                )),
+            );
         }
+    }
+    if standing.is_retiring && state.claims.contains_key(user) {
+        content.insert(HOST_CLAIM.to_owned(), false.into());
     }
     if let Some(puppet) = standing.agents.first().filter(|_| !names.is_account()) {
         content.insert("displayname".to_owned(), puppet_name(names, &puppet.card).into());

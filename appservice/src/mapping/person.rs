@@ -13,6 +13,9 @@ use crate::{
     names,
 };
 
+/// Further ones are left out, so that a message cannot swell.
+const MOST_PILLS: usize = 32;
+
 /// Why a person's message is of no use to robots.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Unheard {
@@ -65,8 +68,11 @@ pub(super) fn line(
 
 /// What follows `!sc`, also as a Japanese keyboard or a phone's capitals and spaces give it.
 pub(super) fn command(line: &ConversationEvent) -> Option<&str> {
-    let is_blank = |c: char| c.is_whitespace() || matches!(c, '\u{200b}'..='\u{200f}' | '\u{feff}');
-    let text = line.text()?.trim_start_matches(is_blank).strip_prefix(['!', '！'])?.trim_start_matches(is_blank);
+    // It may be addressed to someone first.
+    let addressed =
+        line.targets.first().and_then(|target| line.text()?.strip_prefix(&target.name)?.strip_prefix([':', '：', ' ']));
+    let text =
+        addressed.or(line.text())?.trim_start_matches(is_blank).strip_prefix(['!', '！'])?.trim_start_matches(is_blank);
     let rest = text.strip_prefix(['s', 'S', 'ｓ', 'Ｓ'])?.strip_prefix(['c', 'C', 'ｃ', 'Ｃ'])?;
     // Japanese follows with no space, but !score is some other bot's.
     let goes_on = |c: char| c.is_ascii_alphanumeric() || matches!(c, '-' | '_' | 'ａ'..='ｚ' | 'Ａ'..='Ｚ');
@@ -110,12 +116,21 @@ fn words(state: &RoomState, event: &RoomEvent, mentioned: &mut Vec<OwnedUserId>)
             if content["filename"].as_str().is_some_and(|name| name != body) => {}
         _ => return None,
     }
+    let mut pills = 0;
     let mut name_of = |user: &UserId| {
-        mentioned.push(user.to_owned());
-        match &state.agents_of(user)[..] {
+        pills += 1;
+        if pills > MOST_PILLS {
+            return String::new();
+        }
+        if mentioned.iter().all(|known| known != user) {
+            mentioned.push(user.to_owned());
+        }
+        let name = match &state.agents_of(user)[..] {
             [agent] if names::is_bridged(user) => agent.card.display_name.clone(),
             _ => state.person(user).name,
-        }
+        };
+        // Or a name such as "!sc end" would turn a moderator's mention of it into a command.
+        name.replace(['!', '！'], "")
     };
     let formatted = content["formatted_body"].as_str().filter(|_| content["format"] == "org.matrix.custom.html");
     let text = formatted.and_then(|html| html::words(html, &mut name_of));
@@ -145,6 +160,10 @@ fn participants_of(state: &RoomState, user: &UserId, text: &str) -> Vec<Particip
     }
     let named = agents.into_iter().map(|agent| (agent.id, agent.card.display_name));
     named.map(|(id, name)| ParticipantRef { id, name, kind: ParticipantKind::Agent }).collect()
+}
+
+fn is_blank(c: char) -> bool {
+    c.is_whitespace() || matches!(c, '\u{200b}'..='\u{200f}' | '\u{feff}')
 }
 
 fn is_too_large(content: &Value) -> bool {

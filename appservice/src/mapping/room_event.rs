@@ -1,10 +1,13 @@
-use std::time::SystemTime;
+use std::{collections::HashMap, time::SystemTime};
 
 use ruma::{OwnedRoomId, OwnedUserId, ServerName, UserId};
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, value::RawValue};
 
 use super::{CREATE, MEMBER, REDACTION};
+
+/// A store wraps an event in a few more levels, and must be able to read it back.
+const MOST_DEPTH: usize = 64;
 
 /// A Matrix event, with its content left as it came.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -18,24 +21,26 @@ pub(crate) struct RoomEvent {
     #[serde(default)]
     pub(crate) content: Value,
     pub(crate) origin_server_ts: Option<u64>,
-    #[serde(default)]
-    unsigned: Value,
+    /// Left unread, since it repeats what others wrote, and that must not make this event unreadable.
+    unsigned: Option<Box<RawValue>>,
     /// Up to room version 10 it stands here, and from 11 in the content.
-    redacts: Option<Value>,
+    redacts: Option<Box<RawValue>>,
     /// Some homeservers put it here, and others in `unsigned`.
-    #[serde(default)]
-    invite_room_state: Value,
+    invite_room_state: Option<Box<RawValue>>,
 }
 
 impl RoomEvent {
     pub(crate) fn parse(json: &str) -> Option<Self> {
-        serde_json::from_str(json).inspect_err(|_| tracing::debug!("skipped a malformed Matrix event")).ok()
+        let mut event: Self =
+            serde_json::from_str(json).inspect_err(|_| tracing::debug!("skipped a malformed Matrix event")).ok()?;
+        cut_at_depth(&mut event.content, MOST_DEPTH);
+        Some(event)
     }
 
     /// How long ago its homeserver took it. That needs no clock here for `own_server`'s events; but the time that an
     /// event waited in another server's queue shows only in its timestamp.
     pub(crate) fn age(&self, own_server: &ServerName) -> Option<u64> {
-        let stated = self.unsigned["age"].as_u64();
+        let stated = field::<u64>(self.unsigned.as_deref(), "age");
         if self.sender.server_name() == own_server && stated.is_some() {
             return stated;
         }
@@ -44,7 +49,7 @@ impl RoomEvent {
 
     /// For an event that is kept for a while: from then on its age comes from its timestamp.
     pub(crate) fn forget_stated_age(&mut self) {
-        self.unsigned = Value::Null;
+        self.unsigned = None;
     }
 
     pub(crate) fn invited_user(&self) -> Option<&UserId> {
@@ -55,13 +60,15 @@ impl RoomEvent {
 
     /// For an invitation: the room that its room is an upgrade of.
     pub(crate) fn predecessor_of_room(&self) -> Option<OwnedRoomId> {
-        let shown = self.unsigned["invite_room_state"].as_array().or(self.invite_room_state.as_array())?;
+        let beside = || serde_json::from_str(self.invite_room_state.as_ref()?.get()).ok();
+        let shown: Vec<Value> = field(self.unsigned.as_deref(), "invite_room_state").or_else(beside)?;
         shown.iter().find(|event| event["type"] == CREATE)?["content"]["predecessor"]["room_id"].as_str()?.parse().ok()
     }
 
     /// The id of the event that this one deletes. Where the two places disagree, only one has been checked.
     pub(crate) fn redacted_event(&self) -> Option<&str> {
-        let (outer, inner) = (self.redacts.as_ref().and_then(Value::as_str), self.content["redacts"].as_str());
+        let outer = self.redacts.as_ref().and_then(|id| serde_json::from_str(id.get()).ok());
+        let inner = self.content["redacts"].as_str();
         outer.or(inner).filter(|id| self.kind == REDACTION && inner.is_none_or(|inner| inner == *id))
     }
 
@@ -70,10 +77,24 @@ impl RoomEvent {
         self.kind == MEMBER
             && self.state_key.as_deref() == Some(user.as_str())
             && self.content["membership"] == "join"
-            && self.unsigned["prev_content"]["membership"] != "join"
+            && field::<String>(field(self.unsigned.as_deref(), "prev_content"), "membership").as_deref() != Some("join")
     }
 }
 
 pub(crate) fn unix_ms() -> u64 {
     SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_millis() as u64)
+}
+
+fn field<'a, T: Deserialize<'a>>(object: Option<&'a RawValue>, key: &str) -> Option<T> {
+    let fields: HashMap<String, &RawValue> = serde_json::from_str(object?.get()).ok()?;
+    serde_json::from_str(fields.get(key)?.get()).ok()
+}
+
+fn cut_at_depth(value: &mut Value, depth: usize) {
+    match (value, depth.checked_sub(1)) {
+        (value, None) => *value = Value::Null,
+        (Value::Array(items), Some(depth)) => items.iter_mut().for_each(|item| cut_at_depth(item, depth)),
+        (Value::Object(fields), Some(depth)) => fields.values_mut().for_each(|field| cut_at_depth(field, depth)),
+        _ => {}
+    }
 }

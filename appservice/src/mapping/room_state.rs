@@ -9,7 +9,7 @@ use stackchan_protocol::PublicCharter;
 
 use super::{
     BRIDGE, BRIDGE_KEY_START, CONVERSATION, CREATE, ENCRYPTION, JOIN_RULES, MEMBER, POWER_LEVELS, RoomEvent,
-    who_hosts::has_claim,
+    who_hosts::{has_claim, lacks_claim},
 };
 
 const ALIAS: &str = "m.room.canonical_alias";
@@ -23,6 +23,8 @@ pub(crate) struct RoomState {
     others: BTreeMap<(String, String), Held>,
     /// When each unbroken claim to host was first seen. Rewriting a member event does not make its claim younger.
     pub(crate) claims: BTreeMap<OwnedUserId, u64>,
+    /// Who a moderator has said is to host, where no state says so.
+    pub(crate) preferred_host: Option<OwnedUserId>,
 }
 
 #[derive(Debug)]
@@ -38,14 +40,21 @@ impl RoomState {
         let sent_at = event.origin_server_ts.unwrap_or(0);
         let new = Held { sender: event.sender.clone(), content: event.content.clone(), sent_at };
         let Some(key) = event.state_key.as_deref() else { return false };
-        let is_of_use = match event.kind.as_str() {
-            MEMBER => return key.parse().is_ok_and(|user| self.apply_member(user, new)),
+        if event.kind == MEMBER {
+            return key.parse().is_ok_and(|user| self.apply_member(user, new));
+        }
+        Self::is_about(event) && replace(&mut self.others, (event.kind.clone(), key.to_owned()), new)
+    }
+
+    /// Whether it is state of a kind that is kept.
+    pub(crate) fn is_about(event: &RoomEvent) -> bool {
+        event.state_key.as_deref().is_some_and(|key| match event.kind.as_str() {
+            MEMBER => true,
             CONVERSATION | JOIN_RULES | ENCRYPTION | ALIAS | POWER_LEVELS | CREATE | HISTORY | TOMBSTONE => {
                 key.is_empty()
             }
             kind => BRIDGE.contains(&kind) && key.starts_with(BRIDGE_KEY_START),
-        };
-        is_of_use && replace(&mut self.others, (event.kind.clone(), key.to_owned()), new)
+        })
     }
 
     /// Takes in a member event that this appservice has just sent, ahead of its echo.
@@ -73,6 +82,11 @@ impl RoomState {
     pub(crate) fn was_removed(&self, user: &UserId) -> bool {
         let by_another = self.members.get(user).is_some_and(|held| held.sender != user);
         by_another && matches!(self.membership(user), "leave" | "ban")
+    }
+
+    /// Whether the user has been in the room, or invited, and no longer is.
+    pub(crate) fn has_gone(&self, user: &UserId) -> bool {
+        self.members.contains_key(user) && matches!(self.membership(user), "leave" | "ban")
     }
 
     pub(crate) fn removed_users(&self) -> impl Iterator<Item = &UserId> {
@@ -120,6 +134,10 @@ impl RoomState {
         Some((room, self.sender_of(TOMBSTONE)?.server_name().to_string()))
     }
 
+    pub(crate) fn succeeds(&self, room: &ruma::RoomId) -> bool {
+        self.content(CREATE)["predecessor"]["room_id"] == room.as_str()
+    }
+
     pub(crate) fn charter(&self) -> Option<PublicCharter> {
         PublicCharter::deserialize(&self.content(CONVERSATION)["charter"]).ok()
     }
@@ -133,15 +151,29 @@ impl RoomState {
         self.members.iter().filter(|(_, held)| held.content["membership"] == "join").map(|(user, held)| (&**user, held))
     }
 
+    /// A change of profile wipes a claim for a moment, and must not move the host.
     fn apply_member(&mut self, user: OwnedUserId, new: Held) -> bool {
-        let (claims, sent_at) = (has_claim(&new.content), new.sent_at);
-        let is_taken = replace(&mut self.members, user.clone(), new);
-        if is_taken && claims {
-            self.claims.entry(user).or_insert(sent_at);
-        } else if is_taken {
-            self.claims.remove(&user);
+        let (old, sent_at) = (self.member_content(&user), new.sent_at);
+        let is_a_new_profile = ["displayname", "avatar_url"].iter().any(|key| old[key] != new.content[key]);
+        let (claims, is_wiped) = (has_claim(&new.content), is_a_new_profile && lacks_claim(&new.content));
+        if !replace(&mut self.members, user.clone(), new) {
+            return false;
         }
-        is_taken
+        if claims {
+            self.claims.entry(user).or_insert(sent_at);
+        } else if !is_wiped && self.claims.remove(&user).is_some() {
+            self.preferred_host.take_if(|preferred| *preferred == user);
+        }
+        true
+    }
+
+    /// Gives a state that has just been fetched the seniority that was known before.
+    pub(crate) fn recall_claims(&mut self, known: &BTreeMap<OwnedUserId, u64>) {
+        for (user, since) in known {
+            if self.claims.contains_key(user) || lacks_claim(self.member_content(user)) {
+                self.claims.insert(user.clone(), *since);
+            }
+        }
     }
 }
 

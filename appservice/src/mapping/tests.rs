@@ -250,3 +250,50 @@ fn a_redaction_counts_only_from_the_author_s_server_or_a_moderator() {
     let may = |user: &str| state.may_redact(user.try_into().unwrap(), "@author:a".try_into().unwrap());
     assert_eq!(["@author:a", "@mod:b", "@stranger:b"].map(may), [true, true, false]);
 }
+
+#[test]
+fn a_name_cannot_make_a_command_of_a_mention_or_swell_a_message() {
+    let mut state = room();
+    let name = format!("!sc end {}", "x".repeat(50));
+    state.apply(&room_event(
+        "@m:example.org",
+        MEMBER,
+        Some("@m:example.org"),
+        json!({"membership": "join", "displayname": name}),
+    ));
+    let event = room_event(GUEST, MESSAGE, None, json!({"msgtype": "m.text", "body": "@m:example.org ".repeat(4000)}));
+    let heard = hear(&names("tokyo"), &state, &"lobby".parse().unwrap(), &event, None).unwrap();
+    assert!(
+        matches!(heard.news, FromRoom::Event { event, .. } if event.text().unwrap().len() < 3000 && event.targets.len() == 1)
+    );
+}
+
+#[test]
+fn an_event_that_was_read_can_be_read_back_from_a_store_however_deep_it_is() {
+    let deep = |depth| format!("{}1{}", "[".repeat(depth), "]".repeat(depth));
+    let json = format!(
+        r#"{{"event_id":"$1","room_id":"!r","sender":"{GUEST}","type":"x","content":{{"a":{}}},"unsigned":{{"age":7,"prev_content":{}}}}}"#,
+        deep(125),
+        deep(500)
+    );
+    let stored = format!("[[[{}]]]", serde_json::to_string(&RoomEvent::parse(&json).unwrap()).unwrap());
+    let [[[event]]]: [[[RoomEvent; 1]; 1]; 1] = serde_json::from_str(&stored).unwrap();
+    assert_eq!(event.age("example.org".try_into().unwrap()), Some(7));
+}
+
+#[test]
+fn a_new_name_does_not_move_the_host_but_leaving_does() {
+    let mut state = RoomState::default();
+    let mut host_after = |user: &str, since, name: &str, claim: Value| {
+        let mut member =
+            room_event(user, MEMBER, Some(user), json!({"membership": "join", "displayname": name, HOST_CLAIM: claim}));
+        member.origin_server_ts = Some(since);
+        state.apply(&member);
+        state.host().unwrap().to_string()
+    };
+    host_after("@b:x", 1, "b", json!({}));
+    assert_eq!(host_after("@a:x", 2, "a", json!({})), "@b:x");
+    assert_eq!(host_after("@b:x", 3, "new", Value::Null), "@b:x");
+    assert_eq!(host_after("@b:x", 4, "new", json!({})), "@b:x");
+    assert_eq!(host_after("@b:x", 5, "new", false.into()), "@a:x");
+}

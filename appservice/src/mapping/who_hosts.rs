@@ -6,9 +6,9 @@ use serde_json::Value;
 use super::{CONVERSATION, HOST_CLAIM, RoomState};
 
 impl RoomState {
-    /// The host that the room's state names, which only moderators can write.
+    /// The host that the room's state names, which only moderators can write. One that has gone hosts no more.
     pub(crate) fn appointed_host(&self) -> Option<&UserId> {
-        self.content(CONVERSATION)["host"].as_str()?.try_into().ok()
+        <&UserId>::try_from(self.content(CONVERSATION)["host"].as_str()?).ok().filter(|host| !self.has_gone(host))
     }
 
     /// A claim is as old as its event, since a time that it stated itself could be anything. A venue that comes later
@@ -20,10 +20,17 @@ impl RoomState {
             claimants().any(|(claimant, _)| Some(claimant.as_str()) == other && claimant != user)
         };
         let oldest = || claimants().filter(|(user, _)| !gives_way(user)).min_by_key(|(user, since)| (**since, *user));
-        self.appointed_host().or_else(|| oldest().or_else(|| claimants().next()).map(|(user, _)| &**user))
+        let preferred = || claimants().find(|(user, _)| self.preferred_host.as_ref() == Some(*user));
+        self.appointed_host()
+            .or_else(|| preferred().or_else(oldest).or_else(|| claimants().next()).map(|(user, _)| &**user))
     }
 }
 
 pub(super) fn has_claim(member: &Value) -> bool {
     member["membership"] == "join" && (member[HOST_CLAIM].is_object() || member[HOST_CLAIM] == true)
+}
+
+/// A venue that leaves writes `false` instead.
+pub(super) fn lacks_claim(member: &Value) -> bool {
+    member["membership"] == "join" && member[HOST_CLAIM].is_null()
 }

@@ -4,7 +4,7 @@ use ruma::{RoomId, UserId};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use stackchan_link::Binding;
-use stackchan_protocol::{Access, MatrixSpec, ParticipantId, PublicCharter};
+use stackchan_protocol::{Access, MatrixSpec, ParticipantId, PublicCharter, shorten};
 use stackchan_store::{Batch, Result};
 
 use super::{Attempt, Portal};
@@ -14,6 +14,8 @@ use crate::{
     names,
     venue_tokens::hash,
 };
+
+const TOPIC_CHARS: usize = 500;
 
 impl Portal {
     /// Run on entering, and whenever the state has changed. What is right already is left alone.
@@ -40,7 +42,9 @@ impl Portal {
     pub(super) async fn move_host(&self, room: &RoomId, venue: &ParticipantId) -> Attempt<()> {
         let venue = self.names.to_room(venue);
         let Some((user, None)) = names::split(&venue) else { return Ok(()) };
-        self.update(Batch::default(), |stored| stored.preferred_host = Some(user.to_owned()))?;
+        self.state().preferred_host = Some(user.to_owned());
+        self.note_lasting_state()?;
+        self.gateway_needs_view.notify_one();
         let mut content = self.state().content(CONVERSATION).as_object().cloned().unwrap_or_default();
         content.insert("host".to_owned(), user.as_str().into());
         self.put_if_allowed(room, (CONVERSATION, ""), content.into()).await?;
@@ -71,18 +75,30 @@ impl Portal {
                 self.put_if_allowed(room, (ENCRYPTION, ""), encryption()).await?;
             }
         }
-        let (preferred, is_encrypted) = {
-            let stored = lock(&self.stored);
-            (stored.preferred_host.clone(), stored.is_encrypted)
+        let is_encrypted = lock(&self.stored).is_encrypted;
+        let (appointed, preferred) = {
+            let state = self.state();
+            (
+                state.appointed_host().map(UserId::to_owned),
+                state.preferred_host.clone().filter(|host| !state.has_gone(host)),
+            )
         };
-        let appointed = self.state().appointed_host().map(UserId::to_owned);
+        let is_vacant = appointed.is_none();
         let host = appointed.or(preferred).unwrap_or_else(|| self.names.host.clone());
         let content = mapping::conversation_content(&host, charter, is_encrypted);
         let is_ours = host == self.names.host;
         // While another venue hosts, only what was written here is this venue's to bring up to date.
         let is_ours_to_write = is_ours || self.state().sender_of(CONVERSATION).is_none_or(|by| by == self.names.host);
-        if is_ours_to_write && (!self.is_serving() || is_encrypted) {
+        if is_ours_to_write && (!self.is_serving() || is_encrypted || is_vacant) {
+            let old_purpose = self.state().charter().map(|old| old.charter().purpose.clone());
             self.put_if_allowed(room, (CONVERSATION, ""), content).await?;
+            let topic = topic_of(charter, is_encrypted);
+            // A topic that a moderator has set stays until the purpose changes.
+            if old_purpose
+                .is_some_and(|old| old.as_ref() != charter.charter().purpose.as_ref().filter(|_| !is_encrypted))
+            {
+                self.put_if_allowed(room, ("m.room.topic", ""), json!({ "topic": topic.unwrap_or_default() })).await?;
+            }
         }
         if is_ours && !self.is_serving() && self.state().is_public() != (matrix.access == Access::Public) {
             self.put_if_allowed(room, (JOIN_RULES, ""), join_rules(matrix)).await?;
@@ -119,4 +135,13 @@ pub(super) fn join_rules(matrix: &MatrixSpec) -> Value {
 
 pub(super) fn encryption() -> Value {
     json!({ "algorithm": "m.megolm.v1.aes-sha2" })
+}
+
+pub(super) fn topic_of(charter: &PublicCharter, is_encrypted: bool) -> Option<String> {
+    charter
+        .charter()
+        .purpose
+        .as_ref()
+        .filter(|_| !is_encrypted)
+        .map(|purpose| shorten(purpose, TOPIC_CHARS).into_owned())
 }

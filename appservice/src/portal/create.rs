@@ -8,15 +8,13 @@ use ruma::{
     },
 };
 use serde_json::{Value, json};
-use stackchan_protocol::{MatrixSpec, PublicCharter, shorten};
+use stackchan_protocol::{MatrixSpec, PublicCharter};
 
 use super::{Attempt, Portal, Setback, charter, enter::fetch_state};
 use crate::{
     mapping::{self, BRIDGE, CONVERSATION, ENCRYPTION, JOIN_RULES},
     raw,
 };
-
-const TOPIC_CHARS: usize = 500;
 
 impl Portal {
     /// The alias is looked up first, so that a crash or a lost store never makes a second room.
@@ -45,8 +43,7 @@ impl Portal {
         let names = &self.names;
         let mut request = create_room::Request::new();
         request.name = Some(format!("{} ({})", self.conversation, names.venue));
-        let purpose = charter.charter().purpose.as_ref().filter(|_| !matrix.encrypted);
-        request.topic = purpose.map(|purpose| shorten(purpose, TOPIC_CHARS).into_owned());
+        request.topic = charter::topic_of(charter, matrix.encrypted);
         request.room_version.clone_from(&self.hub.settings.room_version);
         request.preset = Some(RoomPreset::PrivateChat);
         // Any member may invite, so that an admitted venue can bring its own puppets.

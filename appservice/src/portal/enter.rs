@@ -16,7 +16,7 @@ use stackchan_link::{Answer, Binding};
 use stackchan_protocol::ConversationId;
 use stackchan_store::{Batch, Result};
 
-use super::{Attempt, Portal, Setback, stored::Place};
+use super::{Attempt, Portal, Setback};
 use crate::{
     health,
     homeserver::RequestError,
@@ -32,7 +32,8 @@ pub(crate) async fn join_to_follow(hub: &Hub, venue: &Venue, room: &str) -> std:
     let names = &venue.names;
     let entering = async {
         venue.profiles.make_ready(hub, names, None).await?;
-        let portal = resolve(hub, room).await.and_then(|id| venue.portal_in(&id));
+        let resolved = resolve(hub, room).await;
+        let portal = resolved.as_ref().and_then(|id| venue.portal_in(id));
         // The gateway knows an upgraded room by its first id.
         match portal.and_then(|portal| Some((lock(&portal.stored).binding.clone()?, portal.conversation.clone()))) {
             Some((Binding::Follow { room }, name)) => return Ok(Answer::Joined { room, name }),
@@ -40,9 +41,10 @@ pub(crate) async fn join_to_follow(hub: &Hub, venue: &Venue, room: &str) -> std:
                 let why = "this venue made that room itself; run it with its charter rather than follow it";
                 return Err(Setback::Room(why.to_owned()));
             }
-            None => venue.check_room_cap(hub).map_err(Setback::Room)?,
+            None => venue.check_room_cap(hub, resolved.as_deref()).map_err(Setback::Room)?,
         }
         let id = join(hub, &names.host, room).await?;
+        venue.note_stray(hub, &id, true)?;
         let state = fetch_state(hub, &names.host, &id).await?;
         let from_alias = || state.alias().or(Some(room))?.strip_prefix('#')?.split(':').next()?.parse().ok();
         let name = state.charter().map(|charter| charter.charter().band.clone()).or_else(from_alias);
@@ -66,51 +68,41 @@ impl Portal {
                 room.parse().map_err(|_| Setback::Room(format!("{room} is no room id")))?
             }
         };
+        if let Some(other) = self.venue.portal_in(&room).filter(|_| self.room().is_none()) {
+            return Err(Setback::Room(format!("the venue is in that room already, as {}", other.conversation)));
+        }
         self.update(Batch::default(), |stored| stored.place.room = Some(room.clone()))?;
+        self.venue.note_stray(&self.hub, &room, false)?;
         self.hub.route(Some(room.clone()), self);
 
         match self.load_state(&room).await {
             Err(Setback::Request(error)) if error.is_final() => *self.state() = RoomState::default(),
             result => result?,
         }
-        if !self.state().is_joined(&self.names.host) {
+        let was_in = self.state().is_joined(&self.names.host);
+        if !was_in {
             self.join_with_host(&room).await?;
             self.load_state(&room).await?;
         }
-        self.update(Batch::default(), |stored| stored.place.has_entered = true)?;
+        self.check_succession(&room, was_in).await?;
+        self.update(Batch::default(), |stored| {
+            let place = &mut stored.place;
+            (place.has_entered, place.is_shut_out, place.has_invitation) = (true, false, false);
+        })?;
         if lock(&self.stored).is_encrypted {
             // Others can only encrypt for a device whose keys are out.
             self.hub.keys.device(&self.names.host).await?;
         }
-        if self.state().successor().is_none() {
+        if self.successor().is_none() {
             self.mend_state(&room).await?;
         }
         Ok(room)
     }
 
-    /// Goes on in the room that has replaced this one, with the same host and charter.
-    pub(super) fn follow_upgrade(&self) -> Attempt<()> {
-        let state = self.state();
-        let Some((room, via)) = state.successor() else { return Ok(()) };
-        let (host, charter) = (state.host().map(ToOwned::to_owned), state.charter());
-        let others = state.users_of_other_venues(&self.names).filter(|user| state.venue_of(user).is_some());
-        let to_bring_along = others.map(ToString::to_string).collect();
-        drop(state);
-        tracing::info!("the room of {} has been upgraded to {room}", self.key);
-        self.update(Batch::default(), |stored| {
-            stored.place = Place { room: Some(room), via: Some(via), to_bring_along, ..Place::default() };
-            stored.preferred_host = host;
-            stored.told_charter = stored.told_charter.take().filter(|_| stored.is_encrypted).or(charter);
-        })?;
-        *self.state() = RoomState::default();
-        Err(Setback::Moved)
-    }
-
     pub(super) async fn load_state(&self, room: &RoomId) -> Attempt<()> {
         let mut state = fetch_state(&self.hub, &self.names.host, room).await?;
-        for (user, since) in &lock(&self.stored).place.claims {
-            state.claims.get_mut(user).into_iter().for_each(|seen| *seen = (*seen).min(*since));
-        }
+        state.preferred_host.clone_from(&lock(&self.stored).preferred_host);
+        state.recall_claims(&lock(&self.stored).place.claims);
         *self.state() = state;
         self.note_lasting_state()?;
         self.gateway_needs_view.notify_one();
@@ -122,12 +114,15 @@ impl Portal {
         let state = self.state();
         let own = state.removed_users().filter(|user| self.names.owns(user) && *user != self.names.host);
         let removed = own.map(|user| self.venue.profiles.agent_of(user)).collect::<Result<Vec<_>>>()?;
-        let (is_encrypted, claims) = (state.is_encrypted(), state.claims.clone());
+        let is_encrypted = state.is_encrypted();
+        let hosting = state.is_joined(&self.names.host).then(|| (state.claims.clone(), state.preferred_host.clone()));
         drop(state);
         self.update(Batch::default(), |stored| {
             stored.removed.extend(removed.into_iter().flatten());
             stored.is_encrypted |= is_encrypted;
-            stored.place.claims = claims;
+            if let Some(hosting) = hosting {
+                (stored.place.claims, stored.preferred_host) = hosting;
+            }
         })
     }
 
@@ -167,17 +162,24 @@ impl Portal {
     /// A venue that was put out stays out, and so does an account whose owner has left the room.
     async fn join_with_host(&self, room: &RoomId) -> Attempt<()> {
         let (host, place) = (&self.names.host, lock(&self.stored).place.clone());
-        let stays_out = self.state().was_removed(host) || (place.has_entered && self.names.is_account());
+        let stays_out = self.state().was_removed(host)
+            || (place.is_shut_out && !place.has_invitation)
+            || (place.has_entered && self.names.is_account());
         if !stays_out {
             let address = place.via.as_ref().map_or(room.to_string(), |via| format!("{room}?via={via}"));
             match join(&self.hub, host, &address).await {
                 Err(Setback::Room(_)) if place.has_entered => {}
-                Err(Setback::Room(_)) if place.via.is_some() => {
+                Err(Setback::Room(_)) if place.predecessor.is_some() => {
                     return Err(Setback::Room(format!("it has been upgraded; invite {host} to the new room")));
                 }
                 joined => return joined.map(drop),
             }
         }
+        self.update(Batch::default(), |stored| {
+            stored.place.is_shut_out = true;
+            // One that came during this try has not been used.
+            stored.place.has_invitation &= stays_out || !place.has_invitation;
+        })?;
         self.withdraw(room).await?;
         let remedy = if self.names.is_account() { "joining it again" } else { "a new invitation" };
         Err(Setback::Room(format!("{host} is no longer in the room; {remedy} brings the venue back")))

@@ -50,6 +50,11 @@ impl Portal {
         Ok(portal)
     }
 
+    /// It lets a host that has been put out come back.
+    pub(crate) fn note_invitation_of_host(&self) -> Result<()> {
+        self.update(Batch::default(), |stored| stored.place.has_invitation = true)
+    }
+
     /// Has the gateway ask the agent in, even if a moderator has put it out before.
     pub(crate) fn readmit(&self, agent: AgentId, invitation: Option<&RoomEvent>) -> Result<()> {
         if let Some(invitation) = invitation {

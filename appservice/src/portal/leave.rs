@@ -66,7 +66,7 @@ impl Portal {
     }
 
     /// A user that is not in the room is refused, which is as good.
-    async fn leave(&self, room: &RoomId, user: &UserId) -> Attempt<()> {
+    pub(super) async fn leave(&self, room: &RoomId, user: &UserId) -> Attempt<()> {
         self.hub.homeserver.make_ready(user).await?;
         match self.hub.homeserver.as_user(user, leave_room::v3::Request::new(room.to_owned())).await {
             Ok(_) => self.state().assume_member(user, json!({ "membership": "leave" })),

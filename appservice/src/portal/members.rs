@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use ruma::{RoomId, UserId};
+use serde_json::Value;
 use stackchan_protocol::AgentId;
 use stackchan_store::{Batch, Result, Store, Table};
 
@@ -76,31 +77,33 @@ impl Portal {
     }
 
     pub(super) async fn put_member(&self, room: &RoomId, user: &UserId, is_retiring: bool) -> Attempt<()> {
-        let is_its_agent = |puppet: &&Puppet| self.names.puppet(&puppet.card.agent_id) == user;
-        let agents: Vec<_> = lock(&self.puppets).values().filter(is_its_agent).cloned().collect();
-        let preferred_host = lock(&self.stored).preferred_host.clone();
-        let standing = Standing {
-            agents: agents.iter().collect(),
-            avatar: self.venue.profiles.avatar_of(user)?,
-            preferred_host: preferred_host.as_deref(),
-            is_retiring,
-        };
-        let (content, has_a_new_claim) = {
-            let state = self.state();
-            let content = mapping::member_content(&self.names, &state, user, &standing);
-            // Only an invitation or a join brings the host in, never a write of its member event.
-            if *state.member_content(user) == content || (user == self.names.host && !state.is_joined(user)) {
-                return Ok(());
-            }
-            let has_a_new_claim = content.get(HOST_CLAIM).is_some() && !state.claims.contains_key(user);
-            (content, has_a_new_claim)
-        };
+        if let Some(limit) = self.hub.homeserver.limit()
+            && self.member_change(user, is_retiring)?.is_some()
+        {
+            // The event is its owner's too, who may have just changed their name, or left.
+            limit.ready().await;
+            self.load_state(room).await?;
+        }
+        let Some(content) = self.member_change(user, is_retiring)? else { return Ok(()) };
+        let has_a_new_claim = content[HOST_CLAIM].is_object() && !self.state().claims.contains_key(user);
         self.put_state(room, user, (MEMBER, user.as_str()), content).await?;
         if has_a_new_claim {
             // Its age, which decides who hosts, is the homeserver's to say.
             self.load_state(room).await?;
         }
         Ok(())
+    }
+
+    fn member_change(&self, user: &UserId, is_retiring: bool) -> Result<Option<Value>> {
+        let is_its_agent = |puppet: &&Puppet| self.names.puppet(&puppet.card.agent_id) == user;
+        let agents: Vec<_> = lock(&self.puppets).values().filter(is_its_agent).cloned().collect();
+        let standing =
+            Standing { agents: agents.iter().collect(), avatar: self.venue.profiles.avatar_of(user)?, is_retiring };
+        let state = self.state();
+        let content = mapping::member_content(&self.names, &state, user, &standing);
+        // Only an invitation or a join brings the host in, never a write of its member event.
+        let is_out = user == self.names.host && !state.is_joined(user);
+        Ok((*state.member_content(user) != content && !is_out).then_some(content))
     }
 }
 

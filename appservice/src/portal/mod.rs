@@ -14,6 +14,7 @@ mod send;
 mod stored;
 mod trouble;
 mod typing;
+mod upgrade;
 
 use std::{
     collections::BTreeMap,
@@ -29,7 +30,7 @@ pub(crate) use enter::{fetch_state, join, join_to_follow};
 pub(crate) use invite::invite;
 use ruma::OwnedRoomId;
 use stackchan_link::{Backoff, Binding, Down, Level, Notice, RoomInfo};
-use stackchan_protocol::{AgentId, Alive, ConversationId, FromRoom, RoomView, ToRoom, VenueName};
+use stackchan_protocol::{AgentId, Alive, ConversationId, FromRoom, Language, RoomView, ToRoom, VenueName};
 use stackchan_store::{Batch, Outbox, Result, Store};
 use tokio::sync::{Notify, watch};
 
@@ -72,8 +73,11 @@ pub(crate) struct Portal {
     state: Mutex<RoomState>,
     /// The view that the gateway was last sent.
     shown: Mutex<Option<RoomView>>,
+    people_s_language: Mutex<Option<Language>>,
     info: watch::Sender<RoomInfo>,
     is_serving: AtomicBool,
+    /// The gateway that is linked now runs this conversation.
+    is_running: AtomicBool,
     /// Since when the sender has been at its present job.
     busy_since: Mutex<Option<Instant>>,
     rebound: Notify,
@@ -123,8 +127,10 @@ impl Portal {
             thinker: watch::Sender::default(),
             state: Mutex::default(),
             shown: Mutex::default(),
+            people_s_language: Mutex::default(),
             info: watch::Sender::default(),
             is_serving: AtomicBool::new(false),
+            is_running: AtomicBool::new(false),
             busy_since: Mutex::default(),
             rebound: Notify::new(),
             sender_has_chores: Notify::new(),
@@ -136,17 +142,32 @@ impl Portal {
         Ok(portal)
     }
 
+    /// A gateway that has just linked learns of the rooms that it is in, including those that it no longer runs.
+    pub(crate) fn greet_gateway(&self) {
+        self.is_running.store(false, Ordering::Relaxed);
+        if let Some(room) = self.room() {
+            let info = RoomInfo { id: Some(room.to_string()), ..self.info() };
+            self.venue.notify(&Notice::Room { conversation: self.conversation.clone(), info });
+        }
+    }
+
     pub(crate) fn bind(&self, binding: Binding) -> Result<()> {
+        self.is_running.store(true, Ordering::Relaxed);
         *lock(&self.shown) = None;
         self.gateway_needs_view.notify_one();
         self.venue.notify(&Notice::Room { conversation: self.conversation.clone(), info: self.info() });
         if lock(&self.stored).binding.as_ref() == Some(&binding) {
             return Ok(());
         }
+        let mut abandoned = None;
         self.update(Batch::default(), |stored| match (&stored.binding, &binding) {
             (Some(Binding::Host { .. }), Binding::Host { .. }) => stored.binding = Some(binding),
-            _ => stored.start_over(Some(binding)),
+            _ => {
+                abandoned = stored.place.room.take();
+                stored.start_over(Some(binding));
+            }
         })?;
+        abandoned.map_or(Ok(()), |room| self.venue.note_stray(&self.hub, &room, true))?;
         self.enter_again();
         Ok(())
     }

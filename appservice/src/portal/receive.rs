@@ -20,7 +20,7 @@ use super::{
 };
 use crate::{
     crypto::Decrypted,
-    mapping::{self, CONVERSATION, ENCRYPTED, Heard, PREVIOUS, RoomEvent},
+    mapping::{self, CONVERSATION, ENCRYPTED, Heard, PREVIOUS, RoomEvent, RoomState},
     metrics, names,
 };
 
@@ -36,18 +36,29 @@ struct Receiver<'a> {
     locked: Locked,
     new_keys: Option<watch::Receiver<()>>,
     deliveries: Deliveries,
+    doubts_state: bool,
 }
 
 impl Portal {
     pub(super) async fn receive_all(&self, room: &RoomId) -> Attempt<Infallible> {
         let (seen, locked) = (Seen::open(&self.hub.store, &self.key)?, Locked::open(&self.hub.store, &self.key)?);
-        let mut receiver =
-            Receiver { portal: self, room, seen, locked, new_keys: None, deliveries: Deliveries::default() };
+        let mut receiver = Receiver {
+            portal: self,
+            room,
+            seen,
+            locked,
+            new_keys: None,
+            deliveries: Deliveries::default(),
+            doubts_state: false,
+        };
         self.show_room()?;
         receiver.unlock().await?;
         receiver.catch_up().await?;
         let mut next_catch_up = self.next_catch_up();
         loop {
+            if self.from_room.count() == 0 && std::mem::take(&mut receiver.doubts_state) {
+                self.load_state(room).await?;
+            }
             self.follow_upgrade()?;
             if !self.state().is_joined(&self.names.host) {
                 return Err(Setback::Room("the venue's host is no longer in the room".to_owned()));
@@ -189,6 +200,9 @@ impl Receiver<'_> {
         if portal.state().apply(event) {
             portal.show_room()?;
             portal.mend_soon();
+        } else if RoomState::is_about(event) {
+            // Its timestamp says that it is outdated, but a timestamp is whatever a sender's server says.
+            self.doubts_state = true;
         } else if let Some(redacted) = event.redacted_event() {
             self.take_redaction(&mut batch, event, redacted)?;
         } else if event.kind == CONVERSATION && event.state_key.is_none() && is_news {
@@ -207,8 +221,8 @@ impl Receiver<'_> {
         let mut said = origin.map(|(speaker, id)| Said { speaker, event_id: Some(id), media: None });
         let mut typed = None;
         match &mut news {
-            FromRoom::Command { is_moderator, text, .. } => {
-                *is_moderator |= level == Level::Admin;
+            FromRoom::Command { is_admin, text, .. } => {
+                *is_admin = level == Level::Admin;
                 typed = Some(text.clone());
             }
             FromRoom::Event { venue: None, event: line } => {

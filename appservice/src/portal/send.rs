@@ -42,7 +42,7 @@ impl Portal {
                 queued = self.to_room.first() => Some(queued?),
                 () = self.sender_has_chores.notified() => None,
             };
-            if self.state().successor().is_some() {
+            if self.successor().is_some() {
                 // The receiver reads the old room to its end, and then moves both on.
                 return std::future::pending().await;
             }

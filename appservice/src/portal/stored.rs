@@ -49,6 +49,13 @@ pub(super) struct Place {
     /// A server to join through.
     pub(super) via: Option<String>,
     pub(super) has_entered: bool,
+    /// Its host has been put out, and comes back only when invited.
+    pub(super) is_shut_out: bool,
+    pub(super) has_invitation: bool,
+    /// The room whose tombstone led here.
+    pub(super) predecessor: Option<OwnedRoomId>,
+    /// A room that this one's tombstone names, and that has proved to be no upgrade of it.
+    pub(super) false_successor: Option<OwnedRoomId>,
     /// Those of the charter's invitations that have been sent. Someone who declines is not asked again.
     pub(super) invited: Vec<String>,
     /// The same for its moderators. One whom the room has demoted stays so.

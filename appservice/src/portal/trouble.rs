@@ -1,6 +1,6 @@
 //! Telling the room, once, that what people say is not reaching the robots.
 
-use std::{collections::VecDeque, time::Duration};
+use std::{collections::VecDeque, sync::atomic::Ordering, time::Duration};
 
 use serde::{Deserialize, Serialize};
 use stackchan_protocol::{
@@ -50,6 +50,7 @@ impl Portal {
     /// Call it once a person's `words` have been queued for the gateway.
     pub(super) fn watch_delivery(&self, deliveries: &mut Deliveries, is_fresh: bool, words: &str) -> Result<()> {
         let language = self.language(words);
+        *lock(&self.people_s_language) = Some(language);
         if !is_fresh && self.speaks_for_all() {
             return self.tell_trouble(Trouble::TooLate, language);
         }
@@ -62,7 +63,7 @@ impl Portal {
 
     pub(super) fn check_delivery(&self, deliveries: &mut Deliveries) -> Result<()> {
         let Some(delivery) = deliveries.0.pop_front() else { return Ok(()) };
-        if self.venue.outbox.is_past(delivery.number) {
+        if self.venue.outbox.is_past(delivery.number) && self.is_running.load(Ordering::Relaxed) {
             // A later failure is news again. That pictures are not read stays told.
             return self.update(Batch::default(), |stored| stored.told.retain(|trouble| *trouble == Trouble::NoWords));
         }
@@ -108,7 +109,14 @@ impl Portal {
         let stated = lock(&self.shown).as_ref().and_then(|view| view.charter.as_ref()?.charter().language);
         let own_names =
             || lock(&self.puppets).values().map(|puppet| puppet.card.display_name.clone()).collect::<String>();
-        let guess = || if sample.is_empty() { Language::of(&own_names()) } else { Language::of(sample) };
+        let last_used = *lock(&self.people_s_language);
+        let guess = || {
+            if sample.is_empty() {
+                last_used.unwrap_or_else(|| Language::of(&own_names()))
+            } else {
+                Language::of(sample)
+            }
+        };
         stated.unwrap_or_else(guess)
     }
 }

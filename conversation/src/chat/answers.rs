@@ -81,7 +81,10 @@ impl Conversation {
             false => format!("!sc host {}", venue.name),
         };
         let choices = list(self.pace.venues.iter().map(name).collect(), "");
-        format!("{}\n{choices}", language.pick("どの会場に移しますか？", "Which venue is to host?"))
+        format!(
+            "{}\n{choices}",
+            language.pick("このルームにいる会場から、1つ選んでください。", "Name one of the venues in this room:")
+        )
     }
 }
 
@@ -152,9 +155,8 @@ pub(super) fn done(language: Language, control: &Control, name: &str) -> Option<
         Control::Unmute { .. } => {
             language.pick(format!("{name}のミュートを解除しました。"), format!("{name} may speak again."))
         }
-        Control::Topic { topic } => {
-            language.pick(format!("話題を「{topic}」にしました。"), format!("The topic is now \"{topic}\"."))
-        }
+        Control::Topic { .. } => language.pick("話題を変えました。", "The topic has been changed.").to_owned(),
+        Control::Start | Control::Reopen => language.pick("会話を始めます。", "The talk goes on.").to_owned(),
         Control::MoveRequest { request, action, .. } => {
             let action = wire_name(action);
             language.pick(format!("{request}: {action} を記録しました。"), format!("{request}: {action} is recorded."))
@@ -177,6 +179,7 @@ pub(super) fn refusal(language: Language, why: &Refusal) -> String {
         Refusal::Unavailable(name) if language == Language::Ja => {
             format!("{name}はいま話せません。ミュート中か、オフラインか、言葉を作らないロボットです。")
         }
+        Refusal::Unavailable(_) => why.to_string(),
         _ => format!("{}: {why}", language.pick("できませんでした", "That was not done")),
     }
 }

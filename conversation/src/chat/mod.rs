@@ -20,6 +20,8 @@ const HONORIFICS: [&str; 6] = ["ちゃん", "さん", "くん", "君", "様", "-
 pub(crate) struct Typed {
     pub(crate) by: ParticipantRef,
     pub(crate) is_moderator: bool,
+    /// A moderator, or one whom this venue's operator trusts as much.
+    pub(crate) may_steer: bool,
     pub(crate) text: String,
     /// Whom the message mentions or replies to.
     pub(crate) mentioned: Vec<ParticipantId>,
@@ -48,8 +50,16 @@ impl Conversation {
             Some((verb, rest)) => self.carry_out(step, typed, verb, rest, language),
         };
         let reply = outcome.unwrap_or_else(|why| Some(answers::refusal(language, &why)));
-        if let Some(reply) = reply.filter(|_| is_home && (typed.is_moderator || self.may_reply(step.now))) {
+        if let Some(reply) = reply.filter(|_| is_home && (typed.may_steer || self.may_reply(step.now))) {
             self.commit_reply(step, &reply);
+        }
+    }
+
+    /// Of old commands only a move of the host still counts, since the other venues have followed it.
+    pub(crate) fn obey_person_late(&mut self, step: &mut Step, typed: &Typed) {
+        if let Some((Verb::Host, name)) = parse::split(&typed.text).filter(|_| typed.is_moderator) {
+            let _ = self.hand_over(step, name, self.language());
+            self.venues.asked_to_host_at = None;
         }
     }
 
@@ -68,7 +78,10 @@ impl Conversation {
             Verb::Status => self.answer_status(step.now, language),
             Verb::Why => self.answer_why(language),
             Verb::Requests => self.answer_requests(step.now, language),
-            _ if !typed.is_moderator && !matches!(verb, Verb::Move(_)) => answers::moderators_only(language).to_owned(),
+            // All venues must agree on a move of the host, so it takes power that all can see.
+            _ if verb == Verb::Host || (!typed.may_steer && !matches!(verb, Verb::Move(_))) => {
+                answers::moderators_only(language).to_owned()
+            }
             _ => return self.steer_by_chat(step, typed, verb, rest, language),
         };
         Ok(Some(reply))
@@ -85,7 +98,7 @@ impl Conversation {
         match control {
             Control::MoveRequest { .. } if self.has_ended() => return Err(Refusal::Ended),
             Control::MoveRequest { request, action, text } => {
-                self.move_as_person(step, typed.by.clone(), typed.is_moderator, request, action, text)?;
+                self.move_as_person(step, typed.by.clone(), typed.may_steer, request, action, text)?;
             }
             control => self.obey(step, control)?,
         }
@@ -104,11 +117,14 @@ impl Conversation {
         let mut line = ConversationEvent::new(self.id().clone(), id, typed.by.clone(), Act::Inform, words.into());
         (line.targets, line.age_ms) = (vec![member.to_ref()], Some(0));
         self.hear_event(step, &line, None);
-        if !self.venues.is_home() {
+        if !self.venues.is_home() || !(typed.may_steer || self.may_reply(step.now)) {
             return Ok(None);
         }
         let id = self.open_as_person(step, &line)?;
-        Ok(Some(answers::asked(language, &id, &line.targets[0].name)))
+        let asked = &line.targets[0];
+        let is_there = self.roster.get(&asked.id).is_some_and(|member| self.can_take_turn(member));
+        let caveat = (!is_there).then(|| answers::refusal(language, &Refusal::Unavailable(asked.name.clone())));
+        Ok(Some([answers::asked(language, &id, &asked.name)].into_iter().chain(caveat).collect::<Vec<_>>().join("\n")))
     }
 
     fn hand_over(&mut self, step: &mut Step, name: &str, language: Language) -> Outcome {
@@ -136,6 +152,8 @@ impl Conversation {
             return Some((mentioned.iter().find_map(|id| self.roster.get(id))?, text));
         };
         let rest = HONORIFICS.iter().find_map(|honorific| parse::after(rest, honorific)).unwrap_or(rest);
+        let rest =
+            rest.strip_prefix(['に', 'へ']).filter(|rest| !rest.starts_with(['ゃ', 'ゅ', 'ょ', 'ん'])).unwrap_or(rest);
         Some((member, rest.trim_start_matches(|c: char| c.is_whitespace() || ":：,、\"”」".contains(c))))
     }
 

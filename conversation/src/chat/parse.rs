@@ -30,20 +30,20 @@ pub(super) enum Verb {
 const VERBS: [(Verb, &[&str]); 16] = [
     (Verb::Help, &["help", "へるぷ", "使い方"]),
     (Verb::Who, &["who", "だれ", "誰", "参加者"]),
-    (Verb::Status, &["status", "状況", "状態"]),
+    (Verb::Status, &["status", "状況", "じょうきょう", "状態"]),
     (Verb::Why, &["why", "なぜ", "理由"]),
     (Verb::Requests, &["requests", "依頼一覧"]),
-    (Verb::Ask, &["ask", "依頼", "お願い"]),
-    (Verb::Topic, &["topic", "話題", "とぴっく"]),
+    (Verb::Ask, &["ask", "依頼", "いらい", "お願い", "おねがい"]),
+    (Verb::Topic, &["topic", "話題", "わだい", "とぴっく"]),
     (Verb::Next, &["next", "次は", "次", "つぎ"]),
-    (Verb::Unmute, &["unmute", "みゅーと解除"]),
+    (Verb::Unmute, &["unmute", "みゅーと解除", "みゅーと 解除", "みゅーとかいじょ"]),
     (Verb::Mute, &["mute", "みゅーと"]),
-    (Verb::Pause, &["pause", "stop", "一時停止"]),
-    (Verb::Start, &["start", "resume", "開始", "再開"]),
-    (Verb::End, &["end", "終了"]),
+    (Verb::Pause, &["pause", "stop", "一時停止", "いちじていし"]),
+    (Verb::Start, &["start", "resume", "開始", "かいし", "再開", "さいかい"]),
+    (Verb::End, &["end", "終了", "しゅうりょう"]),
     (Verb::Host, &["host", "司会"]),
-    (Verb::Move(RequestMove::Approve), &["承認"]),
-    (Verb::Move(RequestMove::Reject), &["却下"]),
+    (Verb::Move(RequestMove::Approve), &["承認", "しょうにん"]),
+    (Verb::Move(RequestMove::Reject), &["却下", "きゃっか"]),
 ];
 
 impl Control {
@@ -63,7 +63,13 @@ pub(super) fn split(text: &str) -> Option<(Verb, &str)> {
         return Some((Verb::Help, ""));
     }
     let words = VERBS.iter().flat_map(|(verb, words)| words.iter().map(move |word| (*verb, *word)));
-    let known = words.into_iter().find_map(|(verb, word)| Some((verb, after(text, word)?)));
+    let starting = |text| words.clone().find_map(|(verb, word)| Some((verb, after(text, word)?)));
+    // Japanese puts the verb last, as in みどりをミュート.
+    let ending = || {
+        let (object, verb) = text.trim_end_matches(FULL_STOPS).rsplit_once('を')?;
+        starting(verb).filter(|(_, rest)| ["", "して"].contains(rest)).map(|(verb, _)| (verb, object))
+    };
+    let known = starting(text).or_else(ending);
     let (verb, rest) = known.or_else(|| {
         let (word, rest) = first_word(text);
         let action = serde_json::from_value(Folded::new(word.trim_matches(FULL_STOPS)).into_text().into()).ok()?;

@@ -36,6 +36,9 @@ fn commands_are_read_as_phones_and_japanese_keyboards_give_them() {
         (" mute @ao:", mute()),
         (" Mute “ao”.", mute()),
         ("　ﾐｭｰﾄ　ao", mute()),
+        (" aoをミュートして。", mute()),
+        ("いちじていし", Control::Pause),
+        (" ミュート　解除　ao", Control::Unmute { agent: "ao".into() }),
         ("ミュート解除 ao", Control::Unmute { agent: "ao".into() }),
         (" topic: What's for lunch?", Control::Topic { topic: "What's for lunch?".into() }),
         ("話題「お昼ごはん」", Control::Topic { topic: "お昼ごはん".into() }),
@@ -103,7 +106,7 @@ fn replies_to_a_flood_of_commands_are_limited_but_not_a_moderator_s() {
 #[test]
 fn ask_is_a_line_to_that_robot_and_a_numbered_request() {
     let mut sim = talking();
-    let id = sim.person_commands(" ask サクラさん、お茶をください", false);
+    let id = sim.person_commands(" 依頼 サクラさんに、お茶をください", false);
     sim.run_until(|sim| sim.answer_to(HOME, &id).is_some());
     assert_eq!(sim.answer_to(HOME, &id).unwrap().sender.name, "サクラ");
     assert_eq!(sim.turns_of(AWAY, "サクラ").last().unwrap().reply_to.as_ref().unwrap().content, "お茶をください");

@@ -32,6 +32,8 @@ pub struct LinkStatus {
     pub not_sent: u64,
     /// Rooms that the venue has not yet got into, and why.
     pub awaited_rooms: BTreeMap<String, Option<String>>,
+    /// Conversations that do not run, and whose rooms the venue is still in.
+    pub dormant_rooms: BTreeMap<ConversationId, String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

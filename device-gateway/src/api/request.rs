@@ -50,7 +50,10 @@ pub enum Command {
     /// Follows a room from now on, across restarts.
     Follow { room: String },
     /// Leaves the room of a conversation that the venue does not run from a charter. Its record stays.
-    Unfollow { conversation: ConversationId },
+    Unfollow {
+        /// Its id, or the room as it was given to `follow`.
+        conversation: String,
+    },
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

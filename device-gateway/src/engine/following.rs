@@ -41,8 +41,7 @@ impl Engine {
         let Some(link) = &mut self.link else { return Ok(()) };
         match answer {
             Answer::Joined { room, name } if link.awaited().remove(&asked_as).is_some() => {
-                let is_same =
-                    |origin: &Origin| matches!(origin, Origin::Followed { room: known, .. } if *known == room);
+                let is_same = |origin: &Origin| matches!(origin, Origin::Followed { room: known, .. } | Origin::Invited { room: known } if *known == room);
                 let id = self.free_id(&name, is_same)?;
                 tracing::info!("following {asked_as} as the conversation {id}");
                 self.open_followed(id, Origin::Followed { asked_as, room })?;
@@ -62,6 +61,12 @@ impl Engine {
         if self.talks.get(&id).is_none() {
             self.open_talk(id.clone(), origin)?;
             self.connect_talks(vec![id]);
+        } else if let Some(talk) = self.talks.get_mut(&id).filter(|talk| matches!(talk.origin, Origin::Invited { .. }))
+        {
+            // The operator now follows a room that the venue was in only as a guest.
+            self.data.conversations.put(&mut self.batch, id.as_str(), &origin);
+            talk.origin = origin;
+            self.invite_all_idle();
         }
         Ok(())
     }
@@ -69,9 +74,10 @@ impl Engine {
     /// Opens the conversation that a person's invitation names, unless it runs already.
     pub(super) fn open_invited(&mut self, id: &ConversationId, room: &str) -> Result<()> {
         let origin = Origin::Invited { room: room.to_owned() };
-        let known = self.data.conversations.get(id.as_str())?;
-        // Any other is one that the operator no longer runs.
-        if self.talks.get(id).is_some() || known.is_some_and(|known| known != origin) {
+        // A charter that the operator no longer runs stays closed.
+        if self.talks.get(id).is_some()
+            || matches!(self.data.conversations.get(id.as_str())?, Some(Origin::Hosted { .. }))
+        {
             return Ok(());
         }
         tracing::info!("an invitation to {room} has opened the conversation {id}");
@@ -83,7 +89,9 @@ impl Engine {
 
     pub(super) fn reopen_invited(&mut self) -> Result<()> {
         for id in self.data.invited()?.into_iter().filter(|_| self.link.is_some()).collect::<Vec<_>>() {
-            self.data.conversations.get(id.as_str())?.map_or(Ok(()), |origin| self.open_talk(id, origin))?;
+            let origin =
+                self.data.conversations.get(id.as_str())?.filter(|origin| matches!(origin, Origin::Invited { .. }));
+            origin.map_or(Ok(()), |origin| self.open_talk(id, origin))?;
         }
         Ok(())
     }

@@ -21,7 +21,7 @@ impl Engine {
             Command::Revoke { agent } => self.revoke(&agent),
             Command::InviteAgent { conversation, agent, seat } => self.invite_agent(conversation, &agent, seat),
             Command::Follow { room } => self.add_room(room, to_self),
-            Command::Unfollow { conversation } => self.unfollow(&conversation),
+            Command::Unfollow { conversation } => self.unfollow(&conversation, to_self),
             Command::InviteUser { conversation, user, moderator } => {
                 return self.invite_user(conversation, user, moderator, outcome);
             }
@@ -127,13 +127,27 @@ impl Engine {
         Ok(())
     }
 
-    fn unfollow(&mut self, id: &ConversationId) -> Result<(), ApiError> {
-        self.link.as_ref().ok_or_else(no_matrix)?;
-        if !self.data.conversations.contains(id.as_str())? {
-            self.running(Some(id.clone()))?;
+    fn unfollow(&mut self, name: &str, to_self: &mpsc::Sender<Message>) -> Result<(), ApiError> {
+        let name = crate::api::room_name(name).unwrap_or_else(|_| name.to_owned());
+        if self.link.as_mut().ok_or_else(no_matrix)?.awaited().remove(&name).is_some() {
+            let mut rooms = self.data.added_rooms()?;
+            rooms.retain(|room| *room != name);
+            self.data.set_added_rooms(&mut self.batch, rooms);
+            self.enter_awaited_rooms(to_self);
+            return Ok(());
         }
+        let known = self.data.conversations.all()?;
+        let is_it = |(id, origin): &&(String, Origin)| {
+            *id == name || matches!(origin, Origin::Followed { asked_as, room } if name == *asked_as || name == *room)
+        };
+        let Some(id) = &known.iter().find(is_it).and_then(|(id, _)| id.parse().ok()) else {
+            let known: Vec<_> = known.into_iter().map(|(id, _)| id).collect();
+            let why = format!("this venue has no conversation or room {name}; it has: {}", known.join(", "));
+            return Err(ApiError::new(ApiErrorCode::NotFound, why));
+        };
         if self.talks.get(id).is_some_and(|talk| matches!(talk.origin, Origin::Hosted { .. })) {
-            let why = format!("this venue runs {id} itself; to leave its room, first start without its charter");
+            let why =
+                format!("this venue hosts {id} itself; to leave its room, first start it with another charter or room");
             return Err(ApiError::new(ApiErrorCode::Refused, why));
         }
         Ok(self.close_talk(id)?)

@@ -101,6 +101,9 @@ impl Engine {
                     tracing::info!("{by} has invited this venue to {room}; `follow` with that id accepts");
                 }
             }
+            Incoming::Ephemeral(Notice::Room { conversation, info }) if self.talks.get(&conversation).is_none() => {
+                link.status.dormant_rooms.extend(info.alias.or(info.id).map(|room| (conversation, room)));
+            }
             Incoming::Ephemeral(Notice::Room { conversation, info }) => {
                 let Some(talk) = self.talks.get_mut(&conversation).filter(|talk| talk.room != info) else {
                     return Ok(());
@@ -112,7 +115,18 @@ impl Engine {
                 }
                 talk.room = info;
             }
-            Incoming::Ephemeral(Notice::Closed { conversation }) => self.connect_talks(vec![conversation]),
+            Incoming::Ephemeral(Notice::Closed { conversation }) => {
+                link.status.dormant_rooms.remove(&conversation);
+                // If it runs, it has been opened again since, and its agents' cards went with the old room.
+                let members: Vec<_> = self
+                    .talks
+                    .get(&conversation)
+                    .into_iter()
+                    .flat_map(|talk| talk.conversation.public_members())
+                    .collect();
+                members.into_iter().for_each(|member| self.publish(&conversation, member));
+                self.connect_talks(vec![conversation]);
+            }
             Incoming::Ephemeral(Notice::Clear { through }) => {
                 if link.sending == Sending::Busy && through >= self.data.outbox.last() {
                     (link.sending, link.clearances) = (Sending::Clear, link.clearances + 1);

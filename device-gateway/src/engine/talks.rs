@@ -151,6 +151,7 @@ impl Engine {
         };
         self.talks.by_id.insert(id.clone(), talk);
         self.talks.order.push(id.clone());
+        self.link.iter_mut().for_each(|link| link.status.dormant_rooms.retain(|other, _| *other != id));
         self.data.set_running(&mut self.batch, self.talks.ids());
         self.carry_out(&id, effects);
         self.apply()

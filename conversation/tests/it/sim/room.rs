@@ -47,6 +47,7 @@ impl Sim {
         let news = FromRoom::Command {
             by,
             is_moderator,
+            is_admin: false,
             text: text.to_owned(),
             mentioned: Vec::new(),
             event_id: Some(id.clone()),
