@@ -3,11 +3,15 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::{
     commands::{
-        backup, doctor, explain, follow, init, invite, log, login, requests, robots, serve, status, talk, venue,
+        backup, charter, doctor, explain, follow, init, invite, log, login, mcp, requests, robots, seat, serve, status,
+        talk, venue,
     },
     demo,
     process::say,
 };
+
+const EXIT_CODES: &str = "Exit codes: 0 done, 1 failed, 2 wrong usage, 3 timed out (run it again), \
+                          4 the conversation has ended, 5 not your turn, 6 no such seat or not joined, 7 refused";
 
 /// Lets Stack-chan robots, AI agents and people talk in turn, on a LAN and across Matrix.
 #[derive(Parser)]
@@ -55,6 +59,27 @@ pub(crate) enum Command {
     Trace(requests::TraceArgs),
     /// Print a conversation's record, whether or not the gateway runs
     Log(log::Args),
+    /// Check a charter, or write one to start from
+    Charter(charter::Args),
+    /// Take a seat, and print its briefing. With a band.yml and no gateway, it starts one
+    #[command(after_help = EXIT_CODES)]
+    Join(seat::Args),
+    /// Speak from a seat. With - as the text, it is read from standard input
+    #[command(after_help = EXIT_CODES)]
+    Send(seat::SendArgs),
+    /// Print what a seat has not yet received
+    #[command(after_help = EXIT_CODES)]
+    Inbox(seat::Args),
+    /// Wait for a message or the seat's turn, and print what is new
+    #[command(after_help = EXIT_CODES)]
+    Wait(seat::WaitArgs),
+    /// Give up a seat
+    #[command(after_help = EXIT_CODES)]
+    Leave(seat::Args),
+    /// Print a token that holds one seat and nothing else, for an agent on another machine
+    Token(seat::Args),
+    /// Offer a seat as MCP tools, on standard input and output
+    Mcp(mcp::Args),
     /// Write a stopped venue's whole folder to one file
     Export(backup::Args),
     /// Make a folder from such a file
@@ -98,6 +123,14 @@ impl Command {
                     .replace("stackchan__subcmd__bridge", "stackchan__bridge")
                     .trim_end())
             }
+            Self::Charter(args) => charter::run(args),
+            Self::Join(args) => seat::join(args).await,
+            Self::Send(args) => seat::send(args).await,
+            Self::Inbox(args) => seat::inbox(args).await,
+            Self::Wait(args) => seat::wait(args).await,
+            Self::Leave(args) => seat::leave(args).await,
+            Self::Token(args) => seat::token(args).await,
+            Self::Mcp(args) => mcp::run(args).await,
             Self::Explain => explain::run(),
             Self::Schema => say(format_args!("{:#}", stackchan_protocol::json_schema())),
         }

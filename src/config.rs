@@ -10,7 +10,7 @@ use anyhow::{Context, Result, anyhow};
 use serde::{Deserialize, Deserializer, de::Error};
 use stackchan_appservice::Caps;
 use stackchan_link::Permissions;
-use stackchan_protocol::VenueName;
+use stackchan_protocol::{AgentId, VenueName};
 use url::Url;
 
 use crate::{folder::Folder, text_file};
@@ -30,6 +30,7 @@ pub(crate) struct Config {
     pub(crate) appservice: Appservice,
     pub(crate) account: Account,
     pub(crate) permissions: Permissions,
+    pub(crate) a2a: Vec<A2a>,
     pub(crate) link: Link,
     pub(crate) log: Log,
 }
@@ -46,8 +47,10 @@ pub(crate) struct Gateway {
     pub(crate) mdns: bool,
     pub(crate) link: Option<String>,
     pub(crate) link_ca_file: Option<PathBuf>,
-    #[serde(deserialize_with = "retention")]
+    #[serde(deserialize_with = "span")]
     pub(crate) retention: Option<Duration>,
+    #[serde(deserialize_with = "span")]
+    pub(crate) idle_exit: Option<Duration>,
 }
 
 #[derive(Deserialize)]
@@ -65,6 +68,21 @@ pub(crate) struct Appservice {
     pub(crate) listen: SocketAddr,
     pub(crate) max_puppets: usize,
     pub(crate) max_rooms: usize,
+}
+
+/// A remote agent that thinks for this venue.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct A2a {
+    pub(crate) url: String,
+    /// The name of the variable that holds its token.
+    pub(crate) token_env: Option<String>,
+    pub(crate) name: Option<String>,
+    pub(crate) seat: Option<String>,
+    /// The device that it speaks through.
+    pub(crate) shell: Option<AgentId>,
+    #[serde(default)]
+    pub(crate) slow: bool,
 }
 
 /// The homeserver's limit on an ordinary account's events, in the terms of Synapse's `rc_message`.
@@ -174,12 +192,13 @@ fn address<'de, D: Deserializer<'de>>(deserializer: D) -> Result<SocketAddr, D::
     parse_address(&String::deserialize(deserializer)?).map_err(D::Error::custom)
 }
 
-fn retention<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Duration>, D::Error> {
+fn span<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Duration>, D::Error> {
     let text = String::deserialize(deserializer)?;
     // To some a capital M is minutes, and to others a small one is months. The wrong guess deletes the record.
     let is_clear = !text.trim_end().ends_with(['m', 'M']);
     let span = humantime::parse_duration(&text).ok().filter(|span| is_clear && span.as_secs() > 0);
-    span.map(Some).ok_or_else(|| D::Error::custom(format!("{text:?} is not a time such as \"30days\" or \"12h\"")))
+    span.map(Some)
+        .ok_or_else(|| D::Error::custom(format!("{text:?} is not a time such as \"30days\", \"12h\" or \"10min\"")))
 }
 
 fn interval<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Duration, D::Error> {
@@ -199,6 +218,7 @@ impl Default for Gateway {
             link: None,
             link_ca_file: None,
             retention: None,
+            idle_exit: None,
         }
     }
 }

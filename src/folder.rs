@@ -19,10 +19,38 @@ pub(crate) struct FolderArg {
 #[derive(Debug, Clone)]
 pub(crate) struct Folder(pub(crate) PathBuf);
 
+/// The charter of a project, and the folder beside it in which a seat's command runs a gateway.
+const PROJECT_CHARTERS: [&str; 2] = ["band.yml", "band.yaml"];
+const PROJECT_FOLDER: &str = ".stackchan";
+
 impl FolderArg {
     pub(crate) fn folder(&self) -> Result<Folder> {
         let default = || Some(directories::BaseDirs::new()?.data_local_dir().join("stackchan-bridge"));
         self.dir.clone().or_else(default).map(Folder).context("this user has no home folder; give one with --dir")
+    }
+
+    pub(crate) fn given(&self) -> Option<&Path> {
+        self.dir.as_deref()
+    }
+
+    /// The charter in the given folder. With none given, that of the working folder or of one above it.
+    pub(crate) fn charter(&self) -> Option<PathBuf> {
+        let in_folder = |dir: &Path| PROJECT_CHARTERS.iter().map(|name| dir.join(name)).find(|file| file.is_file());
+        match &self.dir {
+            Some(dir) => in_folder(dir),
+            None => std::env::current_dir().ok()?.ancestors().find_map(in_folder),
+        }
+    }
+
+    /// The folder for a gateway that runs that charter.
+    pub(crate) fn beside_charter(&self) -> Option<Folder> {
+        let charter = self.charter()?;
+        Some(Folder(self.dir.clone().unwrap_or_else(|| charter.with_file_name(PROJECT_FOLDER))))
+    }
+
+    /// For a command that looks for a gateway: a project's own, once it has had one.
+    pub(crate) fn nearest(&self) -> Result<Folder> {
+        self.beside_charter().filter(|project| project.gateway_store().exists()).map_or_else(|| self.folder(), Ok)
     }
 }
 

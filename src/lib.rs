@@ -1,11 +1,13 @@
 //! The `stackchan-bridge` command.
 
 mod archive;
+mod charter_file;
 mod cli;
 mod commands;
 mod config;
 mod demo;
 mod folder;
+mod ghosts;
 /// Shared by the demo and the end-to-end tests. It is not for other programs, and may change at any time.
 #[doc(hidden)]
 pub mod local_synapse;
@@ -14,23 +16,33 @@ mod node;
 mod operator_client;
 mod process;
 mod record_view;
+mod seat;
 mod text_file;
 
 use std::process::ExitCode;
 
 use clap::Parser;
 
-/// Runs the command that the process was given. It exits 0 on success, 1 on failure, and 2 on wrong usage.
+/// Runs the command that the process was given. It exits 0 on success, 1 on failure, and 2 on wrong usage. A seat's commands have more codes.
 pub fn main() -> ExitCode {
     let command = cli::Cli::parse().command;
     // One thread would do for the load; the second keeps sockets moving while the first waits for a file.
     let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build();
-    match runtime.map_err(Into::into).and_then(|runtime| runtime.block_on(Box::pin(command.run()))) {
+    let outcome = runtime.map_err(Into::into).and_then(|runtime| {
+        let outcome = runtime.block_on(Box::pin(command.run()));
+        // A read of standard input that is still open must not keep the process.
+        runtime.shutdown_timeout(std::time::Duration::from_secs(1));
+        outcome
+    });
+    match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if process::is_broken_pipe(&error) => ExitCode::SUCCESS,
-        Err(error) => {
-            process::complain(&error);
-            ExitCode::FAILURE
-        }
+        Err(error) => match error.downcast_ref() {
+            Some(seat::Exit(code)) => ExitCode::from(*code),
+            None => {
+                process::complain(&error);
+                ExitCode::FAILURE
+            }
+        },
     }
 }

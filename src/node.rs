@@ -5,11 +5,13 @@ use std::path::PathBuf;
 use anyhow::{Result, anyhow};
 use stackchan_gateway::{DEVICE_PATH, Gateway, api::room_name, reachable_addresses};
 use stackchan_protocol::Charter;
+use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 
 use crate::{
     config::{self, Config},
     folder::{Folder, create_private_dir, write_private},
+    ghosts::{self, Ghost},
     matrix_side::{MatrixSide, Mode},
     operator_client::Contact,
 };
@@ -18,6 +20,7 @@ pub(crate) struct Node {
     gateway: Gateway,
     matrix: Option<MatrixSide>,
     pub(crate) is_linked: bool,
+    ghosts: Vec<Ghost>,
     contact_file: PathBuf,
 }
 
@@ -26,6 +29,7 @@ impl Node {
         let settings = &config.gateway;
         let follow =
             settings.follow.iter().map(|room| room_name(room).map_err(|why| anyhow!(why))).collect::<Result<_>>()?;
+        let ghosts = ghosts::configured(&config.a2a)?;
         let (matrix, link) = Mode::of(folder, config)?.open(folder, config).await?;
         let is_linked = link.is_some();
         create_private_dir(&folder.gateway_store())?;
@@ -40,6 +44,7 @@ impl Node {
             link,
             permissions: config.permissions.clone(),
             retention: settings.retention,
+            idle_exit: settings.idle_exit,
         })
         .await?;
         write_private(&folder.last_name(), &serde_json::to_string(&settings.venue)?)?;
@@ -50,7 +55,7 @@ impl Node {
             join_code: Some(gateway.join_code().to_owned()),
         };
         write_private(&folder.contact(), &serde_json::to_string_pretty(&contact)?)?;
-        Ok(Self { gateway, matrix, is_linked, contact_file: folder.contact() })
+        Ok(Self { gateway, matrix, is_linked, ghosts, contact_file: folder.contact() })
     }
 
     /// Those of the LAN first, and this machine's own last.
@@ -67,6 +72,7 @@ impl Node {
 
     /// The gateway stops first, so that its last lines still reach the room.
     pub(crate) async fn run(self, stop: CancellationToken) -> Result<()> {
+        let _ghosts: JoinSet<_> = self.ghosts.into_iter().map(|ghost| ghost.run(self.gateway.local_door())).collect();
         let gateway_has_stopped = CancellationToken::new();
         let gateway = async {
             self.gateway.run(stop).await?;

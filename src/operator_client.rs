@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
-use stackchan_gateway::api::{ApiError, Command, Page, Query, TracedRequest, VenueStatus};
+use stackchan_gateway::api::{ApiError, Command, Page, Query, SeatCommand, SeatReply, TracedRequest, VenueStatus};
 use stackchan_protocol::ConversationId;
 use url::Url;
 
@@ -26,7 +26,7 @@ pub(crate) struct GatewayArg {
     /// The address of a gateway on another machine, in place of --dir
     #[arg(long, env = "STACKCHAN_GATEWAY", value_name = "URL", global = true, hide_env_values = true)]
     pub(crate) gateway: Option<String>,
-    /// The operator's token, from gateway.json in that gateway's folder
+    /// The operator's token, from gateway.json in that gateway's folder, or a seat's from `token`
     #[arg(long, env = "STACKCHAN_TOKEN", global = true, hide_env_values = true)]
     token: Option<String>,
 }
@@ -50,7 +50,7 @@ pub(crate) struct OperatorClient {
 
 impl GatewayArg {
     pub(crate) fn connect(&self) -> Result<OperatorClient> {
-        let Some(url) = &self.gateway else { return OperatorClient::in_folder(&self.dir.folder()?) };
+        let Some(url) = &self.gateway else { return OperatorClient::in_folder(&self.dir.nearest()?) };
         let token =
             self.token.clone().context("--gateway needs the operator's token, in STACKCHAN_TOKEN or --token")?;
         // A gateway speaks plain HTTP unless a proxy stands in front of it.
@@ -86,8 +86,18 @@ impl OperatorClient {
     }
 
     /// With `wait`, an empty page comes only after a while with nothing new.
-    pub(crate) async fn log(&self, conversation: Option<ConversationId>, after: u64, wait: bool) -> Result<Page> {
-        self.post("query", &Query::Log { conversation, after, wait_ms: if wait { 25_000 } else { 0 } }).await
+    pub(crate) async fn log(
+        &self,
+        conversation: Option<ConversationId>,
+        seat: Option<String>,
+        after: u64,
+        wait: bool,
+    ) -> Result<Page> {
+        self.post("query", &Query::Log { conversation, after, wait_ms: if wait { 25_000 } else { 0 }, seat }).await
+    }
+
+    pub(crate) async fn seat(&self, command: SeatCommand) -> Result<SeatReply> {
+        self.post("command", &Command::Seat(command)).await
     }
 
     fn new(contact: Contact) -> Result<Self> {

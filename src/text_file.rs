@@ -5,7 +5,6 @@ use std::{fs::File, io::Read, path::Path};
 use anyhow::{Context, Result, anyhow, ensure};
 use encoding_rs::{Encoding, SHIFT_JIS, UTF_8};
 use serde::de::DeserializeOwned;
-use stackchan_protocol::Charter;
 
 const MOST_BYTES: u64 = 1024 * 1024;
 
@@ -25,10 +24,4 @@ pub(crate) fn read(path: &Path) -> Result<String> {
 pub(crate) fn read_yaml<T: DeserializeOwned>(path: &Path) -> Result<T> {
     let options = serde_saphyr::options! { with_snippet: false };
     serde_saphyr::from_str_with_options(&read(path)?, options).map_err(|why| anyhow!("{}: {why}", path.display()))
-}
-
-pub(crate) fn read_charter(path: &Path) -> Result<Charter> {
-    let charter: Charter = read_yaml(path)?;
-    charter.validate().map_err(|why| anyhow!("{}: {why}", path.display()))?;
-    Ok(charter)
 }

@@ -1,10 +1,12 @@
 //! Ghosts and shells that are not behind our WebSocket. Each speaks the device protocol over a [`Channel`].
 
+mod a2a;
 mod role;
 mod script;
 mod scripted_ghost;
 mod simulated_robot;
 
+pub use a2a::{A2aGhost, A2aSettings};
 pub use role::{Role, Scene};
 pub use simulated_robot::{Pace, SimulatedRobot};
 use stackchan_protocol::{DeviceFrame, GatewayFrame};

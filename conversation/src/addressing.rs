@@ -1,6 +1,6 @@
 //! Whom a line is addressed to, among those in the conversation.
 
-use stackchan_protocol::{ConversationEvent, ParticipantId, ParticipantKind, ParticipantRef};
+use stackchan_protocol::{ConversationEvent, Intent, ParticipantId, ParticipantKind, ParticipantRef};
 
 use crate::{Conversation, Named, addressed, language::is_question, roster::Member};
 
@@ -44,7 +44,7 @@ impl Conversation {
                 .cloned(),
             agents: addressees.into_iter().map(|named| named.id).filter(can_be_addressed).collect(),
             how,
-            is_question: is_question(text),
+            is_question: line.intent == Some(Intent::Question) || is_question(text),
         }
     }
 

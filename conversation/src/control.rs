@@ -109,7 +109,7 @@ impl Conversation {
     fn steer(&mut self, control: Control) -> Result<(), Refusal> {
         match control {
             Control::Start | Control::Reopen => {
-                (self.host.started, self.host.is_closing) = (true, false);
+                (self.host.started, self.host.is_closing, self.host.result) = (true, false, None);
                 self.playout.hushed = false;
                 self.wake_everyone();
                 if self.host.open.is_some() {

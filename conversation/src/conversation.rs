@@ -115,6 +115,7 @@ impl Conversation {
             Input::Played { agent, play_id } => self.played(&mut step, &agent, &play_id),
             Input::Room { news, age } => self.hear_room(&mut step, news, age),
             Input::Link { up } => self.venues.set_link(up),
+            Input::Charter { charter } => self.amend(&mut step, *charter),
             Input::Close => {
                 self.close(&mut step);
                 return step.effects;
@@ -213,6 +214,7 @@ impl Conversation {
             self.note_bid(step.now, event);
             self.close_turn_ended_by(step.now, event);
             self.obey_agent(step, event);
+            self.note_result(step, event);
         }
     }
 
@@ -244,11 +246,16 @@ impl Conversation {
         ParticipantRef { id: ParticipantId::host(), name, kind: ParticipantKind::Host }
     }
 
-    pub(crate) fn language(&self) -> Language {
+    /// That of the host's own words.
+    pub fn language(&self) -> Language {
         let last_line = self.recent.last_said().and_then(|line| line.event.text());
         let sample = last_line.or(self.charter.purpose.as_deref());
         let sample = sample.or_else(|| self.roster.iter().next().map(|member| member.card.display_name.as_str()));
         self.charter.language.unwrap_or_else(|| Language::of(sample.unwrap_or_default()))
+    }
+
+    pub fn has_lines(&self) -> bool {
+        self.recent.last_line().is_some()
     }
 
     pub(crate) fn has_ended(&self) -> bool {

@@ -9,7 +9,7 @@ use stackchan_protocol::{
     HostDecision, ParticipantKind, ParticipantRef, ProtocolError, Turn,
 };
 
-use crate::{Conversation, Effect, Millis, recent::push_bounded, step::Step};
+use crate::{Conversation, Effect, Millis, recent::push_bounded, roster::Member, step::Step};
 
 /// How long a turn waits for the line that it follows to reach this venue.
 const AFTER_WAIT: Millis = 2_000;
@@ -45,6 +45,13 @@ pub(crate) struct Cancelled {
     pub(crate) reason: CancelReason,
 }
 
+/// A turn that has been offered, and not yet answered.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct HeldTurn {
+    pub decision_id: DecisionId,
+    pub deadline: Millis,
+}
+
 impl Floor {
     pub(crate) fn held_since(&self) -> Option<Millis> {
         self.turn.as_ref().map(|turn| turn.taken_at)
@@ -67,6 +74,16 @@ impl Floor {
 }
 
 impl Conversation {
+    pub fn turn_of(&self, agent: &AgentId) -> Option<HeldTurn> {
+        let turn = self.floor.turn.as_ref().filter(|turn| turn.agent == *agent && turn.draft.is_none())?;
+        Some(HeldTurn { decision_id: turn.decision.decision_id.clone(), deadline: turn.deadline? })
+    }
+
+    pub(crate) fn turn_timeout_of(&self, member: &Member) -> Millis {
+        let limits = &self.charter.limits;
+        if member.card.capabilities.slow { limits.seat_timeout_ms } else { limits.turn_timeout_ms }
+    }
+
     /// Starts the turn, if the decision's speaker is at this venue.
     pub(crate) fn take_floor(&mut self, step: &mut Step, decision: HostDecision) {
         if let Some(agent) = decision.selected_speaker.as_ref().and_then(|speaker| speaker.id.local_agent()) {
@@ -201,7 +218,8 @@ impl Conversation {
     }
 
     fn offer(&mut self, step: &mut Step) {
-        let deadline = step.now + self.charter.limits.turn_timeout_ms;
+        let speaker = self.floor.turn.as_ref().and_then(|turn| self.roster.agent(&turn.agent));
+        let deadline = step.now + speaker.map_or(0, |speaker| self.turn_timeout_of(speaker));
         let Some(turn) = &mut self.floor.turn else { return };
         turn.deadline = Some(deadline);
         let agent = turn.agent.clone();

@@ -39,6 +39,11 @@ impl Conversation {
         }
     }
 
+    /// For an agent that reads the record, and so is not limited to what was said since it joined.
+    pub fn may_read(&self, agent: &stackchan_protocol::AgentId, event: &ConversationEvent) -> bool {
+        self.may_know(&agent.into(), event, Millis::MAX)
+    }
+
     pub(crate) fn may_know(&self, id: &ParticipantId, event: &ConversationEvent, said_at: Millis) -> bool {
         let Some(member) = self.roster.get(id) else { return false };
         let (grant, is_for_it) = (self.grant_of(member), event.is_for(id));

@@ -1,7 +1,8 @@
 //! When the host decides, and what a decision does. `selection` says whom it picks.
 
 use stackchan_protocol::{
-    Act, CancelReason, ConversationEvent, DecisionId, HostDecision, ParticipantId, ParticipantRef, Phase, ReasonCode,
+    Act, CancelReason, ConversationEvent, DecisionId, EventKey, HostDecision, ParticipantId, ParticipantRef, Phase,
+    ReasonCode,
 };
 
 use crate::{Conversation, Millis, choice::Silence, roster::TurnRecord, step::Step};
@@ -38,6 +39,8 @@ pub(crate) struct Host {
     pub(crate) wanted_phase: Option<Phase>,
     /// The talk ends once what has been released has been said.
     pub(crate) is_closing: bool,
+    /// The line with which a judge has ended the talk, until the host has said so.
+    pub(crate) result: Option<EventKey>,
     /// The agent whose turn gave data, if no line has come since.
     pub(crate) gave_data: Option<ParticipantId>,
     /// A seat paused the talk, so a seat may start it again. It cannot undo a person's pause.
@@ -119,7 +122,8 @@ impl TurnRecord {
 
 impl Conversation {
     pub(crate) fn run_host(&mut self, step: &mut Step) -> bool {
-        self.people.forget_stale(step.now, self.charter.limits.turn_timeout_ms);
+        let longest_turn = self.roster.iter().map(|member| self.turn_timeout_of(member)).max();
+        self.people.forget_stale(step.now, longest_turn.unwrap_or(self.charter.limits.turn_timeout_ms));
         let is_full = self.free_seats().next().is_none();
         self.host.started |= is_full;
         if !self.venues.hosting() {
@@ -186,6 +190,7 @@ impl Conversation {
             self.host.note_person();
         }
         self.host.phase = decision.phase;
+        self.weigh_result(decision);
         if !self.venues.hosting() {
             self.follow_topic(decision.topic.as_ref());
         }

@@ -1,4 +1,4 @@
-use stackchan_protocol::{AgentId, Draft, FromRoom, PlayId, StackChanAgentCard};
+use stackchan_protocol::{AgentId, Charter, Draft, FromRoom, PlayId, StackChanAgentCard};
 
 /// Something that happened to a conversation.
 #[derive(Debug, Clone)]
@@ -39,6 +39,10 @@ pub enum Input {
     /// Whether the venue can reach its appservice.
     Link {
         up: bool,
+    },
+    /// The venue's own charter has been edited. The caller has validated it.
+    Charter {
+        charter: Box<Charter>,
     },
     /// The venue is leaving the room. No input follows.
     Close,

@@ -4,6 +4,7 @@
 //! [`Conversation::snapshot`] on disk before it carries out the other effects.
 
 mod addressing;
+mod amendment;
 mod bids;
 mod chat;
 mod choice;
@@ -15,6 +16,7 @@ mod floor;
 mod grants;
 mod host;
 mod input;
+mod judges;
 mod language;
 mod membership;
 mod moderation;
@@ -42,6 +44,7 @@ mod wording;
 
 pub use control::{Control, Refusal};
 pub use conversation::{Conversation, Setup};
+pub use floor::HeldTurn;
 pub use input::Input;
 pub use language::{Addressed, Named, addressed};
 pub use pace::Sending;

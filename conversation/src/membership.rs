@@ -4,7 +4,7 @@ use stackchan_protocol::{
     AgentId, CancelReason, ErrorCode, GatewayFrame, Joined, ProtocolError, Seat, StackChanAgentCard, ToRoom, limits,
 };
 
-use crate::{Conversation, Entry, Millis, Movement, moderation::removed, roster::Member, step::Step, wording};
+use crate::{Conversation, Entry, Millis, Movement, moderation::removed, roster::Member, step::Step};
 
 /// How long an agent that has dropped out keeps its place.
 const LEASE: Millis = 10 * 60 * 1000;
@@ -13,6 +13,11 @@ impl Conversation {
     /// Whether the agent holds a place here, connected or not.
     pub fn has_member(&self, agent: &AgentId) -> bool {
         self.roster.agent(agent).is_some()
+    }
+
+    /// Whether it holds a place, and is connected.
+    pub fn is_present(&self, agent: &AgentId) -> bool {
+        self.roster.agent(agent).is_some_and(|member| member.online)
     }
 
     /// The free seat that bears the agent's id or name.
@@ -26,7 +31,7 @@ impl Conversation {
         self.roster.local().map(joined_room)
     }
 
-    pub(crate) fn free_seats(&self) -> impl Iterator<Item = &Seat> {
+    pub fn free_seats(&self) -> impl Iterator<Item = &Seat> {
         self.charter.members.iter().filter(|seat| self.roster.in_seat(&seat.name).is_none())
     }
 
@@ -105,7 +110,7 @@ impl Conversation {
             conversation_id: self.id().clone(),
             seat: member.seat.clone(),
             capability_grant: self.grant_of(member),
-            briefing: wording::briefing(self.language(), &self.charter, &member.card, self.seat_of(member)),
+            briefing: self.briefing_of(agent).unwrap_or_default(),
             phase: self.host.phase,
             summary: self.summary_for(member),
         };
@@ -113,9 +118,9 @@ impl Conversation {
     }
 
     /// The seat that a newcomer takes, if the conversation has seats.
-    fn admit(&self, card: &StackChanAgentCard, seat: Option<String>) -> Result<Option<String>, ProtocolError> {
+    pub fn admit(&self, card: &StackChanAgentCard, seat: Option<String>) -> Result<Option<String>, ProtocolError> {
         let refuse = |code, message: String| Err(ProtocolError::new(code, message));
-        if self.has_ended() {
+        if self.is_over() {
             return refuse(ErrorCode::ConversationEnded, "the conversation has ended".into());
         }
         if self.is_barred(&card.agent_id) {

@@ -36,8 +36,12 @@ impl Conversation {
         let members = self.roster.local().map(|member| member.card.agent_id.clone());
         for agent in members.filter(|agent| self.is_barred(agent)).collect::<Vec<_>>() {
             self.remove(step, &agent);
-            step.send(&agent, GatewayFrame::Error(removed().in_conversation(self.id())));
+            step.send(&agent, self.removal());
         }
+    }
+
+    pub(crate) fn removal(&self) -> GatewayFrame {
+        GatewayFrame::Error(removed().in_conversation(self.id()))
     }
 
     pub(crate) fn readmit(&mut self, step: &mut Step, agent: AgentId) {

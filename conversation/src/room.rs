@@ -29,7 +29,8 @@ impl Conversation {
             FromRoom::View { view } => self.see_room(step, *view),
             FromRoom::Event { mut event, .. } => {
                 event.conversation_id = self.id().clone();
-                (event.age_ms, event.late) = (age, self.has_ended() && !event.notice);
+                let crossed_the_result = self.is_over() && event.is_line();
+                (event.age_ms, event.late) = (age, crossed_the_result || (self.has_ended() && !event.notice));
                 event.history = !is_fresh || self.has_expired(&event, step.now, step.now);
                 self.hear_event(step, &event, venue.as_ref());
                 if !event.late {
@@ -75,6 +76,7 @@ impl Conversation {
         self.deliver(step, event, event.age_ms.map_or(last_heard, |age| step.now.saturating_sub(age)));
         // It is not obeyed, but nothing more will come of its turn, and an end lasts.
         self.close_turn_ended_by(step.now, event);
+        self.note_result(step, event);
         if event.steer == Some(Steer::End) {
             self.obey_agent(step, event);
         }
@@ -111,13 +113,7 @@ impl Conversation {
         self.pace.venues = view.venues;
         if self.setup.charter.is_none() {
             let shown = view.charter.map(|charter| charter.charter().clone());
-            let shown = shown.unwrap_or_else(|| Charter::open(self.id().clone()));
-            let old = std::mem::replace(&mut self.charter, shown);
-            // In an encrypted room these come later than the rest.
-            if (&old.purpose, &old.rules) != (&self.charter.purpose, &self.charter.rules) {
-                let agents: Vec<_> = self.roster.connected().map(|member| member.card.agent_id.clone()).collect();
-                agents.iter().for_each(|agent| self.send_joined(step, agent));
-            }
+            self.adopt_charter(step, shown.unwrap_or_else(|| Charter::open(self.id().clone())));
             self.host.started &= self.charter.members.is_empty() || self.host.last_number > 0;
         }
         if let Some(host) = view.host.filter(|host| self.venues.home.as_ref() != Some(host)) {

@@ -110,21 +110,29 @@ impl Conversation {
         let last = self.recent.last_said().filter(|_| self.host.gave_data.is_none());
         let last_speaker = self.host.gave_data.as_ref().or(last.map(|line| &line.event.sender.id));
         let chair_spoke_last = self.chair().is_some_and(|chair| Some(&chair.id) == last_speaker);
-        let everyone = candidates.clone();
-        if candidates.len() > 1 {
-            candidates.retain(|member| Some(&member.id) != last_speaker);
+        // A judge is called on only by name, or as the host.
+        let mut everyone: Vec<_> = candidates.iter().copied().filter(|member| !self.is_judge(member)).collect();
+        // Of those who have not spoken yet, the charter's first seat goes first, whoever came first.
+        everyone.sort_by_key(|member| {
+            self.charter.members.iter().position(|seat| member.seat.as_ref() == Some(&seat.name))
+        });
+        let mut players = everyone.clone();
+        for some in [&mut candidates, &mut players].into_iter().filter(|some| some.len() > 1) {
+            some.retain(|member| Some(&member.id) != last_speaker);
         }
         // A hosting seat takes every other turn itself.
         let longest_wait = present * if self.chair().is_some() { 4 } else { 2 };
-        let starving = longest_silent(&candidates).filter(|member| member.record.turns_waited >= longest_wait);
+        let starving = longest_silent(&players).filter(|member| {
+            member.record.turns_waited >= longest_wait && !self.chair().is_some_and(|chair| self.is_judge(chair))
+        });
         let choice = (self.open_next_topic(&everyone, true))
             .or_else(|| starving.map(|member| Choice::of(member, ReasonCode::LongestSilent)))
             .or_else(|| self.next_of_several(&candidates))
             .or_else(|| self.chair_among(&candidates).filter(|_| !chair_spoke_last))
             .or_else(|| addressee_of(last?, &candidates))
-            .or_else(|| self.answer_open_question(step, last?, &candidates))
+            .or_else(|| self.answer_open_question(step, last?, &players))
             .or_else(|| self.open_next_topic(&everyone, false))
-            .or_else(|| Some(Choice::of(longest_silent(&candidates)?, ReasonCode::LongestSilent)));
+            .or_else(|| Some(Choice::of(longest_silent(&players)?, ReasonCode::LongestSilent)));
         let Some(mut choice) = choice else { return Choice::nobody(Silence::NothingToSay) };
         let replies = choice.topic.is_none() && choice.speaker.is_some();
         choice.addressees.extend(

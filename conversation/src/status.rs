@@ -76,6 +76,11 @@ impl Conversation {
         }
     }
 
+    /// A follower does not, until it has seen its room.
+    pub fn knows_its_home(&self) -> bool {
+        self.venues.home.is_some()
+    }
+
     pub fn phase(&self) -> Phase {
         self.host.phase
     }

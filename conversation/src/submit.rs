@@ -27,7 +27,7 @@ impl Conversation {
     }
 
     /// An agent, a person in the room, the host, or someone who has spoken lately.
-    pub(crate) fn find_participant(&self, name_or_id: &str) -> Option<ParticipantRef> {
+    pub fn find_participant(&self, name_or_id: &str) -> Option<ParticipantRef> {
         let host = self.host_ref();
         let speakers = self.recent.lines().map(|line| &line.event.sender);
         let mut others = speakers.chain(&self.roster.people).chain([&host]);
@@ -45,7 +45,7 @@ impl Conversation {
         if event.decision_id.is_some() && event.act != Act::Reaction {
             return self.take_draft(step, event);
         }
-        if event.is_line() {
+        if event.is_line() && !self.may_speak_unasked(agent) {
             return Err(not_your_turn("a line needs the floor: wait for turn, and copy its decisionId into the event"));
         }
         if !event.private && self.is_unsafe(&event) {
@@ -57,7 +57,7 @@ impl Conversation {
 
     fn check(&self, now: Millis, agent: &AgentId, draft: Draft) -> Result<ConversationEvent, ProtocolError> {
         let was_cancelled = |id: &DecisionId| self.floor.cancelled.iter().any(|cancelled| cancelled.decision_id == *id);
-        if self.has_ended() && !draft.decision_id.as_ref().is_some_and(was_cancelled) {
+        if self.is_over() && !draft.decision_id.as_ref().is_some_and(was_cancelled) {
             return Err(ProtocolError::new(ErrorCode::ConversationEnded, "the conversation has ended"));
         }
         let Some(member) = self.roster.agent(agent) else {

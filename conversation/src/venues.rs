@@ -238,7 +238,7 @@ impl Conversation {
                 let venue = venue.clone();
                 let Some(since) = self.pace.sent_by().map(|sent_by| sent_by.max(open.since)) else { return false };
                 let slack = self.pace.slack_of(Some(&venue));
-                let limit = self.charter.limits.turn_timeout_ms + TURN_MARGIN + slack;
+                let limit = speaker.map_or(0, |speaker| self.turn_timeout_of(speaker)) + TURN_MARGIN + slack;
                 if step.reached(since.max(self.venues.heard_at(&venue)) + OFFLINE_AFTER + slack) {
                     self.venues.lost.insert(venue, 0);
                     self.venues.alive_due = true;

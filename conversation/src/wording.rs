@@ -60,7 +60,7 @@ pub(crate) fn briefing(
     charter.rules.iter().for_each(|rule| add("ルール", "Rule", Some(rule)));
     charter.safety.notes.iter().for_each(|note| add("注意", "Safety", Some(note)));
     for tool in &charter.tools {
-        add("ツール", "Tool", Some(&format!("{} {}", tool.name, tool.description.as_deref().unwrap_or_default())));
+        add("ツール", "Tool", Some(&tool.to_string()));
     }
     if let Some(seat) = seat {
         add("あなたの席", "Your seat", Some(&seat.name));
@@ -121,6 +121,10 @@ pub(crate) fn overdue(language: Language, id: &RequestId, who: Option<&str>) -> 
         format!("{id} は期限を過ぎました。{who}の対応を待っています。"),
         format!("{id} is overdue, and waits for {who}."),
     )
+}
+
+pub(crate) fn amended(language: Language) -> &'static str {
+    language.pick("この会話の約束が更新されました。", "This conversation's charter has been updated.")
 }
 
 pub(crate) fn unheard(language: Language, has_ended: bool) -> &'static str {

@@ -22,6 +22,8 @@ pub(crate) struct Data {
     pub(crate) conversations: Table<Origin>,
     pub(crate) snapshots: Table<Snapshot>,
     pub(crate) outbox: Outbox<Up>,
+    /// By the hash of a token: the conversation and seat that it is good for.
+    pub(crate) seat_tokens: Table<(ConversationId, String)>,
 }
 
 /// Where a conversation comes from.
@@ -50,6 +52,7 @@ impl Data {
             conversations: Table::new(&store, "conversations"),
             snapshots: Table::new(&store, "snapshots"),
             outbox: Outbox::open(&store, "outbox")?,
+            seat_tokens: Table::new(&store, "seat-tokens"),
             store,
         })
     }

@@ -7,7 +7,13 @@ use tokio::{net::TcpListener, sync::mpsc, time::timeout};
 use tokio_util::sync::CancellationToken;
 
 use crate::{
-    DEVICE_PATH, api, data::Data, discovery::Advertisement, engine::Engine, health, media, retention, socket, uplink,
+    DEVICE_PATH, LocalDoor, api,
+    data::Data,
+    discovery::Advertisement,
+    engine::{Engine, Message},
+    health,
+    idle::Activity,
+    media, retention, socket, uplink,
 };
 
 /// What may wait for the engine. Senders beyond it wait in turn, each holding one message.
@@ -32,6 +38,8 @@ pub struct Config {
     pub permissions: Permissions,
     /// How long the record is kept. Left out, for ever.
     pub retention: Option<Duration>,
+    /// It stops by itself after this long with no request and no device.
+    pub idle_exit: Option<Duration>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -50,6 +58,8 @@ pub struct Gateway {
     listener: TcpListener,
     address: SocketAddr,
     engine: Engine,
+    to_engine: mpsc::Sender<Message>,
+    messages: mpsc::Receiver<Message>,
     data: Arc<Data>,
     join_code: String,
     operator_token: String,
@@ -67,7 +77,8 @@ impl Gateway {
         let engine = Engine::open(data.clone(), &config, &join_code)?;
         let operator_token = data.operator_token()?;
         data.store.sync().await?;
-        Ok(Self { listener, address, engine, data, join_code, operator_token, config })
+        let (to_engine, messages) = mpsc::channel(ENGINE_QUEUE);
+        Ok(Self { listener, address, engine, to_engine, messages, data, join_code, operator_token, config })
     }
 
     pub fn address(&self) -> SocketAddr {
@@ -78,6 +89,11 @@ impl Gateway {
         &self.join_code
     }
 
+    pub fn local_door(&self) -> LocalDoor {
+        let host = crate::reachable_addresses(self.address).first().unwrap_or(&self.address).to_string();
+        LocalDoor { engine: self.to_engine.clone(), host }
+    }
+
     /// What the operator API asks for.
     pub fn operator_token(&self) -> &str {
         &self.operator_token
@@ -85,22 +101,30 @@ impl Gateway {
 
     /// Runs until `shutdown`, or until the store fails: nothing can be acknowledged after that.
     pub async fn run(self, shutdown: CancellationToken) -> Result<(), Error> {
-        let (to_engine, mut messages) = mpsc::channel(ENGINE_QUEUE);
+        let (to_engine, mut messages, activity) = (self.to_engine, self.messages, Activity::default());
+        let shutdown = shutdown.child_token();
         let _advertisement = self.config.mdns.then(|| Advertisement::start(&self.config.venue, self.address));
         let door = socket::Door::new(to_engine.clone());
         let routes = Router::new()
             .route(DEVICE_PATH, get(socket::upgrade).with_state(door.clone()))
             .merge(health::routes(to_engine.clone()))
             .merge(media::routes(to_engine.clone()))
-            .nest("/api/v1", api::routes(to_engine.clone(), self.data.clone(), &self.operator_token));
+            .nest("/api/v1", api::routes(to_engine.clone(), self.data.clone(), &self.operator_token, activity.clone()));
         let listener = self.listener.tap_io(|stream| drop(stream.set_nodelay(true)));
         let server = axum::serve(listener, routes.into_make_service_with_connect_info::<SocketAddr>());
         let talk = async {
-            self.engine.run(to_engine.clone(), &mut messages, shutdown).await?;
+            self.engine.run(to_engine.clone(), &mut messages, shutdown.clone()).await?;
             let _ = timeout(LONGEST_GOODBYE, self.data.outbox.wait_below(1)).await;
             Ok::<_, Error>(())
         };
+        let stop_when_idle = async {
+            activity.idle_for(self.config.idle_exit, &to_engine).await;
+            tracing::info!("nobody has used the gateway for a while, so it stops");
+            shutdown.cancel();
+            std::future::pending::<()>().await;
+        };
         tokio::select! {
+            () = stop_when_idle => {}
             result = talk => result?,
             result = server => result.map_err(|error| Error::Listen(self.address, error))?,
             error = uplink::keep_up(self.config.link, &self.data, &to_engine) => return Err(error.into()),

@@ -6,6 +6,8 @@ mod discovery;
 mod engine;
 mod gateway;
 mod health;
+mod idle;
+mod local;
 mod media;
 mod metrics;
 mod outlet;
@@ -18,6 +20,7 @@ mod uplink;
 
 pub use discovery::reachable_addresses;
 pub use gateway::{Config, Error, Gateway};
+pub use local::LocalDoor;
 pub use transcript::read_record;
 
 /// Where devices connect.

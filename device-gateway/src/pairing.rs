@@ -72,6 +72,11 @@ pub(crate) fn same_secret(one: &str, other: &str) -> bool {
     Sha256::digest(one).ct_eq(&Sha256::digest(other)).into()
 }
 
+/// A token is random and long, so it needs no salt.
+pub(crate) fn token_hash(token: &str) -> String {
+    salted_hash("", token)
+}
+
 fn salted_hash(salt: &str, secret: &str) -> String {
     hex::encode(Sha256::new().chain_update(salt).chain_update(secret).finalize())
 }

@@ -2,10 +2,7 @@
 
 use std::{
     net::{IpAddr, SocketAddr},
-    sync::{
-        Arc,
-        atomic::{AtomicU64, Ordering},
-    },
+    sync::Arc,
     time::Duration,
 };
 
@@ -49,7 +46,6 @@ const BYTES_PER_TOKEN: usize = 8 * 1024;
 pub(crate) struct Door {
     engine: mpsc::Sender<Message>,
     sockets: Arc<Semaphore>,
-    last_id: Arc<AtomicU64>,
 }
 
 struct Connection {
@@ -64,7 +60,7 @@ struct Connection {
 
 impl Door {
     pub(crate) fn new(engine: mpsc::Sender<Message>) -> Self {
-        Self { engine, sockets: Arc::new(Semaphore::new(MOST_SOCKETS)), last_id: Arc::default() }
+        Self { engine, sockets: Arc::new(Semaphore::new(MOST_SOCKETS)) }
     }
 
     pub(crate) async fn all_gone(&self) {
@@ -83,7 +79,7 @@ pub(crate) async fn upgrade(
     let upgrade = upgrade.max_message_size(MOST_READ_BYTES).max_frame_size(MOST_READ_BYTES);
     upgrade.read_buffer_size(READ_BUFFER_BYTES).write_buffer_size(0).on_upgrade(move |socket| async move {
         let (outlet, drain) = outlet::channel(host.as_ref().map_or("localhost", Authority::as_str));
-        let id = ConnectionId(door.last_id.fetch_add(1, Ordering::Relaxed));
+        let id = ConnectionId::next();
         let throttle = Throttle::new(FRAME_BURST, FRAMES_PER_SECOND);
         let mut connection =
             Connection { id, address: address.ip(), socket, engine: door.engine, outlet, throttle, has_greeted: false };

@@ -157,6 +157,10 @@ impl Transcript {
         Ok(records.filter_map(event).collect())
     }
 
+    pub(crate) fn last(&self) -> u64 {
+        self.log.last()
+    }
+
     pub(crate) async fn wait_past(&self, after: u64) {
         self.log.wait_past(after).await;
     }

@@ -81,6 +81,9 @@ pub struct CapabilityManifest {
     /// It answers a `call` with a bid. For one that does not, its gateway bids from its keywords and skills.
     #[serde(skip_serializing_if = "is_default")]
     pub bids: bool,
+    /// It needs minutes for a turn, and gets the charter's `seat_timeout_ms`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub slow: bool,
     /// What it can do or knows about, in public words.
     #[serde(skip_serializing_if = "is_default")]
     pub skills: Vec<String>,

@@ -3,8 +3,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::{
-    Act, ContentType, ConversationEvent, ConversationId, DecisionId, Emotion, EventId, MessageKind, ParticipantRef,
-    Reaction, RequestRef, Steer, check_topic, event::unix_ms, is_default, limits,
+    Act, ContentType, ConversationEvent, ConversationId, DecisionId, Emotion, EventId, Intent, MessageKind,
+    ParticipantRef, Reaction, RequestRef, Steer, check_topic, event::unix_ms, is_default, limits,
 };
 
 const DEVICE_EVENT_ID_BYTES: usize = 64;
@@ -54,6 +54,9 @@ pub struct Draft {
     /// Marks a written message, which needs no floor. The gateway sets it for requests and their moves.
     #[serde(default, skip_serializing_if = "is_default")]
     pub message_kind: Option<MessageKind>,
+    /// What kind of message it is.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub intent: Option<Intent>,
 }
 
 /// A participant as a device may name one.
@@ -93,6 +96,7 @@ impl Draft {
             steer: None,
             request: None,
             message_kind: None,
+            intent: None,
         }
     }
 
@@ -111,6 +115,7 @@ impl Draft {
             steer: self.steer,
             request: self.request,
             message_kind: self.message_kind,
+            intent: self.intent,
             ..ConversationEvent::new(self.conversation_id, self.event_id, sender, self.act, self.content)
         }
     }
@@ -119,7 +124,7 @@ impl Draft {
     pub fn repeats(&self, event: &ConversationEvent) -> bool {
         self.event_id == event.event_id
             && (self.decision_id == event.decision_id || self.decision_id == event.call_id || self.act == Act::Reaction)
-            && self.act == event.act
+            && (self.act, self.intent) == (event.act, event.intent)
             && self.content_type == event.content_type
             && self.content == event.content
             && (self.steer, self.emotion, self.confidence) == (event.steer, event.emotion, event.confidence)

@@ -50,6 +50,9 @@ pub struct ConversationEvent {
     /// Marks a written message, which needs no floor. The gateway sets it for requests and their moves.
     #[serde(default, skip_serializing_if = "is_default")]
     pub message_kind: Option<MessageKind>,
+    /// What kind of message its sender says that it is.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub intent: Option<Intent>,
     /// The host's call that this bid, or this refusal to bid, answers.
     #[serde(default, skip_serializing_if = "is_default")]
     pub call_id: Option<DecisionId>,
@@ -122,6 +125,17 @@ pub enum Steer {
     End,
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum Intent {
+    Note,
+    Question,
+    Answer,
+    /// In a line of a judge or a facilitator, it ends the conversation.
+    Result,
+}
+
 /// Tells an event from all others: an event id is unique only among those of one sender.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct EventKey {
@@ -158,6 +172,7 @@ impl ConversationEvent {
             steer: None,
             request: None,
             message_kind: None,
+            intent: None,
             call_id: None,
             age_ms: None,
             private: false,
@@ -193,6 +208,16 @@ impl ConversationEvent {
 
     pub fn is_line(&self) -> bool {
         self.spoken_text().is_some()
+    }
+
+    /// Whether a reader of the talk would miss it. Passes, bids, receipts and reactions are only its machinery.
+    pub fn is_a_message(&self) -> bool {
+        if let Some(request) = &self.request {
+            return request.action != Some(crate::RequestMove::Receive);
+        }
+        let is_machinery =
+            matches!(self.act, Act::Refuse | Act::Failure | Act::Reaction | Act::Leave) || self.call_id.is_some();
+        !is_machinery && (self.text().is_some() || (self.content_type != ContentType::Text && !self.content.is_null()))
     }
 
     /// Takes out what was said, and leaves who said it and when.

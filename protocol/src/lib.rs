@@ -33,7 +33,7 @@ pub use decision::{HostDecision, HostRuntime, HostType, NonSpeakingReaction, Pha
 pub use device_frame::{DeviceFrame, Hello, Join, Played};
 pub use draft::{Draft, Target};
 pub use error::{ErrorCode, ProtocolError};
-pub use event::{Act, ContentType, ConversationEvent, EventKey, Steer};
+pub use event::{Act, ContentType, ConversationEvent, EventKey, Intent, Steer};
 pub use expression::{Emotion, Reaction};
 pub use gateway_frame::{Cancel, CancelReason, GatewayFrame, HostHint, Invite, Joined, Play, React, Turn};
 pub use grant::{CapabilityGrant, GrantChange, TranscriptVisibility};

@@ -7,12 +7,13 @@ use stackchan_appservice::{Account, Appservice, Finding};
 use stackchan_gateway::api::{DeviceState, VenueStatus};
 
 use crate::{
+    charter_file,
     config::Config,
     folder::{Folder, FolderArg},
+    ghosts,
     matrix_side::{Mode, appservice_config},
     operator_client::OperatorClient,
     process::{printable, say},
-    text_file,
 };
 
 #[derive(clap::Args)]
@@ -27,7 +28,7 @@ struct Report {
 }
 
 pub(crate) async fn run(args: Args) -> Result<()> {
-    let folder = args.dir.folder()?;
+    let folder = args.dir.nearest()?;
     let mut report = Report::default();
     if let Some(config) = report.step("configuration", Config::load(&folder), |_| folder.0.display().to_string())? {
         examine(&mut report, &folder, &config).await?;
@@ -43,7 +44,18 @@ async fn examine(report: &mut Report, folder: &Folder, config: &Config) -> Resul
         report.add("folder", written.map(|()| "it can be written to".to_owned()).map_err(unwritable))?;
     }
     for file in &config.gateway.charters {
-        report.step("charter", text_file::read_charter(file), |charter| charter.band.to_string())?;
+        report.step("charter", charter_file::read(file), |charter| charter.band.to_string())?;
+    }
+    if !config.a2a.is_empty() {
+        for ghost in report
+            .step("A2A", ghosts::configured(&config.a2a), |all| format!("{} configured", all.len()))?
+            .unwrap_or_default()
+        {
+            report.add(
+                &format!("gateway → {}", ghost.address()),
+                ghost.discover().await.map(|_| "its card is in order".to_owned()),
+            )?;
+        }
     }
     let status = async { OperatorClient::in_folder(folder)?.status().await }.await.ok();
     match &status {

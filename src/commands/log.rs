@@ -2,16 +2,22 @@ use std::time::{Duration, SystemTime};
 
 use anyhow::{Result, ensure};
 use stackchan_conversation::Entry;
-use stackchan_gateway::{api::Record, read_record};
+use stackchan_gateway::{
+    api::{ApiError, ApiErrorCode, Record},
+    read_record,
+};
 use stackchan_protocol::ConversationId;
 
-use crate::{operator_client::GatewayArg, process::say, record_view::RecordView};
+use crate::{operator_client::GatewayArg, process::say, record_view::RecordView, seat};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// [default: the first]
     #[arg(long, value_name = "ID")]
     conversation: Option<ConversationId>,
+    /// Print only the messages, and of private ones only this seat's
+    #[arg(long = "as", value_name = "SEAT")]
+    seat: Option<String>,
     /// Print one ConversationEvent a line
     #[arg(long)]
     json: bool,
@@ -29,16 +35,22 @@ pub(crate) async fn run(args: Args) -> Result<()> {
     let mut view = RecordView::new("here");
     let running = async {
         let client = args.gateway.connect()?;
-        client.status().await.map(|_| client)
+        client.log(args.conversation.clone(), None, u64::MAX, false).await.map(|_| client)
     };
     let client = match running.await {
         Ok(client) => client,
-        Err(error) if args.watch || args.gateway.gateway.is_some() => return Err(error),
+        Err(error)
+            if args.watch
+                || args.gateway.gateway.is_some()
+                || error.downcast_ref::<ApiError>().is_some_and(|error| error.code == ApiErrorCode::NotFound) =>
+        {
+            return Err(error);
+        }
         Err(_) => return print_stored(&args, &mut view),
     };
     let mut after = 0;
     loop {
-        let page = client.log(args.conversation.clone(), after, args.watch).await?;
+        let page = client.log(args.conversation.clone(), args.seat.clone(), after, args.watch).await?;
         page.records.iter().try_for_each(|record| print(&args, &mut view, record))?;
         match page.records.last() {
             Some(last) => after = last.number,
@@ -49,7 +61,7 @@ pub(crate) async fn run(args: Args) -> Result<()> {
 }
 
 fn print_stored(args: &Args, view: &mut RecordView) -> Result<()> {
-    let folder = args.gateway.dir.folder()?;
+    let folder = args.gateway.dir.nearest()?;
     ensure!(
         folder.gateway_store().exists(),
         "no gateway has run in {}; give its folder with --dir",
@@ -62,6 +74,10 @@ fn print_stored(args: &Args, view: &mut RecordView) -> Result<()> {
 }
 
 fn print(args: &Args, view: &mut RecordView, record: &Record) -> Result<()> {
+    if let Some(seat) = args.seat.as_ref().filter(|_| !args.decisions) {
+        let Some(event) = seat::message_in(record).filter(|_| record.is_open_to(seat)) else { return Ok(()) };
+        return say(if args.json { serde_json::to_string(event)? } else { seat::show_message(event) });
+    }
     match &record.entry {
         Entry::Decision { decision } if args.decisions => say(serde_json::to_string(decision)?),
         Entry::Event { event, .. } if args.json && !args.decisions => say(serde_json::to_string(event)?),

@@ -1,4 +1,5 @@
 pub(crate) mod backup;
+pub(crate) mod charter;
 pub(crate) mod doctor;
 pub(crate) mod explain;
 pub(crate) mod follow;
@@ -6,8 +7,10 @@ pub(crate) mod init;
 pub(crate) mod invite;
 pub(crate) mod log;
 pub(crate) mod login;
+pub(crate) mod mcp;
 pub(crate) mod requests;
 pub(crate) mod robots;
+pub(crate) mod seat;
 pub(crate) mod serve;
 pub(crate) mod status;
 pub(crate) mod talk;

@@ -44,7 +44,7 @@ pub(crate) async fn run(args: Args) -> Result<()> {
         Action::Invite { agent, conversation, seat } => Command::InviteAgent { conversation, agent, seat },
         Action::Code => {
             ensure!(args.gateway.gateway.is_none(), "only the gateway's own folder has the code; run this there");
-            return Contact::in_folder(&args.gateway.dir.folder()?)?.join_code.iter().try_for_each(say);
+            return Contact::in_folder(&args.gateway.dir.nearest()?)?.join_code.iter().try_for_each(say);
         }
         Action::List => {
             let devices = client.status().await?.devices;

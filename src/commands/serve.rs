@@ -6,12 +6,12 @@ use anyhow::{Result, ensure};
 use stackchan_protocol::VenueName;
 
 use crate::{
+    charter_file,
     config::{self, Config, LogFormat},
     folder::{Folder, FolderArg},
     matrix_side,
     node::Node,
     process::{say, start_logging, stop_signal},
-    text_file,
 };
 
 #[derive(clap::Args)]
@@ -80,13 +80,17 @@ pub(crate) async fn appservice(args: AppserviceArgs) -> Result<()> {
 async fn run_venue(folder: &Folder, config: &Config) -> Result<()> {
     start_logging(&config.log)?;
     let stop = stop_signal()?;
-    let charters = config.gateway.charters.iter().map(|file| text_file::read_charter(file)).collect::<Result<_>>()?;
-    let node = Node::open(folder, config, charters).await?;
+    let files = &config.gateway.charters;
+    let charters = files.iter().map(|file| charter_file::read(file)).collect::<Result<Vec<_>>>()?;
+    let node = Node::open(folder, config, charters.clone()).await?;
     match config.log.format {
         LogFormat::Text => greet(folder, config, &node)?,
         LogFormat::Json => tracing::info!("the venue is open at {}", node.device_urls().join(" and ")),
     }
-    node.run(stop).await?;
+    tokio::select! {
+        result = node.run(stop) => result?,
+        never = charter_file::watch(folder, files.iter().cloned().zip(charters).collect()) => match never {},
+    }
     tracing::info!("stopped");
     Ok(())
 }

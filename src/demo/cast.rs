@@ -11,7 +11,6 @@ use stackchan_adapters::{Pace, Role, Scene, SimulatedRobot};
 use stackchan_protocol::{AgentId, Charter, HostType, JobProfile, Language, MatrixSpec, StackChanAgentCard};
 
 use super::Args;
-use crate::text_file;
 
 /// The first is the home.
 pub(super) const VENUES: [&str; 2] = ["tokyo", "osaka"];
@@ -60,7 +59,7 @@ struct Part {
 impl Production {
     pub(super) fn new(args: &Args) -> Result<Self> {
         let mut charter = match &args.charter {
-            Some(file) => text_file::read_charter(file)?,
+            Some(file) => crate::charter_file::read(file)?,
             None => small_talk(args.language(None), args.turns),
         };
         // The demo's homeservers can reach nobody whom a charter might invite.

@@ -144,7 +144,7 @@ async fn show_talk(venue: &Venue, progress: watch::Sender<Progress>) -> Result<(
     let (mut view, mut after) = (RecordView::new(venue.name), 0);
     loop {
         let mut has_ended = false;
-        for record in venue.client.log(None, after, true).await?.records {
+        for record in venue.client.log(None, None, after, true).await?.records {
             view.show(&record.entry).map_or(Ok(()), say)?;
             after = record.number;
             progress.send_modify(|progress| match &record.entry {

@@ -1,6 +1,7 @@
 //! End to end: the real binary, real sockets, real Synapses, and matrix-sdk, matrix-js-sdk and Hydrogen as people.
 #![allow(clippy::unwrap_used, reason = "test helpers may panic too")]
 
+mod a2a;
 mod account;
 mod appservice_api;
 mod bad_input;
@@ -14,9 +15,12 @@ mod in_the_room;
 mod invitations;
 mod known_failures;
 mod manual;
+mod mcp;
 mod operations;
 mod remote_gateways;
 mod rig;
 mod rooms;
+mod seats;
+mod shiritori;
 mod steering;
 mod venue;

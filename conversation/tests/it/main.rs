@@ -7,6 +7,7 @@ mod chat;
 mod cut_off;
 mod grants;
 mod hosts;
+mod judges;
 mod membership;
 mod moderation;
 mod operator;

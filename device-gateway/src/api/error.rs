@@ -1,11 +1,14 @@
 use serde::{Deserialize, Serialize};
-use stackchan_protocol::ConversationId;
+use stackchan_protocol::{ConversationId, ErrorCode, ProtocolError};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 #[error("{message}")]
 pub struct ApiError {
     pub code: ApiErrorCode,
     pub message: String,
+    /// For a seat: the device protocol's code for the same refusal.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<ErrorCode>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -21,7 +24,11 @@ pub enum ApiErrorCode {
 
 impl ApiError {
     pub(crate) fn new(code: ApiErrorCode, message: impl ToString) -> Self {
-        Self { code, message: message.to_string() }
+        Self { code, message: message.to_string(), reason: None }
+    }
+
+    pub(crate) fn for_the_operator() -> Self {
+        Self::new(ApiErrorCode::Unauthorized, "a seat's token is not enough for this; it takes the operator's")
     }
 
     pub(crate) fn no_conversation(asked: Option<&ConversationId>, known: &[String]) -> Self {
@@ -35,5 +42,11 @@ impl ApiError {
 impl From<stackchan_store::Error> for ApiError {
     fn from(error: stackchan_store::Error) -> Self {
         Self::new(ApiErrorCode::Unavailable, error)
+    }
+}
+
+impl From<ProtocolError> for ApiError {
+    fn from(error: ProtocolError) -> Self {
+        Self { code: ApiErrorCode::Refused, message: error.message, reason: Some(error.code) }
     }
 }

@@ -3,9 +3,12 @@
 mod error;
 mod reply;
 mod request;
+mod seat;
 mod server;
 
 pub use error::{ApiError, ApiErrorCode};
 pub use reply::{ConversationStatus, DeviceState, DeviceStatus, LinkStatus, Page, Record, TracedRequest, VenueStatus};
 pub use request::{Asker, Command, Query, Request, room_name};
+pub(crate) use seat::agent_in;
+pub use seat::{Briefing, Letter, Mail, SeatAction, SeatCommand, SeatReply, Sent, Until};
 pub(crate) use server::routes;

@@ -1,6 +1,8 @@
 use serde::{Deserialize, Serialize};
 use stackchan_conversation::Control;
-use stackchan_protocol::{AgentId, ConversationId, RequestId};
+use stackchan_protocol::{AgentId, Charter, ConversationId, RequestId};
+
+use super::SeatCommand;
 
 /// A command or a query, with who asks. The transport sets that from its credentials; a body cannot.
 #[derive(Debug, Clone)]
@@ -14,6 +16,8 @@ pub struct Request<T> {
 pub enum Asker {
     /// Holds the gateway's token.
     Operator,
+    /// Holds the token of one seat.
+    Seat { conversation: ConversationId, seat: String },
 }
 
 /// Where `conversation` is left out, the venue's first is meant.
@@ -49,6 +53,10 @@ pub enum Command {
     },
     /// Follows a room from now on, across restarts.
     Follow { room: String },
+    /// Replaces the charter of the conversation with its `band`, until the gateway stops.
+    SetCharter { charter: Box<Charter> },
+    /// Answered with a [`SeatReply`](super::SeatReply).
+    Seat(SeatCommand),
     /// Leaves the room of a conversation that the venue does not run from a charter. Its record stays.
     Unfollow {
         /// Its id, or the room as it was given to `follow`.
@@ -83,6 +91,9 @@ pub enum Query {
         after: u64,
         #[serde(default)]
         wait_ms: u64,
+        /// Leaves out the private events of others.
+        #[serde(default)]
+        seat: Option<String>,
     },
 }
 

@@ -12,17 +12,23 @@ use axum::{
 };
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::json;
-use tokio::sync::{mpsc, oneshot};
+use stackchan_protocol::ConversationId;
+use tokio::{
+    sync::{mpsc, oneshot},
+    time::{Instant, timeout_at},
+};
 
-use super::{ApiError, ApiErrorCode, Asker, Command, Query, Request};
+use super::{ApiError, ApiErrorCode, Asker, Command, Page, Query, Request, SeatAction, SeatCommand, SeatReply};
 use crate::{
     data::Data,
     engine::{self, Engine, Message},
-    pairing::same_secret,
+    idle::Activity,
+    pairing::{same_secret, token_hash},
     transcript::Transcript,
 };
 
-const BODY_BYTES: usize = 128 * 1024;
+/// A charter's file may have half of this.
+const BODY_BYTES: usize = 2 * 1024 * 1024;
 const LONGEST_WAIT: Duration = Duration::from_secs(30);
 
 #[derive(Clone)]
@@ -30,18 +36,25 @@ struct Api {
     engine: mpsc::Sender<Message>,
     data: Arc<Data>,
     token: Arc<str>,
+    activity: Activity,
 }
 
-pub(crate) fn routes(engine: mpsc::Sender<Message>, data: Arc<Data>, token: &str) -> Router {
+pub(crate) fn routes(engine: mpsc::Sender<Message>, data: Arc<Data>, token: &str, activity: Activity) -> Router {
     Router::new()
         .route("/command", post(command))
         .route("/query", post(query))
         .layer(DefaultBodyLimit::max(BODY_BYTES))
-        .with_state(Api { engine, data, token: token.into() })
+        .with_state(Api { engine, data, token: token.into(), activity })
 }
 
 async fn command(State(api): State<Api>, asker: Asker, body: Bytes) -> Result<Response, ApiError> {
-    let request = Request { asker, body: parse::<Command>(&body)? };
+    let _busy = api.activity.begin();
+    let request = match (parse(&body)?, asker) {
+        (Command::Seat(command), asker) => {
+            return Ok(Json(api.for_seat(confine(command, asker)?).await?).into_response());
+        }
+        (body, asker) => Request { asker, body },
+    };
     let (outcome, carried_out) = oneshot::channel();
     let _ = api.engine.send(Message::Command(request, outcome)).await;
     carried_out.await.map_err(|_| stopping())??;
@@ -49,28 +62,78 @@ async fn command(State(api): State<Api>, asker: Asker, body: Bytes) -> Result<Re
 }
 
 async fn query(State(api): State<Api>, asker: Asker, body: Bytes) -> Result<Response, ApiError> {
-    let Request { asker: Asker::Operator, body } = Request { asker, body: parse(&body)? };
-    match body {
+    let _busy = api.activity.begin();
+    let query = match (parse(&body)?, asker) {
+        (query, Asker::Operator) => query,
+        (Query::Log { after, wait_ms, .. }, Asker::Seat { conversation, seat }) => {
+            Query::Log { conversation: Some(conversation), after, wait_ms, seat: Some(seat) }
+        }
+        _ => return Err(ApiError::for_the_operator()),
+    };
+    match query {
         Query::Status => api.look(Engine::status).await,
         Query::Requests { conversation, all } => api.look(move |engine| engine.requests(conversation, None, all)).await,
         Query::Trace { conversation, request } => {
             api.look(|engine| engine.requests(conversation, Some(request), true)).await
         }
-        Query::Log { conversation, after, wait_ms } => {
-            let transcript = Transcript::find(&api.data, conversation.as_ref())?;
-            let wait = LONGEST_WAIT.min(Duration::from_millis(wait_ms));
-            tokio::select! {
-                _ = tokio::time::timeout(wait, transcript.wait_past(after)) => {}
-                () = api.engine.closed() => {}
-            }
-            let page = transcript.page(after)?;
-            api.data.store.sync().await?;
-            Ok(Json(page).into_response())
+        Query::Log { conversation, after, wait_ms, seat } => {
+            Ok(Json(api.log(conversation, after, deadline(wait_ms), seat).await?).into_response())
         }
     }
 }
 
+fn confine(command: SeatCommand, asker: Asker) -> Result<SeatCommand, ApiError> {
+    let Asker::Seat { conversation, seat } = asker else { return Ok(command) };
+    let is_its_own = command.seat == seat && command.conversation.as_ref().is_none_or(|asked| *asked == conversation);
+    if !is_its_own || command.action == SeatAction::Token {
+        return Err(ApiError::new(
+            ApiErrorCode::Unauthorized,
+            format!("this token only holds the seat {seat} in {conversation}"),
+        ));
+    }
+    Ok(SeatCommand { conversation: Some(conversation), ..command })
+}
+
+fn deadline(wait_ms: u64) -> Instant {
+    Instant::now() + LONGEST_WAIT.min(Duration::from_millis(wait_ms))
+}
+
 impl Api {
+    /// A read that has nothing yet is made again each time that the conversation moves.
+    async fn for_seat(&self, command: SeatCommand) -> Result<SeatReply, ApiError> {
+        let deadline = deadline(if let SeatAction::Read { wait_ms, .. } = command.action { wait_ms } else { 0 });
+        loop {
+            let (reply, replied) = oneshot::channel();
+            let _ = self.engine.send(Message::Seat(Box::new(command.clone()), reply)).await;
+            let (reply, news) = replied.await.map_err(|_| stopping())??;
+            let Some(mut news) = news.filter(|_| Instant::now() < deadline) else { return Ok(reply) };
+            let _ = timeout_at(deadline, news.changed()).await;
+        }
+    }
+
+    async fn log(
+        &self,
+        conversation: Option<ConversationId>,
+        mut after: u64,
+        deadline: Instant,
+        seat: Option<String>,
+    ) -> Result<Page, ApiError> {
+        let transcript = Transcript::find(&self.data, conversation.as_ref())?;
+        loop {
+            tokio::select! {
+                _ = timeout_at(deadline, transcript.wait_past(after)) => {}
+                () = self.engine.closed() => {}
+            }
+            let mut page = transcript.page(after)?;
+            let last = page.records.last().map(|record| record.number);
+            page.records.retain(|record| seat.as_ref().is_none_or(|seat| record.is_open_to(seat)));
+            match last.filter(|_| page.records.is_empty()) {
+                Some(last) => after = last,
+                None => return Ok(self.data.store.sync().await.map(|()| page)?),
+            }
+        }
+    }
+
     async fn look<T: Serialize + Send + 'static>(
         &self,
         look: impl FnOnce(&Engine) -> Result<T, ApiError> + Send + 'static,
@@ -85,8 +148,12 @@ impl FromRequestParts<Api> for Asker {
 
     async fn from_request_parts(parts: &mut Parts, api: &Api) -> Result<Self, ApiError> {
         let header = parts.headers.get(header::AUTHORIZATION).and_then(|value| value.to_str().ok());
-        if header.and_then(|value| value.strip_prefix("Bearer ")).is_some_and(|token| same_secret(token, &api.token)) {
+        let token = header.and_then(|value| value.strip_prefix("Bearer ")).unwrap_or_default();
+        if same_secret(token, &api.token) {
             return Ok(Self::Operator);
+        }
+        if let Some((conversation, seat)) = api.data.seat_tokens.get(&token_hash(token))? {
+            return Ok(Self::Seat { conversation, seat });
         }
         let why = "the operator's token is missing or wrong; it is in gateway.json in the gateway's folder";
         Err(ApiError::new(ApiErrorCode::Unauthorized, why))

@@ -12,7 +12,7 @@ use stackchan_protocol::{
 };
 use stackchan_store::Result;
 
-use super::{ConnectionId, Engine};
+use super::{ConnectionId, Engine, ghosts::Ghost};
 use crate::{
     outlet::Outlet,
     pairing::{JoinCode, Pairing},
@@ -28,6 +28,8 @@ const ACTS_PER_SECOND: f64 = 2.0;
 pub(super) struct Devices {
     pub(super) by_agent: BTreeMap<AgentId, Device>,
     agent_of: HashMap<ConnectionId, AgentId>,
+    /// By the agent id of the shell that each thinks for.
+    pub(super) ghosts: BTreeMap<AgentId, Ghost>,
     memories: HashMap<AgentId, Memory>,
     join_code: JoinCode,
 }
@@ -37,6 +39,8 @@ pub(super) struct Device {
     pub(super) outlet: Outlet,
     pub(super) card: StackChanAgentCard,
     session_nonce: String,
+    /// An adapter in this process, which needs no pairing.
+    pub(super) is_local: bool,
     /// The binding that it will get, while it waits for the operator.
     pub(super) pending: Option<Pairing>,
     /// When each of its invitations lapses.
@@ -53,7 +57,13 @@ struct Memory {
 impl Devices {
     pub(super) fn new(join_code: &str) -> Self {
         let join_code = JoinCode::new(join_code);
-        Self { by_agent: BTreeMap::new(), agent_of: HashMap::new(), memories: HashMap::new(), join_code }
+        Self {
+            by_agent: BTreeMap::new(),
+            agent_of: HashMap::new(),
+            ghosts: BTreeMap::new(),
+            memories: HashMap::new(),
+            join_code,
+        }
     }
 
     pub(super) fn paired(&self, agent: &AgentId) -> Option<&Device> {
@@ -98,7 +108,10 @@ impl Engine {
     pub(super) fn greet(&mut self, connection: ConnectionId, from: IpAddr, outlet: Outlet, hello: Hello) -> Result<()> {
         let agent = hello.card.agent_id.clone();
         let known = self.data.pairings.get(agent.as_str())?;
-        let is_paired = match self.devices.check(&hello, from, known.as_ref()) {
+        let is_taken =
+            self.devices.by_agent.get(&agent).is_some_and(|device| device.is_local) || self.is_a_seat(&agent);
+        let checked = if is_taken { Err(id_taken(&agent)) } else { self.devices.check(&hello, from, known.as_ref()) };
+        let is_paired = match checked {
             Ok(is_paired) => is_paired,
             Err(error) => {
                 tracing::debug!("refused the device {agent} at {from}: {error}");
@@ -109,7 +122,8 @@ impl Engine {
         self.hang_up(&agent, ProtocolError::new(ErrorCode::Replaced, "another connection has taken over this agentId"));
         let pending = known.is_none_or(|known| known.name != hello.card.display_name).then(|| Pairing::new(&hello));
         let Hello { card, session_nonce, .. } = hello;
-        let device = Device { connection, outlet, card, session_nonce, pending, invitations: BTreeMap::new() };
+        let device =
+            Device { connection, outlet, card, session_nonce, is_local: false, pending, invitations: BTreeMap::new() };
         if !is_paired {
             tracing::info!(
                 "{agent} at {from} has no join code, and waits for: stackchan-bridge robots approve {agent}"
@@ -124,15 +138,54 @@ impl Engine {
         Ok(())
     }
 
+    pub(super) fn greet_local(
+        &mut self,
+        connection: ConnectionId,
+        outlet: Outlet,
+        Hello { card, session_nonce, .. }: Hello,
+        shell: Option<AgentId>,
+    ) -> Result<()> {
+        if let Some(shell) = shell {
+            self.attach_ghost(shell, Ghost { connection, outlet, card });
+            return Ok(());
+        }
+        let agent = card.agent_id.clone();
+        if self.is_a_device(&agent)? || self.is_a_seat(&agent) {
+            self.send(&outlet, GatewayFrame::Error(id_taken(&agent)));
+            return Ok(());
+        }
+        let device = Device {
+            connection,
+            outlet,
+            card,
+            session_nonce,
+            is_local: true,
+            pending: None,
+            invitations: BTreeMap::new(),
+        };
+        self.devices.agent_of.insert(connection, agent.clone());
+        self.devices.by_agent.insert(agent.clone(), device);
+        self.welcome(&agent);
+        Ok(())
+    }
+
+    pub(super) fn is_a_device(&self, agent: &AgentId) -> Result<bool> {
+        Ok(self.devices.by_agent.contains_key(agent) || self.data.pairings.contains(agent.as_str())?)
+    }
+
+    pub(crate) fn has_devices(&self) -> bool {
+        self.devices.by_agent.values().any(|device| !device.is_local)
+    }
+
     /// Lets a connected device in: it resumes the places that it holds, or else is invited.
     pub(super) fn welcome(&mut self, agent: &AgentId) {
         let Some(device) = self.devices.by_agent.get_mut(agent) else { return };
         if let Some(pairing) = device.pending.take() {
             self.data.pairings.put(&mut self.batch, agent.as_str(), &pairing);
         }
-        let card = Box::new(device.card.clone());
-        let you = ParticipantRef { id: agent.into(), name: card.display_name.clone(), kind: ParticipantKind::Agent };
         let session_nonce = device.session_nonce.clone();
+        let card = self.devices.card_of(agent);
+        let you = ParticipantRef { id: agent.into(), name: card.display_name.clone(), kind: ParticipantKind::Agent };
         let has_rebooted =
             std::mem::replace(&mut self.devices.memory(agent).session_nonce, session_nonce.clone()) != session_nonce;
         let welcome = GatewayFrame::Welcome { session_nonce, you };
@@ -149,6 +202,7 @@ impl Engine {
     }
 
     pub(super) fn disconnect(&mut self, connection: ConnectionId) {
+        self.detach_ghost(connection);
         let Some(agent) = self.devices.agent_of.remove(&connection) else { return };
         if self.devices.by_agent.remove(&agent).is_some_and(|device| device.pending.is_none()) {
             tracing::info!("{agent} has dropped out");
@@ -165,13 +219,16 @@ impl Engine {
     }
 
     pub(super) fn send_to_agent(&mut self, agent: &AgentId, frame: GatewayFrame) {
-        if let Some(outlet) = self.devices.by_agent.get(agent).map(|device| device.outlet.clone()) {
+        if self.send_to_ghost(agent, &frame)
+            && let Some(outlet) = self.devices.by_agent.get(agent).map(|device| device.outlet.clone())
+        {
             self.send(&outlet, frame);
         }
     }
 
     pub(super) fn take_frame(&mut self, connection: ConnectionId, frame: DeviceFrame) -> Result<()> {
-        let Some(agent) = self.devices.agent_of.get(&connection).cloned() else { return Ok(()) };
+        let of_a_ghost = || self.devices.shell_of(connection).filter(|_| matches!(frame, DeviceFrame::Event { .. }));
+        let Some(agent) = self.devices.agent_of.get(&connection).or_else(of_a_ghost).cloned() else { return Ok(()) };
         let result = match frame {
             _ if self.devices.paired(&agent).is_none() => {
                 Err(ProtocolError::new(ErrorCode::NotPaired, "wait for welcome: the operator has not admitted you yet"))
@@ -202,7 +259,7 @@ impl Engine {
         if !talk.conversation.has_member(agent) {
             self.spend_act(agent).and_then(|()| self.check_invitation(agent, id)).map_err(|e| e.in_conversation(id))?;
         }
-        let card = Box::new(self.devices.by_agent[agent].card.clone());
+        let card = self.devices.card_of(agent);
         self.feed(id, Input::Join { card, seat: join.seat });
         Ok(())
     }
@@ -222,7 +279,7 @@ impl Engine {
         Ok(allowed.map(|()| self.feed(&id, Input::Draft { agent: agent.clone(), draft })))
     }
 
-    fn spend_act(&mut self, agent: &AgentId) -> Refusable<()> {
+    pub(super) fn spend_act(&mut self, agent: &AgentId) -> Refusable<()> {
         if self.devices.memory(agent).acts.allows(1) {
             return Ok(());
         }
@@ -231,6 +288,13 @@ impl Engine {
         );
         Err(ProtocolError::new(ErrorCode::RateLimited, message))
     }
+}
+
+fn id_taken(agent: &AgentId) -> ProtocolError {
+    ProtocolError::new(
+        ErrorCode::WrongSecret,
+        format!("another agent of this venue has the id {agent}; choose another"),
+    )
 }
 
 fn unknown_conversation(id: &ConversationId) -> ProtocolError {

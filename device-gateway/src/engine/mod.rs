@@ -3,21 +3,26 @@
 
 mod devices;
 mod following;
+mod ghosts;
 mod invitations;
 mod operator;
 mod requests;
 mod room;
+mod seats;
 mod talks;
 
 use std::{
     net::IpAddr,
-    sync::Arc,
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering},
+    },
     time::{Duration, Instant},
 };
 
 use stackchan_conversation::Millis;
 use stackchan_link::{Answer, GatewayEnd, Incoming, Peer, Welcome};
-use stackchan_protocol::{ConversationId, DeviceFrame, EventKey, GatewayFrame, Hello, VenueName};
+use stackchan_protocol::{AgentId, ConversationId, DeviceFrame, EventKey, GatewayFrame, Hello, VenueName};
 use stackchan_store::{Batch, Result};
 use tokio::sync::{mpsc, oneshot};
 use tokio_util::sync::CancellationToken;
@@ -25,7 +30,7 @@ use tokio_util::sync::CancellationToken;
 use self::{devices::Devices, room::Link, talks::Talks};
 use crate::{
     Config, Error,
-    api::{ApiError, Command, Request},
+    api::{ApiError, Command, Request, SeatCommand},
     data::Data,
     outlet::Outlet,
     transcript::Transcript,
@@ -41,6 +46,13 @@ pub(crate) enum Message {
         outlet: Outlet,
         hello: Box<Hello>,
     },
+    /// From an adapter in this process. With `shell`, it is that device's ghost.
+    LocalHello {
+        connection: ConnectionId,
+        outlet: Outlet,
+        hello: Box<Hello>,
+        shell: Option<AgentId>,
+    },
     Frame(ConnectionId, DeviceFrame),
     Closed(ConnectionId),
     LinkUp(Peer<GatewayEnd>, Welcome),
@@ -52,6 +64,7 @@ pub(crate) enum Message {
         answer: Answer,
     },
     Command(Request<Command>, Outcome),
+    Seat(Box<SeatCommand>, seats::Reply),
     /// Reads the venue's state, and returns what to do once that is on disk.
     Look(Box<dyn FnOnce(&Engine) -> Held + Send>),
 }
@@ -60,7 +73,14 @@ pub(crate) type Held = Box<dyn FnOnce() + Send>;
 pub(crate) type Outcome = oneshot::Sender<std::result::Result<(), ApiError>>;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct ConnectionId(pub(crate) u64);
+pub(crate) struct ConnectionId(u64);
+
+impl ConnectionId {
+    pub(crate) fn next() -> Self {
+        static LAST: AtomicU64 = AtomicU64::new(0);
+        Self(LAST.fetch_add(1, Ordering::Relaxed))
+    }
+}
 
 pub(crate) struct Engine {
     data: Arc<Data>,
@@ -131,6 +151,7 @@ impl Engine {
                 self.apply()?;
             }
             self.tick_due_talks();
+            self.excuse_lapsed_seats();
             self.apply()?;
             if std::mem::take(&mut self.has_written) {
                 self.data.store.sync().await?;
@@ -142,6 +163,10 @@ impl Engine {
     fn handle(&mut self, message: Message, to_self: &mpsc::Sender<Message>) -> Result<()> {
         match message {
             Message::Hello { connection, address, outlet, hello } => self.greet(connection, address, outlet, *hello)?,
+            Message::LocalHello { connection, outlet, hello, shell } => {
+                self.greet_local(connection, outlet, *hello, shell)?;
+            }
+            Message::Seat(command, reply) => self.for_seat(*command, reply),
             Message::Frame(connection, frame) => self.take_frame(connection, frame)?,
             Message::Closed(connection) => self.disconnect(connection),
             Message::LinkUp(peer, welcome) => self.link_up(peer, welcome, to_self),

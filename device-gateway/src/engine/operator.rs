@@ -14,8 +14,12 @@ use crate::data::Origin;
 
 impl Engine {
     pub(super) fn command(&mut self, request: Request<Command>, outcome: Outcome, to_self: &mpsc::Sender<Message>) {
-        let Request { asker: Asker::Operator, body } = request;
-        let result = match body {
+        let result = match request.body {
+            _ if request.asker != Asker::Operator => Err(ApiError::for_the_operator()),
+            Command::Seat(_) => Err(ApiError::new(ApiErrorCode::BadRequest, "a seat's command has a way of its own")),
+            Command::SetCharter { charter } => {
+                self.set_charter(charter).map_err(|why| ApiError::new(ApiErrorCode::Refused, why))
+            }
             Command::Control { conversation, control } => self.steer(conversation, control),
             Command::Approve { agent } => self.approve(&agent),
             Command::Revoke { agent } => self.revoke(&agent),
@@ -36,9 +40,11 @@ impl Engine {
             let state = self.devices.paired(&agent).map_or(DeviceState::Offline, |_| DeviceState::Connected);
             devices.push(DeviceStatus { agent, name: pairing.name, state });
         }
-        for (agent, device) in self.devices.by_agent.iter().filter(|(_, device)| device.pending.is_some()) {
-            let name = device.card.display_name.clone();
-            devices.push(DeviceStatus { agent: agent.clone(), name, state: DeviceState::Pending });
+        for (agent, device) in
+            self.devices.by_agent.iter().filter(|(_, device)| device.pending.is_some() || device.is_local)
+        {
+            let state = if device.is_local { DeviceState::Connected } else { DeviceState::Pending };
+            devices.push(DeviceStatus { agent: agent.clone(), name: device.card.display_name.clone(), state });
         }
         let conversations = self.talks.iter().map(|talk| ConversationStatus {
             talk: talk.conversation.status(),
@@ -63,7 +69,8 @@ impl Engine {
     }
 
     fn revoke(&mut self, agent: &AgentId) -> Result<(), ApiError> {
-        if !self.data.pairings.contains(agent.as_str())? && !self.devices.by_agent.contains_key(agent) {
+        let was_a_seat = self.revoke_seat(agent)?;
+        if !was_a_seat && !self.data.pairings.contains(agent.as_str())? && !self.devices.by_agent.contains_key(agent) {
             return Err(ApiError::new(ApiErrorCode::NotFound, format!("this venue has no device {agent}")));
         }
         self.data.pairings.remove(&mut self.batch, agent.as_str());

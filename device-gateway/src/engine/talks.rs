@@ -10,7 +10,9 @@ use stackchan_link::{RoomInfo, Signal};
 use stackchan_protocol::{AgentId, Charter, ConversationId, Phase, shorten};
 use stackchan_store::Result;
 
-use super::{Engine, room::Link};
+use tokio::sync::watch;
+
+use super::{Engine, room::Link, seats::Desks};
 use crate::{
     Config, Error,
     data::Origin,
@@ -32,6 +34,9 @@ pub(super) struct Talk {
     pub(super) transcript: Transcript,
     pub(super) origin: Origin,
     pub(super) room: RoomInfo,
+    pub(super) desks: Desks,
+    /// Changes whenever the conversation has moved.
+    pub(super) news: watch::Sender<()>,
     stored: Option<Snapshot>,
     wake_at: Option<Millis>,
     has_ended: bool,
@@ -145,6 +150,8 @@ impl Engine {
             transcript,
             origin,
             room: RoomInfo::default(),
+            desks: Desks::open(&self.data.store, &id)?,
+            news: watch::Sender::default(),
             stored: None,
             wake_at: None,
             has_ended: false,
@@ -154,11 +161,26 @@ impl Engine {
         self.link.iter_mut().for_each(|link| link.status.dormant_rooms.retain(|other, _| *other != id));
         self.data.set_running(&mut self.batch, self.talks.ids());
         self.carry_out(&id, effects);
+        self.resume_seats(&id);
         self.apply()
     }
 
     pub(super) fn feed(&mut self, id: &ConversationId, input: Input) {
         let Ok(()) = self.step(id, |talk, now, shells| Ok::<_, Infallible>(talk.handle(now, shells, input)));
+    }
+
+    pub(super) fn set_charter(&mut self, charter: Box<Charter>) -> std::result::Result<(), String> {
+        charter.validate()?;
+        let id = charter.band.clone();
+        let Some(talk) = self.talks.get_mut(&id).filter(|talk| matches!(talk.origin, Origin::Hosted { .. })) else {
+            return Err(format!("this venue runs no charter with the band {id}; a new band takes a restart"));
+        };
+        talk.origin = Origin::Hosted { charter: charter.clone() };
+        self.data.conversations.put(&mut self.batch, id.as_str(), &talk.origin);
+        self.connect_talks(vec![id.clone()]);
+        self.feed(&id, Input::Charter { charter });
+        self.invite_all_idle();
+        Ok(())
     }
 
     pub(super) fn feed_talks_of(&mut self, agent: &AgentId, input: &Input) {
@@ -191,6 +213,7 @@ impl Engine {
     }
 
     fn carry_out(&mut self, id: &ConversationId, effects: Vec<Effect>) {
+        let has_moved = !effects.is_empty();
         for effect in effects {
             match effect {
                 Effect::Record(entry) => {
@@ -203,6 +226,9 @@ impl Engine {
                 Effect::Alive(alive) => {
                     self.link.iter_mut().for_each(Link::note_sent);
                     self.signal(Signal::Alive { conversation: id.clone(), alive });
+                }
+                Effect::Send { agent, frame } if self.talks.by_id[id].desks.has(&agent) => {
+                    self.send_to_seat(id, &agent, frame)
                 }
                 Effect::Send { agent, frame } => self.send_to_agent(&agent, frame),
                 Effect::StoreRequest(request) => {
@@ -217,6 +243,9 @@ impl Engine {
             }
         }
         let Some(talk) = self.talks.by_id.get_mut(id) else { return };
+        if has_moved {
+            talk.news.send_replace(());
+        }
         let snapshot = talk.conversation.snapshot();
         if talk.stored.as_ref() != Some(&snapshot) {
             self.data.snapshots.put(&mut self.batch, id.as_str(), &snapshot);

@@ -93,6 +93,8 @@ pub struct Limits {
     /// Lines with no person, after which the talk rests. With 0, agents only answer people.
     pub robot_turns: u64,
     pub turn_timeout_ms: u64,
+    /// The same for a seat at a command line, and for other slow agents.
+    pub seat_timeout_ms: u64,
     /// The silence between two lines.
     pub pause_ms: u64,
     /// How long a rest lasts. Left out, it lasts until someone speaks.
@@ -161,16 +163,17 @@ impl Charter {
         check_range("limits.invite_ms", self.limits.invite_ms, 100..=DAY_MS)?;
         check_range("limits.bid_ms", self.limits.bid_ms, 10..=5_000)?;
         check_range("limits.turn_timeout_ms", self.limits.turn_timeout_ms, 100..=DAY_MS)?;
+        check_range("limits.seat_timeout_ms", self.limits.seat_timeout_ms, 100..=DAY_MS)?;
         check_range("limits.pause_ms", self.limits.pause_ms, 0..=60_000)?;
         self.limits.rest_ms.map_or(Ok(()), |rest| check_range("limits.rest_ms", rest, 100..=DAY_MS))?;
-        if let Some(user) = self
-            .matrix
-            .invite
-            .iter()
-            .chain(&self.matrix.moderators)
-            .find(|user| !user.starts_with('@') || !user.contains(':'))
-        {
-            return Err(format!("matrix: {user:?} is not a Matrix user ID such as \"@alice:example.org\""));
+        for (key, users) in [("invite", &self.matrix.invite), ("moderators", &self.matrix.moderators)] {
+            if let Some((at, user)) =
+                users.iter().enumerate().find(|(_, user)| !user.starts_with('@') || !user.contains(':'))
+            {
+                return Err(format!(
+                    "matrix.{key}[{at}]: {user:?} is not a Matrix user ID such as \"@alice:example.org\""
+                ));
+            }
         }
         self.validate_plan()?;
         let bytes = serde_json::to_vec(&self.public()).map_or(usize::MAX, |json| json.len());
@@ -185,12 +188,12 @@ impl Charter {
             return Err(format!("members: there can be at most {} seats", limits::AGENTS_PER_CONVERSATION));
         }
         let mut names = BTreeSet::new();
-        for seat in &self.members {
-            check_name("members.name", &seat.name)?;
-            seat.role.iter().try_for_each(|role| check_name("members.role", role))?;
-            seat.aliases.iter().try_for_each(|alias| check_name("members.aliases", alias))?;
+        for (at, seat) in self.members.iter().enumerate() {
+            check_name(&format!("members[{at}].name"), &seat.name)?;
+            seat.role.iter().try_for_each(|role| check_name(&format!("members[{at}].role"), role))?;
+            seat.aliases.iter().try_for_each(|alias| check_name(&format!("members[{at}].aliases"), alias))?;
             if !names.insert(&seat.name) {
-                return Err(format!("members: two seats are named {:?}", seat.name));
+                return Err(format!("members[{at}].name: two seats are named {:?}", seat.name));
             }
         }
         match (&self.host.seat, self.host.kind) {
@@ -201,11 +204,20 @@ impl Charter {
     }
 }
 
+impl Seat {
+    /// A judge or a facilitator speaks when it likes, and its result ends the talk.
+    pub fn needs_no_turn(&self) -> bool {
+        const ROLES: [&str; 5] = ["judge", "facilitator", "審判", "ジャッジ", "ファシリテーター"];
+        self.role.as_ref().is_some_and(|role| ROLES.iter().any(|known| known.eq_ignore_ascii_case(role.trim())))
+    }
+}
+
 impl Default for Limits {
     fn default() -> Self {
         Self {
             robot_turns: 30,
             turn_timeout_ms: 15_000,
+            seat_timeout_ms: 300_000,
             pause_ms: 200,
             rest_ms: None,
             answer_ms: 10_000,

@@ -50,6 +50,17 @@ pub struct Tool {
     pub owner: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub description: Option<String>,
+    /// Where to find it. It is told to the members, and never opened.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub url: Option<String>,
+}
+
+impl std::fmt::Display for Tool {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.name)?;
+        self.description.iter().try_for_each(|description| write!(f, ": {description}"))?;
+        self.url.iter().try_for_each(|url| write!(f, " ({url})"))
+    }
 }
 
 pub fn check_topic(topic: &str) -> Result<(), String> {
@@ -61,18 +72,18 @@ pub fn check_topic(topic: &str) -> Result<(), String> {
 
 impl Charter {
     pub(super) fn validate_plan(&self) -> Result<(), String> {
-        for topic in &self.topics {
+        for (at, topic) in self.topics.iter().enumerate() {
             check_topic(&topic.title)
                 .and(topic.announce.as_deref().map_or(Ok(()), check_topic))
-                .map_err(|why| format!("topics: {why}"))?;
-            topic.turns.map_or(Ok(()), |turns| check_range("topics.turns", turns, 1..=1_000_000))?;
+                .map_err(|why| format!("topics[{at}]: {why}"))?;
+            topic.turns.map_or(Ok(()), |turns| check_range(&format!("topics[{at}].turns"), turns, 1..=1_000_000))?;
         }
         if self.safety.blocked.iter().chain(&self.safety.secrets).any(|word| word.trim().is_empty()) {
             return Err("safety: a blocked word or a secret is empty".to_owned());
         }
         self.safety.max_chars.map_or(Ok(()), |most| check_range("safety.max_chars", most, 1..=1_000_000))?;
         self.approvals.iter().try_for_each(|kind| check_name("approvals", kind))?;
-        self.tools.iter().try_for_each(|tool| check_name("tools.name", &tool.name))
+        self.tools.iter().enumerate().try_for_each(|(at, tool)| check_name(&format!("tools[{at}].name"), &tool.name))
     }
 }
 

@@ -27,7 +27,7 @@ impl PublicCharter {
         let mut charter = Charter { purpose: None, rules: Vec::new(), topics: Vec::new(), ..self.0.clone() };
         charter.safety.notes.clear();
         charter.safety.blocked.clear();
-        charter.tools.iter_mut().for_each(|tool| tool.description = None);
+        charter.tools.iter_mut().for_each(|tool| (tool.description, tool.url) = (None, None));
         Self(charter)
     }
 }

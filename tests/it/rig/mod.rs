@@ -4,7 +4,9 @@ mod js_person;
 mod person;
 mod process;
 mod proxy;
+mod python;
 mod robot;
+mod seat;
 mod venue;
 
 use std::time::{Duration, Instant};
@@ -15,7 +17,9 @@ pub(crate) use js_person::{JsPerson, hydrogen};
 pub(crate) use person::Person;
 pub(crate) use process::{Process, run};
 pub(crate) use proxy::{Fate, Proxy};
+pub(crate) use python::Python;
 pub(crate) use robot::{Habits, Robot};
+pub(crate) use seat::{Project, Seat};
 pub(crate) use venue::{JOIN_CODE, Venue};
 
 /// Only a test that is failing waits this long.

@@ -20,6 +20,7 @@ pub(crate) struct Process {
 
 pub(crate) struct Finished {
     pub(crate) is_ok: bool,
+    pub(crate) code: Option<i32>,
     pub(crate) stdout: String,
     pub(crate) stderr: String,
 }
@@ -30,15 +31,24 @@ pub(crate) async fn run(args: &[&str]) -> Finished {
 }
 
 pub(super) async fn run_with_input(args: &[&str], input: &str) -> Finished {
-    let mut child = command(args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    finish(command(args), input).await
+}
+
+pub(super) async fn finish(mut command: Command, input: &str) -> Finished {
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     // It may end without reading.
     let _ = child.stdin.take().unwrap().write_all(input.as_bytes()).await;
     let output = timeout(PATIENCE, child.wait_with_output()).await.expect("the command did not end").unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
-    Finished { is_ok: output.status.success(), stdout: text(output.stdout), stderr: text(output.stderr) }
+    Finished {
+        is_ok: output.status.success(),
+        code: output.status.code(),
+        stdout: text(output.stdout),
+        stderr: text(output.stderr),
+    }
 }
 
-fn command(args: &[&str]) -> Command {
+pub(super) fn command(args: &[&str]) -> Command {
     let binary = std::env::var_os("BRIDGE_BINARY").unwrap_or(env!("CARGO_BIN_EXE_stackchan-bridge").into());
     let mut command = Command::new(binary);
     // A developer's own settings may name a real homeserver.

@@ -17,12 +17,19 @@ pub(crate) struct Venue {
     folder: TempDir,
     pub(crate) port: u16,
     args: Vec<String>,
+    pub(crate) variables: Vec<(&'static str, &'static str)>,
     process: Option<Process>,
 }
 
 impl Venue {
     pub(crate) fn new() -> Self {
-        Self { folder: tempfile::tempdir().unwrap(), port: free_port().unwrap(), args: Vec::new(), process: None }
+        Self {
+            folder: tempfile::tempdir().unwrap(),
+            port: free_port().unwrap(),
+            args: Vec::new(),
+            variables: Vec::new(),
+            process: None,
+        }
     }
 
     /// A LAN-only venue that hosts this charter.
@@ -67,7 +74,7 @@ impl Venue {
     /// Kills it if it runs, and starts it as before.
     pub(crate) async fn restart(&mut self) {
         self.kill().await;
-        self.process = Some(Process::start(&self.args.iter().map(String::as_str).collect::<Vec<_>>(), &[]));
+        self.process = Some(Process::start(&self.args.iter().map(String::as_str).collect::<Vec<_>>(), &self.variables));
         let (client, url) = (http(), format!("http://127.0.0.1:{}/health/ready", self.port));
         until("the gateway", async || client.get(&url).send().await.is_ok_and(|answer| answer.status() == 200)).await;
     }

@@ -1,0 +1,119 @@
+//! The three A2A 1.0 methods that a turn takes, over JSON-RPC.
+
+use std::{error::Error, time::Duration};
+
+use ::a2a::{
+    AgentCard, CancelTaskRequest, GetTaskRequest, JsonRpcId, JsonRpcRequest, JsonRpcResponse, Message,
+    SendMessageConfiguration, SendMessageRequest, SendMessageResponse, TRANSPORT_PROTOCOL_JSONRPC, Task, methods,
+};
+use reqwest::{RequestBuilder, StatusCode, redirect::Policy};
+use serde::{Serialize, de::DeserializeOwned};
+use url::Url;
+
+const CARD_PATH: &str = ".well-known/agent-card.json";
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
+/// For all but a message, which has its turn's deadline.
+const TIMEOUT: Duration = Duration::from_secs(10);
+const ANSWER_BYTES: usize = 4 * 1024 * 1024;
+
+pub(super) struct Client {
+    http: reqwest::Client,
+    endpoint: Url,
+    tenant: Option<String>,
+    token: Option<String>,
+}
+
+impl Client {
+    /// `url` is the agent's address, or that of its card.
+    pub(super) async fn discover(url: &Url, token: Option<String>) -> Result<(Self, AgentCard), String> {
+        let builder = reqwest::Client::builder().connect_timeout(CONNECT_TIMEOUT).redirect(Policy::none());
+        let builder = if url.scheme() == "http" { builder.tls_certs_only([]).no_proxy() } else { builder };
+        let http = builder.build().map_err(|why| why.to_string())?;
+        let mut card_url = url.clone();
+        if !url.path().ends_with(".json") {
+            card_url.set_path(&format!("{}/{CARD_PATH}", url.path().trim_end_matches('/')));
+        }
+        let card: AgentCard = fetch(http.get(card_url).timeout(TIMEOUT), token.as_deref()).await?;
+        let is_usable = |way: &&::a2a::AgentInterface| {
+            way.protocol_binding == TRANSPORT_PROTOCOL_JSONRPC && way.protocol_version.starts_with("1.")
+        };
+        let way = card
+            .supported_interfaces
+            .iter()
+            .find(is_usable)
+            .ok_or("its card offers no JSON-RPC interface of A2A 1.0")?;
+        // A card cannot send the talk, or the token, to a host that the operator did not name.
+        let stated = url.join(&way.url).map_err(|why| format!("the address in its card is unusable: {why}"))?;
+        let mut endpoint = url.clone();
+        endpoint.set_path(stated.path());
+        endpoint.set_query(stated.query());
+        Ok((Self { http, endpoint, tenant: way.tenant.clone(), token }, card))
+    }
+
+    /// It asks for a task's id at once, since that is what it takes to cancel one.
+    pub(super) async fn send_message(&self, message: Message) -> Result<SendMessageResponse, String> {
+        let configuration = SendMessageConfiguration {
+            accepted_output_modes: Some(vec!["text/plain".to_owned()]),
+            task_push_notification_config: None,
+            history_length: None,
+            return_immediately: Some(true),
+        };
+        let request = SendMessageRequest {
+            message,
+            configuration: Some(configuration),
+            metadata: None,
+            tenant: self.tenant.clone(),
+        };
+        self.call(methods::SEND_MESSAGE, request, None).await
+    }
+
+    pub(super) async fn get_task(&self, id: String) -> Result<Task, String> {
+        let request = GetTaskRequest { id, history_length: None, tenant: self.tenant.clone() };
+        self.call(methods::GET_TASK, request, Some(TIMEOUT)).await
+    }
+
+    pub(super) async fn cancel_task(&self, id: String) -> Result<Task, String> {
+        let request = CancelTaskRequest { id, metadata: None, tenant: self.tenant.clone() };
+        self.call(methods::CANCEL_TASK, request, Some(TIMEOUT)).await
+    }
+
+    async fn call<T: DeserializeOwned>(
+        &self,
+        method: &str,
+        params: impl Serialize,
+        timeout: Option<Duration>,
+    ) -> Result<T, String> {
+        let call = JsonRpcRequest::new(JsonRpcId::Number(1), method, serde_json::to_value(params).ok());
+        let request =
+            timeout.into_iter().fold(self.http.post(self.endpoint.clone()).json(&call), RequestBuilder::timeout);
+        let answer: JsonRpcResponse = fetch(request, self.token.as_deref()).await?;
+        // Its message could quote the talk.
+        match answer.error {
+            Some(error) => Err(format!("it answered {method} with the error {}", error.code)),
+            None => serde_json::from_value(answer.result.unwrap_or_default())
+                .map_err(|_| format!("its answer to {method} is not A2A 1.0")),
+        }
+    }
+}
+
+async fn fetch<T: DeserializeOwned>(request: RequestBuilder, token: Option<&str>) -> Result<T, String> {
+    let unreachable = |error: reqwest::Error| {
+        let cause = std::iter::successors(error.source(), |cause| (*cause).source()).last().map(ToString::to_string);
+        format!("it cannot be reached: {}", cause.unwrap_or_else(|| error.without_url().to_string()))
+    };
+    let request = token.into_iter().fold(request, RequestBuilder::bearer_auth);
+    let mut response = request.header(::a2a::SVC_PARAM_VERSION, ::a2a::VERSION).send().await.map_err(unreachable)?;
+    let (status, path, mut body) = (response.status(), response.url().path().to_owned(), Vec::new());
+    while let Some(chunk) = response.chunk().await.map_err(unreachable)? {
+        body.extend_from_slice(&chunk);
+        if body.len() > ANSWER_BYTES {
+            return Err(format!("its answer has more than {ANSWER_BYTES} bytes"));
+        }
+    }
+    match status {
+        StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN => {
+            Err(format!("it answered {status}; check the token that token_env names"))
+        }
+        _ => serde_json::from_slice(&body).map_err(|_| format!("what it answered at {path} ({status}) is not A2A 1.0")),
+    }
+}

@@ -1,0 +1,207 @@
+//! A remote A2A 1.0 agent as a ghost. It is sent what has been said since its last turn, and its reply is its line.
+
+mod client;
+mod turn;
+
+use std::{
+    collections::{BTreeMap, VecDeque},
+    sync::Arc,
+    time::Duration,
+};
+
+use serde_json::json;
+use stackchan_protocol::{
+    Act, AgentId, ConversationEvent, ConversationId, DecisionId, DeviceFrame, Draft, EndpointKind, GatewayFrame, Hello,
+    Join, Language, StackChanAgentCard, Turn, limits, shorten,
+};
+use tokio::task::JoinSet;
+use tokio_util::sync::CancellationToken;
+use url::Url;
+
+use self::{
+    client::Client,
+    turn::{Outcome, Thread},
+};
+use crate::Channel;
+
+/// Beyond it, the oldest lines that it has not been sent are left out.
+const MOST_UNSENT: usize = 50;
+/// What fits an event even in kanji.
+const MOST_REPLY_CHARS: usize = 6000;
+
+#[derive(Clone)]
+pub struct A2aSettings {
+    /// The agent's address, or that of its card.
+    pub url: Url,
+    /// Sent as a bearer token.
+    pub token: Option<String>,
+    /// In place of the one in its card.
+    pub name: Option<String>,
+    pub seat: Option<String>,
+    /// It gets minutes for a turn.
+    pub slow: bool,
+}
+
+pub struct A2aGhost {
+    client: Arc<Client>,
+    card: StackChanAgentCard,
+    talks: BTreeMap<ConversationId, Talk>,
+}
+
+#[derive(Default)]
+struct Talk {
+    briefing: String,
+    is_briefed: bool,
+    topic: Option<String>,
+    unsent: VecDeque<ConversationEvent>,
+    thread: Thread,
+    /// The turn in hand, and what withdraws it.
+    turn: Option<(DecisionId, CancellationToken)>,
+}
+
+struct Finished {
+    turn: Box<Turn>,
+    sent: Vec<ConversationEvent>,
+    outcome: Outcome,
+    thread: Option<Thread>,
+}
+
+impl A2aGhost {
+    /// Reads the agent's card. Its skills' names and tags become what the host matches questions against.
+    pub async fn discover(settings: &A2aSettings) -> Result<Self, String> {
+        let (client, remote) = Client::discover(&settings.url, settings.token.clone()).await?;
+        let name = settings.name.as_deref().unwrap_or(&remote.name).replace(char::is_control, " ");
+        let name = shorten(name.trim(), limits::NAME_CHARS).into_owned();
+        let id = shorten(&name, 20).split_whitespace().collect::<Vec<_>>().join("-").to_lowercase();
+        let id: AgentId = id.parse().map_err(|_| format!("{name:?} is no usable name; give it another with name"))?;
+        let mut card = StackChanAgentCard::new(id, name);
+        (card.endpoint_kind, card.capabilities.slow) = (EndpointKind::CloudProxy, settings.slow);
+        card.aliases.extend(settings.seat.clone());
+        let skills = remote.skills.into_iter().flat_map(|skill| [skill.name].into_iter().chain(skill.tags));
+        card.capabilities.skills = skills.filter(|word| !word.trim().is_empty()).take(limits::CARD_BYTES / 4).collect();
+        while card.validate().is_err() && card.capabilities.skills.pop().is_some() {}
+        card.validate()?;
+        Ok(Self { client: Arc::new(client), card, talks: BTreeMap::new() })
+    }
+
+    /// Runs until the gateway hangs up, and returns why it did.
+    pub async fn run(mut self, mut channel: Channel) -> String {
+        let mut why = "the gateway has stopped".to_owned();
+        let mut turns = JoinSet::new();
+        let mut outgoing =
+            Some(DeviceFrame::Hello(Box::new(Hello::new(self.card.clone(), String::new(), String::new(), None))));
+        loop {
+            if let Some(frame) = outgoing.take() {
+                let _ = channel.to_gateway.send(frame).await;
+            }
+            outgoing = tokio::select! {
+                Some(Ok(finished)) = turns.join_next() => self.finish(finished),
+                frame = channel.from_gateway.recv() => match frame {
+                    Some(GatewayFrame::Error(error)) if error.code.closes_socket() => {
+                        why = error.message;
+                        break;
+                    }
+                    Some(frame) => self.take(frame, &mut turns),
+                    None => break,
+                },
+            };
+        }
+        self.talks.values().filter_map(|talk| talk.turn.as_ref()).for_each(|(_, over)| over.cancel());
+        turns.join_all().await;
+        why
+    }
+
+    fn take(&mut self, frame: GatewayFrame, turns: &mut JoinSet<Finished>) -> Option<DeviceFrame> {
+        match frame {
+            GatewayFrame::Invite(invite) => {
+                return Some(DeviceFrame::Join(Join { conversation_id: invite.conversation_id, seat: invite.seat }));
+            }
+            GatewayFrame::Joined(joined) => {
+                let talk = self.talks.entry(joined.conversation_id).or_default();
+                talk.is_briefed &= talk.briefing == joined.briefing;
+                (talk.briefing, talk.topic) = (joined.briefing, joined.summary.current_topic);
+            }
+            GatewayFrame::Summary { conversation_id, summary, .. } => {
+                self.talks.get_mut(&conversation_id)?.topic = summary.current_topic
+            }
+            GatewayFrame::Event { event } if event.text().is_some() && !event.notice && !event.private => {
+                let unsent = &mut self.talks.get_mut(&event.conversation_id)?.unsent;
+                unsent.push_back(*event);
+                unsent.drain(..unsent.len().saturating_sub(MOST_UNSENT));
+            }
+            GatewayFrame::Redact { conversation_id, event_id, .. } => {
+                self.talks.get_mut(&conversation_id)?.unsent.retain(|line| line.event_id != event_id);
+            }
+            GatewayFrame::Cancel(cancel) => {
+                let turn = &mut self.talks.get_mut(&cancel.conversation_id)?.turn;
+                turn.take_if(|(id, _)| cancel.decision_id.as_ref() == Some(id))?.1.cancel();
+            }
+            GatewayFrame::Turn(turn) => self.begin(turn, turns),
+            GatewayFrame::Error(error) => tracing::warn!("the A2A agent {}: {}", self.card.display_name, error.message),
+            _ => {}
+        }
+        None
+    }
+
+    fn begin(&mut self, turn: Box<Turn>, turns: &mut JoinSet<Finished>) {
+        let (talk, id) = (self.talks.entry(turn.conversation_id.clone()).or_default(), &turn.decision.decision_id);
+        if talk.turn.as_ref().is_some_and(|(in_hand, _)| in_hand == id) {
+            return;
+        }
+        let over = CancellationToken::new();
+        talk.turn.replace((id.clone(), over.clone())).into_iter().for_each(|(_, older)| older.cancel());
+        let (client, thread, prompt) = (self.client.clone(), talk.thread.clone(), talk.prompt(&turn));
+        let sent = talk.unsent.iter().cloned().collect();
+        turns.spawn(async move {
+            // The gateway's cancel comes at the same time, unless the gateway is what has gone.
+            let deadline = async {
+                tokio::time::sleep(Duration::from_millis(turn.timeout_ms)).await;
+                over.cancel();
+                std::future::pending().await
+            };
+            let (outcome, thread) = tokio::select! { taken = turn::take(&client, thread, prompt, &over) => taken, never = deadline => never };
+            Finished { turn, sent, outcome, thread }
+        });
+    }
+
+    fn finish(&mut self, Finished { turn, sent, outcome, thread }: Finished) -> Option<DeviceFrame> {
+        let talk = self.talks.get_mut(&turn.conversation_id)?;
+        // After a failure it may have restarted, and know neither the thread nor the briefing.
+        talk.is_briefed = thread.as_ref().is_some_and(|thread| thread.context.is_some());
+        talk.unsent.retain(|line| thread.is_none() || !sent.contains(line));
+        talk.thread = thread.unwrap_or_default();
+        if let Outcome::Failed(why) = &outcome {
+            tracing::warn!("the A2A agent {} has lost a turn: {why}", self.card.display_name);
+        }
+        talk.turn.take_if(|(id, _)| *id == turn.decision.decision_id)?;
+        let (act, content) = match outcome {
+            Outcome::Words(words) if words.trim().is_empty() => (Act::Refuse, json!(null)),
+            Outcome::Words(words) => (Act::Inform, shorten(words.replace('\0', "").trim(), MOST_REPLY_CHARS).into()),
+            Outcome::Failed(_) => (Act::Failure, json!({ "reason": "unavailable" })),
+            Outcome::Withdrawn => return None,
+        };
+        let event_id = format!("a2a-{:016x}", rand::random::<u64>()).parse().expect("it is a valid id");
+        let mut event = Box::new(Draft::new(turn.conversation_id, event_id, act, content));
+        event.decision_id = Some(turn.decision.decision_id);
+        Some(DeviceFrame::Event { event })
+    }
+}
+
+impl Talk {
+    /// The line that it is to answer is told again, if it was sent before and went unanswered.
+    fn prompt(&self, turn: &Turn) -> String {
+        let language = Language::of(&self.briefing);
+        let mut parts: Vec<_> = (!self.is_briefed).then(|| self.briefing.clone()).into_iter().collect();
+        parts.extend(self.topic.iter().map(|topic| format!("{}: {topic}", language.pick("話題", "Topic"))));
+        let earlier = turn.reply_to.iter().filter(|asked| self.unsent.iter().all(|line| line.key() != asked.key()));
+        let lines = earlier.chain(&self.unsent);
+        let said =
+            lines.filter_map(|line| Some(format!("{}: {}", line.sender.name, line.text()?.replace('\n', "\n  "))));
+        let count = parts.len();
+        parts.extend(said);
+        if parts.len() == count {
+            parts.push(language.pick("あなたの番です。", "It is your turn.").to_owned());
+        }
+        parts.join("\n")
+    }
+}

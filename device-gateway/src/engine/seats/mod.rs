@@ -1,0 +1,191 @@
+//! Seats that are held through the API. The gateway stands in for their socket, so they stay between commands.
+
+mod desk;
+mod letters;
+mod mail;
+
+pub(super) use desk::Desks;
+use stackchan_conversation::Input;
+use stackchan_protocol::{AgentId, CancelReason, ConversationId, ErrorCode, GatewayFrame, ProtocolError};
+use tokio::sync::{oneshot, watch};
+
+use self::desk::Desk;
+use super::{Engine, talks::Talk};
+use crate::{
+    api::{ApiError, ApiErrorCode, SeatAction, SeatCommand, SeatReply, agent_in},
+    data::Origin,
+    pairing::token_hash,
+};
+
+/// With a read that is not yet due comes what tells when to ask again.
+pub(crate) type Reply = oneshot::Sender<Result<(SeatReply, Option<watch::Receiver<()>>), ApiError>>;
+
+impl Engine {
+    pub(super) fn for_seat(&mut self, command: SeatCommand, reply: Reply) {
+        let SeatCommand { conversation, seat, action } = command;
+        let id = match self.talk_of_seat(conversation, &seat) {
+            Ok(id) => id,
+            Err(error) => return self.answer(reply, Err(error)),
+        };
+        let outcome = match action {
+            SeatAction::Join => self.join_seat(&id, seat).map(|briefing| (briefing, None)),
+            SeatAction::Token => self.issue_token(&id, seat).map(|token| (SeatReply::Token(token), None)),
+            SeatAction::Leave => {
+                self.leave_seat(&id, &agent_in(&seat));
+                Ok((SeatReply::Done {}, None))
+            }
+            SeatAction::Send(letter) => match self.attend(&id, &seat) {
+                Ok(desk) => return self.send_letter(&id, desk, letter, reply),
+                Err(error) => Err(error),
+            },
+            SeatAction::Read { until, .. } => {
+                self.attend(&id, &seat).and_then(|desk| self.read_mail(&id, &desk, until))
+            }
+            SeatAction::Received { through, turn, briefing_mark } => {
+                let desk = self.attend(&id, &seat);
+                desk.and_then(|desk| self.mark_received(&id, desk, through, turn, briefing_mark))
+                    .map(|()| (SeatReply::Done {}, None))
+            }
+        };
+        self.after_commit(move || drop(reply.send(outcome)));
+    }
+
+    pub(super) fn is_a_seat(&self, agent: &AgentId) -> bool {
+        self.talks.iter().any(|talk| talk.desks.has(agent))
+    }
+
+    pub(super) fn resume_seats(&mut self, id: &ConversationId) {
+        for card in self.talk(id).desks.held().map(Desk::card).collect::<Vec<_>>() {
+            self.feed(id, Input::Connected { card, has_rebooted: true });
+        }
+    }
+
+    /// All that a seat needs of its frames: the rest it reads from the record.
+    pub(super) fn send_to_seat(&mut self, id: &ConversationId, agent: &AgentId, frame: GatewayFrame) {
+        if let (GatewayFrame::Cancel(cancel), Some(talk)) = (&frame, self.talks.get_mut(id))
+            && cancel.reason == CancelReason::Timeout
+        {
+            talk.desks.lapsed.push(agent.clone());
+        }
+        self.settle_letter(id, agent, frame);
+    }
+
+    /// One that has let minutes pass is away until its next command, or it would hold up every round.
+    pub(super) fn excuse_lapsed_seats(&mut self) {
+        for id in self.talks.iter().filter(|talk| !talk.desks.lapsed.is_empty()).map(id_of).collect::<Vec<_>>() {
+            let lapsed = self.talks.get_mut(&id).map(|talk| std::mem::take(&mut talk.desks.lapsed));
+            lapsed.into_iter().flatten().for_each(|agent| self.feed(&id, Input::Disconnected { agent }));
+        }
+    }
+
+    /// Returns whether the agent held a seat or a token.
+    pub(super) fn revoke_seat(&mut self, agent: &AgentId) -> Result<bool, ApiError> {
+        let tokens = self.data.seat_tokens.all()?.into_iter().filter(|(_, (_, seat))| agent_in(seat) == *agent);
+        let hashes: Vec<_> = tokens.map(|(hash, _)| hash).collect();
+        hashes.iter().for_each(|hash| self.data.seat_tokens.remove(&mut self.batch, hash));
+        let was_known = self.is_a_seat(agent) || !hashes.is_empty();
+        self.talks.ids().iter().for_each(|id| self.leave_seat(id, agent));
+        Ok(was_known)
+    }
+
+    fn talk_of_seat(&self, asked: Option<ConversationId>, seat: &str) -> Result<ConversationId, ApiError> {
+        let agent = agent_in(seat);
+        let held = || self.talks.iter().find(|talk| talk.desks.has(&agent));
+        let offered = || self.talks.iter().find(|talk| talk.conversation.charter().seat(seat).is_some());
+        let found = asked.or_else(|| held().or_else(offered).map(id_of));
+        if let Some((room, why)) =
+            self.link.iter().flat_map(|link| &link.status.awaited_rooms).next().filter(|_| found.is_none())
+        {
+            let why = format!("the venue is not yet in {room}: {}", why.as_deref().unwrap_or("trying"));
+            return Err(ApiError::new(ApiErrorCode::Unavailable, why));
+        }
+        self.running(found)
+    }
+
+    fn join_seat(&mut self, id: &ConversationId, name: String) -> Result<SeatReply, ApiError> {
+        let (agent, talk) = (agent_in(&name), self.talk(id));
+        if !matches!(talk.origin, Origin::Hosted { .. }) && !talk.conversation.knows_its_home() {
+            return Err(ApiError::new(
+                ApiErrorCode::Unavailable,
+                format!("the venue has not yet seen the room of {id}"),
+            ));
+        }
+        if self.is_a_device(&agent)? {
+            let why = format!("a device of this venue is called {agent}; `robots revoke {agent}` frees the name");
+            return Err(ProtocolError::new(ErrorCode::SeatTaken, why).into());
+        }
+        // A seat is there from the start of its talk. A guest of an open one is not owed all its past.
+        let start = if talk.conversation.charter().members.is_empty() { talk.transcript.last() } else { 0 };
+        let known = talk.desks.get(&agent).cloned();
+        let mut desk = Desk { is_held: true, ..known.unwrap_or_else(|| Desk::new(agent, name, start)) };
+        desk.card().validate().map_err(|why| ProtocolError::new(ErrorCode::UnknownSeat, why))?;
+        self.take_place(id, &desk)?;
+        let briefing = self.briefing(id, &desk);
+        desk.briefing_received = Some(briefing.mark.clone());
+        self.put_desk(id, desk);
+        Ok(SeatReply::Briefing(Box::new(briefing)))
+    }
+
+    /// The desk of a seat that has joined. A command shows that it is there, however long it has been away.
+    fn attend(&mut self, id: &ConversationId, name: &str) -> Result<Desk, ApiError> {
+        let not_joined =
+            || ProtocolError::new(ErrorCode::NotJoined, format!("{name} has not joined {id}; run `join` first"));
+        let desk =
+            self.talk(id).desks.get(&agent_in(name)).filter(|desk| desk.is_held).cloned().ok_or_else(not_joined)?;
+        if !self.talk(id).conversation.is_over() {
+            self.take_place(id, &desk)?;
+        }
+        Ok(desk)
+    }
+
+    fn take_place(&mut self, id: &ConversationId, desk: &Desk) -> Result<(), ProtocolError> {
+        let talk = &self.talk(id).conversation;
+        if talk.is_present(&desk.agent) && !talk.is_over() {
+            return Ok(());
+        }
+        let (card, seat) = (desk.card(), (!talk.charter().members.is_empty()).then(|| desk.name.clone()));
+        if talk.has_member(&desk.agent) && !talk.is_over() {
+            self.feed(id, Input::Connected { card, has_rebooted: false });
+        } else {
+            talk.admit(&card, seat.clone())?;
+            self.feed(id, Input::Join { card, seat });
+        }
+        Ok(())
+    }
+
+    fn leave_seat(&mut self, id: &ConversationId, agent: &AgentId) {
+        if let Some(desk) = self.talk(id).desks.get(agent).filter(|desk| desk.is_held).cloned() {
+            self.feed(id, Input::Removed { agent: agent.clone() });
+            self.put_desk(id, Desk { is_held: false, ..desk });
+        }
+    }
+
+    fn issue_token(&mut self, id: &ConversationId, seat: String) -> Result<String, ApiError> {
+        let charter = self.talk(id).conversation.charter();
+        if !charter.members.is_empty() && charter.seat(&seat).is_none() {
+            return Err(ProtocolError::new(ErrorCode::UnknownSeat, format!("{id} has no seat {seat:?}")).into());
+        }
+        let (holder, token) = ((id.clone(), seat), hex::encode(rand::random::<[u8; 24]>()));
+        for (hash, _) in self.data.seat_tokens.all()?.into_iter().filter(|(_, other)| *other == holder) {
+            self.data.seat_tokens.remove(&mut self.batch, &hash);
+        }
+        self.data.seat_tokens.put(&mut self.batch, &token_hash(&token), &holder);
+        Ok(token)
+    }
+
+    fn put_desk(&mut self, id: &ConversationId, desk: Desk) {
+        self.talks.get_mut(id).expect("it was found running").desks.put(&mut self.batch, desk);
+    }
+
+    fn answer(&mut self, reply: Reply, outcome: Result<SeatReply, ApiError>) {
+        self.after_commit(move || drop(reply.send(outcome.map(|reply| (reply, None)))));
+    }
+
+    fn talk(&self, id: &ConversationId) -> &Talk {
+        self.talks.get(id).expect("it was found running")
+    }
+}
+
+fn id_of(talk: &Talk) -> ConversationId {
+    talk.conversation.id().clone()
+}

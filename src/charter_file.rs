@@ -1,0 +1,183 @@
+//! A charter as a file: reading it, saying where a mistake is, and noticing edits.
+
+use std::{
+    convert::Infallible,
+    fmt,
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use anyhow::{Result, anyhow};
+use serde::{
+    Deserialize, Deserializer,
+    de::{MapAccess, SeqAccess, Visitor},
+};
+use serde_saphyr::Spanned;
+use stackchan_gateway::api::Command;
+use stackchan_protocol::Charter;
+
+use crate::{folder::Folder, operator_client::OperatorClient, text_file};
+
+/// Polled, since editors replace files in many ways and shared folders send no events.
+const LOOK_EVERY: Duration = Duration::from_millis(500);
+
+/// Where each key and item of a YAML file starts, in the file's order.
+#[derive(Default)]
+struct Outline(Vec<Place>);
+
+struct Place {
+    /// Such as `.members[1].name`.
+    path: String,
+    at: (u64, u64),
+}
+
+/// The error starts with `FILE:LINE: KEY:`.
+pub(crate) fn read(path: &Path) -> Result<Charter> {
+    let text = text_file::read(path)?;
+    parse(&text).map_err(|(line, why)| anyhow!("{}:{line}: {why}", path.display()))
+}
+
+/// Hands each edit to the running gateway. A file with a mistake changes nothing.
+pub(crate) async fn watch(folder: &Folder, files: Vec<(PathBuf, Charter)>) -> Infallible {
+    let mut files: Vec<_> = files.into_iter().map(|(path, charter)| (path, charter, None, None)).collect();
+    while !files.is_empty() {
+        tokio::time::sleep(LOOK_EVERY).await;
+        for (path, in_force, seen, handled) in &mut files {
+            let stamp = std::fs::metadata(&*path).ok().map(|file| (file.modified().ok(), file.len()));
+            // Half a file can be a valid charter, so it must stand still first.
+            if std::mem::replace(seen, Some(stamp)) != Some(stamp) || handled.replace(stamp) == Some(stamp) {
+                continue;
+            }
+            if let Err(why) = amend(folder, path, in_force).await {
+                tracing::warn!("the charter stays as it was: {why:#}");
+            }
+        }
+    }
+    std::future::pending().await
+}
+
+async fn amend(folder: &Folder, path: &Path, in_force: &mut Charter) -> Result<()> {
+    let charter = read(path)?;
+    anyhow::ensure!(charter.band == in_force.band, "{}: a new band takes a restart", path.display());
+    if charter != *in_force {
+        OperatorClient::in_folder(folder)?.command(Command::SetCharter { charter: Box::new(charter.clone()) }).await?;
+        tracing::info!("the charter of {} has been updated", charter.band);
+        *in_force = charter;
+    }
+    Ok(())
+}
+
+fn parse(text: &str) -> Result<Charter, (u64, String)> {
+    let outline = || serde_saphyr::from_str::<Outline>(text).unwrap_or_default().0;
+    let options = serde_saphyr::options! { with_snippet: false };
+    let charter: Charter = serde_saphyr::from_str_with_options(text, options).map_err(|error| {
+        let at = error.location().map_or((1, 1), |at| (at.line().max(1), at.column()));
+        let why = error.to_string();
+        let why = why.rsplit_once(" at line ").map_or(why.as_str(), |(why, _)| why);
+        let key = outline().into_iter().rfind(|place| place.at <= at).filter(|_| !why.contains("missing field `band`"));
+        let key = key.map(|place| format!("{}: ", place.path.trim_start_matches('.'))).unwrap_or_default();
+        (at.0, format!("{key}{why}{}", hint(why, text.lines().nth(at.0 as usize - 1).unwrap_or_default())))
+    })?;
+    charter.validate().map_err(|why| {
+        let key = format!(".{}", why.split([':', ' ']).next().unwrap_or_default());
+        let places = outline().into_iter().filter(|place| key.starts_with(&place.path));
+        (places.max_by_key(|place| place.path.len()).map_or(1, |place| place.at.0), why)
+    })?;
+    Ok(charter)
+}
+
+fn hint(why: &str, line: &str) -> String {
+    let indent = &line[..line.len() - line.trim_start().len()];
+    if indent.contains(['\t', '\u{3000}']) || line.contains(":\u{3000}") || line.trim_start().starts_with("-\u{3000}") {
+        return "; this line has a tab or a full-width space where YAML takes only plain spaces".to_owned();
+    }
+    if let Some((typed, known)) = why.strip_prefix("unknown ").and_then(|rest| rest.split_once('`')?.1.split_once('`'))
+    {
+        let known = known
+            .split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
+            .filter(|word| !["expected", "one", "of"].contains(word));
+        let nearest = known
+            .map(|word| (strsim::jaro(&typed.to_lowercase(), &word.to_lowercase()), word))
+            .max_by(|a, b| a.0.total_cmp(&b.0));
+        if let Some((_, word)) = nearest.filter(|(likeness, _)| *likeness > 0.8) {
+            return format!("; did you mean {word}?");
+        }
+    }
+    match line {
+        _ if line.contains('：') && !line.contains(": ") => "; a key ends with a plain colon and a space, not with ：",
+        _ if line.contains(": ") && (why.contains("string") || why.contains("mapping values")) => {
+            "; text with a colon in it needs quotes"
+        }
+        _ if line.contains("- @") || line.contains("[@") => "; text that starts with @ needs quotes",
+        _ => "",
+    }
+    .to_owned()
+}
+
+impl Outline {
+    fn add(&mut self, path: &str, at: serde_saphyr::Location, inner: Self) {
+        self.0.push(Place { path: path.to_owned(), at: (at.line(), at.column()) });
+        self.0.extend(inner.0.into_iter().map(|place| Place { path: format!("{path}{}", place.path), ..place }));
+    }
+}
+
+impl<'de> Deserialize<'de> for Outline {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(Self::default())
+    }
+}
+
+macro_rules! leaves {
+    ($($visit:ident($($kind:ty)?)),*) => { $(fn $visit<E>(self $(, _: $kind)?) -> Result<Self, E> { Ok(self) })* };
+}
+
+impl<'de> Visitor<'de> for Outline {
+    type Value = Self;
+
+    leaves!(visit_bool(bool), visit_i64(i64), visit_u64(u64), visit_f64(f64), visit_str(&str), visit_unit());
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("YAML")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut items: A) -> Result<Self, A::Error> {
+        for index in 0.. {
+            let Some(item) = items.next_element::<Spanned<Self>>()? else { break };
+            self.add(&format!("[{index}]"), item.referenced, item.value);
+        }
+        Ok(self)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut entries: A) -> Result<Self, A::Error> {
+        while let Some((key, inner)) = entries.next_entry::<Spanned<String>, Self>()? {
+            self.add(&format!(".{}", key.value), key.referenced, inner);
+        }
+        Ok(self)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_mistake_is_placed_by_line_and_key() {
+        let cases = [
+            ("band: a\nmembers:\n  - name: x\n    breif: y", 4, "members[0].breif: ", "did you mean brief?"),
+            ("band: a\nmembers:\n  - name: x\n  - role: y", 4, "members[1]", "missing field `name`"),
+            ("band: a\nmembers:\n  - name: x\n  - name: x", 4, "members[1].name: ", "two seats"),
+            ("band: a\nlimits:\n  pause_ms: 1\n  bid_ms: 1", 4, "limits.bid_ms: ", "outside 10 to 5000"),
+            ("band: a\nlimits:\n  pause_ms: soon", 3, "limits.pause_ms: ", ""),
+            ("band: a\nrules:\n  - fine\n  - note: be kind", 4, "rules[1]", "needs quotes"),
+            ("band: a\n\nhost: {type: agentParticipant}", 3, "host.seat: ", "needs a seat"),
+            ("band: a\nhost:\n  type: polcy", 3, "host.type: ", "did you mean policy?"),
+            ("band: a\ntools:\n  - kanban\n  - name: wiki\n    ulr: x", 4, "tools[1]", "unknown field `ulr`"),
+            ("band: a\nrules:\n\t- x", 3, "", "a tab or a full-width space"),
+            ("purpose: x", 1, "", "missing field `band`"),
+        ];
+        for (text, line, key, words) in cases {
+            let (found, why) = parse(text).unwrap_err();
+            assert!(found == line && why.starts_with(key) && why.contains(words), "{text:?}: {found}: {why}");
+        }
+    }
+}

@@ -1,0 +1,80 @@
+use std::{
+    io::Write,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result};
+use stackchan_protocol::{Charter, ConversationId};
+
+use crate::{
+    charter_file,
+    process::{printable, say},
+};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    #[command(subcommand)]
+    action: Action,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    /// Say whether a charter is valid, or else where its mistake is
+    Check {
+        #[arg(default_value = "band.yml")]
+        file: PathBuf,
+    },
+    /// Write a charter to start from
+    New {
+        #[arg(default_value = "band.yml")]
+        file: PathBuf,
+        /// The conversation's id
+        #[arg(long, default_value = "my-band")]
+        band: ConversationId,
+        #[arg(long, default_value = "en", value_parser = ["en", "ja"])]
+        language: String,
+    },
+}
+
+pub(crate) fn run(args: Args) -> Result<()> {
+    match args.action {
+        Action::Check { file } => check(&file),
+        Action::New { file, band, language } => {
+            let starter =
+                if language == "ja" { include_str!("starter.ja.yml") } else { include_str!("starter.en.yml") };
+            // A JSON string is a YAML string too.
+            let text = starter.replace("{band}", &serde_json::to_string(&band)?);
+            let created = std::fs::File::create_new(&file).and_then(|mut new| new.write_all(text.as_bytes()));
+            created.with_context(|| format!("cannot write {}; one that exists is left as it is", file.display()))?;
+            say(format_args!(
+                "Wrote {}. Edit it, and tell each agent: run `stackchan-bridge join --as SEAT` and follow what it prints.",
+                file.display()
+            ))
+        }
+    }
+}
+
+fn check(file: &Path) -> Result<()> {
+    let charter = charter_file::read(file)?;
+    let seats: Vec<_> = charter.members.iter().map(|seat| seat.name.as_str()).collect();
+    let seats =
+        if seats.is_empty() { "open to any agent".to_owned() } else { format!("with the seats {}", seats.join(", ")) };
+    say(printable(&format!("{} is valid: {}, {seats}.", file.display(), charter.band)))?;
+    doubts(&charter).iter().try_for_each(|doubt| say(printable(&format!("warning: {doubt}"))))
+}
+
+/// What is allowed, and yet is likely a slip.
+fn doubts(charter: &Charter) -> Vec<String> {
+    let is_known = |name: &String| {
+        charter.members.is_empty()
+            || charter
+                .members
+                .iter()
+                .any(|seat| seat.name == *name || seat.role.as_ref() == Some(name) || seat.aliases.contains(name))
+    };
+    let openers = charter.topics.iter().enumerate().map(|(at, topic)| (format!("topics[{at}].first"), &topic.first));
+    let owners = charter.tools.iter().enumerate().map(|(at, tool)| (format!("tools[{at}].owner"), &tool.owner));
+    let unknown =
+        openers.chain(owners).filter_map(|(key, name)| Some((key, name.as_ref().filter(|name| !is_known(name))?)));
+    unknown.map(|(key, name)| format!("{key}: no seat or role is called {name:?}")).collect()
+}

@@ -1,0 +1,74 @@
+//! Runs the remote agents that the configuration names.
+
+use std::{collections::BTreeSet, time::Duration};
+
+use anyhow::{Context, Result, ensure};
+use stackchan_adapters::{A2aGhost, A2aSettings, Channel};
+use stackchan_gateway::LocalDoor;
+use stackchan_link::Backoff;
+use stackchan_protocol::AgentId;
+
+use crate::config::{self, A2a};
+
+const LONGEST_WAIT: Duration = Duration::from_secs(10);
+
+pub(crate) struct Ghost {
+    settings: A2aSettings,
+    shell: Option<AgentId>,
+}
+
+pub(crate) fn configured(entries: &[A2a]) -> Result<Vec<Ghost>> {
+    let mut shells = BTreeSet::new();
+    let ghost = |entry: &A2a| {
+        let token = |name: &String| {
+            std::env::var(name).with_context(|| format!("a2a.token_env: the variable {name} is not set"))
+        };
+        ensure!(
+            entry.shell.as_ref().is_none_or(|shell| shells.insert(shell.clone())),
+            "a2a.shell: two agents have one shell"
+        );
+        ensure!(
+            entry.shell.is_none() || (entry.name.is_none() && entry.seat.is_none()),
+            "a2a: with a shell, the name and the seat are the device's"
+        );
+        let settings = A2aSettings {
+            url: config::parse_url(&entry.url).context("a2a.url")?,
+            token: entry.token_env.as_ref().map(token).transpose()?,
+            name: entry.name.clone(),
+            seat: entry.seat.clone(),
+            slow: entry.slow,
+        };
+        Ok(Ghost { settings, shell: entry.shell.clone() })
+    };
+    entries.iter().map(ghost).collect()
+}
+
+impl Ghost {
+    /// Its query may hold a key.
+    pub(crate) fn address(&self) -> &str {
+        &self.settings.url[..url::Position::AfterPath]
+    }
+
+    pub(crate) async fn discover(&self) -> Result<A2aGhost, String> {
+        A2aGhost::discover(&self.settings).await
+    }
+
+    /// An agent that is not up yet is waited for.
+    pub(crate) async fn run(self, door: LocalDoor) {
+        let (mut backoff, mut told) = (Backoff::up_to(LONGEST_WAIT), None);
+        let ghost = loop {
+            match self.discover().await {
+                Ok(ghost) => break ghost,
+                Err(why) if told.as_ref() != Some(&why) => {
+                    tracing::warn!("waiting for the A2A agent at {}: {why}", self.address());
+                    told = Some(why);
+                }
+                Err(_) => {}
+            }
+            backoff.wait().await;
+        };
+        let (to_gateway, from_gateway) = door.connect(self.shell.clone());
+        let why = ghost.run(Channel { to_gateway, from_gateway }).await;
+        tracing::warn!("the A2A agent at {} is out: {why}", self.address());
+    }
+}
