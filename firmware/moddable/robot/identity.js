@@ -1,0 +1,47 @@
+import Preference from "preference";
+
+const DOMAIN = "talk";
+const FRAME_BYTES = 4096;
+
+/**
+ * What the robot says of itself in each `hello` of this boot.
+ * @param {Settings} settings
+ * @param {boolean} ghost
+ * @returns {Greeting}
+ */
+export function greet(settings, ghost) {
+  const agentId = settings.agentId || kept("agentId", `stackchan-${randomHex(4)}`);
+  return {
+    sessionNonce: randomHex(12),
+    secret: settings.secret || kept("secret", randomHex(32)),
+    joinCode: settings.joinCode || undefined,
+    card: {
+      agentId,
+      displayName: settings.displayName || agentId,
+      aliases: settings.aliases,
+      position: settings.position,
+      endpointKind: "customFirmware",
+      capabilities: { shell: true, ghost, maxFrameBytes: FRAME_BYTES },
+    },
+  };
+}
+
+/**
+ * The value of the first boot, which outlives a new build of the MOD.
+ * @param {string} key
+ * @param {string} fresh
+ */
+function kept(key, fresh) {
+  const stored = Preference.get(DOMAIN, key);
+  if (typeof stored === "string") return stored;
+  Preference.set(DOMAIN, key, fresh);
+  return fresh;
+}
+
+/**
+ * On an ESP32, `Math.random` reads the hardware generator.
+ * @param {number} digits
+ */
+function randomHex(digits) {
+  return Array.from({ length: digits }, () => Math.floor(16 * Math.random()).toString(16)).join("");
+}

@@ -1,0 +1,43 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { posix } from "node:path";
+import vm from "node:vm";
+
+const ROOT = new URL("../../", import.meta.url);
+
+export const MANIFEST = JSON.parse(readFileSync(new URL("manifest.json", ROOT), "utf8"));
+
+/**
+ * Runs the MOD in a realm of its own, and returns its hooks. As on a robot, it has none of Node's globals, and can import
+ * only what the manifest lists and `hostModules`, which maps names to default exports.
+ */
+export async function loadMod(hostModules, globals) {
+  const context = vm.createContext(globals);
+  const modules = new Map();
+  for (const [identifier, file] of archive()) {
+    const source = readFileSync(new URL(file, ROOT), "utf8");
+    modules.set(identifier, new vm.SourceTextModule(source, { identifier, context }));
+  }
+  for (const [name, value] of Object.entries(hostModules)) {
+    const module = new vm.SyntheticModule(["default"], () => module.setExport("default", value), { context });
+    modules.set(name, module);
+  }
+
+  const mod = modules.get("mod");
+  await mod.link((specifier, { identifier }) => {
+    const relative = posix.join(posix.dirname(identifier), specifier).replace(/\.js$/, "");
+    const module = modules.get(specifier.startsWith(".") ? relative : specifier);
+    if (!module) throw new Error(`${identifier} imports ${specifier}, which this robot does not have`);
+    return module;
+  });
+  await mod.evaluate();
+  return mod.namespace.default;
+}
+
+/** Each module's name and file. */
+function* archive() {
+  for (const [target, source] of Object.entries(MANIFEST.modules)) {
+    const folder = posix.dirname(source);
+    const files = source.endsWith("*") ? readdirSync(new URL(folder, ROOT)) : [`${posix.basename(source)}.js`];
+    for (const file of files) yield [target.replace("*", posix.basename(file, ".js")), posix.join(folder, file)];
+  }
+}

@@ -1,0 +1,106 @@
+import { Lan } from "./lan.js";
+import { loadMod, MANIFEST } from "./load.js";
+
+/** 1.x has the hook of 2.x and the mDNS of 0.x. */
+export const FIRMWARES = ["0.x", "1.x", "2.x"];
+
+const EMOTIONS = ["NEUTRAL", "ANGRY", "SAD", "HAPPY", "SLEEPY", "DOUBTFUL", "COLD", "HOT"];
+
+/** The firmware around the MOD. It records what an audience would hear and see. */
+export class Robot {
+  said = [];
+  faces = [];
+  poses = [];
+  torque = false;
+  balloon;
+  sockets = [];
+  /** Decides how each `say` ends. */
+  voice = async () => ({ success: true });
+  /** Makes the face, the servos and the balloon throw. */
+  broken = false;
+  #sounding = [];
+
+  static async boot(options) {
+    const robot = new Robot();
+    await robot.#boot(options);
+    return robot;
+  }
+
+  get socket() {
+    return this.sockets.at(-1);
+  }
+
+  sent(type) {
+    return this.sockets.flatMap((socket) => socket.sent).filter((frame) => frame.type === type);
+  }
+
+  received(type) {
+    return this.sockets.flatMap((socket) => socket.received).filter((frame) => frame.type === type);
+  }
+
+  /** From now on a sentence lasts until `finishSentence`. */
+  holdVoice() {
+    this.voice = () => new Promise((resolve) => this.#sounding.push(resolve));
+  }
+
+  finishSentence() {
+    this.#sounding.shift()({ success: true });
+  }
+
+  async #boot({ firmware, clock, Socket, settings, think, flash = new Map(), lan = new Lan(), networkReady }) {
+    Object.assign(this, { clock, flash, lan });
+    const { sockets } = this;
+    const modules = {
+      "mod/config": { talk: { ...MANIFEST.config.talk, ...settings } },
+      modules: { has: (name) => name in modules, importNow: (name) => modules[name] },
+      preference: {
+        get: (domain, key) => flash.get(`${domain}.${key}`),
+        set: (domain, key, value) => flash.set(`${domain}.${key}`, value),
+      },
+      timer: clock,
+      WebSocket: class extends Socket {
+        constructor(url) {
+          super(url);
+          this.createdAt = clock.now;
+          sockets.push(this);
+        }
+      },
+      ...(firmware !== "2.x" && { mdns: lan.mdns }),
+      ...(think && { "talk-ghost": think }),
+    };
+    const device = { network: firmware === "2.x" ? { dnssd: lan.dnssd } : {} };
+    const mod = await loadMod(modules, { device, trace() {} });
+
+    const { audio, motion, ui, show } = this.#parts();
+    if (firmware === "0.x") {
+      mod.onRobotCreated({ ...audio, ...motion, ...ui, setEmotion: show }, device);
+    } else {
+      const face = { setEmotion: (number) => show(EMOTIONS[number]) };
+      const connectivity = { network: { ready: networkReady ?? Promise.resolve({ status: "connected" }) } };
+      mod.onContextCreated({ audio, face, motion, ui, connectivity }, { device, config: {} });
+    }
+  }
+
+  #parts() {
+    const fragile = (action) => (argument) => {
+      if (this.broken) throw new Error("broken");
+      action(argument);
+    };
+    const degrees = (radians) => Math.round((radians * 180) / Math.PI);
+    const turn = fragile(({ y, p }) => this.torque && this.poses.push({ left: degrees(y), down: degrees(p) }));
+    return {
+      audio: {
+        say: (text) => {
+          this.said.push(text);
+          return this.voice(text);
+        },
+      },
+      motion: { setPose: async ({ rotation }) => turn(rotation), setTorque: async (on) => void (this.torque = on) },
+      ui: {
+        showBalloon: fragile((text) => (this.balloon = text)),
+        hideBalloon: fragile(() => (this.balloon = undefined)),
+      },
+      show: fragile((face) => this.faces.push(face)),
+    };
+  }
+}

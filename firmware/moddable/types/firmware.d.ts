@@ -1,0 +1,109 @@
+// What the MOD uses of the community firmware and the Moddable SDK.
+
+type Said = { success: true } | { success: false; reason?: unknown };
+
+interface Motion {
+  /** In radians: positive `y` is left, and positive `p` is down. */
+  setPose(pose: { rotation: { y: number; p: number; r: number } }, seconds: number): Promise<void>;
+  setTorque(on: boolean): Promise<void>;
+}
+
+/** The argument of `onRobotCreated`. */
+interface Robot extends Motion {
+  say(text: string): Promise<Said>;
+  setEmotion(name: string): void;
+  showBalloon(text: string, place: { left: number; top: number; width: number }): void;
+  hideBalloon(): void;
+}
+
+/** The argument of `onContextCreated`. */
+interface Context {
+  audio: { say(text: string): Promise<Said> };
+  face: { setEmotion(number: number): void };
+  motion: Motion;
+  ui: { showBalloon(text: string): void; hideBalloon(): void };
+  connectivity: { network?: { ready: Promise<unknown> } };
+}
+
+/** Either of them, as the rest of the MOD sees it. */
+interface Body {
+  networkReady?: Promise<unknown>;
+  motion: Motion;
+  say(text: string): Promise<Said>;
+  setEmotion(emotion: Emotion): void;
+  canShow(text: string): boolean;
+  showBalloon(text: string): void;
+  hideBalloon(): void;
+}
+
+/** `config.talk` in the manifest. An empty string is the same as no value. */
+interface Settings {
+  agentId?: string;
+  displayName?: string;
+  aliases?: string[];
+  position?: number;
+  gateway?: string;
+  venue?: string;
+  joinCode?: string;
+  secret?: string;
+  language?: string;
+}
+
+interface Service {
+  address: string;
+  port: number;
+  txt?: Map<string, string | undefined>;
+}
+
+type MdnsCallback = (type: string, instance: { address: string; port: number; txt: string[] }) => void;
+
+interface Mdns {
+  monitor(type: string, callback: MdnsCallback): void;
+  remove(type: string, callback: MdnsCallback): void;
+  close(): void;
+}
+
+interface Dnssd {
+  discover(options: { serviceType: string; onFound(found: Service): void; onUpdate(found: Service): void }): unknown;
+  close(): void;
+}
+
+declare const device: { network?: { dnssd?: { io: new (options: object) => Dnssd } } };
+declare function trace(text: string): void;
+
+declare module "mod/config" {
+  const config: { talk?: Settings };
+  export default config;
+}
+
+declare module "modules" {
+  export default class Modules {
+    static has(name: string): boolean;
+    static importNow(name: "mdns"): new (options: object) => Mdns;
+    static importNow(name: "talk-ghost"): Think;
+  }
+}
+
+declare module "preference" {
+  export default class Preference {
+    static get(domain: string, key: string): unknown;
+    static set(domain: string, key: string, value: string): void;
+  }
+}
+
+declare module "timer" {
+  export default class Timer {
+    static set(callback: () => void, ms: number): Timer;
+    static clear(timer: Timer): void;
+  }
+}
+
+declare module "WebSocket" {
+  export default class WebSocket {
+    constructor(url: string);
+    addEventListener(type: "open" | "close" | "error", listener: () => void): void;
+    addEventListener(type: "message", listener: (event: { data: string | ArrayBuffer }) => void): void;
+    send(text: string): void;
+    close(): void;
+  }
+}

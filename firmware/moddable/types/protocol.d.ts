@@ -1,0 +1,80 @@
+// The frames and fields of docs/protocol.md that the MOD uses.
+
+type Emotion = "neutral" | "happy" | "sad" | "angry" | "sleepy" | "doubt";
+type Participant = { id: string; name: string; kind: string };
+
+interface Card {
+  agentId: string;
+  displayName: string;
+  aliases?: string[];
+  position?: number;
+  endpointKind: "customFirmware";
+  capabilities: { shell: boolean; ghost: boolean; maxFrameBytes: number };
+}
+
+interface Greeting {
+  sessionNonce: string;
+  secret: string;
+  joinCode?: string;
+  card: Card;
+}
+
+interface ConversationEvent {
+  conversationId: string;
+  eventId: string;
+  sender: Participant;
+  act: string;
+  content?: unknown;
+}
+
+interface Draft {
+  conversationId: string;
+  eventId: string;
+  decisionId: string;
+  act: "inform" | "refuse" | "failure";
+  content?: string;
+  emotion?: Emotion;
+  targets?: string[];
+}
+
+interface Summary {
+  currentTopic: string | null;
+  activeParticipants: Participant[];
+}
+
+interface Play {
+  type: "play";
+  playId: string;
+  text: string;
+  emotion?: Emotion;
+}
+
+interface Turn {
+  type: "turn";
+  conversationId: string;
+  timeoutMs: number;
+  replyTo?: ConversationEvent;
+  decision: { decisionId: string };
+}
+
+type GatewayFrame =
+  | Play
+  | Turn
+  | { type: "pending" }
+  | { type: "welcome"; you: Participant }
+  | { type: "invite"; conversationId: string; seat?: string }
+  | { type: "joined"; conversationId: string; briefing: string; summary: Summary }
+  | { type: "summary"; conversationId: string; summary: Summary }
+  | { type: "event"; event: ConversationEvent }
+  | { type: "ack"; eventId: string }
+  | { type: "react"; reaction: Emotion | "nod" | "shake" | "look"; yawDegrees?: number }
+  | { type: "cancel"; conversationId: string; decisionId?: string; eventId?: string; playId?: string }
+  | { type: "redact"; conversationId: string; eventId: string }
+  | { type: "error"; code: string; message: string; eventId?: string };
+
+type DeviceFrame =
+  | ({ type: "hello"; protocolVersion: string } & Greeting)
+  | { type: "join"; conversationId: string; seat?: string }
+  | { type: "event"; event: Draft }
+  | { type: "played"; playId: string; error?: string }
+  | { type: "ping" };
