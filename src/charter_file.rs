@@ -45,7 +45,7 @@ pub(crate) async fn watch(folder: &Folder, files: Vec<(PathBuf, Charter)>) -> In
         for (path, in_force, seen, handled) in &mut files {
             let stamp = std::fs::metadata(&*path).ok().map(|file| (file.modified().ok(), file.len()));
             // Half a file can be a valid charter, so it must stand still first.
-            if std::mem::replace(seen, Some(stamp)) != Some(stamp) || handled.replace(stamp) == Some(stamp) {
+            if seen.replace(stamp) != Some(stamp) || handled.replace(stamp) == Some(stamp) {
                 continue;
             }
             if let Err(why) = amend(folder, path, in_force).await {

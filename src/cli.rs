@@ -2,9 +2,10 @@ use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::{
+    check_device,
     commands::{
-        backup, charter, doctor, explain, follow, init, invite, log, login, mcp, requests, robots, seat, serve, status,
-        talk, venue,
+        backup, charter, doctor, explain, follow, init, invite, log, login, mcp, ota_url, requests, robots, seat,
+        serve, status, talk, venue,
     },
     demo,
     process::say,
@@ -49,8 +50,12 @@ pub(crate) enum Command {
     Doctor(doctor::Args),
     /// Show the link, the conversations and who is in them
     Status(status::Args),
-    /// List, approve, invite and revoke devices
+    /// List, add, approve, rename, test and revoke robots
     Robots(robots::Args),
+    /// Show or change which server a factory robot asks, in a backup of its settings
+    OtaUrl(ota_url::Args),
+    /// Put a device through the protocol, and report each rule that it breaks
+    CheckDevice(check_device::Args),
     /// Steer a conversation, or speak in it
     Talk(talk::Args),
     /// Show which requests are open and who must move, or make a move as a person
@@ -105,6 +110,8 @@ impl Command {
             Self::Follow(args) => follow::run(args).await,
             Self::Status(args) => status::run(args).await,
             Self::Robots(args) => robots::run(args).await,
+            Self::OtaUrl(args) => ota_url::run(args),
+            Self::CheckDevice(args) => check_device::run(args).await,
             Self::Talk(args) => talk::run(args).await,
             Self::Requests(args) => requests::run(args).await,
             Self::Trace(args) => requests::trace(args).await,

@@ -10,14 +10,15 @@ use anyhow::{Context, Result, anyhow};
 use serde::{Deserialize, Deserializer, de::Error};
 use stackchan_appservice::Caps;
 use stackchan_link::Permissions;
-use stackchan_protocol::{AgentId, VenueName};
+use stackchan_protocol::VenueName;
 use url::Url;
 
-use crate::{folder::Folder, text_file};
+use crate::{folder::Folder, robots::settings as robots, text_file};
 
 pub(crate) const GATEWAY_PORT: u16 = 8780;
 pub(crate) const APPSERVICE_PORT: u16 = 8781;
-const SECTIONS: [&str; 6] = ["gateway", "matrix", "appservice", "account", "link", "log"];
+const SECTIONS: [&str; 9] =
+    ["gateway", "matrix", "appservice", "account", "link", "log", "robots", "transcription", "mqtt"];
 /// In the environment, their items are separated by commas.
 const LISTS: [&str; 2] = ["gateway.charters", "gateway.follow"];
 
@@ -30,7 +31,12 @@ pub(crate) struct Config {
     pub(crate) appservice: Appservice,
     pub(crate) account: Account,
     pub(crate) permissions: Permissions,
-    pub(crate) a2a: Vec<A2a>,
+    pub(crate) robots: robots::Robots,
+    pub(crate) ghost: Vec<robots::Ghost>,
+    pub(crate) voice: Vec<robots::Voice>,
+    pub(crate) transcription: Option<robots::Transcription>,
+    pub(crate) mqtt: Option<robots::Mqtt>,
+    pub(crate) a2a: Vec<robots::A2a>,
     pub(crate) link: Link,
     pub(crate) log: Log,
 }
@@ -68,21 +74,6 @@ pub(crate) struct Appservice {
     pub(crate) listen: SocketAddr,
     pub(crate) max_puppets: usize,
     pub(crate) max_rooms: usize,
-}
-
-/// A remote agent that thinks for this venue.
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct A2a {
-    pub(crate) url: String,
-    /// The name of the variable that holds its token.
-    pub(crate) token_env: Option<String>,
-    pub(crate) name: Option<String>,
-    pub(crate) seat: Option<String>,
-    /// The device that it speaks through.
-    pub(crate) shell: Option<AgentId>,
-    #[serde(default)]
-    pub(crate) slow: bool,
 }
 
 /// The homeserver's limit on an ordinary account's events, in the terms of Synapse's `rc_message`.
@@ -175,6 +166,16 @@ pub(crate) fn parse_url(text: &str) -> Result<Url> {
     let url = Url::parse(&if text.contains("://") { text.to_owned() } else { format!("{scheme}://{text}") });
     let url = url.ok().filter(|url| matches!(url.scheme(), "http" | "https") && url.username().is_empty());
     url.context("that is not an address such as https://matrix.example.org or http://127.0.0.1:8008")
+}
+
+/// The same for a robot or a service, which at a bare IP address, port or `.local` name is on the LAN.
+pub(crate) fn parse_lan_url(text: &str) -> Result<Url> {
+    let plain = Url::parse(&format!("http://{}", text.trim())).ok().filter(|_| !text.contains("://"));
+    let is_on_lan = |url: &Url| {
+        url.port().is_some() || url.domain().is_none_or(|name| name.ends_with(".local") || !name.contains('.'))
+    };
+    let url = parse_url(plain.filter(is_on_lan).as_ref().map_or(text, Url::as_str));
+    url.ok().context("that is not an address such as http://192.168.1.20 or http://127.0.0.1:8080/v1")
 }
 
 /// How a program on this machine reaches a listener.

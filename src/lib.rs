@@ -2,12 +2,12 @@
 
 mod archive;
 mod charter_file;
+mod check_device;
 mod cli;
 mod commands;
 mod config;
 mod demo;
 mod folder;
-mod ghosts;
 /// Shared by the demo and the end-to-end tests. It is not for other programs, and may change at any time.
 #[doc(hidden)]
 pub mod local_synapse;
@@ -15,7 +15,9 @@ mod matrix_side;
 mod node;
 mod operator_client;
 mod process;
+mod qr;
 mod record_view;
+mod robots;
 mod seat;
 mod text_file;
 

@@ -1,26 +1,25 @@
 //! A gateway, with its Matrix side if that is in the same process, built from a configuration.
 
-use std::path::PathBuf;
+use std::{net::SocketAddr, path::PathBuf};
 
 use anyhow::{Result, anyhow};
 use stackchan_gateway::{DEVICE_PATH, Gateway, api::room_name, reachable_addresses};
 use stackchan_protocol::Charter;
-use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 
 use crate::{
     config::{self, Config},
     folder::{Folder, create_private_dir, write_private},
-    ghosts::{self, Ghost},
     matrix_side::{MatrixSide, Mode},
     operator_client::Contact,
+    robots::{self, Services},
 };
 
 pub(crate) struct Node {
     gateway: Gateway,
     matrix: Option<MatrixSide>,
     pub(crate) is_linked: bool,
-    ghosts: Vec<Ghost>,
+    services: Services,
     contact_file: PathBuf,
 }
 
@@ -29,7 +28,7 @@ impl Node {
         let settings = &config.gateway;
         let follow =
             settings.follow.iter().map(|room| room_name(room).map_err(|why| anyhow!(why))).collect::<Result<_>>()?;
-        let ghosts = ghosts::configured(&config.a2a)?;
+        let services = Services::of(config)?;
         let (matrix, link) = Mode::of(folder, config)?.open(folder, config).await?;
         let is_linked = link.is_some();
         create_private_dir(&folder.gateway_store())?;
@@ -41,6 +40,8 @@ impl Node {
             charters,
             follow,
             mdns: settings.mdns,
+            other_services: robots::announcements(&config.robots),
+            offer: services.offer(),
             link,
             permissions: config.permissions.clone(),
             retention: settings.retention,
@@ -53,17 +54,19 @@ impl Node {
             url,
             token: gateway.operator_token().to_owned(),
             join_code: Some(gateway.join_code().to_owned()),
+            lan_address: reachable_addresses(gateway.address()).first().copied(),
         };
         write_private(&folder.contact(), &serde_json::to_string_pretty(&contact)?)?;
-        Ok(Self { gateway, matrix, is_linked, ghosts, contact_file: folder.contact() })
+        Ok(Self { gateway, matrix, is_linked, services, contact_file: folder.contact() })
     }
 
     /// Those of the LAN first, and this machine's own last.
-    pub(crate) fn device_urls(&self) -> Vec<String> {
+    pub(crate) fn addresses(&self) -> Vec<SocketAddr> {
         reachable_addresses(self.gateway.address())
-            .iter()
-            .map(|address| format!("ws://{address}{DEVICE_PATH}"))
-            .collect()
+    }
+
+    pub(crate) fn device_urls(&self) -> Vec<String> {
+        self.addresses().iter().map(|address| format!("ws://{address}{DEVICE_PATH}")).collect()
     }
 
     pub(crate) fn join_code(&self) -> &str {
@@ -72,10 +75,10 @@ impl Node {
 
     /// The gateway stops first, so that its last lines still reach the room.
     pub(crate) async fn run(self, stop: CancellationToken) -> Result<()> {
-        let _ghosts: JoinSet<_> = self.ghosts.into_iter().map(|ghost| ghost.run(self.gateway.local_door())).collect();
+        let (routes, _adapters) = self.services.start(&self.gateway.local_door(), self.gateway.address().port());
         let gateway_has_stopped = CancellationToken::new();
         let gateway = async {
-            self.gateway.run(stop).await?;
+            self.gateway.run(routes, stop).await?;
             gateway_has_stopped.cancel();
             Ok(())
         };

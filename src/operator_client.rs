@@ -1,6 +1,6 @@
 //! The command line's side of the operator API.
 
-use std::time::Duration;
+use std::{net::SocketAddr, time::Duration};
 
 use anyhow::{Context, Result, anyhow};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
@@ -39,6 +39,8 @@ pub(crate) struct Contact {
     pub(crate) token: String,
     /// For a gateway whose output is a log, and so does not show it.
     pub(crate) join_code: Option<String>,
+    /// Where robots reach it.
+    pub(crate) lan_address: Option<SocketAddr>,
 }
 
 #[derive(Clone)]
@@ -55,7 +57,7 @@ impl GatewayArg {
             self.token.clone().context("--gateway needs the operator's token, in STACKCHAN_TOKEN or --token")?;
         // A gateway speaks plain HTTP unless a proxy stands in front of it.
         let url = if url.contains("://") { url.clone() } else { format!("http://{url}") };
-        OperatorClient::new(Contact { url, token, join_code: None })
+        OperatorClient::new(Contact { url, token, join_code: None, lan_address: None })
     }
 }
 

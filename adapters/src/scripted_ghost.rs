@@ -32,6 +32,10 @@ impl ScriptedGhost {
         Self { id, name, language, is_introduced: false, others: Vec::new(), topic: None }
     }
 
+    pub(crate) fn go_by(&mut self, name: String, language: Language) {
+        (self.name, self.language) = (name, language);
+    }
+
     pub(crate) fn see(&mut self, present: &[ParticipantRef]) {
         self.others.retain(|other| present.contains(other));
         let newcomers = present.iter().filter(|agent| agent.id != self.id && !self.others.contains(agent));

@@ -3,8 +3,7 @@
 use std::time::Duration;
 
 use stackchan_protocol::{
-    DeviceFrame, Draft, GatewayFrame, Hello, Join, Language, Play, Played, ProtocolError, StackChanAgentCard, Target,
-    Turn,
+    DeviceFrame, Draft, GatewayFrame, Hello, Language, Play, Played, ProtocolError, StackChanAgentCard, Target, Turn,
 };
 use tokio::time::{Instant, sleep_until};
 
@@ -76,9 +75,7 @@ impl SimulatedRobot {
 impl Running {
     fn take(&mut self, frame: GatewayFrame, pace: Pace) -> Option<DeviceFrame> {
         match frame {
-            GatewayFrame::Invite(invite) => {
-                return Some(DeviceFrame::Join(Join { conversation_id: invite.conversation_id, seat: invite.seat }));
-            }
+            GatewayFrame::Invite(invite) => return Some(crate::accept(invite)),
             GatewayFrame::Joined(joined) => self.ghost.see(&joined.summary.active_participants),
             GatewayFrame::Summary { summary, .. } => self.ghost.see(&summary.active_participants),
             GatewayFrame::Event { event } => {

@@ -94,7 +94,7 @@ impl Names {
     pub(crate) fn to_room(&self, id: &ParticipantId) -> ParticipantId {
         match id {
             _ if *id == ParticipantId::host() => room_id(&self.host, None),
-            _ if *id == ParticipantId::operator() || id.local_agent().is_some() => {
+            _ if [ParticipantId::operator(), ParticipantId::bystander()].contains(id) || id.local_agent().is_some() => {
                 room_id(&self.user_of(id), Some(id.as_str()))
             }
             _ => id.clone(),
@@ -193,7 +193,8 @@ mod tests {
     #[test]
     fn ids_come_back_as_they_went_and_strangers_never_become_locals() {
         let names = names("tokyo");
-        for id in ["midori", "a/b", "@host", "@operator", "@alice:example.org", "@a/b:example.org/robot"] {
+        for id in ["midori", "a/b", "@host", "@operator", "@bystander", "@alice:example.org", "@a/b:example.org/robot"]
+        {
             assert_eq!(names.to_venue(&names.to_room(&id.parse().unwrap())).as_str(), id);
         }
         for id in ["midori", "@host", "@mallory:example.org/midori", "@_stackchan_tokyo_ao:example.org/midori"] {

@@ -7,6 +7,7 @@ use stackchan_protocol::{
 use crate::{
     Control, Effect, Entry, Input, Millis, Refusal, Shells,
     bids::Call,
+    bystanders::Bystanders,
     chat::Replies,
     floor::Floor,
     host::{Host, is_a_contribution},
@@ -35,6 +36,7 @@ pub struct Conversation {
     pub(crate) floor: Floor,
     pub(crate) playout: Playout,
     pub(crate) people: People,
+    pub(crate) bystanders: Bystanders,
     pub(crate) venues: Venues,
     pub(crate) recent: Recent,
     pub(crate) announced: Announced,
@@ -70,6 +72,7 @@ impl Conversation {
             floor: Floor::default(),
             playout: Playout::default(),
             people: People::default(),
+            bystanders: Bystanders::default(),
             venues: Venues::new(setup.charter.is_some(), now),
             recent: Recent::default(),
             announced: Announced::default(),
@@ -113,6 +116,9 @@ impl Conversation {
             }
             Input::Draft { agent, draft } => self.submit(&mut step, &agent, *draft),
             Input::Played { agent, play_id } => self.played(&mut step, &agent, &play_id),
+            Input::Prepared { agent, prepare_id } => self.floor.note_prepared(&agent, &prepare_id),
+            Input::Hearing { agent } => self.wait_for_bystander(now, &agent),
+            Input::Heard { agent, heard } => self.hear_bystander(&mut step, &agent, &heard),
             Input::Room { news, age } => self.hear_room(&mut step, news, age),
             Input::Link { up } => self.venues.set_link(up),
             Input::Charter { charter } => self.amend(&mut step, *charter),

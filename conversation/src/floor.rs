@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 use stackchan_protocol::{
     Act, AgentId, Cancel, CancelReason, ConversationEvent, DecisionId, Draft, ErrorCode, EventId, GatewayFrame,
-    HostDecision, ParticipantKind, ParticipantRef, ProtocolError, Turn,
+    HostDecision, ParticipantKind, ParticipantRef, PlayId, ProtocolError, Turn, limits,
 };
 
 use crate::{Conversation, Effect, Millis, recent::push_bounded, roster::Member, step::Step};
@@ -34,6 +34,8 @@ struct LocalTurn {
     deadline: Option<Millis>,
     draft: Option<ConversationEvent>,
     drafted_at: Millis,
+    /// Its shell has yet to answer this `prepare`.
+    preparing: Option<PlayId>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -68,6 +70,12 @@ impl Floor {
         Some(Cancelled { agent, decision_id, event_id: None, reason: CancelReason::Restarted })
     }
 
+    pub(crate) fn note_prepared(&mut self, agent: &AgentId, id: &PlayId) {
+        if let Some(turn) = self.turn.as_mut().filter(|turn| turn.agent == *agent) {
+            turn.preparing.take_if(|awaited| awaited == id);
+        }
+    }
+
     pub(crate) fn remember(&mut self, cancelled: Cancelled) {
         push_bounded(&mut self.cancelled, cancelled, CANCELLED_KEPT);
     }
@@ -87,8 +95,15 @@ impl Conversation {
     /// Starts the turn, if the decision's speaker is at this venue.
     pub(crate) fn take_floor(&mut self, step: &mut Step, decision: HostDecision) {
         if let Some(agent) = decision.selected_speaker.as_ref().and_then(|speaker| speaker.id.local_agent()) {
-            self.floor.turn =
-                Some(LocalTurn { decision, agent, taken_at: step.now, deadline: None, draft: None, drafted_at: 0 });
+            self.floor.turn = Some(LocalTurn {
+                decision,
+                agent,
+                taken_at: step.now,
+                deadline: None,
+                draft: None,
+                drafted_at: 0,
+                preparing: None,
+            });
         }
     }
 
@@ -117,14 +132,16 @@ impl Conversation {
 
     /// Takes an event that names a decision. It is held, cancelled or refused.
     pub(crate) fn take_draft(&mut self, step: &mut Step, event: ConversationEvent) -> Result<(), ProtocolError> {
-        let is_its_turn = |turn: &&mut LocalTurn| {
+        let is_its_turn = |turn: &&LocalTurn| {
             turn.deadline.is_some()
                 && event.sender.id.as_str() == turn.agent.as_str()
                 && event.decision_id.as_ref() == Some(&turn.decision.decision_id)
         };
-        match self.floor.turn.as_mut().filter(is_its_turn) {
+        match self.floor.turn.as_ref().filter(is_its_turn) {
             Some(turn) if turn.draft.is_none() => {
-                (turn.draft, turn.drafted_at) = (Some(event), step.now);
+                let preparing = self.prepare_draft(step, &turn.agent.clone(), &event);
+                let turn = self.floor.turn.as_mut().expect("it was just looked at");
+                (turn.draft, turn.drafted_at, turn.preparing) = (Some(event), step.now, preparing);
                 Ok(())
             }
             Some(_) => Err(not_your_turn("this turn already has a draft, and the first one wins")),
@@ -246,9 +263,11 @@ impl Conversation {
     }
 
     fn may_release(&self, step: &mut Step, turn: &LocalTurn, draft: &ConversationEvent) -> bool {
-        let is_its_moment =
-            !draft.is_line() || (self.playout.is_ready_for(&turn.decision) && !self.is_held(step, turn));
-        draft.unscreened || (is_its_moment && self.pace.may_send())
+        let is_online = self.is_present(&turn.agent);
+        let is_prepared = turn.preparing.is_none() || !is_online || step.reached(turn.drafted_at + limits::PREPARE_MS);
+        let is_its_moment = !draft.is_line()
+            || (self.playout.is_ready_for(&turn.decision) && !self.is_held(step, turn) && !self.must_keep_quiet(step));
+        draft.unscreened || (is_prepared && is_its_moment && self.pace.may_send())
     }
 
     /// Whether the turn must wait, because a person has spoken and the host has not yet said who answers.

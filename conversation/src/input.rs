@@ -1,4 +1,4 @@
-use stackchan_protocol::{AgentId, Charter, Draft, FromRoom, PlayId, StackChanAgentCard};
+use stackchan_protocol::{AgentId, Charter, Draft, FromRoom, Heard, PlayId, StackChanAgentCard};
 
 /// Something that happened to a conversation.
 #[derive(Debug, Clone)]
@@ -30,6 +30,18 @@ pub enum Input {
     Played {
         agent: AgentId,
         play_id: PlayId,
+    },
+    Prepared {
+        agent: AgentId,
+        prepare_id: PlayId,
+    },
+    /// The agent's microphone has picked up the start of a sentence.
+    Hearing {
+        agent: AgentId,
+    },
+    Heard {
+        agent: AgentId,
+        heard: Heard,
     },
     /// News from the room, which the caller has not passed on before.
     Room {

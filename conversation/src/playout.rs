@@ -1,13 +1,13 @@
 //! One voice at a time. This rule is local, so it holds whatever the network does.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 
 use stackchan_protocol::{
-    AgentId, Cancel, CancelReason, ConversationEvent, ConversationId, EventKey, GatewayFrame, HostDecision,
+    AgentId, Cancel, CancelReason, ConversationEvent, EventKey, GatewayFrame, HostDecision, ParticipantId,
     ParticipantKind, Phase, Play, PlayId, shorten,
 };
 
-use crate::{Conversation, Effect, Millis, roster::Member, speech_time, step::Step};
+use crate::{Conversation, Effect, Millis, Shells, roster::Member, speech_time, step::Step};
 
 const MOST_WAITING: usize = 2;
 /// A pasted essay is recorded whole, but must not hold the room for minutes.
@@ -15,10 +15,6 @@ const MOST_SPOKEN_CHARS: usize = 500;
 const LONGEST_CAPTION: Millis = 10_000;
 /// What a shell gets beyond one and a half times a line's estimated length.
 const PLAY_MARGIN: Millis = 3_000;
-
-/// Which shells of a venue are sounding. A shell sounds in one conversation at a time.
-#[derive(Debug, Default)]
-pub struct Shells(BTreeMap<AgentId, ConversationId>);
 
 #[derive(Debug, Default)]
 pub(crate) struct Playout {
@@ -88,8 +84,12 @@ impl Conversation {
         if !self.has_voices() || (line.sender.kind != ParticipantKind::Host && self.has_blocked_word(line)) {
             return;
         }
-        if self.words_to_say(line).is_empty() {
+        // Everyone here has heard a bystander already.
+        if self.words_to_say(line).is_empty() || line.sender.id == ParticipantId::bystander() {
             return;
+        }
+        if !self.playout.is_idle() && line.sender.id.local_agent().is_none_or(|agent| !self.prepares(&agent)) {
+            self.prepare(step, line);
         }
         let waiting = &mut self.playout.waiting;
         waiting.push_back(line.clone());
@@ -116,12 +116,15 @@ impl Conversation {
         let Some(line) = self.playout.waiting.front().filter(|_| step.reached(self.playout.quiet_until)) else {
             return false;
         };
+        if self.must_keep_quiet(step) {
+            return false;
+        }
         let heard = self.recent.lines().find(|heard| heard.event.key() == line.key());
         if heard.is_some_and(|heard| self.has_expired(line, heard.heard_at, step.now)) {
             return self.playout.waiting.pop_front().is_some();
         }
         let shell = self.shell_for(line, step.shells).map(|member| member.card.agent_id.clone());
-        if shell.as_ref().is_some_and(|shell| step.shells.0.contains_key(shell)) {
+        if shell.as_ref().is_some_and(|shell| step.shells.sounding.contains_key(shell)) {
             return false;
         }
         let line = self.playout.waiting.pop_front().expect("it was just looked at");
@@ -143,6 +146,10 @@ impl Conversation {
             let (conversation_id, play_id) = (self.id().clone(), play_id.clone());
             let cancel = Cancel { conversation_id, decision_id: None, event_id: None, play_id, reason };
             step.send(shell, GatewayFrame::Cancel(cancel));
+            let goes_on = self.roster.agent(shell).is_some_and(|member| member.card.capabilities.cannot_stop);
+            if goes_on && !matches!(reason, CancelReason::Timeout | CancelReason::Ended | CancelReason::Left) {
+                return self.playout.current.iter_mut().for_each(|slot| slot.line = None);
+            }
         }
         self.finish(step);
     }
@@ -164,7 +171,20 @@ impl Conversation {
 
     /// Whether the agent could start to speak now without being heard over anyone.
     pub(crate) fn is_quiet_for(&self, step: &mut Step, agent: &AgentId) -> bool {
-        self.playout.is_idle() && !step.shells.0.contains_key(agent) && step.reached(self.playout.quiet_until)
+        self.playout.is_idle()
+            && !step.shells.sounding.contains_key(agent)
+            && step.reached(self.playout.quiet_until)
+            && !self.must_keep_quiet(step)
+    }
+
+    /// Someone whose voice is not the playout's has the venue's ear.
+    pub(crate) fn must_keep_quiet(&self, step: &mut Step) -> bool {
+        step.shells.on_trial.as_ref().is_some_and(|agent| self.has_member(agent)) || self.bystanders.is_speaking(step)
+    }
+
+    /// What a shell is given to say.
+    pub(crate) fn text_to_play(&self, line: &ConversationEvent) -> String {
+        shorten(&self.words_to_say(line), MOST_SPOKEN_CHARS).into_owned()
     }
 
     /// Keeps the silence for a ghost that speaks as it answers.
@@ -192,7 +212,8 @@ impl Conversation {
     /// A cancelled draft that was spoken as it was made is still in the air, so others wait for it.
     pub(crate) fn outlast_dropped_line(&mut self, step: &mut Step, agent: &AgentId, draft: &ConversationEvent) {
         if self.playout.is_reserved_for(agent) || (draft.unscreened && self.is_quiet_for(step, agent)) {
-            self.reserve_playout(step, agent, step.now + draft.spoken_text().map_or(0, speech_time));
+            let delay = self.roster.agent(agent).map_or(0, |member| member.card.capabilities.speech_delay_ms.into());
+            self.reserve_playout(step, agent, step.now + delay + draft.spoken_text().map_or(0, speech_time));
         }
     }
 
@@ -202,7 +223,7 @@ impl Conversation {
     }
 
     /// The speaker's own shell, or else one that is lent to it: the same one each time, where that can be.
-    fn shell_for(&self, line: &ConversationEvent, shells: &Shells) -> Option<&Member> {
+    pub(crate) fn shell_for(&self, line: &ConversationEvent, shells: &Shells) -> Option<&Member> {
         let is_paused_for_it = self.host.phase == Phase::Paused && line.sender.kind == ParticipantKind::Person;
         if self.playout.hushed || is_paused_for_it {
             return None;
@@ -216,16 +237,19 @@ impl Conversation {
         let place = elsewhere.take_while(|member| member.id != line.sender.id).count();
         let mut in_order = lendable.iter().copied().cycle().skip(place).take(lendable.len());
         let usual = in_order.clone().next();
-        in_order.find(|member| !shells.0.contains_key(&member.card.agent_id)).or(usual)
+        in_order.find(|member| !shells.sounding.contains_key(&member.card.agent_id)).or(usual)
     }
 
     fn start(&mut self, step: &mut Step, line: ConversationEvent, shell: Option<AgentId>) {
-        let text = shorten(&self.words_to_say(&line), MOST_SPOKEN_CHARS).into_owned();
+        let text = self.text_to_play(&line);
+        self.finish(step);
+        self.bystanders.note_spoken(&text);
         let length = speech_time(&text);
         let latest_end = step.now + if shell.is_some() { length } else { length.min(LONGEST_CAPTION) };
         let mut slot = Slot { line: None, shell, play_id: None, latest_end };
         let member = slot.shell.as_ref().and_then(|shell| self.roster.agent(shell));
-        if let Some(agent) = member.filter(|member| member.card.capabilities.shell).map(|m| m.card.agent_id.clone()) {
+        if let Some(card) = member.map(|member| &member.card).filter(|card| card.capabilities.shell) {
+            let (agent, delay) = (card.agent_id.clone(), Millis::from(card.capabilities.speech_delay_ms));
             let play_id = PlayId::new(self.setup.boot_mark, self.next_number());
             let play = Play {
                 conversation_id: self.id().clone(),
@@ -237,7 +261,7 @@ impl Conversation {
             };
             step.send(&agent, GatewayFrame::Play(play));
             slot.play_id = Some(play_id);
-            slot.latest_end += length / 2 + PLAY_MARGIN;
+            slot.latest_end += length / 2 + PLAY_MARGIN + delay;
         }
         self.react_to(step, &line, slot.shell.as_ref());
         self.occupy(step, Slot { line: Some(line), ..slot });
@@ -246,7 +270,7 @@ impl Conversation {
     fn occupy(&mut self, step: &mut Step, slot: Slot) {
         self.finish(step);
         if let Some(shell) = &slot.shell {
-            step.shells.0.insert(shell.clone(), self.id().clone());
+            step.shells.sounding.insert(shell.clone(), self.id().clone());
         }
         self.playout.current = Some(slot);
     }
@@ -254,8 +278,9 @@ impl Conversation {
     fn finish(&mut self, step: &mut Step) {
         let Some(slot) = self.playout.current.take() else { return };
         self.playout.quiet_until = step.now + self.charter.limits.pause_ms;
+        self.bystanders.note_silence(step.now);
         if let Some(shell) = slot.shell {
-            step.shells.0.remove(&shell);
+            step.shells.sounding.remove(&shell);
             step.effects.push(Effect::ShellFreed(shell));
         }
     }

@@ -12,6 +12,10 @@ pub(crate) fn operator_name(language: Language) -> &'static str {
     language.pick("運営", "Operator")
 }
 
+pub(crate) fn bystander_name(language: Language) -> &'static str {
+    language.pick("お客", "Visitor")
+}
+
 pub(crate) fn silence(language: Language, silence: &Silence) -> String {
     let (japanese, english) = match silence {
         Silence::Ended => ("この会話は終わりました。", "This conversation has ended."),

@@ -9,15 +9,16 @@ use stackchan_link::Up;
 use stackchan_protocol::{Charter, ConversationId};
 use stackchan_store::{Batch, Outbox, Result, Store, Table};
 
-use crate::pairing::Pairing;
+use crate::{api::RobotSettings, pairing::Pairing};
 
 /// Raise it, and migrate in [`Data::open`], when a change would be misread by an older version.
 const FORMAT: u32 = 1;
 
 pub(crate) struct Data {
     pub(crate) store: Store,
-    /// By agent id.
+    /// By agent id, as are the robots.
     pub(crate) pairings: Table<Pairing>,
+    pub(crate) robots: Table<RobotSettings>,
     /// By conversation id, as are the snapshots. An id stays taken for as long as its record is kept.
     pub(crate) conversations: Table<Origin>,
     pub(crate) snapshots: Table<Snapshot>,
@@ -49,6 +50,7 @@ impl Data {
         let store = Store::open(path, FORMAT)?;
         Ok(Self {
             pairings: Table::new(&store, "pairings"),
+            robots: Table::new(&store, "robots"),
             conversations: Table::new(&store, "conversations"),
             snapshots: Table::new(&store, "snapshots"),
             outbox: Outbox::open(&store, "outbox")?,

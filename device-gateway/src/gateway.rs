@@ -7,7 +7,7 @@ use tokio::{net::TcpListener, sync::mpsc, time::timeout};
 use tokio_util::sync::CancellationToken;
 
 use crate::{
-    DEVICE_PATH, LocalDoor, api,
+    DEVICE_PATH, LocalDoor, Service, api, cards,
     data::Data,
     discovery::Advertisement,
     engine::{Engine, Message},
@@ -32,6 +32,10 @@ pub struct Config {
     /// Rooms to follow, by alias or id.
     pub follow: Vec<String>,
     pub mdns: bool,
+    /// Announced beside the gateway itself, for firmwares that look for something else.
+    pub other_services: Vec<Service>,
+    /// The ghosts and voices that its adapters have.
+    pub offer: api::Offer,
     /// The way to an appservice. Without one the venue is LAN-only.
     pub link: Option<Dialer>,
     /// What people in Matrix may do with this venue's agents.
@@ -91,7 +95,7 @@ impl Gateway {
 
     pub fn local_door(&self) -> LocalDoor {
         let host = crate::reachable_addresses(self.address).first().unwrap_or(&self.address).to_string();
-        LocalDoor { engine: self.to_engine.clone(), host }
+        LocalDoor { engine: self.to_engine.clone(), host, robots: self.engine.watch_robots() }
     }
 
     /// What the operator API asks for.
@@ -100,15 +104,21 @@ impl Gateway {
     }
 
     /// Runs until `shutdown`, or until the store fails: nothing can be acknowledged after that.
-    pub async fn run(self, shutdown: CancellationToken) -> Result<(), Error> {
+    /// `of_adapters` are served on the same port.
+    pub async fn run(self, of_adapters: Router, shutdown: CancellationToken) -> Result<(), Error> {
         let (to_engine, mut messages, activity) = (self.to_engine, self.messages, Activity::default());
         let shutdown = shutdown.child_token();
-        let _advertisement = self.config.mdns.then(|| Advertisement::start(&self.config.venue, self.address));
+        let _advertisement = self
+            .config
+            .mdns
+            .then(|| Advertisement::start(&self.config.venue, self.address, &self.config.other_services));
         let door = socket::Door::new(to_engine.clone());
         let routes = Router::new()
             .route(DEVICE_PATH, get(socket::upgrade).with_state(door.clone()))
             .merge(health::routes(to_engine.clone()))
             .merge(media::routes(to_engine.clone()))
+            .merge(cards::routes(to_engine.clone(), self.config.venue.clone()))
+            .merge(of_adapters)
             .nest("/api/v1", api::routes(to_engine.clone(), self.data.clone(), &self.operator_token, activity.clone()));
         let listener = self.listener.tap_io(|stream| drop(stream.set_nodelay(true)));
         let server = axum::serve(listener, routes.into_make_service_with_connect_info::<SocketAddr>());

@@ -1,12 +1,14 @@
 //! One venue: device sockets, pairing, discovery, the transcript and the operator API. It knows no Matrix.
 
 pub mod api;
+mod cards;
 mod data;
 mod discovery;
 mod engine;
 mod gateway;
 mod health;
 mod idle;
+mod intake;
 mod local;
 mod media;
 mod metrics;
@@ -18,9 +20,9 @@ mod throttle;
 mod transcript;
 mod uplink;
 
-pub use discovery::reachable_addresses;
+pub use discovery::{Neighbour, NeighbourKind, Service, look_around, reachable_addresses, resolve_local};
 pub use gateway::{Config, Error, Gateway};
-pub use local::LocalDoor;
+pub use local::{LocalDoor, Standing};
 pub use transcript::read_record;
 
 /// Where devices connect.

@@ -77,7 +77,7 @@ impl Outgoing {
         }
         Self {
             json: frame.to_json_within(max_bytes),
-            wants_answer: matches!(frame, GatewayFrame::Turn(_) | GatewayFrame::Play(_)),
+            wants_answer: matches!(frame, GatewayFrame::Turn(_) | GatewayFrame::Play(_) | GatewayFrame::Prepare(_)),
             is_last: matches!(frame, GatewayFrame::Error(error) if error.code.closes_socket()),
             _room: None,
         }

@@ -1,10 +1,6 @@
-//! One device's WebSocket: sizes, rates and heartbeats. What gets past them goes to the engine.
+//! One device's WebSocket: sizes and heartbeats.
 
-use std::{
-    net::{IpAddr, SocketAddr},
-    sync::Arc,
-    time::Duration,
-};
+use std::{net::SocketAddr, sync::Arc, time::Duration};
 
 use axum::{
     extract::{
@@ -14,7 +10,7 @@ use axum::{
     http::{HeaderMap, header, uri::Authority},
     response::Response,
 };
-use stackchan_protocol::{DeviceFrame, ErrorCode, GatewayFrame, ProtocolError, limits};
+use stackchan_protocol::{DeviceFrame, ErrorCode, ProtocolError, limits};
 use tokio::{
     sync::{Semaphore, mpsc},
     time::{Instant, interval_at, sleep, timeout},
@@ -22,9 +18,10 @@ use tokio::{
 use tokio_tungstenite::tungstenite;
 
 use crate::{
-    engine::{ConnectionId, Message},
-    outlet::{self, Outgoing, Outlet},
-    throttle::Throttle,
+    Standing,
+    engine::Message,
+    intake::Intake,
+    outlet::{self, Outgoing},
 };
 
 const MOST_SOCKETS: usize = 4096;
@@ -37,10 +34,6 @@ const DEAD_AFTER: Duration = Duration::from_secs(30);
 const WRITE_TIMEOUT: Duration = Duration::from_secs(10);
 /// Closing with data unread resets the connection, and the device would never see why.
 const LINGER: Duration = Duration::from_secs(2);
-const FRAME_BURST: u32 = 200;
-const FRAMES_PER_SECOND: f64 = 50.0;
-/// Each so many bytes count as one more frame.
-const BYTES_PER_TOKEN: usize = 8 * 1024;
 
 #[derive(Clone)]
 pub(crate) struct Door {
@@ -49,13 +42,9 @@ pub(crate) struct Door {
 }
 
 struct Connection {
-    id: ConnectionId,
-    address: IpAddr,
     socket: WebSocket,
     engine: mpsc::Sender<Message>,
-    outlet: Outlet,
-    throttle: Throttle,
-    has_greeted: bool,
+    intake: Intake,
 }
 
 impl Door {
@@ -74,24 +63,27 @@ pub(crate) async fn upgrade(
     headers: HeaderMap,
     upgrade: WebSocketUpgrade,
 ) -> Response {
-    let host = headers.get(header::HOST).and_then(|host| Authority::try_from(host.as_bytes()).ok());
-    let host = host.filter(|host| host.as_str().len() <= HOST_BYTES);
+    let host = host_in(&headers);
     let upgrade = upgrade.max_message_size(MOST_READ_BYTES).max_frame_size(MOST_READ_BYTES);
     upgrade.read_buffer_size(READ_BUFFER_BYTES).write_buffer_size(0).on_upgrade(move |socket| async move {
-        let (outlet, drain) = outlet::channel(host.as_ref().map_or("localhost", Authority::as_str));
-        let id = ConnectionId::next();
-        let throttle = Throttle::new(FRAME_BURST, FRAMES_PER_SECOND);
-        let mut connection =
-            Connection { id, address: address.ip(), socket, engine: door.engine, outlet, throttle, has_greeted: false };
+        let (outlet, drain) = outlet::channel(&host);
+        let intake = Intake::new(Standing::Device(address.ip()), door.engine.clone(), outlet);
+        let mut connection = Connection { socket, engine: door.engine, intake };
         let last_words = match door.sockets.try_acquire() {
             Ok(_place) => connection.serve(drain).await,
             Err(_) => Some(error(ErrorCode::GatewayFull, format!("this gateway already has {MOST_SOCKETS} sockets"))),
         };
-        let _ = connection.engine.send(Message::Closed(id)).await;
+        connection.intake.close().await;
         if let Some(frame) = last_words {
             let _ = timeout(LINGER, connection.say_goodbye(frame)).await;
         }
     })
+}
+
+/// The gateway's address as the caller knows it.
+pub(crate) fn host_in(headers: &HeaderMap) -> String {
+    let host = headers.get(header::HOST).and_then(|host| Authority::try_from(host.as_bytes()).ok());
+    host.filter(|host| host.as_str().len() <= HOST_BYTES).map_or("localhost".to_owned(), |host| host.to_string())
 }
 
 impl Connection {
@@ -114,7 +106,7 @@ impl Connection {
                     }
                 }
                 _ = heartbeat.tick() => {
-                    if !self.has_greeted {
+                    if !self.intake.has_greeted {
                         return Some(error(ErrorCode::HelloTimeout, "no valid hello came within 10 s"));
                     }
                     if last_heard.elapsed() >= DEAD_AFTER {
@@ -132,42 +124,25 @@ impl Connection {
             if outgoing.is_last {
                 return Some(outgoing);
             }
-            if outgoing.wants_answer {
-                self.throttle.refund(2);
-            }
+            self.intake.note_sent(&outgoing);
             self.write(outgoing.json.into()).await?;
         }
     }
 
     /// Returns the answer, if it needs no engine.
     async fn take(&mut self, message: Ws) -> Option<Outgoing> {
-        let bytes = if let Ws::Text(text) = &message { text.len() } else { 0 };
-        if !self.throttle.allows(1 + (bytes / BYTES_PER_TOKEN) as u32) {
-            let message = format!("more than {FRAMES_PER_SECOND} frames a second, after a burst of {FRAME_BURST}");
-            return Some(error(ErrorCode::Flood, message));
+        if let Err(flood) = self.intake.count(if let Ws::Text(text) = &message { text.len() } else { 0 }) {
+            return Some(flood.into());
         }
         let frame = match message {
             Ws::Text(text) => DeviceFrame::parse(&text),
             Ws::Binary(_) => Err(ProtocolError::new(ErrorCode::BadFrame, "frames must be text, not binary")),
             _ => return None,
         };
-        let message = match (frame, self.has_greeted) {
-            (Err(why), _) => return Some(why.into()),
-            (Ok(DeviceFrame::Ping), _) => return Some(Outgoing::new(&GatewayFrame::Pong, limits::FRAME_BYTES)),
-            (Ok(DeviceFrame::Hello(hello)), false) => {
-                self.has_greeted = true;
-                let outlet = self.outlet.clone().limited_to(hello.card.capabilities.max_frame_bytes);
-                Message::Hello { connection: self.id, address: self.address, outlet, hello }
-            }
-            (Ok(DeviceFrame::Hello(_)), true) => {
-                return Some(error(ErrorCode::BadFrame, "hello is sent once a socket"));
-            }
-            (Ok(_), false) => return Some(error(ErrorCode::HelloRequired, "the first frame must be hello")),
-            (Ok(frame), true) => Message::Frame(self.id, frame),
-        };
-        // If the engine has stopped, `serve` finds out next.
-        let _ = self.engine.send(message).await;
-        None
+        match frame {
+            Ok(frame) => self.intake.take(frame).await,
+            Err(why) => Some(why.into()),
+        }
     }
 
     async fn write(&mut self, message: Ws) -> Option<()> {

@@ -90,6 +90,18 @@ pub struct CapabilityManifest {
     /// The largest frame that it can take, 2048 or more. Longer text is cut to fit.
     #[serde(skip_serializing_if = "is_default")]
     pub max_frame_bytes: Option<u32>,
+    /// It makes a line's sound ahead: it gets `prepare`, and answers `prepared`. Stays at the venue.
+    #[serde(skip_serializing_if = "is_default")]
+    pub prepares: bool,
+    /// How long it may need after `play` before its sound begins, up to 15,000. Stays at the venue.
+    #[serde(skip_serializing_if = "is_default")]
+    pub speech_delay_ms: u32,
+    /// It has a microphone, and is told by `sounding` when a robot speaks. Stays at the venue.
+    #[serde(skip_serializing_if = "is_default")]
+    pub listens: bool,
+    /// It cannot cut a line short, so after a `cancel` others still wait for its `played`. Stays at the venue.
+    #[serde(skip_serializing_if = "is_default")]
+    pub cannot_stop: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -140,7 +152,14 @@ impl StackChanAgentCard {
     /// The card without what must stay at the venue.
     pub fn public(&self) -> Self {
         Self {
-            capabilities: CapabilityManifest { bids: self.takes_part_in_calls(), ..self.capabilities.clone() },
+            capabilities: CapabilityManifest {
+                bids: self.takes_part_in_calls(),
+                prepares: false,
+                speech_delay_ms: 0,
+                listens: false,
+                cannot_stop: false,
+                ..self.capabilities.clone()
+            },
             supported_transports: Vec::new(),
             auth_requirements: Vec::new(),
             job: None,
@@ -166,6 +185,9 @@ impl StackChanAgentCard {
         if self.capabilities.max_frame_bytes.is_some_and(|bytes| (bytes as usize) < limits::SMALLEST_FRAME_BYTES) {
             return Err(format!("maxFrameBytes must be at least {}", limits::SMALLEST_FRAME_BYTES));
         }
+        if self.capabilities.speech_delay_ms > limits::SPEECH_DELAY_MS {
+            return Err(format!("speechDelayMs must be at most {}", limits::SPEECH_DELAY_MS));
+        }
         let bytes = serde_json::to_vec(self).map_or(usize::MAX, |json| json.len());
         if bytes > limits::CARD_BYTES {
             return Err(format!("the card takes {bytes} bytes, and the limit is {}", limits::CARD_BYTES));
@@ -180,7 +202,8 @@ impl CapabilityManifest {
     }
 }
 
-pub(crate) fn check_name(field: &str, name: &str) -> Result<(), String> {
+/// The rule for whatever people call someone.
+pub fn check_name(field: &str, name: &str) -> Result<(), String> {
     if name.trim().is_empty() || name.chars().count() > limits::NAME_CHARS || name.chars().any(char::is_control) {
         return Err(format!("{field} must be 1 to {} characters, with no control characters", limits::NAME_CHARS));
     }

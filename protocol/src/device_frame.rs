@@ -11,13 +11,22 @@ use crate::{
 
 /// A frame from a device to the gateway.
 #[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
-#[serde(tag = "type", rename_all = "camelCase")]
+#[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
 #[non_exhaustive]
 pub enum DeviceFrame {
     Hello(Box<Hello>),
     Join(Join),
-    Event { event: Box<Draft> },
+    Event {
+        event: Box<Draft>,
+    },
     Played(Played),
+    /// The sound is made, or cannot be.
+    Prepared {
+        prepare_id: PlayId,
+    },
+    /// A bystander has begun to speak. The robots wait for `heard`.
+    Hearing,
+    Heard(Heard),
     Ping,
 }
 
@@ -53,6 +62,20 @@ pub struct Played {
     pub error: Option<String>,
 }
 
+/// What a bystander has said aloud.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Heard {
+    /// Left out, the first in which the device has a place.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub conversation_id: Option<ConversationId>,
+    /// Empty, if it was only noise.
+    pub text: String,
+    /// How long ago the sentence ended.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub age_ms: Option<u64>,
+}
+
 impl DeviceFrame {
     /// Reads and validates one text frame. The error is ready to send back.
     pub fn parse(text: &str) -> Result<Self, ProtocolError> {
@@ -76,6 +99,12 @@ impl DeviceFrame {
             Some("join") => typed("join", frame).map(Self::Join),
             Some("played") => typed("played", frame).map(Self::Played),
             Some("ping") => Ok(Self::Ping),
+            Some("prepared") => typed("prepareId", &frame["prepareId"]).map(|prepare_id| Self::Prepared { prepare_id }),
+            Some("hearing") => Ok(Self::Hearing),
+            Some("heard") => match typed::<Heard>("heard", frame)? {
+                heard if heard.text.chars().count() <= limits::HEARD_CHARS => Ok(Self::Heard(heard)),
+                _ => Err(bad_frame(format!("the text of heard has at most {} characters", limits::HEARD_CHARS))),
+            },
             Some("event") => {
                 let event = frame.get("event").ok_or_else(|| bad_frame("an event frame needs the field \"event\""))?;
                 let draft: Draft = typed("event", event)?;
@@ -84,7 +113,10 @@ impl DeviceFrame {
             }
             Some(other) => Err(ProtocolError::new(
                 ErrorCode::UnknownType,
-                format!("the type {:?} is unknown; use hello, join, event, played or ping", shorten(other, 40)),
+                format!(
+                    "the type {:?} is unknown; use hello, join, event, played, prepared, hearing, heard or ping",
+                    shorten(other, 40)
+                ),
             )),
             None => Err(bad_frame("a frame must be a JSON object with a string \"type\"")),
         }
@@ -180,6 +212,7 @@ mod tests {
             (hello(json!({"secret": 987654})), ErrorCode::BadFrame, "secret must be a string"),
             (hello(json!({"card": {"agentId": "a b", "displayName": "x"}})), ErrorCode::BadFrame, "card.agentId"),
             (hello(json!({"card": {"agentId": "a"}})), ErrorCode::BadFrame, "displayName"),
+            (json!({"type": "heard", "text": "あ".repeat(501)}).to_string(), ErrorCode::BadFrame, "500 characters"),
             (event(json!({"act": "sing"})), ErrorCode::BadFrame, "sing"),
             (event(json!({"content": " "})), ErrorCode::BadFrame, "refuse"),
             (event(json!({"confidence": 2})), ErrorCode::BadFrame, "confidence"),

@@ -28,3 +28,18 @@ pub enum Reaction {
     Shake,
     Look,
 }
+
+impl Reaction {
+    /// `None` for a move of the head.
+    pub fn emotion(self) -> Option<Emotion> {
+        match self {
+            Self::Neutral => Some(Emotion::Neutral),
+            Self::Happy => Some(Emotion::Happy),
+            Self::Sad => Some(Emotion::Sad),
+            Self::Angry => Some(Emotion::Angry),
+            Self::Sleepy => Some(Emotion::Sleepy),
+            Self::Doubt => Some(Emotion::Doubt),
+            Self::Nod | Self::Shake | Self::Look => None,
+        }
+    }
+}

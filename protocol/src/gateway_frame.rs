@@ -59,7 +59,12 @@ pub enum GatewayFrame {
         event_id: EventId,
         sender_id: ParticipantId,
     },
+    Prepare(Prepare),
     Play(Play),
+    /// Whether any robot of the venue is speaking. A microphone must be ignored while one is.
+    Sounding {
+        sounding: bool,
+    },
     React(React),
     Cancel(Cancel),
     Error(ProtocolError),
@@ -109,6 +114,17 @@ pub struct Turn {
     #[serde(default, skip_serializing_if = "is_default")]
     pub reply_to: Option<ConversationEvent>,
     pub decision: HostDecision,
+}
+
+/// A `play` with this text may follow. Make its sound, and neither say nor show it.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Prepare {
+    pub conversation_id: ConversationId,
+    pub prepare_id: PlayId,
+    pub text: String,
+    pub emotion: Emotion,
+    pub speaker: ParticipantRef,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -203,7 +219,7 @@ impl GatewayFrame {
         let listed = chars / 48;
         match self {
             Self::Event { event } | Self::Call { question: event, .. } => cut_event(event, chars, listed),
-            Self::Play(play) => cut_text(&mut play.text, chars),
+            Self::Play(Play { text, .. }) | Self::Prepare(Prepare { text, .. }) => cut_text(text, chars),
             Self::Error(error) => cut_text(&mut error.message, chars),
             Self::Summary { summary, .. } => cut_summary(summary, chars, listed),
             Self::Joined(joined) => {

@@ -141,6 +141,11 @@ impl ParticipantId {
         Self("@operator".to_owned())
     }
 
+    /// Whoever speaks aloud near this venue's robots.
+    pub fn bystander() -> Self {
+        Self("@bystander".to_owned())
+    }
+
     /// The agent of this venue that the id names, if it names one.
     pub fn local_agent(&self) -> Option<AgentId> {
         self.0.parse().ok()

@@ -24,18 +24,18 @@ mod summary;
 
 pub use card::{
     AuthRequirement, Avatar, AvatarKind, CapabilityManifest, EndpointKind, JobProfile, StackChanAgentCard,
-    SupportedTransport,
+    SupportedTransport, check_name,
 };
 pub use charter::{
     Access, Charter, HostSpec, Limits, MatrixSpec, PublicCharter, Safety, Seat, Tool, Topic, check_topic,
 };
 pub use decision::{HostDecision, HostRuntime, HostType, NonSpeakingReaction, Phase, ReasonCode};
-pub use device_frame::{DeviceFrame, Hello, Join, Played};
+pub use device_frame::{DeviceFrame, Heard, Hello, Join, Played};
 pub use draft::{Draft, Target};
 pub use error::{ErrorCode, ProtocolError};
 pub use event::{Act, ContentType, ConversationEvent, EventKey, Intent, Steer};
 pub use expression::{Emotion, Reaction};
-pub use gateway_frame::{Cancel, CancelReason, GatewayFrame, HostHint, Invite, Joined, Play, React, Turn};
+pub use gateway_frame::{Cancel, CancelReason, GatewayFrame, HostHint, Invite, Joined, Play, Prepare, React, Turn};
 pub use grant::{CapabilityGrant, GrantChange, TranscriptVisibility};
 pub use ids::{AgentId, ConversationId, DecisionId, EventId, InvalidId, ParticipantId, PlayId, RequestId, VenueName};
 pub use language::Language;
@@ -50,6 +50,9 @@ pub use summary::ConversationStateSummary;
 
 /// The version that this gateway speaks. Any `1.x` is accepted.
 pub const PROTOCOL_VERSION: &str = "1.0";
+
+/// Where a gateway, or a robot that listens, serves its card.
+pub const CARD_PATH: &str = "/.well-known/stackchan-agent-card.json";
 
 /// As the protocol spells an enum's value.
 pub fn wire_name(value: &impl serde::Serialize) -> String {

@@ -22,3 +22,9 @@ pub const AGENTS_PER_CONVERSATION: usize = 64;
 pub const TOPIC_CHARS: usize = 200;
 /// The longest deadline or lifetime: a year.
 pub const LONGEST_MS: u64 = 366 * 24 * 60 * 60 * 1000;
+/// The longest `speechDelayMs` that a card may state.
+pub const SPEECH_DELAY_MS: u32 = 15_000;
+/// How long a draft waits for `prepared`.
+pub const PREPARE_MS: u64 = 8_000;
+/// The longest text of `heard`.
+pub const HEARD_CHARS: usize = 500;

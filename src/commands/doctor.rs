@@ -1,19 +1,20 @@
 //! Checks each hop from a robot to a room, whether or not the venue runs, and names the fix of what is wrong.
 
-use std::net::TcpListener;
+use std::{net::TcpListener, time::Instant};
 
 use anyhow::{Result, ensure};
+use stackchan_adapters::Mind;
 use stackchan_appservice::{Account, Appservice, Finding};
-use stackchan_gateway::api::{DeviceState, VenueStatus};
+use stackchan_gateway::api::{DeviceState, Offer, VenueStatus};
 
 use crate::{
     charter_file,
     config::Config,
     folder::{Folder, FolderArg},
-    ghosts,
     matrix_side::{Mode, appservice_config},
     operator_client::OperatorClient,
     process::{printable, say},
+    robots::Services,
 };
 
 #[derive(clap::Args)]
@@ -46,16 +47,14 @@ async fn examine(report: &mut Report, folder: &Folder, config: &Config) -> Resul
     for file in &config.gateway.charters {
         report.step("charter", charter_file::read(file), |charter| charter.band.to_string())?;
     }
-    if !config.a2a.is_empty() {
-        for ghost in report
-            .step("A2A", ghosts::configured(&config.a2a), |all| format!("{} configured", all.len()))?
-            .unwrap_or_default()
-        {
-            report.add(
-                &format!("gateway → {}", ghost.address()),
-                ghost.discover().await.map(|_| "its card is in order".to_owned()),
-            )?;
-        }
+    let on_offer = |services: &Services| {
+        let Offer { ghosts, voices, .. } = services.offer();
+        let voices =
+            if voices.is_empty() { "none, which only factory robots need".to_owned() } else { voices.join(", ") };
+        format!("ghosts: {}; voices: {voices}", ghosts.join(", "))
+    };
+    if let Some(services) = report.step("services", Services::of(config), on_offer)? {
+        examine_services(report, &services).await?;
     }
     let status = async { OperatorClient::in_folder(folder)?.status().await }.await.ok();
     match &status {
@@ -66,6 +65,30 @@ async fn examine(report: &mut Report, folder: &Folder, config: &Config) -> Resul
         examine_matrix(report, folder, config, mode, status.is_some()).await?;
     }
     status.map_or(Ok(()), |status| examine_running(report, &status))
+}
+
+async fn examine_services(report: &mut Report, services: &Services) -> Result<()> {
+    for ghost in &services.remote_agents {
+        let outcome = ghost.discover().await.map(|_| "its card is in order".to_owned());
+        report.add(&format!("gateway → {}", ghost.address()), outcome)?;
+    }
+    for (name, mind) in &services.minds {
+        if let Mind::Chat(service) = mind {
+            report.add(&format!("ghost {name}"), timed(service.try_out()).await)?;
+        }
+    }
+    for voice in services.voices.iter() {
+        report.add(&format!("voice {}", voice.name()), timed(voice.try_out()).await)?;
+    }
+    match &services.transcriber {
+        Some(transcriber) => report.add("transcription", timed(transcriber.try_out()).await),
+        None => Ok(()),
+    }
+}
+
+async fn timed(trial: impl Future<Output = Result<(), String>>) -> Result<String, String> {
+    let began = Instant::now();
+    trial.await.map(|()| format!("it answered in {:.1} s", began.elapsed().as_secs_f32()))
 }
 
 async fn examine_matrix(

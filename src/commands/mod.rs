@@ -8,6 +8,7 @@ pub(crate) mod invite;
 pub(crate) mod log;
 pub(crate) mod login;
 pub(crate) mod mcp;
+pub(crate) mod ota_url;
 pub(crate) mod requests;
 pub(crate) mod robots;
 pub(crate) mod seat;

@@ -1,11 +1,26 @@
-use anyhow::{Result, ensure};
-use stackchan_gateway::api::Command;
-use stackchan_protocol::{AgentId, ConversationId, wire_name};
+use std::{mem::discriminant, path::PathBuf, time::Duration};
+
+use anyhow::{Context, Result, bail, ensure};
+use clap::builder::BoolishValueParser;
+use stackchan_gateway::{
+    NeighbourKind,
+    api::{Command, DEFAULT_GHOST, DeviceState, DeviceStatus, RobotChange, VenueStatus, Way},
+    look_around,
+};
+use stackchan_protocol::{AgentId, CARD_PATH, ConversationId, shorten, wire_name};
+use tokio::time::{Instant, sleep};
 
 use crate::{
-    operator_client::{Contact, GatewayArg},
-    process::say,
+    config::Config,
+    operator_client::{Contact, GatewayArg, OperatorClient},
+    process::{printable, say},
+    qr,
+    robots::address::{self, Found},
+    text_file,
 };
+
+/// How long `add` waits to see the robot connected.
+const ARRIVAL: Duration = Duration::from_secs(15);
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -17,44 +32,234 @@ pub(crate) struct Args {
 
 #[derive(clap::Subcommand)]
 enum Action {
-    /// Print each device with its state (the default)
+    /// Print each robot with its state, ghost and voice (the default)
     List,
-    /// Print the join code
-    Code,
-    /// Admit a device that came with no join code
-    Approve { agent: AgentId },
-    /// Drop a device and forget its secret
-    Revoke { agent: AgentId },
-    /// Invite a connected device to a conversation
+    /// Admit a robot that came with no join code. One with no mind gets the default ghost
+    Approve {
+        robot: String,
+        #[command(flatten)]
+        outfit: Outfit,
+    },
+    /// Admit a robot that does not dial the gateway; or, with no address, a ghost with no body
+    Add {
+        /// That of AI_StackChan2 or AI_StackChan_Ex, of an Agent Card, or ws://NAME.local/conversation
+        address: Option<String>,
+        #[command(flatten)]
+        outfit: Outfit,
+    },
+    /// Give a robot another name
+    Rename { robot: String, name: String },
+    /// Change a robot's ghost, persona, voice or listening
+    Set {
+        robot: String,
+        #[command(flatten)]
+        outfit: Outfit,
+    },
+    /// Make a robot speak and nod
+    Test {
+        robot: String,
+        /// [default: a greeting]
+        text: Option<String>,
+    },
+    /// Drop a robot, and forget its secret and settings
+    Revoke { robot: String },
+    /// Invite a robot to a conversation, by its name or by its card's address
     Invite {
-        agent: AgentId,
+        robot: String,
         /// [default: the first]
         #[arg(long, value_name = "ID")]
         conversation: Option<ConversationId>,
         #[arg(long)]
         seat: Option<String>,
     },
+    /// List the robots and gateways that announce themselves on the LAN
+    Nearby,
+    /// Print the join code
+    Code,
+    /// Print a QR code with the gateway's address and the join code
+    Qr,
 }
 
-pub(crate) async fn run(args: Args) -> Result<()> {
-    let client = args.gateway.connect()?;
-    let command = match args.action.unwrap_or(Action::List) {
-        Action::Approve { agent } => Command::Approve { agent },
-        Action::Revoke { agent } => Command::Revoke { agent },
-        Action::Invite { agent, conversation, seat } => Command::InviteAgent { conversation, agent, seat },
-        Action::Code => {
-            ensure!(args.gateway.gateway.is_none(), "only the gateway's own folder has the code; run this there");
-            return Contact::in_folder(&args.gateway.dir.nearest()?)?.join_code.iter().try_for_each(say);
+#[derive(Default, clap::Args)]
+struct Outfit {
+    /// What everyone calls it
+    #[arg(long)]
+    name: Option<String>,
+    /// A [[ghost]] of config.toml, scripted, or own for none from the gateway
+    #[arg(long)]
+    ghost: Option<String>,
+    /// Its character, which only its ghost is told
+    #[arg(long, value_name = "TEXT")]
+    persona: Option<String>,
+    #[arg(long, value_name = "FILE", conflicts_with = "persona")]
+    persona_file: Option<PathBuf>,
+    /// For a robot with no voice of its own: VOICE, or VOICE:SPEAKER
+    #[arg(long)]
+    voice: Option<String>,
+    /// Transcribe what a factory robot's microphone hears. Ask its owner first
+    #[arg(long, value_name = "on|off", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    listening: Option<bool>,
+    /// Its place in the row, from the audience's left, so that others look its way
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    position: Option<i16>,
+    /// For a factory robot that looks away from whoever speaks
+    #[arg(long, value_name = "on|off", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    mirrored: Option<bool>,
+}
+
+pub(crate) async fn run(Args { action, gateway }: Args) -> Result<()> {
+    let client = || gateway.connect();
+    let id_of = async |name: &str| find(&client()?.status().await?, name).map(|device| device.agent.clone());
+    let command = match action.unwrap_or(Action::List) {
+        Action::List => return list(&client()?.status().await?),
+        Action::Nearby => return nearby(uses_mdns(&gateway)?).await,
+        Action::Code => return own_contact(&gateway)?.join_code.iter().try_for_each(say),
+        Action::Qr => return print_qr(own_contact(&gateway)?),
+        Action::Add { address, outfit } => return add(&gateway, address.as_deref(), outfit).await.map(drop),
+        Action::Approve { robot, outfit } => {
+            Command::Approve { agent: id_of(&robot).await?, change: outfit.into_change()? }
         }
-        Action::List => {
-            let devices = client.status().await?.devices;
-            if devices.is_empty() {
-                eprintln!("No device has connected yet.");
-            }
-            return devices.iter().try_for_each(|device| {
-                say(format_args!("{:<9}  {}  {}", wire_name(&device.state), device.agent, device.name))
-            });
+        Action::Revoke { robot } => Command::Revoke { agent: id_of(&robot).await? },
+        Action::Rename { robot, name } => Command::SetRobot {
+            agent: id_of(&robot).await?,
+            change: Outfit { name: Some(name), ..Outfit::default() }.into_change()?,
+        },
+        Action::Set { robot, outfit } => {
+            let change = outfit.into_change()?;
+            ensure!(change != RobotChange::default(), "say what to change; `robots set --help` lists it");
+            Command::SetRobot { agent: id_of(&robot).await?, change }
+        }
+        Action::Test { robot, text } => {
+            client()?.command(Command::TestRobot { agent: id_of(&robot).await?, text }).await?;
+            return say(printable(&format!("{robot} was asked to speak and nod, and has finished.")));
+        }
+        Action::Invite { robot, conversation, seat } => {
+            let agent = if robot.contains("://") {
+                add(&gateway, Some(&robot), Outfit::default()).await?
+            } else {
+                id_of(&robot).await?
+            };
+            Command::InviteAgent { conversation, agent, seat }
         }
     };
-    client.command(command).await
+    client()?.command(command).await
+}
+
+impl Outfit {
+    fn into_change(self) -> Result<RobotChange> {
+        let mut change = RobotChange::default();
+        change.persona = self.persona_file.map(|file| text_file::read(&file)).transpose()?.or(self.persona);
+        (change.name, change.ghost, change.voice) = (self.name, self.ghost, self.voice);
+        (change.listening, change.position, change.mirrored) = (self.listening, self.position, self.mirrored);
+        Ok(change)
+    }
+}
+
+/// By its id, or by a name that it alone has.
+fn find<'a>(status: &'a VenueStatus, name: &str) -> Result<&'a DeviceStatus> {
+    let by_id = status.devices.iter().find(|device| device.agent.as_str() == name);
+    let named: Vec<_> = status.devices.iter().filter(|device| device.name == name).collect();
+    let ids =
+        |devices: &[&DeviceStatus]| devices.iter().map(|device| device.agent.as_str()).collect::<Vec<_>>().join(", ");
+    match (by_id, &named[..]) {
+        (Some(device), _) | (None, &[device]) => Ok(device),
+        (None, []) => bail!("this venue has no device {}; `robots` lists those that it has", printable(name)),
+        (None, several) => bail!("several robots have that name; give one of the ids {}", ids(several)),
+    }
+}
+
+fn list(status: &VenueStatus) -> Result<()> {
+    if status.devices.is_empty() {
+        eprintln!("No device has connected yet.");
+    }
+    for device in &status.devices {
+        let (settings, is_there) = (&device.settings, device.state == DeviceState::Connected);
+        let mindless = is_there.then(|| "no ghost, so it takes no turns".to_owned());
+        let ghost = device.ghost.as_ref().filter(|_| is_there).map(|ghost| format!("ghost {ghost}")).or(mindless);
+        let voice = settings.voice.as_ref().map(|voice| format!("voice {voice}"));
+        let address = settings.way.as_ref().and_then(Way::url).map(|url| format!("at {url}"));
+        let details: Vec<_> =
+            [ghost, voice, settings.listening.then(|| "listening".to_owned()), address].into_iter().flatten().collect();
+        let details = if details.is_empty() { String::new() } else { format!("  ({})", details.join(", ")) };
+        say(printable(&format!("{:<9}  {}  {}{details}", wire_name(&device.state), device.agent, device.name)))?;
+    }
+    Ok(())
+}
+
+async fn add(gateway: &GatewayArg, address: Option<&str>, outfit: Outfit) -> Result<AgentId> {
+    let (client, mut change) = (gateway.connect()?, outfit.into_change()?);
+    let known = client.status().await?.devices;
+    let Found { way, card } = match address {
+        Some(address) => address::identify(address, uses_mdns(gateway)?).await?,
+        None => Found { way: Way::GhostAlone, card: None },
+    };
+    let at_that_address = known.iter().find(|device| way.url().is_some() && device.settings.way.as_ref() == Some(&way));
+    let with_that_name = known.iter().find(|device| {
+        Some(&device.name) == change.name.as_ref()
+            && device.settings.way.as_ref().map(discriminant) == Some(discriminant(&way))
+    });
+    let agent = match (&card, at_that_address.or(with_that_name)) {
+        (Some(card), _) => card.agent_id.clone(),
+        (None, Some(device)) => device.agent.clone(),
+        (None, None) => new_id(change.name.as_deref(), &way)?,
+    };
+    let is_new = known.iter().all(|device| device.agent != agent);
+    if is_new && card.is_none_or(|card| !card.capabilities.has_ghost()) {
+        change.ghost.get_or_insert_with(|| DEFAULT_GHOST.to_owned());
+    }
+    client.command(Command::AddRobot { agent: agent.clone(), way, change }).await?;
+    await_arrival(&client, &agent).await.map(|()| agent)
+}
+
+/// For one that has no card.
+fn new_id(name: Option<&str>, way: &Way) -> Result<AgentId> {
+    let from_address =
+        || Some(format!("ai-{}", url::Url::parse(way.url()?).ok()?.authority().replace(['.', ':'], "-")));
+    let from_name = name.map(|name| shorten(name, 20).split_whitespace().collect::<Vec<_>>().join("-").to_lowercase());
+    Ok(from_name
+        .or_else(from_address)
+        .context("give the robot's address, or a --name for a ghost with no body")?
+        .parse()?)
+}
+
+async fn await_arrival(client: &OperatorClient, agent: &AgentId) -> Result<()> {
+    let deadline = Instant::now() + ARRIVAL;
+    while Instant::now() < deadline {
+        let status = client.status().await?;
+        let device = find(&status, agent.as_str())?;
+        if device.state == DeviceState::Connected {
+            return say(printable(&format!("{} ({agent}) is connected.", device.name)));
+        }
+        sleep(Duration::from_millis(100)).await;
+    }
+    bail!("{agent} is added, but the gateway has not reached it yet; it keeps trying, and its log says why")
+}
+
+async fn nearby(uses_mdns: bool) -> Result<()> {
+    ensure!(uses_mdns, "gateway.mdns is off; `robots add ADDRESS` takes a typed address");
+    let found = look_around().await.map_err(anyhow::Error::msg)?;
+    if found.iter().all(|neighbour| neighbour.kind != NeighbourKind::Robot) {
+        eprintln!("No robot has announced itself. Most do not, and many halls block it; a typed address always works.");
+    }
+    found.iter().try_for_each(|it| {
+        let kind = if it.kind == NeighbourKind::Robot { "robot" } else { "gateway" };
+        say(printable(&format!("{kind:<7}  {}  {}", it.url, it.name)))
+    })
+}
+
+fn print_qr(contact: Contact) -> Result<()> {
+    let address = contact.lan_address.context("the gateway has not said where it listens; start it again")?;
+    let code: String = url::form_urlencoded::byte_serialize(contact.join_code.unwrap_or_default().as_bytes()).collect();
+    let url = format!("http://{address}{CARD_PATH}#joinCode={code}");
+    say(qr::draw(&url)?)?;
+    say(url)
+}
+
+fn own_contact(gateway: &GatewayArg) -> Result<Contact> {
+    ensure!(gateway.gateway.is_none(), "only the gateway's own folder has the code; run this there");
+    Contact::in_folder(&gateway.dir.nearest()?)
+}
+
+fn uses_mdns(gateway: &GatewayArg) -> Result<bool> {
+    Ok(Config::load(&gateway.dir.nearest()?)?.gateway.mdns)
 }

@@ -3,6 +3,7 @@
 use std::{net::SocketAddr, path::PathBuf};
 
 use anyhow::{Result, ensure};
+use stackchan_adapters::xiaozhi;
 use stackchan_protocol::VenueName;
 
 use crate::{
@@ -99,6 +100,8 @@ fn greet(folder: &Folder, config: &Config, node: &Node) -> Result<()> {
     let alone = "The venue is open, on the LAN only. `login` or `init` adds Matrix.";
     say(if node.is_linked { "The venue is open." } else { alone })?;
     node.device_urls().iter().try_for_each(|url| say(format_args!("  Robots connect to  {url}")))?;
+    let on_lan = node.addresses()[0];
+    say(format_args!("  Factory robots ask http://{on_lan}{}", xiaozhi::BOOT_PATH))?;
     // One that the operator chose is known to them, and this output may be a log.
     if config.gateway.join_code.is_none() {
         say(format_args!("  Join code          {}", node.join_code()))?;

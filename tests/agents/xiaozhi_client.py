@@ -10,7 +10,8 @@ Prints JSON lines:
                                       rms is 1 at full scale. wav is a file in FOLDER, or null without one.
   {"closed": true}                    when the server hangs up
 
-A line {"speak": PATH} on standard input plays that sound file into the microphone in real time, then 2 s of silence.
+A line {"speak": PATH} on standard input plays that sound file into the microphone in real time, then 2 s of silence,
+and then prints {"spoken": true}.
 Ends when standard input closes.
 """
 
@@ -153,6 +154,7 @@ async def main(ota_url: str, mac: str, folder: str | None = None) -> None:
     async for line in anyio.wrap_file(sys.stdin.buffer):
         if line.strip():
             await robot.speak(json.loads(line)["speak"])
+            robot.emit({"spoken": True})
     robot.leaving = True
     await robot.close()
 

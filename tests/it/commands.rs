@@ -42,7 +42,7 @@ async fn a_mistake_in_a_charter_or_a_flag_is_named() {
         ("band: a\nlimits: { turn_timeout_ms: 0 }", "limits.turn_timeout_ms"),
         ("band: a\ntopics: [{title: a, turn: 2}]", "turn"),
         ("band: a\nmembers: [{name: x}, {name: x}]", "two seats"),
-        ("band: a\nrules:\n  - [", "line 3"),
+        ("band: a\nrules:\n  - [", "band.yml:3"),
     ];
     for (charter, words) in cases {
         serve(&["--charter", &venue.write("band.yml", charter)]).await.fails_with(words);

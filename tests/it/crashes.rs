@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::rig::{Person, Process, Robot, Site, Venue, until};
 
 /// Slower than a homeserver takes events, or the backlog of an outage would never shrink.
-const CHARTER: &str = "band: lobby\nlimits: { robot_turns: 100000, pause_ms: 500 }\nmatrix: { access: public }";
+const CHARTER: &str = "band: lobby\nlimits: { robot_turns: 100000, pause_ms: 1000 }\nmatrix: { access: public }";
 const NAMES: [&str; 4] = ["midori", "ao", "sakura", "kiiro"];
 
 /// tokyo runs `serve`. osaka runs its halves apart.
@@ -113,7 +113,7 @@ async fn nothing_is_lost_or_doubled_when_homeservers_are_killed_and_each_venue_t
         .await;
     world.robots[2].hears("kiiro", 3).await;
     // So long that tokyo's homeserver gives up, and later sends only the room's newest event.
-    world.robots[0].hears("ao", 35).await;
+    world.robots[0].hears("ao", 20).await;
     world.osaka.synapse.start().await.unwrap();
     world.talks_across().await;
 

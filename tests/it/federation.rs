@@ -2,10 +2,10 @@
 
 use serde_json::{Value, json};
 
-use crate::{
-    rig::{Device, Person, Site, eventually, hello, until},
-    venue::LOBBY,
-};
+use crate::rig::{Device, Person, Site, eventually, hello, until};
+
+/// Slow enough for a busy homeserver. A talk that outruns it is only ever history at other venues.
+pub(crate) const ACROSS: &str = "band: lobby\nlimits: { robot_turns: 100000, pause_ms: 1000 }";
 
 pub(crate) const EVENT: &str = "dev.stackchan-bridge.event";
 pub(crate) const DECISION: &str = "dev.stackchan-bridge.decision";
@@ -31,7 +31,7 @@ pub(crate) async fn two_venues(charter: &str, room_version: &str) -> (Site, Site
 }
 
 async fn robots_and_a_person_talk(room_version: &str) {
-    let (tokyo, osaka, guest) = two_venues(LOBBY, room_version).await;
+    let (tokyo, osaka, guest) = two_venues(ACROSS, room_version).await;
     assert_eq!(guest.state("m.room.create", "").await["room_version"], room_version);
     assert_eq!(guest.state("dev.stackchan-bridge.conversation", "").await["host"], tokyo.user("tokyo"));
     let (midori, _ao) = (tokyo.venue.robot("midori").await, tokyo.venue.robot("ao").await);

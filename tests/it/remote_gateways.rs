@@ -1,8 +1,8 @@
 //! Gateways that dial one appservice.
 
 use crate::{
+    federation::ACROSS,
     rig::{Process, Site, Venue, until},
-    venue::LOBBY,
 };
 
 #[tokio::test]
@@ -27,7 +27,7 @@ async fn two_gateways_share_an_appservice_over_wss_and_each_is_confined() {
     third.start(&["gateway", "--link", &format!("{}0", links[1])]).await;
     third.process().prints("its token is unknown").await;
 
-    tokyo.start(&["gateway", "--link", &links[0], "--charter", &tokyo.write("band.yml", LOBBY)]).await;
+    tokyo.start(&["gateway", "--link", &links[0], "--charter", &tokyo.write("band.yml", ACROSS)]).await;
     let room = tokyo.reports("/conversations/0/room/alias").await;
     assert_eq!(room, site.lobby_of("東京"));
     // The token names the venue, whatever the gateway calls itself.
@@ -48,7 +48,7 @@ async fn two_gateways_share_an_appservice_over_wss_and_each_is_confined() {
 #[tokio::test]
 async fn a_venue_can_be_added_to_a_running_serve_and_told_to_follow() {
     let mut site = Site::start().await;
-    let charter = format!("{LOBBY}\nmatrix: {{ invite: ['{}'] }}", site.user("osaka"));
+    let charter = format!("{ACROSS}\nmatrix: {{ invite: ['{}'] }}", site.user("osaka"));
     site.venue.start(&["serve", "--venue", "tokyo", "--charter", &site.venue.write("band.yml", &charter)]).await;
     let room = site.venue.reports("/conversations/0/room/id").await;
     let link = site.venue.run(&["venue", "add", "osaka"]).await.ok();

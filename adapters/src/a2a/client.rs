@@ -1,17 +1,18 @@
 //! The three A2A 1.0 methods that a turn takes, over JSON-RPC.
 
-use std::{error::Error, time::Duration};
+use std::time::Duration;
 
 use ::a2a::{
     AgentCard, CancelTaskRequest, GetTaskRequest, JsonRpcId, JsonRpcRequest, JsonRpcResponse, Message,
     SendMessageConfiguration, SendMessageRequest, SendMessageResponse, TRANSPORT_PROTOCOL_JSONRPC, Task, methods,
 };
-use reqwest::{RequestBuilder, StatusCode, redirect::Policy};
+use reqwest::{RequestBuilder, StatusCode};
 use serde::{Serialize, de::DeserializeOwned};
 use url::Url;
 
+use crate::http;
+
 const CARD_PATH: &str = ".well-known/agent-card.json";
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 /// For all but a message, which has its turn's deadline.
 const TIMEOUT: Duration = Duration::from_secs(10);
 const ANSWER_BYTES: usize = 4 * 1024 * 1024;
@@ -26,9 +27,7 @@ pub(super) struct Client {
 impl Client {
     /// `url` is the agent's address, or that of its card.
     pub(super) async fn discover(url: &Url, token: Option<String>) -> Result<(Self, AgentCard), String> {
-        let builder = reqwest::Client::builder().connect_timeout(CONNECT_TIMEOUT).redirect(Policy::none());
-        let builder = if url.scheme() == "http" { builder.tls_certs_only([]).no_proxy() } else { builder };
-        let http = builder.build().map_err(|why| why.to_string())?;
+        let http = http::client_for(url)?;
         let mut card_url = url.clone();
         if !url.path().ends_with(".json") {
             card_url.set_path(&format!("{}/{CARD_PATH}", url.path().trim_end_matches('/')));
@@ -97,19 +96,10 @@ impl Client {
 }
 
 async fn fetch<T: DeserializeOwned>(request: RequestBuilder, token: Option<&str>) -> Result<T, String> {
-    let unreachable = |error: reqwest::Error| {
-        let cause = std::iter::successors(error.source(), |cause| (*cause).source()).last().map(ToString::to_string);
-        format!("it cannot be reached: {}", cause.unwrap_or_else(|| error.without_url().to_string()))
-    };
     let request = token.into_iter().fold(request, RequestBuilder::bearer_auth);
-    let mut response = request.header(::a2a::SVC_PARAM_VERSION, ::a2a::VERSION).send().await.map_err(unreachable)?;
-    let (status, path, mut body) = (response.status(), response.url().path().to_owned(), Vec::new());
-    while let Some(chunk) = response.chunk().await.map_err(unreachable)? {
-        body.extend_from_slice(&chunk);
-        if body.len() > ANSWER_BYTES {
-            return Err(format!("its answer has more than {ANSWER_BYTES} bytes"));
-        }
-    }
+    let response = request.header(::a2a::SVC_PARAM_VERSION, ::a2a::VERSION).send().await.map_err(http::unreachable)?;
+    let (status, path) = (response.status(), response.url().path().to_owned());
+    let body = http::read_body(response, ANSWER_BYTES).await?;
     match status {
         StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN => {
             Err(format!("it answered {status}; check the token that token_env names"))

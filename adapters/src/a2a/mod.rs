@@ -11,8 +11,8 @@ use std::{
 
 use serde_json::json;
 use stackchan_protocol::{
-    Act, AgentId, ConversationEvent, ConversationId, DecisionId, DeviceFrame, Draft, EndpointKind, GatewayFrame, Hello,
-    Join, Language, StackChanAgentCard, Turn, limits, shorten,
+    Act, AgentId, ConversationEvent, ConversationId, DecisionId, DeviceFrame, EndpointKind, GatewayFrame, Language,
+    StackChanAgentCard, Turn, limits, shorten,
 };
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
@@ -22,7 +22,10 @@ use self::{
     client::Client,
     turn::{Outcome, Thread},
 };
-use crate::Channel;
+use crate::{
+    Channel,
+    ghost::{draft_for, failure_for},
+};
 
 /// Beyond it, the oldest lines that it has not been sent are left out.
 const MOST_UNSENT: usize = 50;
@@ -88,8 +91,7 @@ impl A2aGhost {
     pub async fn run(mut self, mut channel: Channel) -> String {
         let mut why = "the gateway has stopped".to_owned();
         let mut turns = JoinSet::new();
-        let mut outgoing =
-            Some(DeviceFrame::Hello(Box::new(Hello::new(self.card.clone(), String::new(), String::new(), None))));
+        let mut outgoing = Some(crate::hello(self.card.clone(), String::new()));
         loop {
             if let Some(frame) = outgoing.take() {
                 let _ = channel.to_gateway.send(frame).await;
@@ -113,9 +115,7 @@ impl A2aGhost {
 
     fn take(&mut self, frame: GatewayFrame, turns: &mut JoinSet<Finished>) -> Option<DeviceFrame> {
         match frame {
-            GatewayFrame::Invite(invite) => {
-                return Some(DeviceFrame::Join(Join { conversation_id: invite.conversation_id, seat: invite.seat }));
-            }
+            GatewayFrame::Invite(invite) => return Some(crate::accept(invite)),
             GatewayFrame::Joined(joined) => {
                 let talk = self.talks.entry(joined.conversation_id).or_default();
                 talk.is_briefed &= talk.briefing == joined.briefing;
@@ -174,16 +174,15 @@ impl A2aGhost {
             tracing::warn!("the A2A agent {} has lost a turn: {why}", self.card.display_name);
         }
         talk.turn.take_if(|(id, _)| *id == turn.decision.decision_id)?;
-        let (act, content) = match outcome {
-            Outcome::Words(words) if words.trim().is_empty() => (Act::Refuse, json!(null)),
-            Outcome::Words(words) => (Act::Inform, shorten(words.replace('\0', "").trim(), MOST_REPLY_CHARS).into()),
-            Outcome::Failed(_) => (Act::Failure, json!({ "reason": "unavailable" })),
+        let draft = match outcome {
+            Outcome::Words(words) if words.trim().is_empty() => draft_for(*turn, Act::Refuse, json!(null)),
+            Outcome::Words(words) => {
+                draft_for(*turn, Act::Inform, shorten(words.replace('\0', "").trim(), MOST_REPLY_CHARS).into())
+            }
+            Outcome::Failed(_) => failure_for(*turn),
             Outcome::Withdrawn => return None,
         };
-        let event_id = format!("a2a-{:016x}", rand::random::<u64>()).parse().expect("it is a valid id");
-        let mut event = Box::new(Draft::new(turn.conversation_id, event_id, act, content));
-        event.decision_id = Some(turn.decision.decision_id);
-        Some(DeviceFrame::Event { event })
+        Some(DeviceFrame::Event { event: Box::new(draft) })
     }
 }
 

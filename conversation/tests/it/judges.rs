@@ -44,7 +44,7 @@ fn a_result_ends_the_talk_and_no_move_gets_in_after_it() {
         sim.send(AWAY, "judge", json!({"content": "b wins", "intent": "result"}));
         sim.run(10_000);
         for venue in [HOME, AWAY] {
-            let last = sim.events(venue).filter(|(_, event)| event.is_line() && !event.late).next_back().unwrap().1;
+            let last = sim.events(venue).rfind(|(_, event)| event.is_line() && !event.late).unwrap().1;
             assert_eq!((last.text(), sim.status(venue).phase), (Some("b wins"), Phase::Ended), "after {delay} ms");
         }
     }

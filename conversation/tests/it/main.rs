@@ -3,6 +3,7 @@
 
 mod addressing;
 mod bids;
+mod bystanders;
 mod chat;
 mod cut_off;
 mod grants;
@@ -14,6 +15,7 @@ mod operator;
 mod pace;
 mod people;
 mod playout;
+mod preparation;
 mod properties;
 mod reasons;
 mod requests;

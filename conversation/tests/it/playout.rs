@@ -123,3 +123,15 @@ fn a_shell_that_has_rebooted_is_not_waited_for() {
     sim.run(200);
     assert_eq!(sim.venues[HOME].sounds.len(), 2);
 }
+
+#[test]
+fn a_skipped_line_that_cannot_be_cut_short_is_not_talked_over() {
+    let mut stubborn = robot("a");
+    stubborn.card.capabilities.cannot_stop = true;
+    let mut sim = Sim::new(json!({}), &[&[stubborn, robot("b").thinking(10)]]);
+    sim.run_until(|sim| !sim.venues[HOME].sounds.is_empty());
+    sim.control(HOME, Control::Skip).unwrap();
+    sim.run_until(|sim| sim.venues[HOME].sounds.len() == 2);
+    let sounds = &sim.venues[HOME].sounds;
+    assert_eq!(sounds[1].start - sounds[0].start, 2500 + 200);
+}

@@ -3,12 +3,14 @@
 mod error;
 mod reply;
 mod request;
+mod robot;
 mod seat;
 mod server;
 
 pub use error::{ApiError, ApiErrorCode};
 pub use reply::{ConversationStatus, DeviceState, DeviceStatus, LinkStatus, Page, Record, TracedRequest, VenueStatus};
 pub use request::{Asker, Command, Query, Request, room_name};
+pub use robot::{DEFAULT_GHOST, OWN_GHOST, Offer, RobotChange, RobotSettings, Way};
 pub(crate) use seat::agent_in;
 pub use seat::{Briefing, Letter, Mail, SeatAction, SeatCommand, SeatReply, Sent, Until};
 pub(crate) use server::routes;

@@ -5,6 +5,8 @@ use stackchan_conversation::{Entry, RequestStatus, Status};
 use stackchan_link::RoomInfo;
 use stackchan_protocol::{AgentId, ConversationEvent, ConversationId, VenueName};
 
+use super::{Offer, RobotSettings};
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct VenueStatus {
@@ -13,6 +15,8 @@ pub struct VenueStatus {
     pub link: Option<LinkStatus>,
     pub devices: Vec<DeviceStatus>,
     pub conversations: Vec<ConversationStatus>,
+    #[serde(default)]
+    pub offer: Offer,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -42,6 +46,11 @@ pub struct DeviceStatus {
     pub agent: AgentId,
     pub name: String,
     pub state: DeviceState,
+    /// What makes its words now: a ghost's name, or `own`. `None` if nothing does, or it is offline.
+    #[serde(default)]
+    pub ghost: Option<String>,
+    #[serde(default)]
+    pub settings: RobotSettings,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 use stackchan_conversation::Control;
 use stackchan_protocol::{AgentId, Charter, ConversationId, RequestId};
 
-use super::SeatCommand;
+use super::{RobotChange, SeatCommand, Way};
 
 /// A command or a query, with who asks. The transport sets that from its credentials; a body cannot.
 #[derive(Debug, Clone)]
@@ -31,10 +31,33 @@ pub enum Command {
         #[serde(flatten)]
         control: Control,
     },
-    /// Admits a device that came with no join code.
-    Approve { agent: AgentId },
+    /// Admits a device that came with no join code. One with no mind gets the default ghost.
+    Approve {
+        agent: AgentId,
+        #[serde(default)]
+        change: RobotChange,
+    },
+    /// Admits a robot that the gateway must reach by itself, or gives one a new address.
+    AddRobot {
+        agent: AgentId,
+        way: Way,
+        #[serde(default)]
+        change: RobotChange,
+    },
+    SetRobot {
+        agent: AgentId,
+        change: RobotChange,
+    },
+    /// Has a shell speak and nod, and answers once it has.
+    TestRobot {
+        agent: AgentId,
+        #[serde(default)]
+        text: Option<String>,
+    },
     /// Drops a device and forgets its secret.
-    Revoke { agent: AgentId },
+    Revoke {
+        agent: AgentId,
+    },
     InviteAgent {
         #[serde(default)]
         conversation: Option<ConversationId>,
@@ -52,9 +75,13 @@ pub enum Command {
         moderator: bool,
     },
     /// Follows a room from now on, across restarts.
-    Follow { room: String },
+    Follow {
+        room: String,
+    },
     /// Replaces the charter of the conversation with its `band`, until the gateway stops.
-    SetCharter { charter: Box<Charter> },
+    SetCharter {
+        charter: Box<Charter>,
+    },
     /// Answered with a [`SeatReply`](super::SeatReply).
     Seat(SeatCommand),
     /// Leaves the room of a conversation that the venue does not run from a charter. Its record stays.

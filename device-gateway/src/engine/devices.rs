@@ -1,14 +1,11 @@
 //! Connected devices: who they are, and where their frames go.
 
-use std::{
-    collections::{BTreeMap, HashMap},
-    net::IpAddr,
-};
+use std::collections::{BTreeMap, HashMap};
 
 use stackchan_conversation::{Input, Millis};
 use stackchan_protocol::{
-    Act, AgentId, ConversationId, DeviceFrame, Draft, ErrorCode, GatewayFrame, Hello, Join, ParticipantKind,
-    ParticipantRef, ProtocolError, StackChanAgentCard,
+    Act, AgentId, ConversationId, DeviceFrame, Draft, ErrorCode, GatewayFrame, Heard, Join, Phase, ProtocolError,
+    StackChanAgentCard,
 };
 use stackchan_store::Result;
 
@@ -19,7 +16,6 @@ use crate::{
     throttle::Throttle,
 };
 
-const MOST_PENDING: usize = 32;
 /// What needs no floor reaches everyone else and the room, so it has a tighter limit than frames do.
 const ACT_BURST: u32 = 30;
 const HELLO_BURST: u32 = 60;
@@ -27,18 +23,18 @@ const ACTS_PER_SECOND: f64 = 2.0;
 
 pub(super) struct Devices {
     pub(super) by_agent: BTreeMap<AgentId, Device>,
-    agent_of: HashMap<ConnectionId, AgentId>,
+    pub(super) agent_of: HashMap<ConnectionId, AgentId>,
     /// By the agent id of the shell that each thinks for.
     pub(super) ghosts: BTreeMap<AgentId, Ghost>,
     memories: HashMap<AgentId, Memory>,
-    join_code: JoinCode,
+    pub(super) join_code: JoinCode,
 }
 
 pub(super) struct Device {
-    connection: ConnectionId,
+    pub(super) connection: ConnectionId,
     pub(super) outlet: Outlet,
     pub(super) card: StackChanAgentCard,
-    session_nonce: String,
+    pub(super) session_nonce: String,
     /// An adapter in this process, which needs no pairing.
     pub(super) is_local: bool,
     /// The binding that it will get, while it waits for the operator.
@@ -48,10 +44,10 @@ pub(super) struct Device {
 }
 
 /// What outlives an agent's connection, so that reconnecting refills no limit.
-struct Memory {
-    hellos: Throttle,
+pub(super) struct Memory {
+    pub(super) hellos: Throttle,
     acts: Throttle,
-    session_nonce: String,
+    pub(super) session_nonce: String,
 }
 
 impl Devices {
@@ -70,135 +66,24 @@ impl Devices {
         self.by_agent.get(agent).filter(|device| device.pending.is_none())
     }
 
-    fn memory(&mut self, agent: &AgentId) -> &mut Memory {
+    pub(super) fn memory(&mut self, agent: &AgentId) -> &mut Memory {
         self.memories.entry(agent.clone()).or_insert_with(|| Memory {
             hellos: Throttle::new(HELLO_BURST, ACTS_PER_SECOND),
             acts: Throttle::new(ACT_BURST, ACTS_PER_SECOND),
             session_nonce: String::new(),
         })
     }
-
-    /// Whether the device is paired now, or must wait for the operator.
-    fn check(&mut self, hello: &Hello, from: IpAddr, known: Option<&Pairing>) -> Refusable<bool> {
-        let agent = &hello.card.agent_id;
-        if let Some(pairing) = known {
-            pairing.check(hello)?;
-            let flood =
-                || ProtocolError::new(ErrorCode::Flood, "this agent reconnects too often; back off between tries");
-            return self.memory(agent).hellos.allows(1).then_some(true).ok_or_else(flood);
-        }
-        if let Some(code) = hello.join_code.as_deref().filter(|code| !code.is_empty()) {
-            return self.join_code.check(code, from).map(|()| true);
-        }
-        // The operator approves the device that they saw waiting, so no other may take its place.
-        if let Some(waiting) = self.by_agent.get(agent).and_then(|device| device.pending.as_ref()) {
-            return waiting.check(hello).map(|()| false);
-        }
-        if self.by_agent.values().filter(|device| device.pending.is_some()).count() >= MOST_PENDING {
-            let message = format!("{MOST_PENDING} devices are already waiting for the operator");
-            return Err(ProtocolError::new(ErrorCode::GatewayFull, message));
-        }
-        Ok(false)
-    }
 }
 
-type Refusable<T> = std::result::Result<T, ProtocolError>;
+pub(super) type Refusable<T> = std::result::Result<T, ProtocolError>;
 
 impl Engine {
-    pub(super) fn greet(&mut self, connection: ConnectionId, from: IpAddr, outlet: Outlet, hello: Hello) -> Result<()> {
-        let agent = hello.card.agent_id.clone();
-        let known = self.data.pairings.get(agent.as_str())?;
-        let is_taken =
-            self.devices.by_agent.get(&agent).is_some_and(|device| device.is_local) || self.is_a_seat(&agent);
-        let checked = if is_taken { Err(id_taken(&agent)) } else { self.devices.check(&hello, from, known.as_ref()) };
-        let is_paired = match checked {
-            Ok(is_paired) => is_paired,
-            Err(error) => {
-                tracing::debug!("refused the device {agent} at {from}: {error}");
-                self.send(&outlet, GatewayFrame::Error(error));
-                return Ok(());
-            }
-        };
-        self.hang_up(&agent, ProtocolError::new(ErrorCode::Replaced, "another connection has taken over this agentId"));
-        let pending = known.is_none_or(|known| known.name != hello.card.display_name).then(|| Pairing::new(&hello));
-        let Hello { card, session_nonce, .. } = hello;
-        let device =
-            Device { connection, outlet, card, session_nonce, is_local: false, pending, invitations: BTreeMap::new() };
-        if !is_paired {
-            tracing::info!(
-                "{agent} at {from} has no join code, and waits for: stackchan-bridge robots approve {agent}"
-            );
-            self.send(&device.outlet, GatewayFrame::Pending);
-        }
-        self.devices.agent_of.insert(connection, agent.clone());
-        self.devices.by_agent.insert(agent.clone(), device);
-        if is_paired {
-            self.welcome(&agent);
-        }
-        Ok(())
-    }
-
-    pub(super) fn greet_local(
-        &mut self,
-        connection: ConnectionId,
-        outlet: Outlet,
-        Hello { card, session_nonce, .. }: Hello,
-        shell: Option<AgentId>,
-    ) -> Result<()> {
-        if let Some(shell) = shell {
-            self.attach_ghost(shell, Ghost { connection, outlet, card });
-            return Ok(());
-        }
-        let agent = card.agent_id.clone();
-        if self.is_a_device(&agent)? || self.is_a_seat(&agent) {
-            self.send(&outlet, GatewayFrame::Error(id_taken(&agent)));
-            return Ok(());
-        }
-        let device = Device {
-            connection,
-            outlet,
-            card,
-            session_nonce,
-            is_local: true,
-            pending: None,
-            invitations: BTreeMap::new(),
-        };
-        self.devices.agent_of.insert(connection, agent.clone());
-        self.devices.by_agent.insert(agent.clone(), device);
-        self.welcome(&agent);
-        Ok(())
-    }
-
     pub(super) fn is_a_device(&self, agent: &AgentId) -> Result<bool> {
         Ok(self.devices.by_agent.contains_key(agent) || self.data.pairings.contains(agent.as_str())?)
     }
 
     pub(crate) fn has_devices(&self) -> bool {
         self.devices.by_agent.values().any(|device| !device.is_local)
-    }
-
-    /// Lets a connected device in: it resumes the places that it holds, or else is invited.
-    pub(super) fn welcome(&mut self, agent: &AgentId) {
-        let Some(device) = self.devices.by_agent.get_mut(agent) else { return };
-        if let Some(pairing) = device.pending.take() {
-            self.data.pairings.put(&mut self.batch, agent.as_str(), &pairing);
-        }
-        let session_nonce = device.session_nonce.clone();
-        let card = self.devices.card_of(agent);
-        let you = ParticipantRef { id: agent.into(), name: card.display_name.clone(), kind: ParticipantKind::Agent };
-        let has_rebooted =
-            std::mem::replace(&mut self.devices.memory(agent).session_nonce, session_nonce.clone()) != session_nonce;
-        let welcome = GatewayFrame::Welcome { session_nonce, you };
-        tracing::info!("{} ({agent}) has connected", card.display_name);
-        self.send_to_agent(agent, welcome);
-        self.feed_talks_of(agent, &Input::Connected { card, has_rebooted });
-        self.invite_guest(agent);
-        self.invite_if_idle(agent);
-        if self.devices.by_agent[agent].invitations.is_empty() && self.talks.of_agent(agent).is_empty() {
-            tracing::info!(
-                "no open conversation or seat is there for {agent}; `robots invite {agent} --seat SEAT` gives it one"
-            );
-        }
     }
 
     pub(super) fn disconnect(&mut self, connection: ConnectionId) {
@@ -239,12 +124,21 @@ impl Engine {
                 self.take_draft(&agent, event)?.map_err(|error| error.in_conversation(&conversation).about_event(&id))
             }
             DeviceFrame::Played(played) => {
-                if let Some(why) = played.error {
+                if let Some(why) = &played.error {
                     tracing::debug!("{agent} could not play a line: {why:?}");
                 }
+                self.note_trial_played(&agent, &played);
                 self.feed_talks_of(&agent, &Input::Played { agent: agent.clone(), play_id: played.play_id });
                 Ok(())
             }
+            DeviceFrame::Prepared { prepare_id } => {
+                self.feed_talks_of(&agent, &Input::Prepared { agent: agent.clone(), prepare_id });
+                Ok(())
+            }
+            DeviceFrame::Hearing => {
+                self.spend_act(&agent).map(|()| self.feed_talks_of(&agent, &Input::Hearing { agent: agent.clone() }))
+            }
+            DeviceFrame::Heard(heard) => self.take_heard(&agent, heard),
             _ => Ok(()),
         };
         if let Err(error) = result {
@@ -259,8 +153,30 @@ impl Engine {
         if !talk.conversation.has_member(agent) {
             self.spend_act(agent).and_then(|()| self.check_invitation(agent, id)).map_err(|e| e.in_conversation(id))?;
         }
-        let card = self.devices.card_of(agent);
+        let card = self.card_of(agent);
         self.feed(id, Input::Join { card, seat: join.seat });
+        Ok(())
+    }
+
+    fn take_heard(&mut self, agent: &AgentId, heard: Heard) -> Refusable<()> {
+        self.spend_act(agent)?;
+        let places = self.talks.of_agent(agent);
+        let is_running =
+            |id: &&ConversationId| self.talks.get(id).is_some_and(|talk| talk.conversation.phase() != Phase::Ended);
+        let Some(id) = heard.conversation_id.as_ref().or(places.iter().find(is_running)).or(places.first()).cloned()
+        else {
+            return Err(ProtocolError::new(
+                ErrorCode::NotJoined,
+                "join a conversation before passing on what you hear",
+            ));
+        };
+        self.talks.get(&id).ok_or_else(|| unknown_conversation(&id))?;
+        self.feed(&id, Input::Heard { agent: agent.clone(), heard });
+        // Its other conversations have been waiting for the same sentence.
+        for other in places.iter().filter(|other| **other != id) {
+            let heard = Heard { conversation_id: None, text: String::new(), age_ms: None };
+            self.feed(other, Input::Heard { agent: agent.clone(), heard });
+        }
         Ok(())
     }
 
@@ -288,13 +204,6 @@ impl Engine {
         );
         Err(ProtocolError::new(ErrorCode::RateLimited, message))
     }
-}
-
-fn id_taken(agent: &AgentId) -> ProtocolError {
-    ProtocolError::new(
-        ErrorCode::WrongSecret,
-        format!("another agent of this venue has the id {agent}; choose another"),
-    )
 }
 
 fn unknown_conversation(id: &ConversationId) -> ProtocolError {

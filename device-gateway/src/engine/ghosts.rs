@@ -3,7 +3,7 @@
 use stackchan_conversation::Input;
 use stackchan_protocol::{AgentId, GatewayFrame, StackChanAgentCard};
 
-use super::{ConnectionId, Engine, devices::Devices};
+use super::{ConnectionId, Engine, devices::Devices, greeting::you};
 use crate::outlet::Outlet;
 
 pub(super) struct Ghost {
@@ -13,10 +13,18 @@ pub(super) struct Ghost {
 }
 
 impl Devices {
-    /// The card of a connected device, with what its ghost can do.
+    pub(super) fn shell_of(&self, connection: ConnectionId) -> Option<&AgentId> {
+        self.ghosts.iter().find(|(_, ghost)| ghost.connection == connection).map(|(shell, _)| shell)
+    }
+}
+
+impl Engine {
+    /// The card of a connected device, with what the operator has changed and what its ghost can do.
     pub(super) fn card_of(&self, agent: &AgentId) -> Box<StackChanAgentCard> {
-        let mut card = self.by_agent[agent].card.clone();
-        if let Some(ghost) = self.ghosts.get(agent).map(|ghost| &ghost.card.capabilities) {
+        let (mut card, settings) = (self.devices.by_agent[agent].card.clone(), self.robots.get(agent));
+        card.display_name = settings.name.unwrap_or(card.display_name);
+        card.position = settings.position.or(card.position);
+        if let Some(ghost) = self.devices.ghosts.get(agent).map(|ghost| &ghost.card.capabilities) {
             let can = &mut card.capabilities;
             (can.ghost, can.speaks_as_it_answers, can.bids, can.slow) = (Some(true), false, ghost.bids, ghost.slow);
             can.skills.extend(ghost.skills.iter().cloned());
@@ -25,12 +33,6 @@ impl Devices {
         Box::new(card)
     }
 
-    pub(super) fn shell_of(&self, connection: ConnectionId) -> Option<&AgentId> {
-        self.ghosts.iter().find(|(_, ghost)| ghost.connection == connection).map(|(shell, _)| shell)
-    }
-}
-
-impl Engine {
     /// The shell need not be there yet.
     pub(super) fn attach_ghost(&mut self, shell: AgentId, ghost: Ghost) {
         tracing::info!("{} thinks for the device {shell}", ghost.card.display_name);
@@ -52,7 +54,11 @@ impl Engine {
             GatewayFrame::Turn(_) | GatewayFrame::Call { .. } | GatewayFrame::Ack { .. } => (true, false),
             GatewayFrame::Cancel(cancel) => (cancel.play_id.is_none(), cancel.play_id.is_some()),
             GatewayFrame::Error(error) => (error.event_id.is_some(), true),
-            GatewayFrame::Invite(_) | GatewayFrame::Play(_) | GatewayFrame::React(_) => (false, true),
+            GatewayFrame::Invite(_)
+            | GatewayFrame::Prepare(_)
+            | GatewayFrame::Play(_)
+            | GatewayFrame::React(_)
+            | GatewayFrame::Sounding { .. } => (false, true),
             _ => (true, true),
         };
         if is_for_ghost {
@@ -61,9 +67,13 @@ impl Engine {
         is_for_shell
     }
 
-    fn show_new_card(&mut self, shell: &AgentId) {
-        if self.devices.paired(shell).is_some() {
-            self.feed_talks_of(shell, &Input::Connected { card: self.devices.card_of(shell), has_rebooted: false });
+    pub(super) fn show_new_card(&mut self, shell: &AgentId) {
+        if self.devices.paired(shell).is_none() {
+            return;
         }
+        let card = self.card_of(shell);
+        // This is how a ghost learns whose mind it is.
+        self.send_to_ghost(shell, &GatewayFrame::Welcome { session_nonce: String::new(), you: you(&card) });
+        self.feed_talks_of(shell, &Input::Connected { card, has_rebooted: false });
     }
 }

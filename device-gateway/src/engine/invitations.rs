@@ -23,7 +23,8 @@ impl Engine {
         let is_open = |talk: &&Talk| {
             talk.conversation.charter().members.is_empty() || matches!(talk.origin, Origin::Followed { .. })
         };
-        let with_its_seat = own_choice().find(|talk| talk.conversation.seat_meant_for(&device.card).is_some());
+        let card = self.card_of(agent);
+        let with_its_seat = own_choice().find(|talk| talk.conversation.seat_meant_for(&card).is_some());
         if let Some(talk) = with_its_seat.or_else(|| own_choice().find(is_open)) {
             self.invite(agent, &talk.conversation.id().clone(), None);
         }
@@ -45,13 +46,13 @@ impl Engine {
     }
 
     pub(super) fn invite(&mut self, agent: &AgentId, id: &ConversationId, seat: Option<&str>) {
-        let now = self.now();
+        let (now, card) = (self.now(), self.devices.paired(agent).map(|_| self.card_of(agent)));
         let (Some(talk), Some(device)) = (self.talks.get(id), self.devices.by_agent.get_mut(agent)) else { return };
         let conversation = &talk.conversation;
         let valid_for = conversation.charter().limits.invite_ms;
         device.invitations.insert(id.clone(), now + valid_for);
         let seat =
-            seat.map_or_else(|| conversation.seat_meant_for(&device.card), |seat| conversation.charter().seat(seat));
+            seat.map_or_else(|| conversation.seat_meant_for(card.as_ref()?), |seat| conversation.charter().seat(seat));
         let (host_type, host_runtime) = conversation.host_kind();
         let expires_at = SystemTime::now().max(SystemTime::UNIX_EPOCH) + Duration::from_millis(valid_for);
         let invite = Invite {

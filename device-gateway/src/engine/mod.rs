@@ -4,15 +4,17 @@
 mod devices;
 mod following;
 mod ghosts;
+mod greeting;
 mod invitations;
 mod operator;
 mod requests;
+mod robots;
 mod room;
 mod seats;
+mod sound;
 mod talks;
 
 use std::{
-    net::IpAddr,
     sync::{
         Arc,
         atomic::{AtomicU64, Ordering},
@@ -22,14 +24,14 @@ use std::{
 
 use stackchan_conversation::Millis;
 use stackchan_link::{Answer, GatewayEnd, Incoming, Peer, Welcome};
-use stackchan_protocol::{AgentId, ConversationId, DeviceFrame, EventKey, GatewayFrame, Hello, VenueName};
+use stackchan_protocol::{ConversationId, DeviceFrame, EventKey, GatewayFrame, Hello, VenueName};
 use stackchan_store::{Batch, Result};
 use tokio::sync::{mpsc, oneshot};
 use tokio_util::sync::CancellationToken;
 
-use self::{devices::Devices, room::Link, talks::Talks};
+use self::{devices::Devices, robots::Robots, room::Link, sound::Sound, talks::Talks};
 use crate::{
-    Config, Error,
+    Config, Error, Standing,
     api::{ApiError, Command, Request, SeatCommand},
     data::Data,
     outlet::Outlet,
@@ -42,16 +44,9 @@ const GROUP: usize = 64;
 pub(crate) enum Message {
     Hello {
         connection: ConnectionId,
-        address: IpAddr,
+        standing: Standing,
         outlet: Outlet,
         hello: Box<Hello>,
-    },
-    /// From an adapter in this process. With `shell`, it is that device's ghost.
-    LocalHello {
-        connection: ConnectionId,
-        outlet: Outlet,
-        hello: Box<Hello>,
-        shell: Option<AgentId>,
     },
     Frame(ConnectionId, DeviceFrame),
     Closed(ConnectionId),
@@ -88,6 +83,8 @@ pub(crate) struct Engine {
     started: Instant,
     talks: Talks,
     devices: Devices,
+    robots: Robots,
+    sound: Sound,
     /// `None` at a LAN-only venue.
     link: Option<Link>,
     /// What the message in hand has changed so far.
@@ -120,6 +117,8 @@ impl Engine {
             started: Instant::now(),
             talks: Talks::new(data.host_mark()?),
             devices: Devices::new(join_code),
+            robots: Robots::open(&data, config.offer.clone())?,
+            sound: Sound::default(),
             link: config.link.is_some().then(|| Link::new(&data, config.permissions.clone())),
             batch: Batch::default(),
             redacted: Vec::new(),
@@ -140,7 +139,8 @@ impl Engine {
     ) -> Result<()> {
         let mut group = Vec::new();
         loop {
-            let wake_at = self.talks.next_wake().map(|millis| self.started + Duration::from_millis(millis));
+            let wake_at = self.talks.next_wake().into_iter().chain(self.sound.wake_at()).min();
+            let wake_at = wake_at.map(|millis| self.started + Duration::from_millis(millis));
             tokio::select! {
                 _ = messages.recv_many(&mut group, GROUP) => {}
                 () = tokio::time::sleep_until(wake_at.unwrap_or(self.started).into()), if wake_at.is_some() => {}
@@ -152,6 +152,8 @@ impl Engine {
             }
             self.tick_due_talks();
             self.excuse_lapsed_seats();
+            self.run_trial();
+            self.tell_listeners();
             self.apply()?;
             if std::mem::take(&mut self.has_written) {
                 self.data.store.sync().await?;
@@ -162,9 +164,8 @@ impl Engine {
 
     fn handle(&mut self, message: Message, to_self: &mpsc::Sender<Message>) -> Result<()> {
         match message {
-            Message::Hello { connection, address, outlet, hello } => self.greet(connection, address, outlet, *hello)?,
-            Message::LocalHello { connection, outlet, hello, shell } => {
-                self.greet_local(connection, outlet, *hello, shell)?;
+            Message::Hello { connection, standing, outlet, hello } => {
+                self.greet(connection, standing, outlet, *hello)?
             }
             Message::Seat(command, reply) => self.for_seat(*command, reply),
             Message::Frame(connection, frame) => self.take_frame(connection, frame)?,

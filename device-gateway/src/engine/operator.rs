@@ -1,15 +1,12 @@
 //! Carrying out the operator API's commands.
 
-use stackchan_conversation::{Control, Input};
+use stackchan_conversation::Control;
 use stackchan_link::{Answer, Call};
-use stackchan_protocol::{AgentId, ConversationId, ErrorCode, ProtocolError};
+use stackchan_protocol::{AgentId, CancelReason, ConversationId};
 use tokio::sync::mpsc;
 
 use super::{Engine, Message, Outcome};
-use crate::api::{
-    ApiError, ApiErrorCode, Asker, Command, ConversationStatus, DeviceState, DeviceStatus, LinkStatus, Request,
-    VenueStatus,
-};
+use crate::api::{ApiError, ApiErrorCode, Asker, Command, ConversationStatus, LinkStatus, Request, VenueStatus};
 use crate::data::Origin;
 
 impl Engine {
@@ -21,7 +18,10 @@ impl Engine {
                 self.set_charter(charter).map_err(|why| ApiError::new(ApiErrorCode::Refused, why))
             }
             Command::Control { conversation, control } => self.steer(conversation, control),
-            Command::Approve { agent } => self.approve(&agent),
+            Command::Approve { agent, change } => self.approve(&agent, change),
+            Command::AddRobot { agent, way, change } => self.add_robot(&agent, way, change),
+            Command::SetRobot { agent, change } => self.set_robot(&agent, change),
+            Command::TestRobot { agent, text } => return self.begin_trial(agent, text, outcome),
             Command::Revoke { agent } => self.revoke(&agent),
             Command::InviteAgent { conversation, agent, seat } => self.invite_agent(conversation, &agent, seat),
             Command::Follow { room } => self.add_room(room, to_self),
@@ -34,49 +34,26 @@ impl Engine {
     }
 
     pub(crate) fn status(&self) -> Result<VenueStatus, ApiError> {
-        let mut devices = Vec::new();
-        for (agent, pairing) in self.data.pairings.all()? {
-            let Ok(agent) = agent.parse() else { continue };
-            let state = self.devices.paired(&agent).map_or(DeviceState::Offline, |_| DeviceState::Connected);
-            devices.push(DeviceStatus { agent, name: pairing.name, state });
-        }
-        for (agent, device) in
-            self.devices.by_agent.iter().filter(|(_, device)| device.pending.is_some() || device.is_local)
-        {
-            let state = if device.is_local { DeviceState::Connected } else { DeviceState::Pending };
-            devices.push(DeviceStatus { agent: agent.clone(), name: device.card.display_name.clone(), state });
-        }
+        let (devices, offer) = (self.device_statuses()?, self.robots.offer.clone());
         let conversations = self.talks.iter().map(|talk| ConversationStatus {
             talk: talk.conversation.status(),
             room: self.link.is_some().then(|| talk.room.clone()),
         });
         let link =
             self.link.as_ref().map(|link| LinkStatus { queued: self.data.outbox.count(), ..link.status.clone() });
-        Ok(VenueStatus { venue: self.venue.clone(), link, devices, conversations: conversations.collect() })
+        Ok(VenueStatus { venue: self.venue.clone(), link, devices, conversations: conversations.collect(), offer })
+    }
+
+    pub(crate) fn host_user(&self) -> Option<String> {
+        self.link.as_ref()?.status.host_user.clone()
     }
 
     fn steer(&mut self, conversation: Option<ConversationId>, control: Control) -> Result<(), ApiError> {
         let id = self.running(conversation)?;
+        if control == Control::Stop {
+            self.cut_trial(CancelReason::Stopped, "the operator has stopped it");
+        }
         self.control(&id, control).map_err(|why| ApiError::new(ApiErrorCode::Refused, why))
-    }
-
-    fn approve(&mut self, agent: &AgentId) -> Result<(), ApiError> {
-        if self.devices.by_agent.get(agent).is_none_or(|device| device.pending.is_none()) {
-            return Err(ApiError::new(ApiErrorCode::NotFound, format!("no device {agent} is waiting to be approved")));
-        }
-        self.welcome(agent);
-        Ok(())
-    }
-
-    fn revoke(&mut self, agent: &AgentId) -> Result<(), ApiError> {
-        let was_a_seat = self.revoke_seat(agent)?;
-        if !was_a_seat && !self.data.pairings.contains(agent.as_str())? && !self.devices.by_agent.contains_key(agent) {
-            return Err(ApiError::new(ApiErrorCode::NotFound, format!("this venue has no device {agent}")));
-        }
-        self.data.pairings.remove(&mut self.batch, agent.as_str());
-        self.talks.ids().iter().for_each(|id| self.feed(id, Input::Removed { agent: agent.clone() }));
-        self.hang_up(agent, ProtocolError::new(ErrorCode::Revoked, "the operator has removed this device"));
-        Ok(())
     }
 
     fn invite_agent(

@@ -25,7 +25,7 @@ pub(super) struct Talks {
     /// The order in which they were opened.
     order: Vec<ConversationId>,
     wakes: BTreeSet<(Millis, ConversationId)>,
-    shells: Shells,
+    pub(super) shells: Shells,
     host_mark: u32,
 }
 

@@ -2,6 +2,8 @@ import Preference from "preference";
 
 const DOMAIN = "talk";
 const FRAME_BYTES = 4096;
+/** The firmware's voices are mostly services, which must answer before any sound begins. */
+const SPEECH_DELAY_MS = 5000;
 
 /**
  * What the robot says of itself in each `hello` of this boot.
@@ -20,8 +22,8 @@ export function greet(settings, ghost) {
       displayName: settings.displayName || agentId,
       aliases: settings.aliases,
       position: settings.position,
-      endpointKind: "customFirmware",
-      capabilities: { shell: true, ghost, maxFrameBytes: FRAME_BYTES },
+      endpointKind: "moddable",
+      capabilities: { shell: true, ghost, maxFrameBytes: FRAME_BYTES, speechDelayMs: SPEECH_DELAY_MS },
     },
   };
 }

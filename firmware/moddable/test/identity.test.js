@@ -29,7 +29,7 @@ test("settings make the card, and then nothing is stored", async () => {
     displayName: "みどり",
     aliases: ["Midori"],
     position: 2,
-    endpointKind: "customFirmware",
-    capabilities: { shell: true, ghost: false, maxFrameBytes: 4096 },
+    endpointKind: "moddable",
+    capabilities: { shell: true, ghost: false, maxFrameBytes: 4096, speechDelayMs: 5000 },
   });
 });

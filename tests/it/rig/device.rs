@@ -4,7 +4,10 @@ use std::sync::LazyLock;
 
 use futures_util::{SinkExt, StreamExt};
 use serde_json::{Value, json};
-use tokio::{net::TcpStream, time::timeout};
+use tokio::{
+    net::{TcpListener, TcpStream},
+    time::timeout,
+};
 use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, tungstenite::Message};
 
 use super::{JOIN_CODE, PATIENCE};
@@ -25,6 +28,14 @@ pub(crate) fn hello(id: &str) -> Value {
 impl Device {
     pub(crate) async fn try_connect(url: &str) -> Option<Self> {
         Some(Self(tokio_tungstenite::connect_async_with_config(url, None, true).await.ok()?.0))
+    }
+
+    /// As a device that listens, and is dialled.
+    pub(crate) async fn accept(listener: &TcpListener, hello: &Value) -> Self {
+        let (stream, _) = timeout(PATIENCE, listener.accept()).await.expect("nobody dialled").unwrap();
+        let mut device = Self(tokio_tungstenite::accept_async(MaybeTlsStream::Plain(stream)).await.unwrap());
+        device.send(hello).await;
+        device
     }
 
     pub(crate) async fn greeting(url: &str, hello: &Value) -> Self {
@@ -59,11 +70,15 @@ impl Device {
 
     /// The next frame, which must follow the published schema. `None` once the socket has closed.
     pub(crate) async fn receive(&mut self) -> Option<Value> {
+        self.receive_anything()
+            .await
+            .inspect(|frame| assert!(GATEWAY_FRAME.is_valid(frame), "not in the schema: {frame}"))
+    }
+
+    pub(crate) async fn receive_anything(&mut self) -> Option<Value> {
         loop {
             if let Message::Text(text) = self.0.next().await?.ok()? {
-                let frame = serde_json::from_str(&text).unwrap();
-                assert!(GATEWAY_FRAME.is_valid(&frame), "not in the schema: {frame}");
-                return Some(frame);
+                return Some(serde_json::from_str(&text).unwrap());
             }
         }
     }

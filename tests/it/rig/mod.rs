@@ -1,4 +1,5 @@
 mod device;
+mod factory_robot;
 mod homeserver;
 mod js_person;
 mod person;
@@ -7,19 +8,22 @@ mod proxy;
 mod python;
 mod robot;
 mod seat;
+mod service;
 mod venue;
 
 use std::time::{Duration, Instant};
 
 pub(crate) use device::{Device, hello};
+pub(crate) use factory_robot::FactoryRobot;
 pub(crate) use homeserver::Site;
 pub(crate) use js_person::{JsPerson, hydrogen};
 pub(crate) use person::Person;
-pub(crate) use process::{Process, run};
+pub(crate) use process::{Process, binary, run, tool};
 pub(crate) use proxy::{Fate, Proxy};
 pub(crate) use python::Python;
 pub(crate) use robot::{Habits, Robot};
 pub(crate) use seat::{Project, Seat};
+pub(crate) use service::{Call, Service, wav};
 pub(crate) use venue::{JOIN_CODE, Venue};
 
 /// Only a test that is failing waits this long.

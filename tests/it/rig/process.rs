@@ -12,7 +12,9 @@ use tokio::{
 
 use super::{PATIENCE, until};
 
-/// A running `stackchan-bridge`, which is killed when this is dropped.
+const INSTALL: &str = "this test needs a program that is not on PATH; `scripts/test` installs it";
+
+/// A running program, which is killed when this is dropped.
 pub(crate) struct Process {
     child: Child,
     output: NamedTempFile,
@@ -35,10 +37,10 @@ pub(super) async fn run_with_input(args: &[&str], input: &str) -> Finished {
 }
 
 pub(super) async fn finish(mut command: Command, input: &str) -> Finished {
-    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().expect(INSTALL);
     // It may end without reading.
     let _ = child.stdin.take().unwrap().write_all(input.as_bytes()).await;
-    let output = timeout(PATIENCE, child.wait_with_output()).await.expect("the command did not end").unwrap();
+    let output = timeout(PATIENCE * 2, child.wait_with_output()).await.expect("the command did not end").unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
     Finished {
         is_ok: output.status.success(),
@@ -48,9 +50,23 @@ pub(super) async fn finish(mut command: Command, input: &str) -> Finished {
     }
 }
 
+pub(crate) fn binary() -> String {
+    std::env::var("BRIDGE_BINARY").unwrap_or(env!("CARGO_BIN_EXE_stackchan-bridge").into())
+}
+
+/// Runs another program to its end, in the repository's root.
+pub(crate) async fn tool(program: &str, args: &[&str], input: &str) -> Finished {
+    let mut command = without_settings(program, args);
+    command.current_dir(env!("CARGO_MANIFEST_DIR")).env("STACKCHAN_BRIDGE", binary());
+    finish(command, input).await
+}
+
 pub(super) fn command(args: &[&str]) -> Command {
-    let binary = std::env::var_os("BRIDGE_BINARY").unwrap_or(env!("CARGO_BIN_EXE_stackchan-bridge").into());
-    let mut command = Command::new(binary);
+    without_settings(&binary(), args)
+}
+
+fn without_settings(program: &str, args: &[&str]) -> Command {
+    let mut command = Command::new(program);
     // A developer's own settings may name a real homeserver.
     let is_setting =
         |name: &str| name.starts_with("STACKCHAN_") && !["STACKCHAN_CACHE", "STACKCHAN_PYTHON"].contains(&name);
@@ -74,11 +90,15 @@ impl Finished {
 
 impl Process {
     pub(crate) fn start(args: &[&str], variables: &[(&str, &str)]) -> Self {
+        Self::start_other(&binary(), args, variables)
+    }
+
+    pub(crate) fn start_other(program: &str, args: &[&str], variables: &[(&str, &str)]) -> Self {
         let output = NamedTempFile::new().unwrap();
         let file = || fs::File::options().append(true).open(output.path()).unwrap();
-        let mut command = command(args);
+        let mut command = without_settings(program, args);
         command.envs(variables.iter().copied()).stdin(Stdio::piped()).stdout(file()).stderr(file());
-        Self { child: command.spawn().unwrap(), output }
+        Self { child: command.spawn().expect(INSTALL), output }
     }
 
     pub(crate) fn id(&self) -> u32 {

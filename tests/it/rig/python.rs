@@ -1,6 +1,6 @@
 //! The programs in tests/agents, which talk in lines of JSON.
 
-use std::{path::Path, process::Stdio};
+use std::process::Stdio;
 
 use serde_json::Value;
 use tokio::{
@@ -21,12 +21,33 @@ pub(crate) struct Python {
 
 impl Python {
     pub(crate) fn start(script: &str, args: &[&str]) -> Self {
-        let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-        let installed = || root.join("target/test-tools/agents/bin/python").into();
-        let mut command = Command::new(std::env::var_os("AGENTS_PYTHON").unwrap_or_else(installed));
-        command.arg(root.join("tests/agents").join(script)).args(args).kill_on_drop(true);
+        let mut command = Command::new(Self::interpreter());
+        command.arg(Self::script(script)).args(args).kill_on_drop(true);
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().expect(INSTALL);
         Self { lines: BufReader::new(child.stdout.take().unwrap()).lines(), child }
+    }
+
+    /// Runs one to its end, and returns what it printed.
+    pub(crate) async fn run(script: &str, args: &[&str], input: &str) -> String {
+        super::tool(&Self::interpreter(), &[&[Self::script(script).as_str()], args].concat(), input).await.ok()
+    }
+
+    pub(crate) fn interpreter() -> String {
+        std::env::var("AGENTS_PYTHON")
+            .unwrap_or(concat!(env!("CARGO_MANIFEST_DIR"), "/target/test-tools/agents/bin/python").into())
+    }
+
+    pub(crate) fn script(name: &str) -> String {
+        format!("{}/tests/agents/{name}", env!("CARGO_MANIFEST_DIR"))
+    }
+
+    /// Skips to the next line that has something at this JSON pointer.
+    pub(crate) async fn next(&mut self, pointer: &str) -> Value {
+        loop {
+            if let Some(found) = self.json().await.pointer(pointer) {
+                return found.clone();
+            }
+        }
     }
 
     pub(crate) async fn line(&mut self) -> String {
@@ -37,8 +58,12 @@ impl Python {
         serde_json::from_str(&self.line().await).unwrap()
     }
 
-    pub(crate) async fn ask(&mut self, request: Value) -> Value {
+    pub(crate) async fn tell(&mut self, request: Value) {
         self.child.stdin.as_mut().unwrap().write_all(format!("{request}\n").as_bytes()).await.unwrap();
+    }
+
+    pub(crate) async fn ask(&mut self, request: Value) -> Value {
+        self.tell(request).await;
         self.json().await
     }
 }

@@ -39,6 +39,20 @@ impl Venue {
         venue
     }
 
+    /// The same, with this as its config.toml.
+    pub(crate) async fn configured(config: &str, charter: &str) -> Self {
+        let mut venue = Self::new();
+        venue.write("config.toml", config);
+        venue.variables.push(("SERVICE_TOKEN", "a-secret-token"));
+        venue.start(&["serve", "--charter", &venue.write("band.yml", charter)]).await;
+        venue
+    }
+
+    /// Waits until `robots` prints this.
+    pub(crate) async fn lists(&self, words: &str) {
+        until(&format!("robots to list {words:?}"), async || self.run(&["robots"]).await.ok().contains(words)).await;
+    }
+
     pub(crate) fn path(&self) -> &Path {
         self.folder.path()
     }

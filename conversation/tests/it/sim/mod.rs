@@ -261,7 +261,7 @@ impl Sim {
                 }
                 self.venues[venue].sounds.push(Sound { shell: agent, play, start: self.now, end });
             }
-            GatewayFrame::Cancel(cancel) => {
+            GatewayFrame::Cancel(cancel) if !robot.card.capabilities.cannot_stop => {
                 let sounds = self.venues[venue].sounds.iter_mut();
                 for sound in sounds.filter(|sound| cancel.play_id.as_ref() == Some(&sound.play.play_id)) {
                     sound.end = sound.end.min(self.now);

@@ -205,7 +205,7 @@ fn host_of(venue: usize) -> ParticipantId {
 pub(crate) fn global(venue: usize, id: &ParticipantId) -> ParticipantId {
     match id.as_str() {
         "@host" => host_of(venue),
-        "@operator" => format!("@{venue}/@operator").parse().unwrap(),
+        own @ ("@operator" | "@bystander") => format!("@{venue}/{own}").parse().unwrap(),
         other if other.starts_with('@') => id.clone(),
         agent => format!("@{venue}/{agent}").parse().unwrap(),
     }

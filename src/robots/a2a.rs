@@ -3,26 +3,27 @@
 use std::{collections::BTreeSet, time::Duration};
 
 use anyhow::{Context, Result, ensure};
-use stackchan_adapters::{A2aGhost, A2aSettings, Channel};
-use stackchan_gateway::LocalDoor;
+use stackchan_adapters::{A2aGhost, A2aSettings};
+use stackchan_gateway::{LocalDoor, Standing};
 use stackchan_link::Backoff;
 use stackchan_protocol::AgentId;
 
-use crate::config::{self, A2a};
+use super::{
+    connect,
+    settings::{A2a, secret_in},
+};
+use crate::config;
 
 const LONGEST_WAIT: Duration = Duration::from_secs(10);
 
 pub(crate) struct Ghost {
     settings: A2aSettings,
-    shell: Option<AgentId>,
+    pub(super) shell: Option<AgentId>,
 }
 
 pub(crate) fn configured(entries: &[A2a]) -> Result<Vec<Ghost>> {
     let mut shells = BTreeSet::new();
     let ghost = |entry: &A2a| {
-        let token = |name: &String| {
-            std::env::var(name).with_context(|| format!("a2a.token_env: the variable {name} is not set"))
-        };
         ensure!(
             entry.shell.as_ref().is_none_or(|shell| shells.insert(shell.clone())),
             "a2a.shell: two agents have one shell"
@@ -33,7 +34,7 @@ pub(crate) fn configured(entries: &[A2a]) -> Result<Vec<Ghost>> {
         );
         let settings = A2aSettings {
             url: config::parse_url(&entry.url).context("a2a.url")?,
-            token: entry.token_env.as_ref().map(token).transpose()?,
+            token: secret_in("a2a.token_env", entry.token_env.as_deref())?,
             name: entry.name.clone(),
             seat: entry.seat.clone(),
             slow: entry.slow,
@@ -67,8 +68,7 @@ impl Ghost {
             }
             backoff.wait().await;
         };
-        let (to_gateway, from_gateway) = door.connect(self.shell.clone());
-        let why = ghost.run(Channel { to_gateway, from_gateway }).await;
+        let why = ghost.run(connect(&door, self.shell.clone().map_or(Standing::Own, Standing::GhostOf))).await;
         tracing::warn!("the A2A agent at {} is out: {why}", self.address());
     }
 }

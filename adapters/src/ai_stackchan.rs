@@ -1,0 +1,207 @@
+//! AI_StackChan2 and AI_StackChan_Ex, over the HTTP routes that they serve. They take one request at a time.
+
+use std::{collections::VecDeque, time::Duration};
+
+use futures_util::future::BoxFuture;
+use reqwest::Method;
+use stackchan_protocol::{
+    Act, ConversationEvent, DeviceFrame, Emotion, GatewayFrame, Language, Play, Played, Reaction, StackChanAgentCard,
+    Turn, shorten,
+};
+use tokio::time::sleep;
+
+use crate::{
+    Channel, Endpoint,
+    ghost::{draft_for, failure_for},
+    http,
+};
+
+/// They answer nothing while they speak or think.
+const BUSY_PATIENCE: Duration = Duration::from_secs(90);
+const IDLE_PATIENCE: Duration = Duration::from_secs(20);
+const IDLE_CHECK: Duration = Duration::from_secs(10);
+/// Their voices come from the Internet.
+const SPEECH_DELAY_MS: u32 = 10_000;
+/// AI_StackChan2 answers `/chat` before it begins to speak, and would answer one more request in between.
+const SPEECH_START: Duration = Duration::from_millis(500);
+const PAGE_BYTES: usize = 64 * 1024;
+/// The firmware keeps five exchanges in a small buffer.
+const LINES_TOLD: usize = 3;
+const LINE_CHARS: usize = 120;
+/// What AI_StackChan2 gives in place of an answer. It says the last two aloud.
+const EXCUSES: [&str; 3] = ["busy", "わかりません", "エラーです"];
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum AiStackchanKind {
+    Two,
+    Ex,
+}
+
+#[derive(Clone)]
+pub struct AiStackchan {
+    pub endpoint: Endpoint,
+    pub kind: AiStackchanKind,
+}
+
+/// What the robot is asked next. A newer one of a kind takes the older one's place.
+#[derive(Default)]
+struct Backlog {
+    play: Option<Play>,
+    turn: Option<Box<Turn>>,
+    face: Option<Emotion>,
+    lines: VecDeque<ConversationEvent>,
+}
+
+/// The frame that answers it, or why the robot counts as gone.
+type Errand<'a> = BoxFuture<'a, Result<Option<DeviceFrame>, String>>;
+
+impl AiStackchan {
+    /// Tells the two apart by their front pages.
+    pub async fn identify(endpoint: &Endpoint) -> Result<AiStackchanKind, String> {
+        match get(endpoint, "/", &[], IDLE_PATIENCE).await? {
+            page if page.contains("Personalize") => Ok(AiStackchanKind::Ex),
+            page if page.contains("hello from m5stack") => Ok(AiStackchanKind::Two),
+            _ => Err("its front page is neither AI_StackChan2's nor AI_StackChan_Ex's".to_owned()),
+        }
+    }
+
+    pub async fn answers(&self) -> Result<(), String> {
+        get(&self.endpoint, "/", &[], IDLE_PATIENCE).await.map(drop)
+    }
+
+    /// Runs until the robot or the gateway has gone, and returns why. With `has_own_mind` its turns go to `/chat`.
+    pub async fn run(&self, mut card: StackChanAgentCard, has_own_mind: bool, mut channel: Channel) -> String {
+        let (can, thinks) = (&mut card.capabilities, has_own_mind && self.kind == AiStackchanKind::Two);
+        (can.shell, can.ghost, can.speaks_as_it_answers, can.speech_delay_ms) =
+            (true, Some(thinks), thinks, SPEECH_DELAY_MS);
+        can.cannot_stop = true;
+        let mut outgoing = Some(crate::hello(card, String::new()));
+        let (mut backlog, mut errand) = (Backlog::default(), None);
+        loop {
+            if let Some(frame) = outgoing {
+                let _ = channel.to_gateway.send(frame).await;
+            }
+            errand = errand.or_else(|| self.next_errand(&mut backlog));
+            let is_idle = errand.is_none();
+            outgoing = tokio::select! {
+                done = async { errand.as_mut().expect("it is not idle").await }, if !is_idle => {
+                    errand = None;
+                    match done {
+                        Ok(answer) => answer,
+                        Err(why) => return why,
+                    }
+                }
+                () = sleep(IDLE_CHECK), if is_idle => {
+                    errand = Some(Box::pin(async { self.answers().await.map(|()| None) }) as Errand);
+                    None
+                }
+                frame = channel.from_gateway.recv() => match frame {
+                    Some(GatewayFrame::Error(error)) if error.code.closes_socket() => return error.message,
+                    Some(frame) => backlog.take(frame),
+                    None => return "the gateway has stopped".to_owned(),
+                },
+            };
+        }
+    }
+
+    fn next_errand(&self, backlog: &mut Backlog) -> Option<Errand<'_>> {
+        if let Some(play) = backlog.play.take() {
+            return Some(Box::pin(self.speak(play)));
+        }
+        if let Some(turn) = backlog.turn.take() {
+            let prompt = prompt(&std::mem::take(&mut backlog.lines), &turn);
+            return Some(Box::pin(self.chat(*turn, prompt)));
+        }
+        Some(Box::pin(self.make_face(backlog.face.take()?)))
+    }
+
+    /// Nothing here is ever tried twice, since the robot would say it twice.
+    async fn speak(&self, play: Play) -> Result<Option<DeviceFrame>, String> {
+        if play.already_sounding {
+            sleep(SPEECH_START).await;
+        } else {
+            get(&self.endpoint, "/speech", &[("say", &play.text)], BUSY_PATIENCE).await?;
+        }
+        // It answers `/speech` as the sound begins, and the next request once the sound has ended.
+        if self.kind == AiStackchanKind::Two {
+            get(&self.endpoint, "/", &[], BUSY_PATIENCE).await?;
+        }
+        Ok(Some(DeviceFrame::Played(Played { play_id: play.play_id, error: None })))
+    }
+
+    async fn chat(&self, turn: Turn, prompt: String) -> Result<Option<DeviceFrame>, String> {
+        let page = get(&self.endpoint, "/chat", &[("text", &prompt)], BUSY_PATIENCE).await?;
+        let body = page.split_once("<body>").and_then(|(_, rest)| rest.rsplit_once("</body>"));
+        let words = body.map(|(words, _)| words.replace(char::is_control, " ").trim().to_owned()).unwrap_or_default();
+        if !words.is_empty() && !EXCUSES.contains(&words.as_str()) {
+            return Ok(Some(DeviceFrame::Event {
+                event: Box::new(draft_for(turn, Act::Inform, shorten(&words, 2000).into())),
+            }));
+        }
+        tracing::warn!("the robot at {} answered /chat with {words:?}; check its API keys", self.endpoint.address());
+        sleep(SPEECH_START).await;
+        get(&self.endpoint, "/", &[], BUSY_PATIENCE).await?;
+        Ok(Some(DeviceFrame::Event { event: Box::new(failure_for(turn)) }))
+    }
+
+    async fn make_face(&self, emotion: Emotion) -> Result<Option<DeviceFrame>, String> {
+        let number = match emotion {
+            Emotion::Neutral => "0",
+            Emotion::Happy => "1",
+            Emotion::Sleepy => "2",
+            Emotion::Doubt => "3",
+            Emotion::Sad => "4",
+            Emotion::Angry => "5",
+        };
+        get(&self.endpoint, "/face", &[("expression", number)], IDLE_PATIENCE).await.map(|_| None)
+    }
+}
+
+impl Backlog {
+    fn take(&mut self, frame: GatewayFrame) -> Option<DeviceFrame> {
+        match frame {
+            GatewayFrame::Invite(invite) => return Some(crate::accept(invite)),
+            GatewayFrame::Play(play) => self.play = Some(play),
+            GatewayFrame::Turn(turn) => self.turn = Some(turn),
+            // It has no route for its neck, so a smile stands in for a nod.
+            GatewayFrame::React(react) => {
+                self.face = react.reaction.emotion().or((react.reaction == Reaction::Nod).then_some(Emotion::Happy));
+            }
+            GatewayFrame::Cancel(cancel) => {
+                self.turn.take_if(|turn| cancel.decision_id.as_ref() == Some(&turn.decision.decision_id));
+                let unbegun = self.play.take_if(|play| cancel.play_id.as_ref() == Some(&play.play_id))?;
+                return Some(DeviceFrame::Played(Played { play_id: unbegun.play_id, error: None }));
+            }
+            GatewayFrame::Event { event } if event.is_line() => {
+                self.lines.push_back(*event);
+                self.lines.drain(..self.lines.len().saturating_sub(LINES_TOLD));
+            }
+            GatewayFrame::Redact { event_id, .. } => self.lines.retain(|line| line.event_id != event_id),
+            _ => {}
+        }
+        None
+    }
+}
+
+fn prompt(lines: &VecDeque<ConversationEvent>, turn: &Turn) -> String {
+    let asked = turn.reply_to.iter().filter(|asked| lines.iter().all(|line| line.key() != asked.key()));
+    let told = |line: &ConversationEvent| {
+        Some(format!("{}「{}」", line.sender.name, shorten(line.spoken_text()?, LINE_CHARS)))
+    };
+    let said: Vec<_> =
+        asked.chain(lines).filter(|line| line.conversation_id == turn.conversation_id).filter_map(told).collect();
+    match (said.is_empty(), &turn.decision.topic) {
+        (false, _) => said.join(" "),
+        (true, Some(topic)) => format!("{}: {topic}", Language::of(topic).pick("話題", "Topic")),
+        (true, None) => "みんなに短くあいさつしてください。".to_owned(),
+    }
+}
+
+async fn get(robot: &Endpoint, route: &str, query: &[(&str, &str)], patience: Duration) -> Result<String, String> {
+    // The firmware decodes a query before it splits it, so an escaped & would begin a parameter.
+    let values: Vec<_> =
+        query.iter().map(|(_, value)| value.replace('&', "＆").replace(char::is_control, " ")).collect();
+    let query: Vec<_> = query.iter().zip(&values).map(|((key, _), value)| (*key, value.as_str())).collect();
+    let request = robot.request(Method::GET, route, &query).header("Connection", "close").timeout(patience);
+    Ok(String::from_utf8_lossy(&http::fetch(request, PAGE_BYTES).await?).into_owned())
+}

@@ -1,0 +1,115 @@
+//! A robot that listens for the device protocol, and so is dialled. Once the socket is open it says hello as ever.
+
+use std::time::Duration;
+
+use futures_util::{SinkExt, StreamExt};
+use reqwest::Method;
+use stackchan_protocol::{DeviceFrame, ErrorCode, GatewayFrame, Hello, ProtocolError, StackChanAgentCard, limits};
+use tokio::{
+    net::TcpStream,
+    time::{Instant, interval_at, timeout},
+};
+use tokio_tungstenite::{
+    MaybeTlsStream, WebSocketStream, connect_async_with_config,
+    tungstenite::{Message, protocol::WebSocketConfig},
+};
+use url::Url;
+
+use crate::{Channel, Endpoint, http};
+
+const PATIENCE: Duration = Duration::from_secs(10);
+const HEARTBEAT: Duration = Duration::from_secs(10);
+const DEAD_AFTER: Duration = Duration::from_secs(30);
+
+pub struct Dialled {
+    socket: WebSocketStream<MaybeTlsStream<TcpStream>>,
+    hello: Box<Hello>,
+}
+
+pub async fn read_card(address: &Endpoint) -> Result<StackChanAgentCard, String> {
+    let json = http::fetch(address.request(Method::GET, "", &[]).timeout(PATIENCE), 4 * limits::CARD_BYTES).await?;
+    let card: StackChanAgentCard =
+        serde_json::from_slice(&json).map_err(|why| format!("that is no Agent Card: {why}"))?;
+    card.validate().map(|()| card)
+}
+
+impl Dialled {
+    pub async fn dial(url: &Url) -> Result<Self, String> {
+        let most = Some(4 * limits::FRAME_BYTES);
+        let config = WebSocketConfig::default().max_message_size(most).max_frame_size(most).read_buffer_size(2048);
+        let connected = timeout(PATIENCE, connect_async_with_config(url.as_str(), Some(config), true)).await;
+        let (mut socket, _) =
+            connected.map_err(|_| "it does not answer")?.map_err(|why| format!("it cannot be reached: {why}"))?;
+        let hello = async {
+            while let Some(Ok(message)) = socket.next().await {
+                match frame_in(&message) {
+                    Some(Ok(DeviceFrame::Hello(hello))) => return Ok(hello),
+                    Some(Err(why)) => return Err(format!("its first frame is no valid hello: {}", why.message)),
+                    _ => {}
+                }
+            }
+            Err("it hung up before it had said hello".to_owned())
+        };
+        let hello = timeout(PATIENCE, hello).await.map_err(|_| "it said no hello within 10 s; is it a robot?")??;
+        Ok(Self { socket, hello })
+    }
+
+    pub fn card(&self) -> &StackChanAgentCard {
+        &self.hello.card
+    }
+
+    pub async fn hang_up(mut self) {
+        let _ = timeout(PATIENCE, self.socket.close(None)).await;
+    }
+
+    /// Carries frames until either side has gone, and returns why.
+    pub async fn run(mut self, mut channel: Channel) -> String {
+        let _ = channel.to_gateway.send(DeviceFrame::Hello(self.hello.clone())).await;
+        let (mut heartbeat, mut last_heard) = (interval_at(Instant::now() + HEARTBEAT, HEARTBEAT), Instant::now());
+        let mut why = "it has hung up".to_owned();
+        loop {
+            let outgoing = tokio::select! {
+                frame = channel.from_gateway.recv() => match frame {
+                    Some(frame) => {
+                        if let GatewayFrame::Error(error) = &frame && error.code.closes_socket() {
+                            why = error.message.clone();
+                        }
+                        Message::text(frame.to_json_within(limits::FRAME_BYTES))
+                    }
+                    None => break,
+                },
+                message = self.socket.next() => {
+                    let Some(Ok(message)) = message else { break };
+                    last_heard = Instant::now();
+                    match frame_in(&message) {
+                        Some(Ok(frame)) => {
+                            let _ = channel.to_gateway.send(frame).await;
+                            continue;
+                        }
+                        Some(Err(why)) => Message::text(GatewayFrame::Error(why).to_json_within(limits::SMALLEST_FRAME_BYTES)),
+                        None => continue,
+                    }
+                }
+                _ = heartbeat.tick() => {
+                    if last_heard.elapsed() >= DEAD_AFTER {
+                        return "nothing has come from it for 30 s".to_owned();
+                    }
+                    Message::Ping(Vec::new().into())
+                }
+            };
+            if !matches!(timeout(PATIENCE, self.socket.send(outgoing)).await, Ok(Ok(()))) {
+                return why;
+            }
+        }
+        self.hang_up().await;
+        why
+    }
+}
+
+fn frame_in(message: &Message) -> Option<Result<DeviceFrame, ProtocolError>> {
+    match message {
+        Message::Text(text) => Some(DeviceFrame::parse(text)),
+        Message::Binary(_) => Some(Err(ProtocolError::new(ErrorCode::BadFrame, "frames must be text, not binary"))),
+        _ => None,
+    }
+}

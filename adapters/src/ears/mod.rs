@@ -1,0 +1,74 @@
+//! Turning what a robot's microphone sends into the sentences that people said.
+
+mod sentences;
+
+use std::time::Duration;
+
+use reqwest::multipart::{Form, Part};
+use serde_json::Value;
+use stackchan_protocol::{Language, limits, shorten};
+
+pub(crate) use self::sentences::{Cue, Sentences};
+use crate::{Endpoint, http, sound::Sound};
+
+const PATIENCE: Duration = Duration::from_secs(10);
+const ANSWER_BYTES: usize = 256 * 1024;
+/// What Whisper, which learnt from subtitles, makes of noise.
+const PHANTOMS: [&str; 5] =
+    ["ご視聴ありがとう", "チャンネル登録", "thanks for watching", "thank you for watching", "subtitles by"];
+
+/// An OpenAI-compatible transcription endpoint, such as whisper.cpp's server.
+#[derive(Clone)]
+pub struct Transcriber {
+    pub endpoint: Endpoint,
+    pub model: String,
+    /// Left out, the service guesses.
+    pub language: Option<Language>,
+}
+
+impl Transcriber {
+    /// Sends it a second of silence.
+    pub async fn try_out(&self) -> Result<(), String> {
+        self.transcribe(&Sound { rate: sentences::RATE, samples: vec![0.0; sentences::RATE as usize] }).await.map(drop)
+    }
+
+    /// Empty if it was no speech.
+    pub(crate) async fn transcribe(&self, sound: &Sound) -> Result<String, String> {
+        let file =
+            Part::bytes(sound.to_wav()).file_name("speech.wav").mime_str("audio/wav").expect("it is a media type");
+        let form = Form::new().text("model", self.model.clone()).text("response_format", "json").part("file", file);
+        let form =
+            self.language.into_iter().fold(form, |form, language| form.text("language", language.pick("ja", "en")));
+        let request = self.endpoint.openai("/audio/transcriptions").multipart(form).timeout(PATIENCE);
+        let answer: Value = serde_json::from_slice(&http::fetch(request, ANSWER_BYTES).await?).unwrap_or_default();
+        answer["text"].as_str().map(words_in).ok_or_else(|| "its answer is not a transcription".to_owned())
+    }
+}
+
+/// Without the remarks in brackets, such as `[BLANK_AUDIO]`, that stand for other sounds.
+fn words_in(text: &str) -> String {
+    let mut depth = 0_usize;
+    let is_spoken = |c: &char| {
+        depth += usize::from("[(（【".contains(*c));
+        let is_outside = depth == 0;
+        depth = depth.saturating_sub(usize::from("])）】".contains(*c)));
+        is_outside && *c != '♪'
+    };
+    let words = text.chars().filter(is_spoken).collect::<String>().split_whitespace().collect::<Vec<_>>().join(" ");
+    let is_phantom = PHANTOMS.iter().any(|phantom| words.to_lowercase().contains(phantom));
+    if is_phantom { String::new() } else { shorten(&words, limits::HEARD_CHARS).into_owned() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn noise_is_not_taken_for_words() {
+        for noise in [" [BLANK_AUDIO]\n", "(音楽)", "♪♪", "ご視聴ありがとうございました", " Thanks for watching!"]
+        {
+            assert_eq!(words_in(noise), "", "{noise}");
+        }
+        assert_eq!(words_in(" Hello (laughs)\n there.\n"), "Hello there.");
+    }
+}

@@ -1,0 +1,86 @@
+//! Calling the services that the operator has named. An error never quotes what was sent or answered.
+
+use std::{error::Error, time::Duration};
+
+use reqwest::{Method, RequestBuilder, Response, StatusCode, redirect::Policy};
+use url::Url;
+
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
+
+/// A service's address, with the token that it asks for.
+#[derive(Clone)]
+pub struct Endpoint {
+    http: reqwest::Client,
+    url: Url,
+    token: Option<String>,
+}
+
+impl Endpoint {
+    pub fn new(url: Url, token: Option<String>) -> Result<Self, String> {
+        Ok(Self { http: client_for(&url)?, url, token })
+    }
+
+    /// Without its query, which may hold a key.
+    pub fn address(&self) -> &str {
+        &self.url[..url::Position::AfterPath]
+    }
+
+    /// An OpenAI-compatible service may be given by its host, its `/v1`, or the whole route.
+    pub(crate) fn openai(&self, route: &str) -> RequestBuilder {
+        match self.url.path().trim_end_matches('/') {
+            "" => self.request(Method::POST, &format!("/v1{route}"), &[]),
+            path if path.ends_with(route) || path.ends_with("/inference") => self.request(Method::POST, "", &[]),
+            _ => self.request(Method::POST, route, &[]),
+        }
+    }
+
+    pub(crate) fn request(&self, method: Method, route: &str, query: &[(&str, &str)]) -> RequestBuilder {
+        let mut url = self.url.clone();
+        url.set_path(&format!("{}{route}", self.url.path().trim_end_matches('/')));
+        for (key, value) in query {
+            url.query_pairs_mut().append_pair(key, value);
+        }
+        self.token.iter().fold(self.http.request(method, url), RequestBuilder::bearer_auth)
+    }
+}
+
+/// It follows no redirect, which could send the talk or a token to a host that nobody named.
+pub(crate) fn client_for(url: &Url) -> Result<reqwest::Client, String> {
+    let builder = reqwest::Client::builder().connect_timeout(CONNECT_TIMEOUT).redirect(Policy::none());
+    let builder = if url.scheme() == "http" { builder.tls_certs_only([]).no_proxy() } else { builder };
+    builder.build().map_err(|why| why.to_string())
+}
+
+pub(crate) async fn send(request: RequestBuilder) -> Result<Response, String> {
+    let response = request.send().await.map_err(unreachable)?;
+    match (response.status(), response.url().path()) {
+        (status, _) if status.is_success() => Ok(response),
+        (status @ (StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN), _) => {
+            Err(format!("it answered {status}; check the token that token_env names"))
+        }
+        (status, path) => Err(format!("it answered {status} at {path}")),
+    }
+}
+
+pub(crate) async fn fetch(request: RequestBuilder, most_bytes: usize) -> Result<Vec<u8>, String> {
+    read_body(send(request).await?, most_bytes).await
+}
+
+pub(crate) async fn read_body(mut response: Response, most_bytes: usize) -> Result<Vec<u8>, String> {
+    let mut body = Vec::new();
+    while let Some(chunk) = response.chunk().await.map_err(unreachable)? {
+        body.extend_from_slice(&chunk);
+        if body.len() > most_bytes {
+            return Err(format!("its answer has more than {most_bytes} bytes"));
+        }
+    }
+    Ok(body)
+}
+
+pub(crate) fn unreachable(error: reqwest::Error) -> String {
+    if error.is_timeout() {
+        return "it did not answer in time".to_owned();
+    }
+    let cause = std::iter::successors(error.source(), |cause| (*cause).source()).last().map(ToString::to_string);
+    format!("it cannot be reached: {}", cause.unwrap_or_else(|| error.without_url().to_string()))
+}

@@ -1,0 +1,125 @@
+//! A synthesiser on this machine. The text goes to its standard input, and never into a command line.
+
+use std::{
+    env,
+    path::{Path, PathBuf},
+    process::Stdio,
+};
+
+use stackchan_protocol::Language;
+use tokio::{
+    io::{AsyncRead, AsyncReadExt, AsyncWriteExt},
+    process::Command,
+};
+
+use super::{Engine, Voice, WAV_BYTES};
+use crate::sound::Sound;
+
+/// Open JTalk reads one line of 1,024 bytes, and drops the rest.
+const PIECE_BYTES: usize = 600;
+/// Half-tones above its own pitch.
+const OPEN_JTALK_PITCHES: [&str; 8] = ["7", "2", "11", "-2", "4.5", "13", "0", "9"];
+const ESPEAK_VARIANTS: [&str; 8] = ["f3", "m3", "f5", "m1", "f2", "m7", "f4", "m2"];
+const DICTIONARIES: [&str; 3] =
+    ["/var/lib/mecab/dic/open-jtalk/naist-jdic", "/opt/homebrew/opt/open-jtalk/dic", "/usr/local/opt/open-jtalk/dic"];
+const HTS_VOICES: [&str; 3] = [
+    "/usr/share/hts-voice/nitech-jp-atr503-m001/nitech_jp_atr503_m001.htsvoice",
+    "/opt/homebrew/opt/open-jtalk/voice/m100/nitech_jp_atr503_m001.htsvoice",
+    "/usr/local/opt/open-jtalk/voice/m100/nitech_jp_atr503_m001.htsvoice",
+];
+
+pub(super) fn installed() -> impl Iterator<Item = Voice> {
+    let voice = |name: &str, command: &[&str], language, speakers: [&str; 8]| {
+        let engine = Engine::Command(command.iter().map(ToString::to_string).collect());
+        is_on_path(command[0])
+            .then(|| Voice::new(name.to_owned(), engine, language, speakers.map(str::to_owned).into()))
+    };
+    let files = first_file("OPEN_JTALK_DICTIONARY", DICTIONARIES).zip(first_file("OPEN_JTALK_VOICE", HTS_VOICES));
+    let open_jtalk = files.and_then(|(dictionary, hts)| {
+        let command = ["open_jtalk", "-x", &dictionary, "-m", &hts, "-fm", "{speaker}", "-ow", "{output}"];
+        voice("open-jtalk", &command, Some(Language::Ja), OPEN_JTALK_PITCHES)
+    });
+    let espeak = ["espeak-ng", "--stdin", "-b", "1", "-v", "{language}+{speaker}", "-w", "{output}"];
+    open_jtalk.into_iter().chain(voice("espeak-ng", &espeak, None, ESPEAK_VARIANTS))
+}
+
+pub(super) async fn speak(command: &[String], text: &str, speaker: &str) -> Result<Sound, String> {
+    // espeak-ng would take what is in double brackets for phonemes.
+    let text = text.replace(char::is_control, " ").replace(['[', ']'], " ");
+    let mut whole = Sound::default();
+    for piece in pieces(&text) {
+        let sound = run(command, piece, speaker, Language::of(&text)).await?;
+        whole.rate = sound.rate;
+        whole.samples.extend(sound.samples);
+    }
+    Ok(whole)
+}
+
+async fn run(command: &[String], text: &str, speaker: &str, language: Language) -> Result<Sound, String> {
+    let (program, arguments) = command.split_first().ok_or("its command is empty")?;
+    let failed = |why: std::io::Error| format!("{program} cannot be run: {why}");
+    let folder = tempfile::tempdir().map_err(failed)?;
+    let output = folder.path().join("line.wav");
+    let fill = |argument: &String| {
+        let argument = argument.replace("{output}", &output.to_string_lossy());
+        argument.replace("{language}", language.pick("ja", "en")).replace("{speaker}", speaker)
+    };
+    let mut child = Command::new(program);
+    child.args(arguments.iter().map(fill)).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+    let mut child = child.kill_on_drop(true).spawn().map_err(failed)?;
+    // If it ends without reading, its status tells more than this error would.
+    let _ = child.stdin.take().expect("it is piped").write_all(format!("{text}\n").as_bytes()).await;
+    let mut wav = read_bounded(child.stdout.take().expect("it is piped")).await.map_err(failed)?;
+    let status = child.wait().await.map_err(failed)?;
+    if !status.success() {
+        return Err(format!("{program} ended with {status}"));
+    }
+    if let Ok(file) = tokio::fs::File::open(&output).await {
+        wav = read_bounded(file).await.map_err(failed)?;
+    }
+    Sound::from_wav(wav)
+}
+
+async fn read_bounded(source: impl AsyncRead + Unpin) -> std::io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    source.take(WAV_BYTES as u64).read_to_end(&mut bytes).await.map(|_| bytes)
+}
+
+/// Cut after a sentence where there is one, or else after a word.
+fn pieces(mut text: &str) -> Vec<&str> {
+    let mut pieces = Vec::new();
+    while text.len() > PIECE_BYTES {
+        let most = &text[..text.floor_char_boundary(PIECE_BYTES)];
+        let after_last = |marks: &[char]| most.rmatch_indices(marks).next().map(|(at, mark)| at + mark.len());
+        let end =
+            after_last(&['。', '！', '？', '.', '!', '?']).or_else(|| after_last(&['、', ' '])).unwrap_or(most.len());
+        let (piece, rest) = text.split_at(end);
+        pieces.push(piece);
+        text = rest;
+    }
+    pieces.push(text);
+    pieces.retain(|piece| piece.contains(char::is_alphanumeric));
+    pieces
+}
+
+fn is_on_path(program: &str) -> bool {
+    let file = format!("{program}{}", env::consts::EXE_SUFFIX);
+    env::split_paths(&env::var_os("PATH").unwrap_or_default()).any(|folder: PathBuf| folder.join(&file).is_file())
+}
+
+fn first_file(variable: &str, usual: [&str; 3]) -> Option<String> {
+    env::var(variable).ok().into_iter().chain(usual.map(str::to_owned)).find(|path| Path::new(path).exists())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_line_is_cut_between_sentences_and_loses_nothing() {
+        let text = format!("{}{}", "これは長い話です。".repeat(30), "あ".repeat(230));
+        let pieces = pieces(&text);
+        assert_eq!(pieces.concat(), text);
+        assert!(pieces.iter().all(|piece| piece.len() <= PIECE_BYTES) && pieces[0].ends_with('。'));
+    }
+}

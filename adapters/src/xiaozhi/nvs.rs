@@ -1,0 +1,83 @@
+//! The one setting, in an image of a robot's NVS partition, that says which server it asks as it starts.
+
+use std::collections::BTreeMap;
+
+use esp_nvs::{FLASH_SECTOR_SIZE, ItemType, Key, Nvs, error::Error, mem_flash::MemFlash};
+
+const WIFI: Key = Key::from_str("wifi");
+const OTA_URL: Key = Key::from_str("ota_url");
+/// NVS needs three pages, and no partition table gives it more than this.
+const PAGES: std::ops::RangeInclusive<usize> = 3..=64;
+
+/// Every value as text, by namespace and key.
+type Contents = BTreeMap<(String, String), String>;
+
+/// `None` if the robot asks its maker's server.
+pub fn ota_url_in(image: &[u8]) -> Result<Option<String>, String> {
+    match open(image)?.get::<String>(&WIFI, &OTA_URL) {
+        Ok(url) => Ok(Some(url).filter(|url| !url.is_empty())),
+        Err(Error::KeyNotFound | Error::NamespaceNotFound) => Ok(None),
+        Err(why) => Err(unreadable(why)),
+    }
+}
+
+/// The image with that setting changed, or taken out. Also returns how many others it holds, all checked to be as before.
+pub fn with_ota_url(image: &[u8], url: Option<&str>) -> Result<(Vec<u8>, usize), String> {
+    let mut nvs = open(image)?;
+    let others = others_in(&mut nvs).map_err(unreadable)?;
+    let written = match url {
+        Some(url) => nvs.set(&WIFI, &OTA_URL, url),
+        None => nvs.delete(&WIFI, &OTA_URL),
+    };
+    match written {
+        Ok(()) => {}
+        Err(Error::FlashFull) => return Err("the partition has no room for the address".to_owned()),
+        Err(why) => return Err(format!("the address cannot be stored: {why}")),
+    }
+    let changed = nvs.into_inner().into_inner();
+    if others_in(&mut open(&changed)?).as_ref() != Ok(&others) || ota_url_in(&changed)?.as_deref() != url {
+        return Err("the new image does not read back as it should, so it was not kept".to_owned());
+    }
+    Ok((changed, others.len()))
+}
+
+fn open(image: &[u8]) -> Result<Nvs<MemFlash>, String> {
+    if !image.len().is_multiple_of(FLASH_SECTOR_SIZE) || !PAGES.contains(&(image.len() / FLASH_SECTOR_SIZE)) {
+        return Err(format!("it has {} bytes, and a factory robot's NVS partition has 16384", image.len()));
+    }
+    let mut nvs = Nvs::new(0, image.len(), MemFlash::from_bytes(image.to_vec())).map_err(unreadable)?;
+    if nvs.namespaces().next().is_none() || nvs.statistics().map_err(unreadable)?.pages.corrupted > 0 {
+        return Err("it is empty, encrypted or damaged, or was read from another offset than NVS has".to_owned());
+    }
+    Ok(nvs)
+}
+
+fn others_in(nvs: &mut Nvs<MemFlash>) -> Result<Contents, Error> {
+    let entries: Vec<_> = nvs.typed_entries().collect::<Result<_, _>>()?;
+    let others = entries.into_iter().filter(|(space, key, _)| (*space, *key) != (WIFI, OTA_URL));
+    let read = |(space, key, kind): (Key, Key, ItemType)| {
+        macro_rules! value {
+            ($type:ty) => {
+                format!("{kind:?} {:?}", nvs.get::<$type>(&space, &key)?)
+            };
+        }
+        let value = match kind {
+            ItemType::U8 => value!(u8),
+            ItemType::I8 => value!(i8),
+            ItemType::U16 => value!(u16),
+            ItemType::I16 => value!(i16),
+            ItemType::U32 => value!(u32),
+            ItemType::I32 => value!(i32),
+            ItemType::U64 => value!(u64),
+            ItemType::I64 => value!(i64),
+            ItemType::Sized => value!(String),
+            _ => value!(Vec<u8>),
+        };
+        Ok(((format!("{space:?}"), format!("{key:?}")), value))
+    };
+    others.map(read).collect()
+}
+
+fn unreadable(why: Error) -> String {
+    format!("it cannot be read as NVS: {why}")
+}

@@ -1,0 +1,55 @@
+//! A robot's WebSocket, as a pair of queues, so that a write that stalls holds up nothing else.
+
+use std::{net::SocketAddr, sync::Arc, time::Duration};
+
+use axum::{
+    extract::{ConnectInfo, State, WebSocketUpgrade},
+    http::{HeaderMap, StatusCode},
+    response::{IntoResponse, Response},
+};
+use futures_util::{SinkExt, StreamExt};
+use tokio::{
+    sync::{Semaphore, mpsc},
+    time::timeout,
+};
+
+use super::{Identity, MOST_SOCKETS, Venue, session};
+
+/// The most that the firmware sends.
+const MESSAGE_BYTES: usize = 65_535;
+const WRITE_TIMEOUT: Duration = Duration::from_secs(10);
+
+pub(super) async fn upgrade(
+    State((venue, sockets)): State<(Arc<Venue>, Arc<Semaphore>)>,
+    ConnectInfo(address): ConnectInfo<SocketAddr>,
+    headers: HeaderMap,
+    upgrade: WebSocketUpgrade,
+) -> Response {
+    let Some(robot) = Identity::in_headers(&headers) else {
+        return (StatusCode::BAD_REQUEST, "send a MAC address as Device-Id, and a Client-Id\n").into_response();
+    };
+    let Ok(place) = sockets.try_acquire_owned() else {
+        return (StatusCode::SERVICE_UNAVAILABLE, format!("{MOST_SOCKETS} robots are connected already\n"))
+            .into_response();
+    };
+    let upgrade = upgrade.max_message_size(MESSAGE_BYTES).max_frame_size(MESSAGE_BYTES).read_buffer_size(2048);
+    upgrade.write_buffer_size(0).on_upgrade(move |socket| async move {
+        let (mut sink, mut stream) = socket.split();
+        let ((to_robot, mut outgoing), (incoming, from_robot)) = (mpsc::channel(session::QUEUE), mpsc::channel(16));
+        let read = async move {
+            while let Some(Ok(message)) = stream.next().await {
+                incoming.send(message).await.ok()?;
+            }
+            Some(())
+        };
+        let write = async move {
+            while let Some(message) = outgoing.recv().await {
+                timeout(WRITE_TIMEOUT, sink.send(message)).await.ok()?.ok()?;
+            }
+            timeout(WRITE_TIMEOUT, sink.close()).await.ok()?.ok()
+        };
+        let _reading = tokio_util::task::AbortOnDropHandle::new(tokio::spawn(read));
+        tokio::join!(session::run(venue, robot, address.ip(), to_robot, from_robot), write);
+        drop(place);
+    })
+}

@@ -1,0 +1,136 @@
+//! What the operator has settled for a robot. The gateway keeps it; its adapters act on it.
+
+use serde::{Deserialize, Serialize};
+use stackchan_protocol::check_name;
+
+/// As a robot's ghost: none from the gateway. It has its own mind, or is a shell alone.
+pub const OWN_GHOST: &str = "own";
+/// As a robot's ghost: the first that is on offer at the time.
+pub const DEFAULT_GHOST: &str = "default";
+const PERSONA_CHARS: usize = 4000;
+const URL_BYTES: usize = 1024;
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+#[non_exhaustive]
+pub struct RobotSettings {
+    /// In place of the one in its card.
+    pub name: Option<String>,
+    /// One of the [`Offer`], or [`DEFAULT_GHOST`].
+    pub ghost: Option<String>,
+    /// Goes to its ghost and nowhere else.
+    pub persona: Option<String>,
+    /// One of the [`Offer`], and after a colon one of that voice's speakers.
+    pub voice: Option<String>,
+    /// No two robots of a venue share one, so each gets another speaker.
+    pub number: usize,
+    /// Its microphone is transcribed.
+    pub listening: bool,
+    pub position: Option<i16>,
+    /// It turns its head the other way round.
+    pub mirrored: bool,
+    /// `None` for one that dials the gateway.
+    pub way: Option<Way>,
+}
+
+/// How the gateway reaches a robot that does not dial it.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "camelCase")]
+pub enum Way {
+    /// It listens for the device protocol.
+    Websocket {
+        url: String,
+    },
+    AiStackchan2 {
+        url: String,
+    },
+    AiStackchanEx {
+        url: String,
+    },
+    /// It has no body.
+    GhostAlone,
+}
+
+/// What is left out stays as it is. An empty text takes a setting away.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct RobotChange {
+    pub name: Option<String>,
+    pub ghost: Option<String>,
+    pub persona: Option<String>,
+    pub voice: Option<String>,
+    pub listening: Option<bool>,
+    pub position: Option<i16>,
+    pub mirrored: Option<bool>,
+}
+
+/// What the venue can give a robot. The first of each is the default.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct Offer {
+    pub ghosts: Vec<String>,
+    pub voices: Vec<String>,
+    pub transcribes: bool,
+}
+
+impl RobotSettings {
+    pub(crate) fn changed(mut self, change: RobotChange, offer: &Offer) -> Result<Self, String> {
+        let tidy = |text: String| Some(text.trim().to_owned()).filter(|text| !text.is_empty());
+        if let Some(name) = change.name.map(tidy) {
+            name.iter().try_for_each(|name| check_name("a name", name))?;
+            self.name = name;
+        }
+        if let Some(ghost) = change.ghost.map(tidy) {
+            self.ghost = ghost.filter(|ghost| ghost != OWN_GHOST);
+            if let Some(ghost) = self.ghost.as_ref().filter(|g| *g != DEFAULT_GHOST && !offer.ghosts.contains(g)) {
+                return Err(format!(
+                    "there is no ghost {ghost:?}; this venue has: {}, {OWN_GHOST}",
+                    offer.ghosts.join(", ")
+                ));
+            }
+        }
+        if let Some(voice) = change.voice.map(tidy) {
+            voice.iter().try_for_each(|voice| offer.check_voice(voice))?;
+            self.voice = voice;
+        }
+        self.persona = change.persona.map_or(self.persona, tidy);
+        if self.persona.as_ref().is_some_and(|persona| persona.chars().count() > PERSONA_CHARS) {
+            return Err(format!("a persona has at most {PERSONA_CHARS} characters"));
+        }
+        if change.listening == Some(true) && !offer.transcribes {
+            return Err("listening needs a [transcription] service in config.toml".to_owned());
+        }
+        self.listening = change.listening.unwrap_or(self.listening);
+        self.position = change.position.or(self.position);
+        self.mirrored = change.mirrored.unwrap_or(self.mirrored);
+        if self.way == Some(Way::GhostAlone) && self.ghost.is_none() {
+            return Err("one with no body needs a ghost".to_owned());
+        }
+        if self.way.as_ref().and_then(Way::url).is_some_and(|url| url.len() > URL_BYTES) {
+            return Err(format!("an address has at most {URL_BYTES} bytes"));
+        }
+        Ok(self)
+    }
+}
+
+impl Way {
+    pub fn url(&self) -> Option<&str> {
+        match self {
+            Self::Websocket { url } | Self::AiStackchan2 { url } | Self::AiStackchanEx { url } => Some(url),
+            Self::GhostAlone => None,
+        }
+    }
+}
+
+impl Offer {
+    fn check_voice(&self, voice: &str) -> Result<(), String> {
+        check_name("a voice", voice)?;
+        let name = voice.split_once(':').map_or(voice, |(name, _)| name);
+        if self.voices.iter().any(|offered| offered == name) {
+            return Ok(());
+        }
+        let known = if self.voices.is_empty() { "none".to_owned() } else { self.voices.join(", ") };
+        Err(format!("there is no voice {name:?}; this venue has: {known}"))
+    }
+}

@@ -1,0 +1,43 @@
+//! Plays the gateway to one device, and reports each rule of the protocol that the device breaks.
+
+mod frames;
+mod report;
+mod script;
+mod wire;
+
+use std::net::SocketAddr;
+
+use anyhow::{Context, Result};
+use stackchan_gateway::{DEVICE_PATH, reachable_addresses};
+use tokio::net::TcpListener;
+
+use self::{script::Examination, wire::Source};
+use crate::{config, process::say, robots::address};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// Where the device connects
+    #[arg(long, value_name = "ADDR", value_parser = config::parse_address, default_value = "0.0.0.0:8780")]
+    listen: SocketAddr,
+    /// Dial a device that listens, such as ws://192.168.1.20/conversation
+    #[arg(long, value_name = "URL", conflicts_with = "listen")]
+    dial: Option<String>,
+    /// How long each answer may take
+    #[arg(long, value_name = "SECONDS", default_value_t = 15, value_parser = clap::value_parser!(u8).range(1..))]
+    patience: u8,
+}
+
+pub(crate) async fn run(args: Args) -> Result<()> {
+    let source = match args.dial {
+        Some(url) => Source::Dial(address::resolved(address::socket_url(&url)?, true).await),
+        None => {
+            let in_use =
+                || format!("cannot listen on {}; stop the gateway, or choose another with --listen", args.listen);
+            let listener = TcpListener::bind(args.listen).await.with_context(in_use)?;
+            let address = reachable_addresses(listener.local_addr()?)[0];
+            say(format_args!("Point the device at ws://{address}{DEVICE_PATH}. Any join code will do."))?;
+            Source::Listen(listener)
+        }
+    };
+    Examination::run(source, std::time::Duration::from_secs(args.patience.into())).await?.conclude()
+}

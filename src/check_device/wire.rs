@@ -1,0 +1,125 @@
+//! The socket to the device under test.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use futures_util::{SinkExt, StreamExt};
+use serde_json::Value;
+use stackchan_protocol::{DeviceFrame, limits};
+use tokio::{
+    net::{TcpListener, TcpStream},
+    time::{Instant, sleep, timeout, timeout_at},
+};
+use tokio_tungstenite::{
+    MaybeTlsStream, WebSocketStream,
+    tungstenite::{
+        Message,
+        protocol::{CloseFrame, WebSocketConfig, frame::coding::CloseCode},
+    },
+};
+use url::Url;
+
+const HANDSHAKE: Duration = Duration::from_secs(10);
+const REDIAL_AFTER: Duration = Duration::from_secs(1);
+
+pub(super) enum Source {
+    Listen(TcpListener),
+    Dial(Url),
+}
+
+pub(super) struct Wire {
+    socket: WebSocketStream<MaybeTlsStream<TcpStream>>,
+    pub(super) is_open: bool,
+}
+
+pub(super) enum Arrival {
+    Frame(DeviceFrame),
+    Invalid(String),
+    Pong,
+}
+
+impl Source {
+    pub(super) async fn open(&self) -> Result<Wire> {
+        let config = Some(WebSocketConfig::default().max_message_size(Some(4 * limits::FRAME_BYTES)));
+        let socket = match self {
+            Self::Dial(url) => {
+                let dialled =
+                    timeout(HANDSHAKE, tokio_tungstenite::connect_async_with_config(url.as_str(), config, true));
+                dialled
+                    .await
+                    .with_context(|| format!("{url} does not answer"))?
+                    .with_context(|| format!("cannot reach {url}"))?
+                    .0
+            }
+            Self::Listen(listener) => loop {
+                let (stream, from) = listener.accept().await?;
+                stream.set_nodelay(true)?;
+                match timeout(
+                    HANDSHAKE,
+                    tokio_tungstenite::accept_async_with_config(MaybeTlsStream::Plain(stream), config),
+                )
+                .await
+                {
+                    Ok(Ok(socket)) => break socket,
+                    _ => eprintln!("{from} connected, but opened no WebSocket."),
+                }
+            },
+        };
+        Ok(Wire { socket, is_open: true })
+    }
+
+    pub(super) async fn reopen(&self, patience: Duration) -> Option<Wire> {
+        let open = async {
+            loop {
+                match self.open().await {
+                    Ok(wire) => return wire,
+                    Err(_) => sleep(REDIAL_AFTER).await,
+                }
+            }
+        };
+        timeout(patience, open).await.ok()
+    }
+}
+
+impl Wire {
+    pub(super) async fn send(&mut self, frame: &Value) {
+        self.write(Message::text(frame.to_string())).await;
+    }
+
+    pub(super) async fn ping(&mut self) {
+        self.write(Message::Ping(Vec::new().into())).await;
+    }
+
+    /// As a gateway does when it stops.
+    pub(super) async fn go_away(&mut self) {
+        self.write(Message::Close(Some(CloseFrame {
+            code: CloseCode::Away,
+            reason: "the gateway is stopping".into(),
+        })))
+        .await;
+        let _ = timeout(REDIAL_AFTER / 10, self.socket.next()).await;
+        let _ = tokio::io::AsyncWriteExt::shutdown(self.socket.get_mut()).await;
+        self.is_open = false;
+    }
+
+    /// `None` at the deadline, or once the socket has closed.
+    pub(super) async fn receive(&mut self, deadline: Instant) -> Option<Arrival> {
+        while self.is_open {
+            match timeout_at(deadline, self.socket.next()).await.ok()? {
+                Some(Ok(Message::Text(text))) => match DeviceFrame::parse(&text) {
+                    Ok(DeviceFrame::Ping) => self.send(&serde_json::json!({"type": "pong"})).await,
+                    parsed => return Some(parsed.map_or_else(|error| Arrival::Invalid(error.message), Arrival::Frame)),
+                },
+                Some(Ok(Message::Binary(_))) => return Some(Arrival::Invalid("it sent a binary frame".to_owned())),
+                Some(Ok(Message::Pong(_))) => return Some(Arrival::Pong),
+                Some(Ok(Message::Close(_)) | Err(_)) | None => self.is_open = false,
+                Some(Ok(_)) => {}
+            }
+        }
+        None
+    }
+
+    async fn write(&mut self, message: Message) {
+        self.is_open &= matches!(timeout(HANDSHAKE, self.socket.send(message)).await, Ok(Ok(())));
+    }
+}

@@ -1,0 +1,86 @@
+use std::{
+    io::{Read, Write},
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use stackchan_adapters::xiaozhi::{BOOT_PATH, ota_url_in, with_ota_url};
+use url::Host;
+
+use crate::{
+    config::{GATEWAY_PORT, parse_lan_url},
+    process::{printable, say},
+};
+
+/// More than any NVS partition, and less than a whole flash.
+const MOST_BYTES: u64 = 1024 * 1024;
+
+#[derive(clap::Args)]
+#[command(after_help = "Back the partition up first: esptool --chip esp32s3 read-flash 0x9000 0x4000 backup.bin")]
+pub(crate) struct Args {
+    /// The backup, which is never changed
+    image: PathBuf,
+    /// The gateway's address on the LAN, such as 192.168.1.10
+    #[arg(long, value_name = "ADDRESS", group = "change", requires = "out")]
+    set: Option<String>,
+    /// Send the robot back to its maker's server
+    #[arg(long, group = "change", requires = "out")]
+    clear: bool,
+    /// The new image, which must not exist yet
+    #[arg(long, value_name = "FILE", requires = "change")]
+    out: Option<PathBuf>,
+}
+
+pub(crate) fn run(args: Args) -> Result<()> {
+    let url = args.set.as_deref().map(boot_url).transpose()?;
+    let (mut image, name) = (Vec::new(), args.image.display());
+    let read = std::fs::File::open(&args.image).and_then(|file| file.take(MOST_BYTES).read_to_end(&mut image));
+    read.with_context(|| format!("cannot read {name}"))?;
+    let describe = |url: Option<&str>| printable(url.unwrap_or("its maker's server"));
+    let before = ota_url_in(&image).map_err(|why| anyhow!("{name}: {why}"))?;
+    say(format_args!("With {name} the robot asks {}", describe(before.as_deref())))?;
+    let Some(out) = args.out else { return Ok(()) };
+    let (changed, others) = with_ota_url(&image, url.as_deref()).map_err(|why| anyhow!("{name}: {why}"))?;
+    write_new(&out, &changed)?;
+    let write = |file: &Path| format!("esptool --chip esp32s3 write-flash 0x9000 {}", quoted(file));
+    say(format_args!("With {} it asks {}", out.display(), describe(url.as_deref())))?;
+    say(format_args!(
+        "Its {others} other settings are as they were. Both files hold the Wi-Fi password, so keep them to yourself."
+    ))?;
+    say(format_args!("  Write it:      {}", write(&out)))?;
+    say(format_args!("  The way back:  {}", write(&args.image)))
+}
+
+/// A whole URL is taken as it is, so that a robot can also be sent to its owner's own server.
+fn boot_url(address: &str) -> Result<String> {
+    let mut url = parse_lan_url(address)?;
+    let is_reachable = match url.host() {
+        Some(Host::Ipv4(address)) => !address.is_loopback() && !address.is_unspecified(),
+        Some(Host::Domain(name)) => name != "localhost",
+        _ => false,
+    };
+    ensure!(is_reachable, "a robot cannot reach that; give the IPv4 address on the LAN that `serve` prints");
+    if url.path() == "/" {
+        url.set_path(BOOT_PATH);
+        if url.port().is_none() && url.scheme() == "http" && !address.trim_end_matches('/').ends_with(":80") {
+            let _ = url.set_port(Some(GATEWAY_PORT));
+        }
+    }
+    Ok(url.into())
+}
+
+/// Only its owner can read it.
+fn write_new(path: &Path, bytes: &[u8]) -> Result<()> {
+    ensure!(!path.exists(), "{} exists, and may be a backup; choose another name", path.display());
+    let write = || {
+        let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(Path::new(".")))?;
+        file.write_all(bytes)?;
+        file.persist_noclobber(path).map(drop).map_err(|failed| failed.error)
+    };
+    write().with_context(|| format!("cannot write {}", path.display()))
+}
+
+fn quoted(path: &Path) -> String {
+    let path = path.to_string_lossy();
+    shlex::try_quote(&path).unwrap_or_default().into_owned()
+}

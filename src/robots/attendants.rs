@@ -1,0 +1,127 @@
+//! Keeps a task running for each robot's ghost, and for each body that the gateway must reach by itself.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    time::Instant,
+};
+
+use stackchan_adapters::{AiStackchan, AiStackchanKind, Dialled, Endpoint, Ghost};
+use stackchan_gateway::{
+    LocalDoor, Standing,
+    api::{DEFAULT_GHOST, RobotSettings, Way},
+};
+use stackchan_link::Backoff;
+use stackchan_protocol::{AgentId, EndpointKind, StackChanAgentCard};
+use tokio_util::task::AbortOnDropHandle;
+use url::Url;
+
+use super::{LONGEST_WAIT, Services, address, connect};
+
+/// All that a task depends on. When any of it changes, the task is started anew.
+#[derive(PartialEq)]
+enum Duty {
+    Think { ghost: String, persona: Option<String>, has_body: bool },
+    Reach { way: Way, has_own_mind: bool, number: usize },
+}
+
+/// A remote agent thinks for the robots that are `spoken_for`.
+pub(super) async fn keep_up(services: Services, spoken_for: BTreeSet<AgentId>, door: LocalDoor) {
+    let mut robots = door.robots();
+    let mut running = BTreeMap::<AgentId, Vec<(Duty, AbortOnDropHandle<()>)>>::new();
+    loop {
+        let all = robots.borrow_and_update().clone();
+        running.retain(|agent, _| all.contains_key(agent));
+        for (agent, settings) in all {
+            let (duties, tasks) =
+                (duties_for(settings, spoken_for.contains(&agent)), running.entry(agent.clone()).or_default());
+            tasks.retain(|(duty, _)| duties.contains(duty));
+            for duty in duties {
+                if tasks.iter().all(|(in_hand, _)| *in_hand != duty) {
+                    tasks.extend(start(&duty, &agent, &services, &door).map(|task| (duty, task)));
+                }
+            }
+        }
+        if robots.changed().await.is_err() {
+            return;
+        }
+    }
+}
+
+fn duties_for(RobotSettings { ghost, persona, way, number, .. }: RobotSettings, is_spoken_for: bool) -> Vec<Duty> {
+    let has_body = way != Some(Way::GhostAlone);
+    let has_own_mind = ghost.is_none() && matches!(way, Some(Way::AiStackchan2 { .. }));
+    let think = ghost.filter(|_| !is_spoken_for).map(|ghost| Duty::Think { ghost, persona, has_body });
+    think.into_iter().chain(way.filter(|_| has_body).map(|way| Duty::Reach { way, has_own_mind, number })).collect()
+}
+
+fn start(duty: &Duty, agent: &AgentId, services: &Services, door: &LocalDoor) -> Option<AbortOnDropHandle<()>> {
+    let task = match duty {
+        Duty::Think { ghost, persona, has_body } => {
+            let named = services.minds.iter().find(|(name, _)| name == ghost || ghost == DEFAULT_GHOST);
+            if named.is_none() {
+                tracing::warn!("config.toml no longer has {agent}'s ghost {ghost}, so it gets the scripted one");
+            }
+            let (name, mind) = named.or(services.minds.last())?.clone();
+            let mut card = StackChanAgentCard::new(agent.clone(), name);
+            card.endpoint_kind = EndpointKind::CloudProxy;
+            let standing = if *has_body { Standing::GhostOf(agent.clone()) } else { Standing::Own };
+            tokio::spawn(Ghost { card, mind, persona: persona.clone() }.run(connect(door, standing)))
+        }
+        Duty::Reach { way, has_own_mind, number } => {
+            let name = format!("{}{}", services.language.pick("スタックチャン", "Stack-chan "), number + 1);
+            let card = StackChanAgentCard::new(agent.clone(), name);
+            let (way, has_own_mind, uses_mdns, door) = (way.clone(), *has_own_mind, services.uses_mdns, door.clone());
+            tokio::spawn(Body { card, way, has_own_mind, uses_mdns, door }.stay_in_touch())
+        }
+    };
+    Some(AbortOnDropHandle::new(task))
+}
+
+struct Body {
+    card: StackChanAgentCard,
+    way: Way,
+    has_own_mind: bool,
+    uses_mdns: bool,
+    door: LocalDoor,
+}
+
+impl Body {
+    async fn stay_in_touch(self) {
+        let (mut backoff, mut told) = (Backoff::up_to(LONGEST_WAIT), None);
+        loop {
+            let began = Instant::now();
+            let why = self.reach().await.map_or_else(
+                |why| why,
+                |why| {
+                    // One that is turned away at once must not be dialled ever faster.
+                    if began.elapsed() > LONGEST_WAIT {
+                        (backoff, told) = (Backoff::up_to(LONGEST_WAIT), None);
+                    }
+                    why
+                },
+            );
+            if told.replace(why.clone()).as_ref() != Some(&why) {
+                tracing::warn!("waiting for the robot {}: {why}", self.card.agent_id);
+            }
+            backoff.wait().await;
+        }
+    }
+
+    /// Either way it returns why the robot is not there now.
+    async fn reach(&self) -> Result<String, String> {
+        let url =
+            Url::parse(self.way.url().unwrap_or_default()).map_err(|why| format!("its address is unusable: {why}"))?;
+        let url = address::resolved(url, self.uses_mdns).await;
+        let kind = match self.way {
+            Way::AiStackchan2 { .. } => AiStackchanKind::Two,
+            Way::AiStackchanEx { .. } => AiStackchanKind::Ex,
+            _ => {
+                let robot = Dialled::dial(&url).await?;
+                return Ok(robot.run(connect(&self.door, Standing::Added(self.card.agent_id.clone()))).await);
+            }
+        };
+        let robot = AiStackchan { endpoint: Endpoint::new(url, None)?, kind };
+        robot.answers().await?;
+        Ok(robot.run(self.card.clone(), self.has_own_mind, connect(&self.door, Standing::Own)).await)
+    }
+}

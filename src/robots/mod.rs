@@ -1,0 +1,84 @@
+//! Joins the adapters to a gateway: it runs what the configuration names, and what is settled for each robot.
+
+pub(crate) mod a2a;
+pub(crate) mod address;
+mod attendants;
+mod services;
+pub(crate) mod settings;
+
+use std::{
+    net::Ipv4Addr,
+    sync::atomic::{AtomicBool, Ordering},
+    time::Duration,
+};
+
+pub(crate) use services::Services;
+use stackchan_adapters::{Casting, Channel, Mqtt, xiaozhi};
+use stackchan_gateway::{LocalDoor, Service, Standing};
+use stackchan_link::Backoff;
+use tokio::task::JoinSet;
+
+const LONGEST_WAIT: Duration = Duration::from_secs(10);
+
+impl Services {
+    /// Returns the routes to serve, and the tasks, which end when they are dropped.
+    pub(crate) fn start(mut self, door: &LocalDoor, port: u16) -> (axum::Router, JoinSet<()>) {
+        let (routes, mut tasks) = (xiaozhi::routes(self.for_xiaozhi(door, port)), JoinSet::new());
+        let spoken_for = self.remote_agents.iter().filter_map(|ghost| ghost.shell.clone()).collect();
+        for ghost in self.remote_agents.drain(..) {
+            tasks.spawn(ghost.run(door.clone()));
+        }
+        if let Some(mqtt) = self.mqtt.take() {
+            tasks.spawn(stay_with_broker(mqtt, door.clone()));
+        }
+        tasks.spawn(attendants::keep_up(self, spoken_for, door.clone()));
+        (routes, tasks)
+    }
+
+    fn for_xiaozhi(&self, door: &LocalDoor, port: u16) -> xiaozhi::Venue {
+        let (robots, door) = (door.robots(), door.clone());
+        xiaozhi::Venue {
+            voices: self.voices.clone(),
+            transcriber: self.transcriber.clone(),
+            language: self.language,
+            port,
+            connect: Box::new(move |address| connect(&door, Standing::Device(address))),
+            outfit_of: Box::new(move |agent| {
+                let all = robots.borrow();
+                let Some(it) = all.get(agent) else { return xiaozhi::Outfit::default() };
+                let casting = Casting { voice: it.voice.clone(), number: it.number, guest: None };
+                xiaozhi::Outfit { casting, listening: it.listening, mirrored: it.mirrored }
+            }),
+        }
+    }
+}
+
+pub(crate) fn announcements(settings: &settings::Robots) -> Vec<Service> {
+    let properties = vec![("path", xiaozhi::SOCKET_PATH.to_owned()), ("version", "1".to_owned())];
+    Vec::from_iter(settings.announce_to_stackchan_mcp.then_some(Service { kind: xiaozhi::MCP_SERVICE, properties }))
+}
+
+fn connect(door: &LocalDoor, standing: Standing) -> Channel {
+    let (to_gateway, from_gateway) = door.connect(standing);
+    Channel { to_gateway, from_gateway }
+}
+
+async fn stay_with_broker(mqtt: Mqtt, door: LocalDoor) {
+    let (mut backoff, mut told) = (Backoff::up_to(LONGEST_WAIT), None);
+    loop {
+        let was_ready = AtomicBool::new(false);
+        let on_ready = || {
+            tracing::info!("robots can come through {} at {}/CLIENT/up", mqtt.url, mqtt.prefix);
+            was_ready.store(true, Ordering::Relaxed);
+        };
+        // A broker hides its clients' addresses, so they share one allowance of wrong join codes.
+        let why = mqtt.run(|| connect(&door, Standing::Device(Ipv4Addr::UNSPECIFIED.into())), on_ready).await;
+        if was_ready.into_inner() {
+            (backoff, told) = (Backoff::up_to(LONGEST_WAIT), None);
+        }
+        if told.replace(why.clone()).as_ref() != Some(&why) {
+            tracing::warn!("waiting for the MQTT broker at {}: {why}", mqtt.url);
+        }
+        backoff.wait().await;
+    }
+}
