@@ -1,10 +1,18 @@
+// Run from the repository's root, since ESLint looks at nothing above its working folder.
+
 import js from "@eslint/js";
 import globals from "globals";
 
-const inBrowser = ["hydrogen/page.js"];
+const inBrowser = ["tests/clients/hydrogen/page.js", "device-gateway/web/**"];
+// These hand functions to a page.
+const inBoth = ["tests/clients/pages/**"];
 
 export default [
   js.configs.recommended,
   { ignores: inBrowser, languageOptions: { globals: globals.nodeBuiltin } },
-  { files: inBrowser, languageOptions: { globals: globals.browser } },
+  { files: [...inBrowser, ...inBoth], languageOptions: { globals: globals.browser } },
+  {
+    files: ["device-gateway/web/**"],
+    rules: { eqeqeq: ["error", "smart"], "no-var": "error", "prefer-const": "error" },
+  },
 ];
