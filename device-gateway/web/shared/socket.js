@@ -1,0 +1,109 @@
+// A WebSocket of JSON frames that stays connected. The stage's feed and the device protocol both answer `ping`.
+
+const FIRST_RETRY_MS = 1000;
+const LAST_RETRY_MS = 10_000;
+const PING_MS = 10_000;
+// Counted in pings and not by the clock, since a hidden tab's timers may run only once a minute.
+const UNANSWERED_PINGS = 3;
+
+/**
+ * @typedef {object} SocketListener
+ * @property {() => void} onOpen Each time that it connects: the moment to say hello.
+ * @property {(frame: any) => void} onFrame
+ * @property {() => void} onDown A connection was lost or could not be made. Another try follows, unless it is stopped.
+ */
+
+export class SteadySocket {
+  #url;
+  #listener;
+  /** @type {WebSocket | null} */
+  #socket = null;
+  #retryMs = FIRST_RETRY_MS;
+  #retryTimer = 0;
+  #pingTimer = 0;
+  #unanswered = 0;
+  #life = new AbortController();
+
+  /**
+   * @param {string} path Relative to the page.
+   * @param {SocketListener} listener
+   */
+  constructor(path, listener) {
+    this.#url = new URL(path, location.href).href.replace(/^http/, "ws");
+    this.#listener = listener;
+    // A phone that wakes, or finds its network again, should not sit out the back-off.
+    const hurry = () => this.#socket || document.hidden || this.#connect();
+    addEventListener("online", hurry, { signal: this.#life.signal });
+    document.addEventListener("visibilitychange", hurry, { signal: this.#life.signal });
+    this.#connect();
+  }
+
+  /**
+   * Nothing is queued, since what to send again after a break is the protocol's business.
+   * @param {object} frame
+   * @returns {boolean} Whether the socket was open.
+   */
+  send(frame) {
+    if (this.#socket?.readyState !== WebSocket.OPEN) return false;
+    this.#socket.send(JSON.stringify(frame));
+    return true;
+  }
+
+  /** Closes for good. What has been sent still goes out, and the listener hears no more. */
+  stop() {
+    this.#life.abort();
+    this.#release();
+  }
+
+  #connect() {
+    this.#release();
+    const socket = (this.#socket = new WebSocket(this.#url));
+    socket.onopen = () => this.#listener.onOpen();
+    socket.onmessage = ({ data }) => this.#receive(data);
+    socket.onclose = () => this.#retry();
+    this.#unanswered = 0;
+    this.#pingTimer = setInterval(() => this.#ping(), PING_MS);
+  }
+
+  /** @param {unknown} data */
+  #receive(data) {
+    this.#unanswered = 0;
+    const frame = parse(data);
+    if (typeof frame?.type !== "string") return;
+    // A gateway that only ever refuses is not a reason to come back sooner.
+    if (frame.type !== "error") this.#retryMs = FIRST_RETRY_MS;
+    if (frame.type !== "pong") this.#listener.onFrame(frame);
+  }
+
+  #ping() {
+    this.#unanswered += 1;
+    if (this.#unanswered >= UNANSWERED_PINGS || !this.send({ type: "ping" })) this.#retry();
+  }
+
+  #retry() {
+    this.#release();
+    // The jitter keeps a booth's phones from all coming back at once.
+    this.#retryTimer = setTimeout(() => this.#connect(), this.#retryMs * (0.5 + Math.random() / 2));
+    this.#retryMs = Math.min(this.#retryMs * 2, LAST_RETRY_MS);
+    this.#listener.onDown();
+  }
+
+  // Does not wait for `close`, which takes minutes to come on a dead link.
+  #release() {
+    clearTimeout(this.#retryTimer);
+    clearInterval(this.#pingTimer);
+    if (!this.#socket) return;
+    this.#socket.onopen = this.#socket.onmessage = this.#socket.onclose = null;
+    this.#socket.close();
+    this.#socket = null;
+  }
+}
+
+/** @param {unknown} data */
+function parse(data) {
+  try {
+    return JSON.parse(String(data));
+  } catch {
+    return null;
+  }
+}
