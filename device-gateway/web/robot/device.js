@@ -1,0 +1,264 @@
+// One agent's side of the device protocol. It knows nothing of the page, of speech, or of where words come from.
+
+import { SteadySocket } from "../shared/socket.js";
+import { randomHex } from "./identity.js";
+import { load, save } from "./saved.js";
+
+/** @import * as frames from "./frames.js" */
+/** @import { Identity } from "./identity.js" */
+/** @import { Profile } from "./saved.js" */
+
+/** @typedef {{conversationId: string, phase: frames.Phase, summary: frames.Summary, canSpeak: boolean}} Place */
+/** @typedef {frames.TurnFrame & {deadline: number}} Turn `deadline` is by `performance.now`. */
+
+/**
+ * @typedef {object} DeviceListener
+ * @property {() => void} onWelcome
+ * @property {() => void} onChange After every frame, and when the link is lost.
+ * @property {(draft: frames.Draft, refusal: string | null) => void} onAnswer
+ *   `refusal` is a cancel's reason or an error's code, and `null` for an ack.
+ * @property {(code: string) => void} onError For one that answers no event.
+ * @property {(event: frames.HeardEvent) => void} onEvent
+ * @property {(senderId: string, eventId: string) => void} onRedact
+ * @property {(frame: frames.ReactFrame) => void} onReact
+ * @property {(frame: frames.PlayFrame, signal: AbortSignal) => Promise<void>} onPlay Settles when the line is over.
+ */
+
+/** After this long out of sight the socket may be dead, which pings would take half a minute to show. */
+const SLEEP_MS = 15_000;
+
+// A reload is this device's reboot.
+const sessionNonce = randomHex(8);
+let eventsMade = 0;
+
+export class Device {
+  /** @type {"connecting" | "pending" | "online" | "reconnecting"} */
+  link = "connecting";
+  #hello;
+  #listener;
+  #socket;
+  /** @type {Map<string, Place>} */
+  #places = new Map();
+  /** @type {Turn | null} */
+  #turn = null;
+  #unanswered = load("unanswered") ?? [];
+  /** @type {{playId: string, cut: AbortController} | null} */
+  #playing = null;
+  /** @type {string | null} */
+  #lastPlayed = null;
+  #hiddenAt = Infinity;
+  #life = new AbortController();
+
+  /**
+   * @param {Identity} identity
+   * @param {Profile} profile
+   * @param {DeviceListener} listener
+   */
+  constructor({ agentId, secret, joinCode }, { name, kind }, listener) {
+    this.agentId = agentId;
+    const card = { agentId, displayName: name, endpointKind: kind, capabilities: { ghost: true, shell: true } };
+    this.#hello = { type: "hello", protocolVersion: "1.0", sessionNonce, secret, joinCode, card };
+    this.#listener = listener;
+    this.#socket = this.#dial();
+    document.addEventListener("visibilitychange", () => this.#noticeSleep(), { signal: this.#life.signal });
+  }
+
+  /** The conversation that it joined last. */
+  get place() {
+    return [...this.#places.values()].at(-1) ?? null;
+  }
+
+  /** The turn that is still to be answered. */
+  get turn() {
+    const decisionId = this.#turn?.decision.decisionId;
+    return this.#unanswered.some((draft) => draft.decisionId === decisionId) ? null : this.#turn;
+  }
+
+  /** Its line that the gateway has neither released nor refused. */
+  get draft() {
+    return this.#unanswered.find(({ content }) => content) ?? null;
+  }
+
+  /**
+   * Answers the open turn. A line is only a draft: it is spoken if and when `play` comes.
+   * @param {Pick<frames.Draft, "act" | "content" | "emotion" | "targets">} fields
+   */
+  answer(fields) {
+    if (!this.turn) return;
+    const { conversationId, decision } = this.turn;
+    const event = { conversationId, eventId: newEventId(), decisionId: decision.decisionId, ...fields };
+    this.#keep([...this.#unanswered, event]);
+    this.#send({ type: "event", event });
+  }
+
+  pass() {
+    this.answer({ act: "refuse" });
+  }
+
+  raiseHand() {
+    if (this.place) this.#send({ type: "raiseHand", conversationId: this.place.conversationId });
+  }
+
+  /** Gives up its places, which `stop` alone would keep. */
+  leave() {
+    for (const conversationId of this.#places.keys()) {
+      this.#send({ type: "event", event: { conversationId, eventId: newEventId(), act: "leave" } });
+    }
+    this.stop();
+  }
+
+  stop() {
+    this.#life.abort();
+    this.#socket.stop();
+    this.#playing?.cut.abort();
+  }
+
+  /** @returns {SteadySocket} */
+  #dial() {
+    return new SteadySocket("conversation", {
+      onOpen: () => this.#socket.send(this.#hello),
+      onDown: () => this.#lose(),
+      onFrame: (frame) => {
+        this.#receive(frame);
+        this.#listener.onChange();
+      },
+    });
+  }
+
+  #lose() {
+    this.link = "reconnecting";
+    // If the turn is still open, it comes again.
+    this.#turn = null;
+    this.#listener.onChange();
+  }
+
+  #noticeSleep() {
+    const hasSlept = !document.hidden && Date.now() - this.#hiddenAt > SLEEP_MS;
+    this.#hiddenAt = document.hidden ? Date.now() : Infinity;
+    if (!hasSlept) return;
+    this.#socket.stop();
+    this.#socket = this.#dial();
+    this.#lose();
+  }
+
+  /** @param {object} frame */
+  #send(frame) {
+    if (this.link === "online") this.#socket.send(frame);
+  }
+
+  /** @param {frames.GatewayFrame} frame */
+  #receive(frame) {
+    switch (frame.type) {
+      case "pending":
+        this.link = "pending";
+        return;
+      case "welcome":
+        return this.#resume();
+      case "invite":
+        return this.#send({ type: "join", conversationId: frame.conversationId, seat: frame.seat });
+      case "joined": {
+        const { conversationId, phase, summary, capabilityGrant } = frame;
+        this.#places.delete(conversationId);
+        this.#places.set(conversationId, { conversationId, phase, summary, canSpeak: capabilityGrant.canSpeak });
+        return;
+      }
+      case "summary":
+        return this.#amend(frame.conversationId, { phase: frame.phase, summary: frame.summary });
+      case "grant":
+        return this.#amend(frame.conversationId, { canSpeak: frame.capabilityGrant.canSpeak });
+      case "turn":
+        this.#turn = { ...frame, deadline: performance.now() + frame.timeoutMs };
+        return;
+      case "ack":
+        return this.#settle(frame.eventId, null);
+      case "cancel":
+        return this.#cancel(frame);
+      case "error":
+        return this.#fail(frame);
+      case "play":
+        return this.#play(frame);
+      case "event":
+        return this.#listener.onEvent(frame.event);
+      case "redact":
+        return this.#listener.onRedact(frame.senderId, frame.eventId);
+      case "react":
+        return this.#listener.onReact(frame);
+    }
+  }
+
+  #resume() {
+    this.link = "online";
+    this.#places.clear();
+    for (const event of this.#unanswered) this.#send({ type: "event", event });
+    // It may have gone into a socket that was dead already. The gateway ignores one that it has had.
+    if (this.#lastPlayed) this.#send({ type: "played", playId: this.#lastPlayed });
+    this.#listener.onWelcome();
+  }
+
+  /**
+   * @param {string} conversationId
+   * @param {Partial<Place>} change
+   */
+  #amend(conversationId, change) {
+    const place = this.#places.get(conversationId);
+    if (place) Object.assign(place, change);
+  }
+
+  /** @param {frames.CancelFrame} frame */
+  #cancel({ playId, decisionId, eventId, reason }) {
+    if (playId && playId === this.#playing?.playId) this.#playing.cut.abort(reason);
+    this.#closeTurn(decisionId);
+    if (eventId) this.#settle(eventId, reason);
+  }
+
+  /** @param {frames.ErrorFrame} frame */
+  #fail({ code, conversationId = "", eventId }) {
+    if (["removed", "notJoined", "unknownConversation"].includes(code)) this.#places.delete(conversationId);
+    const draft = this.#unanswered.find((event) => event.eventId === eventId);
+    if (!draft) return this.#listener.onError(code);
+    // An error leaves the turn open, unless it says that there is none. A refused pass is not worth another.
+    const isStillOpen = !draft.act && !["notYourTurn", "notJoined", "removed"].includes(code);
+    this.#settle(draft.eventId, code, isStillOpen);
+  }
+
+  /**
+   * @param {string} eventId
+   * @param {string | null} refusal
+   */
+  #settle(eventId, refusal, isStillOpen = false) {
+    const draft = this.#unanswered.find((event) => event.eventId === eventId);
+    if (!draft) return;
+    this.#keep(this.#unanswered.filter((event) => event !== draft));
+    if (!isStillOpen) this.#closeTurn(draft.decisionId);
+    this.#listener.onAnswer(draft, refusal);
+  }
+
+  /** @param {string | undefined} decisionId */
+  #closeTurn(decisionId) {
+    if (decisionId === this.#turn?.decision.decisionId) this.#turn = null;
+  }
+
+  /** @param {frames.Draft[]} unanswered */
+  #keep(unanswered) {
+    this.#unanswered = unanswered;
+    save("unanswered", unanswered);
+  }
+
+  /** @param {frames.PlayFrame} frame */
+  async #play(frame) {
+    const { playId } = frame;
+    this.#playing?.cut.abort();
+    const playing = (this.#playing = { playId, cut: new AbortController() });
+    try {
+      await this.#listener.onPlay(frame, playing.cut.signal);
+    } finally {
+      if (this.#playing === playing) this.#playing = null;
+      this.#lastPlayed = playId;
+      this.#send({ type: "played", playId });
+    }
+  }
+}
+
+function newEventId() {
+  return `${sessionNonce}-${++eventsMade}`;
+}

@@ -1,0 +1,100 @@
+// Asking a question. It stays on the screen with its answer while the talk goes on below.
+
+import { element } from "../../shared/dom.js";
+import { words } from "../words/current.js";
+import { explain } from "../words/problems.js";
+import { bubble, captionList } from "./caption-list.js";
+import { icon } from "./icons.js";
+import { lineBox } from "./line-box.js";
+import { robotRow } from "./robot-row.js";
+import { languageButton, setText } from "./screen.js";
+
+/** @import { Asking } from "../asking.js" */
+/** @import { Caption } from "../captions.js" */
+
+/**
+ * @param {Asking} asking
+ * @param {() => void} onBack
+ * @returns {import("./screen.js").View}
+ */
+export function askView(asking, onBack) {
+  const text = words().ask;
+  const robots = robotRow(asking);
+  const exchange = exchangeCard(asking);
+  const captions = captionList();
+  const notice = element("p", { class: "notice", role: "alert" });
+  const box = lineBox({
+    label: text.box,
+    action: text.send,
+    onType(typed) {
+      asking.text = typed;
+      update();
+    },
+    onSend: () => asking.ask(),
+  });
+  const suggestions = text.suggestions.map((question) =>
+    element("button", { onclick: () => asking.ask(question) }, question),
+  );
+
+  function update() {
+    const { question, answer } = asking;
+    const addressee = asking.robots.find(({ id }) => id === asking.to);
+    robots.update();
+    exchange.update();
+    captions.update(asking.captions.all.filter((caption) => caption !== question && caption !== answer));
+    box.update({ text: asking.text, canSend: !asking.isSending, label: addressee && text.boxFor(addressee.name) });
+    setText(notice, noticeFor(asking));
+  }
+  asking.onChange = update;
+  update();
+
+  const node = element(
+    "main",
+    { class: "ask" },
+    element(
+      "header",
+      { class: "bar" },
+      element("button", { class: "round", "aria-label": words().back, onclick: onBack }, icon("back")),
+      element("h1", { tabindex: -1 }, text.heading),
+      languageButton(),
+    ),
+    robots.node,
+    exchange.node,
+    captions.node,
+    element("footer", {}, notice, element("div", { class: "suggestions" }, ...suggestions), box.node),
+  );
+  return { node, dispose: robots.dispose };
+}
+
+/** @param {Asking} asking */
+function noticeFor({ link, problem, scene, robots }) {
+  if (link === "unauthorized") return explain("wrongJoinCode");
+  if (problem) return explain(problem);
+  if (link === "reconnecting") return words().states.reconnecting;
+  if (!scene) return null;
+  if (scene.phase === "ended") return explain("ended");
+  if (scene.silenced || scene.phase === "paused") return explain("stopped");
+  return robots.length === 0 ? words().ask.nobody : null;
+}
+
+/** @param {Asking} asking */
+function exchangeCard(asking) {
+  const text = words().ask;
+  const prompt = element("div", { class: "prompt" }, element("h2", {}, text.prompt), element("p", {}, text.pick));
+  const progress = element("p", { class: "progress" });
+  const node = element("section", { class: "exchange", "aria-live": "polite" }, prompt);
+  /** @type {{question: Caption | null, answer: Caption | null}} */
+  let shown = { question: null, answer: null };
+
+  function update() {
+    const { question, answer, scene } = asking;
+    const thinker = asking.robots.find(({ id }) => id === scene?.thinking);
+    setText(progress, thinker ? text.thinking(thinker.name) : text.waiting);
+    if (question !== shown.question) {
+      node.replaceChildren(...(question ? [bubble({ ...question, isOwn: true }, words().you), progress] : [prompt]));
+    }
+    if (answer && answer !== shown.answer) progress.replaceWith(bubble(answer));
+    shown = { question, answer };
+  }
+  return { node, update };
+}

@@ -1,0 +1,45 @@
+// Shows captions, newest at the bottom.
+
+import { element } from "../../shared/dom.js";
+import { colourOf } from "../../shared/face.js";
+import { languageOf } from "../../shared/language.js";
+import { words } from "../words/current.js";
+
+/** @import { Caption } from "../captions.js" */
+
+/**
+ * @param {Caption} caption
+ * @param {string} [name] In place of the speaker's.
+ */
+export function bubble({ speaker, text, isOwn, isNotice }, name = speaker.name) {
+  const node = element(
+    "p",
+    { class: "bubble", "data-own": isOwn, "data-notice": isNotice },
+    !isNotice && element("bdi", { class: "speaker" }, name),
+    element("span", { class: "said", lang: languageOf(text), dir: "auto" }, text),
+  );
+  if (speaker.kind === "agent") node.style.setProperty("--speaker", colourOf(speaker.id));
+  return node;
+}
+
+export function captionList() {
+  const lines = element("div", { class: "lines" });
+  // Its style holds it at the bottom, unless the reader has scrolled up.
+  const node = element("div", { class: "captions", role: "log", tabindex: 0, "aria-label": words().captions }, lines);
+  /** @type {Map<Caption, HTMLElement>} */
+  const bubbles = new Map();
+  return {
+    node,
+    /** @param {Caption[]} captions */
+    update(captions) {
+      for (const [caption, shown] of bubbles) {
+        if (captions.includes(caption)) continue;
+        shown.remove();
+        bubbles.delete(caption);
+      }
+      for (const caption of captions) {
+        if (!bubbles.has(caption)) bubbles.set(caption, lines.appendChild(bubble(caption)));
+      }
+    },
+  };
+}

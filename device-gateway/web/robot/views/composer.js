@@ -1,0 +1,122 @@
+// Where the owner of a typed robot writes, raises a hand and passes.
+
+import { element } from "../../shared/dom.js";
+import { Face } from "../../shared/face.js";
+import { words } from "../words/current.js";
+import { explain } from "../words/problems.js";
+import { icon } from "./icons.js";
+import { lineBox } from "./line-box.js";
+import { setText } from "./screen.js";
+
+/** @import { Emotion } from "../frames.js" */
+/** @import { TypedGhost } from "../ghost/typed.js" */
+
+const COUNTDOWN_STEP_MS = 250;
+const HURRY_SECONDS = 5;
+
+/** @param {TypedGhost} ghost */
+export function composer(ghost) {
+  const text = words().composer;
+  const box = lineBox({
+    label: text.box,
+    action: text.send,
+    onType: (typed) => ghost.type(typed),
+    onSend: () => ghost.send(),
+  });
+  // A button that is about to vanish hands a keyboard's focus to the box. A tap does not, or the keys would pop up.
+  const thenBox = (/** @type {() => void} */ act) => (/** @type {MouseEvent} */ event) => {
+    act();
+    if (event.detail === 0) box.input.focus();
+  };
+  const turn = turnBanner(ghost, thenBox(() => ghost.pass()));
+  const moods = moodPicker(ghost);
+  const hint = element("p", { class: "hint", role: "status" });
+
+  const handLabel = element("span");
+  const hand = element("button", { class: "hand", onclick: () => ghost.raiseHand() }, icon("hand"), handLabel);
+
+  const edit = () => {
+    ghost.takeBack();
+    box.input.focus();
+  };
+  const takeBack = element("button", { class: "quiet", onclick: edit }, text.takeBack);
+  const [when, line] = [element("small"), element("span", { dir: "auto" })];
+  const waiting = element("div", { class: "waiting" }, icon("hand"), element("p", {}, when, line), takeBack);
+
+  function update() {
+    const hasLine = ghost.waiting !== null;
+    turn.update();
+    box.update({ text: ghost.text, canSend: !hasLine });
+    setText(hint, hintFor(ghost));
+    hint.classList.toggle("notice", ghost.setback !== null);
+    setText(handLabel, ghost.isHandUp ? text.handUp : text.raiseHand);
+    hand.setAttribute("aria-pressed", String(ghost.isHandUp));
+    hand.setAttribute("aria-disabled", String(hasLine || ghost.offer !== null));
+    waiting.hidden = !hasLine;
+    takeBack.hidden = ghost.isSent;
+    setText(when, ghost.isSent ? text.sent : text.waiting);
+    setText(line, ghost.waiting);
+  }
+
+  const extras = element("div", { class: "extras" }, moods.node, hand);
+  return {
+    node: element("footer", { class: "composer" }, hint, turn.node, waiting, box.node, extras),
+    update,
+    dispose() {
+      turn.dispose();
+      moods.dispose();
+    },
+  };
+}
+
+/** @param {TypedGhost} ghost */
+function hintFor({ setback, waiting, offer, isDozing }) {
+  const text = words().composer;
+  if (setback) return `${explain(setback)} ${waiting === null ? text.backInBox : text.willRetry}`;
+  if (waiting !== null || offer) return null;
+  return isDozing ? text.dozing : text.hint;
+}
+
+/**
+ * @param {TypedGhost} ghost
+ * @param {(event: MouseEvent) => void} onPass
+ */
+function turnBanner(ghost, onPass) {
+  const text = words().composer;
+  const seconds = element("span", { class: "seconds", role: "timer", "aria-label": text.secondsLeft });
+  const call = element("strong", { role: "alert" });
+  const pass = element("button", { onclick: onPass }, text.pass);
+  const node = element("div", { class: "turn", hidden: true }, seconds, call, pass);
+  let timer = 0;
+
+  function update() {
+    const { offer } = ghost;
+    // Chrome complains of a buzz before the first tap.
+    if (offer && node.hidden && navigator.userActivation?.hasBeenActive) navigator.vibrate?.([80, 60, 80]);
+    node.hidden = !offer;
+    setText(call, offer && text.yourTurn);
+    clearTimeout(timer);
+    if (!offer) return;
+    const leftMs = Math.max(0, offer.endsAt - performance.now());
+    setText(seconds, String(Math.ceil(leftMs / 1000)));
+    seconds.style.setProperty("--left", (leftMs / offer.lengthMs).toFixed(3));
+    node.toggleAttribute("data-hurry", leftMs <= HURRY_SECONDS * 1000);
+    timer = setTimeout(update, COUNTDOWN_STEP_MS);
+  }
+  return { node, update, dispose: () => clearTimeout(timer) };
+}
+
+/** @param {TypedGhost} ghost */
+function moodPicker(ghost) {
+  const text = words().composer;
+  const node = element("div", { class: "moods", role: "radiogroup", "aria-label": text.mood });
+  const faces = /** @type {[Emotion, string][]} */ (Object.entries(text.moods)).map(([emotion, name]) => {
+    const face = new Face({ body: "none" });
+    face.setEmotion(emotion);
+    const radio = { type: "radio", name: "mood", "aria-label": name, checked: emotion === ghost.emotion };
+    const input = element("input", { ...radio, onchange: () => ghost.feel(emotion) });
+    node.append(element("label", { title: name }, face.node, input));
+    return face;
+  });
+  return { node, dispose: () => faces.forEach((face) => face.dispose()) };
+}

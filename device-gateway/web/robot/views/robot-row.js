@@ -1,0 +1,60 @@
+// The robots that a visitor can ask, each a button with its living face.
+
+import { element } from "../../shared/dom.js";
+import { colourOf, Face } from "../../shared/face.js";
+import { words } from "../words/current.js";
+import { setText } from "./screen.js";
+
+/** @import { Asking } from "../asking.js" */
+
+/** @param {Asking} asking */
+export function robotRow(asking) {
+  const node = element("div", { class: "robot-row", role: "group", "aria-label": words().ask.robots });
+  /** @type {Map<string, {face: Face, name: HTMLElement, button: HTMLElement}>} */
+  const seats = new Map();
+  asking.onReact = (id, reaction) => seats.get(id)?.face.react(reaction);
+
+  /** @param {string} id */
+  function addSeat(id) {
+    const face = new Face({ colour: colourOf(id) });
+    const name = element("bdi");
+    const onclick = () => {
+      asking.to = asking.to === id ? null : id;
+      asking.onChange();
+    };
+    const seat = { face, name, button: node.appendChild(element("button", { onclick }, face.node, name)) };
+    seats.set(id, seat);
+    return seat;
+  }
+
+  /** @param {string} id */
+  function removeSeat(id) {
+    seats.get(id)?.face.dispose();
+    seats.get(id)?.button.remove();
+    seats.delete(id);
+  }
+
+  function update() {
+    const { robots, scene, to } = asking;
+    const line = asking.sounding?.line;
+    for (const id of seats.keys()) if (!robots.some((robot) => robot.id === id)) removeSeat(id);
+    for (const { id, name, state } of robots) {
+      const seat = seats.get(id) ?? addSeat(id);
+      setText(seat.name, name);
+      seat.button.setAttribute("aria-pressed", String(id === to));
+      seat.face.setPresence(state === "muted" ? "muted" : "present");
+    }
+    const speakerPlace = [...seats.keys()].indexOf(line?.speaker.id ?? "");
+    [...seats].forEach(([id, { face }], place) => {
+      const isSpeaker = place === speakerPlace;
+      if (isSpeaker !== face.node.hasAttribute("data-talking")) {
+        face.setTalking(isSpeaker);
+        face.setEmotion(isSpeaker ? line?.emotion : null);
+      }
+      face.setThinking(id === scene?.thinking && !isSpeaker);
+      face.look(speakerPlace < 0 ? 0 : Math.sign(speakerPlace - place));
+    });
+  }
+
+  return { node, update, dispose: () => [...seats.keys()].forEach(removeSeat) };
+}

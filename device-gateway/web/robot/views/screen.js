@@ -1,0 +1,42 @@
+// Shows one view at a time. A view keeps no state that matters, so a change of language simply builds it again.
+
+import { element } from "../../shared/dom.js";
+import { language, switchLanguage, words } from "../words/current.js";
+
+/** @typedef {{node: HTMLElement, dispose: () => void}} View */
+
+/** @type {{build: () => View, view: View} | null} */
+let shown = null;
+
+/**
+ * @param {() => View} build
+ * @param {string} [focus] Selects what takes the focus from the view before.
+ */
+export function show(build, focus = "h1") {
+  const before = shown?.view;
+  before?.dispose();
+  before?.node.remove();
+  document.documentElement.lang = language();
+  document.title = words().title;
+  shown = { build, view: build() };
+  document.body.append(shown.view.node);
+  if (before) /** @type {HTMLElement | null} */ (shown.view.node.querySelector(focus))?.focus();
+}
+
+export function languageButton() {
+  const onclick = () => {
+    switchLanguage();
+    if (shown) show(shown.build, ".language");
+  };
+  const lang = language() === "ja" ? "en" : "ja";
+  return element("button", { class: "quiet language", lang, onclick }, words().otherLanguage);
+}
+
+/**
+ * Leaves a text that has not changed alone, or a screen reader would read it out again.
+ * @param {HTMLElement} node
+ * @param {string | null | undefined | false} text
+ */
+export function setText(node, text) {
+  if (node.textContent !== (text || "")) node.textContent = text || "";
+}
