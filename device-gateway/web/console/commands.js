@@ -1,0 +1,43 @@
+// The operator's calls to the gateway. None fails in silence.
+
+import { command, query } from "../shared/api.js";
+import { announce, clearNotices, showRefusal } from "./notices.js";
+import { refresh } from "./refresh.js";
+import { state } from "./state.js";
+
+/** @typedef {{done?: string, timeoutMs?: number}} Options `done` is announced on success. */
+
+/**
+ * Resolves, once the page shows the outcome, to whether it was carried out.
+ * @param {{command: string} & Record<string, unknown>} body
+ * @param {Options} [options]
+ */
+export async function perform(body, { done, ...options } = {}) {
+  clearNotices();
+  try {
+    await command(state.token ?? "", body, options);
+  } catch (error) {
+    showRefusal(error);
+    return false;
+  }
+  if (done) announce(done);
+  await refresh({ thorough: body.command === "setStage" });
+  return true;
+}
+
+/**
+ * @param {{id: string}} conversation
+ * @param {{action: string} & Record<string, unknown>} control
+ * @param {string} [done]
+ */
+export function steer(conversation, control, done) {
+  return perform({ command: "control", conversation: conversation.id, ...control }, { done });
+}
+
+/**
+ * Resolves to `undefined` if it was refused.
+ * @param {{query: string} & Record<string, unknown>} body
+ */
+export function lookUp(body) {
+  return query(state.token ?? "", body).catch(showRefusal);
+}

@@ -1,0 +1,100 @@
+// What stands around the panels. A phone shows one panel at a time, and a wide screen all.
+
+import { chooseLanguage } from "../shared/language.js";
+import { troubles } from "./advice.js";
+import { logo } from "./avatar.js";
+import { icon, note } from "./controls.js";
+import { linkProblems, matrixCards } from "./link.js";
+import { login } from "./login.js";
+import { notices } from "./notices.js";
+import { recordPanel } from "./record.js";
+import { awaitedRequests } from "./requests.js";
+import { robotsPanel } from "./robots.js";
+import { sheet } from "./sheet.js";
+import { consoleCard, stageCards } from "./stage.js";
+import { change, state } from "./state.js";
+import { stopBanner, stopButton } from "./stop.js";
+import { talkPanel } from "./talk.js";
+import { h } from "./view.js";
+import { clock, t, term } from "./words.js";
+
+/** @import {Status} from "./types.js" */
+/** @import {Tab} from "./state.js" */
+
+/** @type {Record<Tab, [string, string]>} */
+const TITLES = {
+  talk: ["Talk", "会話"],
+  record: ["Timeline", "タイムライン"],
+  robots: ["Robots", "ロボット"],
+  venue: ["Venue", "会場"],
+};
+const TABS = /** @type {Tab[]} */ (Object.keys(TITLES));
+
+export function frame() {
+  const { token, status } = state;
+  // The panels are only hidden while the token is asked for, so what was typed in them stays.
+  const isCovered = { hidden: !token, inert: Boolean(state.sheet) };
+  return [
+    token && h("div.stop-bar", {}, stopButton()),
+    masthead(),
+    h("div.banners", {}, token && staleBanner(), stopBanner()),
+    status && h("nav.tabs", { ...isCovered, "aria-label": t("Sections", "セクション") }, tabs(status)),
+    status && h("main.panels", { ...isCovered, "data-stale": Boolean(state.staleness) }, panels(status)),
+    token ? !status && h("main.welcome", {}, note(t("Connecting…", "接続しています…"))) : login(),
+    h("div.overlay", { hidden: !token }, sheet(), notices()),
+  ];
+}
+
+function masthead() {
+  const language = state.language === "ja" ? "en" : "ja";
+  const onclick = () => {
+    chooseLanguage(language);
+    change({ language });
+  };
+  const tone = state.staleness ? "warn" : "good";
+  return h("header.masthead", { inert: Boolean(state.token && state.sheet) },
+    logo(),
+    h("h1", {}, state.status?.venue ?? t("Stack-chan", "スタックチャン"), h("small", {}, t("Console", "コンソール"))),
+    state.token && state.status &&
+      h("span.light", { "data-tone": tone }, state.staleness ? t("No answer", "応答なし") : t("Live", "接続中")),
+    h("button.button", { type: "button", "data-look": "quiet", lang: language, onclick }, t("日本語", "English")));
+}
+
+function staleBanner() {
+  if (!state.staleness) return null;
+  const since = clock(state.freshAt);
+  return h("div.banner.stale", { role: "alert" },
+    h("div.grow", {},
+      h("strong", {}, t("The gateway does not answer. Reconnecting…", "ゲートウェイが応答しません。再接続しています…")),
+      state.status && h("p", {}, t(`This is how things stood at ${since}.`, `表示は ${since} 時点のものです。`)),
+      state.staleness.code !== "unreachable" && h("p", { lang: "en" }, state.staleness.message)));
+}
+
+/** @param {Status} status */
+function tabs(status) {
+  const counts = {
+    talk: awaitedRequests(status).length,
+    record: 0,
+    robots: troubles(status).length + status.devices.filter((device) => device.state === "pending").length,
+    venue: linkProblems(status).length,
+  };
+  return TABS.map((tab) =>
+    h("button", { type: "button", "aria-current": tab === state.tab && "page", onclick: () => change({ tab }) },
+      icon(tab),
+      term(TITLES, tab),
+      counts[tab] > 0 && h("span.badge", {}, String(counts[tab]))));
+}
+
+/** @param {Status} status */
+function panels(status) {
+  const contents = {
+    talk: talkPanel(status),
+    record: recordPanel(status),
+    robots: robotsPanel(status),
+    venue: [stageCards(status), matrixCards(status), consoleCard()],
+  };
+  return TABS.map((tab) => {
+    const attributes = { id: tab, "aria-label": term(TITLES, tab), "data-current": tab === state.tab, tabindex: -1 };
+    return h("section.panel", attributes, contents[tab]);
+  });
+}

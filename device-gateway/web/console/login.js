@@ -1,0 +1,42 @@
+// Asks for the operator's token.
+
+import { remember } from "../shared/memory.js";
+import { logo } from "./avatar.js";
+import { VERBATIM, field, form, submitButton } from "./controls.js";
+import { refresh } from "./refresh.js";
+import { change, state } from "./state.js";
+import { h } from "./view.js";
+import { t } from "./words.js";
+
+/** @param {Record<string, string>} fields */
+function signIn(fields) {
+  // People paste the whole link, or the value with its quotes from gateway.json.
+  const token = fields.token.normalize("NFKC").replace(/^.*#token=/, "").replace(/[\s",]/g, "") || null;
+  remember("token", token);
+  change({ token, isTokenWrong: !token });
+  return refresh({ thorough: true });
+}
+
+export async function signOut() {
+  remember("token", null);
+  location.reload();
+  return true;
+}
+
+export function login() {
+  const input = { name: "token", type: "password", required: true, autofocus: true, ...VERBATIM };
+  return h("main.welcome", { key: "login" },
+    h("div.card", {},
+      logo(),
+      h("h2", {}, t("Run the venue from here", "ここから会場を動かします")),
+      form(signIn,
+        field(t("Operator's token", "オペレーターのトークン"), h("input", input), t(
+          "Open the console link that the gateway printed, or paste the token from gateway.json in its folder.",
+          "ゲートウェイが表示したコンソールのリンクを開くか、gateway.json のトークンを貼り付けてください。",
+        )),
+        state.isTokenWrong && h("p.advice", { role: "alert", "data-tone": "bad" }, t(
+          "The gateway did not accept that token. The stage's key does not open the console.",
+          "このトークンは使えません。ステージのキーではコンソールは開けません。",
+        )),
+        submitButton(t("Open the console", "コンソールを開く")))));
+}

@@ -1,0 +1,33 @@
+// The operator's console.
+
+import { frame } from "./frame.js";
+import { refresh } from "./refresh.js";
+import { cancelSheet } from "./sheet.js";
+import { onChange, state } from "./state.js";
+import { stopVenue } from "./stop.js";
+import { patch } from "./view.js";
+import { dotted, t } from "./words.js";
+
+const root = /** @type {HTMLElement} */ (document.getElementById("console"));
+
+function draw() {
+  const title = dotted(state.status?.venue, t("Stack-chan console", "スタックチャン コンソール"));
+  if (document.title !== title) document.title = title;
+  if (document.documentElement.lang !== state.language) document.documentElement.lang = state.language;
+  patch(root, frame());
+}
+
+addEventListener("keydown", (event) => {
+  // Escape also cancels a conversion on a Japanese keyboard.
+  if (event.key === "Escape" && !event.isComposing) cancelSheet();
+  if (event.altKey && !event.ctrlKey && event.code === "KeyS" && state.token) {
+    event.preventDefault();
+    stopVenue();
+  }
+});
+addEventListener("online", () => refresh());
+document.addEventListener("visibilitychange", () => document.hidden || refresh({ thorough: true }));
+
+onChange(draw);
+draw();
+refresh();

@@ -1,0 +1,91 @@
+// Who spoke when, and every decision with its reason.
+
+import { avatar, colourOf } from "./avatar.js";
+import { button, card, note } from "./controls.js";
+import { entriesOf } from "./entries.js";
+import { refresh } from "./refresh.js";
+import { PAGE, change, chosenConversation, state } from "./state.js";
+import { exportTranscript } from "./transcript.js";
+import { h } from "./view.js";
+import { clock, dotted, names, t } from "./words.js";
+
+/** @import {Entry} from "./entries.js" */
+/** @import {Conversation, Participant, Status} from "./types.js" */
+
+const LONGEST_SPAN_MS = 10 * 60_000;
+const SHORTEST_SPAN_MS = 30_000;
+const DEEPEST = 5 * PAGE;
+
+/** @param {Status} status */
+export function recordPanel(status) {
+  const talk = chosenConversation();
+  if (!talk) return note(t("No conversation yet.", "会話はまだありません。"));
+  const entries = entriesOf(state.records);
+  const action = button(t("Export", "書き出す"), () => exportTranscript(status, talk),
+    { icon: "download", look: "quiet" });
+  return [
+    lanes(talk, entries.filter(({ isSpoken }) => isSpoken)),
+    card(t("Lines and decisions", "発言と判断"), action,
+      h("ol.list.entries", {}, entries.reverse().map(entryItem)),
+      entries.length === 0 && note(t("Nothing has happened yet.", "まだ記録はありません。")),
+      state.records.length >= state.depth && earlier()),
+  ];
+}
+
+function earlier() {
+  if (state.depth >= DEEPEST) {
+    return note(t("Export the transcript for the rest.", "これより前は、書き出してご覧ください。"));
+  }
+  return button(t("Show earlier", "さらに前を表示"), () => {
+    change({ depth: state.depth + PAGE });
+    return refresh({ thorough: true });
+  });
+}
+
+/**
+ * One lane for each speaker, with a mark where each line began. It stands still while nobody speaks.
+ * @param {Conversation} talk
+ * @param {Entry[]} spoken
+ */
+function lanes(talk, spoken) {
+  const last = spoken.at(-1)?.unixMs;
+  if (last === undefined) return null;
+  const lines = spoken.filter(({ unixMs }) => unixMs <= last && last - unixMs <= LONGEST_SPAN_MS);
+  const start = Math.min(...lines.map(({ unixMs }) => unixMs));
+  const span = Math.max(last - start, SHORTEST_SPAN_MS);
+  const speakers = new Map(talk.agents.map(({ participant }) => [participant.id, participant]));
+  for (const { speaker } of lines) if (speaker && !speakers.has(speaker.id)) speakers.set(speaker.id, speaker);
+
+  /** @param {Participant} speaker */
+  function lane(speaker) {
+    const own = lines.filter((line) => line.speaker?.id === speaker.id);
+    return h("li.lane", { key: speaker.id, "--colour": colourOf(speaker) },
+      h("span.who", {}, speaker.name),
+      h("span.track", { "aria-hidden": "true" }, own.map(({ number, unixMs, text }) =>
+        h("i", { key: number, "--at": (unixMs - start) / span, title: `${clock(unixMs)} ${text}` }))),
+      h("span.count", {}, String(own.length), h("span.unseen", {}, t(" lines", "回"))));
+  }
+  return card(t("Who spoke when", "誰がいつ話したか"), note(talk.id),
+    h("ul.lanes", {}, [...speakers.values()].map(lane)),
+    h("div.axis", {}, note(clock(start)), note(clock(start + span))));
+}
+
+/** @param {Entry} entry */
+function entryItem({ number, unixMs, kind, speaker, targets = [], venue, text, reason, remarks }) {
+  const time = h("time", {}, clock(unixMs));
+  const why = reason && h("p.reason", {}, reason);
+  if (!speaker) {
+    return h(`li.entry.${kind}`, { key: number },
+      h("span.dot"),
+      h("div.grow", {}, h("div.byline", {}, h("p.grow", {}, text), time), why));
+  }
+  const to = targets.length > 0 && `→ ${names(targets)}`;
+  return h("li.entry.message", { key: number },
+    avatar(speaker),
+    h("div.grow", {},
+      h("div.byline", {},
+        h("p.grow", {}, h("strong", {}, speaker.name), " ", h("small", {}, dotted(to, venue, remarks))),
+        time),
+      text && h("p.said", {}, text),
+      why));
+}

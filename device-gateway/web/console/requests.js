@@ -1,0 +1,136 @@
+// The open requests, and the moves that the operator may make in them.
+
+import { lookUp, steer } from "./commands.js";
+import { button, card, field, note, pill, submitButton } from "./controls.js";
+import { MOVES_MADE, wordsOf } from "./entries.js";
+import { openSheet, sheetForm } from "./sheet.js";
+import { state } from "./state.js";
+import { h } from "./view.js";
+import { dotted, duration, t, term } from "./words.js";
+
+/** @import {Conversation, OpenRequest, Status} from "./types.js" */
+/** @import {Glossary} from "./words.js" */
+
+const OPERATOR = "@operator";
+const MOST_SHOWN = 30;
+const NEEDS_A_REASON = ["reject", "revert"];
+
+/** @type {Glossary} */
+const STATES = {
+  pending: ["Pending", "返事待ち"],
+  approved: ["Approved", "承認済み"],
+  rejected: ["Rejected", "却下"],
+  running: ["Running", "実行中"],
+  reverted: ["Sent back", "差し戻し"],
+};
+
+/** @type {Glossary} */
+const MOVES = {
+  approve: ["Approve", "承認"],
+  reject: ["Reject", "却下"],
+  start: ["Begin", "着手"],
+  complete: ["Complete", "完了"],
+  fail: ["Report failure", "失敗を報告"],
+  revert: ["Send back", "差し戻す"],
+  resubmit: ["Resubmit", "再提出"],
+  withdraw: ["Withdraw", "取り下げ"],
+};
+
+/**
+ * @param {Conversation} talk
+ * @param {OpenRequest} request
+ */
+function needsOperator(talk, { waitsFor }) {
+  return canMove(talk) && (!waitsFor || waitsFor.id === OPERATOR);
+}
+
+/** @param {Conversation} talk */
+function canMove(talk) {
+  return talk.hosting === "home" && talk.phase !== "ended";
+}
+
+/** @param {Status} status */
+export function awaitedRequests({ conversations }) {
+  return conversations.flatMap((talk) =>
+    (state.requests.get(talk.id) ?? []).filter((it) => needsOperator(talk, it)).map((request) => ({ talk, request })));
+}
+
+/** @param {Conversation} talk */
+export function requestsCard(talk) {
+  const rank = (/** @type {OpenRequest} */ request) => (needsOperator(talk, request) ? 0 : 1);
+  const requests = [...(state.requests.get(talk.id) ?? [])].sort((a, b) => rank(a) - rank(b));
+  const more = requests.length - MOST_SHOWN;
+  return requests.length > 0 && card(t("Open requests", "進行中の依頼"), pill(String(requests.length)),
+    h("ul.list", {}, requests.slice(0, MOST_SHOWN).map((request) => requestItem(talk, request))),
+    more > 0 && note(t(`And ${more} more.`, `ほか${more}件。`)),
+    talk.hosting !== "home" && note(t("Only the hosting venue can move them.", "操作できるのはホスト会場だけです。")));
+}
+
+/**
+ * @param {Conversation} talk
+ * @param {OpenRequest} request
+ */
+function requestItem(talk, request) {
+  const { id, from, to, kind, tool, events: [opening] } = request;
+  const isMine = needsOperator(talk, request);
+  const moves = Object.keys(MOVES).filter((move) =>
+    move === "withdraw" ? canMove(talk) : isMine && request.nextMoves.includes(move));
+  return h("li.request", { key: id },
+    h("div.row", {},
+      h("strong.grow", {}, `${from.name} → ${to.name}`),
+      pill(term(STATES, request.state), isMine ? "warn" : "plain")),
+    opening && h("p.quote", {}, wordsOf(opening)),
+    note(dotted(id, kind, tool, opening?.private && t("private", "非公開"), waiting(request), due(request))),
+    h("div.chips", {},
+      moves.map((move) => button(term(MOVES, move), () => makeMove(talk, request, move), {
+        look: move === "approve" ? "primary" : move === "withdraw" ? "quiet" : undefined,
+        label: `${term(MOVES, move)} ${id}`,
+      })),
+      request.moves.length > 1 && button(t("History", "経過"), () => showHistory(talk, id), { look: "quiet" })));
+}
+
+/** @param {OpenRequest} request */
+function waiting({ waitsFor: who, isAway }) {
+  if (!who) return t("needs a person's yes", "人の承認が必要");
+  if (isAway) return t(`waits for ${who.name}, who is away`, `${who.name}（不在）待ち`);
+  return t(`waits for ${who.name}`, `${who.name}待ち`);
+}
+
+/** @param {OpenRequest} request */
+function due({ dueInMs }) {
+  if (dueInMs === null) return null;
+  const long = duration(Math.abs(dueInMs));
+  return dueInMs < 0 ? t(`overdue by ${long}`, `期限を${long}超過`) : t(`due in ${long}`, `期限まで${long}`);
+}
+
+/**
+ * @param {Conversation} talk
+ * @param {OpenRequest} request
+ * @param {string} move
+ */
+function makeMove(talk, { id, events: [opening] }, move) {
+  const required = NEEDS_A_REASON.includes(move);
+  openSheet(`${term(MOVES, move)} ${id}`, () =>
+    sheetForm(({ text }) => steer(talk, { action: "moveRequest", request: id, move, text }),
+      opening && h("p.quote", {}, wordsOf(opening)),
+      field(required ? t("Reason", "理由") : t("Note (optional)", "ひとこと（任意）"),
+        h("input", { name: "text", required })),
+      submitButton(term(MOVES, move), required || move === "withdraw" ? "danger" : "primary")));
+}
+
+/**
+ * @param {Conversation} talk
+ * @param {string} id
+ */
+async function showHistory(talk, id) {
+  /** @type {OpenRequest | undefined} */
+  const traced = (await lookUp({ query: "trace", conversation: talk.id, request: id }))?.[0];
+  if (!traced) return;
+  openSheet(t(`History of ${id}`, `${id} の経過`), () =>
+    h("ol.list", {}, traced.moves.map(({ by, move, counts }, index) => {
+      const event = traced.events[index];
+      return h("li", {},
+        h("strong", {}, dotted(by.name, term(MOVES_MADE, move), !counts && t("void", "無効"))),
+        event && h("p", {}, wordsOf(event)));
+    })));
+}

@@ -1,0 +1,71 @@
+// A form or a question on top of the panels. It is no modal <dialog>, since that would disable the stop button.
+
+import { button, form, iconButton, submitButton } from "./controls.js";
+import { clearNotices } from "./notices.js";
+import { change, state } from "./state.js";
+import { h } from "./view.js";
+import { t } from "./words.js";
+
+/** @typedef {{title: string, body: () => import("./view.js").View}} Sheet */
+
+/** @type {Element | null} */
+let opener = null;
+
+/**
+ * @param {string} title
+ * @param {Sheet["body"]} body Called again at each refresh.
+ */
+export function openSheet(title, body) {
+  if (state.sheet) change({ sheet: null });
+  else opener = document.activeElement;
+  change({ sheet: { title, body }, notices: [] });
+  focus(document.querySelector(".sheet [data-first]") ?? document.querySelector(".sheet"));
+}
+
+export function closeSheet() {
+  if (!state.sheet) return;
+  change({ sheet: null });
+  focus(opener?.isConnected ? opener : document.querySelector(`#${state.tab}`));
+}
+
+export function cancelSheet() {
+  clearNotices();
+  closeSheet();
+}
+
+/** @param {Element | null} target */
+function focus(target) {
+  if (target instanceof HTMLElement) target.focus();
+}
+
+/**
+ * A form that closes its sheet if `submit` succeeds, and otherwise keeps what was typed.
+ * @param {(fields: Record<string, string>) => Promise<boolean>} submit
+ * @param {...import("./view.js").View} children
+ */
+export function sheetForm(submit, ...children) {
+  return form(async (fields) => {
+    const asking = state.sheet;
+    if ((await submit(fields)) && state.sheet === asking) closeSheet();
+  }, children);
+}
+
+/**
+ * @param {{title: string, consequence: string, verb: string}} words
+ * @param {() => Promise<boolean>} action
+ */
+export function askFirst({ title, consequence, verb }, action) {
+  openSheet(title, () =>
+    sheetForm(action,
+      h("p", {}, consequence),
+      h("div.actions", {}, button(t("Cancel", "キャンセル"), cancelSheet), submitButton(verb, "danger"))));
+}
+
+export function sheet() {
+  return state.sheet && h("div.backdrop", {},
+    h("section.sheet", { role: "dialog", "aria-labelledby": "sheet-title", tabindex: -1 },
+      h("header", {},
+        h("h2.grow", { id: "sheet-title" }, state.sheet.title),
+        iconButton("close", t("Close", "閉じる"), cancelSheet)),
+      h("div.stack.scroller", {}, state.sheet.body())));
+}

@@ -1,0 +1,51 @@
+// Everything that the console shows.
+
+import { preferredLanguage } from "../shared/language.js";
+import { recall, takeSecret } from "../shared/memory.js";
+
+/** @import {Links, LogRecord, OpenRequest, Status} from "./types.js" */
+/** @import {Sheet} from "./sheet.js" */
+/** @typedef {"talk" | "robots" | "record" | "venue"} Tab */
+/** @typedef {{id: number, text: string, detail?: string, isRefusal: boolean}} Notice */
+
+/** The most records that the gateway gives at once. */
+export const PAGE = 200;
+
+export const state = {
+  token: takeSecret("token"),
+  isTokenWrong: false,
+  language: preferredLanguage(),
+  tab: /** @type {Tab} */ ("talk"),
+  status: /** @type {Status | null} */ (null),
+  links: /** @type {Links | null} */ (null),
+  /** When the gateway last answered. */
+  freshAt: 0,
+  /** Why the last refresh failed. */
+  staleness: /** @type {import("../shared/api.js").ApiError | null} */ (null),
+  chosen: recall("conversation"),
+  /** The end of the chosen conversation's record, `depth` records long. */
+  records: /** @type {LogRecord[]} */ ([]),
+  depth: PAGE,
+  /** By conversation. */
+  requests: /** @type {Map<string, OpenRequest[]>} */ (new Map()),
+  stop: /** @type {"idle" | "sending" | "failed"} */ ("idle"),
+  sheet: /** @type {Sheet | null} */ (null),
+  notices: /** @type {Notice[]} */ ([]),
+};
+
+let draw = () => {};
+
+/** @param {() => void} listener */
+export function onChange(listener) {
+  draw = listener;
+}
+
+/** @param {Partial<typeof state>} changes */
+export function change(changes) {
+  Object.assign(state, changes);
+  draw();
+}
+
+export function chosenConversation() {
+  return state.status?.conversations.find(({ id }) => id === state.chosen);
+}

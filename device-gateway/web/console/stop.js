@@ -1,0 +1,70 @@
+// The stop button. It only ever silences, so that a second, nervous tap cannot undo the first.
+
+import { command } from "../shared/api.js";
+import { perform } from "./commands.js";
+import { button, icon } from "./controls.js";
+import { refresh } from "./refresh.js";
+import { change, state } from "./state.js";
+import { h } from "./view.js";
+import { t } from "./words.js";
+
+const TIMEOUT_MS = 2000;
+const RETRY_MS = 500;
+
+let attempt = new AbortController();
+
+/** Keeps trying until the gateway confirms, or the operator gives up. */
+export async function stopVenue() {
+  attempt.abort();
+  const { signal } = (attempt = new AbortController());
+  if (state.stop === "idle") change({ stop: "sending" });
+  while (!signal.aborted) {
+    try {
+      const options = { signal, timeoutMs: TIMEOUT_MS, priority: /** @type {const} */ ("high") };
+      await command(state.token ?? "", { command: "silence", on: true }, options);
+      change({ stop: "idle", status: state.status && { ...state.status, silenced: true } });
+      return refresh();
+    } catch {
+      if (signal.aborted) return;
+      if (state.stop !== "failed") navigator.vibrate?.([300, 100, 300]);
+      change({ stop: "failed" });
+      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+    }
+  }
+}
+
+function giveUpStop() {
+  attempt.abort();
+  change({ stop: "idle" });
+}
+
+function resume() {
+  giveUpStop();
+  return perform({ command: "silence", on: false });
+}
+
+export function stopButton() {
+  const attributes = { type: "button", "aria-keyshortcuts": "Alt+S", "data-state": state.stop, onclick: stopVenue };
+  return h("button.stop", attributes,
+    icon("stop"),
+    state.stop === "sending" ? t("Stopping…", "停止しています…") : t("Stop everything", "すべて止める"),
+    h("kbd", { "aria-hidden": "true" }, "Alt+S"));
+}
+
+export function stopBanner() {
+  if (state.stop === "failed") {
+    return h("div.banner.alarm", { key: "failed", role: "alert" },
+      h("div.grow", {},
+        h("strong", {}, t("The stop did NOT get through!", "停止が届いていません！")),
+        h("p", {}, t(
+          "The robots may still be talking. Still trying. If you cannot wait, switch them off and mute the stage.",
+          "ロボットはまだ話しているかもしれません。送り直しています。急ぐときは電源とステージの音を切ってください。",
+        ))),
+      button(t("Give up", "あきらめる"), giveUpStop));
+  }
+  return state.status?.silenced && h("div.banner.silenced", { key: "silenced", role: "alert" },
+    h("div.grow", {},
+      h("strong", {}, t("The venue is silenced", "会場は停止中です")),
+      h("p", {}, t("Nothing sounds here until you resume.", "再開するまで、音は出ません。"))),
+    button(t("Resume", "再開する"), resume, { icon: "play", look: "primary" }));
+}
