@@ -16,7 +16,7 @@ const TICKS_PER_BREATH_STEP = 8;
 const MOUTHS = ["wide", "half", "wide", "shut", "half", "wide", "half", "shut", "wide", "shut", "half"];
 const GESTURES = {
   nod: ["none", "translateY(5%) scaleY(0.93)", "none", "translateY(4%) scaleY(0.95)", "none"],
-  shake: ["none", "translateX(-4%) rotate(-4deg)", "translateX(4%) rotate(4deg)", "translateX(-3%) rotate(-3deg)", "none"],
+  shake: ["none", "translateX(-6%) rotate(-3deg)", "translateX(6%) rotate(3deg)", "translateX(-4%)", "none"],
 };
 
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
@@ -52,7 +52,7 @@ export class Face {
    *   A body is square. With "none" it is the bare screen, 4:3, as for a phone that is the robot.
    */
   constructor({ colour = COLOURS[0], body = "robot" } = {}) {
-    this.#features = drawFeatures();
+    this.#features = drawFeatures(body === "person");
     this.#head = drawHead(body, this.#features);
     this.node = element("div", { class: "face", "aria-hidden": "true", "data-body": body }, drawBase(body), this.#head);
     this.setColour(colour);
@@ -109,6 +109,7 @@ export class Face {
     if (reaction !== "nod" && reaction !== "shake") return this.setEmotion(reaction);
     if (reducedMotion.matches) return;
     const keyframes = GESTURES[reaction].map((transform) => ({ transform, easing: "ease-in-out" }));
+    for (const earlier of this.#head.getAnimations()) earlier.cancel();
     this.#head.animate(keyframes, { id: reaction, duration: 800, delay: Math.random() * 300 });
   }
 
@@ -156,7 +157,7 @@ function drawBase(body) {
   const shadow = shape("ellipse", { class: "face-shadow", cx: 100, cy: 190, rx: 72, ry: 8 });
   const parts =
     body === "person"
-      ? [path("shoulders", "M46 190q0-42 54-42t54 42z")]
+      ? [path("shoulders", "M48 190q0-48 52-48t52 48z")]
       : [box("neck", 72, 150, 56, 28, 6), box("foot", 46, 172, 48, 18, 8), box("foot", 106, 172, 48, 18, 8)];
   return shape("svg", { viewBox: "0 0 200 200" }, shadow, ...parts);
 }
@@ -173,15 +174,18 @@ function drawHead(body, features) {
 
   const front =
     body === "person"
-      ? [box("case", 24, 18, 152, 144, 70), box("screen", 36, 40, 128, 104, 50)]
+      ? [box("screen", 32, 28, 136, 120, 58), path("fringe", "M28 88C20 4 180 4 172 88Q160 52 122 46Q60 40 28 88z")]
       : [box("case", 24, 22, 152, 140, 24), box("screen", 34, 33, 132, 108, 15), path("buttons", "M76 151.5h48")];
-  const back = body === "person" ? box("back", 26, 18, 148, 142, 70) : box("back", 27, 15, 146, 142, 24);
+  const back = body === "person" ? box("hair", 22, 16, 156, 126, 66) : box("back", 27, 15, 146, 142, 24);
   const thought = group("thought", box("cloud", 140, 0, 58, 30, 15), dot(155, 15, 4), dot(169, 15, 4), dot(183, 15, 4));
   return head("0 0 200 200", back, group("front", ...front, gaze), thought);
 }
 
-// Every expression is drawn once, and face.css shows the one that applies.
-function drawFeatures() {
+/**
+ * Every expression is drawn once, and face.css shows the one that applies.
+ * @param {boolean} isPerson On whom a robot's bar of a mouth looks glum.
+ */
+function drawFeatures(isPerson) {
   return shape(
     "g",
     {},
@@ -197,7 +201,7 @@ function drawFeatures() {
     path("vein", "M139 54q5 0 5-5M149 49q0 5 5 5M154 59q-5 0-5 5M144 64q0-5-5-5"),
     path("snore", "M134 58h7l-7 8h7M145 48h9l-9 10h9"),
     path("query", "M143 54c0-8 12-8 11 0c-1 4-5 3-5 8M149 68v.1"),
-    path("mouth", "M81 108h38"),
+    path("mouth", isPerson ? "M88 109q12 7 24 0" : "M81 108h38"),
     path("mouth-happy", "M82 105q18 12 36 0"),
     path("mouth-sad", "M86 112q14-9 28 0"),
     path("mouth-doubt", "M87 111l26-5"),

@@ -59,7 +59,7 @@ import { SteadySocket } from "./socket.js";
  * @property {Line} line
  * @property {string} playId
  * @property {boolean} voice This tab must voice it, and then send `played`.
- * @property {boolean} gatewaySpeech A `speech` frame with its key comes, or has come.
+ * @property {boolean} gatewaySpeech A `speech` frame with its key follows.
  * @property {number} expectedMs
  * @property {{id: string, reaction: Reaction}[]} reactions
  */

@@ -184,7 +184,8 @@ function attempt(signal, start) {
  * @param {import("./language.js").Language} language
  */
 function voicesFor(language) {
-  const all = (synthesis?.getVoices() ?? []).filter(({ lang, name }) => lang.startsWith(language) && !NOVELTY.test(name));
+  const installed = synthesis?.getVoices() ?? [];
+  const all = installed.filter(({ lang, name }) => lang.startsWith(language) && !NOVELTY.test(name));
   const local = all.filter((voice) => voice.localService);
   return local.length > 0 ? local : all;
 }

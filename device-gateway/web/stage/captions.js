@@ -1,0 +1,131 @@
+// Draws the script: the speech bubble, the line under it, and the same words for screen readers.
+
+import { element } from "../shared/dom.js";
+import { Face } from "../shared/face.js";
+import { centreOf } from "./acting.js";
+import { HOST_COLOUR, PERSON_COLOUR } from "./colours.js";
+import { Pager } from "./pager.js";
+import { quoted, redraw } from "./text.js";
+
+/** @typedef {import("./script.js").Entry} Entry */
+/** @typedef {import("./words.js").Words} Words */
+
+export class Captions {
+  #bubble;
+  #aside;
+  #log;
+  #byline = element("p", { class: "byline" });
+  #pager = new Pager();
+  /** @type {Entry | null} */
+  #shown = null;
+  /** @type {Face | null} */
+  #portrait = null;
+  /** @type {Map<string, HTMLElement>} */
+  #logged = new Map();
+
+  /** @param {{bubble: HTMLElement, aside: HTMLElement, log: HTMLElement}} nodes */
+  constructor({ bubble, aside, log }) {
+    this.#bubble = bubble;
+    this.#aside = aside;
+    this.#log = log;
+    bubble.append(this.#byline, this.#pager.node);
+  }
+
+  /**
+   * @param {import("./script.js").Script} script
+   * @param {import("./cast.js").Cast} cast
+   * @param {Words} words
+   */
+  show({ main, aside, entries, isSounding }, cast, words) {
+    this.#showBubble(main, cast, words);
+    this.#portrait?.setTalking(isSounding);
+    this.#aside.dataset.kind = aside?.line.speaker.kind ?? "";
+    redraw(this.#aside, [aside?.line.key, words.title], () =>
+      aside ? [quoted(nameOf(aside.line.speaker, words), "who"), quoted(aside.line.text)] : [],
+    );
+    this.#announce(entries, words);
+  }
+
+  /**
+   * @param {Entry | null} entry
+   * @param {import("./cast.js").Cast} cast
+   * @param {Words} words
+   */
+  #showBubble(entry, cast, words) {
+    const isNew = entry !== this.#shown;
+    this.#shown = entry;
+    this.#bubble.hidden = !entry;
+    if (isNew || !cast.isCrowded) {
+      this.#portrait?.dispose();
+      this.#portrait = null;
+    }
+    redraw(this.#byline, [entry?.line.key, words.title], () => (entry ? bylineOf(entry.line, words) : []));
+    if (!entry) return this.#pager.show("", 0);
+
+    const { speaker, text, emotion } = entry.line;
+    const actor = cast.actors.get(speaker.id);
+    const colour = actor?.colour ?? (speaker.kind === "host" ? HOST_COLOUR : PERSON_COLOUR);
+    this.#bubble.dataset.kind = speaker.kind;
+    this.#bubble.style.setProperty("--colour", colour);
+    if (cast.isCrowded && actor && !this.#portrait) {
+      this.#portrait = new Face({ colour, body: speaker.kind === "person" ? "person" : "robot" });
+      this.#portrait.setEmotion(emotion);
+      this.#bubble.prepend(this.#portrait.node);
+    }
+    if (isNew) this.#pager.show(quoted(text), entry.readingMs);
+
+    this.#placeByline(actor && !cast.isCrowded ? centreOf(actor.node).x : null);
+  }
+
+  /**
+   * The name tag is the bubble's tail: it stands under the speaker, and points up if it gets that far.
+   * @param {number | null} speakerX
+   */
+  #placeByline(speakerX) {
+    const bubble = this.#bubble.getBoundingClientRect();
+    const margin = this.#byline.offsetHeight / 2;
+    const halfName = (this.#byline.firstElementChild?.clientWidth ?? 0) / 2;
+    const x = (speakerX ?? 0) - bubble.left;
+    const left = Math.max(margin, Math.min(x - halfName, bubble.width - margin - this.#byline.offsetWidth));
+    this.#byline.style.setProperty("left", `${left}px`);
+    this.#byline.style.setProperty("--tail", `${halfName}px`);
+    this.#byline.toggleAttribute("data-tail", speakerX !== null && Math.abs(left + halfName - x) < 2 * margin);
+  }
+
+  /**
+   * Each line is added once, however it moves between the bubble and the line under it.
+   * @param {Entry[]} entries
+   * @param {Words} words
+   */
+  #announce(entries, words) {
+    for (const [key, node] of this.#logged) {
+      if (entries.some(({ line }) => line.key === key)) continue;
+      node.remove();
+      this.#logged.delete(key);
+    }
+    for (const { line } of entries) {
+      if (this.#logged.has(line.key)) continue;
+      const node = element("p", {}, quoted(nameOf(line.speaker, words)), ": ", quoted(line.text));
+      this.#logged.set(line.key, node);
+      this.#log.append(node);
+    }
+  }
+}
+
+/**
+ * @param {import("../shared/feed.js").Speaker} speaker
+ * @param {Words} words
+ */
+function nameOf({ kind, name }, words) {
+  return kind === "host" ? words.systemVoice : name;
+}
+
+/**
+ * @param {import("../shared/feed.js").Line} line
+ * @param {Words} words
+ */
+function bylineOf({ speaker, targets }, words) {
+  const addressees = targets.map((target) => nameOf(target, words)).join(", ");
+  const to = addressees && element("span", { class: "to" }, "→ ", quoted(addressees));
+  return [quoted(nameOf(speaker, words), "who"), to];
+}

@@ -1,0 +1,123 @@
+// The faces, standing in their groups.
+
+import { element } from "../shared/dom.js";
+import { Face } from "../shared/face.js";
+import { Actor } from "./actor.js";
+import { colourFor } from "./colours.js";
+import { arrange } from "./layout.js";
+import { quoted, redraw } from "./text.js";
+
+/** @typedef {import("./roster.js").Group} Group */
+/** @typedef {import("./words.js").Words} Words */
+
+const CROWDED_FACE_REM = 9.5;
+
+export class Cast {
+  /** @type {Map<string, Actor>} */
+  actors = new Map();
+  /** The faces are too small to tell the speaker's expression from afar. */
+  isCrowded = false;
+  #node;
+  #onMove;
+  /** @type {Map<string, {node: HTMLElement, sign: HTMLElement, list: HTMLElement}>} */
+  #platforms = new Map();
+  /** @type {number[]} */
+  #counts = [];
+  /** Keeps an empty stage from looking broken. */
+  #understudy = new Face({ colour: "#ffc94d" });
+
+  /**
+   * @param {HTMLElement} node
+   * @param {() => void} onMove The faces have changed places.
+   */
+  constructor(node, onMove) {
+    this.#node = node;
+    this.#onMove = onMove;
+    this.#understudy.setEmotion("sleepy");
+    node.append(this.#understudy.node);
+    new ResizeObserver(() => this.#arrange()).observe(node);
+  }
+
+  /**
+   * @param {Group[]} groups
+   * @param {Words} words
+   */
+  show(groups, words) {
+    const present = new Set(groups.flatMap(({ members }) => members.map(({ id }) => id)));
+    for (const [id, actor] of this.actors) {
+      if (present.has(id)) continue;
+      actor.dispose();
+      this.actors.delete(id);
+    }
+    this.#platforms = new Map([...this.#platforms].filter(([key]) => groups.some((group) => group.key === key)));
+
+    const platforms = groups.map((group) => this.#platform(group, words));
+    const hasMoved = setChildren(this.#node, groups.length > 0 ? platforms : [this.#understudy.node]);
+    const counts = groups.map(({ members }) => members.length);
+    if (!hasMoved && String(counts) === String(this.#counts)) return;
+    this.#counts = counts;
+    this.#arrange();
+  }
+
+  /**
+   * @param {Group} group
+   * @param {Words} words
+   */
+  #platform({ key, place, venue, members }, words) {
+    let platform = this.#platforms.get(key);
+    if (!platform) {
+      const [sign, list] = [element("h2"), element("ul")];
+      platform = { sign, list, node: element("section", { class: "platform", "data-place": place }, sign, list) };
+      this.#platforms.set(key, platform);
+    }
+    const [title, note] = place === "people" ? [words.people, ""] : [venue ?? words.anotherVenue, words[place]];
+    redraw(platform.sign, [title, note], () => [quoted(title), note && element("small", {}, note)]);
+    setChildren(platform.list, members.map((member) => this.#actor(member, words).node));
+    return platform.node;
+  }
+
+  /**
+   * @param {import("../shared/feed.js").Participant} participant
+   * @param {Words} words
+   */
+  #actor(participant, words) {
+    const taken = () => [...this.actors.values()].map(({ colour }) => colour);
+    const actor = this.actors.get(participant.id) ?? new Actor(participant, colourFor(participant, taken()));
+    this.actors.set(participant.id, actor);
+    actor.update(participant, words);
+    return actor;
+  }
+
+  #arrange() {
+    const rem = parseFloat(getComputedStyle(document.documentElement).fontSize);
+    const room = { width: this.#node.clientWidth - 1, height: this.#node.clientHeight, rem };
+    const { groups, ...sizes } = arrange(this.#counts, room);
+    for (const [name, size] of Object.entries(sizes)) this.#node.style.setProperty(`--${name}`, `${size}px`);
+    this.#node.toggleAttribute("data-nameless", sizes.name === 0);
+    groups.forEach(({ width, columns }, index) => {
+      const { style } = /** @type {HTMLElement} */ (this.#node.children[index]);
+      style.setProperty("--width", `${width}px`);
+      style.setProperty("--columns", String(columns));
+    });
+    this.isCrowded = sizes.face < Math.min(CROWDED_FACE_REM * rem, room.width / 6);
+    this.#onMove();
+  }
+}
+
+/**
+ * Moves no more than it must, since a node that is moved plays its entrance again.
+ * @param {HTMLElement} parent
+ * @param {HTMLElement[]} children
+ * @returns {boolean} Whether anything changed.
+ */
+function setChildren(parent, children) {
+  const old = [...parent.children];
+  if (old.length === children.length && children.every((child, index) => child === old[index])) return false;
+  /** @type {Set<Element>} */
+  const wanted = new Set(children);
+  for (const child of old) if (!wanted.has(child)) child.remove();
+  children.forEach((child, index) => {
+    if (parent.children[index] !== child) parent.insertBefore(child, parent.children[index] ?? null);
+  });
+  return true;
+}
