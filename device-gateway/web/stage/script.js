@@ -35,10 +35,10 @@ export class Script {
     return this.#sounding?.entry ?? this.#entries.filter(({ isNotice }) => !isNotice).at(-1) ?? null;
   }
 
-  /** The line before, or what has come in since: so a person's question shows at once, and stays for its answer. */
+  /** A person's line, so that a question shows at once and stays for its answer; or else the latest of the rest. */
   get aside() {
-    const { main } = this;
-    return this.#entries.filter((entry) => entry !== main).at(-1) ?? null;
+    const others = this.#entries.filter((entry) => entry !== this.main);
+    return others.filter(({ line }) => line.speaker.kind === "person").at(-1) ?? others.at(-1) ?? null;
   }
 
   /**

@@ -45,7 +45,7 @@ const ja = {
   headline: "ロボットも、AIも、あなたも、いっしょにおしゃべり",
   tagline: "ここにいるスタックチャンも、遠くの会場の子も、順番に話します。",
   topic: "話題",
-  systemVoice: "司会",
+  systemVoice: "天の声",
   here: "この会場",
   elsewhere: "Matrixで中継",
   anotherVenue: "ほかの会場",
