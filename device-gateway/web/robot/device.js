@@ -60,7 +60,9 @@ export class Device {
     this.#hello = { type: "hello", protocolVersion: "1.0", sessionNonce, secret, joinCode, card };
     this.#listener = listener;
     this.#socket = this.#dial();
-    document.addEventListener("visibilitychange", () => this.#noticeSleep(), { signal: this.#life.signal });
+    const { signal } = this.#life;
+    document.addEventListener("visibilitychange", () => this.#noticeSleep(), { signal });
+    addEventListener("pagehide", () => this.#fallSilent(), { signal });
   }
 
   /** The conversation that it joined last. */
@@ -108,9 +110,16 @@ export class Device {
   }
 
   stop() {
+    this.#fallSilent();
     this.#life.abort();
     this.#socket.stop();
-    this.#playing?.cut.abort();
+  }
+
+  /** Says so at once. The gateway takes a line to go on through a break in the link, and would wait it out. */
+  #fallSilent() {
+    if (!this.#playing) return;
+    this.#send({ type: "played", playId: this.#playing.playId });
+    this.#playing.cut.abort();
   }
 
   /** @returns {SteadySocket} */
@@ -206,7 +215,7 @@ export class Device {
 
   /** @param {frames.CancelFrame} frame */
   #cancel({ playId, decisionId, eventId, reason }) {
-    if (playId && playId === this.#playing?.playId) this.#playing.cut.abort(reason);
+    if (playId && playId === this.#playing?.playId) this.#playing.cut.abort();
     this.#closeTurn(decisionId);
     if (eventId) this.#settle(eventId, reason);
   }

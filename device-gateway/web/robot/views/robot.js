@@ -28,15 +28,17 @@ export function robotView(robot, onLeave) {
   const state = element("p", { class: "state" });
   const topic = element("p", { class: "topic" });
   const notice = element("p", { class: "notice", role: "status" });
-  const unlock = element("button", { class: "primary unlock", onclick: () => shell.turnOn() }, text.tapForSound);
+  const unlock = element("button", { class: "primary unlock" }, text.tapForSound);
   const toggleSound = () => (shell.sound === "on" ? shell.turnOff() : shell.turnOn());
   const soundIcons = [icon("soundOn"), icon("soundOff")];
   const sound = element("button", { class: "round", "aria-label": text.sound, onclick: toggleSound }, ...soundIcons);
   captions.node.dataset.empty = text.quiet;
+  // Any tap or typing will do for the browser.
+  const unlockInPassing = () => shell.sound === "locked" && shell.turnOn();
 
   const node = element(
     "main",
-    { class: "robot", "data-typed": typing !== null },
+    { class: "robot", "data-typed": typing !== null, onclick: unlockInPassing, oninput: unlockInPassing },
     element(
       "header",
       { class: "bar" },

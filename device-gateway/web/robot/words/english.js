@@ -6,14 +6,14 @@ export const ENGLISH = {
   topic: "Topic",
   you: "You",
   names: ["Mochi", "Pixel", "Biscuit", "Pepper", "Bolt", "Maple", "Noodle", "Ziggy", "Pudding", "Sprocket"].concat(
-    ["Yuzu", "Pebble", "Waffle", "Gizmo", "Clover", "Tofu", "Button", "Comet", "Pickle", "Domino"],
+    ["Yuzu", "Pebble", "Waffle", "Gizmo", "Clover", "Tofu", "Cookie", "Comet", "Pickle", "Domino"],
   ),
 
   welcome: {
     heading: "The robots are talking. Join in!",
     lead: "No app and no account.",
     ask: "Ask the robots",
-    askHint: "Send a question and see them answer.",
+    askHint: "They answer on the spot.",
     become: "Or make this phone a Stack-chan",
     name: "Its name",
     anotherName: "Another name",
@@ -27,7 +27,7 @@ export const ENGLISH = {
 
   ask: {
     heading: "Ask the robots",
-    prompt: "What would you like to know?",
+    prompt: "Ask us anything!",
     pick: "Tap a robot to ask that one.",
     robots: "Who should answer",
     box: "Your question",
