@@ -37,6 +37,11 @@ pub(crate) fn read(path: &Path) -> Result<Charter> {
     parse(&text).map_err(|(line, why)| anyhow!("{}:{line}: {why}", path.display()))
 }
 
+/// For a charter that was typed or pasted.
+pub(crate) fn read_text(text: &str) -> Result<Charter, String> {
+    parse(text.trim_start_matches('\u{feff}')).map_err(|(line, why)| format!("line {line}: {why}"))
+}
+
 /// Hands each edit to the running gateway. A file with a mistake changes nothing.
 pub(crate) async fn watch(folder: &Folder, files: Vec<(PathBuf, Charter)>) -> Infallible {
     let mut files: Vec<_> = files.into_iter().map(|(path, charter)| (path, charter, None, None)).collect();

@@ -4,8 +4,8 @@ use clap::{CommandFactory, Parser, Subcommand};
 use crate::{
     check_device,
     commands::{
-        backup, charter, doctor, explain, follow, init, invite, log, login, mcp, ota_url, requests, robots, seat,
-        serve, status, talk, venue,
+        backup, charter, doctor, explain, follow, init, invite, log, login, mcp, ota_url, pages, requests, robots,
+        seat, serve, status, talk, venue,
     },
     demo,
     process::say,
@@ -50,6 +50,10 @@ pub(crate) enum Command {
     Doctor(doctor::Args),
     /// Show the link, the conversations and who is in them
     Status(status::Args),
+    /// Print the links to the stage and the console
+    Pages(pages::Args),
+    /// Silence the whole venue at once
+    Silence(pages::SilenceArgs),
     /// List, add, approve, rename, test and revoke robots
     Robots(robots::Args),
     /// Show or change which server a factory robot asks, in a backup of its settings
@@ -109,6 +113,8 @@ impl Command {
             Self::Invite(args) => invite::run(args).await,
             Self::Follow(args) => follow::run(args).await,
             Self::Status(args) => status::run(args).await,
+            Self::Pages(args) => pages::run(args).await,
+            Self::Silence(args) => pages::silence(args).await,
             Self::Robots(args) => robots::run(args).await,
             Self::OtaUrl(args) => ota_url::run(args),
             Self::CheckDevice(args) => check_device::run(args).await,

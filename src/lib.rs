@@ -14,6 +14,7 @@ pub mod local_synapse;
 mod matrix_side;
 mod node;
 mod operator_client;
+mod pages;
 mod process;
 mod qr;
 mod record_view;

@@ -12,6 +12,7 @@ use crate::{
     folder::{Folder, create_private_dir, write_private},
     matrix_side::{MatrixSide, Mode},
     operator_client::Contact,
+    pages,
     robots::{self, Services},
 };
 
@@ -42,6 +43,7 @@ impl Node {
             mdns: settings.mdns,
             other_services: robots::announcements(&config.robots),
             offer: services.offer(),
+            pages: pages::with(&services.voices),
             link,
             permissions: config.permissions.clone(),
             retention: settings.retention,

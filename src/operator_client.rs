@@ -4,7 +4,9 @@ use std::{net::SocketAddr, time::Duration};
 
 use anyhow::{Context, Result, anyhow};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
-use stackchan_gateway::api::{ApiError, Command, Page, Query, SeatCommand, SeatReply, TracedRequest, VenueStatus};
+use stackchan_gateway::api::{
+    ApiError, Command, Links, Page, Query, SeatCommand, SeatReply, TracedRequest, VenueStatus,
+};
 use stackchan_protocol::ConversationId;
 use url::Url;
 
@@ -83,6 +85,10 @@ impl OperatorClient {
         self.post("query", &Query::Status).await
     }
 
+    pub(crate) async fn links(&self) -> Result<Links> {
+        self.post("query", &Query::Links).await
+    }
+
     pub(crate) async fn requests(&self, query: &Query) -> Result<Vec<TracedRequest>> {
         self.post("query", query).await
     }
@@ -95,7 +101,8 @@ impl OperatorClient {
         after: u64,
         wait: bool,
     ) -> Result<Page> {
-        self.post("query", &Query::Log { conversation, after, wait_ms: if wait { 25_000 } else { 0 }, seat }).await
+        let wait_ms = if wait { 25_000 } else { 0 };
+        self.post("query", &Query::Log { conversation, after, wait_ms, seat, last: None }).await
     }
 
     pub(crate) async fn seat(&self, command: SeatCommand) -> Result<SeatReply> {

@@ -167,5 +167,7 @@ async fn relay(mut frames: mpsc::Receiver<DeviceFrame>, mut channel: Channel, cl
 fn trusting_this_machine() -> ClientConfig {
     let mut roots = RootCertStore::empty();
     roots.add_parsable_certificates(rustls_native_certs::load_native_certs().certs);
-    ClientConfig::builder().with_root_certificates(roots).with_no_client_auth()
+    let builder = ClientConfig::builder_with_provider(rustls::crypto::aws_lc_rs::default_provider().into());
+    let builder = builder.with_safe_default_protocol_versions().expect("the provider has the default versions");
+    builder.with_root_certificates(roots).with_no_client_auth()
 }

@@ -94,9 +94,7 @@ impl Names {
     pub(crate) fn to_room(&self, id: &ParticipantId) -> ParticipantId {
         match id {
             _ if *id == ParticipantId::host() => room_id(&self.host, None),
-            _ if [ParticipantId::operator(), ParticipantId::bystander()].contains(id) || id.local_agent().is_some() => {
-                room_id(&self.user_of(id), Some(id.as_str()))
-            }
+            _ if id.is_local_person() || id.local_agent().is_some() => room_id(&self.user_of(id), Some(id.as_str())),
             _ => id.clone(),
         }
     }

@@ -30,6 +30,8 @@ pub(crate) enum Silence {
     OnlyAnswers,
     EmptySeats(Vec<String>),
     TooFewAgents,
+    /// The operator has silenced this venue, and too few agents are elsewhere.
+    Hushed,
     NothingToSay,
     /// Bids are being taken for this question.
     Calling(EventKey),

@@ -106,6 +106,18 @@ impl Conversation {
         if self.venues.is_home() { self.steer(control) } else { self.steer_own_venue(&control) }
     }
 
+    pub(crate) fn silence_venue(&mut self, step: &mut Step, on: bool) {
+        self.playout.is_silenced = on;
+        if on {
+            self.playout.drop_waiting();
+            return self.stop_sounding(step, CancelReason::Stopped);
+        }
+        // The turn that it cut short was no fault of its speaker.
+        for member in self.roster.iter_mut().filter(|member| member.is_local()) {
+            (member.record.misses, member.record.retry_at) = (0, 0);
+        }
+    }
+
     fn steer(&mut self, control: Control) -> Result<(), Refusal> {
         match control {
             Control::Start | Control::Reopen => {
@@ -195,7 +207,7 @@ impl Conversation {
         ParticipantRef { id: ParticipantId::operator(), name, kind: ParticipantKind::Person }
     }
 
-    fn member_called(&self, name: &str) -> Result<&Member, Refusal> {
+    pub(crate) fn member_called(&self, name: &str) -> Result<&Member, Refusal> {
         self.roster.find(name).ok_or_else(|| unknown(name))
     }
 }

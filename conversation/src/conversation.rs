@@ -5,7 +5,7 @@ use stackchan_protocol::{
 };
 
 use crate::{
-    Control, Effect, Entry, Input, Millis, Refusal, Shells,
+    Audience, Control, Effect, Entry, Input, Millis, Refusal, Shells,
     bids::Call,
     bystanders::Bystanders,
     chat::Replies,
@@ -35,6 +35,7 @@ pub struct Conversation {
     pub(crate) host: Host,
     pub(crate) floor: Floor,
     pub(crate) playout: Playout,
+    pub(crate) audience: Audience,
     pub(crate) people: People,
     pub(crate) bystanders: Bystanders,
     pub(crate) venues: Venues,
@@ -71,6 +72,7 @@ impl Conversation {
             host: Host::new(),
             floor: Floor::default(),
             playout: Playout::default(),
+            audience: Audience::Absent,
             people: People::default(),
             bystanders: Bystanders::default(),
             venues: Venues::new(setup.charter.is_some(), now),
@@ -119,6 +121,10 @@ impl Conversation {
             Input::Prepared { agent, prepare_id } => self.floor.note_prepared(&agent, &prepare_id),
             Input::Hearing { agent } => self.wait_for_bystander(now, &agent),
             Input::Heard { agent, heard } => self.hear_bystander(&mut step, &agent, &heard),
+            Input::RaiseHand { agent } => self.raise_hand(&agent),
+            Input::Stage { audience } => self.seat_audience(&mut step, audience),
+            Input::StagePlayed { play_id } => self.played_on_stage(&mut step, &play_id),
+            Input::Silence { on } => self.silence_venue(&mut step, on),
             Input::Room { news, age } => self.hear_room(&mut step, news, age),
             Input::Link { up } => self.venues.set_link(up),
             Input::Charter { charter } => self.amend(&mut step, *charter),
@@ -139,7 +145,7 @@ impl Conversation {
     }
 
     /// Applies every rule until none has anything left to do.
-    fn settle(&mut self, mut step: Step) -> Vec<Effect> {
+    pub(crate) fn settle(&mut self, mut step: Step) -> Vec<Effect> {
         loop {
             step.wake_at = None;
             // The host comes before the floor, so that a draft which a decision would cancel is never released first.
@@ -218,6 +224,7 @@ impl Conversation {
                 self.count_contribution(event);
             }
             self.note_bid(step.now, event);
+            self.show_reaction(step, event);
             self.close_turn_ended_by(step.now, event);
             self.obey_agent(step, event);
             self.note_result(step, event);

@@ -202,7 +202,7 @@ impl Conversation {
 
     fn reason_to_fail(&self, step: &mut Step, turn: &LocalTurn) -> Option<CancelReason> {
         let Some(member) = self.roster.agent(&turn.agent) else { return Some(CancelReason::Left) };
-        if self.playout.hushed {
+        if self.playout.is_hushed() {
             return Some(CancelReason::Stopped);
         }
         if self.is_muted(member) || !member.card.capabilities.has_ghost() {

@@ -1,8 +1,8 @@
 //! When the host decides, and what a decision does. `selection` says whom it picks.
 
 use stackchan_protocol::{
-    Act, CancelReason, ConversationEvent, DecisionId, EventKey, HostDecision, ParticipantId, ParticipantRef, Phase,
-    ReasonCode,
+    Act, AgentId, CancelReason, ConversationEvent, DecisionId, EventKey, HostDecision, ParticipantId, ParticipantRef,
+    Phase, ReasonCode,
 };
 
 use crate::{Conversation, Millis, choice::Silence, roster::TurnRecord, step::Step};
@@ -159,6 +159,7 @@ impl Conversation {
         };
         self.cancel_turn(step, reason);
         self.enter_phase(step, &decision);
+        self.show_silence(step, &decision);
         self.recent.note_decision(&decision);
         self.people.pick_up(&decision);
         self.open_call(step.now, &decision);
@@ -169,7 +170,7 @@ impl Conversation {
         for member in self.roster.iter_mut() {
             member.record.turns_waited += 1;
             if member.id == speaker {
-                (member.record.last_turn, member.record.turns_waited) = (turn_number, 0);
+                (member.record.last_turn, member.record.turns_waited, member.record.hand) = (turn_number, 0, None);
             }
         }
         // A line can overtake its own decision on the way here.
@@ -198,6 +199,19 @@ impl Conversation {
             self.host.is_closing = false;
             self.playout.drop_waiting();
             self.people.clear();
+        }
+    }
+
+    pub(crate) fn raise_hand(&mut self, agent: &AgentId) {
+        let number = self.next_number();
+        if !self.venues.hosting() || !self.roster.agent(agent).is_some_and(|member| self.can_take_turn(member)) {
+            return;
+        }
+        if let Some(record) = self.roster.agent_mut(agent).map(|member| &mut member.record) {
+            (record.hand, record.passed, record.retry_at) = (record.hand.or(Some(number)), false, 0);
+        }
+        if self.host.phase == Phase::Resting {
+            self.host.wake();
         }
     }
 

@@ -1,5 +1,7 @@
 use stackchan_protocol::{AgentId, Charter, Draft, FromRoom, Heard, PlayId, StackChanAgentCard};
 
+use crate::Audience;
+
 /// Something that happened to a conversation.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
@@ -42,6 +44,20 @@ pub enum Input {
     Heard {
         agent: AgentId,
         heard: Heard,
+    },
+    /// The agent asks for the next free turn.
+    RaiseHand {
+        agent: AgentId,
+    },
+    Stage {
+        audience: Audience,
+    },
+    StagePlayed {
+        play_id: PlayId,
+    },
+    /// The operator has silenced the whole venue, or lifted that. It is not part of the snapshot.
+    Silence {
+        on: bool,
     },
     /// News from the room, which the caller has not passed on before.
     Room {

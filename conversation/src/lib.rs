@@ -36,6 +36,7 @@ mod shells;
 mod snapshot;
 mod speakable;
 mod speech_time;
+mod stage;
 mod status;
 mod steering;
 mod step;
@@ -43,6 +44,8 @@ mod submit;
 mod topics;
 mod unheard;
 mod venues;
+mod visitors;
+mod voicing;
 mod wording;
 
 pub use control::{Control, Refusal};
@@ -55,8 +58,10 @@ pub use requests::{MoveStatus, Request, RequestStatus};
 pub use shells::Shells;
 pub use snapshot::Snapshot;
 pub use speech_time::speech_time;
-pub use status::{AgentStatus, Hosting, Status};
+pub use stage::{Audience, Caption, Cue};
+pub use status::{AgentStatus, Hosting, OtherVenue, SeatStatus, Status};
 pub use step::{Effect, Entry, Movement};
+pub use visitors::Question;
 
 /// Milliseconds on a clock that only moves forward. Its zero means nothing.
 pub type Millis = u64;

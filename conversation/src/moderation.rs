@@ -4,7 +4,7 @@ use stackchan_protocol::{
     AgentId, CancelReason, ErrorCode, EventKey, GatewayFrame, ParticipantId, ProtocolError, ToRoom,
 };
 
-use crate::{Conversation, Effect, Millis, host::Cause, step::Step, wording};
+use crate::{Conversation, Cue, Effect, Millis, host::Cause, stage::caption_key, step::Step, wording};
 
 /// How long a venue that was asked to host waits for the room to say that it does.
 const HANDOVER_WAIT: Millis = 10_000;
@@ -60,6 +60,7 @@ impl Conversation {
             step.effects.push(Effect::Redact(EventKey { sender: home, event_id: key.event_id.clone() }));
         }
         self.playout.drop_line(key);
+        self.cue(step, || Some(Cue::Retract(caption_key(key))));
         if self.playout.sounding().is_some_and(|line| line.key() == *key) {
             self.stop_sounding(step, CancelReason::Redacted);
         }

@@ -4,10 +4,10 @@ use std::collections::VecDeque;
 
 use stackchan_protocol::{
     AgentId, Cancel, CancelReason, ConversationEvent, EventKey, GatewayFrame, HostDecision, ParticipantId,
-    ParticipantKind, Phase, Play, PlayId, shorten,
+    ParticipantKind, Play, PlayId, shorten,
 };
 
-use crate::{Conversation, Effect, Millis, Shells, roster::Member, speech_time, step::Step};
+use crate::{Audience, Conversation, Cue, Effect, Millis, speech_time, step::Step};
 
 const MOST_WAITING: usize = 2;
 /// A pasted essay is recorded whole, but must not hold the room for minutes.
@@ -24,16 +24,21 @@ pub(crate) struct Playout {
     quiet_until: Millis,
     /// The operator of a follower has silenced this venue, while the talk goes on elsewhere.
     pub(crate) hushed: bool,
+    /// The operator has silenced every conversation of the venue.
+    pub(crate) is_silenced: bool,
 }
 
 /// What has the venue's ear.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 struct Slot {
     /// `None` while it is kept for a ghost that speaks as it answers.
     line: Option<ConversationEvent>,
-    /// `None` for a caption.
+    /// `None` for a caption, and for a line that the stage voices.
     shell: Option<AgentId>,
     play_id: Option<PlayId>,
+    /// What the stage knows the line by, until it has been told of its end.
+    shown_as: Option<PlayId>,
+    is_voiced_by_stage: bool,
     latest_end: Millis,
 }
 
@@ -46,6 +51,14 @@ impl Playout {
 
     pub(crate) fn sounding(&self) -> Option<&ConversationEvent> {
         self.current.as_ref()?.line.as_ref()
+    }
+
+    pub(crate) fn is_hushed(&self) -> bool {
+        self.hushed || self.is_silenced
+    }
+
+    pub(crate) fn is_voiced_by_stage(&self) -> bool {
+        self.current.as_ref().is_some_and(|slot| slot.is_voiced_by_stage)
     }
 
     pub(crate) fn is_idle(&self) -> bool {
@@ -80,12 +93,16 @@ impl Conversation {
         if let Some(agent) = line.sender.id.local_agent().filter(|_| line.unscreened) {
             return self.start(step, line.clone(), Some(agent));
         }
-        // Another venue may not have checked it, and a person can type anything. It stays a caption.
-        if !self.has_voices() || (line.sender.kind != ParticipantKind::Host && self.has_blocked_word(line)) {
+        // Another venue may not have checked it, and a person can type anything. It stays in the record alone.
+        if line.sender.kind != ParticipantKind::Host && self.has_blocked_word(line) {
             return;
         }
         // Everyone here has heard a bystander already.
-        if self.words_to_say(line).is_empty() || line.sender.id == ParticipantId::bystander() {
+        let is_unvoiced = !self.has_voices() || line.sender.id == ParticipantId::bystander();
+        if is_unvoiced || line.sender.kind == ParticipantKind::Person {
+            self.show(step, line);
+        }
+        if is_unvoiced || self.words_to_say(line).is_empty() {
             return;
         }
         if !self.playout.is_idle() && line.sender.id.local_agent().is_none_or(|agent| !self.prepares(&agent)) {
@@ -96,7 +113,8 @@ impl Conversation {
         if waiting.len() > MOST_WAITING {
             // It has gone out as an `event`, so dropping it here leaves it a caption.
             let oldest_of_a_person = waiting.iter().position(|line| line.sender.kind == ParticipantKind::Person);
-            waiting.remove(oldest_of_a_person.unwrap_or(0));
+            let dropped = waiting.remove(oldest_of_a_person.unwrap_or(0));
+            dropped.iter().filter(|_| oldest_of_a_person.is_none()).for_each(|line| self.show(step, line));
         }
     }
 
@@ -110,7 +128,15 @@ impl Conversation {
             if let Some(member) = shell.and_then(|shell| self.roster.agent_mut(shell)) {
                 member.shell_in_doubt = member.online;
             }
-            self.stop_sounding(step, CancelReason::Timeout);
+            if slot.is_voiced_by_stage {
+                self.audience = Audience::Screen;
+                self.cue(step, || Some(Cue::GivenUp));
+            }
+            if slot.play_id.is_some() || slot.is_voiced_by_stage {
+                self.stop_sounding(step, CancelReason::Timeout);
+            } else {
+                self.finish(step);
+            }
             return true;
         }
         let Some(line) = self.playout.waiting.front().filter(|_| step.reached(self.playout.quiet_until)) else {
@@ -140,8 +166,16 @@ impl Conversation {
         }
     }
 
+    pub(crate) fn played_on_stage(&mut self, step: &mut Step, play_id: &PlayId) {
+        let is_current = |slot: &Slot| slot.is_voiced_by_stage && slot.shown_as.as_ref() == Some(play_id);
+        if self.playout.current.as_ref().is_some_and(is_current) {
+            self.finish(step);
+        }
+    }
+
     /// Cuts off whatever has the venue's ear.
     pub(crate) fn stop_sounding(&mut self, step: &mut Step, reason: CancelReason) {
+        self.end_on_stage(step, true);
         if let Some(Slot { shell: Some(shell), play_id: play_id @ Some(_), .. }) = &self.playout.current {
             let (conversation_id, play_id) = (self.id().clone(), play_id.clone());
             let cancel = Cancel { conversation_id, decision_id: None, event_id: None, play_id, reason };
@@ -190,7 +224,7 @@ impl Conversation {
     /// Keeps the silence for a ghost that speaks as it answers.
     pub(crate) fn reserve_playout(&mut self, step: &mut Step, agent: &AgentId, until: Millis) {
         let shell = Some(agent.clone());
-        self.occupy(step, Slot { line: None, shell, play_id: None, latest_end: until });
+        self.occupy(step, Slot { shell, latest_end: until, ..Slot::default() });
     }
 
     /// The `cancel` may come too late to keep it from speaking, so the silence is kept a little longer.
@@ -217,36 +251,18 @@ impl Conversation {
         }
     }
 
-    /// With no shell anywhere, the talk goes at the pace of text.
-    pub(crate) fn has_voices(&self) -> bool {
-        self.roster.iter().any(|member| member.card.capabilities.shell || member.card.capabilities.speaks_as_it_answers)
-    }
-
-    /// The speaker's own shell, or else one that is lent to it: the same one each time, where that can be.
-    pub(crate) fn shell_for(&self, line: &ConversationEvent, shells: &Shells) -> Option<&Member> {
-        let is_paused_for_it = self.host.phase == Phase::Paused && line.sender.kind == ParticipantKind::Person;
-        if self.playout.hushed || is_paused_for_it {
-            return None;
-        }
-        let usable = self.roster.connected().filter(|member| member.card.capabilities.shell && !member.muted);
-        if let Some(own) = usable.clone().find(|member| member.id == line.sender.id) {
-            return Some(own);
-        }
-        let lendable: Vec<_> = usable.filter(|shell| !shell.shell_in_doubt && self.grant_of(shell).can_speak).collect();
-        let elsewhere = self.roster.iter().filter(|member| !member.is_local() || !member.card.capabilities.shell);
-        let place = elsewhere.take_while(|member| member.id != line.sender.id).count();
-        let mut in_order = lendable.iter().copied().cycle().skip(place).take(lendable.len());
-        let usual = in_order.clone().next();
-        in_order.find(|member| !shells.sounding.contains_key(&member.card.agent_id)).or(usual)
-    }
-
     fn start(&mut self, step: &mut Step, line: ConversationEvent, shell: Option<AgentId>) {
         let text = self.text_to_play(&line);
         self.finish(step);
         self.bystanders.note_spoken(&text);
         let length = speech_time(&text);
-        let latest_end = step.now + if shell.is_some() { length } else { length.min(LONGEST_CAPTION) };
-        let mut slot = Slot { line: None, shell, play_id: None, latest_end };
+        let stage_delay = self.stage_delay().filter(|_| shell.is_none() && self.is_for_stage(&line));
+        let expected_ms = if shell.is_some() || stage_delay.is_some() { length } else { length.min(LONGEST_CAPTION) };
+        let mut slot = Slot { shell, latest_end: step.now + expected_ms, ..Slot::default() };
+        if let Some(delay) = stage_delay {
+            slot.is_voiced_by_stage = true;
+            slot.latest_end += length / 2 + PLAY_MARGIN + delay;
+        }
         let member = slot.shell.as_ref().and_then(|shell| self.roster.agent(shell));
         if let Some(card) = member.map(|member| &member.card).filter(|card| card.capabilities.shell) {
             let (agent, delay) = (card.agent_id.clone(), Millis::from(card.capabilities.speech_delay_ms));
@@ -263,6 +279,13 @@ impl Conversation {
             slot.play_id = Some(play_id);
             slot.latest_end += length / 2 + PLAY_MARGIN + delay;
         }
+        if self.audience != Audience::Absent {
+            let play_id = slot.shown_as.insert(PlayId::new(self.setup.boot_mark, self.next_number())).clone();
+            let (is_voiced, reactions) = (slot.is_voiced_by_stage, self.reactions_on_stage(&line));
+            self.cue(step, || {
+                Some(Cue::Begin { line: self.caption(&line)?, play_id, is_voiced, expected_ms, reactions })
+            });
+        }
         self.react_to(step, &line, slot.shell.as_ref());
         self.occupy(step, Slot { line: Some(line), ..slot });
     }
@@ -272,11 +295,22 @@ impl Conversation {
         if let Some(shell) = &slot.shell {
             step.shells.sounding.insert(shell.clone(), self.id().clone());
         }
+        if slot.is_voiced_by_stage {
+            step.shells.on_stage = Some(self.id().clone());
+        }
         self.playout.current = Some(slot);
     }
 
+    fn end_on_stage(&mut self, step: &mut Step, is_cut: bool) {
+        if let Some(play_id) = self.playout.current.as_mut().and_then(|slot| slot.shown_as.take()) {
+            step.effects.push(Effect::Stage(Box::new(Cue::Done { play_id, is_cut })));
+        }
+    }
+
     fn finish(&mut self, step: &mut Step) {
+        self.end_on_stage(step, false);
         let Some(slot) = self.playout.current.take() else { return };
+        step.shells.on_stage.take_if(|_| slot.is_voiced_by_stage);
         self.playout.quiet_until = step.now + self.charter.limits.pause_ms;
         self.bystanders.note_silence(step.now);
         if let Some(shell) = slot.shell {

@@ -1,7 +1,7 @@
 //! What listeners do while another speaks.
 
 use stackchan_protocol::{
-    AgentId, ConversationEvent, GatewayFrame, HostDecision, NonSpeakingReaction, React, Reaction,
+    AgentId, ConversationEvent, GatewayFrame, HostDecision, NonSpeakingReaction, ParticipantId, React, Reaction,
 };
 
 use crate::{Conversation, roster::Member, step::Step};
@@ -32,10 +32,9 @@ impl Conversation {
 
     /// Cues the listeners here as `line` begins to sound, from the shell `voice` if any.
     pub(crate) fn react_to(&self, step: &mut Step, line: &ConversationEvent, voice: Option<&AgentId>) {
-        if self.playout.hushed {
+        if self.playout.is_hushed() {
             return;
         }
-        let planned = self.recent.decision_behind(line).map_or(&[][..], |decision| &decision.non_speaking_reactions);
         let source = voice.and_then(|voice| self.roster.agent(voice));
         let listeners = self.roster.connected().filter(|member| {
             member.card.capabilities.shell
@@ -44,15 +43,28 @@ impl Conversation {
                 && self.grant_of(member).can_perform_own_shell_reactions
         });
         for listener in listeners {
-            let planned = planned.iter().find(|planned| planned.participant.id == listener.id);
             let react = React {
                 conversation_id: self.id().clone(),
-                reaction: planned.map_or(Reaction::Look, |planned| planned.reaction),
+                reaction: self.reaction_of(listener, line),
                 toward: line.sender.clone(),
                 yaw_degrees: source.map_or(0, |source| yaw(listener, source)),
             };
             step.send(&listener.card.agent_id, GatewayFrame::React(react));
         }
+    }
+
+    /// On the stage everyone has a face, with or without a shell.
+    pub(crate) fn reactions_on_stage(&self, line: &ConversationEvent) -> Vec<(ParticipantId, Reaction)> {
+        let listeners = self.roster.iter().filter(|member| member.id != line.sender.id && self.is_reachable(member));
+        let reaction = |member: &Member| {
+            if line.is_for(&member.id) { Reaction::Nod } else { self.reaction_of(member, line) }
+        };
+        listeners.map(|member| (member.id.clone(), reaction(member))).collect()
+    }
+
+    fn reaction_of(&self, listener: &Member, line: &ConversationEvent) -> Reaction {
+        let mut planned = self.recent.decision_behind(line).into_iter().flat_map(|it| &it.non_speaking_reactions);
+        planned.find(|planned| planned.participant.id == listener.id).map_or(Reaction::Look, |planned| planned.reaction)
     }
 }
 

@@ -77,6 +77,8 @@ pub(crate) struct TurnRecord {
     /// Turns in a row that failed or timed out.
     pub(crate) misses: u32,
     pub(crate) retry_at: Millis,
+    /// Orders those who have asked for a turn.
+    pub(crate) hand: Option<u64>,
 }
 
 impl Roster {

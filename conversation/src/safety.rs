@@ -14,15 +14,19 @@ impl Conversation {
     }
 
     pub(crate) fn has_blocked_word(&self, event: &ConversationEvent) -> bool {
-        let mut words = self.charter.safety.blocked.iter().chain(&self.charter.safety.secrets).peekable();
-        if words.peek().is_none() {
+        if self.charter.safety.blocked.is_empty() && self.charter.safety.secrets.is_empty() {
             return false;
         }
         let request = event.request.iter().flat_map(|request| request.kind.iter().chain(&request.tool));
         let mut texts: Vec<_> = event.topic.iter().chain(request).cloned().collect();
         collect_texts(&event.content, &mut texts);
-        let text = Folded::new(&texts.join("\n"));
-        words.any(|word| text.has_word(word))
+        self.blocks(&texts.join("\n"))
+    }
+
+    /// Whether the text has a blocked word or a secret of the charter.
+    pub fn blocks(&self, text: &str) -> bool {
+        let text = Folded::new(text);
+        self.charter.safety.blocked.iter().chain(&self.charter.safety.secrets).any(|word| text.has_word(word))
     }
 
     /// The charter's notes, and the last line that was stopped. Which rule stopped it is not told.

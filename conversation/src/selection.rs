@@ -104,7 +104,7 @@ impl Conversation {
         let is_benched = |member: &Member| member.record.misses >= BENCHED_AFTER && step.now < member.record.retry_at;
         let present = self.roster.iter().filter(|member| self.can_take_turn(member) && !is_benched(member)).count();
         if present < 2 && self.host.due != Some(Cause::Operator) {
-            return Choice::nobody(Silence::TooFewAgents);
+            return Choice::nobody(if self.playout.is_hushed() { Silence::Hushed } else { Silence::TooFewAgents });
         }
         // Data given in a turn answers the last line as a line would.
         let last = self.recent.last_said().filter(|_| self.host.gave_data.is_none());
@@ -127,6 +127,7 @@ impl Conversation {
         });
         let choice = (self.open_next_topic(&everyone, true))
             .or_else(|| starving.map(|member| Choice::of(member, ReasonCode::LongestSilent)))
+            .or_else(|| first_hand(&candidates))
             .or_else(|| self.next_of_several(&candidates))
             .or_else(|| self.chair_among(&candidates).filter(|_| !chair_spoke_last))
             .or_else(|| addressee_of(last?, &candidates))
@@ -203,6 +204,11 @@ impl Conversation {
 
 pub(crate) fn longest_silent<'a>(candidates: &Candidates<'a>) -> Option<&'a Member> {
     candidates.iter().copied().min_by_key(|member| member.record.last_turn)
+}
+
+fn first_hand(candidates: &Candidates) -> Option<Choice> {
+    let raised = candidates.iter().filter(|member| member.record.hand.is_some());
+    Some(Choice::of(raised.min_by_key(|member| member.record.hand)?, ReasonCode::RaisedHand))
 }
 
 /// The first addressee that has had no turn since. A line from before a restart has none.

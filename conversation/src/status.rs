@@ -2,11 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 use stackchan_protocol::{
-    CapabilityGrant, ConversationId, ConversationStateSummary, GatewayFrame, HostDecision, ParticipantId,
-    ParticipantRef, ParticipantState, Phase, shorten,
+    CapabilityGrant, ConversationId, ConversationStateSummary, GatewayFrame, HostDecision, HostType, ParticipantId,
+    ParticipantRef, ParticipantState, Phase, RoomVenue, Seat, shorten,
 };
 
-use crate::{Conversation, Effect, roster::Member, step::Step};
+use crate::{Conversation, Effect, Millis, roster::Member, step::Step};
 
 /// Keeps a summary within a routine frame.
 const MOST_LISTED: usize = 12;
@@ -24,6 +24,35 @@ pub struct Status {
     pub topic: Option<String>,
     pub agents: Vec<AgentStatus>,
     pub last_decision: Option<HostDecision>,
+    #[serde(default)]
+    pub purpose: Option<String>,
+    #[serde(default)]
+    pub host_type: HostType,
+    #[serde(default)]
+    pub seats: Vec<SeatStatus>,
+    /// Whose line has the venue's ear.
+    #[serde(default)]
+    pub sounding: Option<ParticipantRef>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct SeatStatus {
+    pub name: String,
+    pub role: Option<String>,
+    pub holder: Option<ParticipantId>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct OtherVenue {
+    pub name: String,
+    pub is_home: bool,
+    /// A venue is found to be out of reach only when something is awaited from it.
+    pub is_reachable: bool,
+    /// `None` if nothing has come from it since the gateway started.
+    pub silent_ms: Option<Millis>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -44,6 +73,17 @@ pub struct AgentStatus {
     pub seat: Option<String>,
     pub state: ParticipantState,
     pub grant: CapabilityGrant,
+    #[serde(default)]
+    pub has_shell: bool,
+    /// By an operator, whatever its state.
+    #[serde(default)]
+    pub is_muted: bool,
+    /// Turns in a row that failed or timed out.
+    #[serde(default)]
+    pub misses: u32,
+    /// Its shell let the last `play` run out.
+    #[serde(default)]
+    pub shell_in_doubt: bool,
 }
 
 /// What the agents here were last told.
@@ -63,17 +103,40 @@ impl Conversation {
             seat: member.seat.clone(),
             state: self.state_of(member),
             grant: self.grant_of(member),
+            has_shell: member.card.capabilities.shell,
+            misses: member.record.misses,
+            is_muted: member.muted || member.muted_there,
+            shell_in_doubt: member.shell_in_doubt,
+        };
+        let seat_status = |seat: &Seat| SeatStatus {
+            name: seat.name.clone(),
+            role: seat.role.clone(),
+            holder: self.roster.in_seat(&seat.name).map(|member| member.id.clone()),
         };
         let follower = if self.venues.standing_in() { Hosting::StandIn } else { Hosting::Follower };
         Status {
             id: self.id().clone(),
             phase: self.host.phase,
             hosting: if self.venues.is_home() { Hosting::Home } else { follower },
-            hushed: self.playout.hushed,
+            hushed: self.playout.is_hushed(),
             topic: self.topics.current.clone(),
             agents: self.roster.iter().map(agent_status).collect(),
             last_decision: self.recent.decisions().next().cloned(),
+            purpose: self.charter.purpose.clone(),
+            host_type: self.charter.host.kind,
+            seats: self.charter.members.iter().map(seat_status).collect(),
+            sounding: self.playout.sounding().map(|line| line.sender.clone()),
         }
+    }
+
+    pub fn other_venues(&self, now: Millis) -> Vec<OtherVenue> {
+        let describe = |venue: &RoomVenue| OtherVenue {
+            name: venue.name.clone(),
+            is_home: self.venues.home.as_ref() == Some(&venue.host),
+            is_reachable: self.venues.can_reach(&venue.host),
+            silent_ms: Some(self.venues.heard_at(&venue.host)).filter(|at| *at > 0).map(|at| now.saturating_sub(at)),
+        };
+        self.pace.venues.iter().filter(|venue| venue.host != ParticipantId::host()).map(describe).collect()
     }
 
     /// A follower does not, until it has seen its room.
@@ -98,7 +161,7 @@ impl Conversation {
     }
 
     pub(crate) fn is_muted(&self, member: &Member) -> bool {
-        let is_kept_quiet = (member.is_local() && self.playout.hushed) || !self.grant_of(member).can_speak;
+        let is_kept_quiet = (member.is_local() && self.playout.is_hushed()) || !self.grant_of(member).can_speak;
         member.muted || member.muted_there || is_kept_quiet
     }
 

@@ -3,7 +3,7 @@ use stackchan_protocol::{
     AgentId, Alive, ConversationEvent, EventKey, GatewayFrame, HostDecision, ParticipantRef, ToRoom,
 };
 
-use crate::{Millis, Request, Shells};
+use crate::{Cue, Millis, Request, Shells};
 
 /// Something that the caller must do.
 #[derive(Debug, Clone, PartialEq)]
@@ -26,6 +26,8 @@ pub enum Effect {
     Invite(AgentId),
     /// Tick the agent's other conversations, which may be waiting for its shell.
     ShellFreed(AgentId),
+    /// Tell the stage.
+    Stage(Box<Cue>),
 }
 
 /// One item of a conversation's record.

@@ -1,6 +1,6 @@
 //! Telling the room, once, that what people say reaches no robot.
 
-use stackchan_protocol::{ConversationEvent, ParticipantId, ParticipantKind};
+use stackchan_protocol::{ConversationEvent, ParticipantKind};
 
 use crate::{Conversation, Millis, step::Step, wording};
 
@@ -24,7 +24,7 @@ impl Conversation {
             self.unheard.has_told = false;
             return false;
         }
-        let from_the_room = self.people.waiting().find(|line| line.event.sender.id != ParticipantId::operator());
+        let from_the_room = self.people.waiting().find(|line| !line.event.sender.id.is_local_person());
         if self.unheard.has_told
             || !self.venues.is_home()
             || !(spoke_after_end || from_the_room.is_some_and(|line| step.reached(line.heard_at + GRACE)))

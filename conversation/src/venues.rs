@@ -1,10 +1,10 @@
 //! Which venues can be heard, and who hosts while the home cannot.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use stackchan_protocol::{Alive, GrantChange, HostType, ParticipantId, ParticipantState, Phase};
 
-use crate::{Conversation, Effect, Millis, host::Cause, roster::Member, step::Step};
+use crate::{Audience, Conversation, Effect, Millis, host::Cause, roster::Member, step::Step};
 
 /// A venue that holds a turn shows a sign of life this often.
 const ALIVE_EVERY: Millis = 5_000;
@@ -27,6 +27,7 @@ pub(crate) struct Venues {
     heard_at: BTreeMap<ParticipantId, Millis>,
     /// Venues that count as offline, with the number of times each has been asked to answer.
     lost: BTreeMap<ParticipantId, u32>,
+    with_stage: BTreeSet<ParticipantId>,
     /// When a follower last knew that the talk was in good hands.
     last_sign: Millis,
     /// An agent has come since the home said that it waits for more.
@@ -49,6 +50,7 @@ impl Venues {
             link_up: false,
             heard_at: BTreeMap::new(),
             lost: BTreeMap::new(),
+            with_stage: BTreeSet::new(),
             last_sign: now,
             has_newcomer: false,
             last_sent: now,
@@ -78,6 +80,10 @@ impl Venues {
 
     pub(crate) fn can_reach(&self, venue: &ParticipantId) -> bool {
         self.link_up && !self.standing_in && !self.lost.contains_key(venue)
+    }
+
+    pub(crate) fn has_stage(&self, venue: &ParticipantId) -> bool {
+        self.with_stage.contains(venue) && self.can_reach(venue)
     }
 
     pub(crate) fn heard_at(&self, venue: &ParticipantId) -> Millis {
@@ -149,6 +155,10 @@ impl Conversation {
 
     pub(crate) fn hear_alive(&mut self, now: Millis, venue: &ParticipantId, alive: &Alive) {
         self.venues.alive_due |= self.owes_a_sign(now, venue, alive);
+        self.venues.with_stage.remove(venue);
+        if alive.has_stage && self.venues.with_stage.len() < MOST_SERIES {
+            self.venues.with_stage.insert(venue.clone());
+        }
         if self.venues.home.as_ref() == Some(venue) {
             if !alive.series.is_empty() {
                 self.venues.series = alive.series.iter().take(MOST_SERIES).cloned().collect();
@@ -201,7 +211,8 @@ impl Conversation {
     fn sign_of_life(&self) -> Alive {
         let state_of = |member| Some(self.state_of(member)).filter(|state| is_unavailable(*state));
         let unavailable = self.roster.local().filter_map(|member| Some((member.id.clone(), state_of(member)?)));
-        let mut alive = Alive { unavailable: unavailable.collect(), ..Alive::default() };
+        let has_stage = self.audience >= Audience::Screen;
+        let mut alive = Alive { unavailable: unavailable.collect(), has_stage, ..Alive::default() };
         if self.venues.is_home() {
             let changed =
                 self.roster.iter().filter(|member| member.grant != GrantChange::default() && !member.is_local());

@@ -33,6 +33,7 @@ pub(crate) fn silence(language: Language, silence: &Silence) -> String {
         ),
         Silence::OperatorPicks => ("運営の指名を待っています。", "Waiting for the operator to pick a speaker."),
         Silence::TooFewAgents => ("話し相手を待っています。", "Waiting for another agent to talk with."),
+        Silence::Hushed => ("運営が会場の音を止めています。", "The operator has silenced the venue."),
         Silence::NothingToSay => ("いまは誰も話すことがありません。", "Nobody has anything to say just now."),
         Silence::EmptySeats(seats) => {
             return language.pick(

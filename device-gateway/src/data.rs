@@ -45,6 +45,28 @@ pub(crate) enum Origin {
     },
 }
 
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct StageSettings {
+    pub(crate) key: String,
+    pub(crate) pass: String,
+    /// The operator's choice, if there has been one.
+    pub(crate) conversation: Option<ConversationId>,
+    pub(crate) admits_visitors: bool,
+}
+
+impl StageSettings {
+    /// The pass is short, so that its QR code can be read from afar.
+    pub(crate) fn new() -> Self {
+        let (key, pass) = (hex::encode(rand::random::<[u8; 16]>()), hex::encode(rand::random::<[u8; 10]>()));
+        Self { key, pass, conversation: None, admits_visitors: true }
+    }
+
+    pub(crate) fn open_pass(&self) -> Option<&str> {
+        self.admits_visitors.then_some(&self.pass)
+    }
+}
+
 impl Data {
     pub(crate) fn open(path: &Path) -> Result<Self> {
         let store = Store::open(path, FORMAT)?;
@@ -98,6 +120,31 @@ impl Data {
 
     pub(crate) fn set_invited(&self, batch: &mut Batch, ids: Vec<ConversationId>) {
         self.settings().put(batch, "invited", &ids);
+    }
+
+    /// The conversations that the operator has created while the gateway ran.
+    pub(crate) fn created(&self) -> Result<Vec<ConversationId>> {
+        self.setting_or("created", Vec::new)
+    }
+
+    pub(crate) fn set_created(&self, batch: &mut Batch, ids: Vec<ConversationId>) {
+        self.settings().put(batch, "created", &ids);
+    }
+
+    pub(crate) fn stage(&self) -> Result<StageSettings> {
+        self.setting_or("stage", StageSettings::new)
+    }
+
+    pub(crate) fn set_stage(&self, batch: &mut Batch, stage: &StageSettings) {
+        self.settings().put(batch, "stage", stage);
+    }
+
+    pub(crate) fn is_silenced(&self) -> Result<bool> {
+        self.setting_or("silenced", || false)
+    }
+
+    pub(crate) fn set_silenced(&self, batch: &mut Batch, on: bool) {
+        self.settings().put(batch, "silenced", &on);
     }
 
     fn setting_or<T: Serialize + DeserializeOwned>(&self, key: &str, make: impl FnOnce() -> T) -> Result<T> {

@@ -7,13 +7,13 @@ use tokio::{net::TcpListener, sync::mpsc, time::timeout};
 use tokio_util::sync::CancellationToken;
 
 use crate::{
-    DEVICE_PATH, LocalDoor, Service, api, cards,
+    DEVICE_PATH, LocalDoor, Pages, Service, api, cards,
     data::Data,
     discovery::Advertisement,
     engine::{Engine, Message},
     health,
     idle::Activity,
-    media, retention, socket, uplink,
+    media, pages, retention, socket, uplink,
 };
 
 /// What may wait for the engine. Senders beyond it wait in turn, each holding one message.
@@ -36,6 +36,7 @@ pub struct Config {
     pub other_services: Vec<Service>,
     /// The ghosts and voices that its adapters have.
     pub offer: api::Offer,
+    pub pages: Pages,
     /// The way to an appservice. Without one the venue is LAN-only.
     pub link: Option<Dialer>,
     /// What people in Matrix may do with this venue's agents.
@@ -113,13 +114,18 @@ impl Gateway {
             .mdns
             .then(|| Advertisement::start(&self.config.venue, self.address, &self.config.other_services));
         let door = socket::Door::new(to_engine.clone());
+        let credentials = api::Credentials { data: self.data.clone(), operator_token: self.operator_token.into() };
+        let Pages { speak, example_charters, .. } = self.config.pages;
+        let api = api::routes(to_engine.clone(), credentials.clone(), self.address, example_charters, activity.clone())
+            .merge(pages::feed_routes(to_engine.clone(), credentials, self.address, speak));
         let routes = Router::new()
             .route(DEVICE_PATH, get(socket::upgrade).with_state(door.clone()))
             .merge(health::routes(to_engine.clone()))
             .merge(media::routes(to_engine.clone()))
             .merge(cards::routes(to_engine.clone(), self.config.venue.clone()))
             .merge(of_adapters)
-            .nest("/api/v1", api::routes(to_engine.clone(), self.data.clone(), &self.operator_token, activity.clone()));
+            .merge(pages::routes())
+            .nest("/api/v1", api);
         let listener = self.listener.tap_io(|stream| drop(stream.set_nodelay(true)));
         let server = axum::serve(listener, routes.into_make_service_with_connect_info::<SocketAddr>());
         let talk = async {

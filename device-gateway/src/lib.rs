@@ -1,4 +1,4 @@
-//! One venue: device sockets, pairing, discovery, the transcript and the operator API. It knows no Matrix.
+//! One venue: device sockets, pairing, discovery, the transcript, the operator API and the pages. It knows no Matrix.
 
 pub mod api;
 mod cards;
@@ -13,6 +13,7 @@ mod local;
 mod media;
 mod metrics;
 mod outlet;
+mod pages;
 mod pairing;
 mod retention;
 mod socket;
@@ -23,6 +24,7 @@ mod uplink;
 pub use discovery::{Neighbour, NeighbourKind, Service, look_around, reachable_addresses, resolve_local};
 pub use gateway::{Config, Error, Gateway};
 pub use local::{LocalDoor, Standing};
+pub use pages::{Pages, Speak, Speech};
 pub use transcript::read_record;
 
 /// Where devices connect.

@@ -1,23 +1,26 @@
 //! Which devices may use which agent id.
 
-use std::{collections::HashMap, net::IpAddr};
+use std::net::IpAddr;
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
-use stackchan_protocol::{ErrorCode, Hello, ProtocolError};
+use stackchan_protocol::{EndpointKind, ErrorCode, Hello, ProtocolError};
 use subtle::ConstantTimeEq;
 
-use crate::throttle::Throttle;
+use crate::throttle::PerAddress;
 
 const GUESS_BURST: u32 = 10;
 const GUESSES_PER_SECOND: f64 = 0.2;
-const MOST_GUESSERS: usize = 1024;
 
 /// Binds an agent id to the secret that it first came with.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Pairing {
     pub(crate) name: String,
+    #[serde(default)]
+    pub(crate) kind: Option<EndpointKind>,
+    #[serde(default)]
+    pub(crate) has_shell: bool,
     salt: String,
     secret_hash: String,
 }
@@ -25,13 +28,20 @@ pub(crate) struct Pairing {
 /// Checks join codes, slowly enough that they cannot be guessed.
 pub(crate) struct JoinCode {
     code: String,
-    guessers: HashMap<IpAddr, Throttle>,
+    guessers: PerAddress,
 }
 
 impl Pairing {
     pub(crate) fn new(hello: &Hello) -> Self {
         let salt = hex::encode(rand::random::<[u8; 16]>());
-        Self { name: hello.card.display_name.clone(), secret_hash: salted_hash(&salt, &hello.secret), salt }
+        let (kind, has_shell) = (Some(hello.card.endpoint_kind), hello.card.capabilities.shell);
+        Self {
+            name: hello.card.display_name.clone(),
+            kind,
+            has_shell,
+            secret_hash: salted_hash(&salt, &hello.secret),
+            salt,
+        }
     }
 
     pub(crate) fn check(&self, hello: &Hello) -> Result<(), ProtocolError> {
@@ -48,15 +58,11 @@ impl Pairing {
 
 impl JoinCode {
     pub(crate) fn new(code: &str) -> Self {
-        Self { code: code.to_owned(), guessers: HashMap::new() }
+        Self { code: code.to_owned(), guessers: PerAddress::new(GUESS_BURST, GUESSES_PER_SECOND) }
     }
 
     pub(crate) fn check(&mut self, given: &str, from: IpAddr) -> Result<(), ProtocolError> {
-        self.guessers.retain(|_, guesses| !guesses.is_full());
-        let has_room = self.guessers.len() < MOST_GUESSERS || self.guessers.contains_key(&from);
-        let new_guesser = || Throttle::new(GUESS_BURST, GUESSES_PER_SECOND);
-        let guesses = has_room.then(|| self.guessers.entry(from).or_insert_with(new_guesser));
-        let Some(guesses) = guesses.and_then(|guesses| guesses.allows(1).then_some(guesses)) else {
+        let Some(guesses) = self.guessers.take(from) else {
             return Err(ProtocolError::new(ErrorCode::Flood, "too many wrong join codes; try again in 5 s"));
         };
         if !same_secret(given.trim(), &self.code) {

@@ -1,4 +1,6 @@
-use std::time::Instant;
+use std::{collections::HashMap, net::IpAddr, time::Instant};
+
+const MOST_ADDRESSES: usize = 1024;
 
 /// A token bucket that, unlike the usual ones, can be topped up for frames that the gateway itself asked for.
 #[derive(Debug)]
@@ -27,7 +29,7 @@ impl Throttle {
         self.tokens = self.burst.min(self.tokens + f64::from(tokens));
     }
 
-    pub(crate) fn is_full(&mut self) -> bool {
+    fn is_full(&mut self) -> bool {
         self.refill() >= self.burst
     }
 
@@ -35,5 +37,28 @@ impl Throttle {
         let elapsed = std::mem::replace(&mut self.refilled_at, Instant::now()).elapsed();
         self.tokens = self.burst.min(self.tokens + elapsed.as_secs_f64() * self.per_second);
         self.tokens
+    }
+}
+
+/// A bucket for each address that has drawn on one lately.
+pub(crate) struct PerAddress {
+    burst: u32,
+    per_second: f64,
+    buckets: HashMap<IpAddr, Throttle>,
+}
+
+impl PerAddress {
+    pub(crate) fn new(burst: u32, per_second: f64) -> Self {
+        Self { burst, per_second, buckets: HashMap::new() }
+    }
+
+    /// Takes a token if there is one, and returns the bucket for a refund.
+    pub(crate) fn take(&mut self, from: IpAddr) -> Option<&mut Throttle> {
+        self.buckets.retain(|_, bucket| !bucket.is_full());
+        if self.buckets.len() >= MOST_ADDRESSES && !self.buckets.contains_key(&from) {
+            return None;
+        }
+        let bucket = self.buckets.entry(from).or_insert_with(|| Throttle::new(self.burst, self.per_second));
+        bucket.allows(1).then_some(bucket)
     }
 }

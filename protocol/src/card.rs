@@ -102,6 +102,9 @@ pub struct CapabilityManifest {
     /// It cannot cut a line short, so after a `cancel` others still wait for its `played`. Stays at the venue.
     #[serde(skip_serializing_if = "is_default")]
     pub cannot_stop: bool,
+    /// Its shell is never lent to another speaker. Stays at the venue.
+    #[serde(skip_serializing_if = "is_default")]
+    pub own_lines_only: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -158,6 +161,7 @@ impl StackChanAgentCard {
                 speech_delay_ms: 0,
                 listens: false,
                 cannot_stop: false,
+                own_lines_only: false,
                 ..self.capabilities.clone()
             },
             supported_transports: Vec::new(),

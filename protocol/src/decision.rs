@@ -80,6 +80,7 @@ pub enum ReasonCode {
     LongestSilent,
     Timeout,
     Resting,
+    RaisedHand,
 }
 
 /// Where a conversation stands.

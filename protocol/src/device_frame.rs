@@ -27,6 +27,10 @@ pub enum DeviceFrame {
     /// A bystander has begun to speak. The robots wait for `heard`.
     Hearing,
     Heard(Heard),
+    /// Asks for the next free turn.
+    RaiseHand {
+        conversation_id: ConversationId,
+    },
     Ping,
 }
 
@@ -105,6 +109,8 @@ impl DeviceFrame {
                 heard if heard.text.chars().count() <= limits::HEARD_CHARS => Ok(Self::Heard(heard)),
                 _ => Err(bad_frame(format!("the text of heard has at most {} characters", limits::HEARD_CHARS))),
             },
+            Some("raiseHand") => typed("conversationId", &frame["conversationId"])
+                .map(|conversation_id| Self::RaiseHand { conversation_id }),
             Some("event") => {
                 let event = frame.get("event").ok_or_else(|| bad_frame("an event frame needs the field \"event\""))?;
                 let draft: Draft = typed("event", event)?;
@@ -114,7 +120,7 @@ impl DeviceFrame {
             Some(other) => Err(ProtocolError::new(
                 ErrorCode::UnknownType,
                 format!(
-                    "the type {:?} is unknown; use hello, join, event, played, prepared, hearing, heard or ping",
+                    "the type {:?} is unknown; use hello, join, event, played, prepared, hearing, heard, raiseHand or ping",
                     shorten(other, 40)
                 ),
             )),

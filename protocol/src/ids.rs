@@ -146,6 +146,16 @@ impl ParticipantId {
         Self("@bystander".to_owned())
     }
 
+    /// Whoever asks a question from this venue's page for visitors.
+    pub fn visitor() -> Self {
+        Self("@visitor".to_owned())
+    }
+
+    /// Whether it is one of the people who speak at this venue with no account.
+    pub fn is_local_person(&self) -> bool {
+        [Self::operator(), Self::bystander(), Self::visitor()].contains(self)
+    }
+
     /// The agent of this venue that the id names, if it names one.
     pub fn local_agent(&self) -> Option<AgentId> {
         self.0.parse().ok()

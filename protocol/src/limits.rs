@@ -28,3 +28,5 @@ pub const SPEECH_DELAY_MS: u32 = 15_000;
 pub const PREPARE_MS: u64 = 8_000;
 /// The longest text of `heard`.
 pub const HEARD_CHARS: usize = 500;
+/// The longest question or line of a visitor.
+pub const VISITOR_CHARS: usize = 200;

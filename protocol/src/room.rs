@@ -136,4 +136,7 @@ pub struct Alive {
     /// From the home: what its operator has changed in the grants of other venues' agents.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub grants: BTreeMap<ParticipantId, GrantChange>,
+    /// It shows the talk on a stage, which needs time for each line.
+    #[serde(skip_serializing_if = "crate::is_default")]
+    pub has_stage: bool,
 }

@@ -9,6 +9,7 @@ pub(crate) mod log;
 pub(crate) mod login;
 pub(crate) mod mcp;
 pub(crate) mod ota_url;
+pub(crate) mod pages;
 pub(crate) mod requests;
 pub(crate) mod robots;
 pub(crate) mod seat;

@@ -139,7 +139,7 @@ pub(crate) async fn run(Args { action, gateway }: Args) -> Result<()> {
             } else {
                 id_of(&robot).await?
             };
-            Command::InviteAgent { conversation, agent, seat }
+            Command::InviteAgent { conversation, agent, seat, only: false }
         }
     };
     client()?.command(command).await

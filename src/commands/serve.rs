@@ -106,6 +106,7 @@ fn greet(folder: &Folder, config: &Config, node: &Node) -> Result<()> {
     if config.gateway.join_code.is_none() {
         say(format_args!("  Join code          {}", node.join_code()))?;
     }
+    say("  Stage and console  `stackchan-bridge pages` prints their links")?;
     say(format_args!("  Folder             {}", folder.0.display()))
 }
 

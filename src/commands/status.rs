@@ -28,6 +28,7 @@ fn describe(status: &VenueStatus) -> Vec<String> {
     let mut lines =
         vec![format!("Venue {}{}", status.venue, if status.link.is_none() { ", on the LAN only" } else { "" })];
     lines.extend(status.link.iter().flat_map(describe_link));
+    lines.extend(status.silenced.then(|| "  silenced, until: silence --off".to_owned()));
     let pending = status.devices.iter().filter(|device| device.state == DeviceState::Pending);
     lines.extend(pending.map(|device| format!("  {} waits for: robots approve {}", device.name, device.agent)));
     lines.extend(status.conversations.iter().flat_map(describe_conversation));

@@ -45,6 +45,9 @@ pub(crate) struct Args {
     /// With --lan, do not announce the gateways
     #[arg(long)]
     no_mdns: bool,
+    /// Print the stage's link without opening it
+    #[arg(long)]
+    no_open: bool,
 }
 
 /// Time for an answer to be heard.
@@ -95,7 +98,12 @@ async fn perform(args: &Args, stage: &mut Stage) -> Result<()> {
     for venue in &venues {
         venue.device_urls.iter().try_for_each(|url| say(format_args!("  Robots at {:<6} {url}", venue.name)))?;
     }
-    say(format_args!("  Join code        {}\n", venues[0].join_code))?;
+    say(format_args!("  Join code        {}", venues[0].join_code))?;
+    let links = venues[0].client.links().await?;
+    say(format_args!("  Stage            {}\n  Console          {}\n", links.stage.url, links.console.url))?;
+    if !args.no_open {
+        open_in_browser(&links.stage.url);
+    }
 
     let (heard, hearings) = mpsc::channel(64);
     let mut cast_at = BTreeSet::new();
@@ -128,6 +136,20 @@ async fn start_homeservers(args: &Args, stage: &mut Stage) -> Result<()> {
         stage.homeservers.push(homeserver);
     }
     futures_util::future::try_join_all(stage.homeservers.iter_mut().map(Synapse::start)).await.map(drop)
+}
+
+/// With no display, the system would start a text browser on top of the demo's own output.
+fn open_in_browser(url: &str) {
+    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    let has_display = cfg!(any(windows, target_os = "macos")) || is_set("DISPLAY") || is_set("WAYLAND_DISPLAY");
+    let opened = match std::env::var("BROWSER").ok().filter(|browser| !browser.is_empty()) {
+        Some(browser) => open::with_detached(url, browser),
+        None if has_display => open::that_detached(url),
+        None => return,
+    };
+    if let Err(why) = opened {
+        eprintln!("Open the stage's link yourself, since no browser would start: {why}");
+    }
 }
 
 /// On a terminal, each step of the installation takes the place of the last.

@@ -4,7 +4,7 @@ use crate::rig::Process;
 
 async fn start(args: &[&str], variables: &[(&str, &str)]) -> Process {
     Installation::ensure(|_| {}).await.expect("this test needs Synapse; `scripts/test` installs what that takes");
-    Process::start(&[&["demo"], args].concat(), variables)
+    Process::start(&[&["demo", "--no-open"], args].concat(), variables)
 }
 
 #[tokio::test]
@@ -43,16 +43,26 @@ async fn a_typed_line_is_answered_and_no_homeserver_outlives_the_demo() {
     }
 }
 
+#[cfg(unix)]
 #[tokio::test]
-async fn without_synapse_it_says_why_and_runs_one_venue() {
+async fn without_synapse_it_says_why_and_runs_one_venue_whose_stage_it_opens() {
     let cache = tempfile::tempdir().unwrap();
-    let variables = [("STACKCHAN_CACHE", cache.path().to_str().unwrap()), ("STACKCHAN_PYTHON", "no-such-python")];
+    let browser = cache.path().join("browser");
+    std::fs::write(&browser, "#!/bin/sh\necho \"$1\" >\"$0.opened\"").unwrap();
+    std::fs::set_permissions(&browser, std::os::unix::fs::PermissionsExt::from_mode(0o700)).unwrap();
+    let variables = [
+        ("STACKCHAN_CACHE", cache.path().to_str().unwrap()),
+        ("STACKCHAN_PYTHON", "no-such-python"),
+        ("BROWSER", browser.to_str().unwrap()),
+    ];
     let mut demo = Process::start(&["demo", "--turns", "4", "--language", "en"], &variables);
     demo.prints("[tokyo]").await;
     demo.type_line("@Midori hello").await;
     assert!(demo.exit().await.success());
     let output = demo.output();
     assert!(output.contains("Synapse cannot be used here") && output.contains("Midori (explicitAddress)"), "{output}");
+    let opened = std::fs::read_to_string(browser.with_extension("opened")).unwrap();
+    assert!(opened.contains("/stage#key=") && output.contains(&opened), "{opened}");
 }
 
 fn charter(name: &str) -> String {

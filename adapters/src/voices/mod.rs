@@ -127,6 +127,11 @@ impl Voices {
         self.iter().any(|voice| voice.language == Some(Language::Ja))
     }
 
+    /// A line as a WAV file.
+    pub async fn record(&self, text: &str, casting: &Casting) -> Result<Vec<u8>, String> {
+        Ok(self.speak(text, casting).await?.tidied()?.to_wav())
+    }
+
     pub(crate) async fn speak(&self, text: &str, casting: &Casting) -> Result<Sound, String> {
         let chosen =
             casting.voice.as_deref().map(|it| it.split_once(':').map_or((it, None), |(name, of)| (name, Some(of))));

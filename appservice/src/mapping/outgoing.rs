@@ -50,7 +50,7 @@ impl Outgoing {
             "m.mentions": if mentioned.is_empty() { json!({}) } else { json!({ "user_ids": mentioned }) },
             EVENT: structured,
         });
-        if names.is_account() {
+        if names.is_account() || event.sender.kind == ParticipantKind::Person {
             name_the_speaker(&mut content, &event.sender.name, body);
         }
         Self { sender, kind: MESSAGE, content }
@@ -113,7 +113,7 @@ pub(crate) fn bridge_content(names: &Names, conversation: &ConversationId, avata
     })
 }
 
-/// One account speaks for several, so each message says for whom.
+/// An account speaks for several, and so does a venue's host for the people there, so a message says for whom.
 fn name_the_speaker(content: &mut Value, name: &str, words: &str) {
     content["body"] = format!("{name}: {words}").into();
     // A third copy of a long text would not fit into an event.

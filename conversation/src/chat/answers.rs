@@ -236,6 +236,7 @@ fn reason(language: Language, reason: ReasonCode) -> &'static str {
             language.pick("前の発言を安全ルールで止めたから", "followed a line that a safety rule stopped")
         }
         ReasonCode::ManualOverride => language.pick("運営が指名したから", "was picked by hand"),
+        ReasonCode::RaisedHand => language.pick("手を挙げたから", "raised a hand"),
         ReasonCode::Timeout => {
             language.pick("前の話し手が時間切れだったから", "followed a speaker who ran out of time")
         }

@@ -20,4 +20,5 @@ mod properties;
 mod reasons;
 mod requests;
 mod sim;
+mod stage;
 mod turns;

@@ -20,6 +20,9 @@ pub enum ApiErrorCode {
     NotFound,
     Refused,
     Unavailable,
+    /// The caller is a page of another site.
+    Forbidden,
+    RateLimited,
 }
 
 impl ApiError {
@@ -28,7 +31,11 @@ impl ApiError {
     }
 
     pub(crate) fn for_the_operator() -> Self {
-        Self::new(ApiErrorCode::Unauthorized, "a seat's token is not enough for this; it takes the operator's")
+        Self::new(ApiErrorCode::Unauthorized, "this token is not enough for that; it takes the operator's")
+    }
+
+    pub(crate) fn stopping() -> Self {
+        Self::new(ApiErrorCode::Unavailable, "the gateway is stopping")
     }
 
     pub(crate) fn no_conversation(asked: Option<&ConversationId>, known: &[String]) -> Self {

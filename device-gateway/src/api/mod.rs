@@ -1,16 +1,23 @@
 //! The one operator API, behind `/api/v1/`: `POST command` takes a [`Command`], and `POST query` a [`Query`].
 
+mod credentials;
 mod error;
 mod reply;
 mod request;
 mod robot;
 mod seat;
 mod server;
+mod stage;
 
+pub(crate) use credentials::Credentials;
 pub use error::{ApiError, ApiErrorCode};
-pub use reply::{ConversationStatus, DeviceState, DeviceStatus, LinkStatus, Page, Record, TracedRequest, VenueStatus};
+pub use reply::{
+    ConversationOrigin, ConversationStatus, DeviceState, DeviceStatus, LinkStatus, Page, Record, TracedRequest,
+    VenueStatus,
+};
 pub use request::{Asker, Command, Query, Request, room_name};
 pub use robot::{DEFAULT_GHOST, OWN_GHOST, Offer, RobotChange, RobotSettings, Way};
 pub(crate) use seat::agent_in;
 pub use seat::{Briefing, Letter, Mail, SeatAction, SeatCommand, SeatReply, Sent, Until};
 pub(crate) use server::routes;
+pub use stage::{ExampleCharter, Link, Links, StageChange, StageStatus, Visit};

@@ -1,11 +1,11 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use stackchan_conversation::{Entry, RequestStatus, Status};
+use stackchan_conversation::{Entry, OtherVenue, RequestStatus, Status};
 use stackchan_link::RoomInfo;
-use stackchan_protocol::{AgentId, ConversationEvent, ConversationId, VenueName};
+use stackchan_protocol::{AgentId, ConversationEvent, ConversationId, EndpointKind, VenueName};
 
-use super::{Offer, RobotSettings};
+use super::{Offer, RobotSettings, StageStatus};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -17,6 +17,11 @@ pub struct VenueStatus {
     pub conversations: Vec<ConversationStatus>,
     #[serde(default)]
     pub offer: Offer,
+    /// The stop button has been pressed.
+    #[serde(default)]
+    pub silenced: bool,
+    #[serde(default)]
+    pub stage: StageStatus,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -41,6 +46,7 @@ pub struct LinkStatus {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct DeviceStatus {
     pub agent: AgentId,
@@ -51,6 +57,18 @@ pub struct DeviceStatus {
     pub ghost: Option<String>,
     #[serde(default)]
     pub settings: RobotSettings,
+    /// From its card, as it last connected.
+    #[serde(default)]
+    pub kind: Option<EndpointKind>,
+    #[serde(default)]
+    pub has_shell: bool,
+    #[serde(default)]
+    pub is_factory: bool,
+    #[serde(default)]
+    pub is_visitor: bool,
+    /// How long ago it dropped out, if it has since the gateway started.
+    #[serde(default)]
+    pub gone_ms: Option<u64>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -67,6 +85,23 @@ pub struct ConversationStatus {
     #[serde(flatten)]
     pub talk: Status,
     pub room: Option<RoomInfo>,
+    #[serde(default)]
+    pub origin: ConversationOrigin,
+    #[serde(default)]
+    pub venues: Vec<OtherVenue>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum ConversationOrigin {
+    /// A charter's file, or the lobby.
+    #[default]
+    Charter,
+    /// `createConversation`.
+    Console,
+    Followed,
+    Invited,
 }
 
 /// A stretch of a conversation's record.

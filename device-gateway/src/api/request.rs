@@ -1,8 +1,8 @@
 use serde::{Deserialize, Serialize};
-use stackchan_conversation::Control;
+use stackchan_conversation::{Control, Question};
 use stackchan_protocol::{AgentId, Charter, ConversationId, RequestId};
 
-use super::{RobotChange, SeatCommand, Way};
+use super::{RobotChange, SeatCommand, StageChange, Way};
 
 /// A command or a query, with who asks. The transport sets that from its credentials; a body cannot.
 #[derive(Debug, Clone)]
@@ -18,6 +18,10 @@ pub enum Asker {
     Operator,
     /// Holds the token of one seat.
     Seat { conversation: ConversationId, seat: String },
+    /// Holds the stage's key, which opens the feed and nothing else.
+    Stage,
+    /// Holds the pass in the stage's QR code.
+    Visitor,
 }
 
 /// Where `conversation` is left out, the venue's first is meant.
@@ -64,6 +68,9 @@ pub enum Command {
         agent: AgentId,
         #[serde(default)]
         seat: Option<String>,
+        /// Also takes it out of its other conversations.
+        #[serde(default)]
+        only: bool,
     },
     /// Invites a person, or another venue's host, to the room.
     InviteUser {
@@ -89,6 +96,21 @@ pub enum Command {
         /// Its id, or the room as it was given to `follow`.
         conversation: String,
     },
+    /// Hosts the charter in this YAML text from now on, across restarts.
+    CreateConversation {
+        charter: String,
+    },
+    /// Stops running a conversation that was created so. Its record stays.
+    CloseConversation {
+        conversation: ConversationId,
+    },
+    /// Cuts off and holds back every voice at the venue, across restarts, or lifts that.
+    Silence {
+        on: bool,
+    },
+    SetStage(StageChange),
+    /// A visitor's question to the conversation on stage. Answered with its `eventId`.
+    Ask(Question),
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -121,7 +143,16 @@ pub enum Query {
         /// Leaves out the private events of others.
         #[serde(default)]
         seat: Option<String>,
+        /// Begins so many entries before the end, if that is later than `after`.
+        #[serde(default)]
+        last: Option<u64>,
     },
+    /// Answered with the pages' [`Links`](super::Links).
+    Links,
+    /// Answered with a list of [`ExampleCharter`](super::ExampleCharter).
+    ExampleCharters,
+    /// Answered with a [`Visit`](super::Visit).
+    Visit,
 }
 
 /// Tidies a room's alias or id, also as it stands in a matrix.to link.

@@ -1,29 +1,31 @@
 //! The operator API over HTTP.
 
-use std::{sync::Arc, time::Duration};
+use std::{net::SocketAddr, sync::Arc, time::Duration};
 
 use axum::{
     Json, Router,
     body::Bytes,
-    extract::{DefaultBodyLimit, FromRequestParts, State},
-    http::{StatusCode, header, request::Parts},
+    extract::{ConnectInfo, DefaultBodyLimit, FromRequestParts, State},
+    http::{HeaderMap, StatusCode, header, request::Parts},
     response::{IntoResponse, Response},
     routing::post,
 };
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::json;
-use stackchan_protocol::ConversationId;
 use tokio::{
     sync::{mpsc, oneshot},
     time::{Instant, timeout_at},
 };
 
-use super::{ApiError, ApiErrorCode, Asker, Command, Page, Query, Request, SeatAction, SeatCommand, SeatReply};
+use super::{
+    ApiError, ApiErrorCode, Asker, Command, Credentials, ExampleCharter, Links, Page, Query, Request, SeatAction,
+    SeatCommand, SeatReply,
+};
 use crate::{
     data::Data,
     engine::{self, Engine, Message},
     idle::Activity,
-    pairing::{same_secret, token_hash},
+    pages::Site,
     transcript::Transcript,
 };
 
@@ -35,39 +37,58 @@ const LONGEST_WAIT: Duration = Duration::from_secs(30);
 struct Api {
     engine: mpsc::Sender<Message>,
     data: Arc<Data>,
-    token: Arc<str>,
+    credentials: Credentials,
+    bound: SocketAddr,
+    examples: Arc<[ExampleCharter]>,
     activity: Activity,
 }
 
-pub(crate) fn routes(engine: mpsc::Sender<Message>, data: Arc<Data>, token: &str, activity: Activity) -> Router {
+pub(crate) fn routes(
+    engine: mpsc::Sender<Message>,
+    credentials: Credentials,
+    bound: SocketAddr,
+    examples: Vec<ExampleCharter>,
+    activity: Activity,
+) -> Router {
+    let (data, examples) = (credentials.data.clone(), examples.into());
     Router::new()
         .route("/command", post(command))
         .route("/query", post(query))
         .layer(DefaultBodyLimit::max(BODY_BYTES))
-        .with_state(Api { engine, data, token: token.into(), activity })
+        .with_state(Api { engine, data, credentials, bound, examples, activity })
 }
 
-async fn command(State(api): State<Api>, asker: Asker, body: Bytes) -> Result<Response, ApiError> {
+async fn command(
+    State(api): State<Api>,
+    ConnectInfo(from): ConnectInfo<SocketAddr>,
+    asker: Asker,
+    body: Bytes,
+) -> Result<Response, ApiError> {
     let _busy = api.activity.begin();
     let request = match (parse(&body)?, asker) {
         (Command::Seat(command), asker) => {
             return Ok(Json(api.for_seat(confine(command, asker)?).await?).into_response());
         }
+        (Command::Ask(question), Asker::Visitor | Asker::Operator) => {
+            let asked = engine::act(&api.engine, move |engine| engine.ask(from.ip(), question)).await;
+            return Ok(Json(json!({ "eventId": asked.ok_or_else(ApiError::stopping)?? })).into_response());
+        }
         (body, asker) => Request { asker, body },
     };
     let (outcome, carried_out) = oneshot::channel();
     let _ = api.engine.send(Message::Command(request, outcome)).await;
-    carried_out.await.map_err(|_| stopping())??;
+    carried_out.await.map_err(|_| ApiError::stopping())??;
     Ok(Json(json!({})).into_response())
 }
 
-async fn query(State(api): State<Api>, asker: Asker, body: Bytes) -> Result<Response, ApiError> {
+async fn query(State(api): State<Api>, asker: Asker, headers: HeaderMap, body: Bytes) -> Result<Response, ApiError> {
     let _busy = api.activity.begin();
     let query = match (parse(&body)?, asker) {
         (query, Asker::Operator) => query,
-        (Query::Log { after, wait_ms, .. }, Asker::Seat { conversation, seat }) => {
-            Query::Log { conversation: Some(conversation), after, wait_ms, seat: Some(seat) }
+        (Query::Log { after, wait_ms, last, .. }, Asker::Seat { conversation, seat }) => {
+            Query::Log { conversation: Some(conversation), after, wait_ms, seat: Some(seat), last }
         }
+        (Query::Visit, Asker::Visitor) => Query::Visit,
         _ => return Err(ApiError::for_the_operator()),
     };
     match query {
@@ -76,14 +97,23 @@ async fn query(State(api): State<Api>, asker: Asker, body: Bytes) -> Result<Resp
         Query::Trace { conversation, request } => {
             api.look(|engine| engine.requests(conversation, Some(request), true)).await
         }
-        Query::Log { conversation, after, wait_ms, seat } => {
-            Ok(Json(api.log(conversation, after, deadline(wait_ms), seat).await?).into_response())
+        Query::Log { conversation, after, wait_ms, seat, last } => {
+            let transcript = Transcript::find(&api.data, conversation.as_ref())?;
+            let after = after.max(last.map_or(0, |last| transcript.last().saturating_sub(last)));
+            Ok(Json(api.log(&transcript, after, deadline(wait_ms), seat).await?).into_response())
         }
+        Query::Links => Ok(Json(api.links(&Site::of(&headers, api.bound)?)?).into_response()),
+        Query::ExampleCharters => Ok(Json(&*api.examples).into_response()),
+        Query::Visit => api.look(|engine| Ok(engine.visit())).await,
     }
 }
 
 fn confine(command: SeatCommand, asker: Asker) -> Result<SeatCommand, ApiError> {
-    let Asker::Seat { conversation, seat } = asker else { return Ok(command) };
+    let (conversation, seat) = match asker {
+        Asker::Operator => return Ok(command),
+        Asker::Seat { conversation, seat } => (conversation, seat),
+        Asker::Stage | Asker::Visitor => return Err(ApiError::for_the_operator()),
+    };
     let is_its_own = command.seat == seat && command.conversation.as_ref().is_none_or(|asked| *asked == conversation);
     if !is_its_own || command.action == SeatAction::Token {
         return Err(ApiError::new(
@@ -105,7 +135,7 @@ impl Api {
         loop {
             let (reply, replied) = oneshot::channel();
             let _ = self.engine.send(Message::Seat(Box::new(command.clone()), reply)).await;
-            let (reply, news) = replied.await.map_err(|_| stopping())??;
+            let (reply, news) = replied.await.map_err(|_| ApiError::stopping())??;
             let Some(mut news) = news.filter(|_| Instant::now() < deadline) else { return Ok(reply) };
             let _ = timeout_at(deadline, news.changed()).await;
         }
@@ -113,12 +143,11 @@ impl Api {
 
     async fn log(
         &self,
-        conversation: Option<ConversationId>,
+        transcript: &Transcript,
         mut after: u64,
         deadline: Instant,
         seat: Option<String>,
     ) -> Result<Page, ApiError> {
-        let transcript = Transcript::find(&self.data, conversation.as_ref())?;
         loop {
             tokio::select! {
                 _ = timeout_at(deadline, transcript.wait_past(after)) => {}
@@ -134,11 +163,21 @@ impl Api {
         }
     }
 
+    fn links(&self, site: &Site) -> Result<Links, ApiError> {
+        let stage = self.data.stage()?;
+        Ok(Links {
+            stage: site.stage(&stage.key),
+            console: site.console(&self.credentials.operator_token),
+            robot: stage.open_pass().map(|pass| site.robot(pass)),
+            is_local: site.is_local,
+        })
+    }
+
     async fn look<T: Serialize + Send + 'static>(
         &self,
         look: impl FnOnce(&Engine) -> Result<T, ApiError> + Send + 'static,
     ) -> Result<Response, ApiError> {
-        Ok(Json(engine::look(&self.engine, look).await.ok_or_else(stopping)??).into_response())
+        Ok(Json(engine::look(&self.engine, look).await.ok_or_else(ApiError::stopping)??).into_response())
     }
 }
 
@@ -147,16 +186,11 @@ impl FromRequestParts<Api> for Asker {
     type Rejection = ApiError;
 
     async fn from_request_parts(parts: &mut Parts, api: &Api) -> Result<Self, ApiError> {
+        Site::check_origin(&parts.headers)?;
         let header = parts.headers.get(header::AUTHORIZATION).and_then(|value| value.to_str().ok());
         let token = header.and_then(|value| value.strip_prefix("Bearer ")).unwrap_or_default();
-        if same_secret(token, &api.token) {
-            return Ok(Self::Operator);
-        }
-        if let Some((conversation, seat)) = api.data.seat_tokens.get(&token_hash(token))? {
-            return Ok(Self::Seat { conversation, seat });
-        }
         let why = "the operator's token is missing or wrong; it is in gateway.json in the gateway's folder";
-        Err(ApiError::new(ApiErrorCode::Unauthorized, why))
+        api.credentials.asker(token)?.ok_or_else(|| ApiError::new(ApiErrorCode::Unauthorized, why))
     }
 }
 
@@ -167,14 +201,12 @@ impl IntoResponse for ApiError {
             ApiErrorCode::Unauthorized => StatusCode::UNAUTHORIZED,
             ApiErrorCode::NotFound => StatusCode::NOT_FOUND,
             ApiErrorCode::Refused => StatusCode::CONFLICT,
+            ApiErrorCode::Forbidden => StatusCode::FORBIDDEN,
+            ApiErrorCode::RateLimited => StatusCode::TOO_MANY_REQUESTS,
             ApiErrorCode::Unavailable => StatusCode::SERVICE_UNAVAILABLE,
         };
         (status, Json(self)).into_response()
     }
-}
-
-fn stopping() -> ApiError {
-    ApiError::new(ApiErrorCode::Unavailable, "the gateway is stopping")
 }
 
 fn parse<T: DeserializeOwned>(body: &[u8]) -> Result<T, ApiError> {

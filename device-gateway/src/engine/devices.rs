@@ -9,7 +9,7 @@ use stackchan_protocol::{
 };
 use stackchan_store::Result;
 
-use super::{ConnectionId, Engine, ghosts::Ghost};
+use super::{ConnectionId, Engine, ghosts::Ghost, visitors::is_visitor};
 use crate::{
     outlet::Outlet,
     pairing::{JoinCode, Pairing},
@@ -45,9 +45,10 @@ pub(super) struct Device {
 
 /// What outlives an agent's connection, so that reconnecting refills no limit.
 pub(super) struct Memory {
-    pub(super) hellos: Throttle,
+    hellos: Throttle,
     acts: Throttle,
     pub(super) session_nonce: String,
+    dropped_out_at: Option<Millis>,
 }
 
 impl Devices {
@@ -71,7 +72,17 @@ impl Devices {
             hellos: Throttle::new(HELLO_BURST, ACTS_PER_SECOND),
             acts: Throttle::new(ACT_BURST, ACTS_PER_SECOND),
             session_nonce: String::new(),
+            dropped_out_at: None,
         })
+    }
+
+    pub(super) fn dropped_out_at(&self, agent: &AgentId) -> Option<Millis> {
+        self.memories.get(agent)?.dropped_out_at.filter(|_| !self.by_agent.contains_key(agent))
+    }
+
+    pub(super) fn count_hello(&mut self, agent: &AgentId) -> Refusable<()> {
+        let flood = || ProtocolError::new(ErrorCode::Flood, "this agent reconnects too often; back off between tries");
+        self.memory(agent).hellos.allows(1).then_some(()).ok_or_else(flood)
     }
 }
 
@@ -83,7 +94,7 @@ impl Engine {
     }
 
     pub(crate) fn has_devices(&self) -> bool {
-        self.devices.by_agent.values().any(|device| !device.is_local)
+        self.devices.by_agent.values().any(|device| !device.is_local) || self.stage.is_watched()
     }
 
     pub(super) fn disconnect(&mut self, connection: ConnectionId) {
@@ -92,6 +103,10 @@ impl Engine {
         if self.devices.by_agent.remove(&agent).is_some_and(|device| device.pending.is_none()) {
             tracing::info!("{agent} has dropped out");
             self.feed_talks_of(&agent, &Input::Disconnected { agent: agent.clone() });
+            self.devices.memory(&agent).dropped_out_at = Some(self.now());
+            if is_visitor(&agent) {
+                self.await_visitor(&agent);
+            }
         }
     }
 
@@ -114,6 +129,10 @@ impl Engine {
     pub(super) fn take_frame(&mut self, connection: ConnectionId, frame: DeviceFrame) -> Result<()> {
         let of_a_ghost = || self.devices.shell_of(connection).filter(|_| matches!(frame, DeviceFrame::Event { .. }));
         let Some(agent) = self.devices.agent_of.get(&connection).or_else(of_a_ghost).cloned() else { return Ok(()) };
+        if let Some(refusal) = is_visitor(&agent).then(|| self.check_visitor(&frame).err()).flatten() {
+            self.send_to_agent(&agent, GatewayFrame::Error(refusal));
+            return Ok(());
+        }
         let result = match frame {
             _ if self.devices.paired(&agent).is_none() => {
                 Err(ProtocolError::new(ErrorCode::NotPaired, "wait for welcome: the operator has not admitted you yet"))
@@ -139,6 +158,9 @@ impl Engine {
                 self.spend_act(&agent).map(|()| self.feed_talks_of(&agent, &Input::Hearing { agent: agent.clone() }))
             }
             DeviceFrame::Heard(heard) => self.take_heard(&agent, heard),
+            DeviceFrame::RaiseHand { conversation_id } => {
+                self.spend_act(&agent).map(|()| self.feed(&conversation_id, Input::RaiseHand { agent: agent.clone() }))
+            }
             _ => Ok(()),
         };
         if let Err(error) = result {

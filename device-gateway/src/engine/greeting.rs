@@ -12,6 +12,7 @@ use super::{
     ConnectionId, Engine,
     devices::{Device, Devices, Refusable},
     ghosts::Ghost,
+    visitors::is_visitor,
 };
 use crate::{Standing, outlet::Outlet, pairing::Pairing};
 
@@ -23,7 +24,7 @@ impl Engine {
         connection: ConnectionId,
         standing: Standing,
         outlet: Outlet,
-        hello: Hello,
+        mut hello: Hello,
     ) -> Result<()> {
         let agent = hello.card.agent_id.clone();
         let known = self.data.pairings.get(agent.as_str())?;
@@ -35,6 +36,8 @@ impl Engine {
                 self.attach_ghost(shell.clone(), Ghost { connection, outlet, card: hello.card });
                 return Ok(());
             }
+            Standing::Device(_) if is_visitor(&agent) && !is_taken => self.admit_visitor(&mut hello).map(|()| true),
+            _ if is_visitor(&agent) => Err(id_taken(&agent)),
             // An added robot's adapter is started anew when its settings change, and may outrun the old one's end.
             Standing::Own if is_added && known.is_none() => Ok(true),
             Standing::Own if is_taken || known.is_some() || connected.is_some() => Err(id_taken(&agent)),
@@ -58,7 +61,8 @@ impl Engine {
         };
         self.hang_up(&agent, ProtocolError::new(ErrorCode::Replaced, "another connection has taken over this agentId"));
         let is_local = matches!(standing, Standing::Own);
-        let is_new = !is_local && known.is_none_or(|known| known.name != hello.card.display_name);
+        let is_new =
+            !is_local && !is_visitor(&agent) && known.is_none_or(|known| known.name != hello.card.display_name);
         let pending = is_new.then(|| Pairing::new(&hello));
         let Hello { card, session_nonce, .. } = hello;
         let device =
@@ -108,9 +112,7 @@ impl Devices {
         let agent = &hello.card.agent_id;
         if let Some(pairing) = known {
             pairing.check(hello)?;
-            let flood =
-                || ProtocolError::new(ErrorCode::Flood, "this agent reconnects too often; back off between tries");
-            return self.memory(agent).hellos.allows(1).then_some(true).ok_or_else(flood);
+            return self.count_hello(agent).map(|()| true);
         }
         let Some(from) = from else { return Ok(true) };
         if let Some(code) = hello.join_code.as_deref().filter(|code| !code.is_empty()) {

@@ -2,9 +2,10 @@
 
 use std::time::{Duration, SystemTime};
 
+use stackchan_conversation::Input;
 use stackchan_protocol::{AgentId, ConversationId, ErrorCode, GatewayFrame, HostHint, Invite, Phase, ProtocolError};
 
-use super::{Engine, talks::Talk};
+use super::{Engine, talks::Talk, visitors::is_visitor};
 use crate::data::Origin;
 
 impl Engine {
@@ -12,7 +13,11 @@ impl Engine {
     pub(super) fn invite_if_idle(&mut self, agent: &AgentId) {
         let running = || self.talks.iter().filter(|talk| talk.conversation.phase() != Phase::Ended);
         // Being someone's guest takes it away from no other talk.
-        let own_choice = || running().filter(|talk| !is_by_invitation(talk) && !talk.conversation.is_barred(agent));
+        let only = is_visitor(agent).then(|| self.open_to_visitors());
+        let is_for_it = |talk: &&Talk| only.as_ref().is_none_or(|only| only.as_ref() == Some(talk.conversation.id()));
+        let own_choice = || {
+            running().filter(is_for_it).filter(|talk| !is_by_invitation(talk) && !talk.conversation.is_barred(agent))
+        };
         let Some(device) = self.devices.paired(agent) else { return };
         let has_a_place = |talk: &Talk| {
             talk.conversation.has_member(agent) || device.invitations.contains_key(talk.conversation.id())
@@ -65,6 +70,17 @@ impl Engine {
             expires_in_ms: valid_for,
         };
         self.send_to_agent(agent, GatewayFrame::Invite(invite));
+    }
+
+    pub(super) fn take_out_of_all_but(&mut self, agent: &AgentId, kept: Option<&ConversationId>) {
+        if let Some(device) = self.devices.by_agent.get_mut(agent) {
+            device.invitations.retain(|id, _| Some(id) == kept);
+        }
+        for id in self.talks.of_agent(agent).iter().filter(|id| Some(*id) != kept) {
+            self.feed(id, Input::Removed { agent: agent.clone() });
+            let moved = ProtocolError::new(ErrorCode::Removed, "the operator has moved you; wait for a new invite");
+            self.send_to_agent(agent, GatewayFrame::Error(moved.in_conversation(id)));
+        }
     }
 
     /// Pairing is what lets an agent in; an invitation only says where. But one that has lapsed is not taken up.

@@ -1,6 +1,7 @@
 //! The one task that owns a venue's state. It takes messages in groups, puts what they change on disk with one
 //! flush, and only then lets anything out.
 
+mod created;
 mod devices;
 mod following;
 mod ghosts;
@@ -12,7 +13,9 @@ mod robots;
 mod room;
 mod seats;
 mod sound;
+mod stage;
 mod talks;
+mod visitors;
 
 use std::{
     sync::{
@@ -24,12 +27,14 @@ use std::{
 
 use stackchan_conversation::Millis;
 use stackchan_link::{Answer, GatewayEnd, Incoming, Peer, Welcome};
-use stackchan_protocol::{ConversationId, DeviceFrame, EventKey, GatewayFrame, Hello, VenueName};
+use stackchan_protocol::{Charter, ConversationId, DeviceFrame, EventKey, GatewayFrame, Hello, VenueName};
 use stackchan_store::{Batch, Result};
 use tokio::sync::{mpsc, oneshot};
 use tokio_util::sync::CancellationToken;
 
-use self::{devices::Devices, robots::Robots, room::Link, sound::Sound, talks::Talks};
+use self::{
+    devices::Devices, robots::Robots, room::Link, sound::Sound, stage::Stage, talks::Talks, visitors::Visitors,
+};
 use crate::{
     Config, Error, Standing,
     api::{ApiError, Command, Request, SeatCommand},
@@ -60,8 +65,8 @@ pub(crate) enum Message {
     },
     Command(Request<Command>, Outcome),
     Seat(Box<SeatCommand>, seats::Reply),
-    /// Reads the venue's state, and returns what to do once that is on disk.
-    Look(Box<dyn FnOnce(&Engine) -> Held + Send>),
+    /// Reads or changes the venue's state, and returns what to do once that is on disk.
+    Act(Box<dyn FnOnce(&mut Engine) -> Held + Send>),
 }
 
 pub(crate) type Held = Box<dyn FnOnce() + Send>;
@@ -85,6 +90,9 @@ pub(crate) struct Engine {
     devices: Devices,
     robots: Robots,
     sound: Sound,
+    stage: Stage,
+    visitors: Visitors,
+    read_charter: fn(&str) -> std::result::Result<Charter, String>,
     /// `None` at a LAN-only venue.
     link: Option<Link>,
     /// What the message in hand has changed so far.
@@ -101,10 +109,18 @@ pub(crate) async fn look<T: Send + 'static>(
     engine: &mpsc::Sender<Message>,
     look: impl FnOnce(&Engine) -> T + Send + 'static,
 ) -> Option<T> {
+    act(engine, |engine| look(engine)).await
+}
+
+/// Changes it, and returns once that is on disk.
+pub(crate) async fn act<T: Send + 'static>(
+    engine: &mpsc::Sender<Message>,
+    act: impl FnOnce(&mut Engine) -> T + Send + 'static,
+) -> Option<T> {
     let (reply, replied) = oneshot::channel();
-    let message = Message::Look(Box::new(|engine| {
-        let seen = look(engine);
-        Box::new(|| drop(reply.send(seen)))
+    let message = Message::Act(Box::new(|engine| {
+        let outcome = act(engine);
+        Box::new(|| drop(reply.send(outcome)))
     }));
     engine.send(message).await.ok()?;
     replied.await.ok()
@@ -118,7 +134,10 @@ impl Engine {
             talks: Talks::new(data.host_mark()?),
             devices: Devices::new(join_code),
             robots: Robots::open(&data, config.offer.clone())?,
-            sound: Sound::default(),
+            sound: Sound::new(data.is_silenced()?),
+            stage: Stage::new(data.stage()?, config.pages.speak.is_some()),
+            visitors: Visitors::new(),
+            read_charter: config.pages.read_charter,
             link: config.link.is_some().then(|| Link::new(&data, config.permissions.clone())),
             batch: Batch::default(),
             redacted: Vec::new(),
@@ -127,6 +146,7 @@ impl Engine {
             data,
         };
         engine.open_configured(config)?;
+        engine.await_visitors();
         engine.apply()?;
         Ok(engine)
     }
@@ -139,7 +159,8 @@ impl Engine {
     ) -> Result<()> {
         let mut group = Vec::new();
         loop {
-            let wake_at = self.talks.next_wake().into_iter().chain(self.sound.wake_at()).min();
+            let wake_at =
+                [self.talks.next_wake(), self.sound.wake_at(), self.visitors.wake_at()].into_iter().flatten().min();
             let wake_at = wake_at.map(|millis| self.started + Duration::from_millis(millis));
             tokio::select! {
                 _ = messages.recv_many(&mut group, GROUP) => {}
@@ -153,6 +174,8 @@ impl Engine {
             self.tick_due_talks();
             self.excuse_lapsed_seats();
             self.run_trial();
+            self.expire_visitors();
+            self.run_stage();
             self.tell_listeners();
             self.apply()?;
             if std::mem::take(&mut self.has_written) {
@@ -175,7 +198,10 @@ impl Engine {
             Message::FromLink(incoming) => self.take_from_link(incoming)?,
             Message::Entered { asked_as, answer } => self.entered(asked_as, answer)?,
             Message::Command(request, outcome) => self.command(request, outcome, to_self),
-            Message::Look(look) => self.held.push(look(self)),
+            Message::Act(act) => {
+                let let_out = act(self);
+                self.held.push(let_out);
+            }
         }
         Ok(())
     }

@@ -5,15 +5,19 @@ use stackchan_link::{Answer, Call};
 use stackchan_protocol::{AgentId, CancelReason, ConversationId};
 use tokio::sync::mpsc;
 
-use super::{Engine, Message, Outcome};
-use crate::api::{ApiError, ApiErrorCode, Asker, Command, ConversationStatus, LinkStatus, Request, VenueStatus};
+use super::{Engine, Message, Outcome, visitors::is_visitor};
+use crate::api::{
+    ApiError, ApiErrorCode, Asker, Command, ConversationOrigin, ConversationStatus, LinkStatus, Request, VenueStatus,
+};
 use crate::data::Origin;
 
 impl Engine {
     pub(super) fn command(&mut self, request: Request<Command>, outcome: Outcome, to_self: &mpsc::Sender<Message>) {
         let result = match request.body {
             _ if request.asker != Asker::Operator => Err(ApiError::for_the_operator()),
-            Command::Seat(_) => Err(ApiError::new(ApiErrorCode::BadRequest, "a seat's command has a way of its own")),
+            Command::Seat(_) | Command::Ask(_) => {
+                Err(ApiError::new(ApiErrorCode::BadRequest, "it has a way of its own"))
+            }
             Command::SetCharter { charter } => {
                 self.set_charter(charter).map_err(|why| ApiError::new(ApiErrorCode::Refused, why))
             }
@@ -23,7 +27,16 @@ impl Engine {
             Command::SetRobot { agent, change } => self.set_robot(&agent, change),
             Command::TestRobot { agent, text } => return self.begin_trial(agent, text, outcome),
             Command::Revoke { agent } => self.revoke(&agent),
-            Command::InviteAgent { conversation, agent, seat } => self.invite_agent(conversation, &agent, seat),
+            Command::InviteAgent { conversation, agent, seat, only } => {
+                self.invite_agent(conversation, &agent, seat, only)
+            }
+            Command::CreateConversation { charter } => self.create_talk(&charter),
+            Command::CloseConversation { conversation } => self.close_created(conversation),
+            Command::SetStage(change) => self.set_stage(change),
+            Command::Silence { on } => {
+                self.silence(on);
+                Ok(())
+            }
             Command::Follow { room } => self.add_room(room, to_self),
             Command::Unfollow { conversation } => self.unfollow(&conversation, to_self),
             Command::InviteUser { conversation, user, moderator } => {
@@ -34,14 +47,27 @@ impl Engine {
     }
 
     pub(crate) fn status(&self) -> Result<VenueStatus, ApiError> {
-        let (devices, offer) = (self.device_statuses()?, self.robots.offer.clone());
+        let created = self.data.created()?;
         let conversations = self.talks.iter().map(|talk| ConversationStatus {
             talk: talk.conversation.status(),
             room: self.link.is_some().then(|| talk.room.clone()),
+            venues: talk.conversation.other_venues(self.now()),
+            origin: match talk.origin {
+                Origin::Hosted { .. } if created.contains(talk.conversation.id()) => ConversationOrigin::Console,
+                Origin::Hosted { .. } => ConversationOrigin::Charter,
+                Origin::Followed { .. } => ConversationOrigin::Followed,
+                Origin::Invited { .. } => ConversationOrigin::Invited,
+            },
         });
-        let link =
-            self.link.as_ref().map(|link| LinkStatus { queued: self.data.outbox.count(), ..link.status.clone() });
-        Ok(VenueStatus { venue: self.venue.clone(), link, devices, conversations: conversations.collect(), offer })
+        Ok(VenueStatus {
+            venue: self.venue.clone(),
+            link: self.link.as_ref().map(|link| LinkStatus { queued: self.data.outbox.count(), ..link.status.clone() }),
+            devices: self.device_statuses()?,
+            conversations: conversations.collect(),
+            offer: self.robots.offer.clone(),
+            silenced: self.sound.is_silenced,
+            stage: self.stage_status(),
+        })
     }
 
     pub(crate) fn host_user(&self) -> Option<String> {
@@ -61,6 +87,7 @@ impl Engine {
         id: Option<ConversationId>,
         agent: &AgentId,
         seat: Option<String>,
+        only: bool,
     ) -> Result<(), ApiError> {
         let id = self.running(id)?;
         if self.devices.paired(agent).is_none() {
@@ -75,7 +102,14 @@ impl Engine {
         if let Some(seat) = seat.as_ref().filter(|seat| !has_seat(seat)) {
             return Err(ApiError::new(ApiErrorCode::NotFound, format!("{id} has no seat {seat:?}")));
         }
+        if is_visitor(agent) && self.open_to_visitors().as_ref() != Some(&id) {
+            let why = "a visitor joins only the conversation on stage, and only if it has no seats";
+            return Err(ApiError::new(ApiErrorCode::Refused, why));
+        }
         self.invite(agent, &id, seat.as_deref());
+        if only {
+            self.take_out_of_all_but(agent, Some(&id));
+        }
         Ok(())
     }
 

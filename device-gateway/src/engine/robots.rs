@@ -6,7 +6,7 @@ use stackchan_conversation::Input;
 use stackchan_protocol::{AgentId, ErrorCode, ProtocolError, StackChanAgentCard};
 use tokio::sync::watch;
 
-use super::Engine;
+use super::{Engine, visitors::is_visitor};
 use crate::{
     api::{
         ApiError, ApiErrorCode, DEFAULT_GHOST, DeviceState, DeviceStatus, OWN_GHOST, Offer, RobotChange, RobotSettings,
@@ -31,7 +31,15 @@ impl Robots {
     }
 
     pub(super) fn get(&self, agent: &AgentId) -> RobotSettings {
-        self.settings.borrow().get(agent).cloned().unwrap_or_default()
+        self.find(agent).unwrap_or_default()
+    }
+
+    pub(super) fn find(&self, agent: &AgentId) -> Option<RobotSettings> {
+        self.settings.borrow().get(agent).cloned()
+    }
+
+    pub(super) fn count(&self) -> usize {
+        self.settings.borrow().len()
     }
 
     fn get_or_new(&self, agent: &AgentId) -> RobotSettings {
@@ -95,7 +103,7 @@ impl Engine {
     pub(super) fn revoke(&mut self, agent: &AgentId) -> Result<(), ApiError> {
         let was_a_seat = self.revoke_seat(agent)?;
         let had_settings = self.robots.settings.send_if_modified(|all| all.remove(agent).is_some());
-        if !was_a_seat && !had_settings && !self.is_a_device(agent)? {
+        if !was_a_seat && !had_settings && !self.visitors.free(agent) && !self.is_a_device(agent)? {
             return Err(ApiError::new(ApiErrorCode::NotFound, format!("this venue has no device {agent}")));
         }
         self.data.pairings.remove(&mut self.batch, agent.as_str());
@@ -111,8 +119,8 @@ impl Engine {
         names.extend(
             settings.iter().filter(|(_, it)| it.way.is_some()).map(|(agent, _)| (agent.clone(), agent.to_string())),
         );
-        let pairings = self.data.pairings.all()?.into_iter();
-        names.extend(pairings.filter_map(|(agent, pairing)| Some((agent.parse().ok()?, pairing.name))));
+        let pairings = BTreeMap::from_iter(self.data.pairings.all()?);
+        names.extend(pairings.iter().filter_map(|(agent, pairing)| Some((agent.parse().ok()?, pairing.name.clone()))));
         names.extend(
             self.devices.by_agent.iter().map(|(agent, device)| (agent.clone(), device.card.display_name.clone())),
         );
@@ -130,7 +138,19 @@ impl Engine {
                 Some(if is_bodiless { card.display_name.clone() } else { OWN_GHOST.to_owned() })
             };
             let ghost = self.devices.ghosts.get(&agent).map(|ghost| ghost.card.display_name.clone()).or_else(own);
-            DeviceStatus { name: settings.name.clone().unwrap_or(name), agent, state, ghost, settings }
+            let (card, pairing) = (device.map(|device| &device.card), pairings.get(agent.as_str()));
+            DeviceStatus {
+                name: settings.name.clone().unwrap_or(name),
+                kind: card.map(|card| card.endpoint_kind).or_else(|| pairing?.kind),
+                has_shell: card.map_or(pairing.is_some_and(|it| it.has_shell), |card| card.capabilities.shell),
+                is_factory: agent.as_str().strip_prefix("m5-").is_some_and(|serial| hex::decode(serial).is_ok()),
+                is_visitor: is_visitor(&agent),
+                gone_ms: self.devices.dropped_out_at(&agent).map(|at| self.now() - at),
+                agent,
+                state,
+                ghost,
+                settings,
+            }
         };
         Ok(names.into_iter().map(status).collect())
     }
@@ -142,6 +162,10 @@ impl Engine {
     }
 
     fn settle(&mut self, agent: &AgentId, settings: RobotSettings, change: RobotChange) -> Result<(), ApiError> {
+        if is_visitor(agent) {
+            let why = format!("{agent} goes to whichever visitor comes next, so nothing can be set for it");
+            return Err(ApiError::new(ApiErrorCode::Refused, why));
+        }
         let changed = settings.changed(change, &self.robots.offer);
         self.keep(agent, changed.map_err(|why| ApiError::new(ApiErrorCode::BadRequest, why))?);
         Ok(())

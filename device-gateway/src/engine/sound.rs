@@ -1,4 +1,4 @@
-//! Sound that belongs to no one conversation: the operator's trial of a robot, and whether anything is sounding.
+//! Sound that belongs to no one conversation: the stop button, the trial of a robot, and whether anything is sounding.
 
 use stackchan_conversation::{Input, Millis, speech_time};
 use stackchan_protocol::{
@@ -13,8 +13,8 @@ use crate::api::{ApiError, ApiErrorCode};
 const PATIENCE: Millis = 20_000;
 const MOST_CHARS: usize = 100;
 
-#[derive(Default)]
 pub(super) struct Sound {
+    pub(super) is_silenced: bool,
     trial: Option<Trial>,
     /// As the devices that listen were last told.
     is_sounding: bool,
@@ -29,6 +29,10 @@ struct Trial {
 }
 
 impl Sound {
+    pub(super) fn new(is_silenced: bool) -> Self {
+        Self { is_silenced, trial: None, is_sounding: false }
+    }
+
     pub(super) fn wake_at(&self) -> Option<Millis> {
         self.trial.as_ref().map(|trial| trial.gives_up_at)
     }
@@ -39,6 +43,15 @@ impl Sound {
 }
 
 impl Engine {
+    pub(super) fn silence(&mut self, on: bool) {
+        if std::mem::replace(&mut self.sound.is_silenced, on) == on {
+            return;
+        }
+        self.data.set_silenced(&mut self.batch, on);
+        self.talks.ids().iter().for_each(|id| self.feed(id, Input::Silence { on }));
+        self.cut_trial(CancelReason::Stopped, "the operator has silenced the venue");
+    }
+
     pub(super) fn begin_trial(&mut self, agent: AgentId, text: Option<String>, outcome: Outcome) {
         let play = match self.trial_line(&agent, text) {
             Ok(play) => play,
@@ -110,6 +123,9 @@ impl Engine {
         let card = card.ok_or_else(|| format!("{agent} is not connected, or waits for `robots approve`"))?;
         if !card.capabilities.shell {
             return Err(format!("{agent} has no shell, so there is nothing to hear"));
+        }
+        if self.sound.is_silenced {
+            return Err("the venue is silenced; `silence --off` lifts that".to_owned());
         }
         if let Some(trial) = &self.sound.trial {
             return Err(format!("{} is being tested; wait for it", trial.agent));

@@ -115,6 +115,7 @@ impl Engine {
         }
         rooms.extend(self.data.added_rooms()?);
         rooms.iter().try_for_each(|room| self.follow(room))?;
+        self.reopen_created()?;
         Ok(self.reopen_invited()?)
     }
 
@@ -161,6 +162,10 @@ impl Engine {
         self.link.iter_mut().for_each(|link| link.status.dormant_rooms.retain(|other, _| *other != id));
         self.data.set_running(&mut self.batch, self.talks.ids());
         self.carry_out(&id, effects);
+        self.stage.forget(&id);
+        if self.sound.is_silenced {
+            self.feed(&id, Input::Silence { on: true });
+        }
         self.resume_seats(&id);
         self.apply()
     }
@@ -191,7 +196,7 @@ impl Engine {
         self.step(id, |talk, now, shells| talk.control(now, shells, control))
     }
 
-    fn step<E>(
+    pub(super) fn step<E>(
         &mut self,
         id: &ConversationId,
         act: impl FnOnce(&mut Conversation, Millis, &mut Shells) -> std::result::Result<Vec<Effect>, E>,
@@ -236,6 +241,7 @@ impl Engine {
                 }
                 Effect::Invite(agent) if self.devices.paired(&agent).is_some() => self.invite(&agent, id, None),
                 Effect::Invite(_) => {}
+                Effect::Stage(cue) => self.cue_stage(*cue),
                 Effect::ShellFreed(agent) => {
                     let now = self.now();
                     self.talks.of_agent(&agent).iter().for_each(|other| self.talks.set_wake(other, Some(now)));

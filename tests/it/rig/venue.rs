@@ -142,6 +142,31 @@ impl Venue {
         http().get(format!("http://127.0.0.1:{}{path}", self.port)).send().await.unwrap()
     }
 
+    pub(crate) fn token(&self) -> String {
+        serde_json::from_str::<Value>(&self.read("gateway.json")).unwrap()["token"].as_str().unwrap().to_owned()
+    }
+
+    /// Posts a command or a query, and returns the status and the answer.
+    pub(crate) async fn call(&self, token: &str, body: Value) -> (u16, Value) {
+        let route = if body["query"].is_null() { "command" } else { "query" };
+        let request = http().post(format!("http://127.0.0.1:{}/api/v1/{route}", self.port));
+        let answer = request.bearer_auth(token).json(&body).send().await.unwrap();
+        (answer.status().as_u16(), answer.json().await.unwrap())
+    }
+
+    /// The same as the operator, for what must succeed.
+    pub(crate) async fn operate(&self, body: Value) -> Value {
+        let (status, answer) = self.call(&self.token(), body).await;
+        assert_eq!(status, 200, "{answer}");
+        answer
+    }
+
+    /// The secret in the link to the page `stage` or `robot`.
+    pub(crate) async fn secret_of(&self, page: &str) -> String {
+        let links = self.operate(serde_json::json!({"query": "links"})).await;
+        links[page]["url"].as_str().unwrap().split_once('=').unwrap().1.to_owned()
+    }
+
     pub(crate) async fn metric(&self, name: &str) -> f64 {
         let text = self.get("/metrics").await.text().await.unwrap();
         let value = text.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(' ')?.parse().ok());

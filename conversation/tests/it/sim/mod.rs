@@ -10,7 +10,9 @@ use rand::{SeedableRng, rngs::StdRng};
 pub(crate) use robot::{Answer, Robot, robot};
 pub(crate) use room::global;
 use serde_json::{Value, json};
-use stackchan_conversation::{Control, Conversation, Effect, Entry, Input, Millis, Refusal, Request, Setup, Shells};
+use stackchan_conversation::{
+    Control, Conversation, Cue, Effect, Entry, Input, Millis, Refusal, Request, Setup, Shells,
+};
 use stackchan_protocol::{
     AgentId, Alive, Charter, ConversationEvent, Draft, GatewayFrame, ParticipantId, Play, PlayId, RequestId, RoomAgent,
     Turn,
@@ -42,6 +44,7 @@ pub(crate) struct Venue {
     pub(crate) frames: Vec<(Millis, AgentId, GatewayFrame)>,
     pub(crate) drafts: Vec<(AgentId, Draft)>,
     pub(crate) sounds: Vec<Sound>,
+    pub(crate) cues: Vec<(Millis, Cue)>,
     pub(crate) alives: Vec<Millis>,
     pub(crate) invited: Vec<AgentId>,
     pub(crate) thinkers: Vec<Option<AgentId>>,
@@ -238,6 +241,7 @@ impl Sim {
                         }
                     }
                 }
+                Effect::Stage(cue) => self.venues[venue].cues.push((self.now, *cue)),
                 Effect::ShellFreed(_) => {}
             }
         }
@@ -318,6 +322,7 @@ impl Venue {
             frames: Vec::new(),
             drafts: Vec::new(),
             sounds: Vec::new(),
+            cues: Vec::new(),
             alives: Vec::new(),
             invited: Vec::new(),
             thinkers: Vec::new(),

@@ -1,0 +1,212 @@
+//! One screen's WebSocket. It can watch, and say that it has voiced a line.
+
+use std::{net::SocketAddr, sync::Arc, time::Duration};
+
+use axum::{
+    Router,
+    extract::{
+        State,
+        ws::{Message as Ws, WebSocket, WebSocketUpgrade},
+    },
+    http::HeaderMap,
+    response::Response,
+    routing::get,
+};
+use base64::{Engine as _, prelude::BASE64_STANDARD};
+use serde_json::{Value, json};
+use stackchan_conversation::Cue;
+use tokio::{
+    sync::{Semaphore, mpsc},
+    time::{Instant, interval_at, timeout},
+};
+
+use super::{FromScreen, Scene, Site, Speak, Speech, ToScreen, Viewer, speech::Studio};
+use crate::{
+    api::{ApiError, ApiErrorCode, Asker, Credentials},
+    engine::{self, ConnectionId, Message},
+    throttle::Throttle,
+};
+
+/// With those that have yet to say hello.
+const MOST_SOCKETS: usize = 256;
+const FRAME_BYTES: usize = 1024;
+/// A screen that falls further behind is dropped, and starts afresh.
+const QUEUE: usize = 128;
+const FRAME_BURST: u32 = 50;
+const FRAMES_PER_SECOND: f64 = 10.0;
+const PATIENCE: Duration = Duration::from_secs(10);
+const DEAD_AFTER: Duration = Duration::from_secs(30);
+
+#[derive(Clone)]
+struct Door {
+    engine: mpsc::Sender<Message>,
+    credentials: Credentials,
+    bound: SocketAddr,
+    speak: Option<Speak>,
+    sockets: Arc<Semaphore>,
+}
+
+struct Feed {
+    socket: WebSocket,
+    id: ConnectionId,
+    engine: mpsc::Sender<Message>,
+    site: Site,
+    studio: Studio,
+    throttle: Throttle,
+    /// The pass, and the link that was made from it.
+    join: (Option<String>, Value),
+}
+
+pub(crate) fn routes(
+    engine: mpsc::Sender<Message>,
+    credentials: Credentials,
+    bound: SocketAddr,
+    speak: Option<Speak>,
+) -> Router {
+    let sockets = Arc::new(Semaphore::new(MOST_SOCKETS));
+    Router::new().route("/stage", get(upgrade)).with_state(Door { engine, credentials, bound, speak, sockets })
+}
+
+async fn upgrade(
+    State(door): State<Door>,
+    headers: HeaderMap,
+    upgrade: WebSocketUpgrade,
+) -> Result<Response, ApiError> {
+    let site = Site::of(&headers, door.bound)?;
+    let full = |_| ApiError::new(ApiErrorCode::Unavailable, format!("the stage has {MOST_SOCKETS} sockets already"));
+    let place = door.sockets.clone().try_acquire_owned().map_err(full)?;
+    let upgrade = upgrade.max_message_size(FRAME_BYTES).max_frame_size(FRAME_BYTES);
+    Ok(upgrade.read_buffer_size(FRAME_BYTES).write_buffer_size(0).on_upgrade(async move |socket| {
+        let (id, studio, throttle) =
+            (ConnectionId::next(), Studio::new(door.speak), Throttle::new(FRAME_BURST, FRAMES_PER_SECOND));
+        let mut feed = Feed { socket, id, engine: door.engine, site, studio, throttle, join: (None, Value::Null) };
+        let refusal = match feed.greet(&door.credentials).await {
+            Ok(frames) => feed.serve(frames).await,
+            Err(why) => Some(why),
+        };
+        engine::act(&feed.engine, move |engine| engine.drop_screen(id)).await;
+        if let Some(why) = refusal {
+            feed.write(json!({"type": "error", "code": why.code, "message": why.message})).await;
+            let _ = timeout(PATIENCE, feed.socket.send(Ws::Close(None))).await;
+        }
+        drop(place);
+    }))
+}
+
+impl Feed {
+    async fn greet(&mut self, credentials: &Credentials) -> Result<mpsc::Receiver<ToScreen>, ApiError> {
+        let first = timeout(PATIENCE, self.socket.recv()).await.ok().flatten().and_then(Result::ok);
+        let Some(FromScreen::Hello { token }) = first.as_ref().and_then(parse) else {
+            return Err(ApiError::new(ApiErrorCode::Unavailable, "send hello first, within 10 s"));
+        };
+        let viewer = match credentials.asker(&token)? {
+            Some(Asker::Operator) => Viewer::Operator,
+            Some(Asker::Stage) => Viewer::Stage,
+            Some(Asker::Visitor) => Viewer::Visitor,
+            _ => return Err(shut_out()),
+        };
+        let (id, (sender, frames)) = (self.id, mpsc::channel(QUEUE));
+        let added = engine::act(&self.engine, move |engine| engine.add_screen(id, viewer, sender)).await;
+        added.ok_or_else(ApiError::stopping)?.map(|()| frames)
+    }
+
+    /// Returns why the gateway hangs up, if there is something to say.
+    async fn serve(&mut self, mut frames: mpsc::Receiver<ToScreen>) -> Option<ApiError> {
+        let (mut heartbeat, mut last_heard) = (interval_at(Instant::now() + PATIENCE, PATIENCE), Instant::now());
+        loop {
+            let outgoing = tokio::select! {
+                frame = frames.recv() => match frame? {
+                    ToScreen::Scene { scene, is_voicing } => Some(self.scene(&scene, is_voicing)),
+                    ToScreen::Cue { cue, is_voicing, speech } => self.cue(&cue, is_voicing, speech),
+                    ToScreen::ShutOut => return Some(shut_out()),
+                },
+                (key, wav) = self.studio.made() => {
+                    Some(json!({"type": "speech", "key": key, "wav": wav.map(|wav| BASE64_STANDARD.encode(wav))}))
+                }
+                incoming = self.socket.recv() => {
+                    last_heard = Instant::now();
+                    if !self.throttle.allows(1) {
+                        let why = format!("more than {FRAMES_PER_SECOND} frames a second");
+                        return Some(ApiError::new(ApiErrorCode::Unavailable, why));
+                    }
+                    self.take(parse(&incoming?.ok()?)).await
+                }
+                // A hidden tab's timers are slowed, but its browser still answers this.
+                _ = heartbeat.tick() => {
+                    let ping = timeout(PATIENCE, self.socket.send(Ws::Ping(Vec::new().into()))).await;
+                    ping.ok()?.ok().filter(|()| last_heard.elapsed() < DEAD_AFTER)?;
+                    None
+                }
+            };
+            if let Some(frame) = outgoing {
+                self.write(frame).await?;
+            }
+        }
+    }
+
+    async fn take(&mut self, frame: Option<FromScreen>) -> Option<Value> {
+        let id = self.id;
+        match frame? {
+            FromScreen::Ping => return Some(json!({"type": "pong"})),
+            FromScreen::Sound { on, own_voices } => {
+                engine::act(&self.engine, move |engine| engine.set_sound(id, on, own_voices)).await
+            }
+            FromScreen::Played { play_id } => {
+                engine::act(&self.engine, move |engine| engine.note_voiced(id, play_id)).await
+            }
+            FromScreen::Hello { .. } | FromScreen::Unknown => None,
+        };
+        None
+    }
+
+    fn scene(&mut self, scene: &Scene, is_voicing: bool) -> Value {
+        if self.join.0 != scene.pass {
+            let link = scene.pass.as_ref().map(|pass| self.site.robot(pass));
+            let join = link.map(|link| json!({"url": link.url, "qr": link.qr, "isLocal": self.site.is_local}));
+            self.join = (scene.pass.clone(), join.unwrap_or_default());
+        }
+        let mut frame = json!(scene);
+        (frame["type"], frame["join"], frame["voicing"]) = ("scene".into(), self.join.1.clone(), is_voicing.into());
+        frame
+    }
+
+    fn cue(&mut self, cue: &Cue, is_voicing: bool, speech: Option<Speech>) -> Option<Value> {
+        Some(match cue {
+            Cue::Prepare(_) => {
+                self.studio.prepare(speech?);
+                return None;
+            }
+            Cue::Begin { line, play_id, is_voiced, expected_ms, reactions } => {
+                speech.iter().for_each(|speech| self.studio.begin(&line.key, speech));
+                let reactions = reactions.iter().map(|(id, reaction)| json!({"id": id, "reaction": reaction}));
+                json!({
+                    "type": "line", "line": line, "playId": play_id, "voice": *is_voiced && is_voicing,
+                    "gatewaySpeech": speech.is_some(), "expectedMs": expected_ms, "reactions": Vec::from_iter(reactions),
+                })
+            }
+            Cue::Done { play_id, is_cut } => {
+                self.studio.cut();
+                json!({"type": "done", "playId": play_id, "isCut": is_cut})
+            }
+            Cue::Show { line, is_notice } => json!({"type": "caption", "line": line, "isNotice": is_notice}),
+            Cue::React(id, reaction) => json!({"type": "react", "id": id, "reaction": reaction}),
+            Cue::Retract(key) => json!({"type": "retract", "key": key}),
+            Cue::GivenUp => return None,
+        })
+    }
+
+    async fn write(&mut self, frame: Value) -> Option<()> {
+        timeout(PATIENCE, self.socket.send(frame.to_string().into())).await.ok()?.ok()
+    }
+}
+
+fn parse(message: &Ws) -> Option<FromScreen> {
+    if let Ws::Text(text) = message { serde_json::from_str(text).ok() } else { None }
+}
+
+fn shut_out() -> ApiError {
+    ApiError::new(
+        ApiErrorCode::Unauthorized,
+        "this link is wrong or old; `stackchan-bridge pages` prints the current one",
+    )
+}

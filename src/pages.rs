@@ -1,0 +1,30 @@
+//! What the gateway's pages get from the rest of the program.
+
+use std::sync::Arc;
+
+use stackchan_adapters::{Casting, Voices};
+use stackchan_gateway::{Pages, Speak, Speech, api::ExampleCharter};
+
+use crate::charter_file;
+
+const EXAMPLES: [(&str, &str); 5] = [
+    ("booth", include_str!("../charters/booth.yml")),
+    ("talk-show", include_str!("../charters/talk-show.yml")),
+    ("hotel-desk", include_str!("../charters/hotel-desk.yml")),
+    ("shiritori", include_str!("../charters/shiritori.yml")),
+    ("team", include_str!("../charters/team.yml")),
+];
+
+pub(crate) fn with(voices: &Arc<Voices>) -> Pages {
+    let has_a_voice = voices.iter().next().is_some();
+    let voices = voices.clone();
+    let speak: Speak = Arc::new(move |Speech { text, voice, number, .. }| {
+        let voices = voices.clone();
+        Box::pin(async move { voices.record(&text, &Casting { voice, number, guest: None }).await })
+    });
+    Pages {
+        speak: has_a_voice.then_some(speak),
+        read_charter: charter_file::read_text,
+        example_charters: EXAMPLES.map(|(name, text)| ExampleCharter { name: name.into(), text: text.into() }).into(),
+    }
+}
