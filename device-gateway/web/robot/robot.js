@@ -117,6 +117,7 @@ export class Robot {
     if (code === "wrongSecret" && this.device) disown(this.device.agentId);
     this.device?.stop();
     this.device = null;
+    if (code === "revoked" && this.ghost instanceof TypedGhost) this.ghost.leave();
     if (code !== "replaced") {
       this.profile.agentId = undefined;
       save("profile", code === "revoked" ? null : this.profile);
@@ -136,6 +137,7 @@ export class Robot {
     const text = textOf(event);
     if (!text) return;
     this.problem = null;
+    if (this.ghost instanceof ScriptedGhost) this.ghost.overhear(event.sender, text);
     this.captions.add({ speaker: event.sender, eventId: event.eventId, text, isNotice: event.notice });
   }
 

@@ -126,7 +126,7 @@ test("one tap makes a scripted robot that answers in the language it is spoken t
 
   const says = (pattern) => until(`${pattern}`, () => linesFrom(ear, name).find((it) => pattern.test(it.content)));
   await control("say", { text: "好きな食べものは？", to: [id] });
-  const { content } = await says(/5ボルト|ごはんの写真|ホットケーキ/);
+  const { content } = await says(/5ボルト|ごはんの写真|ホットケーキ|クッキー|カップめん/);
   await until("the line to be spoken", async () => (await spoken(page)).includes(content));
   await see(page, "好きな食べものは？");
   await screenshot(page, "robot-scripted");
@@ -309,9 +309,11 @@ test("it comes back after a restart of the gateway, and says what was typed mean
   await until("the line to be spoken", async () => (await spoken(page)).includes("Did you miss me?"));
 });
 
-test("a draft lost with its socket is sent again unchanged, and a deleted line leaves the screen", async () => {
-  await start();
-  const ao = await connectRobot(venue, { agentId: "ao", answer: () => ({ content: "Delete me", targets: ["Mochi"] }) });
+test("a draft lost with its socket is sent again; it nods at the answer, and drops it when deleted", async () => {
+  await start({ host: "policy" });
+  const answer = ({ decision }) => (decision.reasonCode === "explicitAddress" ? "Delete me" : { act: "refuse" });
+  const ao = await connectRobot(venue, { agentId: "ao", answer });
+  const ear = await connectRobot(venue, { agentId: "ear", ghost: false });
   const page = await open();
   const drafts = [];
   let link;
@@ -327,23 +329,20 @@ test("a draft lost with its socket is sent again unchanged, and a deleted line l
   await page.reload();
   await page.getByLabel("Its name").fill("Mochi");
   await button(page, "Speak through it").click();
-  await say(page, "Just once");
-  await control("next", { agent: (await seated("Mochi")).id });
-  await heard(ao, "Just once");
-  assert.deepEqual(drafts, [drafts[0], drafts[0]]);
-
   await page.evaluate(() => {
     const head = document.querySelector(".head .face-head");
     head.animate = (_, { id }) => head.setAttribute("data-gesture", id);
   });
-  await control("next", { agent: "ao" });
+  await say(page, "@ao just once");
   await see(page, "Delete me");
+  assert.deepEqual(drafts, [drafts[0], drafts[0]]);
+  assert.equal(linesFrom(ao, "Mochi").length, 1);
   await page.locator("[data-gesture=nod]").waitFor();
   // Only a Matrix room can delete a line, and this venue has none.
-  const { eventId } = await ao.waitFor(({ type }) => type === "ack");
+  const { eventId } = (await heard(ear, "Delete me")).event;
   link.send(JSON.stringify({ type: "redact", conversationId: "lobby", eventId, senderId: "ao" }));
   await page.getByText("Delete me").waitFor({ state: "detached" });
-  assert.deepEqual(await page.locator(".said").allTextContents(), ["Just once"]);
+  await see(page, "just once");
 });
 
 test("a phone that wakes reconnects at once, and finds another id if its own was taken meanwhile", async () => {
@@ -422,7 +421,7 @@ test("it works by keyboard alone, in Japanese and English, and holds still with 
   await until("the line to be spoken", async () => (await spoken(page)).includes("Hello"));
 });
 
-test("every error code has a message, and each script answers its own questions without repeating", async () => {
+test("every error code has a message, and scripted ghosts answer their own questions and do not repeat", async () => {
   await start();
   const page = await open();
   const schema = JSON.parse(await readFile(new URL("../../../docs/protocol.schema.json", import.meta.url)));
@@ -445,9 +444,13 @@ test("every error code has a message, and each script answers its own questions 
       }
       faults.push(...pageWords.ask.suggestions.filter((question) => isAmong(script.shrugs, reply(question))));
 
-      const ghost = new SmallTalk();
-      ghost.spoke();
-      const remarks = Array.from({ length: 30 }, () => ghost.answer(situation).content);
+      const ghosts = [new SmallTalk(), new SmallTalk()];
+      for (const ghost of ghosts) ghost.spoke();
+      const remarks = Array.from({ length: 40 }, (_, turn) => {
+        const { content } = ghosts[turn % 2].answer(situation);
+        ghosts[(turn + 1) % 2].overhear(content);
+        return content;
+      });
       const lines = script.themes.flatMap((theme) => theme.lines.map(([, line]) => line));
       faults.push(...lines.filter((line) => remarks.filter((remark) => remark.endsWith(line)).length > 1));
     }

@@ -5,17 +5,28 @@ import { language } from "../words/current.js";
 import { SmallTalk } from "./small-talk.js";
 
 /** @import { Device } from "../device.js" */
-/** @import { Draft } from "../frames.js" */
+/** @import { Draft, Participant } from "../frames.js" */
 
 export class ScriptedGhost {
   #name;
   #smallTalk = new SmallTalk();
   /** @type {string | undefined} */
   #refusedIn;
+  /** @type {Set<string>} It asks only those whom it has heard, since a shell alone could not answer. */
+  #talkers = new Set();
 
   /** @param {string} name */
   constructor(name) {
     this.#name = name;
+  }
+
+  /**
+   * @param {Participant} speaker
+   * @param {string} text
+   */
+  overhear(speaker, text) {
+    this.#talkers.add(speaker.id);
+    this.#smallTalk.overhear(text);
   }
 
   /** @param {Device | null} device */
@@ -31,7 +42,7 @@ export class ScriptedGhost {
       language: language(),
       topic: summary?.currentTopic ?? null,
       heard: text ? { speaker: replyTo.sender, text } : null,
-      others: summary?.activeParticipants.filter(({ id, kind }) => kind === "agent" && id !== device.agentId) ?? [],
+      others: summary?.activeParticipants.filter(({ id, kind }) => kind === "agent" && this.#talkers.has(id)) ?? [],
     });
     device.answer(remark);
   }

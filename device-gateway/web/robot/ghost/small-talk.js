@@ -22,25 +22,35 @@ import { JAPANESE } from "./japanese.js";
 const ASKING_CHANCE = 0.35;
 /** Keeps a line within the charters' usual `max_chars`. */
 const LONGEST_QUOTED_TOPIC = 40;
-const LONGEST_LINE = 120;
+const LONGEST_REMARK = 120;
 
 export class SmallTalk {
-  /** @type {Map<unknown, number>} When each line, question and theme was last picked. */
+  /** @type {Map<unknown, number>} When each line, question and theme was last used. */
   #pickedAt = new Map();
   #picks = 0;
   #hasSpoken = false;
   /** @type {Theme | undefined} */
   #lastTheme;
-  #random;
-
-  /** @param {() => number} [random] */
-  constructor(random = Math.random) {
-    this.#random = random;
-  }
 
   /** Tells it that a line was really said: a cancelled introduction is made again. */
   spoke() {
     this.#hasSpoken = true;
+  }
+
+  /**
+   * Other phones have the same script, and a line that one of them has said is used up for all.
+   * @param {string} text
+   */
+  overhear(text) {
+    const { introductions, courtesies, themes, shrugs, onAnyTopic, turnings } = scriptFor(languageOf(text));
+    const lists = [introductions, shrugs, onAnyTopic, ...[...courtesies, ...themes].map(({ lines }) => lines)];
+    const isIn = (/** @type {string} */ template) => template.split(/\{\w+\}/).every((part) => text.includes(part));
+    const used = [
+      ...lists.flat().filter(([, template]) => isIn(template)),
+      ...themes.filter(({ lines }) => lines.some(([, template]) => isIn(template))),
+      ...[...themes.flatMap(({ questions }) => questions), ...turnings].filter(isIn),
+    ];
+    for (const choice of used) this.#markUsed(choice);
   }
 
   /**
@@ -51,7 +61,7 @@ export class SmallTalk {
     const { name, topic, heard, others } = situation;
     const sample = heard?.text ?? topic;
     const language = sample && /\p{L}/u.test(sample) ? languageOf(sample) : situation.language;
-    const script = language === "ja" ? JAPANESE : ENGLISH;
+    const script = scriptFor(language);
     const { line, lead, theme } = this.#choose(script, situation);
     this.#lastTheme = theme;
 
@@ -59,11 +69,11 @@ export class SmallTalk {
     const remark = { emotion: line[0], content: fill(lead ? lead + script.space + line[1] : line[1], values) };
     // A person should hear their answer, and not a question to somebody else.
     const mayAsk = others.length > 0 && heard?.speaker.kind !== "person";
-    if (!theme || !mayAsk || this.#random() >= ASKING_CHANCE) return remark;
-    const other = others[Math.floor(this.#random() * others.length)];
+    if (!theme || !mayAsk || !this.#hasNew(theme.lines) || Math.random() >= ASKING_CHANCE) return remark;
+    const other = others[Math.floor(Math.random() * others.length)];
     const question = fill(script.address, { you: other.name, question: this.#pick(theme.questions) });
     const content = remark.content + script.space + question;
-    return content.length > LONGEST_LINE ? remark : { ...remark, content, targets: [other.id] };
+    return content.length > LONGEST_REMARK ? remark : { ...remark, content, targets: [other.id] };
   }
 
   /**
@@ -94,7 +104,7 @@ export class SmallTalk {
     );
     if (theme) return { line: this.#pick(theme.lines), lead: agreement, theme };
     if (topic && !topicTheme && topic.length <= LONGEST_QUOTED_TOPIC && !this.#pickedAt.has(topic)) {
-      this.#pick([topic]);
+      this.#markUsed(topic);
       return { line: this.#pick(script.onAnyTopic) };
     }
     const next = this.#pick(script.themes);
@@ -116,10 +126,20 @@ export class SmallTalk {
     const pickedAt = (/** @type {T} */ choice) => this.#pickedAt.get(choice) ?? 0;
     const oldest = Math.min(...choices.map(pickedAt));
     const due = choices.filter((choice) => pickedAt(choice) === oldest);
-    const choice = due[Math.floor(this.#random() * due.length)];
-    this.#pickedAt.set(choice, ++this.#picks);
+    const choice = due[Math.floor(Math.random() * due.length)];
+    this.#markUsed(choice);
     return choice;
   }
+
+  /** @param {unknown} choice */
+  #markUsed(choice) {
+    this.#pickedAt.set(choice, ++this.#picks);
+  }
+}
+
+/** @param {Language} language */
+function scriptFor(language) {
+  return language === "ja" ? JAPANESE : ENGLISH;
 }
 
 /**

@@ -1,8 +1,9 @@
 // The robots that a visitor can ask, each a button with its living face.
 
 import { element } from "../../shared/dom.js";
-import { colourOf, Face } from "../../shared/face.js";
+import { Face } from "../../shared/face.js";
 import { words } from "../words/current.js";
+import { caseColour } from "./colour.js";
 import { setText } from "./screen.js";
 
 /** @import { Asking } from "../asking.js" */
@@ -16,7 +17,7 @@ export function robotRow(asking) {
 
   /** @param {string} id */
   function addSeat(id) {
-    const face = new Face({ colour: colourOf(id) });
+    const face = new Face();
     const name = element("bdi");
     const onclick = () => {
       asking.to = asking.to === id ? null : id;
@@ -41,6 +42,7 @@ export function robotRow(asking) {
     for (const { id, name, state } of robots) {
       const seat = seats.get(id) ?? addSeat(id);
       setText(seat.name, name);
+      seat.face.setColour(caseColour({ id, name }));
       seat.button.setAttribute("aria-pressed", String(id === to));
       seat.face.setPresence(state === "muted" ? "muted" : "present");
     }

@@ -63,7 +63,7 @@ export const JAPANESE = {
     ready: "もうすぐ話します",
     speaking: "話しています",
     muted: "いまは聞くだけです",
-    waiting: "なかまを待っています",
+    waiting: "待機中です",
     resting: "ひと休み中です",
     paused: "一時停止中です",
     ended: "会話は終わりました",
