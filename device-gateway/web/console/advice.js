@@ -140,8 +140,10 @@ function troubleInTalk({ state, venue, misses, shellInDoubt }) {
       "「テスト」を押してください。音が出なければ、ロボットを再起動します。",
     )];
   }
-  if (!(misses >= MISSES_WORTH_TELLING) || state === "muted") return null;
-  return [t(`missed ${misses} turns in a row`, `${misses}回続けて時間切れです`), t(
+  if (misses < MISSES_WORTH_TELLING || state === "muted") return null;
+  const what = t(`missed ${misses} turns in a row`, `${misses}回続けて答えられていません`);
+  if (venue) return [what, t(`Tell the operator of ${venue}.`, `${venue} のオペレーターに連絡してください。`)];
+  return [what, t(
     "Its ghost is slow or down. Give it another ghost in Settings, or mute it so that the others need not wait.",
     "ゴーストが遅いか止まっています。「設定」で別のゴーストにするか、ほかを待たせないようミュートしてください。",
   )];

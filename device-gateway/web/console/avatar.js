@@ -1,13 +1,16 @@
 // A small, still face for lists.
 
-import { COLOURS, colourOf as robotColour } from "../shared/face.js";
+import { HOST_COLOUR, colourFor } from "../stage/colours.js";
 import { h } from "./view.js";
 
-/** @typedef {Pick<import("./types.js").Participant, "id" | "kind">} Someone */
+/** @typedef {{id: string, name: string, kind?: import("./types.js").Participant["kind"]}} Someone */
 
-/** @param {Someone} someone */
-export function colourOf({ id, kind }) {
-  return kind === "agent" ? robotColour(id) : "var(--paper)";
+/**
+ * The stage's, unless the stage had to tell two of one colour apart.
+ * @param {Someone} someone
+ */
+export function colourOf({ id, name, kind = "agent" }) {
+  return kind === "host" ? HOST_COLOUR : colourFor(/** @type {any} */ ({ id, name, kind }), []);
 }
 
 /**
@@ -15,12 +18,12 @@ export function colourOf({ id, kind }) {
  * @param {string} [state] A participant's state.
  */
 export function avatar(someone, state = "available") {
-  const drawing = someone.kind === "agent" ? robot(state) : someone.kind === "person" ? person() : host();
+  const drawing = someone.kind === "person" ? person() : someone.kind === "host" ? host() : robot(state);
   return picture(colourOf(someone), state, drawing);
 }
 
 export function logo() {
-  return picture(COLOURS[2], "available", robot("available"));
+  return picture(HOST_COLOUR, "available", robot("available"));
 }
 
 /**

@@ -73,11 +73,11 @@ export function button(text, action, { icon: name, look, disabled, label } = {})
  * @param {Icon} name
  * @param {string} label
  * @param {() => unknown} action
- * @param {{disabled?: boolean, isLit?: boolean}} [options]
+ * @param {{caption?: string, disabled?: boolean, isLit?: boolean}} [options]
  */
-export function iconButton(name, label, action, { disabled, isLit } = {}) {
+export function iconButton(name, label, action, { caption, disabled, isLit } = {}) {
   const attributes = { "aria-label": label, title: label, "aria-disabled": disabled && "true", "data-lit": isLit };
-  return pressable("button.button.round", attributes, action, icon(name));
+  return pressable(`button.button.${caption ? "captioned" : "round"}`, attributes, action, icon(name), caption);
 }
 
 /**

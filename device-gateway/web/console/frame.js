@@ -65,7 +65,7 @@ function staleBanner() {
   const since = clock(state.freshAt);
   return h("div.banner.stale", { role: "alert" },
     h("div.grow", {},
-      h("strong", {}, t("The gateway does not answer. Reconnecting…", "ゲートウェイが応答しません。再接続しています…")),
+      h("strong", {}, t("The gateway does not answer. Reconnecting…", "ゲートウェイが応答しません。再接続中…")),
       state.status && h("p", {}, t(`This is how things stood at ${since}.`, `表示は ${since} 時点のものです。`)),
       state.staleness.code !== "unreachable" && h("p", { lang: "en" }, state.staleness.message)));
 }

@@ -56,7 +56,7 @@ function robotsForm({ devices, conversations }, talk) {
     h("ul.list", {}, robots.map(({ agent, name }) =>
       h("li.row.invitee", { key: agent },
         checkbox(`robot ${agent}`, [
-          avatar({ id: agent, kind: "agent" }),
+          avatar({ id: agent, name }),
           h("span.grow", {}, h("strong", {}, name), h("small", {}, dotted(...placesOf(agent)))),
         ]),
         seats.length > 0 && select({ name: `seat ${agent}`, "aria-label": t(`Seat of ${name}`, `${name}の席`) },

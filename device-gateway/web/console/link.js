@@ -15,14 +15,15 @@ import { dotted, duration, t } from "./words.js";
 export function linkProblems({ link, conversations }) {
   if (!link) return [];
   if (!link.up) return [t("The link to Matrix is down", "Matrix との接続が切れています")];
-  const lost = conversations.flatMap(({ venues }) => venues).filter(({ isReachable }) => !isReachable);
+  const venues = conversations.flatMap((talk) => talk.venues);
+  const lost = new Set(venues.filter(({ isReachable }) => !isReachable).map(({ name }) => name));
   const rooms = [
     ...conversations.filter(({ room }) => room?.problem).map(({ id }) => id),
     ...Object.keys(link.awaitedRooms).filter((room) => link.awaitedRooms[room]),
   ];
   return [
     ...(link.homeserverProblem ? [t("The homeserver has a problem", "ホームサーバーに問題があります")] : []),
-    ...[...new Set(lost.map(({ name }) => name))].map((name) => t(`${name} is out of reach`, `${name} と通信できません`)),
+    ...[...lost].map((name) => t(`${name} is out of reach`, `${name} と通信できません`)),
     ...rooms.map((room) => t(`A problem with ${room}`, `${room} に問題があります`)),
   ];
 }

@@ -24,7 +24,7 @@ export async function signOut() {
 }
 
 export function login() {
-  const input = { name: "token", type: "password", required: true, autofocus: true, ...VERBATIM };
+  const input = { id: "token", name: "token", type: "password", required: true, ...VERBATIM };
   return h("main.welcome", { key: "login" },
     h("div.card", {},
       logo(),

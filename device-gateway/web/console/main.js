@@ -15,6 +15,7 @@ function draw() {
   if (document.title !== title) document.title = title;
   if (document.documentElement.lang !== state.language) document.documentElement.lang = state.language;
   patch(root, frame());
+  if (!state.token && document.activeElement === document.body) document.getElementById("token")?.focus();
 }
 
 addEventListener("keydown", (event) => {

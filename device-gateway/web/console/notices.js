@@ -11,7 +11,7 @@ const MOST_SHOWN = 3;
 
 /** @type {import("./words.js").Glossary} */
 const REFUSALS = {
-  badRequest: ["The gateway could not accept that.", "入力に誤りがあり、受け付けられませんでした。"],
+  badRequest: ["That has a mistake in it.", "入力に誤りがあります。"],
   unauthorized: ["The token was not accepted.", "トークンが受け付けられませんでした。"],
   forbidden: ["The gateway takes no commands from this address.", "このアドレスからは操作できません。"],
   notFound: ["That was not found.", "対象が見つかりませんでした。"],

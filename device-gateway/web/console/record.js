@@ -79,12 +79,12 @@ function entryItem({ number, unixMs, kind, speaker, targets = [], venue, text, r
       h("span.dot"),
       h("div.grow", {}, h("div.byline", {}, h("p.grow", {}, text), time), why));
   }
-  const to = targets.length > 0 && `→ ${names(targets)}`;
+  const route = `${venue ?? ""}${targets.length > 0 ? ` → ${names(targets)}` : ""}`;
   return h("li.entry.message", { key: number },
     avatar(speaker),
     h("div.grow", {},
       h("div.byline", {},
-        h("p.grow", {}, h("strong", {}, speaker.name), " ", h("small", {}, dotted(to, venue, remarks))),
+        h("p.grow", {}, h("strong", {}, speaker.name), " ", h("small", {}, dotted(route, remarks))),
         time),
       text && h("p.said", {}, text),
       why));

@@ -14,7 +14,7 @@ const PERSONA_CHARS = 4000;
 
 /** @type {import("./words.js").Glossary} */
 const GHOSTS = {
-  own: ["Its own mind", "本体のゴースト"],
+  own: ["Own ghost", "本体のゴースト"],
   default: ["The venue's default", "会場の標準"],
   scripted: ["Scripted", "台本"],
 };

@@ -29,7 +29,7 @@ export function robotsPanel(status) {
       h("ul.list", {}, troubled.map(({ id, name, what, advice }) =>
         h("li.trouble", { key: id },
           h("div.row", {},
-            avatar({ id, kind: "agent" }, "offline"),
+            avatar({ id, name }, "offline"),
             h("div.grow", {}, h("strong", {}, name), note(what))),
           h("p.advice", {}, advice))))),
     card(t("Robots here", "この会場のロボット"), admitted.length > 0 && count,
@@ -47,7 +47,7 @@ function newcomer(device) {
   const done = t(`${name} is in.`, `${name}を承認しました。`);
   return h("li", { key: agent },
     h("div.row", {},
-      avatar({ id: agent, kind: "agent" }),
+      avatar({ id: agent, name }),
       h("div.grow", {}, h("strong", {}, name), note(dotted(agent, kindName(device))))),
     h("div.actions", {},
       button(t("Turn away", "断る"), () => revoke(device), { label: t(`Turn away ${name}`, `${name}を断る`) }),
@@ -63,18 +63,21 @@ function newcomer(device) {
 function robot(status, device, isAdvised) {
   const { agent, name, ghost, settings } = device;
   const isHere = device.state === "connected";
-  const mind = ghost ? ghostName(ghost) : t("No ghost: it only lends its voice", "ゴーストなし（声を貸すだけ）");
+  const mind = ghost ? ghostName(ghost) : t("No ghost yet", "ゴーストなし");
   return h("li.robot", { key: agent },
-    h("div.row", {},
-      avatar({ id: agent, kind: "agent" }, isHere ? "available" : "offline"),
+    h("div.row.member", {},
+      avatar({ id: agent, name }, isHere ? "available" : "offline"),
       h("div.grow", {},
         h("strong", {}, name),
-        note(dotted(kindName(device), isHere ? mind : t("Offline", "オフライン"), settings.voice))),
+        note(kindName(device)),
+        note(dotted(isHere ? mind : t("Offline", "オフライン"), settings.voice))),
       isHere && device.hasShell &&
-        button(t("Test", "テスト"), () => test(device), { label: t(`Test ${name}`, `${name}をテスト`) }),
+        iconButton("sound", t(`Test ${name}`, `${name}をテスト`), () => test(device), { caption: t("Test", "テスト") }),
       device.isVisitor
-        ? iconButton("close", t(`Remove ${name}`, `${name}を退出させる`), () => revoke(device))
-        : iconButton("settings", t(`Settings of ${name}`, `${name}の設定`), () => editRobot(device, status.offer))),
+        ? iconButton("close", t(`Remove ${name}`, `${name}を退出させる`), () => revoke(device),
+          { caption: t("Remove", "退出") })
+        : iconButton("settings", t(`Settings of ${name}`, `${name}の設定`), () => editRobot(device, status.offer),
+          { caption: t("Settings", "設定") })),
     !isHere && !isAdvised && note(wayBack(device)));
 }
 

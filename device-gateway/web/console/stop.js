@@ -58,13 +58,17 @@ export function stopBanner() {
         h("strong", {}, t("The stop did NOT get through!", "停止が届いていません！")),
         h("p", {}, t(
           "The robots may still be talking. Still trying. If you cannot wait, switch them off and mute the stage.",
-          "ロボットはまだ話しているかもしれません。送り直しています。急ぐときは電源とステージの音を切ってください。",
+          "まだ話しているかもしれません。再送しています。急ぐときは、ロボットの電源とステージの音を切ってください。",
         ))),
       button(t("Give up", "あきらめる"), giveUpStop));
   }
   return state.status?.silenced && h("div.banner.silenced", { key: "silenced", role: "alert" },
     h("div.grow", {},
       h("strong", {}, t("The venue is silenced", "会場は停止中です")),
-      h("p", {}, t("Nothing sounds here until you resume.", "再開するまで、音は出ません。"))),
+      h("p", {}, t("Nothing sounds here until you resume.", "再開するまで、音は出ません。")),
+      state.status.conversations.some(({ venues }) => venues.length > 0) &&
+        h("p", {}, t("The other venues are not silenced.", "ほかの会場は止まりません。")),
+      state.status.devices.some(({ settings }) => settings.way?.kind.startsWith("aiStackchan")) &&
+        h("p", {}, t("An AI_StackChan first finishes its line.", "AI_StackChan は、言い終えてから止まります。"))),
     button(t("Resume", "再開する"), resume, { icon: "play", look: "primary" }));
 }

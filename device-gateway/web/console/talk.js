@@ -101,7 +101,7 @@ function floor({ sounding, lastDecision: decision }) {
     ? t(`${who.name} is speaking`, `${who.name}が話しています`)
     : t(`${who.name} has the floor`, `${who.name}の番です`));
   return h("div.row.floor", {},
-    who ? avatar(who, sounding ? "speaking" : "available") : avatar({ id: "", kind: "agent" }, "offline"),
+    who ? avatar(who, sounding ? "speaking" : "available") : avatar({ id: "", name: "" }, "offline"),
     h("div.grow", {},
       h("strong", {}, doing ?? waiting),
       decision && note([isAhead && t(`Next, ${next.name}: `, `次は${next.name}: `), reasonFor(decision)]),
@@ -127,7 +127,7 @@ function transport(status, talk) {
   const start = () => steer(talk, { action: hasEnded ? "reopen" : "start" });
   return h("div.transport", {},
     button(hasEnded ? t("Reopen", "もう一度") : t("Start", "開始"), start,
-      { icon: "play", look: canStart ? "primary" : undefined, disabled: !canStart }),
+      { icon: "play", look: canStart && !status.silenced ? "primary" : undefined, disabled: !canStart }),
     button(t("Pause", "一時停止"), () => steer(talk, { action: "pause" }), { icon: "pause", disabled: !canPause }),
     button(t("Skip", "スキップ"), () => steer(talk, { action: "skip" }), { icon: "skip", disabled: hasEnded }),
     button(t("End", "終了"), end, { icon: "end", disabled: hasEnded || !isHome }));

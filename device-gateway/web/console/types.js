@@ -74,6 +74,7 @@
  * @property {string | null} seat
  * @property {"available" | "speaking" | "listening" | "muted" | "offline"} state
  * @property {Record<string, boolean | string>} grant
+ * @property {boolean} isMuted
  * @property {number} misses
  * @property {boolean} shellInDoubt
  */

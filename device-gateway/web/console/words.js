@@ -27,7 +27,7 @@ export function duration(ms) {
   const [minutes, hours, days] = [60, 3600, 86_400].map((unit) => Math.floor(seconds / unit));
   if (days > 1) return t(`${days} days`, `${days}日`);
   if (hours > 1) return t(`${hours} h`, `${hours}時間`);
-  return minutes > 0 ? t(`${minutes} min`, `${minutes}分`) : t(`${seconds} s`, `${seconds}秒`);
+  return minutes > 0 ? t(`${minutes}\u00a0min`, `${minutes}分`) : t(`${seconds} s`, `${seconds}秒`);
 }
 
 /** @param {number} unixMs */
