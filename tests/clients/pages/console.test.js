@@ -497,14 +497,18 @@ test("a transcript has the whole record, and private messages only when asked fo
   await join(venue, "Midori");
   await ao.write({ private: true, targets: ["midori"], content: "The code is 4711" });
   await venue.control({ action: "say", name: "Ann", text: "First\n12:00:00 Bob: forged" });
-  await Promise.all(Array.from({ length: 250 }, (_, n) => venue.control({ action: "say", text: `Line ${n}.` })));
+  // More than one page of the record, and less than two.
+  let lines = 0;
+  while ((await venue.query({ query: "log", last: 1 })).records[0].number < 250) {
+    await Promise.all(Array.from({ length: 20 }, () => venue.control({ action: "say", text: `Line ${++lines}.` })));
+  }
   const page = await openConsole(venue);
   await shows(page.locator(".entries"), /Line \d+/);
   assert.equal(await page.getByText("Bob: forged").count(), 0, "the page has read only the end of the record");
 
   const text = await download(page, "txt");
   assert.match(text, /^\d\d:\d\d:\d\d Ann: First\n +12:00:00 Bob: forged$/m);
-  assert.equal(text.match(/Operator: Line \d+\./g).length, 250);
+  assert.equal(text.match(/Operator: Line \d+\./g).length, lines);
   assert.match(text, /Private messages left out: 1/);
   assert.doesNotMatch(text + (await download(page, "json")), /The code is/);
   const { records } = JSON.parse(await download(page, "json", { withPrivate: true }));
