@@ -257,7 +257,7 @@ test("an owner who lets a turn run out is skipped, and not counted as broken", a
   assert.equal((await agents()).find((agent) => agent.id === id).misses, 0);
 
   await box(page).fill("Back");
-  await see(page, "Your turn!");
+  await until("a turn to be offered", () => page.evaluate(() => window.wasOffered));
 });
 
 test("with no pass it waits for the operator, who can approve and revoke it", async () => {
