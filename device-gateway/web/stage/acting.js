@@ -15,6 +15,8 @@ export class Acting {
   #actors;
   /** @type {Map<string, import("../shared/face.js").Emotion>} Listeners' feelings about the current line. */
   #feelings = new Map();
+  /** @type {Map<string, "nod" | "shake">} Kept until the next drawing, since a newcomer has no face before that. */
+  #gestures = new Map();
 
   /** @param {Map<string, Actor>} actors */
   constructor(actors) {
@@ -23,12 +25,13 @@ export class Acting {
 
   /** @param {{id: string, reaction: import("../shared/face.js").Reaction}} frame */
   react({ id, reaction }) {
-    if (reaction === "nod" || reaction === "shake") this.#actors.get(id)?.face.react(reaction);
+    if (reaction === "nod" || reaction === "shake") this.#gestures.set(id, reaction);
     else if (reaction !== "look") this.#feelings.set(id, reaction);
   }
 
-  forgetFeelings() {
+  forgetReactions() {
     this.#feelings.clear();
+    this.#gestures.clear();
   }
 
   /**
@@ -53,6 +56,8 @@ export class Acting {
       // A speaker only half turns from the audience.
       actor.face.look(isSpeaker ? x / 2 : x, isSpeaker ? y / 2 : y);
     }
+    for (const [id, gesture] of this.#gestures) this.#actors.get(id)?.face.react(gesture);
+    this.#gestures.clear();
   }
 }
 

@@ -100,6 +100,7 @@ export class Cast {
       style.setProperty("--columns", String(columns));
     });
     this.isCrowded = sizes.face < Math.min(CROWDED_FACE_REM * rem, room.width / 6);
+    this.#node.toggleAttribute("data-crowded", this.isCrowded);
     this.#onMove();
   }
 }

@@ -12,7 +12,7 @@ const NAMED = [
   [/^(midori|green|みどり|ミドリ|緑)$/i, GREEN],
   [/^(ao|blue|あお|アオ|青)$/i, BLUE],
   [/^(kiiro|yellow|きいろ|キイロ|黄色?)$/i, YELLOW],
-  [/^(momo|pink|もも|モモ|ピンク|桃)$/i, PINK],
+  [/^(momo|sakura|pink|もも|モモ|さくら|サクラ|ピンク|桃|桜)$/i, PINK],
   [/^(murasaki|purple|むらさき|ムラサキ|紫)$/i, PURPLE],
   [/^(daidai|orange|だいだい|オレンジ|橙)$/i, ORANGE],
   [/^(aka|red|あか|アカ|赤)$/i, "#ff7a70"],

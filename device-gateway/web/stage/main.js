@@ -80,7 +80,7 @@ function onFrame(frame) {
     case "line":
       if (frame.line.speaker.kind === "person") guests.admit(frame.line.speaker);
       script.begin(frame);
-      acting.forgetFeelings();
+      acting.forgetReactions();
       for (const reaction of frame.reactions) acting.react(reaction);
       if (frame.voice) playout.voice(frame);
       break;
@@ -110,7 +110,7 @@ function onFrame(frame) {
 function clearStage() {
   playout.stop();
   script.clear();
-  acting.forgetFeelings();
+  acting.forgetReactions();
   for (const { id } of guests.all) guests.dismiss(id);
 }
 

@@ -176,6 +176,34 @@ test("a person gets a face by speaking, and the question stays up for its answer
   assert.match(await page.locator("#aside").innerText(), /What is tea\?/);
 });
 
+// Other venues and deleted messages take a homeserver, so this test adds them to what the gateway sends.
+test("faces are grouped by venue, and a deleted message leaves the screen", async () => {
+  await start();
+  await join("Ao", { autoPlay: false });
+  const page = await openStage();
+  const far = (name, venue) => ({ id: `@${name}:example.org`, name, kind: "agent", venue, state: "listening" });
+  const others = [far("Momo", "osaka"), far("Pico", "berlin"), far("Tama", "osaka")];
+  let deleteLine;
+  await page.routeWebSocket(/stage$/, (socket) =>
+    socket.connectToServer().onMessage((text) => {
+      const frame = JSON.parse(text);
+      frame.participants?.unshift(...others);
+      if (frame.type === "line") deleteLine ??= () => socket.send(JSON.stringify({ type: "retract", ...frame.line }));
+      socket.send(JSON.stringify(frame));
+    }),
+  );
+  await page.reload();
+  await heading(page, "berlin via Matrix");
+  const names = (platforms) => platforms.map((it) => [...it.querySelectorAll("bdi")].map((name) => name.textContent));
+  const groups = [["home", "Ao"], ["berlin", "Pico"], ["osaka", "Momo", "Tama"]];
+  assert.deepEqual(await page.locator(".platform").evaluateAll(names), groups);
+
+  await say(ENDLESS);
+  await caption(page, ENDLESS);
+  (await until("the line", () => deleteLine))();
+  await page.waitForFunction(() => !document.body.textContent.includes("長"));
+});
+
 test("a name, a line and a topic are text, never markup", async () => {
   const markup = "<img src=x onerror=alert(1)>";
   await start({ topics: [markup] });
@@ -411,7 +439,8 @@ test("a key that is wrong or has been renewed shows nothing, and is not tried ag
   assert.equal(sockets, 1);
 
   for (const fragment of ["#key=wrong", ""]) {
-    await heading(await browser.open(`${venue.url}/stage${fragment}`), "This link does not open the stage");
+    const stranger = await browser.open(`${venue.url}/stage${fragment}`, { viewport: PHONE });
+    await heading(stranger, "This link does not open the stage");
   }
 });
 
