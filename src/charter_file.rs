@@ -39,7 +39,7 @@ pub(crate) fn read(path: &Path) -> Result<Charter> {
 
 /// For a charter that was typed or pasted.
 pub(crate) fn read_text(text: &str) -> Result<Charter, String> {
-    parse(text.trim_start_matches('\u{feff}')).map_err(|(line, why)| format!("line {line}: {why}"))
+    parse(text).map_err(|(line, why)| format!("line {line}: {why}"))
 }
 
 /// Hands each edit to the running gateway. A file with a mistake changes nothing.
@@ -73,6 +73,18 @@ async fn amend(folder: &Folder, path: &Path, in_force: &mut Charter) -> Result<(
 }
 
 fn parse(text: &str) -> Result<Charter, (u64, String)> {
+    let text = text_file::tidy(text);
+    if text.trim().is_empty() {
+        return Err((1, "it is empty; `charter new` writes one to start from".to_owned()));
+    }
+    parse_tidy(&text).map_err(|(line, why)| match text_file::look_alike(&text) {
+        Some((slip, what)) if slip == line => (line, what.to_owned()),
+        Some((slip, what)) => (line, format!("{why}; see also line {slip}: {what}")),
+        None => (line, why),
+    })
+}
+
+fn parse_tidy(text: &str) -> Result<Charter, (u64, String)> {
     let outline = || serde_saphyr::from_str::<Outline>(text).unwrap_or_default().0;
     let options = serde_saphyr::options! { with_snippet: false };
     let charter: Charter = serde_saphyr::from_str_with_options(text, options).map_err(|error| {
@@ -93,8 +105,8 @@ fn parse(text: &str) -> Result<Charter, (u64, String)> {
 
 fn hint(why: &str, line: &str) -> String {
     let indent = &line[..line.len() - line.trim_start().len()];
-    if indent.contains(['\t', '\u{3000}']) || line.contains(":\u{3000}") || line.trim_start().starts_with("-\u{3000}") {
-        return "; this line has a tab or a full-width space where YAML takes only plain spaces".to_owned();
+    if indent.contains('\t') {
+        return "; this line has a tab where YAML takes only plain spaces".to_owned();
     }
     if let Some((typed, known)) = why.strip_prefix("unknown ").and_then(|rest| rest.split_once('`')?.1.split_once('`'))
     {
@@ -109,7 +121,7 @@ fn hint(why: &str, line: &str) -> String {
         }
     }
     match line {
-        _ if line.contains('：') && !line.contains(": ") => "; a key ends with a plain colon and a space, not with ：",
+        _ if why.contains("null") => "; it needs a value",
         _ if line.contains(": ") && (why.contains("string") || why.contains("mapping values")) => {
             "; text with a colon in it needs quotes"
         }
@@ -177,12 +189,47 @@ mod tests {
             ("band: a\n\nhost: {type: agentParticipant}", 3, "host.seat: ", "needs a seat"),
             ("band: a\nhost:\n  type: polcy", 3, "host.type: ", "did you mean policy?"),
             ("band: a\ntools:\n  - kanban\n  - name: wiki\n    ulr: x", 4, "tools[1]", "unknown field `ulr`"),
-            ("band: a\nrules:\n\t- x", 3, "", "a tab or a full-width space"),
+            ("band: a\nrules:\n\t- x", 3, "", "has a tab"),
             ("purpose: x", 1, "", "missing field `band`"),
         ];
         for (text, line, key, words) in cases {
             let (found, why) = parse(text).unwrap_err();
             assert!(found == line && why.starts_with(key) && why.contains(words), "{text:?}: {found}: {why}");
         }
+    }
+
+    const CLEAN: &str = "band: a\npurpose: 雑談\nmembers:\n  - name: x\n    role: judge\n";
+
+    #[test]
+    fn a_charter_as_people_save_it_is_read_as_the_clean_one_or_the_cause_is_named() {
+        for saved in [
+            format!("\u{feff}{CLEAN}"),
+            CLEAN.replace('\n', "\r\n"),
+            CLEAN.replace('\n', "\r"),
+            CLEAN.replace('\n', "\u{3000}\n"),
+        ] {
+            assert_eq!(parse(&saved), parse(CLEAN), "{saved:?}");
+        }
+        let slips = [
+            ("band: ", "band：", "not with ："),
+            ("purpose: ", "purpose：", "not with ："),
+            ("name: ", "name：", "not with ："),
+            ("role: ", "role:\u{3000}", "full-width space"),
+            ("purpose: ", "purpose:\u{a0}", "no-break space"),
+            ("  - ", "\u{3000}- ", "full-width space"),
+            ("- ", "-\u{3000}", "full-width space"),
+            ("band", "```yaml\nband", "Markdown"),
+            (CLEAN, "\n", "empty"),
+        ];
+        for (clean, typed, cause) in slips {
+            let (_, why) = parse(&CLEAN.replace(clean, typed)).unwrap_err();
+            assert!(why.contains(cause), "{typed:?}: {why}");
+        }
+    }
+
+    #[test]
+    fn fuzz_charters() {
+        let seeds = [CLEAN, include_str!("../charters/team.yml"), include_str!("../charters/talk-show.yml")];
+        crate::fuzz::with_text(&seeds, |text| parse(text).is_ok());
     }
 }

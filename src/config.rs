@@ -119,7 +119,7 @@ impl Config {
     /// `STACKCHAN_GATEWAY_JOIN_CODE` overrides `join_code` under `[gateway]`. Paths are relative to the folder.
     pub(crate) fn load_with(folder: &Folder, variables: impl IntoIterator<Item = (String, String)>) -> Result<Self> {
         let path = folder.config();
-        let text = if path.exists() { text_file::read(&path)? } else { String::new() };
+        let text = if path.exists() { text_file::tidy(&text_file::read(&path)?) } else { String::new() };
         let mut builder = config::Config::builder().add_source(config::File::from_str(&text, config::FileFormat::Toml));
         if let Some(name) =
             std::fs::read(folder.last_name()).ok().and_then(|json| serde_json::from_slice::<String>(&json).ok())
@@ -139,7 +139,8 @@ impl Config {
             let is_quote =
                 |line: &str| line.trim_start_matches(|c: char| c == ' ' || c.is_ascii_digit()).starts_with('|');
             let words: Vec<_> = why.lines().filter(|line| !is_quote(line)).collect();
-            anyhow!("in {} or a STACKCHAN_ variable: {}", path.display(), words.join(": "))
+            let slip = text_file::look_alike(&text).map(|(line, what)| format!("; see line {line}: {what}"));
+            anyhow!("in {} or a STACKCHAN_ variable: {}{}", path.display(), words.join(": "), slip.unwrap_or_default())
         })?;
         let (gateway, link) = (&mut config.gateway, &mut config.link);
         let files = gateway.charters.iter_mut().chain(&mut gateway.link_ca_file);
@@ -165,6 +166,9 @@ pub(crate) fn parse_url(text: &str) -> Result<Url> {
     let scheme = if is_local { "http" } else { "https" };
     let url = Url::parse(&if text.contains("://") { text.to_owned() } else { format!("{scheme}://{text}") });
     let url = url.ok().filter(|url| matches!(url.scheme(), "http" | "https") && url.username().is_empty());
+    // The parser would take 192.168.1 for 192.168.0.1.
+    let url =
+        url.filter(|url| !matches!(url.host(), Some(url::Host::Ipv4(whole)) if !text.contains(&whole.to_string())));
     url.context("that is not an address such as https://matrix.example.org or http://127.0.0.1:8008")
 }
 
@@ -285,6 +289,34 @@ mod tests {
         for bytes in [format!("\u{feff}{text}").into_bytes(), encoding_rs::SHIFT_JIS.encode(text).0.into_owned()] {
             assert_eq!(load(&bytes, &[]).unwrap().gateway.venue.as_str(), "東京");
         }
+    }
+
+    #[test]
+    fn tabs_and_unseen_line_ends_change_nothing_and_look_alikes_are_named() {
+        for text in ["[gateway]\rvenue = 'a'\r", "[gateway]\u{3000}\n\tvenue\t=\t'a'\u{3000}"] {
+            assert_eq!(load(text.as_bytes(), &[]).unwrap().gateway.venue.as_str(), "a");
+        }
+        let slips = [
+            ("venue\u{3000}= 'a'", "full-width space"),
+            ("venue ＝ 'a'", "not by ＝"),
+            ("venue = “a”", "plain quotes"),
+        ];
+        for (line, cause) in slips {
+            let why = load(format!("[gateway]\n{line}").as_bytes(), &[]).err().unwrap().to_string();
+            assert!(why.contains("see line 2") && why.contains(cause), "{why}");
+        }
+    }
+
+    #[test]
+    fn fuzz_addresses_and_settings() {
+        let seeds =
+            ["https://matrix.example.org/", "192.168.1.20:80", "[::1]:8008", "wss://a.example/link#00ff", "a ＝ “b”"];
+        crate::fuzz::with_text(&seeds, |text| {
+            text_file::look_alike(&text_file::tidy(text));
+            text.parse::<stackchan_link::LinkAddress>().is_ok()
+                | stackchan_gateway::api::room_name(text).is_ok()
+                | parse_lan_url(text).is_ok()
+        });
     }
 
     #[test]

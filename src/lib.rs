@@ -8,6 +8,9 @@ mod commands;
 mod config;
 mod demo;
 mod folder;
+#[cfg(test)]
+#[path = "../tests/fuzz/mod.rs"]
+mod fuzz;
 /// Shared by the demo and the end-to-end tests. It is not for other programs, and may change at any time.
 #[doc(hidden)]
 pub mod local_synapse;

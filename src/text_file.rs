@@ -20,6 +20,38 @@ pub(crate) fn read(path: &Path) -> Result<String> {
     Ok(text.into_owned())
 }
 
+/// For a file of settings. It loses what no editor shows: a byte order mark, lone CRs, and wide spaces at a line's end.
+pub(crate) fn tidy(text: &str) -> String {
+    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+    text.split(['\n', '\r']).map(|line| line.trim_end_matches(['\u{3000}', '\u{a0}'])).collect::<Vec<_>>().join("\n")
+}
+
+/// For settings that did not parse: the first line with something that only looks like YAML or TOML, and what that is.
+pub(crate) fn look_alike(text: &str) -> Option<(u64, &'static str)> {
+    text.lines().zip(1..).find_map(|(line, number)| Some((number, look_alike_in(line)?)))
+}
+
+fn look_alike_in(line: &str) -> Option<&'static str> {
+    let is_of_a_key = |c: char| c.is_ascii_alphanumeric() || "_-.".contains(c);
+    let after_key = line.trim_start().trim_start_matches(['-', '[']).trim_start().trim_start_matches(is_of_a_key);
+    let value = after_key.trim_start().trim_start_matches([':', '=']).trim_start();
+    let (syntax, has_a_key) =
+        (&line[..line.len() - value.len()], line.trim_start().starts_with(|c: char| c.is_ascii_alphabetic()));
+    match after_key.trim_start().chars().next() {
+        _ if line.starts_with("```") => Some("this line is Markdown, and no part of the file"),
+        _ if syntax.contains('\u{3000}') => Some("this line has a full-width space where only plain spaces will do"),
+        _ if syntax.contains('\u{a0}') => Some("this line has a no-break space where only plain spaces will do"),
+        Some('：') if syntax.contains(|c: char| c.is_ascii_alphabetic()) => {
+            Some("a key ends with a plain colon and a space, not with ：")
+        }
+        Some('＝') if has_a_key => Some("a key is followed by a plain =, not by ＝"),
+        Some('=') if value.starts_with(['“', '”', '‘', '’', '＂', '「']) => {
+            Some("a text needs plain quotes (\")")
+        }
+        _ => None,
+    }
+}
+
 /// The error gives a line and a column, but does not quote the file, which may hold tokens.
 pub(crate) fn read_yaml<T: DeserializeOwned>(path: &Path) -> Result<T> {
     let options = serde_saphyr::options! { with_snippet: false };

@@ -5,6 +5,9 @@ mod ai_stackchan;
 mod chat;
 mod dial;
 mod ears;
+#[cfg(test)]
+#[path = "../../tests/fuzz/mod.rs"]
+mod fuzz;
 mod ghost;
 mod http;
 mod mqtt;

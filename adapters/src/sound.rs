@@ -114,6 +114,12 @@ pub(crate) mod tests {
     }
 
     #[test]
+    fn fuzz_wav_files() {
+        let wav = tone(8000, Duration::from_millis(5)).to_wav();
+        crate::fuzz::with_bytes(&[&wav], |bytes| Sound::from_wav(bytes.to_vec()).and_then(Sound::tidied).is_ok());
+    }
+
+    #[test]
     fn what_is_no_sound_is_named() {
         assert!(Sound::from_wav(b"ID3 an mp3 file, as it happens".to_vec()).unwrap_err().contains("not a WAV"));
         assert!(Sound { rate: 8000, samples: vec![0.0; 800] }.tidied().unwrap_err().contains("silent"));

@@ -8,6 +8,9 @@ mod account;
 mod appservice;
 mod crypto;
 mod face;
+#[cfg(test)]
+#[path = "../../tests/fuzz/mod.rs"]
+mod fuzz;
 mod health;
 mod homeserver;
 mod hub;

@@ -30,6 +30,8 @@ pub(crate) enum Silence {
     OnlyAnswers,
     EmptySeats(Vec<String>),
     TooFewAgents,
+    /// There would be enough, but for those whose turns keep failing.
+    Failing,
     /// The operator has silenced this venue, and too few agents are elsewhere.
     Hushed,
     NothingToSay,

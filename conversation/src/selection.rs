@@ -104,7 +104,9 @@ impl Conversation {
         let is_benched = |member: &Member| member.record.misses >= BENCHED_AFTER && step.now < member.record.retry_at;
         let present = self.roster.iter().filter(|member| self.can_take_turn(member) && !is_benched(member)).count();
         if present < 2 && self.host.due != Some(Cause::Operator) {
-            return Choice::nobody(if self.playout.is_hushed() { Silence::Hushed } else { Silence::TooFewAgents });
+            let is_failing = self.roster.iter().any(|member| self.can_take_turn(member) && is_benched(member));
+            let why = if is_failing { Silence::Failing } else { Silence::TooFewAgents };
+            return Choice::nobody(if self.playout.is_hushed() { Silence::Hushed } else { why });
         }
         // Data given in a turn answers the last line as a line would.
         let last = self.recent.last_said().filter(|_| self.host.gave_data.is_none());

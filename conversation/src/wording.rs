@@ -33,6 +33,10 @@ pub(crate) fn silence(language: Language, silence: &Silence) -> String {
         ),
         Silence::OperatorPicks => ("運営の指名を待っています。", "Waiting for the operator to pick a speaker."),
         Silence::TooFewAgents => ("話し相手を待っています。", "Waiting for another agent to talk with."),
+        Silence::Failing => (
+            "返事のないロボットがいます。1分以内にもう一度試します。",
+            "An agent keeps missing its turns. It is tried again within a minute.",
+        ),
         Silence::Hushed => ("運営が会場の音を止めています。", "The operator has silenced the venue."),
         Silence::NothingToSay => ("いまは誰も話すことがありません。", "Nobody has anything to say just now."),
         Silence::EmptySeats(seats) => {

@@ -53,7 +53,7 @@ pub(crate) fn run(args: Args) -> Result<()> {
 
 /// A whole URL is taken as it is, so that a robot can also be sent to its owner's own server.
 fn boot_url(address: &str) -> Result<String> {
-    let mut url = parse_lan_url(address)?;
+    let mut url = parse_lan_url(address).ok().context("give the gateway's address on the LAN, such as 192.168.1.10")?;
     let is_reachable = match url.host() {
         Some(Host::Ipv4(address)) => !address.is_loopback() && !address.is_unspecified(),
         Some(Host::Domain(name)) => name != "localhost",

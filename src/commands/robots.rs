@@ -85,12 +85,13 @@ struct Outfit {
     /// What everyone calls it
     #[arg(long)]
     name: Option<String>,
-    /// A [[ghost]] of config.toml, scripted, or own for none from the gateway
+    /// A [[ghost]] of config.toml, scripted, default for the first of those, or own for none from the gateway
     #[arg(long)]
     ghost: Option<String>,
     /// Its character, which only its ghost is told
     #[arg(long, value_name = "TEXT")]
     persona: Option<String>,
+    /// The same, from a file
     #[arg(long, value_name = "FILE", conflicts_with = "persona")]
     persona_file: Option<PathBuf>,
     /// For a robot with no voice of its own: VOICE, or VOICE:SPEAKER
@@ -117,9 +118,11 @@ pub(crate) async fn run(Args { action, gateway }: Args) -> Result<()> {
         Action::Qr => return print_qr(own_contact(&gateway)?),
         Action::Add { address, outfit } => return add(&gateway, address.as_deref(), outfit).await.map(drop),
         Action::Approve { robot, outfit } => {
-            Command::Approve { agent: id_of(&robot).await?, change: outfit.into_change()? }
+            client()?.command(Command::Approve { agent: id_of(&robot).await?, change: outfit.into_change()? }).await?;
+            return say(printable(&format!("{robot} is approved.")));
         }
         Action::Revoke { robot } => Command::Revoke { agent: id_of(&robot).await? },
+        Action::Rename { name, .. } if name.trim().is_empty() => bail!("the new name is empty"),
         Action::Rename { robot, name } => Command::SetRobot {
             agent: id_of(&robot).await?,
             change: Outfit { name: Some(name), ..Outfit::default() }.into_change()?,
@@ -158,7 +161,7 @@ impl Outfit {
 /// By its id, or by a name that it alone has.
 fn find<'a>(status: &'a VenueStatus, name: &str) -> Result<&'a DeviceStatus> {
     let by_id = status.devices.iter().find(|device| device.agent.as_str() == name);
-    let named: Vec<_> = status.devices.iter().filter(|device| device.name == name).collect();
+    let named: Vec<_> = status.devices.iter().filter(|device| device.name.eq_ignore_ascii_case(name)).collect();
     let ids =
         |devices: &[&DeviceStatus]| devices.iter().map(|device| device.agent.as_str()).collect::<Vec<_>>().join(", ");
     match (by_id, &named[..]) {

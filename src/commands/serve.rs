@@ -15,6 +15,8 @@ use crate::{
     process::{say, start_logging, stop_signal},
 };
 
+const MOST_OPEN_FILES: u64 = 10_240;
+
 #[derive(clap::Args)]
 pub(crate) struct VenueArgs {
     #[command(flatten)]
@@ -80,6 +82,10 @@ pub(crate) async fn appservice(args: AppserviceArgs) -> Result<()> {
 
 async fn run_venue(folder: &Folder, config: &Config) -> Result<()> {
     start_logging(&config.log)?;
+    // The usual allowance of 1,024 open files is less than the gateway's own limit on sockets.
+    if let Err(why) = rlimit::increase_nofile_limit(MOST_OPEN_FILES) {
+        tracing::warn!("the limit on open files stays as it is: {why}");
+    }
     let stop = stop_signal()?;
     let files = &config.gateway.charters;
     let charters = files.iter().map(|file| charter_file::read(file)).collect::<Result<Vec<_>>>()?;

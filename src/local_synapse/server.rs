@@ -74,6 +74,11 @@ impl Synapse {
         format!("localhost:{}", self.federation_port)
     }
 
+    /// The interpreter of its environment.
+    pub fn python(&self) -> &Path {
+        &self.installation.python
+    }
+
     pub fn client_port(&self) -> u16 {
         self.client_port
     }

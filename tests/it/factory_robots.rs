@@ -56,6 +56,7 @@ async fn a_test_makes_one_speak_and_nod_in_english_too_and_leaves_no_record() {
     venue.run(&["robots", "test", "m5-000001"]).await.fails_with("robots approve");
     venue.run(&["robots", "approve", "m5-000001"]).await.ok();
     venue.run(&["robots", "rename", "m5-000001", "Max"]).await.ok();
+    venue.run(&["robots", "add", "--name", "Max"]).await.fails_with("m5-000001 has the name Max");
     venue.run(&["robots", "test", "Max"]).await.ok();
     let (caption, sound, head_moves) = next_line(&mut robot).await;
     assert_eq!((caption.as_str(), head_moves), ("Hello, this is Max.", 4));
@@ -125,6 +126,7 @@ async fn ota_url_changes_that_one_setting_of_an_image_from_espressif_s_generator
     };
     set("plain", "192.0.2.7", "plain").await.fails_with("may be a backup");
     set("plain", "localhost", "new").await.fails_with("a robot cannot reach that");
+    set("plain", "192.0.2", "new").await.fails_with("such as 192.168.1.10");
     for (bytes, cause) in [
         (vec![0xff; 0x4000], "empty"),
         ((0..0x4000).map(|at| (at * 7) as u8).collect(), "encrypted"),

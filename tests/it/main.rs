@@ -23,6 +23,7 @@ mod known_failures;
 mod listening;
 mod manual;
 mod mcp;
+mod old_data;
 mod operations;
 mod pages;
 mod remote_gateways;

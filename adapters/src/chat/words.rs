@@ -27,6 +27,7 @@ pub(super) fn spoken(answer: &str, names: &Names) -> (String, Emotion) {
             emotion.get_or_insert(face);
         }
     }
+    let text = without_asides(text);
     let text = without_label(text.trim(), &names.own).unwrap_or(text.trim());
     let unquoted = [('「', '」'), ('"', '"')].into_iter().find_map(|(open, close)| {
         text.strip_prefix(open)?.strip_suffix(close).filter(|inner| !inner.contains([open, close]))
@@ -48,6 +49,18 @@ fn own_part(answer: &str, names: &Names) -> (String, bool) {
     let is_own = |line: &&str| names.others.iter().all(|name| without_label(line, name).is_none());
     let own: Vec<_> = std::iter::from_fn(|| lines.next_if(is_own)).collect();
     (own.join(" ").replace(char::is_control, " "), lines.peek().is_some())
+}
+
+/// Stage directions, such as "(laughs)".
+fn without_asides(mut text: String) -> String {
+    for (open, close) in [('[', ']'), ('(', ')'), ('（', '）')] {
+        while let Some(start) = text.find(open)
+            && let Some(length) = text[start..].find(close)
+        {
+            text.replace_range(text[..start].trim_end().len()..start + length + close.len_utf8(), "");
+        }
+    }
+    text
 }
 
 fn without_label<'a>(line: &'a str, name: &str) -> Option<&'a str> {
@@ -80,6 +93,7 @@ mod tests {
             ),
             ("It is 3.5 km. [sad]\n\nAo: Is it?", "It is 3.5 km.", Emotion::Sad, true),
             ("一。二！？三。四。五", "一。二！？三。", Emotion::Neutral, true),
+            ("[Laughs] Well (pause), yes（笑）", "Well, yes", Emotion::Neutral, false),
             ("Yes. And no", "Yes. And no", Emotion::Neutral, false),
             (&format!("Well. {endless}"), "Well.", Emotion::Neutral, true),
             ("<think>One. Two. Three. Four.", "", Emotion::Neutral, false),
@@ -92,5 +106,18 @@ mod tests {
             );
         }
         assert!(spoken(&endless, &names).0.len() < 280);
+    }
+
+    #[test]
+    fn fuzz_answers() {
+        let names = Names { own: "みどり".to_owned(), others: ["Ao".to_owned()].into() };
+        crate::fuzz::with_text(
+            &["<think>a</think>[Happy] みどり：「はい（笑）。」 It is 3.5 km!\nAo: no"],
+            |answer| {
+                let (line, _) = spoken(answer, &names);
+                assert!(line.len() < 280 && !line.contains(char::is_control));
+                is_enough(answer, &names)
+            },
+        );
     }
 }

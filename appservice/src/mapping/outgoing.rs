@@ -26,6 +26,7 @@ pub(crate) struct Outgoing {
 impl Outgoing {
     pub(crate) fn event(names: &Names, event: &ConversationEvent, people: &[ParticipantId], age: Option<u64>) -> Self {
         let sender = names.user_of(&event.sender.id);
+        let is_a_stranger = [ParticipantId::visitor(), ParticipantId::bystander()].contains(&event.sender.id);
         let mut event = event.clone();
         event.rename(&|id| names.to_room(id));
         let mut structured = json!(event);
@@ -50,7 +51,7 @@ impl Outgoing {
             "m.mentions": if mentioned.is_empty() { json!({}) } else { json!({ "user_ids": mentioned }) },
             EVENT: structured,
         });
-        if names.is_account() || event.sender.kind == ParticipantKind::Person {
+        if names.is_account() || is_a_stranger {
             name_the_speaker(&mut content, &event.sender.name, body);
         }
         Self { sender, kind: MESSAGE, content }
@@ -113,7 +114,7 @@ pub(crate) fn bridge_content(names: &Names, conversation: &ConversationId, avata
     })
 }
 
-/// An account speaks for several, and so does a venue's host for the people there, so a message says for whom.
+/// An account speaks for several, and so does a venue's host for passers-by, so a message says for whom.
 fn name_the_speaker(content: &mut Value, name: &str, words: &str) {
     content["body"] = format!("{name}: {words}").into();
     // A third copy of a long text would not fit into an event.

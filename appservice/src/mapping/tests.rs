@@ -297,3 +297,47 @@ fn a_new_name_does_not_move_the_host_but_leaving_does() {
     assert_eq!(host_after("@b:x", 4, "new", json!({})), "@b:x");
     assert_eq!(host_after("@b:x", 5, "new", false.into()), "@a:x");
 }
+
+#[test]
+fn fuzz_room_events() {
+    let (tokyo, osaka) = (names("tokyo"), names("osaka"));
+    let line = Outgoing::event(&tokyo, &midori_says(json!({"pi": 3.25})), &[], Some(7));
+    let decision = HostDecision::new(DecisionId::new(1, 2), "lobby".parse().unwrap(), ReasonCode::Timeout);
+    let decision = Outgoing::decision(&tokyo, &decision, None);
+    let html =
+        "<mx-reply>a</mx-reply><a href='https://matrix.to/#/%40a%3Ab.example'>A</a>&amp;<br><code>!sc why</code>";
+    let reply = json!({"msgtype": "m.text", "body": "> <@a:b.example> a\n\n！ｓｃ　why", "m.relates_to": {"m.in_reply_to": {"event_id": "$0"}}});
+    let (host, member) = (tokyo.host.as_str(), room().member_content(&line.sender).clone());
+    let events = [
+        (line.sender.as_str(), line.kind, None, line.content),
+        (host, decision.kind, None, decision.content),
+        (
+            GUEST,
+            MESSAGE,
+            None,
+            json!({"msgtype": "m.emote", "body": "x", "format": "org.matrix.custom.html", "formatted_body": html}),
+        ),
+        (GUEST, MESSAGE, None, reply),
+        (
+            GUEST,
+            MESSAGE,
+            None,
+            json!({"msgtype": "m.audio", "body": "v", "url": "mxc://b.example/c", "info": {"size": 9, "duration": 1}}),
+        ),
+        (line.sender.as_str(), "m.room.member", Some(line.sender.as_str()), member),
+        (host, "m.room.power_levels", Some(""), json!({"users": {GUEST: 50}, "users_default": "0"})),
+        (host, CONVERSATION, Some(""), json!({"host": host, "charter": {"band": "a", "members": [{"name": "b"}]}})),
+    ];
+    let seeds = events.map(|(sender, kind, key, content)| {
+        json!({"event_id": "$2", "room_id": "!r", "sender": sender, "type": kind, "state_key": key, "content": content,
+            "origin_server_ts": 9, "unsigned": {"age": 3}})
+        .to_string()
+    });
+    crate::fuzz::with_text(&seeds, |text| {
+        let Some(event) = RoomEvent::parse(text) else { return false };
+        let mut state = room();
+        let _ = (event.age(osaka.host.server_name()), voice_of(&event), unheard(&event), state.apply(&event));
+        state.view(&osaka, |_| true);
+        hear(&osaka, &state, &"lobby".parse().unwrap(), &event, None).is_some() || event.state_key.is_some()
+    });
+}

@@ -6,6 +6,9 @@ mod bids;
 mod bystanders;
 mod chat;
 mod cut_off;
+#[path = "../../../tests/fuzz/mod.rs"]
+mod fuzz;
+mod fuzzed;
 mod grants;
 mod hosts;
 mod judges;

@@ -166,6 +166,12 @@ impl Engine {
             let why = format!("{agent} goes to whichever visitor comes next, so nothing can be set for it");
             return Err(ApiError::new(ApiErrorCode::Refused, why));
         }
+        if let Some(name) = change.name.as_deref().map(str::trim)
+            && let Some(other) =
+                self.device_statuses()?.iter().find(|it| it.name == name && it.agent != *agent && !it.is_visitor)
+        {
+            return Err(ApiError::new(ApiErrorCode::Refused, format!("{} has the name {name} already", other.agent)));
+        }
         let changed = settings.changed(change, &self.robots.offer);
         self.keep(agent, changed.map_err(|why| ApiError::new(ApiErrorCode::BadRequest, why))?);
         Ok(())

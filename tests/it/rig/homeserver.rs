@@ -53,9 +53,12 @@ impl Site {
 
     /// Before the homeserver starts: it will push to a port that nothing listens on.
     pub(crate) fn lose_pushes(&self) {
+        self.push_to(free_port().unwrap());
+    }
+
+    pub(crate) fn push_to(&self, port: u16) {
         let registration = self.venue.read("registration.yaml");
-        let elsewhere =
-            registration.replace(&format!(":{}\"", self.appservice_port), &format!(":{}\"", free_port().unwrap()));
+        let elsewhere = registration.replace(&format!(":{}\"", self.appservice_port), &format!(":{port}\""));
         std::fs::write(&self.synapse.appservices[0], elsewhere).unwrap();
     }
 

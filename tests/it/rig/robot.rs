@@ -20,9 +20,12 @@ pub(crate) struct Habits {
 }
 
 pub(crate) struct Robot {
-    frames: Arc<Mutex<Vec<(Instant, Value)>>>,
-    _task: AbortOnDropHandle<()>,
+    setup: (String, String, Habits),
+    frames: Frames,
+    power: Option<AbortOnDropHandle<()>>,
 }
+
+type Frames = Arc<Mutex<Vec<(Instant, Value)>>>;
 
 impl Habits {
     pub(crate) const BRISK: Self = Self { thinks_ms: 20, speaks_ms: 60, speaks_as_it_answers: false };
@@ -30,9 +33,31 @@ impl Habits {
 
 impl Robot {
     pub(crate) fn start(url: &str, id: &str, habits: Habits) -> Self {
-        let frames = Arc::default();
-        let task = tokio::spawn(behave(url.to_owned(), id.to_owned(), habits, Arc::clone(&frames)));
-        Self { frames, _task: AbortOnDropHandle::new(task) }
+        let mut robot = Self { setup: (url.to_owned(), id.to_owned(), habits), frames: Arc::default(), power: None };
+        robot.switch_on();
+        robot
+    }
+
+    /// Its record, which notes this as a frame of the type `off`, is all that it keeps.
+    #[allow(dead_code, reason = "the fault run uses it")]
+    pub(crate) fn switch_off(&mut self) {
+        self.power = None;
+        self.frames.lock().unwrap().push((Instant::now(), json!({"type": "off"})));
+    }
+
+    pub(crate) fn switch_on(&mut self) {
+        let ((url, id, habits), turns) = (self.setup.clone(), self.frames("turn").len());
+        self.power = Some(AbortOnDropHandle::new(tokio::spawn(behave(url, id, habits, turns, self.frames.clone()))));
+    }
+
+    #[allow(dead_code, reason = "the fault run uses it")]
+    pub(crate) fn all_frames(&self) -> Vec<(Instant, Value)> {
+        self.frames.lock().unwrap().clone()
+    }
+
+    #[allow(dead_code, reason = "the fault run uses it")]
+    pub(crate) fn frames_since(&self, since: Instant) -> Vec<Value> {
+        self.frames.lock().unwrap().iter().rev().take_while(|(at, _)| *at >= since).map(|(_, it)| it.clone()).collect()
     }
 
     pub(crate) fn timed_frames(&self, kind: &str) -> Vec<(Instant, Value)> {
@@ -62,12 +87,13 @@ impl Robot {
     }
 }
 
-async fn behave(url: String, id: String, habits: Habits, frames: Arc<Mutex<Vec<(Instant, Value)>>>) {
+async fn behave(url: String, id: String, habits: Habits, mut said: usize, frames: Frames) {
     let mut greeting = hello(&id);
+    greeting["sessionNonce"] = rand::random::<u32>().to_string().into();
     greeting["card"]["capabilities"] =
         json!({"ghost": true, "shell": true, "speaksAsItAnswers": habits.speaks_as_it_answers});
     let after = |millis| Instant::now() + Duration::from_millis(millis);
-    let (mut said, mut unanswered) = (0, BTreeMap::<String, Value>::new());
+    let mut unanswered = BTreeMap::<String, Value>::new();
     let (mut thinking, mut speaking) = (None::<(Instant, Value)>, None::<(Instant, Value)>);
     loop {
         let Some(mut device) = Device::try_connect(&url).await else {

@@ -1,0 +1,103 @@
+//! Breaks two federated venues in seeded ways, and checks what the robots and the room have seen. `scripts/faults` runs it.
+#![allow(clippy::unwrap_used, reason = "a fault run may panic, as a test may")]
+
+mod checker;
+mod fault;
+mod relay;
+#[allow(dead_code, unused_imports, reason = "the tests use more of the rig")]
+#[path = "../../tests/it/rig/mod.rs"]
+mod rig;
+mod sabotage;
+mod side;
+mod world;
+
+use std::{
+    process::{Command, ExitCode},
+    time::Duration,
+};
+
+use clap::Parser;
+use fault::{Fault, Link, Part};
+use rand::{Rng, SeedableRng, rngs::StdRng};
+use rig::Habits;
+use world::World;
+
+const BRISK: Habits = Habits { thinks_ms: 300, speaks_ms: 600, speaks_as_it_answers: false };
+const SPEAKING_PACE: Habits = Habits { thinks_ms: 1500, speaks_ms: 2500, speaks_as_it_answers: false };
+const IN_NAMESPACE: &str = "FAULTS_IN_NAMESPACE";
+
+#[derive(Parser)]
+#[command(name = "scripts/faults", bin_name = "scripts/faults")]
+struct Args {
+    /// The same seed gives the same faults, in the same order and as long
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    /// How many random faults
+    #[arg(long, default_value_t = 200)]
+    faults: usize,
+    /// The length of the long outage, in seconds
+    #[arg(long, default_value_t = 600)]
+    outage: u64,
+    /// Run one part alone
+    #[arg(long, value_parser = ["sabotage", "random", "staged"])]
+    only: Option<String>,
+    #[arg(long, hide = true)]
+    bench: bool,
+}
+
+fn main() -> ExitCode {
+    let args = Args::parse();
+    let has_passed = if std::env::var_os(IN_NAMESPACE).is_some() { run(&args) } else { run_in_namespace() };
+    if has_passed { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
+/// The small disks that it fills are mounted where no other process sees them, and go when it ends.
+fn run_in_namespace() -> bool {
+    let folder = tempfile::tempdir().unwrap();
+    let mut command = Command::new("unshare");
+    command.args(["--mount", "--map-root-user"]).arg(std::env::current_exe().unwrap()).args(std::env::args().skip(1));
+    let status = command.env(IN_NAMESPACE, "1").env("TMPDIR", folder.path()).status();
+    status.expect("this needs Linux, with util-linux and user namespaces").success()
+}
+
+#[tokio::main]
+async fn run(args: &Args) -> bool {
+    let runs = |part: &str| args.only.as_ref().is_none_or(|only| only == part);
+    let checker_works = !runs("sabotage") || sabotage::is_noticed().await;
+    let (random, staged) = tokio::join!(async { !runs("random") || random_faults(args).await }, async {
+        !runs("staged") || staged_faults(args).await
+    });
+    checker_works && random && staged
+}
+
+/// Most are short, one in ten outlasts every timeout between venues, and one in five comes with a second.
+async fn random_faults(args: &Args) -> bool {
+    let (mut world, mut random) = (World::start("random", BRISK).await, StdRng::seed_from_u64(args.seed));
+    let mut left = args.faults;
+    while left > 0 {
+        let mut faults = vec![Fault::random(&mut random)];
+        let second = Some(Fault::random(&mut random)).filter(|second| second.side != faults[0].side);
+        faults.extend(second.filter(|_| random.random_bool(0.4) && left > 1));
+        let millis = if random.random_bool(0.1) { 13_000..20_000 } else { 100..3_000 };
+        left -= faults.len();
+        world.suffer(&faults, Duration::from_millis(random.random_range(millis))).await;
+    }
+    world.finish().await
+}
+
+async fn staged_faults(args: &Args) -> bool {
+    use fault::Kind::*;
+    let mut world = World::start("staged", SPEAKING_PACE).await;
+    for side in 0..2 {
+        let disks = [Part::Gateway, Part::Appservice, Part::Homeserver].map(FullDisk);
+        for kind in
+            [ClockJump { seconds: 3600 }, ClockJump { seconds: -3600 }, TooManyRequests].into_iter().chain(disks)
+        {
+            world.suffer(&[Fault { side, kind }], Duration::from_secs(25)).await;
+        }
+    }
+    let outage = [0, 1].map(|side| Fault { side, kind: Cut(Link::Federation) });
+    let outage = [outage[0], outage[1], Fault { side: 1, kind: Cut(Link::ToHomeserver) }];
+    world.suffer(&outage, Duration::from_secs(args.outage)).await;
+    world.finish().await
+}

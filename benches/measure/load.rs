@@ -1,0 +1,76 @@
+//! What a gateway costs, at rest and with a hall full of robots.
+
+use std::time::{Duration, Instant};
+
+use tokio::time::sleep;
+
+use crate::{
+    SPEAKING_PACE,
+    baselines::Mautrix,
+    figures::{Samples, at_most, megabytes, note, processor_time},
+    gaps::between_lines,
+    rig::{Site, Venue},
+    venues::add_talk,
+};
+
+const IN_EACH: usize = 4;
+/// Long enough for every start-up request to be over.
+const SETTLING: Duration = Duration::from_secs(10);
+const WINDOW: Duration = Duration::from_secs(30);
+
+struct Cost {
+    megabytes: f64,
+    percent: f64,
+}
+
+pub(crate) async fn run() {
+    let (none, few, some, many) = (with(0).await, with(100).await, with(500).await, with(1000).await);
+    at_most("1000 devices, peak memory", many.megabytes, 100.0, " MB");
+    at_most("1000 devices, of a core", many.percent, 25.0, "%");
+    for (devices, cost) in [(500.0, some), (1000.0, many)] {
+        let growth = |of: fn(&Cost) -> f64| (of(&cost) - of(&none)) / devices / ((of(&few) - of(&none)) / 100.0);
+        note(&format!("a device's memory among {devices}, beside one among 100"), growth(|it| it.megabytes), "×");
+        note(&format!("a device's time among {devices}, beside one among 100"), growth(|it| it.percent), "×");
+    }
+}
+
+async fn with(devices: usize) -> Cost {
+    let venue = Venue::hosting("band: unused\nmembers: [{ name: nobody }]").await;
+    let mut talks = Vec::new();
+    for number in 0..devices / IN_EACH {
+        talks.push(add_talk(&venue, number, IN_EACH).await);
+        // Out of step with each other, or they would share their writes to the disk.
+        sleep(Duration::from_millis(SPEAKING_PACE.speaks_ms) / (devices / IN_EACH) as u32).await;
+    }
+    let (settling, window) = if devices == 0 { (SETTLING / 10, WINDOW / 10) } else { (SETTLING, WINDOW) };
+    sleep(settling).await;
+    let (before, started) = (processor_time(venue.process()), Instant::now());
+    sleep(window).await;
+    let percent = (processor_time(venue.process()) - before).div_duration_f64(started.elapsed()) * 100.0;
+    let megabytes = megabytes(venue.process(), "VmHWM");
+    let gaps: Vec<_> = talks.iter().map(|robots| between_lines(robots)).collect();
+    assert!(gaps.iter().all(|gaps| gaps.len() >= 10), "a conversation has stalled");
+    print!("  {devices} devices: {megabytes:.1} MB at most, {percent:.1}% of a core");
+    if devices > 0 {
+        print!(", p95 of the silence {:.0} ms", Samples(gaps.concat()).percentile(95));
+    }
+    println!();
+    Cost { megabytes, percent }
+}
+
+pub(crate) async fn idle() {
+    let (mut alone, mut site) = (Venue::new(), Site::prepare().await);
+    let mautrix = Mautrix::register(&mut site);
+    site.synapse.start().await.unwrap();
+    alone.start(&["serve"]).await;
+    site.venue.start(&["serve"]).await;
+    site.venue.reports("/conversations/0/room/id").await;
+    let bridge = mautrix.start(&site).await;
+    sleep(SETTLING).await;
+    note("on the LAN only", megabytes(alone.process(), "VmRSS"), " MB");
+    let (own, baseline) = (megabytes(site.venue.process(), "VmRSS"), megabytes(&bridge, "VmRSS"));
+    at_most("with Matrix", own, 20.0, " MB");
+    note("of which is not the program's own file", megabytes(site.venue.process(), "RssAnon"), " MB");
+    note("the mautrix bridge", baseline, " MB");
+    note("smaller by", baseline / own, "×");
+}

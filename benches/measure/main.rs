@@ -1,0 +1,46 @@
+//! Measures the product against its targets. `scripts/measure [NAME…]` runs it.
+#![allow(clippy::unwrap_used, reason = "a benchmark may panic, as a test may")]
+
+mod baselines;
+mod cut_in;
+mod figures;
+mod gaps;
+mod homeserver;
+mod latency;
+mod load;
+#[allow(dead_code, unused_imports, reason = "the tests use more of the rig")]
+#[path = "../../tests/it/rig/mod.rs"]
+mod rig;
+mod seats;
+mod store;
+mod venues;
+
+use rig::Habits;
+
+const SPEAKING_PACE: Habits = Habits { thinks_ms: 1500, speaks_ms: 2500, speaks_as_it_answers: false };
+/// A talk that never rests, in a room that anyone may enter.
+const ENDLESS: &str = "band: lobby\nlimits: { robot_turns: 1000000 }\nmatrix: { access: public }";
+const NAMES: [&str; 8] = ["gaps", "cut-in", "latency", "load", "idle", "seats", "store", "homeserver"];
+
+#[tokio::main]
+async fn main() {
+    let asked: Vec<_> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
+    if let Some(unknown) = asked.iter().find(|name| !NAMES.contains(&name.as_str())) {
+        eprintln!("there is no benchmark {unknown}; there are: {}", NAMES.join(", "));
+        std::process::exit(2);
+    }
+    rlimit::increase_nofile_limit(4096).unwrap();
+    for name in NAMES.into_iter().filter(|name| asked.is_empty() || asked.iter().any(|asked| asked == name)) {
+        println!("{name}");
+        match name {
+            "gaps" => gaps::run().await,
+            "cut-in" => cut_in::run().await,
+            "latency" => latency::run().await,
+            "load" => load::run().await,
+            "idle" => load::idle().await,
+            "seats" => seats::run().await,
+            "store" => store::run().await,
+            _ => homeserver::run().await,
+        }
+    }
+}
