@@ -220,9 +220,8 @@ test("a name, a line and a topic are text, never markup", async () => {
 test("forty long names and the longest line fit a monitor and a phone, and the line turns its pages", async () => {
   await start();
   const line = "むかしむかし、あるところに小さなロボットがいました。".repeat(20).slice(0, 500);
-  for (let n = 0; n < 40; n++) {
-    await join(`r${n}`, { name: `${n} ${"Featherstonehaugh".repeat(3)}`, autoPlay: n > 0, answer: () => line });
-  }
+  const robot = (n) => ({ name: `${n} ${"Featherstonehaugh".repeat(3)}`, autoPlay: n > 0, answer: () => line });
+  await Promise.all(Array.from({ length: 40 }, (_, n) => join(`r${n}`, robot(n))));
   const page = await openStage({ viewport: MONITOR });
   await page.clock.install();
   await say("Hello", "r0");
