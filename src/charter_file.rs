@@ -85,9 +85,8 @@ fn parse(text: &str) -> Result<Charter, (u64, String)> {
 }
 
 fn parse_tidy(text: &str) -> Result<Charter, (u64, String)> {
-    let outline = || serde_saphyr::from_str::<Outline>(text).unwrap_or_default().0;
-    let options = serde_saphyr::options! { with_snippet: false };
-    let charter: Charter = serde_saphyr::from_str_with_options(text, options).map_err(|error| {
+    let outline = || text_file::parse_yaml::<Outline>(text).unwrap_or_default().0;
+    let charter: Charter = text_file::parse_yaml(text).map_err(|error| {
         let at = error.location().map_or((1, 1), |at| (at.line().max(1), at.column()));
         let why = error.to_string();
         let why = why.rsplit_once(" at line ").map_or(why.as_str(), |(why, _)| why);
@@ -190,6 +189,7 @@ mod tests {
             ("band: a\nhost:\n  type: polcy", 3, "host.type: ", "did you mean policy?"),
             ("band: a\ntools:\n  - kanban\n  - name: wiki\n    ulr: x", 4, "tools[1]", "unknown field `ulr`"),
             ("band: a\nrules:\n\t- x", 3, "", "has a tab"),
+            (&format!("band: a\ndemo: {}{}", "[".repeat(60), "]".repeat(60)), 2, "", "depth"),
             ("purpose: x", 1, "", "missing field `band`"),
         ];
         for (text, line, key, words) in cases {

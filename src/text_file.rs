@@ -7,6 +7,8 @@ use encoding_rs::{Encoding, SHIFT_JIS, UTF_8};
 use serde::de::DeserializeOwned;
 
 const MOST_BYTES: u64 = 1024 * 1024;
+/// The parser's own 64 levels can overflow a task's stack.
+const YAML_DEPTH: usize = 12;
 
 /// Takes UTF-8, UTF-16 with a byte order mark, and Shift_JIS.
 pub(crate) fn read(path: &Path) -> Result<String> {
@@ -52,8 +54,12 @@ fn look_alike_in(line: &str) -> Option<&'static str> {
     }
 }
 
-/// The error gives a line and a column, but does not quote the file, which may hold tokens.
 pub(crate) fn read_yaml<T: DeserializeOwned>(path: &Path) -> Result<T> {
-    let options = serde_saphyr::options! { with_snippet: false };
-    serde_saphyr::from_str_with_options(&read(path)?, options).map_err(|why| anyhow!("{}: {why}", path.display()))
+    parse_yaml(&read(path)?).map_err(|why| anyhow!("{}: {why}", path.display()))
+}
+
+/// The error gives a line and a column, but does not quote the text, which may hold tokens.
+pub(crate) fn parse_yaml<T: DeserializeOwned>(text: &str) -> Result<T, serde_saphyr::Error> {
+    let budget = serde_saphyr::budget! { max_depth: YAML_DEPTH };
+    serde_saphyr::from_str_with_options(text, serde_saphyr::options! { with_snippet: false, budget: budget })
 }

@@ -67,7 +67,7 @@ impl Conversation {
             self.take_effect(step, event);
             let mark = event.decision_id.as_ref().and_then(|id| id.parts()).map(|(_, mark)| mark);
             if self.venues.is_home() && mark.is_some_and(|mark| mark != self.setup.host_mark) {
-                self.host.remind();
+                self.answer_stand_in(step.now, venue);
             }
             return;
         }

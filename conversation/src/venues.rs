@@ -4,7 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use stackchan_protocol::{Alive, GrantChange, HostType, ParticipantId, ParticipantState, Phase};
 
-use crate::{Audience, Conversation, Effect, Millis, host::Cause, roster::Member, step::Step};
+use crate::{
+    Audience, Conversation, Effect, Millis,
+    host::{Cause, OpenTurn},
+    roster::Member,
+    step::Step,
+};
 
 /// A venue that holds a turn shows a sign of life this often.
 const ALIVE_EVERY: Millis = 5_000;
@@ -175,6 +180,16 @@ impl Conversation {
             }
             (member.online, member.muted_there) = (online, state == Some(ParticipantState::Muted));
         }
+    }
+
+    /// Its lines come but it hosts itself, so it has not had the last decision, and may never take a turn that it was given.
+    pub(crate) fn answer_stand_in(&mut self, now: Millis, venue: Option<&ParticipantId>) {
+        let is_overdue = |open: &OpenTurn| now >= open.since + OFFLINE_AFTER + self.pace.slack_of(venue);
+        if venue.is_some() && self.awaited_venue() == venue && self.host.open.as_ref().is_some_and(is_overdue) {
+            self.host.open = None;
+            self.host.due.get_or_insert(Cause::Timeout);
+        }
+        self.host.remind();
     }
 
     pub(crate) fn watch_venues(&mut self, step: &mut Step) -> bool {

@@ -2,9 +2,9 @@ use std::collections::BTreeSet;
 
 use serde_json::json;
 use stackchan_conversation::{Control, Hosting, Input};
-use stackchan_protocol::{Alive, FromRoom, ParticipantState, Phase, ReasonCode};
+use stackchan_protocol::{Alive, DecisionId, FromRoom, ParticipantState, Phase, ReasonCode};
 
-use crate::sim::{AWAY, HOME, Sim, robot};
+use crate::sim::{AWAY, HOME, Sim, global, robot};
 
 fn texts(sim: &Sim, venue: usize) -> BTreeSet<&str> {
     sim.lines(venue).iter().map(|line| line.text().unwrap()).collect()
@@ -16,6 +16,24 @@ fn a_slow_thinker_s_venue_shows_life_every_five_seconds_and_keeps_the_turn() {
     sim.run_until(|sim| sim.speakers(HOME).contains(&"slow"));
     assert_eq!(sim.venues[AWAY].alives, [1000, 7660, 12_660]);
     assert!(sim.timed_decisions(HOME).all(|(_, decision)| decision.reason_code != ReasonCode::Timeout));
+}
+
+#[test]
+fn a_stand_in_that_is_heard_but_cannot_hear_does_not_keep_a_turn_for_ever() {
+    let mut sim = Sim::two_venues();
+    sim.run_until(|sim| sim.speakers(HOME).contains(&"sakura"));
+    let mut line = (*sim.lines(HOME).last().unwrap()).clone();
+    sim.cut(AWAY);
+    assert!(sim.has_picked(HOME, "max"));
+    for number in 0..5 {
+        (line.event_id, line.decision_id) =
+            (format!("own-{number}").parse().unwrap(), Some(DecisionId::new(number, 1)));
+        let news =
+            FromRoom::Event { venue: Some(global(AWAY, &"@host".parse().unwrap())), event: Box::new(line.clone()) };
+        sim.input(HOME, Input::Room { news, age: Some(80) });
+        sim.run(2500);
+    }
+    assert!(sim.picks().contains(&"midori timeout".to_owned()), "{:?}", sim.picks());
 }
 
 #[test]
