@@ -41,8 +41,6 @@ struct Args {
     /// Run one part alone
     #[arg(long, value_parser = ["sabotage", "random", "staged"])]
     only: Option<String>,
-    #[arg(long, hide = true)]
-    bench: bool,
 }
 
 fn main() -> ExitCode {

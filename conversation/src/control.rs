@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use stackchan_protocol::{
     Act, CancelReason, ContentType, GrantChange, ParticipantId, ParticipantKind, ParticipantRef, Phase, ReasonCode,
-    RequestId, RequestMove, check_topic, limits, shorten,
+    RequestId, RequestMove, check_name, check_topic, limits, shorten,
 };
 
 use crate::{Conversation, host::Cause, roster::Member, step::Step, submit::check_size, wording};
@@ -191,6 +191,7 @@ impl Conversation {
         if text.trim().is_empty() || to.len() > limits::TARGETS {
             return Err(Refusal::Invalid(format!("a line needs some text, and at most {} targets", limits::TARGETS)));
         }
+        name.iter().try_for_each(|name| check_name("a name", name)).map_err(Refusal::Invalid)?;
         let sender = self.operator_ref(name.as_deref());
         let target = |name: &String| self.find_participant(name).ok_or_else(|| unknown(name));
         let targets = to.iter().map(target).collect::<Result<_, _>>()?;
@@ -203,7 +204,7 @@ impl Conversation {
     }
 
     fn operator_ref(&self, name: Option<&str>) -> ParticipantRef {
-        let name = shorten(name.unwrap_or(wording::operator_name(self.language())), limits::NAME_CHARS).into_owned();
+        let name = name.unwrap_or(wording::operator_name(self.language())).to_owned();
         ParticipantRef { id: ParticipantId::operator(), name, kind: ParticipantKind::Person }
     }
 

@@ -1,7 +1,8 @@
 //! What each agent is allowed, and what it may therefore be told.
 
 use stackchan_protocol::{
-    CapabilityGrant, ConversationEvent, GatewayFrame, GrantChange, ParticipantId, Seat, TranscriptVisibility,
+    CapabilityGrant, ConversationEvent, GatewayFrame, GrantChange, ParticipantId, ParticipantKind, Seat,
+    TranscriptVisibility,
 };
 
 use crate::{Conversation, Millis, roster::Member, step::Step};
@@ -48,6 +49,9 @@ impl Conversation {
         let Some(member) = self.roster.get(id) else { return false };
         let (grant, is_for_it) = (self.grant_of(member), event.is_for(id));
         if is_for_it && (!grant.can_receive_directed_speech || self.is_about_a_withheld_tool(event, id)) {
+            return false;
+        }
+        if member.is_a_page() && event.sender.kind != ParticipantKind::Host && self.has_blocked_word(event) {
             return false;
         }
         match grant.transcript_visibility {

@@ -85,6 +85,9 @@ impl Conversation {
             member.online = false;
             member.dropped_out_at = step.now;
             step.record(Entry::Presence { participant: member.to_ref(), movement: Movement::DroppedOut });
+            if member.is_a_page() {
+                self.playout.expect_end_soon(step.now, agent);
+            }
         }
     }
 

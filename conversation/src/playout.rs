@@ -83,6 +83,12 @@ impl Playout {
         self.quiet_until = now + line.spoken_text().map_or(0, speech_time).min(LONGEST_CAPTION);
     }
 
+    pub(crate) fn expect_end_soon(&mut self, now: Millis, agent: &AgentId) {
+        if let Some(slot) = self.current.as_mut().filter(|slot| slot.shell.as_ref() == Some(agent)) {
+            slot.latest_end = slot.latest_end.min(now + PLAY_MARGIN);
+        }
+    }
+
     fn is_reserved_for(&self, agent: &AgentId) -> bool {
         self.current.as_ref().is_some_and(|slot| slot.line.is_none() && slot.shell.as_ref() == Some(agent))
     }
@@ -230,10 +236,7 @@ impl Conversation {
     /// The `cancel` may come too late to keep it from speaking, so the silence is kept a little longer.
     pub(crate) fn shorten_reservation(&mut self, step: &mut Step, agent: &AgentId) {
         if self.playout.is_reserved_for(agent) {
-            self.playout
-                .current
-                .iter_mut()
-                .for_each(|slot| slot.latest_end = slot.latest_end.min(step.now + PLAY_MARGIN));
+            self.playout.expect_end_soon(step.now, agent);
         }
     }
 

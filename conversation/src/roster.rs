@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 use stackchan_protocol::{
-    AgentId, CapabilityGrant, GrantChange, ParticipantId, ParticipantKind, ParticipantRef, RoomAgent,
+    AgentId, CapabilityGrant, EndpointKind, GrantChange, ParticipantId, ParticipantKind, ParticipantRef, RoomAgent,
     StackChanAgentCard, Venue,
 };
 
@@ -119,7 +119,7 @@ impl Roster {
         self.iter().find(|member| member.seat.as_deref() == Some(seat))
     }
 
-    /// By id, seat or display name. Of two with one name, the one at this venue is meant.
+    /// By id, seat or display name. Of two with one name, a robot is meant before a phone, and one here before others.
     pub(crate) fn find(&self, name_or_id: &str) -> Option<&Member> {
         let named = |member: &&Member| member.card.display_name == name_or_id;
         let called = |member: &&Member| {
@@ -127,8 +127,7 @@ impl Roster {
         };
         (self.iter().find(|member| member.id.as_str() == name_or_id))
             .or_else(|| self.in_seat(name_or_id))
-            .or_else(|| self.local().find(named))
-            .or_else(|| self.iter().find(named))
+            .or_else(|| self.iter().filter(named).min_by_key(|member| (member.is_a_page(), !member.is_local())))
             .or_else(|| self.iter().find(called))
     }
 
@@ -177,6 +176,11 @@ impl Member {
 
     pub(crate) fn is_local(&self) -> bool {
         self.venue.is_none()
+    }
+
+    /// Its screen is in a stranger's hand, and its sound ends with its tab.
+    pub(crate) fn is_a_page(&self) -> bool {
+        matches!(self.card.endpoint_kind, EndpointKind::BrowserSimulator | EndpointKind::PhoneCompanion)
     }
 
     pub(crate) fn venue_host(&self) -> Option<&ParticipantId> {

@@ -20,6 +20,8 @@ impl Conversation {
         let request = event.request.iter().flat_map(|request| request.kind.iter().chain(&request.tool));
         let mut texts: Vec<_> = event.topic.iter().chain(request).cloned().collect();
         collect_texts(&event.content, &mut texts);
+        // Markup can hide a word that is whole once it is said.
+        texts.push(self.words_to_say(event));
         self.blocks(&texts.join("\n"))
     }
 

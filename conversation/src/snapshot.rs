@@ -34,6 +34,13 @@ pub struct Snapshot {
     interrupted: Option<Cancelled>,
 }
 
+impl Snapshot {
+    /// For a new conversation that goes on in this one's record, where no number may be given twice.
+    pub fn afresh(self) -> Self {
+        Self { phase: Phase::Waiting, last_number: self.last_number, series: self.series, ..Self::default() }
+    }
+}
+
 impl Conversation {
     pub fn snapshot(&self) -> Snapshot {
         let last_line_at = self.recent.lines().next().map(|line| line.heard_at);

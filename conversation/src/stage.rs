@@ -6,7 +6,7 @@ use stackchan_protocol::{
     ParticipantRef, Phase, PlayId, Reaction, limits, shorten,
 };
 
-use crate::{Conversation, Effect, Millis, step::Step};
+use crate::{Conversation, Effect, Millis, step::Step, wording};
 
 /// Who attends to the conversation through the venue's pages.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -71,6 +71,13 @@ impl Conversation {
         self.host.open.as_ref().map(|open| &open.speaker)
     }
 
+    /// With another name, if the public may not see its own.
+    pub fn as_shown(&self, participant: &ParticipantRef) -> ParticipantRef {
+        let name =
+            if self.blocks(&participant.name) { wording::bystander_name(self.language()) } else { &participant.name };
+        ParticipantRef { name: shorten(name, limits::NAME_CHARS).into_owned(), ..participant.clone() }
+    }
+
     pub(crate) fn seat_audience(&mut self, step: &mut Step, audience: Audience) {
         self.audience = audience;
         if self.playout.is_voiced_by_stage() && self.stage_delay().is_none() {
@@ -120,15 +127,14 @@ impl Conversation {
         let is_blocked = line.sender.kind != ParticipantKind::Host && self.has_blocked_word(line);
         let text = Some(self.text_to_play(line)).filter(|text| !text.is_empty() && !is_blocked)?;
         let venue = self.roster.get(&line.sender.id).and_then(|member| member.venue.as_ref());
-        let name = shorten(&line.sender.name, limits::NAME_CHARS).into_owned();
         Some(Caption {
             key: caption_key(&line.key()),
             event_id: line.event_id.clone(),
-            speaker: ParticipantRef { name, ..line.sender.clone() },
+            speaker: self.as_shown(&line.sender),
             venue: venue.map(|venue| venue.name.clone()),
             text,
             emotion: line.emotion,
-            targets: line.targets.clone(),
+            targets: line.targets.iter().map(|target| self.as_shown(target)).collect(),
         })
     }
 }

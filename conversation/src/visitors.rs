@@ -39,12 +39,12 @@ impl Conversation {
         let name = question.name.as_deref().map(str::trim).filter(|name| !name.is_empty());
         let name = name.unwrap_or(wording::bystander_name(Language::of(&text))).to_owned();
         check_name("a name", &name).map_err(Refusal::Invalid)?;
-        if self.blocks(&text) || self.blocks(&name) {
-            return invalid("a safety rule of this conversation stops that");
-        }
         let target = question.to.map(|to| self.member_called(&to).map(|member| member.to_ref())).transpose()?;
         let sender = ParticipantRef { id: ParticipantId::visitor(), name, kind: ParticipantKind::Person };
         let mut event = self.new_event(sender, Act::Inform, text.into());
+        if self.has_blocked_word(&event) || self.blocks(&event.sender.name) {
+            return invalid("a safety rule of this conversation stops that");
+        }
         event.targets.extend(target);
         let (id, mut step) = (event.event_id.clone(), Step::new(now, shells));
         self.commit(&mut step, event);

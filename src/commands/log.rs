@@ -16,7 +16,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "ID")]
     conversation: Option<ConversationId>,
     /// Print only the messages, and of private ones only this seat's
-    #[arg(long = "as", value_name = "SEAT")]
+    #[arg(long = "as", env = "STACKCHAN_SEAT", value_name = "SEAT", hide_env_values = true)]
     seat: Option<String>,
     /// Print one ConversationEvent a line
     #[arg(long)]

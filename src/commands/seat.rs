@@ -2,7 +2,7 @@
 
 use std::{io::Read, time::Duration};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use stackchan_gateway::api::Until;
 use stackchan_protocol::limits;
 
@@ -50,11 +50,11 @@ pub(crate) async fn join(args: Args) -> Result<()> {
 pub(crate) async fn send(SendArgs { mut letter, common }: SendArgs) -> Result<()> {
     let send = async |seat: &Seat| {
         if letter.text == "-" {
-            letter.text.clear();
-            let read = std::io::stdin().take(limits::FRAME_BYTES as u64).read_to_string(&mut letter.text);
-            read.with_context(|| {
-                format!("standard input must be UTF-8 text of under {} bytes", limits::EVENT_BYTES / 2)
-            })?;
+            let mut bytes = Vec::new();
+            std::io::stdin().take(limits::FRAME_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+            let most = limits::EVENT_BYTES / 2;
+            ensure!(bytes.len() <= limits::FRAME_BYTES, "standard input is too long; a message has under {most} bytes");
+            letter.text = String::from_utf8(bytes).ok().context("standard input must be UTF-8 text")?;
         }
         seat.send(letter).await
     };

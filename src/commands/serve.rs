@@ -4,7 +4,7 @@ use std::{net::SocketAddr, path::PathBuf};
 
 use anyhow::{Result, ensure};
 use stackchan_adapters::xiaozhi;
-use stackchan_protocol::VenueName;
+use stackchan_protocol::{VenueName, limits};
 
 use crate::{
     charter_file,
@@ -125,6 +125,8 @@ impl VenueArgs {
         gateway.venue = self.venue.unwrap_or(gateway.venue.clone());
         gateway.join_code = self.join_code.or(gateway.join_code.take()).map(|code| code.trim().to_owned());
         ensure!(gateway.join_code.as_deref() != Some(""), "the join code is empty; leave it out to have one made up");
+        let is_too_long = gateway.join_code.as_ref().is_some_and(|code| code.len() > limits::SECRET_BYTES);
+        ensure!(!is_too_long, "a join code has at most {} bytes", limits::SECRET_BYTES);
         gateway.mdns &= !self.no_mdns;
         if !self.charter.is_empty() {
             gateway.charters = self.charter;

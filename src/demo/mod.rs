@@ -109,8 +109,10 @@ async fn perform(args: &Args, stage: &mut Stage) -> Result<()> {
     let mut cast_at = BTreeSet::new();
     for (place, character) in production.characters.iter().enumerate() {
         let venue = &venues[production.venue_of(place, venues.len())];
-        let (robot, heard, name) =
+        let (mut robot, heard, name) =
             (character.clone().into_robot(&venue.join_code, production.language), heard.clone(), venue.name);
+        // A simulated shell makes no sound, so the stage voices these. Only --turns needs shells, to count.
+        robot.card.capabilities.shell = args.turns.is_some() || name != venues[0].name;
         stage.tasks.spawn(robots::run(robot, venue.local_url().to_owned(), move |_| _ = heard.try_send(name)));
         cast_at.insert(name);
     }

@@ -145,7 +145,14 @@ async fn the_stop_button_and_a_created_conversation_outlast_a_restart() {
     venue.run(&["silence", "--off"]).await.ok();
     ao.hears("midori", 2).await;
 
-    venue.operate(json!({"command": "closeConversation", "conversation": "tea"})).await;
+    let close = json!({"command": "closeConversation", "conversation": "tea"});
+    venue.operate(json!({"command": "setStage", "conversation": "tea"})).await;
+    venue.run(&["talk", "end", "--conversation", "tea"]).await.ok();
+    venue.operate(close.clone()).await;
+    venue.operate(create("band: tea")).await;
+    let status = venue.status().await;
+    assert_eq!([&status["stage"]["conversation"], &status["conversations"][1]["phase"]], ["lobby", "waiting"]);
+    venue.operate(close).await;
     venue.becomes("/conversations/0/phase", "talking").await;
     venue.restart().await;
     assert_eq!(venue.status().await["conversations"].as_array().unwrap().len(), 1);

@@ -1,6 +1,6 @@
 use serde_json::json;
 use stackchan_conversation::{Audience, Caption, Control, Cue, Input, Millis, speech_time};
-use stackchan_protocol::{CancelReason, FromRoom, Phase, PlayId};
+use stackchan_protocol::{CancelReason, EndpointKind, FromRoom, Phase, PlayId};
 
 use crate::sim::{AWAY, Answer, HOME, Sim, robot};
 
@@ -83,10 +83,13 @@ fn a_screen_at_any_venue_slows_text_to_reading_pace_and_a_phone_does_not() {
 fn a_blocked_line_is_not_shown_and_a_deleted_one_is_taken_down() {
     let mut sim = Sim::new(json!({"safety": {"blocked": ["rude"]}}), &[&[robot("a").answering(Answer::Pass)]]);
     seat(&mut sim, HOME, VOICE);
-    sim.person_says("something rude", None);
+    let mut phone = robot("phone").answering(Answer::Pass);
+    phone.card.endpoint_kind = EndpointKind::PhoneCompanion;
+    sim.join(HOME, phone);
+    sim.person_says("phone, something ru**de**", None);
     let event_id = sim.person_says("see https://example.org **now**", None);
     sim.run_until(|sim| !begun(sim).is_empty());
-    assert!(!format!("{:?}", sim.venues[HOME].cues).contains("rude"));
+    assert!(!format!("{:?} {:?}", sim.venues[HOME].cues, sim.frames_to(HOME, "phone")).contains("something"));
     let (key, play_id) = (begun(&sim)[0].1.key.clone(), begun(&sim)[0].2.clone());
     assert_eq!(begun(&sim)[0].1.text, "see a link now");
     sim.room_tells(FromRoom::Redacted { sender: "@guest:example.org".parse().unwrap(), event_id });
@@ -134,4 +137,15 @@ fn a_shell_for_its_own_lines_is_never_lent() {
     sim.run_until(|sim| sim.lines(HOME).len() == 6);
     let sounds = &sim.venues[HOME].sounds;
     assert!(!sounds.is_empty() && sounds.iter().all(|sound| sound.play.speaker.name == "phone"));
+}
+
+#[test]
+fn a_phone_that_drops_out_in_mid_line_is_not_waited_for() {
+    let mut phone = robot("phone").saying(&"あ".repeat(200)).speaking(None);
+    phone.card.endpoint_kind = EndpointKind::BrowserSimulator;
+    let mut sim = Sim::new(json!({}), &[&[phone, robot("b")]]);
+    sim.run_until(|sim| sim.venues[HOME].sounds.len() == 1);
+    sim.disconnect(HOME, "phone");
+    sim.run(3200);
+    assert_eq!(sim.venues[HOME].sounds.len(), 2);
 }

@@ -5,7 +5,7 @@ use std::{net::SocketAddr, sync::Arc, time::Duration};
 use axum::{
     Json, Router,
     body::Bytes,
-    extract::{ConnectInfo, DefaultBodyLimit, FromRequestParts, State},
+    extract::{ConnectInfo, DefaultBodyLimit, FromRequestParts, State, rejection::BytesRejection},
     http::{HeaderMap, StatusCode, header, request::Parts},
     response::{IntoResponse, Response},
     routing::post,
@@ -62,10 +62,10 @@ async fn command(
     State(api): State<Api>,
     ConnectInfo(from): ConnectInfo<SocketAddr>,
     asker: Asker,
-    body: Bytes,
+    body: Result<Bytes, BytesRejection>,
 ) -> Result<Response, ApiError> {
     let _busy = api.activity.begin();
-    let request = match (parse(&body)?, asker) {
+    let request = match (parse(body)?, asker) {
         (Command::Seat(command), asker) => {
             return Ok(Json(api.for_seat(confine(command, asker)?).await?).into_response());
         }
@@ -81,9 +81,14 @@ async fn command(
     Ok(Json(json!({})).into_response())
 }
 
-async fn query(State(api): State<Api>, asker: Asker, headers: HeaderMap, body: Bytes) -> Result<Response, ApiError> {
+async fn query(
+    State(api): State<Api>,
+    asker: Asker,
+    headers: HeaderMap,
+    body: Result<Bytes, BytesRejection>,
+) -> Result<Response, ApiError> {
     let _busy = api.activity.begin();
-    let query = match (parse(&body)?, asker) {
+    let query = match (parse(body)?, asker) {
         (query, Asker::Operator) => query,
         (Query::Log { after, wait_ms, last, .. }, Asker::Seat { conversation, seat }) => {
             Query::Log { conversation: Some(conversation), after, wait_ms, seat: Some(seat), last }
@@ -209,6 +214,8 @@ impl IntoResponse for ApiError {
     }
 }
 
-fn parse<T: DeserializeOwned>(body: &[u8]) -> Result<T, ApiError> {
-    serde_json::from_slice(body).map_err(|why| ApiError::new(ApiErrorCode::BadRequest, why))
+fn parse<T: DeserializeOwned>(body: Result<Bytes, BytesRejection>) -> Result<T, ApiError> {
+    let unread =
+        |_| ApiError::new(ApiErrorCode::BadRequest, format!("the body was cut short, or is over {BODY_BYTES} bytes"));
+    serde_json::from_slice(&body.map_err(unread)?).map_err(|why| ApiError::new(ApiErrorCode::BadRequest, why))
 }

@@ -28,6 +28,10 @@ impl Engine {
         }
         created.push(id.clone());
         self.data.set_created(&mut self.batch, created);
+        if let Some(earlier) = self.data.snapshots.get(id.as_str())? {
+            self.data.snapshots.put(&mut self.batch, id.as_str(), &earlier.afresh());
+            self.apply()?;
+        }
         self.open_talk(id.clone(), Origin::Hosted { charter: Box::new(charter) })?;
         self.connect_talks(vec![id]);
         self.invite_all_idle();

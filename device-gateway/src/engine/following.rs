@@ -110,6 +110,7 @@ impl Engine {
         self.feed(id, Input::Close);
         self.publish(id, ToRoom::Close);
         self.talks.remove(id);
+        self.take_off_stage(id);
         self.data.set_running(&mut self.batch, self.talks.ids());
         let (mut invited, mut added) = (self.data.invited()?, self.data.added_rooms()?);
         invited.retain(|other| other != id);

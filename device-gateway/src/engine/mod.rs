@@ -175,6 +175,7 @@ impl Engine {
             self.excuse_lapsed_seats();
             self.run_trial();
             self.expire_visitors();
+            self.bring_visitors_along();
             self.run_stage();
             self.tell_listeners();
             self.apply()?;

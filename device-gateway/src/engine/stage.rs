@@ -18,6 +18,8 @@ const MOST_SCREENS: usize = 16;
 const MOST_PHONES: usize = 128;
 /// Speakers who keep their voice.
 const MOST_CAST: usize = 256;
+/// How often a screen that let a line run out gets its sound back by itself.
+const CHANCES: u8 = 3;
 /// A browser's speech may take this long to begin.
 const BROWSER_DELAY: u64 = 2_000;
 
@@ -36,6 +38,9 @@ struct Screen {
     viewer: Viewer,
     frames: mpsc::Sender<ToScreen>,
     prefers_own_voices: bool,
+    /// It let a line run out, and voices again once it shows life.
+    is_suspended: bool,
+    chances: u8,
     shown: Option<(Arc<Scene>, bool)>,
 }
 
@@ -46,11 +51,6 @@ impl Stage {
 
     pub(super) fn is_watched(&self) -> bool {
         !self.screens.is_empty()
-    }
-
-    /// A conversation that is opened again knows of no audience.
-    pub(super) fn forget(&mut self, id: &ConversationId) {
-        self.told.take_if(|(told, ..)| told == id);
     }
 
     fn voicer(&self) -> Option<ConnectionId> {
@@ -84,8 +84,16 @@ impl Stage {
 impl Engine {
     /// The operator's choice, or else the first. A room that people opened by an invitation is never shown.
     pub(super) fn staged(&self) -> Option<&Talk> {
-        let mut public = self.talks.iter().filter(|talk| !matches!(talk.origin, Origin::Invited { .. }));
-        self.stage.settings.conversation.as_ref().and_then(|id| self.talks.get(id)).or_else(|| public.next())
+        let is_public = |talk: &&Talk| !matches!(talk.origin, Origin::Invited { .. });
+        let chosen = self.stage.settings.conversation.as_ref().and_then(|id| self.talks.get(id));
+        chosen.into_iter().chain(self.talks.iter()).find(is_public)
+    }
+
+    pub(super) fn take_off_stage(&mut self, closed: &ConversationId) {
+        self.stage.told.take_if(|(told, ..)| told == closed);
+        if self.stage.settings.conversation.take_if(|chosen| chosen == closed).is_some() {
+            self.data.set_stage(&mut self.batch, &self.stage.settings);
+        }
     }
 
     pub(super) fn stage_status(&self) -> StageStatus {
@@ -126,9 +134,7 @@ impl Engine {
             self.stage.remove(id);
         }
         if drops_visitors {
-            self.dismiss_visitors()
-        } else {
-            self.bring_visitors_along()
+            self.dismiss_visitors();
         }
         Ok(())
     }
@@ -145,7 +151,9 @@ impl Engine {
         if count >= most {
             return Err(ApiError::new(ApiErrorCode::Unavailable, format!("{most} are watching already")));
         }
-        self.stage.screens.insert(id, Screen { viewer, frames, prefers_own_voices: false, shown: None });
+        let screen =
+            Screen { viewer, frames, prefers_own_voices: false, is_suspended: false, chances: CHANCES, shown: None };
+        self.stage.screens.insert(id, screen);
         self.run_stage();
         Ok(())
     }
@@ -157,10 +165,17 @@ impl Engine {
 
     pub(crate) fn set_sound(&mut self, id: ConnectionId, on: bool, own_voices: bool) {
         let Some(screen) = self.stage.screens.get_mut(&id).filter(|it| it.viewer != Viewer::Visitor) else { return };
-        screen.prefers_own_voices = own_voices;
+        (screen.prefers_own_voices, screen.is_suspended, screen.chances) = (own_voices, false, CHANCES);
         self.stage.with_sound.retain(|other| *other != id);
         self.stage.with_sound.extend(on.then_some(id));
         self.run_stage();
+    }
+
+    pub(crate) fn note_screen_alive(&mut self, id: ConnectionId) {
+        if let Some(screen) = self.stage.screens.get_mut(&id).filter(|it| it.is_suspended && it.chances > 0) {
+            (screen.is_suspended, screen.chances) = (false, screen.chances - 1);
+            self.stage.with_sound.insert(0, id);
+        }
     }
 
     pub(crate) fn note_voiced(&mut self, id: ConnectionId, play_id: PlayId) {
@@ -192,7 +207,10 @@ impl Engine {
         let voicer = self.stage.voicer();
         let speech = match &cue {
             Cue::GivenUp => {
-                tracing::warn!("the stage did not finish a line in time, so it is no longer asked to voice");
+                tracing::warn!(
+                    "the stage did not finish a line in time, so it is not asked to voice until it shows life"
+                );
+                voicer.and_then(|id| self.stage.screens.get_mut(&id)).into_iter().for_each(|it| it.is_suspended = true);
                 self.stage.told.iter_mut().for_each(|(_, audience, _)| *audience = Audience::Screen);
                 return self.stage.with_sound.retain(|id| Some(*id) != voicer);
             }
@@ -244,7 +262,7 @@ impl Engine {
         let talk = self.staged().map(|talk| &talk.conversation);
         let status = talk.map(|talk| talk.status());
         let faces = status.iter().flat_map(|status| &status.agents).map(|agent| Face {
-            participant: agent.participant.clone(),
+            participant: talk.map_or_else(|| agent.participant.clone(), |talk| talk.as_shown(&agent.participant)),
             venue: agent.venue.clone().unwrap_or_else(|| self.venue.to_string()),
             state: agent.state,
             has_shell: agent.has_shell,

@@ -162,7 +162,6 @@ impl Engine {
         self.link.iter_mut().for_each(|link| link.status.dormant_rooms.retain(|other, _| *other != id));
         self.data.set_running(&mut self.batch, self.talks.ids());
         self.carry_out(&id, effects);
-        self.stage.forget(&id);
         if self.sound.is_silenced {
             self.feed(&id, Input::Silence { on: true });
         }

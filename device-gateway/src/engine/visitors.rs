@@ -25,6 +25,8 @@ const FROM_ALL: (u32, f64) = (8, 0.25);
 
 pub(super) struct Visitors {
     by_agent: BTreeMap<AgentId, Visitor>,
+    /// The conversation on stage when they were last moved, if it had no seats.
+    place: Option<ConversationId>,
     askers: PerAddress,
     questions: Throttle,
 }
@@ -38,7 +40,7 @@ struct Visitor {
 impl Visitors {
     pub(super) fn new() -> Self {
         let (askers, questions) = (PerAddress::new(FROM_ONE.0, FROM_ONE.1), Throttle::new(FROM_ALL.0, FROM_ALL.1));
-        Self { by_agent: BTreeMap::new(), askers, questions }
+        Self { by_agent: BTreeMap::new(), place: None, askers, questions }
     }
 
     pub(super) fn wake_at(&self) -> Option<Millis> {
@@ -93,7 +95,9 @@ impl Engine {
         self.visitors.by_agent.get(&agent).and_then(|it| it.pairing.as_ref()).map_or(Ok(()), |it| it.check(hello))?;
         self.devices.count_hello(&agent)?;
         let is_blocked = self.staged().is_some_and(|talk| talk.conversation.blocks(&hello.card.display_name));
-        let name = if is_blocked { agent.as_str() } else { &hello.card.display_name };
+        let mut others = self.devices.by_agent.keys().filter(|other| !is_visitor(other));
+        let is_a_robot_s = others.any(|other| self.card_of(other).display_name == hello.card.display_name);
+        let name = if is_blocked || is_a_robot_s { agent.as_str() } else { &hello.card.display_name };
         let mut card = StackChanAgentCard::new(agent.clone(), name);
         let is_typed = hello.card.endpoint_kind == EndpointKind::PhoneCompanion;
         card.endpoint_kind = if is_typed { EndpointKind::PhoneCompanion } else { EndpointKind::BrowserSimulator };
@@ -158,7 +162,12 @@ impl Engine {
     }
 
     pub(super) fn bring_visitors_along(&mut self) {
-        let staged = self.open_to_visitors();
+        let staged = self.staged().map(|talk| &talk.conversation).filter(|talk| talk.charter().members.is_empty());
+        if staged.map(|talk| talk.id()) == self.visitors.place.as_ref() {
+            return;
+        }
+        let staged = staged.map(|talk| talk.id().clone());
+        self.visitors.place.clone_from(&staged);
         for agent in Vec::from_iter(self.visitors.by_agent.keys().cloned()) {
             self.take_out_of_all_but(&agent, staged.as_ref());
             self.invite_if_idle(&agent);

@@ -147,7 +147,10 @@ impl Feed {
     async fn take(&mut self, frame: Option<FromScreen>) -> Option<Value> {
         let id = self.id;
         match frame? {
-            FromScreen::Ping => return Some(json!({"type": "pong"})),
+            FromScreen::Ping => {
+                engine::act(&self.engine, move |engine| engine.note_screen_alive(id)).await;
+                return Some(json!({"type": "pong"}));
+            }
             FromScreen::Sound { on, own_voices } => {
                 engine::act(&self.engine, move |engine| engine.set_sound(id, on, own_voices)).await
             }

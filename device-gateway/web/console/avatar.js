@@ -1,6 +1,6 @@
 // A small, still face for lists.
 
-import { HOST_COLOUR, colourFor } from "../stage/colours.js";
+import { HOST_COLOUR, colourFor } from "../shared/colours.js";
 import { h } from "./view.js";
 
 /** @typedef {{id: string, name: string, kind?: import("./types.js").Participant["kind"]}} Someone */

@@ -3,7 +3,7 @@
 import { element } from "../shared/dom.js";
 import { Face } from "../shared/face.js";
 import { centreOf } from "./acting.js";
-import { HOST_COLOUR, PERSON_COLOUR } from "./colours.js";
+import { HOST_COLOUR, PERSON_COLOUR } from "../shared/colours.js";
 import { Pager } from "./pager.js";
 import { quoted, redraw } from "./text.js";
 

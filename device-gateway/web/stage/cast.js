@@ -3,7 +3,7 @@
 import { element } from "../shared/dom.js";
 import { Face } from "../shared/face.js";
 import { Actor } from "./actor.js";
-import { colourFor } from "./colours.js";
+import { colourFor } from "../shared/colours.js";
 import { arrange } from "./layout.js";
 import { quoted, redraw } from "./text.js";
 

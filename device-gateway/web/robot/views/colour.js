@@ -1,4 +1,4 @@
-import { colourFor } from "../../stage/colours.js";
+import { colourFor } from "../../shared/colours.js";
 
 /**
  * The colour that an agent has on the stage, unless the stage has had to tell two alike apart.

@@ -1,6 +1,6 @@
 // Which colour a face gets.
 
-import { COLOURS, colourOf } from "../shared/face.js";
+import { COLOURS, colourOf } from "./face.js";
 
 export const PERSON_COLOUR = "#ffcfae";
 export const HOST_COLOUR = "#ffc94d";
@@ -19,7 +19,7 @@ const NAMED = [
 ];
 
 /**
- * @param {import("../shared/feed.js").Participant} participant
+ * @param {import("./feed.js").Participant} participant
  * @param {string[]} taken The colours that are on stage.
  */
 export function colourFor({ id, name, kind, isVisitor }, taken) {
