@@ -79,7 +79,7 @@ fn plot(places: &[(&str, Samples, Samples); 2]) {
         let count = gaps.0.len().max(baseline.0.len());
         let mut chart = chart.build_cartesian_2d(0..count + 1, 0.0..longest * 1.1).unwrap();
         let mut mesh = chart.configure_mesh();
-        mesh.max_light_lines(0).disable_x_mesh().x_labels(7).y_labels(6).label_style(("sans-serif", 15));
+        mesh.light_line_style(TRANSPARENT).disable_x_mesh().x_labels(7).y_labels(6).label_style(("sans-serif", 15));
         mesh.x_desc("gap").y_desc("ms").y_label_formatter(&|ms| format!("{ms:.0}")).draw().unwrap();
         for (samples, label, colour) in [(baseline, "no thinking ahead", orange), (gaps, "thinking ahead", blue)] {
             let dot = move |at| Circle::new(at, 2, colour.filled());

@@ -15,8 +15,8 @@ use crate::{
 
 const STEPS: [usize; 9] = [10, 20, 30, 40, 50, 60, 80, 100, 140];
 const WINDOW: Duration = Duration::from_secs(20);
-/// A conversation is carried if no more than its latest line and decision wait.
-const WAITING_EACH: f64 = 2.0;
+/// Up to so many events of each conversation may wait, as they do for a moment whenever it speaks.
+const WAITING_EACH: f64 = 1.0;
 
 pub(crate) async fn run() {
     let (mut site, folder, port) = (Site::prepare().await, tempfile::tempdir().unwrap(), free_port().unwrap());

@@ -70,7 +70,8 @@ pub(crate) async fn idle() {
     note("on the LAN only", megabytes(alone.process(), "VmRSS"), " MB");
     let (own, baseline) = (megabytes(site.venue.process(), "VmRSS"), megabytes(&bridge, "VmRSS"));
     at_most("with Matrix", own, 20.0, " MB");
-    note("of which is not the program's own file", megabytes(site.venue.process(), "RssAnon"), " MB");
+    note("of which is not from files", megabytes(site.venue.process(), "RssAnon"), " MB");
     note("the mautrix bridge", baseline, " MB");
+    note("of which is not from files", megabytes(&bridge, "RssAnon"), " MB");
     note("smaller by", baseline / own, "×");
 }

@@ -1,6 +1,9 @@
 //! The settings that several benchmarks share.
 
-use std::time::Instant;
+use std::{
+    sync::atomic::{AtomicU64, Ordering},
+    time::Instant,
+};
 
 use serde_json::{Value, json};
 
@@ -55,9 +58,10 @@ pub(crate) async fn next_turn(device: &mut Device) -> Value {
 
 /// Returns when the line was sent.
 pub(crate) async fn answer(device: &mut Device, turn: &Value) -> Instant {
+    static SENT: AtomicU64 = AtomicU64::new(0);
     let event = json!({
         "conversationId": turn["conversationId"], "decisionId": turn["decision"]["decisionId"],
-        "eventId": format!("{:x}", rand::random::<u64>()), "content": "そうですね、今日はいい天気だと思います。",
+        "eventId": format!("k3f9-{}", SENT.fetch_add(1, Ordering::Relaxed)), "content": "そうですね、今日はいい天気だと思います。",
     });
     let sent = Instant::now();
     device.send(&json!({"type": "event", "event": event})).await;

@@ -108,11 +108,11 @@ impl Roster {
     }
 
     pub(crate) fn agent(&self, agent: &AgentId) -> Option<&Member> {
-        self.get(&agent.into())
+        self.iter().find(|member| member.id.as_str() == agent.as_str())
     }
 
     pub(crate) fn agent_mut(&mut self, agent: &AgentId) -> Option<&mut Member> {
-        self.get_mut(&agent.into())
+        self.iter_mut().find(|member| member.id.as_str() == agent.as_str())
     }
 
     pub(crate) fn in_seat(&self, seat: &str) -> Option<&Member> {
