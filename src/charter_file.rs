@@ -190,6 +190,12 @@ mod tests {
             ("band: a\ntools:\n  - kanban\n  - name: wiki\n    ulr: x", 4, "tools[1]", "unknown field `ulr`"),
             ("band: a\nrules:\n\t- x", 3, "", "has a tab"),
             (&format!("band: a\ndemo: {}{}", "[".repeat(60), "]".repeat(60)), 2, "", "depth"),
+            (
+                &format!("band: a\nmembers:\n  - name: x\n    brief: {}", "あ".repeat(8001)),
+                4,
+                "members[0].brief",
+                "24000",
+            ),
             ("purpose: x", 1, "", "missing field `band`"),
         ];
         for (text, line, key, words) in cases {

@@ -1,19 +1,18 @@
 //! `config.toml`, overridden by the environment. Flags are laid over the result by each command.
 
 use std::{
-    net::{Ipv4Addr, SocketAddr, ToSocketAddrs},
+    net::{Ipv4Addr, SocketAddr},
     path::PathBuf,
     time::Duration,
 };
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Result, anyhow};
 use serde::{Deserialize, Deserializer, de::Error};
 use stackchan_appservice::Caps;
 use stackchan_link::Permissions;
 use stackchan_protocol::VenueName;
-use url::Url;
 
-use crate::{folder::Folder, robots::settings as robots, text_file};
+use crate::{addresses::parse_address, folder::Folder, robots::settings as robots, text_file};
 
 pub(crate) const GATEWAY_PORT: u16 = 8780;
 pub(crate) const APPSERVICE_PORT: u16 = 8781;
@@ -149,44 +148,6 @@ impl Config {
     }
 }
 
-/// `HOST:PORT`, or a bare port for every interface.
-pub(crate) fn parse_address(text: &str) -> Result<SocketAddr> {
-    let text = text.trim();
-    if let Ok(port) = text.trim_start_matches(':').parse() {
-        return Ok((Ipv4Addr::UNSPECIFIED, port).into());
-    }
-    let found = text.to_socket_addrs().ok().and_then(|addresses| addresses.min_by_key(SocketAddr::is_ipv6));
-    found.with_context(|| format!("{text:?} is not an address such as 0.0.0.0:{GATEWAY_PORT}"))
-}
-
-/// An HTTP address. With no scheme, this machine is taken to speak http and any other https.
-pub(crate) fn parse_url(text: &str) -> Result<Url> {
-    let text = text.trim();
-    let is_local = ["localhost:", "127.", "[::1]"].iter().any(|start| format!("{text}:").starts_with(start));
-    let scheme = if is_local { "http" } else { "https" };
-    let url = Url::parse(&if text.contains("://") { text.to_owned() } else { format!("{scheme}://{text}") });
-    let url = url.ok().filter(|url| matches!(url.scheme(), "http" | "https") && url.username().is_empty());
-    // The parser would take 192.168.1 for 192.168.0.1.
-    let url =
-        url.filter(|url| !matches!(url.host(), Some(url::Host::Ipv4(whole)) if !text.contains(&whole.to_string())));
-    url.context("that is not an address such as https://matrix.example.org or http://127.0.0.1:8008")
-}
-
-/// The same for a robot or a service, which at a bare IP address, port or `.local` name is on the LAN.
-pub(crate) fn parse_lan_url(text: &str) -> Result<Url> {
-    let plain = Url::parse(&format!("http://{}", text.trim())).ok().filter(|_| !text.contains("://"));
-    let is_on_lan = |url: &Url| {
-        url.port().is_some() || url.domain().is_none_or(|name| name.ends_with(".local") || !name.contains('.'))
-    };
-    let url = parse_url(plain.filter(is_on_lan).as_ref().map_or(text, Url::as_str));
-    url.ok().context("that is not an address such as http://192.168.1.20 or http://127.0.0.1:8080/v1")
-}
-
-/// How a program on this machine reaches a listener.
-pub(crate) fn on_this_machine(listener: SocketAddr) -> SocketAddr {
-    if listener.ip().is_unspecified() { (Ipv4Addr::LOCALHOST, listener.port()).into() } else { listener }
-}
-
 fn key_of(variable: &str) -> Option<String> {
     let name = variable.strip_prefix("STACKCHAN_")?.to_lowercase();
     let (section, key) = name.split_once('_')?;
@@ -308,18 +269,6 @@ mod tests {
     }
 
     #[test]
-    fn fuzz_addresses_and_settings() {
-        let seeds =
-            ["https://matrix.example.org/", "192.168.1.20:80", "[::1]:8008", "wss://a.example/link#00ff", "a ＝ “b”"];
-        crate::fuzz::with_text(&seeds, |text| {
-            text_file::look_alike(&text_file::tidy(text));
-            text.parse::<stackchan_link::LinkAddress>().is_ok()
-                | stackchan_gateway::api::room_name(text).is_ok()
-                | parse_lan_url(text).is_ok()
-        });
-    }
-
-    #[test]
     fn a_mistake_is_named_and_no_secret_is_quoted() {
         let error = |file: &str| load(file.as_bytes(), &[]).err().unwrap().to_string();
         assert!(error("[gateway]\njoincode = 'x'").contains("joincode"));
@@ -342,12 +291,5 @@ mod tests {
             |text| load(b"", &[("STACKCHAN_GATEWAY_RETENTION", text)]).map(|config| config.gateway.retention);
         assert_eq!(retention("30 days").unwrap(), Some(Duration::from_secs(30 * 86_400)));
         assert!(["30", "0s", "6m", "soon"].into_iter().all(|text| retention(text).is_err()));
-    }
-
-    #[test]
-    fn a_homeserver_may_be_given_without_a_scheme() {
-        assert_eq!(parse_url("matrix.example.org/").unwrap().as_str(), "https://matrix.example.org/");
-        assert_eq!(parse_url("localhost:8008").unwrap().as_str(), "http://localhost:8008/");
-        assert!(parse_url("ftp://example.org").is_err());
     }
 }

@@ -1,5 +1,6 @@
 //! The `stackchan-bridge` command.
 
+mod addresses;
 mod archive;
 mod charter_file;
 mod check_device;

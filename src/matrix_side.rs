@@ -9,6 +9,7 @@ use stackchan_protocol::VenueName;
 use tokio_util::sync::CancellationToken;
 
 use crate::{
+    addresses,
     config::{self, Config},
     folder::{Folder, create_private_dir},
     text_file,
@@ -114,7 +115,7 @@ pub(crate) fn appservice_config(
     Ok(stackchan_appservice::Config {
         store: folder.appservice_store(),
         keys: folder.keys(),
-        homeserver: config::parse_url(&matrix.homeserver).context("matrix.homeserver")?,
+        homeserver: addresses::parse_url(&matrix.homeserver).context("matrix.homeserver")?,
         server_name: matrix.server_name.clone(),
         registration,
         listen: config.appservice.listen,

@@ -8,7 +8,8 @@ use stackchan_protocol::Charter;
 use tokio_util::sync::CancellationToken;
 
 use crate::{
-    config::{self, Config},
+    addresses,
+    config::Config,
     folder::{Folder, create_private_dir, write_private},
     matrix_side::{MatrixSide, Mode},
     operator_client::Contact,
@@ -51,7 +52,7 @@ impl Node {
         })
         .await?;
         write_private(&folder.last_name(), &serde_json::to_string(&settings.venue)?)?;
-        let url = format!("http://{}", config::on_this_machine(gateway.address()));
+        let url = format!("http://{}", addresses::on_this_machine(gateway.address()));
         let contact = Contact {
             url,
             token: gateway.operator_token().to_owned(),

@@ -11,7 +11,7 @@ use stackchan_protocol::ConversationId;
 use url::Url;
 
 use crate::{
-    config::parse_url,
+    addresses::parse_url,
     folder::{Folder, FolderArg},
     text_file,
 };

@@ -1,6 +1,7 @@
 use std::{net::SocketAddr, path::PathBuf, sync::Arc, time::Duration};
 
 use axum::{Router, routing::get, serve::ListenerExt};
+use socket2::{SockRef, TcpKeepalive};
 use stackchan_link::{Dialer, Permissions};
 use stackchan_protocol::{Charter, VenueName};
 use tokio::{net::TcpListener, sync::mpsc, time::timeout};
@@ -20,6 +21,8 @@ use crate::{
 const ENGINE_QUEUE: usize = 256;
 /// How long a stop waits for the last lines to leave, and again for the sockets to close.
 const LONGEST_GOODBYE: Duration = Duration::from_secs(1);
+/// A phone that walks out of the hall closes none of its connections.
+const KEEPALIVE: Duration = Duration::from_secs(60);
 
 pub struct Config {
     /// The folder of the gateway's store.
@@ -126,7 +129,10 @@ impl Gateway {
             .merge(of_adapters)
             .merge(pages::routes())
             .nest("/api/v1", api);
-        let listener = self.listener.tap_io(|stream| drop(stream.set_nodelay(true)));
+        let listener = self.listener.tap_io(|stream| {
+            let _ = stream.set_nodelay(true);
+            let _ = SockRef::from(&*stream).set_tcp_keepalive(&TcpKeepalive::new().with_time(KEEPALIVE));
+        });
         let server = axum::serve(listener, routes.into_make_service_with_connect_info::<SocketAddr>());
         let talk = async {
             self.engine.run(to_engine.clone(), &mut messages, shutdown.clone()).await?;

@@ -12,12 +12,12 @@ use stackchan_gateway::{DEVICE_PATH, reachable_addresses};
 use tokio::net::TcpListener;
 
 use self::{script::Examination, wire::Source};
-use crate::{config, process::say, robots::address};
+use crate::{addresses, process::say, robots::address};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// Where the device connects
-    #[arg(long, value_name = "ADDR", value_parser = config::parse_address, default_value = "0.0.0.0:8780")]
+    #[arg(long, value_name = "ADDR", value_parser = addresses::parse_address, default_value = "0.0.0.0:8780")]
     listen: SocketAddr,
     /// Dial a device that listens, such as ws://192.168.1.20/conversation
     #[arg(long, value_name = "URL", conflicts_with = "listen")]

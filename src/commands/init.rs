@@ -5,7 +5,8 @@ use stackchan_appservice::{Registration, check_server_name};
 use url::Url;
 
 use crate::{
-    config::{self, APPSERVICE_PORT},
+    addresses,
+    config::APPSERVICE_PORT,
     folder::{Folder, FolderArg, create_private_dir, write_private},
     process::say,
 };
@@ -21,13 +22,13 @@ pub(crate) struct Args {
 #[derive(clap::Args)]
 pub(crate) struct Setup {
     /// The homeserver's client API, as this machine reaches it
-    #[arg(long, value_name = "URL", value_parser = config::parse_url)]
+    #[arg(long, value_name = "URL", value_parser = addresses::parse_url)]
     pub(crate) homeserver: Url,
     /// The homeserver's name: the part of a Matrix ID after the first colon
     #[arg(long, value_name = "NAME", value_parser = |name: &str| check_server_name(name).map(|name| name.to_string()))]
     pub(crate) server_name: String,
     /// Where the appservice listens for the homeserver [default: 127.0.0.1:8781]
-    #[arg(long, value_name = "ADDR", value_parser = config::parse_address)]
+    #[arg(long, value_name = "ADDR", value_parser = addresses::parse_address)]
     pub(crate) appservice_listen: Option<SocketAddr>,
     /// Where the homeserver reaches that, if not at the same address
     #[arg(long, value_name = "URL")]
@@ -65,9 +66,9 @@ pub(crate) fn write_files(folder: &Folder, setup: &Setup) -> Result<()> {
     ensure!(!folder.session().exists(), "this folder is signed in to an account; `logout`, or choose another --dir");
     let listen = setup.appservice_listen.unwrap_or((Ipv4Addr::LOCALHOST, APPSERVICE_PORT).into());
     ensure!(listen.port() != 0, "--appservice-listen needs a fixed port, for the homeserver to call");
-    let url = setup.appservice_url.clone().unwrap_or_else(|| config::on_this_machine(listen).to_string());
+    let url = setup.appservice_url.clone().unwrap_or_else(|| addresses::on_this_machine(listen).to_string());
     // The appservice itself speaks plain HTTP.
-    let url = config::parse_url(&if url.contains("://") { url } else { format!("http://{url}") })?;
+    let url = addresses::parse_url(&if url.contains("://") { url } else { format!("http://{url}") })?;
     let link_listen = SocketAddr::from((Ipv4Addr::LOCALHOST, listen.port().checked_add(1).unwrap_or(APPSERVICE_PORT)));
 
     // A JSON string is a TOML string too.

@@ -4,7 +4,8 @@ use anyhow::{Context, Result, bail, ensure};
 use stackchan_appservice::{Credential, Session, Signing};
 
 use crate::{
-    config::{self, Config},
+    addresses,
+    config::Config,
     folder::{Folder, FolderArg, create_private_dir, write_private},
     matrix_side::{open_account, session_in},
     process::{ask_secret, say},
@@ -15,7 +16,7 @@ pub(crate) struct Args {
     /// Your Matrix ID, such as @alice:example.org. The password is asked for, or read from standard input
     user: Option<String>,
     /// The homeserver's address [default: looked up from the ID]
-    #[arg(long, value_name = "URL", value_parser = config::parse_url)]
+    #[arg(long, value_name = "URL", value_parser = addresses::parse_url)]
     homeserver: Option<url::Url>,
     /// Sign in with a browser, in place of a password
     #[arg(long)]

@@ -8,7 +8,8 @@ use stackchan_adapters::xiaozhi::{BOOT_PATH, ota_url_in, with_ota_url};
 use url::Host;
 
 use crate::{
-    config::{GATEWAY_PORT, parse_lan_url},
+    addresses::parse_lan_url,
+    config::GATEWAY_PORT,
     process::{printable, say},
 };
 

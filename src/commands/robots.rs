@@ -121,7 +121,10 @@ pub(crate) async fn run(Args { action, gateway }: Args) -> Result<()> {
             client()?.command(Command::Approve { agent: id_of(&robot).await?, change: outfit.into_change()? }).await?;
             return say(printable(&format!("{robot} is approved.")));
         }
-        Action::Revoke { robot } => Command::Revoke { agent: id_of(&robot).await? },
+        // A seat is not among the devices, and goes by its id.
+        Action::Revoke { robot } => {
+            Command::Revoke { agent: id_of(&robot).await.or_else(|why| robot.parse().or(Err(why)))? }
+        }
         Action::Rename { name, .. } if name.trim().is_empty() => bail!("the new name is empty"),
         Action::Rename { robot, name } => Command::SetRobot {
             agent: id_of(&robot).await?,

@@ -7,8 +7,8 @@ use stackchan_adapters::xiaozhi;
 use stackchan_protocol::{VenueName, limits};
 
 use crate::{
-    charter_file,
-    config::{self, Config, LogFormat},
+    addresses, charter_file,
+    config::{Config, LogFormat},
     folder::{Folder, FolderArg},
     matrix_side,
     node::Node,
@@ -22,7 +22,7 @@ pub(crate) struct VenueArgs {
     #[command(flatten)]
     dir: FolderArg,
     /// Where robots connect [default: 0.0.0.0:8780]
-    #[arg(long, value_name = "ADDR", value_parser = config::parse_address)]
+    #[arg(long, value_name = "ADDR", value_parser = addresses::parse_address)]
     listen: Option<SocketAddr>,
     /// The venue's name [default: the one that it last had, or home]
     #[arg(long, value_name = "NAME")]

@@ -12,7 +12,7 @@ use super::{
     connect,
     settings::{A2a, secret_in},
 };
-use crate::config;
+use crate::addresses;
 
 const LONGEST_WAIT: Duration = Duration::from_secs(10);
 
@@ -33,7 +33,7 @@ pub(crate) fn configured(entries: &[A2a]) -> Result<Vec<Ghost>> {
             "a2a: with a shell, the name and the seat are the device's"
         );
         let settings = A2aSettings {
-            url: config::parse_url(&entry.url).context("a2a.url")?,
+            url: addresses::parse_url(&entry.url).context("a2a.url")?,
             token: secret_in("a2a.token_env", entry.token_env.as_deref())?,
             name: entry.name.clone(),
             seat: entry.seat.clone(),

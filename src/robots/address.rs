@@ -6,7 +6,7 @@ use stackchan_gateway::{DEVICE_PATH, api::Way, resolve_local};
 use stackchan_protocol::{CARD_PATH, StackChanAgentCard};
 use url::Url;
 
-use crate::config::parse_lan_url;
+use crate::addresses::parse_lan_url;
 
 pub(crate) struct Found {
     pub(crate) way: Way,

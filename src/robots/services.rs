@@ -12,7 +12,7 @@ use super::{
     a2a,
     settings::{self, secret_in},
 };
-use crate::config::{Config, parse_lan_url};
+use crate::{addresses::parse_lan_url, config::Config};
 
 const SCRIPTED: &str = "scripted";
 

@@ -14,6 +14,8 @@ use crate::{ConversationId, GrantChange, HostRuntime, HostType, Language, card::
 
 /// The most that a charter's public part may take, so that it fits one state event.
 const PUBLIC_BYTES: usize = 32_000;
+/// With the public part, it still fits a frame.
+const BRIEF_BYTES: usize = 24_000;
 const DAY_MS: u64 = 24 * 60 * 60 * 1000;
 
 /// What a conversation is for, who sits in it, and how it is run.
@@ -174,6 +176,11 @@ impl Charter {
                     "matrix.{key}[{at}]: {user:?} is not a Matrix user ID such as \"@alice:example.org\""
                 ));
             }
+        }
+        if let Some(at) =
+            self.members.iter().position(|seat| seat.brief.as_ref().is_some_and(|it| it.len() > BRIEF_BYTES))
+        {
+            return Err(format!("members[{at}].brief: it has at most {BRIEF_BYTES} bytes"));
         }
         self.validate_plan()?;
         let bytes = serde_json::to_vec(&self.public()).map_or(usize::MAX, |json| json.len());
