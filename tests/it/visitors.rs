@@ -18,7 +18,7 @@ async fn a_question_reaches_the_robots_and_the_room_and_is_screened_and_limited(
     let (venue, mut alice) = (&site.venue, site.person("alice").await);
     alice.join(&venue.reports("/conversations/0/room/alias").await).await;
     let (ao, pass) = (venue.robot("ao").await, venue.secret_of("robot").await);
-    let ask = async |text: &str| venue.call(&pass, json!({"command": "ask", "text": text, "name": "<b>Ken"})).await;
+    let ask = async |text: &str| venue.call(&pass, json!({"command": "ask", "text": text, "name": "<b>Guest"})).await;
 
     assert_eq!(ask("so RUDE").await.0, 409);
     assert!(ask(&"あ".repeat(201)).await.1["message"].as_str().unwrap().contains("200 characters"));
@@ -26,11 +26,11 @@ async fn a_question_reaches_the_robots_and_the_room_and_is_screened_and_limited(
     venue.records("aoの1番目のせりふ").await;
     assert_eq!(
         ao.frames("turn")[0]["replyTo"]["sender"],
-        json!({"id": "@visitor", "name": "<b>Ken", "kind": "person"})
+        json!({"id": "@visitor", "name": "<b>Guest", "kind": "person"})
     );
     let message = &alice.reads("何が好き？").await["content"];
-    assert!(message["body"].as_str().unwrap().contains("<b>Ken"));
-    assert!(!message["formatted_body"].as_str().unwrap_or_default().contains("<b>Ken"));
+    assert!(message["body"].as_str().unwrap().contains("<b>Guest"));
+    assert!(!message["formatted_body"].as_str().unwrap_or_default().contains("<b>Guest"));
 
     let mut statuses = Vec::new();
     for _ in 0..4 {

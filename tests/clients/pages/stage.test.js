@@ -55,7 +55,7 @@ async function join(name, options = {}) {
 }
 
 const control = (action, fields) => venue.command({ command: "control", action, ...fields });
-const say = (text, to) => control("say", { text, to: to ? [to] : [], name: "Hana" });
+const say = (text, to) => control("say", { text, to: to ? [to] : [], name: "Guest" });
 const sounding = async () => (await venue.status()).conversations[0].sounding?.name;
 const face = (page, id, state = "") => page.locator(`.actor[data-id="${id}"] .face${state}`);
 const caption = (page, text) => page.locator("#bubble .sheet").getByText(text, { exact: true }).waitFor();
@@ -166,13 +166,13 @@ test("a person gets a face by speaking, and the question stays up for its answer
   await join("Ao", { answer: () => new Promise((resolve) => (answer.give = resolve)) });
   await say("What is tea?", "ao");
   await caption(page, "What is tea?");
-  assert.deepEqual(await page.locator('[data-place="people"] .name').allInnerTexts(), ["Hana"]);
+  assert.deepEqual(await page.locator('[data-place="people"] .name').allInnerTexts(), ["Guest"]);
   await face(page, "ao", "[data-thinking]").waitFor();
 
   (await until("Ao's turn", () => answer.give))("A hot drink.");
   await caption(page, "A hot drink.");
   const announced = await page.getByRole("log").locator("p").allTextContents();
-  assert.deepEqual(announced, ["Hana: What is tea?", "Host: Waiting for a question.", "Ao: A hot drink."]);
+  assert.deepEqual(announced, ["Guest: What is tea?", "Host: Waiting for a question.", "Ao: A hot drink."]);
   assert.match(await page.locator("#aside").innerText(), /What is tea\?/);
 });
 
@@ -209,9 +209,9 @@ test("a name, a line and a topic are text, never markup", async () => {
   await start({ topics: [markup] });
   const page = await openStage();
   await join("Ao", { name: markup, answer: () => "1 < 2 && &lt;i&gt; \\o/ <3" });
-  await control("say", { text: "Hello", to: ["ao"], name: "<b>Hana</b>" });
+  await control("say", { text: "Hello", to: ["ao"], name: "<b>Guest</b>" });
   await page.locator(".byline .who").getByText(markup).waitFor();
-  assert.deepEqual(await page.locator(".name").allTextContents(), [markup, "<b>Hana</b>"]);
+  assert.deepEqual(await page.locator(".name").allTextContents(), [markup, "<b>Guest</b>"]);
   assert.equal(await page.locator("#topic bdi").textContent(), markup);
   assert.match(await page.locator(".sheet").textContent(), /^1 < 2 &&/);
   assert.equal(await page.locator("main :is(img, b)").count(), 0);
@@ -293,7 +293,7 @@ test("the next line waits for the tab, which gives each speaker a voice and leav
   for (const mouth of ["shut", "wide", "shut"]) {
     await page.waitForFunction((mouth) => document.querySelector(`[data-talking][data-mouth="${mouth}"]`), mouth);
   }
-  assert.equal(await sounding(), "Hana");
+  assert.equal(await sounding(), "Guest");
   assert.equal(ao.frames.some(({ type }) => type === "play"), false);
 
   await finishSpeech(page);
