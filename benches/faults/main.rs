@@ -39,7 +39,7 @@ struct Args {
     #[arg(long, default_value_t = 600)]
     outage: u64,
     /// Run one part alone
-    #[arg(long, value_parser = ["sabotage", "random", "staged"])]
+    #[arg(long, value_parser = ["sabotage", "random", "staged", "outage"])]
     only: Option<String>,
 }
 
@@ -62,10 +62,12 @@ fn run_in_namespace() -> bool {
 async fn run(args: &Args) -> bool {
     let runs = |part: &str| args.only.as_ref().is_none_or(|only| only == part);
     let checker_works = !runs("sabotage") || sabotage::is_noticed().await;
-    let (random, staged) = tokio::join!(async { !runs("random") || random_faults(args).await }, async {
-        !runs("staged") || staged_faults(args).await
-    });
-    checker_works && random && staged
+    let (random, staged, outage) = tokio::join!(
+        async { !runs("random") || random_faults(args).await },
+        async { !runs("staged") || staged_faults().await },
+        async { !runs("outage") || outages(args).await }
+    );
+    checker_works && random && staged && outage
 }
 
 /// Most are short, one in ten outlasts every timeout between venues, and one in five comes with a second.
@@ -83,7 +85,7 @@ async fn random_faults(args: &Args) -> bool {
     world.finish().await
 }
 
-async fn staged_faults(args: &Args) -> bool {
+async fn staged_faults() -> bool {
     use fault::Kind::*;
     let mut world = World::start("staged", SPEAKING_PACE).await;
     for side in 0..2 {
@@ -94,8 +96,22 @@ async fn staged_faults(args: &Args) -> bool {
             world.suffer(&[Fault { side, kind }], Duration::from_secs(25)).await;
         }
     }
-    let outage = [0, 1].map(|side| Fault { side, kind: Cut(Link::Federation) });
-    let outage = [outage[0], outage[1], Fault { side: 1, kind: Cut(Link::ToHomeserver) }];
-    world.suffer(&outage, Duration::from_secs(args.outage)).await;
     world.finish().await
+}
+
+/// The homeservers lose each other. In one world the follower's lines then wait in its appservice, and in the other, which
+/// talks faster for a shorter time, in its homeserver.
+async fn outages(args: &Args) -> bool {
+    let cuts = [(0, Link::Federation), (1, Link::Federation), (1, Link::ToHomeserver)];
+    let cuts = cuts.map(|(side, link)| Fault { side, kind: fault::Kind::Cut(link) });
+    let outage = async |name, habits, faults, seconds| {
+        let mut world = World::start(name, habits).await;
+        world.suffer(faults, Duration::from_secs(seconds)).await;
+        world.finish().await
+    };
+    let (long, brisk) = tokio::join!(
+        outage("outage", SPEAKING_PACE, &cuts[..], args.outage),
+        outage("brisk outage", BRISK, &cuts[..2], args.outage / 5)
+    );
+    long && brisk
 }

@@ -74,8 +74,8 @@ impl World {
                 .witnesses
                 .extend(side.robots.iter().map(|(name, robot, _)| Witness::of(robot, name, venue, sounds_for)));
         }
-        // An appservice reads back through its room every 30 s.
-        for _ in 0..8 {
+        // An appservice may take five minutes to look for what it misses.
+        for _ in 0..75 {
             self.evidence.records = vec![
                 ("the home's record".to_owned(), self.sides[0].gateway.lines().await),
                 ("the follower's record".to_owned(), self.sides[1].gateway.lines().await),
@@ -89,7 +89,7 @@ impl World {
         let (name, violations) = (self.name, self.evidence.violations());
         violations
             .iter()
-            .take(40)
+            .take(10)
             .for_each(|(property, finding)| println!("{name}: {property:?} is broken: {finding}"));
         let longest = self.evidence.silences().into_iter().max().unwrap_or_default().0;
         self.reunions.sort();

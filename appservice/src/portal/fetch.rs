@@ -50,19 +50,21 @@ impl Portal {
     }
 
     /// Reads back to the last catch-up, or to the venue's entry: it gets nothing from before that.
-    pub(super) async fn fetch_missed(&self, room: &RoomId, seen: &Seen) -> Attempt<Missed> {
+    /// With `holes` it reads past the last catch-up, until it has them and a page holds nothing new.
+    pub(super) async fn fetch_missed(&self, room: &RoomId, seen: &Seen, holes: &[String]) -> Attempt<Missed> {
         let (homeserver, host) = (&self.hub.homeserver, &self.names.host);
-        let (caught_up_to, invited_at) = {
+        let (caught_up_to, began_at, invited_at) = {
             let place = &lock(&self.stored).place;
-            (place.caught_up_to.clone(), place.invited_at)
+            (place.caught_up_to.clone(), place.began_at.clone(), place.invited_at)
         };
         // The owner may have been in the room for years.
         let starts_now = self.names.is_account() && caught_up_to.is_none();
+        let mark = if holes.is_empty() { &caught_up_to } else { &began_at };
         let is_the_start = |event: &RoomEvent| match invited_at.filter(|_| caught_up_to.is_none()) {
             Some(invited_at) => event.origin_server_ts < Some(invited_at),
-            None => caught_up_to.as_ref() == Some(&event.event_id) || event.is_entry_of(host),
+            None => mark.as_ref() == Some(&event.event_id) || event.is_entry_of(host),
         };
-        let (mut missed, mut from) = (Missed::default(), None);
+        let (mut missed, mut from, mut sought) = (Missed::default(), None, Vec::from_iter(holes));
         'pages: for page in 0..MOST_PAGES {
             let mut request = get_message_events::v3::Request::backward(room.to_owned()).from(from);
             request.limit = if page == 0 { FIRST_PAGE } else { PAGE }.into();
@@ -71,8 +73,10 @@ impl Portal {
                 Err(error) if error.is_final() && !self.names.is_account() => return Ok(Missed::default()),
                 response => response?,
             };
+            let found_before = missed.events.len();
             for event in response.chunk.iter().filter_map(|event| RoomEvent::parse(event.json().get())) {
                 missed.newest.get_or_insert_with(|| event.event_id.clone());
+                sought.retain(|hole| **hole != event.event_id);
                 if is_the_start(&event) {
                     break 'pages;
                 }
@@ -82,7 +86,8 @@ impl Portal {
                 }
             }
             from = response.end;
-            if from.is_none() || starts_now {
+            let is_past_holes = !holes.is_empty() && sought.is_empty() && missed.events.len() == found_before;
+            if from.is_none() || starts_now || is_past_holes {
                 break;
             }
         }

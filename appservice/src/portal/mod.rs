@@ -4,6 +4,7 @@ mod charter;
 mod create;
 mod enter;
 mod fetch;
+mod holes;
 mod invite;
 mod leave;
 mod locked;

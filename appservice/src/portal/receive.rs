@@ -14,12 +14,14 @@ use tokio::{
 use super::{
     Attempt, MOST_QUEUED, Portal, Setback,
     fetch::{Aged, Missed},
+    holes::Search,
     locked::Locked,
     seen::{Said, Seen},
     trouble::Deliveries,
 };
 use crate::{
     crypto::Decrypted,
+    lock,
     mapping::{self, CONVERSATION, ENCRYPTED, Heard, PREVIOUS, RoomEvent, RoomState},
     metrics, names,
 };
@@ -54,7 +56,7 @@ impl Portal {
         self.show_room()?;
         receiver.unlock().await?;
         receiver.catch_up().await?;
-        let mut next_catch_up = self.next_catch_up();
+        let (mut next_catch_up, mut search) = (self.next_catch_up(), Search::new());
         loop {
             if self.from_room.count() == 0 && std::mem::take(&mut receiver.doubts_state) {
                 self.load_state(room).await?;
@@ -68,7 +70,7 @@ impl Portal {
             // A push interrupts the routine fetch, so that a slow one never delays a line.
             let routine_fetch = async {
                 sleep_until(next_catch_up).await;
-                self.fetch_missed(room, seen).await
+                self.fetch_missed(room, seen, &[]).await
             };
             tokio::select! {
                 biased;
@@ -81,6 +83,7 @@ impl Portal {
                 () = until(deliveries.next_check()) => self.check_delivery(deliveries)?,
                 () = self.from_room.wait_past(0) => receiver.take_pushed().await?,
                 () = self.room_has_news.notified() => receiver.catch_up().await?,
+                () = until(search.due_at(self)) => receiver.look_for_holes(&mut search).await?,
                 missed = routine_fetch => {
                     receiver.take_missed(missed?).await?;
                     next_catch_up = self.next_catch_up();
@@ -102,7 +105,7 @@ impl Receiver<'_> {
         if let Some(pushed) = pushed.map(|event| Aged::new(event, queued.age_ms))
             && let Some(opened) = self.open(pushed).await?
         {
-            if self.follows_a_gap(&opened.event)? {
+            if self.gap_before(&opened.event)?.is_some() {
                 self.catch_up().await?;
             }
             if !self.seen.has(&opened.event.event_id)? {
@@ -114,13 +117,25 @@ impl Receiver<'_> {
         Ok(portal.hub.store.apply(batch)?)
     }
 
-    fn follows_a_gap(&self, event: &RoomEvent) -> Result<bool> {
+    /// The id of its sender's previous event, if that has not been seen.
+    fn gap_before<'a>(&self, event: &'a RoomEvent) -> Result<Option<&'a str>> {
         let previous = event.content[PREVIOUS].as_str().filter(|_| !self.portal.names.owns(&event.sender));
-        previous.map_or(Ok(false), |id| Ok(!self.seen.has(id)?))
+        previous.map_or(Ok(None), |id| Ok((!self.seen.has(id)?).then_some(id)))
+    }
+
+    async fn look_for_holes(&mut self, search: &mut Search) -> Attempt<()> {
+        let holes = lock(&self.portal.stored).place.holes.clone();
+        let mut open = Vec::new();
+        for hole in &holes {
+            open.extend((!self.seen.has(hole)?).then(|| hole.clone()));
+        }
+        let missed = self.portal.fetch_missed(self.room, &self.seen, &open).await?;
+        self.take_missed(missed).await?;
+        Ok(search.note_try(self.portal, &self.seen, &holes)?)
     }
 
     async fn catch_up(&mut self) -> Attempt<()> {
-        let missed = self.portal.fetch_missed(self.room, &self.seen).await?;
+        let missed = self.portal.fetch_missed(self.room, &self.seen, &[]).await?;
         self.take_missed(missed).await
     }
 
@@ -131,7 +146,13 @@ impl Receiver<'_> {
             }
         }
         let Some(newest) = newest.filter(|_| !self.portal.is_newly_invited()) else { return Ok(()) };
-        Ok(self.portal.update(Batch::default(), |stored| stored.place.caught_up_to = Some(newest))?)
+        let is_account = self.portal.names.is_account();
+        Ok(self.portal.update(Batch::default(), |stored| {
+            if is_account && stored.place.caught_up_to.is_none() {
+                stored.place.began_at = Some(newest.clone());
+            }
+            stored.place.caught_up_to = Some(newest);
+        })?)
     }
 
     /// The event in clear, unless it has been seen or must wait for its key.
@@ -195,6 +216,7 @@ impl Receiver<'_> {
     fn take(&mut self, aged: &Aged, mut batch: Batch) -> Result<()> {
         let (portal, event) = (self.portal, &aged.event);
         metrics::RECEIVED.inc();
+        self.gap_before(event)?.map_or(Ok(()), |hole| portal.note_hole(hole))?;
         let level = portal.venue.level_of(&event.sender);
         let is_news = level > Level::Block && !mapping::is_echo(&portal.names, event);
         if portal.state().apply(event) {

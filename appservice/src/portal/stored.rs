@@ -62,8 +62,12 @@ pub(super) struct Place {
     pub(super) promoted: Vec<String>,
     /// The other venues of the room before an upgrade, which are still to be invited.
     pub(super) to_bring_along: Vec<String>,
-    /// The newest event of the last catch-up: nothing before it is missing.
+    /// The newest event of the last catch-up: nothing before it is missing, but for the holes.
     pub(super) caught_up_to: Option<String>,
+    /// That of an account's first catch-up. What its owner's room held before is not the venue's business.
+    pub(super) began_at: Option<String>,
+    /// Events that later ones name as their sender's previous, and that have not come.
+    pub(super) holes: Vec<String>,
     /// The timestamp of the invitation that brought the venue. What was said since is meant for it.
     pub(super) invited_at: Option<u64>,
     pub(super) last_sent: Option<String>,
