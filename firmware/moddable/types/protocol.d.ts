@@ -8,8 +8,8 @@ interface Card {
   displayName: string;
   aliases?: string[];
   position?: number;
-  endpointKind: "customFirmware";
-  capabilities: { shell: boolean; ghost: boolean; maxFrameBytes: number };
+  endpointKind: "moddable";
+  capabilities: { shell: boolean; ghost: boolean; maxFrameBytes: number; speechDelayMs: number };
 }
 
 interface Greeting {
