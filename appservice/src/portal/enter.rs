@@ -80,6 +80,10 @@ impl Portal {
             result => result?,
         }
         let was_in = self.state().is_joined(&self.names.host);
+        // Its own leaving may come back before a close is through, and an empty room cannot be entered again.
+        if !was_in && lock(&self.stored).is_closing {
+            return Err(Setback::Room("the venue has left it".to_owned()));
+        }
         if !was_in {
             self.join_with_host(&room).await?;
             self.load_state(&room).await?;

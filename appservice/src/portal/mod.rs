@@ -293,6 +293,7 @@ impl Portal {
         };
         let room = match entered {
             Err(Setback::Room(_)) if is_closing => return self.close().await,
+            Err(Setback::Request(error)) if is_closing && error.is_final() => return self.close().await,
             entered => entered?,
         };
         self.is_serving.store(true, Ordering::Relaxed);
