@@ -114,7 +114,9 @@ async fn logs_are_json_with_no_secret_metrics_count_and_a_stop_is_clean() {
     };
     let (stopped, frame) = tokio::join!(site.venue.stop(), closing);
     assert!(format!("{frame:?}").contains("Away"), "{frame:?}");
-    assert_eq!(guest.lines().await[2..], ["last words", "and the very last"]);
+    // The robot may have had time to answer either.
+    let people_s: Vec<_> = guest.lines().await.into_iter().filter(|line| !line.starts_with("midori")).collect();
+    assert_eq!(people_s, ["private words", "last words", "and the very last"]);
     assert!(!site.venue.path().join("gateway.json").exists());
 
     let output = stopped.output();
