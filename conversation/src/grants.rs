@@ -1,8 +1,7 @@
 //! What each agent is allowed, and what it may therefore be told.
 
 use stackchan_protocol::{
-    CapabilityGrant, ConversationEvent, GatewayFrame, GrantChange, ParticipantId, ParticipantKind, Seat,
-    TranscriptVisibility,
+    CapabilityGrant, ConversationEvent, GatewayFrame, GrantChange, ParticipantId, Seat, TranscriptVisibility,
 };
 
 use crate::{Conversation, Millis, roster::Member, step::Step};
@@ -51,7 +50,7 @@ impl Conversation {
         if is_for_it && (!grant.can_receive_directed_speech || self.is_about_a_withheld_tool(event, id)) {
             return false;
         }
-        if member.is_a_page() && event.sender.kind != ParticipantKind::Host && self.has_blocked_word(event) {
+        if member.is_a_page() && self.is_withheld(event) {
             return false;
         }
         match grant.transcript_visibility {

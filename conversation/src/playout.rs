@@ -100,7 +100,7 @@ impl Conversation {
             return self.start(step, line.clone(), Some(agent));
         }
         // Another venue may not have checked it, and a person can type anything. It stays in the record alone.
-        if line.sender.kind != ParticipantKind::Host && self.has_blocked_word(line) {
+        if self.is_withheld(line) {
             return;
         }
         // Everyone here has heard a bystander already.

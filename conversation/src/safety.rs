@@ -1,7 +1,7 @@
 //! The charter's safety rules.
 
 use serde_json::Value;
-use stackchan_protocol::{ConversationEvent, ParticipantRef};
+use stackchan_protocol::{ConversationEvent, ParticipantKind, ParticipantRef};
 
 use crate::{Conversation, language::Folded, wording};
 
@@ -11,6 +11,11 @@ impl Conversation {
         let rules = &self.charter.safety;
         let too_long = |most| event.spoken_text().is_some_and(|text| text.chars().count() as u64 > most);
         rules.max_chars.is_some_and(too_long) || self.has_blocked_word(event)
+    }
+
+    /// Whether it must be neither voiced nor shown. The host's own words are never screened.
+    pub(crate) fn is_withheld(&self, event: &ConversationEvent) -> bool {
+        event.sender.kind != ParticipantKind::Host && self.has_blocked_word(event)
     }
 
     pub(crate) fn has_blocked_word(&self, event: &ConversationEvent) -> bool {

@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 use stackchan_protocol::{
-    Act, CancelReason, ConversationEvent, Emotion, EventId, EventKey, HostDecision, ParticipantId, ParticipantKind,
-    ParticipantRef, Phase, PlayId, Reaction, limits, shorten,
+    Act, CancelReason, ConversationEvent, Emotion, EventId, EventKey, HostDecision, ParticipantId, ParticipantRef,
+    Phase, PlayId, Reaction, limits, shorten,
 };
 
 use crate::{Conversation, Effect, Millis, step::Step, wording};
@@ -124,8 +124,7 @@ impl Conversation {
 
     /// `None` if there is nothing that may be shown.
     pub(crate) fn caption(&self, line: &ConversationEvent) -> Option<Caption> {
-        let is_blocked = line.sender.kind != ParticipantKind::Host && self.has_blocked_word(line);
-        let text = Some(self.text_to_play(line)).filter(|text| !text.is_empty() && !is_blocked)?;
+        let text = Some(self.text_to_play(line)).filter(|text| !text.is_empty() && !self.is_withheld(line))?;
         let venue = self.roster.get(&line.sender.id).and_then(|member| member.venue.as_ref());
         Some(Caption {
             key: caption_key(&line.key()),

@@ -102,6 +102,6 @@ impl Engine {
     }
 }
 
-fn is_by_invitation(talk: &Talk) -> bool {
+pub(super) fn is_by_invitation(talk: &Talk) -> bool {
     matches!(talk.origin, Origin::Invited { .. })
 }

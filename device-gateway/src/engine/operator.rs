@@ -102,9 +102,8 @@ impl Engine {
         if let Some(seat) = seat.as_ref().filter(|seat| !has_seat(seat)) {
             return Err(ApiError::new(ApiErrorCode::NotFound, format!("{id} has no seat {seat:?}")));
         }
-        if is_visitor(agent) && self.open_to_visitors().as_ref() != Some(&id) {
-            let why = "a visitor joins only the conversation on stage, and only if it has no seats";
-            return Err(ApiError::new(ApiErrorCode::Refused, why));
+        if is_visitor(agent) {
+            self.check_visitor_s_place(&id).map_err(|why| ApiError::new(ApiErrorCode::Refused, why))?;
         }
         self.invite(agent, &id, seat.as_deref());
         if only {

@@ -6,11 +6,11 @@ use stackchan_conversation::{Audience, Caption, Cue, Input};
 use stackchan_protocol::{ConversationId, HostType, Language, ParticipantId, Phase, PlayId, limits};
 use tokio::sync::mpsc;
 
-use super::{ConnectionId, Engine, talks::Talk, visitors::is_visitor};
+use super::{ConnectionId, Engine, invitations::is_by_invitation, talks::Talk, visitors::is_visitor};
 use crate::{
     Speech,
     api::{ApiError, ApiErrorCode, StageChange, StageStatus},
-    data::{Origin, StageSettings},
+    data::StageSettings,
     pages::{Face, Scene, ToScreen, Viewer},
 };
 
@@ -84,9 +84,8 @@ impl Stage {
 impl Engine {
     /// The operator's choice, or else the first. A room that people opened by an invitation is never shown.
     pub(super) fn staged(&self) -> Option<&Talk> {
-        let is_public = |talk: &&Talk| !matches!(talk.origin, Origin::Invited { .. });
         let chosen = self.stage.settings.conversation.as_ref().and_then(|id| self.talks.get(id));
-        chosen.into_iter().chain(self.talks.iter()).find(is_public)
+        chosen.into_iter().chain(self.talks.iter()).find(|talk| !is_by_invitation(talk))
     }
 
     pub(super) fn take_off_stage(&mut self, closed: &ConversationId) {
@@ -109,7 +108,7 @@ impl Engine {
     pub(super) fn set_stage(&mut self, change: StageChange) -> Result<(), ApiError> {
         if let Some(id) = change.conversation {
             let id = self.running(Some(id))?;
-            if self.talks.get(&id).is_some_and(|talk| matches!(talk.origin, Origin::Invited { .. })) {
+            if self.talks.get(&id).is_some_and(is_by_invitation) {
                 let why =
                     format!("{id} is a room that people invited a robot to, and may be private; `follow` it first");
                 return Err(ApiError::new(ApiErrorCode::Refused, why));

@@ -111,9 +111,9 @@ impl Engine {
     pub(super) fn check_visitor(&self, frame: &DeviceFrame) -> Refusable<()> {
         let refusal = |why: &str| ProtocolError::new(ErrorCode::NotGranted, why);
         match frame {
-            DeviceFrame::Join(join) if self.open_to_visitors().as_ref() != Some(&join.conversation_id) => {
-                let why = "a visitor joins only the conversation on stage, and only if it has no seats";
-                Err(refusal(why).in_conversation(&join.conversation_id))
+            DeviceFrame::Join(join) => {
+                let id = &join.conversation_id;
+                self.check_visitor_s_place(id).map_err(|why| refusal(why).in_conversation(id))
             }
             DeviceFrame::Event { event } if !is_plain(event) => {
                 let most = limits::VISITOR_CHARS;
@@ -123,6 +123,11 @@ impl Engine {
             DeviceFrame::Hearing | DeviceFrame::Heard(_) => Err(refusal("a visitor cannot pass on what it hears")),
             _ => Ok(()),
         }
+    }
+
+    pub(super) fn check_visitor_s_place(&self, id: &ConversationId) -> Result<(), &'static str> {
+        let why = "a visitor joins only the conversation on stage, and only if it has no seats";
+        (self.open_to_visitors().as_ref() == Some(id)).then_some(()).ok_or(why)
     }
 
     pub(super) fn open_to_visitors(&self) -> Option<ConversationId> {
