@@ -22,7 +22,7 @@ export function openSheet(title, body) {
   focus(document.querySelector(".sheet [data-first]") ?? document.querySelector(".sheet"));
 }
 
-export function closeSheet() {
+function closeSheet() {
   if (!state.sheet) return;
   change({ sheet: null });
   focus(opener?.isConnected ? opener : document.querySelector(`#${state.tab}`));

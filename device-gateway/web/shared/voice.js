@@ -39,11 +39,6 @@ export async function unlockSound() {
   return isAllowed;
 }
 
-/** @param {import("./language.js").Language} language */
-export function hasVoice(language) {
-  return voicesFor(language).length > 0;
-}
-
 /**
  * How long a text takes to say, by the gateway's own rule.
  * @param {string} text
