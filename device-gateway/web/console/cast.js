@@ -1,7 +1,7 @@
 // Who is in the conversation, with the floor, mute and grants of each.
 
 import { avatar } from "./avatar.js";
-import { steer } from "./commands.js";
+import { canSteer, steer } from "./commands.js";
 import { button, card, iconButton, note } from "./controls.js";
 import { editGrants } from "./grants.js";
 import { invite } from "./invite.js";
@@ -52,7 +52,7 @@ function member(talk, agent) {
   const { id, name } = agent.participant;
   const [isHome, hasEnded] = [talk.hosting === "home", talk.phase === "ended"];
   const { isMuted } = agent;
-  const canSpeak = isHome && !hasEnded && agent.state !== "muted" && agent.state !== "offline";
+  const canSpeak = canSteer(talk) && agent.state !== "muted" && agent.state !== "offline";
   const canMute = !hasEnded && (isHome || !agent.venue);
   const giveFloor = () =>
     steer(talk, { action: "next", agent: id }, t(`${name} has the floor.`, `${name}を指名しました。`));

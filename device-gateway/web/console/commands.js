@@ -26,6 +26,14 @@ export async function perform(body, { done, ...options } = {}) {
 }
 
 /**
+ * Whether turns, the topic and requests are this venue's to decide.
+ * @param {import("./types.js").Conversation} talk
+ */
+export function canSteer({ hosting, phase }) {
+  return hosting === "home" && phase !== "ended";
+}
+
+/**
  * @param {{id: string}} conversation
  * @param {{action: string} & Record<string, unknown>} control
  * @param {string} [done]

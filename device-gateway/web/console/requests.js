@@ -1,6 +1,6 @@
 // The open requests, and the moves that the operator may make in them.
 
-import { lookUp, steer } from "./commands.js";
+import { canSteer, lookUp, steer } from "./commands.js";
 import { button, card, field, note, pill, submitButton } from "./controls.js";
 import { MOVES_MADE, wordsOf } from "./entries.js";
 import { openSheet, sheetForm } from "./sheet.js";
@@ -41,12 +41,7 @@ const MOVES = {
  * @param {OpenRequest} request
  */
 function needsOperator(talk, { waitsFor }) {
-  return canMove(talk) && (!waitsFor || waitsFor.id === OPERATOR);
-}
-
-/** @param {Conversation} talk */
-function canMove(talk) {
-  return talk.hosting === "home" && talk.phase !== "ended";
+  return canSteer(talk) && (!waitsFor || waitsFor.id === OPERATOR);
 }
 
 /** @param {Status} status */
@@ -74,7 +69,7 @@ function requestItem(talk, request) {
   const { id, from, to, kind, tool, events: [opening] } = request;
   const isMine = needsOperator(talk, request);
   const moves = Object.keys(MOVES).filter((move) =>
-    move === "withdraw" ? canMove(talk) : isMine && request.nextMoves.includes(move));
+    move === "withdraw" ? canSteer(talk) : isMine && request.nextMoves.includes(move));
   return h("li.request", { key: id },
     h("div.row", {},
       h("strong.grow", {}, `${from.name} → ${to.name}`),

@@ -3,7 +3,7 @@
 import { troubles } from "./advice.js";
 import { avatar } from "./avatar.js";
 import { castCard } from "./cast.js";
-import { steer } from "./commands.js";
+import { canSteer, steer } from "./commands.js";
 import { button, card, field, form, icon, iconButton, note, pill, select, submitButton } from "./controls.js";
 import { closeButton, conversationPicker } from "./conversations.js";
 import { linkProblems } from "./link.js";
@@ -68,7 +68,6 @@ function pointers(status) {
  * @param {Conversation} talk
  */
 function nowCard(status, talk) {
-  const canSteer = talk.hosting === "home" && talk.phase !== "ended";
   const isHushed = status.silenced || talk.hushed;
   const phase = isHushed
     ? pill(t("Silenced here", "この会場は停止中"), "bad")
@@ -77,9 +76,9 @@ function nowCard(status, talk) {
     floor(talk),
     h("div.row.topic", {},
       h("div.grow", {}, note(t("Topic", "話題")), h("p", {}, talk.topic ?? t("None set", "未設定"))),
-      canSteer && iconButton("edit", t("Change the topic", "話題を変える"), () => changeTopic(talk))),
+      canSteer(talk) && iconButton("edit", t("Change the topic", "話題を変える"), () => changeTopic(talk))),
     transport(status, talk),
-    talk.hostType === "operator" && canSteer &&
+    talk.hostType === "operator" && canSteer(talk) &&
       note(t("You are the host: nobody speaks until you give the floor.",
         "あなたが司会です。指名するまで誰も話しません。")),
     talk.hosting !== "home" && note(t(
