@@ -1,5 +1,6 @@
 // The stage, the visitors' switch, and the links that open the three pages.
 
+import { qrOutline } from "../shared/qr.js";
 import { perform } from "./commands.js";
 import { button, card, field, note, pill, select, toggle } from "./controls.js";
 import { signOut } from "./login.js";
@@ -9,8 +10,6 @@ import { h } from "./view.js";
 import { t } from "./words.js";
 
 /** @import {Link, Status} from "./types.js" */
-
-const QUIET_ZONE = 4;
 
 /** @param {Status} status */
 export function stageCards({ stage, conversations }) {
@@ -108,13 +107,10 @@ function address(label, { url }) {
  * @param {string} about
  */
 function showCode(title, link, about) {
-  const size = link.qr.length + 2 * QUIET_ZONE;
-  const runs = link.qr.flatMap((row, y) =>
-    [...row.matchAll(/1+/g)].map(({ index, 0: run }) => `M${index} ${y}h${run.length}v1h-${run.length}z`));
-  const viewBox = `${-QUIET_ZONE} ${-QUIET_ZONE} ${size} ${size}`;
+  const { viewBox, d } = qrOutline(link.qr);
   openSheet(title, () => [
     note(about),
-    h("svg.qr", { viewBox, role: "img", "aria-label": t("QR code", "QR コード") }, h("path", { d: runs.join("") })),
+    h("svg.qr", { viewBox, role: "img", "aria-label": t("QR code", "QR コード") }, h("path", { d })),
     address(t("Link", "リンク"), link),
   ]);
 }

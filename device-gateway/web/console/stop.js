@@ -1,6 +1,7 @@
 // The stop button. It only ever silences, so that a second, nervous tap cannot undo the first.
 
 import { command } from "../shared/api.js";
+import { pause } from "../shared/pause.js";
 import { perform } from "./commands.js";
 import { button, icon } from "./controls.js";
 import { refresh } from "./refresh.js";
@@ -28,7 +29,7 @@ export async function stopVenue() {
       if (signal.aborted) return;
       if (state.stop !== "failed") navigator.vibrate?.([300, 100, 300]);
       change({ stop: "failed" });
-      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+      await pause(RETRY_MS, signal);
     }
   }
 }

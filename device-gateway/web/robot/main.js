@@ -1,8 +1,9 @@
 // Leads from the welcome to a question or a robot, and back.
 
+import { keepAwake } from "../shared/awake.js";
 import { takeSecret } from "../shared/memory.js";
 import { Asking } from "./asking.js";
-import { fitAboveKeyboard, keepAwake } from "./phone.js";
+import { fitAboveKeyboard } from "./phone.js";
 import { Robot } from "./robot.js";
 import { load } from "./saved.js";
 import { askView } from "./views/ask.js";

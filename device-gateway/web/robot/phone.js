@@ -13,22 +13,3 @@ export function fitAboveKeyboard() {
   viewport.addEventListener("resize", fit);
   viewport.addEventListener("scroll", fit);
 }
-
-/**
- * Keeps the screen on where the browser allows it, which is not on plain http.
- * @returns {() => void} Lets it sleep again.
- */
-export function keepAwake() {
-  /** @type {Promise<WakeLockSentinel | null> | undefined} */
-  let lock;
-  // The browser drops the lock whenever the page is hidden.
-  const request = () => {
-    if (!document.hidden) lock = navigator.wakeLock?.request("screen").catch(() => null);
-  };
-  document.addEventListener("visibilitychange", request);
-  request();
-  return () => {
-    document.removeEventListener("visibilitychange", request);
-    lock?.then((held) => held?.release());
-  };
-}

@@ -1,5 +1,6 @@
 // Says a line aloud. With no sound it mouths the words for as long as they take, so that the caption can be read.
 
+import { pause } from "../shared/pause.js";
 import { estimateMs, speak, unlockSound } from "../shared/voice.js";
 
 /** @import { PlayFrame } from "./frames.js" */
@@ -52,15 +53,4 @@ export class Shell {
     if (this.saying === line) this.saying = null;
     this.#onChange();
   }
-}
-
-/**
- * @param {number} ms
- * @param {AbortSignal} cut
- */
-function pause(ms, cut) {
-  return new Promise((resolve) => {
-    setTimeout(resolve, cut.aborted ? 0 : ms);
-    cut.addEventListener("abort", resolve);
-  });
 }

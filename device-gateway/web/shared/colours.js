@@ -19,7 +19,7 @@ const NAMED = [
 ];
 
 /**
- * @param {import("./feed.js").Participant} participant
+ * @param {Pick<import("./feed.js").Participant, "id" | "name" | "kind" | "isVisitor">} participant
  * @param {string[]} taken The colours that are on stage.
  */
 export function colourFor({ id, name, kind, isVisitor }, taken) {
@@ -31,4 +31,12 @@ export function colourFor({ id, name, kind, isVisitor }, taken) {
   if (named) return named[1];
   const uses = (/** @type {string} */ colour) => taken.filter((other) => other === colour).length;
   return COLOURS.reduce((best, colour) => (uses(colour) < uses(best) ? colour : best), own);
+}
+
+/**
+ * The colour that someone has on the stage, unless the stage has had to tell two alike apart.
+ * @param {{id: string, name: string, kind?: import("./feed.js").Speaker["kind"]}} someone
+ */
+export function usualColour({ id, name, kind = "agent" }) {
+  return kind === "host" ? HOST_COLOUR : colourFor({ id, name, kind, isVisitor: id.startsWith("visitor-") }, []);
 }

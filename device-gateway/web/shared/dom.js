@@ -27,6 +27,15 @@ export function shape(tag, attributes = {}, ...children) {
 }
 
 /**
+ * Leaves a text that has not changed alone, or a screen reader would read it out again.
+ * @param {Element} node
+ * @param {string | null | undefined | false} text
+ */
+export function setText(node, text) {
+  if (node.textContent !== (text || "")) node.textContent = text || "";
+}
+
+/**
  * @template {Element} E
  * @param {E} node
  * @param {Attributes} attributes

@@ -1,9 +1,9 @@
 // Draws the script: the speech bubble, the line under it, and the same words for screen readers.
 
+import { HOST_COLOUR, PERSON_COLOUR } from "../shared/colours.js";
 import { element } from "../shared/dom.js";
 import { Face } from "../shared/face.js";
 import { centreOf } from "./acting.js";
-import { HOST_COLOUR, PERSON_COLOUR } from "../shared/colours.js";
 import { Pager } from "./pager.js";
 import { quoted, redraw } from "./text.js";
 

@@ -1,9 +1,9 @@
 // The faces, standing in their groups.
 
+import { HOST_COLOUR, colourFor } from "../shared/colours.js";
 import { element } from "../shared/dom.js";
 import { Face } from "../shared/face.js";
 import { Actor } from "./actor.js";
-import { colourFor } from "../shared/colours.js";
 import { arrange } from "./layout.js";
 import { quoted, redraw } from "./text.js";
 
@@ -24,7 +24,7 @@ export class Cast {
   /** @type {number[]} */
   #counts = [];
   /** Keeps an empty stage from looking broken. */
-  #understudy = new Face({ colour: "#ffc94d" });
+  #understudy = new Face({ colour: HOST_COLOUR });
 
   /**
    * @param {HTMLElement} node

@@ -1,6 +1,6 @@
 // The buttons in the corner, each with a key.
 
-import { element, shape } from "../shared/dom.js";
+import { element, setText, shape } from "../shared/dom.js";
 import { languageOf } from "../shared/language.js";
 
 const ICONS = {
@@ -84,14 +84,6 @@ function label(button, text) {
   button.title = `${text} (${button.dataset.key})`;
   button.setAttribute("aria-label", text);
   setText(button.children[1], text);
-}
-
-/**
- * @param {Element} node
- * @param {string} text
- */
-function setText(node, text) {
-  if (node.textContent !== text) node.textContent = text;
 }
 
 function toggleFullScreen() {

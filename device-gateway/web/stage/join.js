@@ -1,10 +1,8 @@
 // The card with the QR code.
 
 import { element, shape } from "../shared/dom.js";
+import { qrOutline } from "../shared/qr.js";
 import { redraw } from "./text.js";
-
-// Scanners need four light modules around the code.
-const QUIET_ZONE = 4;
 
 /**
  * @param {HTMLElement} node
@@ -28,10 +26,6 @@ export function showJoin(node, link, words) {
  * @param {string} label
  */
 function qrCode(rows, label) {
-  const side = rows.length + 2 * QUIET_ZONE;
-  const runs = rows.flatMap((row, y) =>
-    [...row.matchAll(/1+/g)].map((run) => `M${run.index} ${y}h${run[0].length}v1h-${run[0].length}z`),
-  );
-  const viewBox = `${-QUIET_ZONE} ${-QUIET_ZONE} ${side} ${side}`;
-  return shape("svg", { viewBox, role: "img", "aria-label": label }, shape("path", { d: runs.join("") }));
+  const { viewBox, d } = qrOutline(rows);
+  return shape("svg", { viewBox, role: "img", "aria-label": label }, shape("path", { d }));
 }

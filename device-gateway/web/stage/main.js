@@ -1,10 +1,10 @@
 // The stage: takes in the feed, and draws everything from what it has heard.
 
+import { keepAwake } from "../shared/awake.js";
 import { openFeed } from "../shared/feed.js";
 import { chooseLanguage, preferredLanguage } from "../shared/language.js";
 import { takeSecret } from "../shared/memory.js";
 import { Acting } from "./acting.js";
-import { stayAwake } from "./awake.js";
 import { Captions } from "./captions.js";
 import { Cast } from "./cast.js";
 import { Controls } from "./controls.js";
@@ -57,7 +57,7 @@ const controls = new Controls(part("controls"), {
 
 draw();
 sound.resume();
-stayAwake();
+keepAwake();
 
 /** @param {import("../shared/feed.js").FeedState} state */
 function onState(state) {

@@ -1,5 +1,6 @@
 // This tab as one of the venue's loudspeakers: it voices the lines that it is given, and says when each is over.
 
+import { pause } from "../shared/pause.js";
 import { playWav, speak } from "../shared/voice.js";
 
 /** @typedef {import("../shared/feed.js").LineFrame} LineFrame */
@@ -68,15 +69,4 @@ export class Playout {
     this.#current?.soundCame.abort();
     this.#current = null;
   }
-}
-
-/**
- * @param {number} ms
- * @param {AbortSignal} signal Ends it early.
- */
-function pause(ms, signal) {
-  return new Promise((resolve) => {
-    const timer = setTimeout(resolve, ms);
-    signal.addEventListener("abort", () => resolve(clearTimeout(timer)), { once: true });
-  });
 }

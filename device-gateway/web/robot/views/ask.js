@@ -1,13 +1,13 @@
 // Asking a question. It stays on the screen with its answer while the talk goes on below.
 
-import { element } from "../../shared/dom.js";
+import { element, setText } from "../../shared/dom.js";
 import { words } from "../words/current.js";
 import { explain } from "../words/problems.js";
 import { bubble, captionList } from "./caption-list.js";
 import { icon } from "./icons.js";
 import { lineBox } from "./line-box.js";
 import { robotRow } from "./robot-row.js";
-import { languageButton, setText } from "./screen.js";
+import { languageButton } from "./screen.js";
 
 /** @import { Asking } from "../asking.js" */
 /** @import { Caption } from "../captions.js" */

@@ -1,9 +1,9 @@
 // Shows captions, newest at the bottom.
 
+import { usualColour } from "../../shared/colours.js";
 import { element } from "../../shared/dom.js";
 import { languageOf } from "../../shared/language.js";
 import { words } from "../words/current.js";
-import { caseColour } from "./colour.js";
 
 /** @import { Caption } from "../captions.js" */
 
@@ -18,7 +18,7 @@ export function bubble({ speaker, text, isOwn, isNotice }, name = speaker.name) 
     !isNotice && element("bdi", { class: "speaker" }, name),
     element("span", { class: "said", lang: languageOf(text), dir: "auto" }, text),
   );
-  if (speaker.kind === "agent") node.style.setProperty("--speaker", caseColour(speaker));
+  if (speaker.kind === "agent") node.style.setProperty("--speaker", usualColour(speaker));
   return node;
 }
 

@@ -1,12 +1,11 @@
 // Where the owner of a typed robot writes, raises a hand and passes.
 
-import { element } from "../../shared/dom.js";
+import { element, setText } from "../../shared/dom.js";
 import { Face } from "../../shared/face.js";
 import { words } from "../words/current.js";
 import { explain } from "../words/problems.js";
 import { icon } from "./icons.js";
 import { lineBox } from "./line-box.js";
-import { setText } from "./screen.js";
 
 /** @import { Emotion } from "../frames.js" */
 /** @import { TypedGhost } from "../ghost/typed.js" */

@@ -1,10 +1,9 @@
 // The robots that a visitor can ask, each a button with its living face.
 
-import { element } from "../../shared/dom.js";
+import { usualColour } from "../../shared/colours.js";
+import { element, setText } from "../../shared/dom.js";
 import { Face } from "../../shared/face.js";
 import { words } from "../words/current.js";
-import { caseColour } from "./colour.js";
-import { setText } from "./screen.js";
 
 /** @import { Asking } from "../asking.js" */
 
@@ -42,7 +41,7 @@ export function robotRow(asking) {
     for (const { id, name, state } of robots) {
       const seat = seats.get(id) ?? addSeat(id);
       setText(seat.name, name);
-      seat.face.setColour(caseColour({ id, name }));
+      seat.face.setColour(usualColour({ id, name }));
       seat.button.setAttribute("aria-pressed", String(id === to));
       seat.face.setPresence(state === "muted" ? "muted" : "present");
     }

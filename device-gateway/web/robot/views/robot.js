@@ -1,6 +1,6 @@
 // The phone as a Stack-chan: its face, what is being said, and for a typed one the composer.
 
-import { element } from "../../shared/dom.js";
+import { element, setText } from "../../shared/dom.js";
 import { TypedGhost } from "../ghost/typed.js";
 import { words } from "../words/current.js";
 import { explain } from "../words/problems.js";
@@ -9,7 +9,7 @@ import { composer } from "./composer.js";
 import { head } from "./head.js";
 import { icon } from "./icons.js";
 import { obstacle } from "./obstacle.js";
-import { languageButton, setText } from "./screen.js";
+import { languageButton } from "./screen.js";
 
 /** @import { Robot } from "../robot.js" */
 

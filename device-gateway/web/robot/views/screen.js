@@ -31,12 +31,3 @@ export function languageButton() {
   const lang = language() === "ja" ? "en" : "ja";
   return element("button", { class: "quiet language", lang, onclick }, words().otherLanguage);
 }
-
-/**
- * Leaves a text that has not changed alone, or a screen reader would read it out again.
- * @param {HTMLElement} node
- * @param {string | null | undefined | false} text
- */
-export function setText(node, text) {
-  if (node.textContent !== (text || "")) node.textContent = text || "";
-}

@@ -1,13 +1,13 @@
 // The first screen: three ways to join in.
 
 import { query } from "../../shared/api.js";
-import { element } from "../../shared/dom.js";
+import { element, setText } from "../../shared/dom.js";
 import { COLOURS, Face } from "../../shared/face.js";
 import { load, save } from "../saved.js";
 import { words } from "../words/current.js";
 import { explain } from "../words/problems.js";
 import { icon } from "./icons.js";
-import { languageButton, setText } from "./screen.js";
+import { languageButton } from "./screen.js";
 
 /** @import { Profile } from "../saved.js" */
 
