@@ -1,17 +1,9 @@
 // A small, still face for lists.
 
-import { HOST_COLOUR, colourFor } from "../shared/colours.js";
+import { HOST_COLOUR, usualColour } from "../shared/colours.js";
 import { h } from "./view.js";
 
 /** @typedef {{id: string, name: string, kind?: import("./types.js").Participant["kind"]}} Someone */
-
-/**
- * The stage's, unless the stage had to tell two of one colour apart.
- * @param {Someone} someone
- */
-export function colourOf({ id, name, kind = "agent" }) {
-  return kind === "host" ? HOST_COLOUR : colourFor(/** @type {any} */ ({ id, name, kind }), []);
-}
 
 /**
  * @param {Someone} someone
@@ -19,7 +11,7 @@ export function colourOf({ id, name, kind = "agent" }) {
  */
 export function avatar(someone, state = "available") {
   const drawing = someone.kind === "person" ? person() : someone.kind === "host" ? host() : robot(state);
-  return picture(colourOf(someone), state, drawing);
+  return picture(usualColour(someone), state, drawing);
 }
 
 export function logo() {

@@ -1,6 +1,7 @@
 // Who spoke when, and every decision with its reason.
 
-import { avatar, colourOf } from "./avatar.js";
+import { usualColour } from "../shared/colours.js";
+import { avatar } from "./avatar.js";
 import { button, card, note } from "./controls.js";
 import { entriesOf } from "./entries.js";
 import { refresh } from "./refresh.js";
@@ -59,7 +60,7 @@ function lanes(talk, spoken) {
   /** @param {Participant} speaker */
   function lane(speaker) {
     const own = lines.filter((line) => line.speaker?.id === speaker.id);
-    return h("li.lane", { key: speaker.id, "--colour": colourOf(speaker) },
+    return h("li.lane", { key: speaker.id, "--colour": usualColour(speaker) },
       h("span.who", {}, speaker.name),
       h("span.track", { "aria-hidden": "true" }, own.map(({ number, unixMs, text }) =>
         h("i", { key: number, "--at": (unixMs - start) / span, title: `${clock(unixMs)} ${text}` }))),

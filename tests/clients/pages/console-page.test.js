@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { amend, button, card, join, openConsole, openVenue, press } from "./console-rig.js";
+import { amend, browser, button, card, join, openConsole, openVenue, press } from "./console-rig.js";
 import { hasFocus, shows, tabTo } from "./looks.js";
 import { PHONE, until } from "./rig.js";
 
@@ -109,4 +109,15 @@ test("nothing moves for one who asks for reduced motion", async () => {
   assert.ok((await animations()) > 0);
   await page.emulateMedia({ reducedMotion: "reduce" });
   assert.equal(await animations(), 0);
+});
+
+test("a visitor's robot has the colour that its phone shows, whatever its name", async () => {
+  const venue = await openVenue();
+  const phone = await browser.open(venue.links.robot, { viewport: PHONE });
+  await phone.getByLabel("Its name").fill("Red");
+  await phone.getByRole("button", { name: "Let it chat" }).click();
+  await phone.locator(".head [data-presence=present]").waitFor();
+  const avatar = card(await openConsole(venue), "Participants").locator(".avatar");
+  const valueOf = ({ style }, name) => style.getPropertyValue(name);
+  assert.equal(await avatar.evaluate(valueOf, "--colour"), await phone.locator(".head").evaluate(valueOf, "--case"));
 });
