@@ -24,6 +24,7 @@ export function remember(key, value) {
   try {
     if (value === null) localStorage.removeItem(`stackchan.${key}`);
     else localStorage.setItem(`stackchan.${key}`, value);
+    unstored.delete(key);
   } catch {
     unstored.set(key, value);
   }

@@ -154,3 +154,19 @@ test("a second tab takes over, and closing it in mid-line does not stall the tal
   await seated("Mochi");
   await page.locator(".head [data-presence=present]").waitFor();
 });
+
+test("what a full storage would not take is kept, and can still be forgotten", async () => {
+  await start();
+  const page = await open();
+  const recalled = await page.evaluate(async () => {
+    const { recall, remember } = await import("/web/shared/memory.js");
+    Storage.prototype.setItem = () => {
+      throw new DOMException("full", "QuotaExceededError");
+    };
+    return ["Mochi", null].map((name) => {
+      remember("name", name);
+      return recall("name");
+    });
+  });
+  assert.deepEqual(recalled, ["Mochi", null]);
+});
