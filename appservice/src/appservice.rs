@@ -1,7 +1,7 @@
-use std::{net::SocketAddr, path::PathBuf, sync::Arc};
+use std::{net::SocketAddr, path::PathBuf, sync::Arc, time::Duration};
 
 use axum::serve::ListenerExt;
-use stackchan_link::Dialer;
+use stackchan_link::{Dialer, HttpLimits, serve_http};
 use stackchan_protocol::VenueName;
 use tokio::net::TcpListener;
 use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
@@ -13,6 +13,9 @@ use crate::{
     hub::{Hub, Settings},
     link_listener, routes,
 };
+
+/// Longer than Synapse keeps an idle connection, so that no push meets one that is closing.
+const HOMESERVER_PATIENCE: Duration = Duration::from_secs(300);
 
 pub struct Config {
     /// The folder of the appservice's store.
@@ -66,7 +69,8 @@ impl Appservice {
             caps: config.caps,
         };
         let hub = Hub::open(config.to_homeserver()?, settings)?;
-        let listener = TcpListener::bind(config.listen).await.map_err(|error| cannot_listen(config.listen, error))?;
+        let cannot_listen = |error| Error::Listen { key: "appservice.listen", address: config.listen, error };
+        let listener = TcpListener::bind(config.listen).await.map_err(cannot_listen)?;
         Ok(Self { hub, listener, config })
     }
 
@@ -75,8 +79,8 @@ impl Appservice {
         let homeserver = config.to_homeserver()?;
         config.link.check()?;
         let _stand_in = TcpListener::bind(config.listen).await.ok().map(|listener| {
-            let serving = axum::serve(listener, routes::ping_only(&config.registration));
-            AbortOnDropHandle::new(tokio::spawn(serving.into_future()))
+            let serving = serve_http(listener, routes::ping_only(&config.registration), HttpLimits::default());
+            AbortOnDropHandle::new(tokio::spawn(serving))
         });
         Ok(health::examine(&homeserver).await)
     }
@@ -90,12 +94,13 @@ impl Appservice {
     pub async fn run(self, shutdown: CancellationToken) -> Result<(), Error> {
         let Self { hub, listener, config } = self;
         let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
-        let routes = routes::all(hub.clone(), &config.registration);
+        let (routes, mut limits) = (routes::all(hub.clone(), &config.registration), HttpLimits::default());
+        limits.patience = HOMESERVER_PATIENCE;
         tokio::select! {
             // The portals must be there before the first transaction is.
             biased;
             result = hub.run(shutdown) => result,
-            result = axum::serve(listener, routes) => result.map_err(|error| cannot_listen(config.listen, error)),
+            never = serve_http(listener, routes, limits) => match never {},
             result = link_listener::serve(hub.clone(), config.venue_tokens, &config.link) => result,
         }
     }
@@ -107,8 +112,4 @@ impl Config {
         let name = name.map_err(|why| Error::Config(format!("matrix.server_name: {why}")))?;
         Homeserver::new(self.homeserver.clone(), name, Role::Appservice(self.registration.clone()))
     }
-}
-
-fn cannot_listen(address: SocketAddr, error: std::io::Error) -> Error {
-    Error::Listen { key: "appservice.listen", address, error }
 }

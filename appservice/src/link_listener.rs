@@ -11,6 +11,7 @@ use axum::{
     serve::{Listener, ListenerExt},
 };
 use rustls::pki_types::{CertificateDer, PrivateKeyDer, pem::PemObject};
+use stackchan_link::{HttpLimits, serve_http};
 use tokio::{
     net::{TcpListener, TcpStream},
     task::JoinSet,
@@ -54,11 +55,12 @@ pub(crate) async fn serve(hub: Arc<Hub>, tokens: VenueTokens, config: &LinkListe
     let tcp = tcp.tap_io(|stream| drop(stream.set_nodelay(true)));
     let routes = Router::new().route(stackchan_link::PATH, get(upgrade)).with_state((hub, tokens));
     tracing::info!("gateways can dial in at {} ({})", config.address, if acceptor.is_some() { "wss" } else { "ws" });
-    match acceptor {
-        Some(acceptor) => axum::serve(TlsListener { tcp, acceptor, handshakes: JoinSet::new() }, routes).await,
-        None => axum::serve(tcp, routes).await,
-    }
-    .map_err(cannot_listen)
+    let limits = HttpLimits::default();
+    let never = match acceptor {
+        Some(acceptor) => serve_http(TlsListener { tcp, acceptor, handshakes: JoinSet::new() }, routes, limits).await,
+        None => serve_http(tcp, routes, limits).await,
+    };
+    match never {}
 }
 
 async fn upgrade(

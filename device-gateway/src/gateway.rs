@@ -2,7 +2,7 @@ use std::{net::SocketAddr, path::PathBuf, sync::Arc, time::Duration};
 
 use axum::{Router, routing::get, serve::ListenerExt};
 use socket2::{SockRef, TcpKeepalive};
-use stackchan_link::{Dialer, Permissions};
+use stackchan_link::{Dialer, HttpLimits, Permissions, serve_http};
 use stackchan_protocol::{Charter, VenueName};
 use tokio::{net::TcpListener, sync::mpsc, time::timeout};
 use tokio_util::sync::CancellationToken;
@@ -133,7 +133,6 @@ impl Gateway {
             let _ = stream.set_nodelay(true);
             let _ = SockRef::from(&*stream).set_tcp_keepalive(&TcpKeepalive::new().with_time(KEEPALIVE));
         });
-        let server = axum::serve(listener, routes.into_make_service_with_connect_info::<SocketAddr>());
         let talk = async {
             self.engine.run(to_engine.clone(), &mut messages, shutdown.clone()).await?;
             let _ = timeout(LONGEST_GOODBYE, self.data.outbox.wait_below(1)).await;
@@ -148,7 +147,7 @@ impl Gateway {
         tokio::select! {
             () = stop_when_idle => {}
             result = talk => result?,
-            result = server => result.map_err(|error| Error::Listen(self.address, error))?,
+            never = serve_http(listener, routes, HttpLimits::default()) => match never {},
             error = uplink::keep_up(self.config.link, &self.data, &to_engine) => return Err(error.into()),
             Err(error) = retention::enforce(&self.data, self.config.retention) => return Err(error.into()),
         }

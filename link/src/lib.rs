@@ -6,6 +6,7 @@
 mod address;
 mod backoff;
 mod handshake;
+mod http;
 mod inbox;
 mod message;
 mod permissions;
@@ -16,6 +17,7 @@ mod wire;
 pub use address::{LinkAddress, PATH};
 pub use backoff::Backoff;
 pub use handshake::{Hello, VERSION, Welcome};
+pub use http::{HttpLimits, serve_http};
 pub use inbox::{Inbox, Receipt};
 pub use message::{Answer, AppserviceEnd, Binding, Call, Down, End, GatewayEnd, Notice, RoomInfo, Signal, Up};
 pub use permissions::{Level, Permissions};
