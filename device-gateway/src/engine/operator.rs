@@ -11,6 +11,8 @@ use crate::api::{
 };
 use crate::data::Origin;
 
+const MOST_ADDED_ROOMS: usize = 256;
+
 impl Engine {
     pub(super) fn command(&mut self, request: Request<Command>, outcome: Outcome, to_self: &mpsc::Sender<Message>) {
         let result = match request.body {
@@ -134,13 +136,17 @@ impl Engine {
     fn add_room(&mut self, room: String, to_self: &mpsc::Sender<Message>) -> Result<(), ApiError> {
         self.link.as_ref().ok_or_else(no_matrix)?;
         let room = crate::api::room_name(&room).map_err(|why| ApiError::new(ApiErrorCode::BadRequest, why))?;
-        self.follow(&room)?;
-        self.enter_awaited_rooms(to_self);
         let mut rooms = self.data.added_rooms()?;
         if !rooms.contains(&room) {
-            rooms.push(room);
+            if rooms.len() >= MOST_ADDED_ROOMS {
+                let why = format!("at most {MOST_ADDED_ROOMS} rooms can be followed this way; unfollow one");
+                return Err(ApiError::new(ApiErrorCode::Refused, why));
+            }
+            rooms.push(room.clone());
             self.data.set_added_rooms(&mut self.batch, rooms);
         }
+        self.follow(&room)?;
+        self.enter_awaited_rooms(to_self);
         Ok(())
     }
 

@@ -6,7 +6,7 @@ mod mail;
 
 pub(super) use desk::Desks;
 use stackchan_conversation::Input;
-use stackchan_protocol::{AgentId, CancelReason, ConversationId, ErrorCode, GatewayFrame, ProtocolError};
+use stackchan_protocol::{AgentId, CancelReason, ConversationId, ErrorCode, GatewayFrame, ProtocolError, check_name};
 use tokio::sync::{oneshot, watch};
 
 use self::desk::Desk;
@@ -16,6 +16,8 @@ use crate::{
     data::Origin,
     pairing::token_hash,
 };
+
+const MOST_TOKENS: usize = 4096;
 
 /// With a read that is not yet due comes what tells when to ask again.
 pub(crate) type Reply = oneshot::Sender<Result<(SeatReply, Option<watch::Receiver<()>>), ApiError>>;
@@ -103,6 +105,7 @@ impl Engine {
     }
 
     fn join_seat(&mut self, id: &ConversationId, name: String) -> Result<SeatReply, ApiError> {
+        check_name("a seat's name", &name).map_err(|why| ProtocolError::new(ErrorCode::UnknownSeat, why))?;
         let (agent, talk) = (agent_in(&name), self.talk(id));
         if !matches!(talk.origin, Origin::Hosted { .. }) && !talk.conversation.knows_its_home() {
             return Err(ApiError::new(
@@ -166,9 +169,13 @@ impl Engine {
             return Err(ProtocolError::new(ErrorCode::UnknownSeat, format!("{id} has no seat {seat:?}")).into());
         }
         let (holder, token) = ((id.clone(), seat), hex::encode(rand::random::<[u8; 24]>()));
-        for (hash, _) in self.data.seat_tokens.all()?.into_iter().filter(|(_, other)| *other == holder) {
-            self.data.seat_tokens.remove(&mut self.batch, &hash);
+        let (earlier, others): (Vec<_>, Vec<_>) =
+            self.data.seat_tokens.all()?.into_iter().partition(|(_, other)| *other == holder);
+        if others.len() >= MOST_TOKENS {
+            let why = format!("a venue has at most {MOST_TOKENS} seat tokens; `robots revoke SEAT` frees a seat's");
+            return Err(ApiError::new(ApiErrorCode::Refused, why));
         }
+        earlier.iter().for_each(|(hash, _)| self.data.seat_tokens.remove(&mut self.batch, hash));
         self.data.seat_tokens.put(&mut self.batch, &token_hash(&token), &holder);
         Ok(token)
     }
