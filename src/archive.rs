@@ -162,3 +162,31 @@ fn append(file: &Path, bytes: &[u8]) -> Result<()> {
     file.write_all(bytes)?;
     Ok(file.sync_all()?)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Only an archive that is whole is taken, and none writes outside its folder.
+    #[test]
+    fn fuzz_archives() {
+        let (venue, mut archive) = (tempfile::tempdir().unwrap(), Vec::new());
+        fs::write(venue.path().join("config.toml"), "[gateway]\n").unwrap();
+        write(&Folder(venue.path().to_owned()), Vec::new(), &mut archive).unwrap();
+        let hostile = br#"{"kind":"stackchan-bridge","format":1}
+{"kind":"file","path":"../keys/a","base64":""}
+{"kind":"pair","key":"YQ==","value":"Yg=="}"#;
+        let runtime = tokio::runtime::Builder::new_current_thread().build().unwrap();
+        crate::fuzz::with_bytes(&[&archive, hostile], |bytes| {
+            let around = tempfile::tempdir().unwrap();
+            let into = around.path().join("new");
+            fs::create_dir(&into).unwrap();
+            let outcome = runtime.block_on(read(bytes, &into));
+            assert_eq!(entries(around.path()).unwrap(), std::slice::from_ref(&into));
+            if outcome.is_ok() {
+                assert_eq!(fs::read_to_string(into.join("config.toml")).unwrap(), "[gateway]\n");
+            }
+            !outcome.is_err_and(|why| why.to_string().contains("not a file that"))
+        });
+    }
+}

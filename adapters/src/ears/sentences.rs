@@ -80,3 +80,27 @@ impl Sentences {
         Some(Cue::Ended(Sound { rate: RATE, samples }, ago))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use ropus::{Application, Encoder};
+
+    use super::*;
+
+    #[test]
+    fn fuzz_microphone_packets() {
+        let mut encoder = Encoder::builder(RATE, Channels::Mono, Application::Voip).build().unwrap();
+        let packets = [3, 40, 300].map(|pitch| {
+            let (pcm, mut packet) = (Vec::from_iter((0..960).map(|at| (at * pitch % 8000) as i16)), [0; 1000]);
+            let length = encoder.encode(&pcm, &mut packet).unwrap();
+            packet[..length].to_vec()
+        });
+        let mut sentences = Sentences::new();
+        crate::fuzz::with_bytes(&packets.each_ref().map(Vec::as_slice), |packet| {
+            let before = sentences.samples.len();
+            sentences.take(packet);
+            assert!(sentences.samples.len() <= LONGEST * STEP + 2 * PACKET_SAMPLES);
+            sentences.samples.len() != before
+        });
+    }
+}

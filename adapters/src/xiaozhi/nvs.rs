@@ -81,3 +81,27 @@ fn others_in(nvs: &mut Nvs<MemFlash>) -> Result<Contents, Error> {
 fn unreadable(why: Error) -> String {
     format!("it cannot be read as NVS: {why}")
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Flash is overwritten and never shifted, so each input is laid over a sound image.
+    #[test]
+    fn fuzz_nvs_images() {
+        let mut nvs = Nvs::new(0, 4 * FLASH_SECTOR_SIZE, MemFlash::new(4)).unwrap();
+        nvs.set(&WIFI, &Key::from_str("ssid"), "hall").unwrap();
+        nvs.set(&WIFI, &Key::from_str("channel"), 6_u8).unwrap();
+        nvs.set(&Key::from_str("phy"), &Key::from_str("calibration"), &[7_u8; 80][..]).unwrap();
+        nvs.set(&WIFI, &OTA_URL, "http://old.example/").unwrap();
+        let image = nvs.into_inner().into_inner();
+        let used = image.iter().rposition(|byte| *byte != 0xff).unwrap();
+        let start = used - used % FLASH_SECTOR_SIZE;
+        crate::fuzz::with_bytes(&[&image[start..=used]], |bytes| {
+            let mut damaged = image.clone();
+            damaged[start..].iter_mut().zip(bytes).for_each(|(to, from)| *to = *from);
+            let _ = (ota_url_in(&damaged), with_ota_url(&damaged, None));
+            with_ota_url(&damaged, Some("http://new.example/")).is_ok()
+        });
+    }
+}

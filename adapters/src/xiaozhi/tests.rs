@@ -298,3 +298,38 @@ async fn each_firmware_nods_and_makes_faces_in_its_own_terms() {
         assert_eq!(faces.filter_map(Value::as_str).next(), Some(if is_mcp_fork { "thinking" } else { "doubtful" }));
     }
 }
+
+/// Whatever a robot sends in the middle of a line, the line ends and the robot stays connected.
+#[test]
+fn fuzz_robots_messages() {
+    let seeds = [
+        json!({"type": "hello", "version": 1, "features": {"mcp": true}}),
+        json!({"type": "listen", "state": "start", "mode": "auto"}),
+        json!({"type": "listen", "state": "stop"}),
+        json!({"type": "abort", "reason": "wake_word_detected"}),
+        json!({"type": "mcp", "payload": {"id": 2, "result": {"tools": [{"name": "self.reboot"}], "nextCursor": "a"}}}),
+    ];
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_time().start_paused(true).build().unwrap();
+    let (mut bench, mut sent) = (runtime.block_on(Bench::new(false, Duration::ZERO)), 0);
+    crate::fuzz::with_text(&seeds.map(|seed| seed.to_string()), |text| {
+        runtime.block_on(async {
+            if sent % 100 == 0 {
+                bench.play("ん");
+            }
+            let bytes = axum::body::Bytes::from(text.to_owned());
+            for message in
+                [Message::text(text), Message::Pong(bytes.slice(..bytes.len().min(8))), Message::Binary(bytes)]
+            {
+                bench.to_server.try_send(message).unwrap();
+            }
+            bench.run(TICK).await;
+        });
+        sent += 1;
+        serde_json::from_str::<Value>(text).is_ok()
+    });
+    runtime.block_on(async {
+        bench.run(Duration::from_secs(5)).await;
+        bench.play("ん");
+        assert_eq!(bench.played().await.1.error, None);
+    });
+}
