@@ -1,6 +1,6 @@
 //! AI_StackChan2 and AI_StackChan_Ex, over the HTTP routes that they serve. They take one request at a time.
 
-use std::{collections::VecDeque, time::Duration};
+use std::time::Duration;
 
 use futures_util::future::BoxFuture;
 use reqwest::Method;
@@ -11,9 +11,9 @@ use stackchan_protocol::{
 use tokio::time::sleep;
 
 use crate::{
-    Channel, Endpoint,
-    ghost::{draft_for, failure_for},
-    http,
+    Channel, Endpoint, http,
+    lines::Lines,
+    reply::{draft_for, failure_for},
 };
 
 /// They answer nothing while they speak or think.
@@ -49,7 +49,7 @@ struct Backlog {
     play: Option<Play>,
     turn: Option<Box<Turn>>,
     face: Option<Emotion>,
-    lines: VecDeque<ConversationEvent>,
+    lines: Lines<LINES_TOLD>,
 }
 
 /// The frame that answers it, or why the robot counts as gone.
@@ -109,7 +109,8 @@ impl AiStackchan {
             return Some(Box::pin(self.speak(play)));
         }
         if let Some(turn) = backlog.turn.take() {
-            let prompt = prompt(&std::mem::take(&mut backlog.lines), &turn);
+            let prompt = prompt(&backlog.lines, &turn);
+            backlog.lines.forget(|line| line.conversation_id == turn.conversation_id);
             return Some(Box::pin(self.chat(*turn, prompt)));
         }
         Some(Box::pin(self.make_face(backlog.face.take()?)))
@@ -165,31 +166,28 @@ impl Backlog {
             GatewayFrame::Turn(turn) => self.turn = Some(turn),
             // It has no route for its neck, so a smile stands in for a nod.
             GatewayFrame::React(react) => {
-                self.face = react.reaction.emotion().or((react.reaction == Reaction::Nod).then_some(Emotion::Happy));
+                let smile = (react.reaction == Reaction::Nod).then_some(Emotion::Happy);
+                self.face = react.reaction.emotion().or(smile).or(self.face);
             }
             GatewayFrame::Cancel(cancel) => {
                 self.turn.take_if(|turn| cancel.decision_id.as_ref() == Some(&turn.decision.decision_id));
                 let unbegun = self.play.take_if(|play| cancel.play_id.as_ref() == Some(&play.play_id))?;
                 return Some(DeviceFrame::Played(Played { play_id: unbegun.play_id, error: None }));
             }
-            GatewayFrame::Event { event } if event.is_line() => {
-                self.lines.push_back(*event);
-                self.lines.drain(..self.lines.len().saturating_sub(LINES_TOLD));
-            }
-            GatewayFrame::Redact { event_id, .. } => self.lines.retain(|line| line.event_id != event_id),
+            GatewayFrame::Event { event } if event.is_line() => self.lines.push(*event),
+            GatewayFrame::Redact { event_id, .. } => self.lines.forget(|line| line.event_id == event_id),
             _ => {}
         }
         None
     }
 }
 
-fn prompt(lines: &VecDeque<ConversationEvent>, turn: &Turn) -> String {
-    let asked = turn.reply_to.iter().filter(|asked| lines.iter().all(|line| line.key() != asked.key()));
+fn prompt(lines: &Lines<LINES_TOLD>, turn: &Turn) -> String {
     let told = |line: &ConversationEvent| {
         Some(format!("{}「{}」", line.sender.name, shorten(line.spoken_text()?, LINE_CHARS)))
     };
-    let said: Vec<_> =
-        asked.chain(lines).filter(|line| line.conversation_id == turn.conversation_id).filter_map(told).collect();
+    let lines = lines.missing_for(turn).into_iter().chain(lines.iter());
+    let said: Vec<_> = lines.filter(|line| line.conversation_id == turn.conversation_id).filter_map(told).collect();
     match (said.is_empty(), &turn.decision.topic) {
         (false, _) => said.join(" "),
         (true, Some(topic)) => format!("{}: {topic}", Language::of(topic).pick("話題", "Topic")),

@@ -1,22 +1,23 @@
 //! A ghost that the gateway runs: it follows each of its conversations, and has a mind answer its turns.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 
-use serde_json::json;
 use stackchan_protocol::{
-    Act, ConversationEvent, ConversationId, ConversationStateSummary, DecisionId, DeviceFrame, Draft, EventId,
-    GatewayFrame, Language, ParticipantRef, StackChanAgentCard, Target, Turn,
+    ConversationEvent, ConversationId, ConversationStateSummary, DecisionId, DeviceFrame, ErrorCode, GatewayFrame,
+    Language, ParticipantRef, StackChanAgentCard, Turn,
 };
 use tokio::task::{AbortHandle, JoinSet};
 
 use crate::{
     Channel, ChatService,
-    chat::Scene,
-    scripted_ghost::{Reply, ScriptedGhost},
+    chat::Situation,
+    lines::Lines,
+    reply::{Reply, failure_for},
+    scripted_ghost::ScriptedGhost,
 };
 
 /// What a mind is told of the past.
-const LINES_KEPT: usize = 24;
+pub(crate) type Past = Lines<24>;
 
 #[derive(Clone)]
 #[non_exhaustive]
@@ -44,7 +45,7 @@ struct Running {
 struct Talk {
     briefing: String,
     summary: ConversationStateSummary,
-    lines: VecDeque<ConversationEvent>,
+    lines: Past,
     script: ScriptedGhost,
     thinking: Option<(DecisionId, AbortHandle)>,
     /// Its draft, which is part of the past only once it has been released.
@@ -91,22 +92,25 @@ impl Running {
             GatewayFrame::Event { event } if event.is_line() => {
                 let talk = self.talks.get_mut(&event.conversation_id)?;
                 talk.script.hear(&event);
-                talk.remember(*event);
+                talk.lines.push(*event);
             }
             GatewayFrame::Ack { conversation_id, event_id, .. } => {
                 let talk = self.talks.get_mut(&conversation_id)?;
                 let line = talk.unanswered.take_if(|line| line.event_id == event_id)?;
                 talk.script.said(line.spoken_text()?);
-                talk.remember(line);
+                talk.lines.push(line);
             }
             GatewayFrame::Redact { conversation_id, event_id, .. } => {
-                self.talks.get_mut(&conversation_id)?.lines.retain(|line| line.event_id != event_id);
+                self.talks.get_mut(&conversation_id)?.lines.forget(|line| line.event_id == event_id);
             }
             GatewayFrame::Cancel(cancel) => {
                 let thinking = &mut self.talks.get_mut(&cancel.conversation_id)?.thinking;
                 thinking.take_if(|(id, _)| cancel.decision_id.as_ref() == Some(id))?.1.abort();
             }
             GatewayFrame::Turn(turn) => self.think(turn)?,
+            GatewayFrame::Error(error) if error.code == ErrorCode::Removed => {
+                self.talks.remove(&error.conversation_id?)?.thinking?.1.abort();
+            }
             GatewayFrame::Error(error) => tracing::debug!("the ghost {}: {error}", self.ghost.card.display_name),
             _ => {}
         }
@@ -125,7 +129,7 @@ impl Running {
                 self.thoughts.spawn(async { (turn, Ok(reply)) })
             }
             Mind::Chat(service) => {
-                let scene = Scene {
+                let scene = Situation {
                     you,
                     persona: self.ghost.persona.as_deref(),
                     briefing: &talk.briefing,
@@ -145,12 +149,7 @@ impl Running {
         let (you, talk) = (self.you.clone()?, self.talks.get_mut(&turn.conversation_id)?);
         talk.thinking.take_if(|(id, _)| *id == turn.decision.decision_id)?;
         let draft = match reply {
-            Ok(reply) => {
-                let mut draft = draft_for(turn, reply.act, reply.text.into());
-                (draft.emotion, draft.targets) =
-                    (Some(reply.emotion), reply.to.map(Target::NameOrId).into_iter().collect());
-                draft
-            }
+            Ok(reply) => reply.into_draft(turn),
             Err(why) => {
                 tracing::warn!("the ghost {} has lost {}'s turn: {why}", self.ghost.card.display_name, you.name);
                 failure_for(turn)
@@ -164,7 +163,7 @@ impl Running {
 impl Talk {
     fn new(you: &ParticipantRef, summary: &ConversationStateSummary) -> Self {
         let script = ScriptedGhost::new(you.id.clone(), you.name.clone(), Language::of(&you.name));
-        let (briefing, summary, lines) = (String::new(), summary.clone(), VecDeque::new());
+        let (briefing, summary, lines) = (String::new(), summary.clone(), Past::default());
         Self { briefing, summary, lines, script, thinking: None, unanswered: None }
     }
 
@@ -172,25 +171,9 @@ impl Talk {
         self.script.see(&summary.active_participants);
         self.summary = summary;
     }
-
-    fn remember(&mut self, line: ConversationEvent) {
-        self.lines.push_back(line);
-        self.lines.drain(..self.lines.len().saturating_sub(LINES_KEPT));
-    }
 }
 
 /// A briefing opens in the conversation's language, whatever that of the names in it.
 pub(crate) fn language_of(briefing: &str) -> Language {
     Language::of(&briefing.chars().take(3).collect::<String>())
-}
-
-pub(crate) fn draft_for(turn: Turn, act: Act, content: serde_json::Value) -> Draft {
-    let event_id: EventId = format!("g-{:016x}", rand::random::<u64>()).parse().expect("it is a valid id");
-    let mut draft = Draft::new(turn.conversation_id, event_id, act, content);
-    draft.decision_id = Some(turn.decision.decision_id);
-    draft
-}
-
-pub(crate) fn failure_for(turn: Turn) -> Draft {
-    draft_for(turn, Act::Failure, json!({ "reason": "unavailable" }))
 }

@@ -53,13 +53,16 @@ pub(crate) fn client_for(url: &Url) -> Result<reqwest::Client, String> {
 
 pub(crate) async fn send(request: RequestBuilder) -> Result<Response, String> {
     let response = request.send().await.map_err(unreachable)?;
+    check_admitted(response.status())?;
     match (response.status(), response.url().path()) {
         (status, _) if status.is_success() => Ok(response),
-        (status @ (StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN), _) => {
-            Err(format!("it answered {status}; check the token that token_env names"))
-        }
         (status, path) => Err(format!("it answered {status} at {path}")),
     }
+}
+
+pub(crate) fn check_admitted(status: StatusCode) -> Result<(), String> {
+    let is_refused = matches!(status, StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN);
+    if is_refused { Err(format!("it answered {status}; check the token that token_env names")) } else { Ok(()) }
 }
 
 pub(crate) async fn fetch(request: RequestBuilder, most_bytes: usize) -> Result<Vec<u8>, String> {

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, VecDeque};
 use serde::Deserialize;
 use stackchan_protocol::{Act, ConversationEvent, RequestId, RequestMove, RequestRef, RequestState, Steer, Turn};
 
-use crate::scripted_ghost::Reply;
+use crate::reply::Reply;
 
 #[derive(Debug, Clone, Default)]
 pub struct Role {

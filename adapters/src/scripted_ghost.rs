@@ -2,10 +2,13 @@
 
 use rand::seq::IndexedRandom;
 use stackchan_protocol::{
-    Act, ConversationEvent, Emotion, Language, ParticipantId, ParticipantKind, ParticipantRef, RequestRef, Steer, Turn,
+    Act, ConversationEvent, Emotion, Language, ParticipantId, ParticipantKind, ParticipantRef, Turn,
 };
 
-use crate::script::{CALLING, INTRODUCTIONS, PASSING_ON, Phrase, TO_A_QUESTION, TO_A_REMARK, TOPICS};
+use crate::{
+    reply::Reply,
+    script::{CALLING, INTRODUCTIONS, PASSING_ON, Phrase, TO_A_QUESTION, TO_A_REMARK, TOPICS},
+};
 
 pub(crate) struct ScriptedGhost {
     id: ParticipantId,
@@ -16,15 +19,6 @@ pub(crate) struct ScriptedGhost {
     others: Vec<ParticipantRef>,
     /// The topic, and how many answers it has had. Every scripted ghost follows it by ear.
     topic: Option<(usize, usize)>,
-}
-
-pub(crate) struct Reply {
-    pub(crate) act: Act,
-    pub(crate) text: String,
-    pub(crate) to: Option<String>,
-    pub(crate) emotion: Emotion,
-    pub(crate) request: Option<RequestRef>,
-    pub(crate) steer: Option<Steer>,
 }
 
 impl ScriptedGhost {
@@ -62,21 +56,21 @@ impl ScriptedGhost {
             return answer_person(line);
         }
         if !self.is_introduced {
-            return Reply::new(any(&INTRODUCTIONS).say(self.language, &self.name), None, Emotion::Happy);
+            return say(any(&INTRODUCTIONS).say(self.language, &self.name), None, Emotion::Happy);
         }
         let next = self.others.first();
         let answer = self.topic.and_then(|(topic, given)| Some((*TOPICS[topic].answers.get(given)?, given)));
         match (answer, next) {
             (Some((answer, 0)), Some(next)) => {
                 let text = answer.say(self.language, "") + &any(&PASSING_ON).say(self.language, &next.name);
-                Reply::new(text, Some(next), Emotion::Happy)
+                say(text, Some(next), Emotion::Happy)
             }
-            (Some((answer, _)), _) => Reply::new(answer.say(self.language, ""), None, Emotion::Neutral),
+            (Some((answer, _)), _) => say(answer.say(self.language, ""), None, Emotion::Neutral),
             (None, _) => {
                 let topic = &TOPICS[self.topic.map_or(0, |(topic, _)| (topic + 1) % TOPICS.len())];
                 let calling = next.map(|next| CALLING.say(self.language, &next.name)).unwrap_or_default();
                 let text = calling + &topic.question.say(self.language, "");
-                Reply { act: Act::Handoff, ..Reply::new(text, next, Emotion::Doubt) }
+                Reply { act: Act::Handoff, ..say(text, next, Emotion::Doubt) }
             }
         }
     }
@@ -91,18 +85,8 @@ impl ScriptedGhost {
     }
 }
 
-impl Reply {
-    pub(crate) fn saying(text: String, to: Option<String>) -> Self {
-        Self { act: Act::Inform, text, to, emotion: Emotion::Neutral, request: None, steer: None }
-    }
-
-    pub(crate) fn pass() -> Self {
-        Self { act: Act::Refuse, ..Self::saying(String::new(), None) }
-    }
-
-    fn new(text: String, to: Option<&ParticipantRef>, emotion: Emotion) -> Self {
-        Self { emotion, ..Self::saying(text, to.map(|to| to.id.to_string())) }
-    }
+fn say(text: String, to: Option<&ParticipantRef>, emotion: Emotion) -> Reply {
+    Reply { emotion, ..Reply::saying(text, to.map(|to| to.id.to_string())) }
 }
 
 /// Answers in the language that the person used.
@@ -110,7 +94,7 @@ fn answer_person(line: &ConversationEvent) -> Reply {
     let text = line.text().unwrap_or_default();
     let (phrases, emotion) =
         if text.contains(['?', '？']) { (&TO_A_QUESTION, Emotion::Doubt) } else { (&TO_A_REMARK, Emotion::Happy) };
-    Reply::new(any(phrases).say(Language::of(text), &line.sender.name), Some(&line.sender), emotion)
+    say(any(phrases).say(Language::of(text), &line.sender.name), Some(&line.sender), emotion)
 }
 
 fn any(phrases: &[Phrase]) -> Phrase {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use stackchan_protocol::{
-    DeviceFrame, Draft, GatewayFrame, Hello, Language, Play, Played, ProtocolError, StackChanAgentCard, Target, Turn,
+    DeviceFrame, Draft, GatewayFrame, Hello, Language, Play, Played, ProtocolError, StackChanAgentCard, Turn,
 };
 use tokio::time::{Instant, sleep_until};
 
@@ -27,8 +27,6 @@ pub struct Pace {
 struct Running {
     ghost: ScriptedGhost,
     actor: Actor,
-    nonce: String,
-    events_sent: u64,
     thinking: Option<(Instant, Turn)>,
     speaking: Option<(Instant, Play)>,
     unanswered: Option<Draft>,
@@ -39,16 +37,9 @@ impl SimulatedRobot {
     pub async fn run(self, mut channel: Channel, mut on_played: impl FnMut(&Play)) -> Result<(), ProtocolError> {
         let nonce = format!("{:08x}", rand::random::<u32>());
         let ghost = ScriptedGhost::new((&self.card.agent_id).into(), self.card.display_name.clone(), self.language);
-        let hello = Hello::new(self.card, nonce.clone(), self.secret, self.join_code);
-        let mut robot = Running {
-            ghost,
-            actor: Actor::new(self.role),
-            nonce,
-            events_sent: 0,
-            thinking: None,
-            speaking: None,
-            unanswered: None,
-        };
+        let hello = Hello::new(self.card, nonce, self.secret, self.join_code);
+        let mut robot =
+            Running { ghost, actor: Actor::new(self.role), thinking: None, speaking: None, unanswered: None };
         let mut outgoing = Some(DeviceFrame::Hello(Box::new(hello)));
         loop {
             if let Some(frame) = outgoing
@@ -62,7 +53,7 @@ impl SimulatedRobot {
                     Some(frame) => robot.take(frame, self.pace),
                     None => return Ok(()),
                 },
-                turn = when_due(&mut robot.thinking) => Some(robot.answer(&turn)),
+                turn = when_due(&mut robot.thinking) => Some(robot.answer(turn)),
                 play = when_due(&mut robot.speaking) => {
                     on_played(&play);
                     Some(DeviceFrame::Played(Played { play_id: play.play_id, error: None }))
@@ -98,14 +89,8 @@ impl Running {
         None
     }
 
-    fn answer(&mut self, turn: &Turn) -> DeviceFrame {
-        let reply = self.actor.reply(turn).unwrap_or_else(|| self.ghost.reply(turn));
-        self.events_sent += 1;
-        let event_id = format!("{}-{}", self.nonce, self.events_sent).parse().expect("it is short and ASCII");
-        let mut draft = Draft::new(turn.conversation_id.clone(), event_id, reply.act, reply.text.into());
-        draft.decision_id = Some(turn.decision.decision_id.clone());
-        (draft.emotion, draft.request, draft.steer) = (Some(reply.emotion), reply.request, reply.steer);
-        draft.targets.extend(reply.to.map(Target::NameOrId));
+    fn answer(&mut self, turn: Turn) -> DeviceFrame {
+        let draft = self.actor.reply(&turn).unwrap_or_else(|| self.ghost.reply(&turn)).into_draft(turn);
         self.unanswered = Some(draft.clone());
         DeviceFrame::Event { event: Box::new(draft) }
     }

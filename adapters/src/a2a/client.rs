@@ -6,7 +6,7 @@ use ::a2a::{
     AgentCard, CancelTaskRequest, GetTaskRequest, JsonRpcId, JsonRpcRequest, JsonRpcResponse, Message,
     SendMessageConfiguration, SendMessageRequest, SendMessageResponse, TRANSPORT_PROTOCOL_JSONRPC, Task, methods,
 };
-use reqwest::{RequestBuilder, StatusCode};
+use reqwest::RequestBuilder;
 use serde::{Serialize, de::DeserializeOwned};
 use url::Url;
 
@@ -100,10 +100,6 @@ async fn fetch<T: DeserializeOwned>(request: RequestBuilder, token: Option<&str>
     let response = request.header(::a2a::SVC_PARAM_VERSION, ::a2a::VERSION).send().await.map_err(http::unreachable)?;
     let (status, path) = (response.status(), response.url().path().to_owned());
     let body = http::read_body(response, ANSWER_BYTES).await?;
-    match status {
-        StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN => {
-            Err(format!("it answered {status}; check the token that token_env names"))
-        }
-        _ => serde_json::from_slice(&body).map_err(|_| format!("what it answered at {path} ({status}) is not A2A 1.0")),
-    }
+    http::check_admitted(status)?;
+    serde_json::from_slice(&body).map_err(|_| format!("what it answered at {path} ({status}) is not A2A 1.0"))
 }

@@ -3,15 +3,11 @@
 mod client;
 mod turn;
 
-use std::{
-    collections::{BTreeMap, VecDeque},
-    sync::Arc,
-    time::Duration,
-};
+use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use serde_json::json;
 use stackchan_protocol::{
-    Act, AgentId, ConversationEvent, ConversationId, DecisionId, DeviceFrame, EndpointKind, GatewayFrame, Language,
+    Act, AgentId, ConversationEvent, ConversationId, DecisionId, DeviceFrame, EndpointKind, ErrorCode, GatewayFrame,
     StackChanAgentCard, Turn, limits, shorten,
 };
 use tokio::task::JoinSet;
@@ -24,7 +20,9 @@ use self::{
 };
 use crate::{
     Channel,
-    ghost::{draft_for, failure_for},
+    ghost::language_of,
+    lines::Lines,
+    reply::{draft_for, failure_for},
 };
 
 /// Beyond it, the oldest lines that it has not been sent are left out.
@@ -56,7 +54,7 @@ struct Talk {
     briefing: String,
     is_briefed: bool,
     topic: Option<String>,
-    unsent: VecDeque<ConversationEvent>,
+    unsent: Lines<MOST_UNSENT>,
     thread: Thread,
     /// The turn in hand, and what withdraws it.
     turn: Option<(DecisionId, CancellationToken)>,
@@ -64,6 +62,8 @@ struct Talk {
 
 struct Finished {
     turn: Box<Turn>,
+    /// As it was when the turn began.
+    briefing: String,
     sent: Vec<ConversationEvent>,
     outcome: Outcome,
     thread: Option<Thread>,
@@ -124,19 +124,20 @@ impl A2aGhost {
             GatewayFrame::Summary { conversation_id, summary, .. } => {
                 self.talks.get_mut(&conversation_id)?.topic = summary.current_topic
             }
-            GatewayFrame::Event { event } if event.text().is_some() && !event.notice && !event.private => {
-                let unsent = &mut self.talks.get_mut(&event.conversation_id)?.unsent;
-                unsent.push_back(*event);
-                unsent.drain(..unsent.len().saturating_sub(MOST_UNSENT));
+            GatewayFrame::Event { event } if event.is_a_message() && !event.notice && !event.private => {
+                self.talks.get_mut(&event.conversation_id).filter(|_| event.text().is_some())?.unsent.push(*event);
             }
             GatewayFrame::Redact { conversation_id, event_id, .. } => {
-                self.talks.get_mut(&conversation_id)?.unsent.retain(|line| line.event_id != event_id);
+                self.talks.get_mut(&conversation_id)?.unsent.forget(|line| line.event_id == event_id);
             }
             GatewayFrame::Cancel(cancel) => {
                 let turn = &mut self.talks.get_mut(&cancel.conversation_id)?.turn;
                 turn.take_if(|(id, _)| cancel.decision_id.as_ref() == Some(id))?.1.cancel();
             }
             GatewayFrame::Turn(turn) => self.begin(turn, turns),
+            GatewayFrame::Error(error) if error.code == ErrorCode::Removed => {
+                self.talks.remove(&error.conversation_id?)?.turn?.1.cancel();
+            }
             GatewayFrame::Error(error) => tracing::warn!("the A2A agent {}: {}", self.card.display_name, error.message),
             _ => {}
         }
@@ -151,7 +152,7 @@ impl A2aGhost {
         let over = CancellationToken::new();
         talk.turn.replace((id.clone(), over.clone())).into_iter().for_each(|(_, older)| older.cancel());
         let (client, thread, prompt) = (self.client.clone(), talk.thread.clone(), talk.prompt(&turn));
-        let sent = talk.unsent.iter().cloned().collect();
+        let (briefing, sent) = (talk.briefing.clone(), talk.unsent.iter().cloned().collect());
         turns.spawn(async move {
             // The gateway's cancel comes at the same time, unless the gateway is what has gone.
             let deadline = async {
@@ -160,15 +161,15 @@ impl A2aGhost {
                 std::future::pending().await
             };
             let (outcome, thread) = tokio::select! { taken = turn::take(&client, thread, prompt, &over) => taken, never = deadline => never };
-            Finished { turn, sent, outcome, thread }
+            Finished { turn, briefing, sent, outcome, thread }
         });
     }
 
-    fn finish(&mut self, Finished { turn, sent, outcome, thread }: Finished) -> Option<DeviceFrame> {
+    fn finish(&mut self, Finished { turn, briefing, sent, outcome, thread }: Finished) -> Option<DeviceFrame> {
         let talk = self.talks.get_mut(&turn.conversation_id)?;
         // After a failure it may have restarted, and know neither the thread nor the briefing.
-        talk.is_briefed = thread.as_ref().is_some_and(|thread| thread.context.is_some());
-        talk.unsent.retain(|line| thread.is_none() || !sent.contains(line));
+        talk.is_briefed = briefing == talk.briefing && thread.as_ref().is_some_and(|thread| thread.context.is_some());
+        talk.unsent.forget(|line| thread.is_some() && sent.contains(line));
         talk.thread = thread.unwrap_or_default();
         if let Outcome::Failed(why) = &outcome {
             tracing::warn!("the A2A agent {} has lost a turn: {why}", self.card.display_name);
@@ -189,11 +190,10 @@ impl A2aGhost {
 impl Talk {
     /// The line that it is to answer is told again, if it was sent before and went unanswered.
     fn prompt(&self, turn: &Turn) -> String {
-        let language = Language::of(&self.briefing);
+        let language = language_of(&self.briefing);
         let mut parts: Vec<_> = (!self.is_briefed).then(|| self.briefing.clone()).into_iter().collect();
         parts.extend(self.topic.iter().map(|topic| format!("{}: {topic}", language.pick("話題", "Topic"))));
-        let earlier = turn.reply_to.iter().filter(|asked| self.unsent.iter().all(|line| line.key() != asked.key()));
-        let lines = earlier.chain(&self.unsent);
+        let lines = self.unsent.missing_for(turn).into_iter().chain(self.unsent.iter());
         let said =
             lines.filter_map(|line| Some(format!("{}: {}", line.sender.name, line.text()?.replace('\n', "\n  "))));
         let count = parts.len();

@@ -8,9 +8,9 @@ use std::time::Duration;
 use reqwest::{RequestBuilder, header};
 use serde_json::{Map, Value, json};
 
-pub(crate) use self::prompt::Scene;
+pub(crate) use self::prompt::Situation;
 use self::words::Names;
-use crate::{Endpoint, http, scripted_ghost::Reply};
+use crate::{Endpoint, http, reply::Reply};
 
 /// With a model's reasoning, and one event's wrapping for each token.
 const ANSWER_BYTES: usize = 4 * 1024 * 1024;
@@ -35,7 +35,7 @@ impl ChatService {
         read_answer(request, &Names::default()).await.map(drop)
     }
 
-    pub(crate) fn reply(&self, scene: &Scene) -> impl Future<Output = Result<Reply, String>> + use<> {
+    pub(crate) fn reply(&self, scene: &Situation) -> impl Future<Output = Result<Reply, String>> + use<> {
         let patience = Duration::from_millis(scene.turn.timeout_ms).saturating_sub(DEADLINE_MARGIN);
         let (request, names) = (self.request(scene.messages(self.persona.as_deref()), patience), scene.names());
         let to = scene.person_to_answer().map(|line| line.sender.id.to_string());

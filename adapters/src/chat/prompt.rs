@@ -1,14 +1,12 @@
 //! A talk among many, told as the chat between two that a model expects.
 
-use std::collections::VecDeque;
-
 use serde_json::{Value, json};
 use stackchan_protocol::{
     ConversationEvent, ConversationStateSummary, Language, ParticipantKind, ParticipantRef, Turn, shorten,
 };
 
 use super::words::Names;
-use crate::ghost::language_of;
+use crate::ghost::{Past, language_of};
 
 /// A pasted essay must not fill a small model's context.
 const LINE_CHARS: usize = 500;
@@ -21,23 +19,22 @@ const MANNER: (&str, &str) = (
      say their name. You may begin with [happy], [sad], [angry], [sleepy] or [doubt] to make that face.",
 );
 
-pub(crate) struct Scene<'a> {
+pub(crate) struct Situation<'a> {
     pub(crate) you: &'a ParticipantRef,
     pub(crate) persona: Option<&'a str>,
     pub(crate) briefing: &'a str,
     pub(crate) summary: &'a ConversationStateSummary,
-    pub(crate) lines: &'a VecDeque<ConversationEvent>,
+    pub(crate) lines: &'a Past,
     pub(crate) turn: &'a Turn,
 }
 
-impl Scene<'_> {
+impl Situation<'_> {
     /// After the system's message the roles alternate, from the user's to the user's, as some templates insist.
     pub(super) fn messages(&self, usual_persona: Option<&str>) -> Value {
         let language = language_of(self.briefing);
         let your_turn = || language.pick("（あなたの番です）", "(It is your turn.)").to_owned();
-        let unheard = self.turn.reply_to.iter().filter(|asked| self.lines.iter().all(|line| line.key() != asked.key()));
         let mut turns: Vec<(bool, String)> = Vec::new();
-        for line in self.lines.iter().chain(unheard) {
+        for line in self.lines.iter().chain(self.lines.missing_for(self.turn)) {
             let is_own = line.sender.id == self.you.id;
             // Kept to one line, so that nobody can write a line of another's into their own.
             let text = shorten(line.spoken_text().unwrap_or_default(), LINE_CHARS).replace(char::is_control, " ");

@@ -1,7 +1,7 @@
 //! A shell and a ghost that lives elsewhere, made one agent with the shell's name.
 
 use stackchan_conversation::Input;
-use stackchan_protocol::{AgentId, GatewayFrame, StackChanAgentCard};
+use stackchan_protocol::{AgentId, ErrorCode, GatewayFrame, StackChanAgentCard};
 
 use super::{ConnectionId, Engine, devices::Devices, greeting::you};
 use crate::outlet::Outlet;
@@ -53,7 +53,7 @@ impl Engine {
         let (is_for_ghost, is_for_shell) = match frame {
             GatewayFrame::Turn(_) | GatewayFrame::Call { .. } | GatewayFrame::Ack { .. } => (true, false),
             GatewayFrame::Cancel(cancel) => (cancel.play_id.is_none(), cancel.play_id.is_some()),
-            GatewayFrame::Error(error) => (error.event_id.is_some(), true),
+            GatewayFrame::Error(error) => (error.event_id.is_some() || error.code == ErrorCode::Removed, true),
             GatewayFrame::Invite(_)
             | GatewayFrame::Prepare(_)
             | GatewayFrame::Play(_)

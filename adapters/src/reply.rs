@@ -1,0 +1,41 @@
+//! What a ghost answers to a turn.
+
+use serde_json::{Value, json};
+use stackchan_protocol::{Act, Draft, Emotion, EventId, RequestRef, Steer, Target, Turn};
+
+pub(crate) struct Reply {
+    pub(crate) act: Act,
+    pub(crate) text: String,
+    pub(crate) to: Option<String>,
+    pub(crate) emotion: Emotion,
+    pub(crate) request: Option<RequestRef>,
+    pub(crate) steer: Option<Steer>,
+}
+
+impl Reply {
+    pub(crate) fn saying(text: String, to: Option<String>) -> Self {
+        Self { act: Act::Inform, text, to, emotion: Emotion::Neutral, request: None, steer: None }
+    }
+
+    pub(crate) fn pass() -> Self {
+        Self { act: Act::Refuse, ..Self::saying(String::new(), None) }
+    }
+
+    pub(crate) fn into_draft(self, turn: Turn) -> Draft {
+        let mut draft = draft_for(turn, self.act, self.text.into());
+        (draft.emotion, draft.request, draft.steer) = (Some(self.emotion), self.request, self.steer);
+        draft.targets.extend(self.to.map(Target::NameOrId));
+        draft
+    }
+}
+
+pub(crate) fn draft_for(turn: Turn, act: Act, content: Value) -> Draft {
+    let event_id: EventId = format!("g-{:016x}", rand::random::<u64>()).parse().expect("it is a valid id");
+    let mut draft = Draft::new(turn.conversation_id, event_id, act, content);
+    draft.decision_id = Some(turn.decision.decision_id);
+    draft
+}
+
+pub(crate) fn failure_for(turn: Turn) -> Draft {
+    draft_for(turn, Act::Failure, json!({ "reason": "unavailable" }))
+}
