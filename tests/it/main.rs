@@ -20,6 +20,7 @@ mod host;
 mod in_the_room;
 mod invitations;
 mod known_failures;
+mod late_events;
 mod listening;
 mod manual;
 mod mcp;

@@ -22,6 +22,8 @@ pub(crate) enum Fate {
     Hold,
     /// The homeserver carries it out, and the answer is lost.
     LoseAnswer,
+    /// The page of events comes without those that have these words.
+    Omit(&'static str),
 }
 
 /// It is given the request's method, address and body as one text.
@@ -92,10 +94,14 @@ async fn relay(
         return (StatusCode::from_u16(status).unwrap(), error.to_string()).into_response();
     }
     let forwarded = client.request(parts.method, format!("{upstream}{}", parts.uri)).headers(parts.headers).body(body);
-    let Some(answer) = forwarded.send().await.ok().filter(|_| fate == Fate::Pass) else {
+    let Some(answer) = forwarded.send().await.ok().filter(|_| matches!(fate, Fate::Pass | Fate::Omit(_))) else {
         return StatusCode::BAD_GATEWAY.into_response();
     };
-    let status = answer.status();
-    (status, [(header::CONTENT_TYPE, "application/json")], Body::from(answer.bytes().await.unwrap_or_default()))
-        .into_response()
+    let (status, mut body) = (answer.status(), answer.bytes().await.unwrap_or_default());
+    if let Fate::Omit(words) = fate {
+        let mut page: serde_json::Value = serde_json::from_slice(&body).unwrap();
+        page["chunk"].as_array_mut().unwrap().retain(|event| !event.to_string().contains(words));
+        body = page.to_string().into();
+    }
+    (status, [(header::CONTENT_TYPE, "application/json")], Body::from(body)).into_response()
 }
