@@ -36,6 +36,14 @@ impl Batch {
     pub fn is_empty(&self) -> bool {
         self.writes.is_empty()
     }
+
+    pub(crate) fn bytes(&self) -> usize {
+        let of_one = |write: &Write| match write {
+            Write::Put { key, value } | Write::Append { log: key, value } => key.len() + value.len(),
+            Write::Remove { key } | Write::Trim { log: key, .. } => key.len(),
+        };
+        self.writes.iter().map(of_one).sum()
+    }
 }
 
 /// The key prefix of a table or a log. The length keeps one name from being the start of another.

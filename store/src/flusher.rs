@@ -16,7 +16,7 @@ use std::{
 
 use tokio::sync::watch;
 
-use crate::Result;
+use crate::{Result, database::Database};
 
 /// Writes that nobody waits for still reach the disk this soon.
 const IDLE_FLUSH: Duration = Duration::from_secs(1);
@@ -30,22 +30,26 @@ pub(crate) struct Flusher {
 }
 
 impl Flusher {
-    pub(crate) fn start(db: sled::Db, folder: PathBuf) -> Result<Self> {
+    pub(crate) fn start(db: Arc<Database>) -> Result<Self> {
         let written = Arc::new(AtomicU64::new(0));
         let (report, flushed) = watch::channel(Ok(0));
         let (wake, woken) = mpsc::sync_channel(1);
         let count = written.clone();
         let thread = thread::Builder::new().name("store-flusher".into()).spawn(move || {
-            let mut files = Files { folder, synced_blobs: HashSet::new() };
+            let mut files = Files { folder: db.path.clone(), synced_blobs: HashSet::new() };
             let mut done = 0;
             loop {
                 let is_last = woken.recv_timeout(IDLE_FLUSH) == Err(RecvTimeoutError::Disconnected);
                 let target = count.load(Ordering::SeqCst);
                 if target > done {
-                    let result = files.flush(&db).map(|()| target);
+                    let flushed = db.with(|db| db.flush()).and_then(|_| files.sync());
+                    let result = flushed.and_then(|()| {
+                        report.send_modify(|done| *done = Ok(target));
+                        if is_last { Ok(()) } else { db.reopen_if_due(|| files.sync()) }
+                    });
                     // After a failed flush nothing is known about the disk, so no later one may report success.
-                    if report.send(result.clone()).is_err() || result.is_err() {
-                        return;
+                    if let Err(error) = result {
+                        return report.send_modify(|done| *done = Err(error));
                     }
                     done = target;
                 }
@@ -92,8 +96,7 @@ struct Files {
 
 impl Files {
     /// On Linux sled's flush promises nothing after a power cut, so its files are synced here as well.
-    fn flush(&mut self, db: &sled::Db) -> Result<()> {
-        db.flush()?;
+    fn sync(&mut self) -> Result<()> {
         // Large values are in files of their own, which sled writes once and deletes at any time.
         let blobs = fs::read_dir(self.folder.join("blobs"))?.map(|entry| Ok(entry?.path()));
         let blobs = blobs.collect::<io::Result<HashSet<_>>>()?;

@@ -4,6 +4,7 @@
 //! Nothing may be acknowledged, or passed on, between the two.
 
 mod batch;
+mod database;
 mod error;
 mod flusher;
 mod log;

@@ -1,8 +1,9 @@
 use std::{
     collections::HashMap,
+    ops::Bound,
     path::Path,
     sync::{Arc, Mutex, MutexGuard, PoisonError},
-    time::{Duration, Instant},
+    time::Instant,
 };
 
 use serde::{Deserialize, Serialize};
@@ -11,13 +12,10 @@ use tokio::sync::watch;
 use crate::{
     Batch, Error, Result, Table,
     batch::{Write, decode, encode},
+    database::Database,
     flusher::Flusher,
 };
 
-/// sled's own default is 1 GB.
-const CACHE_BYTES: u64 = 8 * 1024 * 1024;
-/// Long enough for a process that is exiting, or for a command that is reading, to let go.
-const LOCK_WAIT: Duration = Duration::from_secs(2);
 const BOUNDS: u8 = b'B';
 
 /// A folder of data, which one process at a time can open.
@@ -25,7 +23,7 @@ const BOUNDS: u8 = b'B';
 pub struct Store(Arc<Inner>);
 
 struct Inner {
-    db: sled::Db,
+    db: Arc<Database>,
     flusher: Flusher,
     /// Also the lock under which batches are applied.
     logs: Mutex<HashMap<Vec<u8>, watch::Sender<Bounds>>>,
@@ -61,7 +59,7 @@ impl Store {
             return Ok(());
         }
         let mut logs = self.lock_logs();
-        let mut writes = sled::Batch::default();
+        let (mut writes, bytes) = (sled::Batch::default(), batch.bytes());
         let mut moved: HashMap<Vec<u8>, Bounds> = HashMap::new();
         for write in batch.writes {
             match write {
@@ -84,7 +82,7 @@ impl Store {
             }
         }
         moved.iter().for_each(|(log, bounds)| writes.insert(bounds_key(log), encode(bounds)));
-        self.0.db.apply_batch(writes)?;
+        self.0.db.apply(writes, bytes)?;
         self.0.flusher.note_write();
         for (log, bounds) in moved {
             self.bounds_in(&mut logs, &log)?.send_replace(bounds);
@@ -107,14 +105,22 @@ impl Store {
 
     /// Every key and value as they are stored, for a backup.
     pub fn dump(&self) -> impl Iterator<Item = Result<(Vec<u8>, Vec<u8>)>> {
-        self.0.db.iter().map(|pair| Ok(pair.map(|(key, value)| (key.to_vec(), value.to_vec()))?))
+        let mut after = Bound::Unbounded;
+        std::iter::from_fn(move || {
+            let pair =
+                self.0.db.with(|db| db.range((after.clone(), Bound::Unbounded)).next().transpose()).transpose()?;
+            Some(pair.map(|(key, value)| {
+                after = Bound::Excluded(key.clone());
+                (key.to_vec(), value.to_vec())
+            }))
+        })
     }
 
     /// Opens a store whatever its format, and changes nothing in it: for [`Store::dump`] and [`Store::load`].
     pub fn open_as_it_is(path: &Path) -> Result<Self> {
-        let db = open_db(path)?;
+        let db = Arc::new(Database::open(path)?);
         let opening = db.get("opening")?.map_or(Ok(0), |bytes| decode::<u64>(&bytes))? + 1;
-        let flusher = Flusher::start(db.clone(), path.to_owned())?;
+        let flusher = Flusher::start(db.clone())?;
         Ok(Self(Arc::new(Inner { db, flusher, logs: Mutex::default(), opening, opened_at: Instant::now() })))
     }
 
@@ -123,7 +129,7 @@ impl Store {
         self.apply(Batch { writes: vec![Write::Put { key, value }] })
     }
 
-    pub(crate) fn db(&self) -> &sled::Db {
+    pub(crate) fn db(&self) -> &Database {
         &self.0.db
     }
 
@@ -159,20 +165,4 @@ pub(crate) fn entry_key(log: &[u8], number: u64) -> Vec<u8> {
 
 fn bounds_key(log: &[u8]) -> Vec<u8> {
     [&[BOUNDS], log].concat()
-}
-
-fn open_db(path: &Path) -> Result<sled::Db> {
-    let started = Instant::now();
-    loop {
-        match sled::Config::new().path(path).cache_capacity(CACHE_BYTES).flush_every_ms(None).open() {
-            // sled reports a held lock only in words.
-            Err(sled::Error::Io(error)) if error.to_string().contains("could not acquire lock") => {
-                if started.elapsed() > LOCK_WAIT {
-                    return Err(Error::InUse(path.to_owned()));
-                }
-                std::thread::sleep(Duration::from_millis(50));
-            }
-            result => return result.map_err(|error| Error::Disk(format!("{}: {error}", path.display()))),
-        }
-    }
 }

@@ -24,15 +24,15 @@ impl<V: Serialize + DeserializeOwned> Table<V> {
     }
 
     pub fn contains(&self, key: &str) -> Result<bool> {
-        Ok(self.store.db().contains_key(self.full_key(key))?)
+        self.store.db().with(|db| db.contains_key(self.full_key(key)))
     }
 
     /// Every key and value, in the order of the keys.
     pub fn all(&self) -> Result<Vec<(String, V)>> {
-        let pairs = self.store.db().scan_prefix(&self.prefix).map(|pair| {
-            let (key, value) = pair?;
-            Ok((String::from_utf8_lossy(&key[self.prefix.len()..]).into_owned(), decode(&value)?))
-        });
+        let pairs: Vec<_> = self.store.db().with(|db| db.scan_prefix(&self.prefix).collect())?;
+        let pairs = pairs
+            .into_iter()
+            .map(|(key, value)| Ok((String::from_utf8_lossy(&key[self.prefix.len()..]).into_owned(), decode(&value)?)));
         pairs.collect()
     }
 
