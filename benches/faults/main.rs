@@ -23,7 +23,6 @@ use rig::Habits;
 use world::World;
 
 const BRISK: Habits = Habits { thinks_ms: 300, speaks_ms: 600, speaks_as_it_answers: false };
-const SPEAKING_PACE: Habits = Habits { thinks_ms: 1500, speaks_ms: 2500, speaks_as_it_answers: false };
 const IN_NAMESPACE: &str = "FAULTS_IN_NAMESPACE";
 
 #[derive(Parser)]
@@ -87,7 +86,7 @@ async fn random_faults(args: &Args) -> bool {
 
 async fn staged_faults() -> bool {
     use fault::Kind::*;
-    let mut world = World::start("staged", SPEAKING_PACE).await;
+    let mut world = World::start("staged", Habits::SPEAKING_PACE).await;
     for side in 0..2 {
         let disks = [Part::Gateway, Part::Appservice, Part::Homeserver].map(FullDisk);
         for kind in
@@ -110,7 +109,7 @@ async fn outages(args: &Args) -> bool {
         world.finish().await
     };
     let (long, brisk) = tokio::join!(
-        outage("outage", SPEAKING_PACE, &cuts[..], args.outage),
+        outage("outage", Habits::SPEAKING_PACE, &cuts[..], args.outage),
         outage("brisk outage", BRISK, &cuts[..2], args.outage / 5)
     );
     long && brisk

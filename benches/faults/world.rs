@@ -8,11 +8,10 @@ use tokio::time::{Instant, sleep};
 use crate::{
     checker::{Evidence, RESUMES_WITHIN, Witness},
     fault::Fault,
-    rig::{Habits, Person, http},
+    rig::{ENDLESS, Habits, Person, http},
     side::Side,
 };
 
-const CHARTER: &str = "band: lobby\nlimits: { robot_turns: 1000000 }\nmatrix: { access: public }";
 const ROBOTS: [[&str; 2]; 2] = [["midori", "ao"], ["sakura", "kiiro"]];
 const PATIENCE: Duration = Duration::from_secs(300);
 
@@ -30,7 +29,7 @@ pub(crate) struct World {
 impl World {
     pub(crate) async fn start(name: &'static str, habits: Habits) -> Self {
         let (mut home, mut follower) = tokio::join!(Side::start(), Side::start());
-        let room = home.open("tokyo", &["--charter", &home.gateway.write("band.yml", CHARTER)]).await;
+        let room = home.open("tokyo", &["--charter", &home.gateway.write("band.yml", ENDLESS)]).await;
         follower.open("osaka", &["--follow", &room]).await;
         let mut guest = home.site.person("guest").await;
         guest.join(&room).await;

@@ -1,14 +1,17 @@
 //! What the product is measured beside: a minimal mautrix-python bridge, and an appservice that only sends and is pushed to.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use axum::{Router, body::Bytes, extract::Path, routing::put};
 use reqwest::Method;
 use serde_json::{Value, json};
 use stackchan_bridge::local_synapse::free_port;
-use tokio::{net::TcpListener, sync::mpsc};
+use tokio::{net::TcpListener, sync::mpsc, time::sleep};
 
-use crate::rig::{Process, Site, http};
+use crate::{
+    latency::REST,
+    rig::{Process, Site, http},
+};
 
 /// Adds an appservice, whose id is also its tokens and the start of its users' names, before the homeserver starts.
 fn register(site: &mut Site, id: &str, url: &str) {
@@ -44,10 +47,22 @@ impl Mautrix {
     }
 }
 
+/// The requests that a bridge makes around a line, for the bare appservice to make too.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Extras {
+    /// Before each event, whether the room has become encrypted.
+    pub(crate) asks: bool,
+    /// A typing notice ends as the line is sent.
+    pub(crate) types: bool,
+    /// At the first homeserver, a decision follows the line.
+    pub(crate) decides: bool,
+}
+
 /// One appservice on each of two homeservers, with a room between them.
 pub(crate) struct Bare {
     http: reqwest::Client,
     homeservers: [String; 2],
+    server_names: [String; 2],
     room: String,
     /// Which homeserver pushed, when, and what.
     pushes: mpsc::UnboundedReceiver<(usize, Instant, Bytes)>,
@@ -66,7 +81,9 @@ impl Bare {
         };
         let routes = Router::new().route("/{at}/_matrix/app/v1/transactions/{id}", put(take));
         tokio::spawn(async { axum::serve(listener, routes).await });
-        Self { http: http(), homeservers: sites.each_ref().map(|site| site.synapse.url()), room: String::new(), pushes }
+        let homeservers = sites.each_ref().map(|site| site.synapse.url());
+        let server_names = sites.each_ref().map(|site| site.synapse.server_name());
+        Self { http: http(), homeservers, server_names, room: String::new(), pushes }
     }
 
     pub(crate) async fn make_room(&mut self, first: &Site) {
@@ -77,10 +94,33 @@ impl Bare {
     }
 
     /// From the start of a send at one homeserver until the other has pushed it.
-    pub(crate) async fn cross(&mut self, from: usize) -> std::time::Duration {
-        let mark = format!("{:x}", rand::random::<u64>());
-        let (path, sent) = (format!("rooms/{}/send/m.room.message/{mark}", self.room), Instant::now());
-        self.call(from, Method::PUT, &path, json!({"msgtype": "m.text", "body": mark})).await;
+    pub(crate) async fn cross(&mut self, from: usize, extras: Extras) -> Duration {
+        let (room, mark) = (format!("rooms/{}", self.room), format!("{:x}", rand::random::<u64>()));
+        let typing = format!("{room}/typing/@bare:{}", self.server_names[from]);
+        if extras.types {
+            self.call(from, Method::PUT, &typing, json!({"typing": true, "timeout": 20_000})).await;
+            sleep(REST).await;
+        }
+        let sent = Instant::now();
+        let send = async |kind: &str, content: Value| {
+            if extras.asks {
+                let url = format!("{}/_matrix/client/v3/{room}/state/m.room.encryption/", self.homeservers[from]);
+                self.http.get(url).bearer_auth("bare").send().await.unwrap().bytes().await.unwrap();
+            }
+            self.call(from, Method::PUT, &format!("{room}/send/{kind}/{}", rand::random::<u64>()), content).await;
+        };
+        let line = async {
+            send("m.room.message", json!({"msgtype": "m.text", "body": mark})).await;
+            if extras.decides && from == 0 {
+                send("bare.decision", json!({})).await;
+            }
+        };
+        let stop_typing = async {
+            if extras.types {
+                self.call(from, Method::PUT, &typing, json!({"typing": false})).await;
+            }
+        };
+        tokio::join!(line, stop_typing);
         loop {
             let (at, time, body) = self.pushes.recv().await.unwrap();
             if at != from && String::from_utf8_lossy(&body).contains(&mark) {

@@ -74,6 +74,6 @@ fn released_before_answer(record: &[Value], question: &str) -> Option<usize> {
     let asked = record.iter().position(|entry| entry["event"]["eventId"] == question)?;
     let answered =
         record.iter().position(|entry| is_a_line(entry) && decisions.contains(&&entry["event"]["decisionId"]))?;
-    let between = record.get(asked..answered).unwrap_or_default();
+    let between = record.get(asked..answered)?;
     Some(between.iter().filter(|entry| is_a_line(entry) && entry["venue"].is_null()).count())
 }

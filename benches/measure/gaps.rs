@@ -5,23 +5,22 @@ use std::time::Duration;
 use plotters::prelude::*;
 
 use crate::{
-    ENDLESS, SPEAKING_PACE,
     figures::{Samples, at_least, at_most, note},
-    rig::{Habits, Robot, Venue},
+    rig::{ENDLESS, Habits, Robot, Venue},
     venues::{federate, two_sites},
 };
 
 /// Such a ghost gets its turn only once the last line is over.
-const THINKING_IN_SILENCE: Habits = Habits { speaks_as_it_answers: true, ..SPEAKING_PACE };
+const THINKING_IN_SILENCE: Habits = Habits { speaks_as_it_answers: true, ..Habits::SPEAKING_PACE };
 const LINES: usize = 31;
 const TARGET_MS: f64 = 250.0;
 const PLOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/target/gaps.svg");
 
 pub(crate) async fn run() {
     let (local, local_baseline, across, across_baseline) = tokio::join!(
-        one_venue(SPEAKING_PACE),
+        one_venue(Habits::SPEAKING_PACE),
         one_venue(THINKING_IN_SILENCE),
-        two_venues(SPEAKING_PACE),
+        two_venues(Habits::SPEAKING_PACE),
         two_venues(THINKING_IN_SILENCE)
     );
     let places = [("in one venue", local, local_baseline), ("across two homeservers", across, across_baseline)];
@@ -64,7 +63,9 @@ async fn once_spoken(robots: &[Robot]) -> Samples {
 pub(crate) fn between_lines(robots: &[Robot]) -> Vec<Duration> {
     let mut starts: Vec<_> = robots.iter().flat_map(|robot| robot.timed_frames("play")).map(|(at, _)| at).collect();
     starts.sort();
-    starts.windows(2).map(|pair| pair[1] - pair[0] - Duration::from_millis(SPEAKING_PACE.speaks_ms)).collect()
+    // A line that was cut short has no known end.
+    let line = Duration::from_millis(Habits::SPEAKING_PACE.speaks_ms);
+    starts.windows(2).filter_map(|pair| (pair[1] - pair[0]).checked_sub(line)).collect()
 }
 
 fn plot(places: &[(&str, Samples, Samples); 2]) {

@@ -7,6 +7,7 @@ use stackchan_bridge::local_synapse::free_port;
 use tokio::time::sleep;
 
 use crate::{
+    UNUSED,
     figures::{Samples, at_most, note},
     gaps::between_lines,
     rig::{Process, Robot, Site, Venue, tool, until},
@@ -24,14 +25,14 @@ pub(crate) async fn run() {
     let mut postgres = Process::start_other(script, &[folder.path().to_str().unwrap(), &port.to_string()], &[]);
     postgres.prints("ready to accept connections").await;
     let python = site.synapse.python().to_str().unwrap().to_owned();
-    tool(&python, &["-m", "pip", "install", "--quiet", "psycopg2-binary"], "").await.ok();
+    tool(&python, &["-m", "pip", "install", "--quiet", "psycopg2-binary==2.9.13"], "").await.ok();
     let arguments = json!({"user": "synapse", "dbname": "postgres", "host": "127.0.0.1", "port": port, "cp_max": 10});
     site.synapse.settings.insert("database".into(), json!({"name": "psycopg2", "args": arguments}));
     site.synapse.start().await.unwrap();
     site.venue
         .variables
         .extend([("STACKCHAN_APPSERVICE_MAX_PUPPETS", "1000"), ("STACKCHAN_APPSERVICE_MAX_ROOMS", "1000")]);
-    site.open("band: unused\nmembers: [{ name: nobody }]").await;
+    site.open(UNUSED).await;
 
     let (mut talks, mut carried) = (Vec::new(), 0);
     for count in STEPS {

@@ -1,15 +1,16 @@
-//! From a line's release to the receiver's `event`. The ghosts have no shell, so a draft is released as it comes.
+//! From a line's release to the receiver's `event`.
 
 use std::time::Duration;
 
-use serde_json::{Value, json};
+use serde_json::json;
 use tokio::time::sleep;
 
 use crate::{
-    baselines::{Bare, Mautrix},
+    baselines::{Bare, Extras, Mautrix},
     figures::{Samples, at_least, at_most, note},
+    rally::{Rally, next},
     rig::{Device, Site, hello},
-    venues::{answer, federate, first_turn, next, next_turn, two_sites},
+    venues::{federate, two_sites},
 };
 
 const IN_A_VENUE: usize = 300;
@@ -17,26 +18,10 @@ const ACROSS: usize = 60;
 /// Samples from before the homeservers' caches are warm.
 const WARM_UP: usize = 4;
 /// For the homeservers to finish with the last sample, and the outbox to empty.
-const REST: Duration = Duration::from_millis(150);
+pub(crate) const REST: Duration = Duration::from_millis(150);
 
-/// Two ghosts, of which the first has the turn.
-struct Rally(Device, Value, Device);
-
-impl Rally {
-    async fn between(urls: [String; 2]) -> Self {
-        let one = Device::joined(&urls[0], &hello("a")).await;
-        let (speaker, turn, listener) = first_turn(one, Device::joined(&urls[1], &hello("b")).await).await;
-        Self(speaker, turn, listener)
-    }
-
-    async fn stroke(&mut self) -> Duration {
-        let sent = answer(&mut self.0, &self.1).await;
-        next(&mut self.2, |frame| frame["event"]["act"] == "inform").await;
-        let took = sent.elapsed();
-        self.1 = next_turn(&mut self.2).await;
-        std::mem::swap(&mut self.0, &mut self.2);
-        took
-    }
+async fn rally_between(urls: [String; 2]) -> Rally {
+    Rally::between(Device::joined(&urls[0], &hello("a")).await, Device::joined(&urls[1], &hello("b")).await).await
 }
 
 pub(crate) async fn run() {
@@ -53,10 +38,10 @@ async fn in_a_venue() {
     let _bridge = mautrix.start(&site).await;
     let mut sender = Device::try_connect(&mautrix.url("a")).await.unwrap();
     let mut receiver = Device::try_connect(&mautrix.url("b")).await.unwrap();
-    let mut rally = Rally::between([site.venue.url(), site.venue.url()]).await;
+    let mut rally = rally_between([site.venue.url(), site.venue.url()]).await;
     let (mut own, mut relayed) = (Vec::new(), Vec::new());
     for number in 0..WARM_UP + IN_A_VENUE {
-        own.push(rally.stroke().await);
+        own.push(rally.stroke().await.until_event);
         sleep(REST).await;
         let sent = std::time::Instant::now();
         sender.send(&json!({ "line": number })).await;
@@ -76,23 +61,33 @@ async fn across_venues() {
     let mut bare = Bare::register(&mut sites).await;
     federate(&mut sites).await;
     bare.make_room(&sites[0]).await;
-    let mut rally = Rally::between(sites.each_ref().map(|site| site.venue.url())).await;
-    let (mut own, mut pushed) = (Vec::new(), Vec::new());
+    let mut rally = rally_between(sites.each_ref().map(|site| site.venue.url())).await;
+    let extras = [
+        ("a bare send and push", Extras::default()),
+        ("the same, after asking about encryption", Extras { asks: true, ..Extras::default() }),
+        ("the same, with the end of a typing notice", Extras { types: true, ..Extras::default() }),
+        ("the same, with a decision after it", Extras { decides: true, ..Extras::default() }),
+        ("the same, with all three", Extras { asks: true, types: true, decides: true }),
+    ];
+    let (mut own, mut pushed) = (Vec::new(), extras.map(|_| Vec::new()));
     for number in 0..WARM_UP + ACROSS {
-        own.push(rally.stroke().await);
+        own.push(rally.stroke().await.until_event);
+        for ((_, extras), pushed) in extras.iter().zip(&mut pushed) {
+            sleep(REST).await;
+            pushed.push(bare.cross(number % 2, *extras).await);
+        }
         sleep(REST).await;
-        pushed.push(bare.cross(number % 2).await);
-        sleep(REST * 2).await;
     }
-    let (own, pushed) = (Samples(own.split_off(WARM_UP)), Samples(pushed.split_off(WARM_UP)));
-    for (from, name) in ["one way", "the other way"].into_iter().enumerate() {
-        note(
-            &format!("across venues, {name}"),
-            Samples(own.0.iter().copied().skip(from).step_by(2).collect()).median(),
-            " ms",
-        );
-    }
-    note(&format!("across venues, median of {ACROSS}"), own.median(), " ms");
-    note("a bare send and push, median", pushed.median(), " ms");
-    at_most("across venues, slower by", own.median() / pushed.median(), 1.1, "×");
+    let own = median_of_ways("across venues", &own);
+    let pushed: Vec<_> = extras.iter().zip(&pushed).map(|((name, _), pushed)| median_of_ways(name, pushed)).collect();
+    at_most("across venues, slower by", own / pushed[0], 1.1, "×");
+    note("slower than the same requests with no bridge by", own / pushed[pushed.len() - 1], "×");
+}
+
+/// The samples take turns in direction. Each way has a cost of its own, so the result is the mean of their medians.
+fn median_of_ways(name: &str, samples: &[Duration]) -> f64 {
+    let [out, back] =
+        [0, 1].map(|from| Samples(samples[WARM_UP + from..].iter().copied().step_by(2).collect()).median());
+    println!("  {name}: {:.1} ms ({out:.1} one way, {back:.1} the other)", out.midpoint(back));
+    out.midpoint(back)
 }

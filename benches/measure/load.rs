@@ -5,11 +5,11 @@ use std::time::{Duration, Instant};
 use tokio::time::sleep;
 
 use crate::{
-    SPEAKING_PACE,
+    UNUSED,
     baselines::Mautrix,
     figures::{Samples, at_most, megabytes, note, processor_time},
     gaps::between_lines,
-    rig::{Site, Venue},
+    rig::{Habits, Site, Venue},
     venues::add_talk,
 };
 
@@ -35,12 +35,12 @@ pub(crate) async fn run() {
 }
 
 async fn with(devices: usize) -> Cost {
-    let venue = Venue::hosting("band: unused\nmembers: [{ name: nobody }]").await;
+    let venue = Venue::hosting(UNUSED).await;
     let mut talks = Vec::new();
     for number in 0..devices / IN_EACH {
         talks.push(add_talk(&venue, number, IN_EACH).await);
         // Out of step with each other, or they would share their writes to the disk.
-        sleep(Duration::from_millis(SPEAKING_PACE.speaks_ms) / (devices / IN_EACH) as u32).await;
+        sleep(Duration::from_millis(Habits::SPEAKING_PACE.speaks_ms) / (devices / IN_EACH) as u32).await;
     }
     let (settling, window) = if devices == 0 { (SETTLING / 10, WINDOW / 10) } else { (SETTLING, WINDOW) };
     sleep(settling).await;

@@ -8,6 +8,7 @@ mod gaps;
 mod homeserver;
 mod latency;
 mod load;
+mod rally;
 #[allow(dead_code, unused_imports, reason = "the tests use more of the rig")]
 #[path = "../../tests/it/rig/mod.rs"]
 mod rig;
@@ -15,11 +16,8 @@ mod seats;
 mod store;
 mod venues;
 
-use rig::Habits;
-
-const SPEAKING_PACE: Habits = Habits { thinks_ms: 1500, speaks_ms: 2500, speaks_as_it_answers: false };
-/// A talk that never rests, in a room that anyone may enter.
-const ENDLESS: &str = "band: lobby\nlimits: { robot_turns: 1000000 }\nmatrix: { access: public }";
+/// For a venue whose conversations are created later.
+const UNUSED: &str = "band: unused\nmembers: [{ name: nobody }]";
 const NAMES: [&str; 8] = ["gaps", "cut-in", "latency", "load", "idle", "seats", "store", "homeserver"];
 
 #[tokio::main]
@@ -40,7 +38,8 @@ async fn main() {
             "idle" => load::idle().await,
             "seats" => seats::run().await,
             "store" => store::run().await,
-            _ => homeserver::run().await,
+            "homeserver" => homeserver::run().await,
+            _ => unreachable!("{name} has no benchmark"),
         }
     }
 }

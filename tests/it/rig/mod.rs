@@ -26,6 +26,9 @@ pub(crate) use seat::{Project, Seat};
 pub(crate) use service::{Call, Service, wav};
 pub(crate) use venue::{JOIN_CODE, Venue};
 
+/// A talk that never rests, in a room that anyone may enter.
+#[allow(dead_code, reason = "for the benchmarks")]
+pub(crate) const ENDLESS: &str = "band: lobby\nlimits: { robot_turns: 1000000 }\nmatrix: { access: public }";
 /// Only a test that is failing waits this long.
 pub(crate) const PATIENCE: Duration = Duration::from_secs(90);
 

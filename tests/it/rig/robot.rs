@@ -28,6 +28,8 @@ pub(crate) struct Robot {
 type Frames = Arc<Mutex<Vec<(Instant, Value)>>>;
 
 impl Habits {
+    #[allow(dead_code, reason = "for the benchmarks")]
+    pub(crate) const SPEAKING_PACE: Self = Self { thinks_ms: 1500, speaks_ms: 2500, speaks_as_it_answers: false };
     pub(crate) const BRISK: Self = Self { thinks_ms: 20, speaks_ms: 60, speaks_as_it_answers: false };
 }
 
