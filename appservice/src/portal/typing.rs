@@ -7,7 +7,7 @@ use ruma::{
     api::client::typing::create_typing_event::v3::{Request, Typing, TypingInfo},
 };
 use stackchan_protocol::AgentId;
-use tokio::time::timeout;
+use tokio::time::{sleep, timeout};
 
 use super::Portal;
 
@@ -42,6 +42,8 @@ impl Portal {
                     break;
                 }
             }
+            // A homeserver sends another one thing at a time, and the line should go first.
+            sleep(DELAY).await;
             self.set_typing(room, &user, Typing::No).await;
         }
     }
