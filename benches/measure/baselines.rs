@@ -6,12 +6,9 @@ use axum::{Router, body::Bytes, extract::Path, routing::put};
 use reqwest::Method;
 use serde_json::{Value, json};
 use stackchan_bridge::local_synapse::free_port;
-use tokio::{net::TcpListener, sync::mpsc, time::sleep};
+use tokio::{net::TcpListener, sync::mpsc};
 
-use crate::{
-    latency::REST,
-    rig::{Process, Site, http},
-};
+use crate::rig::{Process, Site, http};
 
 /// Adds an appservice, whose id is also its tokens and the start of its users' names, before the homeserver starts.
 fn register(site: &mut Site, id: &str, url: &str) {
@@ -52,8 +49,6 @@ impl Mautrix {
 pub(crate) struct Extras {
     /// Before each event, whether the room has become encrypted.
     pub(crate) asks: bool,
-    /// A typing notice ends as the line is sent.
-    pub(crate) types: bool,
     /// At the first homeserver, a decision follows the line.
     pub(crate) decides: bool,
 }
@@ -62,7 +57,6 @@ pub(crate) struct Extras {
 pub(crate) struct Bare {
     http: reqwest::Client,
     homeservers: [String; 2],
-    server_names: [String; 2],
     room: String,
     /// Which homeserver pushed, when, and what.
     pushes: mpsc::UnboundedReceiver<(usize, Instant, Bytes)>,
@@ -82,8 +76,7 @@ impl Bare {
         let routes = Router::new().route("/{at}/_matrix/app/v1/transactions/{id}", put(take));
         tokio::spawn(async { axum::serve(listener, routes).await });
         let homeservers = sites.each_ref().map(|site| site.synapse.url());
-        let server_names = sites.each_ref().map(|site| site.synapse.server_name());
-        Self { http: http(), homeservers, server_names, room: String::new(), pushes }
+        Self { http: http(), homeservers, room: String::new(), pushes }
     }
 
     pub(crate) async fn make_room(&mut self, first: &Site) {
@@ -96,11 +89,6 @@ impl Bare {
     /// From the start of a send at one homeserver until the other has pushed it.
     pub(crate) async fn cross(&mut self, from: usize, extras: Extras) -> Duration {
         let (room, mark) = (format!("rooms/{}", self.room), format!("{:x}", rand::random::<u64>()));
-        let typing = format!("{room}/typing/@bare:{}", self.server_names[from]);
-        if extras.types {
-            self.call(from, Method::PUT, &typing, json!({"typing": true, "timeout": 20_000})).await;
-            sleep(REST).await;
-        }
         let sent = Instant::now();
         let send = async |kind: &str, content: Value| {
             if extras.asks {
@@ -109,18 +97,10 @@ impl Bare {
             }
             self.call(from, Method::PUT, &format!("{room}/send/{kind}/{}", rand::random::<u64>()), content).await;
         };
-        let line = async {
-            send("m.room.message", json!({"msgtype": "m.text", "body": mark})).await;
-            if extras.decides && from == 0 {
-                send("bare.decision", json!({})).await;
-            }
-        };
-        let stop_typing = async {
-            if extras.types {
-                self.call(from, Method::PUT, &typing, json!({"typing": false})).await;
-            }
-        };
-        tokio::join!(line, stop_typing);
+        send("m.room.message", json!({"msgtype": "m.text", "body": mark})).await;
+        if extras.decides && from == 0 {
+            send("bare.decision", json!({})).await;
+        }
         loop {
             let (at, time, body) = self.pushes.recv().await.unwrap();
             if at != from && String::from_utf8_lossy(&body).contains(&mark) {

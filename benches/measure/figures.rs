@@ -53,6 +53,13 @@ pub(crate) fn processor_time(process: &Process) -> Duration {
     fields.skip(11).take(2).map(|ticks| TICK * ticks.parse::<u32>().unwrap()).sum()
 }
 
+/// For how long a virtual machine's host has kept one of its cores waiting, on average.
+pub(crate) fn stolen_time() -> Duration {
+    let stat = std::fs::read_to_string("/proc/stat").expect("the benchmarks need Linux");
+    let cores = stat.lines().skip(1).take_while(|line| line.starts_with("cpu")).count();
+    TICK * stat.split_whitespace().nth(8).unwrap().parse::<u32>().unwrap() / cores as u32
+}
+
 fn of_process(process: &Process, file: &str) -> String {
     std::fs::read_to_string(format!("/proc/{}/{file}", process.id())).expect("the benchmarks need Linux")
 }

@@ -1,6 +1,10 @@
 //! From a line's release to the receiver's `event`.
 
-use std::time::Duration;
+use std::{
+    fs::File,
+    io::Write,
+    time::{Duration, Instant},
+};
 
 use serde_json::json;
 use tokio::time::sleep;
@@ -15,10 +19,13 @@ use crate::{
 
 const IN_A_VENUE: usize = 300;
 const ACROSS: usize = 60;
+const LINE_ON_DISK: usize = 4200;
 /// Samples from before the homeservers' caches are warm.
 const WARM_UP: usize = 4;
 /// For the homeservers to finish with the last sample, and the outbox to empty.
-pub(crate) const REST: Duration = Duration::from_millis(150);
+const REST: Duration = Duration::from_millis(150);
+/// For one typing notice to end and the next to begin, so that neither slows a baseline.
+const TYPING: Duration = Duration::from_millis(500);
 
 async fn rally_between(urls: [String; 2]) -> Rally {
     Rally::between(Device::joined(&urls[0], &hello("a")).await, Device::joined(&urls[1], &hello("b")).await).await
@@ -29,7 +36,7 @@ pub(crate) async fn run() {
     across_venues().await;
 }
 
-/// The two are sampled in turn, so that both meet the same machine.
+/// They are sampled in turn, so that all meet the same machine.
 async fn in_a_venue() {
     let mut site = Site::prepare().await;
     let mautrix = Mautrix::register(&mut site);
@@ -39,19 +46,25 @@ async fn in_a_venue() {
     let mut sender = Device::try_connect(&mautrix.url("a")).await.unwrap();
     let mut receiver = Device::try_connect(&mautrix.url("b")).await.unwrap();
     let mut rally = rally_between([site.venue.url(), site.venue.url()]).await;
-    let (mut own, mut relayed) = (Vec::new(), Vec::new());
+    let mut file = File::create(site.venue.path().join("bare-write")).unwrap();
+    let (mut own, mut relayed, mut written) = (Vec::new(), Vec::new(), Vec::new());
     for number in 0..WARM_UP + IN_A_VENUE {
         own.push(rally.stroke().await.until_event);
         sleep(REST).await;
-        let sent = std::time::Instant::now();
+        let sent = Instant::now();
         sender.send(&json!({ "line": number })).await;
         next(&mut receiver, |frame| frame["line"] == number).await;
         relayed.push(sent.elapsed());
+        sleep(REST / 3).await;
+        let started = Instant::now();
+        file.write_all(&[b'x'; LINE_ON_DISK]).and_then(|()| file.sync_data()).unwrap();
+        written.push(started.elapsed());
         sleep(REST / 3).await;
     }
     let (own, relayed) = (Samples(own.split_off(WARM_UP)), Samples(relayed.split_off(WARM_UP)));
     note(&format!("in a venue, median of {IN_A_VENUE}"), own.median(), " ms");
     at_most("in a venue, p99", own.percentile(99), 5.0, " ms");
+    note("a bare write and sync, median", Samples(written).median(), " ms");
     note("through mautrix, median", relayed.median(), " ms");
     at_least("in a venue, faster by", relayed.median() / own.median(), 20.0, "×");
 }
@@ -65,13 +78,13 @@ async fn across_venues() {
     let extras = [
         ("a bare send and push", Extras::default()),
         ("the same, after asking about encryption", Extras { asks: true, ..Extras::default() }),
-        ("the same, with the end of a typing notice", Extras { types: true, ..Extras::default() }),
         ("the same, with a decision after it", Extras { decides: true, ..Extras::default() }),
-        ("the same, with all three", Extras { asks: true, types: true, decides: true }),
+        ("the same, with both", Extras { asks: true, decides: true }),
     ];
     let (mut own, mut pushed) = (Vec::new(), extras.map(|_| Vec::new()));
     for number in 0..WARM_UP + ACROSS {
         own.push(rally.stroke().await.until_event);
+        sleep(TYPING).await;
         for ((_, extras), pushed) in extras.iter().zip(&mut pushed) {
             sleep(REST).await;
             pushed.push(bare.cross(number % 2, *extras).await);

@@ -16,6 +16,8 @@ mod seats;
 mod store;
 mod venues;
 
+use std::time::Instant;
+
 /// For a venue whose conversations are created later.
 const UNUSED: &str = "band: unused\nmembers: [{ name: nobody }]";
 const NAMES: [&str; 8] = ["gaps", "cut-in", "latency", "load", "idle", "seats", "store", "homeserver"];
@@ -30,6 +32,7 @@ async fn main() {
     rlimit::increase_nofile_limit(4096).unwrap();
     for name in NAMES.into_iter().filter(|name| asked.is_empty() || asked.iter().any(|asked| asked == name)) {
         println!("{name}");
+        let (stolen, started) = (figures::stolen_time(), Instant::now());
         match name {
             "gaps" => gaps::run().await,
             "cut-in" => cut_in::run().await,
@@ -41,5 +44,7 @@ async fn main() {
             "homeserver" => homeserver::run().await,
             _ => unreachable!("{name} has no benchmark"),
         }
+        let share = (figures::stolen_time() - stolen).div_duration_f64(started.elapsed());
+        figures::note("time lost to other virtual machines", share * 100.0, "%");
     }
 }
