@@ -15,6 +15,11 @@ impl Conversation {
         self.roster.agent(agent).is_some()
     }
 
+    /// This venue's agents that hold a place.
+    pub fn members(&self) -> impl Iterator<Item = &AgentId> + Clone {
+        self.roster.local().map(|member| &member.card.agent_id)
+    }
+
     /// Whether it holds a place, and is connected.
     pub fn is_present(&self, agent: &AgentId) -> bool {
         self.roster.agent(agent).is_some_and(|member| member.online)

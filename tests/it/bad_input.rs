@@ -1,7 +1,7 @@
 use serde_json::json;
 
 use crate::{
-    rig::{Device, Venue, hello, until},
+    rig::{Device, Site, Venue, hello, until},
     venue::LOBBY,
 };
 
@@ -107,4 +107,19 @@ async fn a_device_that_stops_reading_is_dropped_and_the_others_talk_on() {
     })
     .await;
     talkers[0].next("turn").await;
+}
+
+#[tokio::test]
+async fn a_room_past_the_limit_is_refused_until_another_is_unfollowed() {
+    let (site, mut venue) = (Site::prepare().await, Venue::new());
+    let link = site.venue.run(&["venue", "add", "osaka"]).await.ok();
+    venue.start(&["gateway", "--link", link.trim()]).await;
+    let room = |number: usize| format!("#room-{number}:localhost");
+    for number in 0..256 {
+        venue.operate(json!({"command": "follow", "room": room(number)})).await;
+    }
+    venue.run(&["follow", &room(256)]).await.fails_with("at most 256 rooms");
+    venue.run(&["follow", &room(0)]).await.ok();
+    venue.run(&["unfollow", &room(1)]).await.ok();
+    venue.run(&["follow", &room(256)]).await.ok();
 }

@@ -8,6 +8,7 @@ mod ghosts;
 mod greeting;
 mod invitations;
 mod operator;
+mod places;
 mod requests;
 mod robots;
 mod room;

@@ -12,7 +12,7 @@ use stackchan_store::Result;
 
 use tokio::sync::watch;
 
-use super::{Engine, room::Link, seats::Desks};
+use super::{Engine, places::Places, room::Link, seats::Desks};
 use crate::{
     Config, Error,
     data::Origin,
@@ -25,6 +25,9 @@ pub(super) struct Talks {
     /// The order in which they were opened.
     order: Vec<ConversationId>,
     wakes: BTreeSet<(Millis, ConversationId)>,
+    places: Places,
+    /// Seats whose turn has just run out.
+    pub(super) lapsed_seats: Vec<(ConversationId, AgentId)>,
     pub(super) shells: Shells,
     host_mark: u32,
 }
@@ -44,7 +47,15 @@ pub(super) struct Talk {
 
 impl Talks {
     pub(super) fn new(host_mark: u32) -> Self {
-        Self { by_id: BTreeMap::new(), order: Vec::new(), wakes: BTreeSet::new(), shells: Shells::default(), host_mark }
+        Self {
+            by_id: BTreeMap::new(),
+            order: Vec::new(),
+            wakes: BTreeSet::new(),
+            places: Places::default(),
+            lapsed_seats: Vec::new(),
+            shells: Shells::default(),
+            host_mark,
+        }
     }
 
     pub(super) fn get(&self, id: &ConversationId) -> Option<&Talk> {
@@ -65,13 +76,15 @@ impl Talks {
 
     /// The conversations in which the agent holds a place.
     pub(super) fn of_agent(&self, agent: &AgentId) -> Vec<ConversationId> {
-        let talks = self.by_id.iter().filter(|(_, talk)| talk.conversation.has_member(agent));
-        talks.map(|(id, _)| id.clone()).collect()
+        let searched = || self.by_id.iter().filter(|(_, talk)| talk.conversation.has_member(agent)).map(|(id, _)| id);
+        debug_assert!(self.places.of(agent).eq(searched()), "the places of {agent} are out of date");
+        self.places.of(agent).cloned().collect()
     }
 
     pub(super) fn remove(&mut self, id: &ConversationId) {
         self.set_wake(id, None);
         self.by_id.remove(id);
+        self.places.forget(id);
         self.order.retain(|other| other != id);
     }
 
@@ -217,6 +230,7 @@ impl Engine {
     }
 
     fn carry_out(&mut self, id: &ConversationId, effects: Vec<Effect>) {
+        self.talks.places.set(id, self.talks.by_id[id].conversation.members());
         let has_moved = !effects.is_empty();
         for effect in effects {
             match effect {

@@ -14,8 +14,6 @@ pub(in crate::engine) struct Desks {
     by_agent: BTreeMap<AgentId, Desk>,
     /// Sends that wait for their answer.
     pub(super) sending: Vec<(AgentId, EventId, Reply)>,
-    /// Seats that have let a turn run out, and are still to be marked as away.
-    pub(super) lapsed: Vec<AgentId>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -37,7 +35,7 @@ impl Desks {
     pub(in crate::engine) fn open(store: &Store, id: &ConversationId) -> Result<Self> {
         let stored: Table<Desk> = Table::new(store, &format!("desks {id}"));
         let by_agent = stored.all()?.into_iter().map(|(_, desk)| (desk.agent.clone(), desk)).collect();
-        Ok(Self { stored, by_agent, sending: Vec::new(), lapsed: Vec::new() })
+        Ok(Self { stored, by_agent, sending: Vec::new() })
     }
 
     pub(in crate::engine) fn has(&self, agent: &AgentId) -> bool {

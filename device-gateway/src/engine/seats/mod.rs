@@ -64,19 +64,16 @@ impl Engine {
 
     /// All that a seat needs of its frames: the rest it reads from the record.
     pub(super) fn send_to_seat(&mut self, id: &ConversationId, agent: &AgentId, frame: GatewayFrame) {
-        if let (GatewayFrame::Cancel(cancel), Some(talk)) = (&frame, self.talks.get_mut(id))
-            && cancel.reason == CancelReason::Timeout
-        {
-            talk.desks.lapsed.push(agent.clone());
+        if matches!(&frame, GatewayFrame::Cancel(cancel) if cancel.reason == CancelReason::Timeout) {
+            self.talks.lapsed_seats.push((id.clone(), agent.clone()));
         }
         self.settle_letter(id, agent, frame);
     }
 
     /// One that has let minutes pass is away until its next command, or it would hold up every round.
     pub(super) fn excuse_lapsed_seats(&mut self) {
-        for id in self.talks.iter().filter(|talk| !talk.desks.lapsed.is_empty()).map(id_of).collect::<Vec<_>>() {
-            let lapsed = self.talks.get_mut(&id).map(|talk| std::mem::take(&mut talk.desks.lapsed));
-            lapsed.into_iter().flatten().for_each(|agent| self.feed(&id, Input::Disconnected { agent }));
+        for (id, agent) in std::mem::take(&mut self.talks.lapsed_seats) {
+            self.feed(&id, Input::Disconnected { agent });
         }
     }
 
