@@ -19,7 +19,6 @@ use crate::{
 
 const WHEN_WELL: Duration = Duration::from_secs(30);
 const WHEN_UNWELL: Duration = Duration::from_secs(3);
-/// A third of the age at which a line is stale.
 const LARGEST_CLOCK_ERROR: Duration = Duration::from_secs(5);
 const RELOAD: &str = "give the homeserver this folder's registration.yaml, and restart it or register it anew";
 
@@ -154,7 +153,9 @@ fn check_clock(error: Duration) -> Result<String, String> {
         return Ok("it agrees with the homeserver's".to_owned());
     }
     let seconds = error.as_secs();
-    Err(format!("it is {seconds} s from the homeserver's, so other venues' lines may count as stale; turn on NTP"))
+    Err(format!(
+        "it is {seconds} s from the homeserver's, so deadlines and the record's times will be off; turn on NTP"
+    ))
 }
 
 /// Looks for a signature by the owner's present key. Checking it is the business of those who rely on it.

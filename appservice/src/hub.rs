@@ -171,7 +171,7 @@ impl Hub {
             if event.invited_user().is_some() {
                 self.venues().iter().try_for_each(|venue| venue.note_invitation(&mut batch, &event))?;
             }
-            let age = event.age(&self.homeserver.name);
+            let age = event.age(&self.homeserver.name, self.homeserver.unix_ms());
             self.portals_in(&event.room_id).iter().for_each(|portal| portal.queue_event(&mut batch, json, age));
         }
         self.store.commit(batch).await.inspect_err(|error| self.fail(error.clone()))

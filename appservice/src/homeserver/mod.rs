@@ -1,5 +1,6 @@
 //! Requests to the homeserver: as the appservice, as one of its users, or as an ordinary account.
 
+mod clock;
 mod error;
 
 use std::{
@@ -24,6 +25,7 @@ use ruma::{
 use serde::Deserialize;
 use url::Url;
 
+use self::clock::{Moment, Reading};
 use crate::{Registration, lock, metrics, rate_limit::RateLimit};
 
 /// Every user has this device. With one, the homeserver remembers transaction ids across its own restarts.
@@ -43,7 +45,7 @@ pub(crate) struct Homeserver {
     /// Assumed rather than asked for: what a server lists says little about what it can do.
     versions: SupportedVersions,
     ready_users: Mutex<HashSet<OwnedUserId>>,
-    clock_error: Mutex<Option<Duration>>,
+    clock: Mutex<Option<Reading>>,
 }
 
 /// Who the bridge is to the homeserver.
@@ -88,7 +90,7 @@ impl Homeserver {
         let http = http.map_err(|why| crate::Error::Config(format!("cannot set up HTTPS: {why}")))?;
         let versions = [MatrixVersion::V1_7, MatrixVersion::V1_11].into();
         let versions = SupportedVersions { versions, features: Default::default() };
-        Ok(Self { url, name, role, http, versions, ready_users: Mutex::default(), clock_error: Mutex::default() })
+        Ok(Self { url, name, role, http, versions, ready_users: Mutex::default(), clock: Mutex::default() })
     }
 
     /// As the owner of the token.
@@ -143,7 +145,13 @@ impl Homeserver {
 
     /// How far its clock was from this machine's at its last answer, to the second.
     pub(crate) fn clock_error(&self) -> Option<Duration> {
-        *lock(&self.clock_error)
+        lock(&self.clock).as_ref().map(Reading::error)
+    }
+
+    /// The time by its clock, as far as that is known.
+    pub(crate) fn unix_ms(&self) -> u64 {
+        let now = lock(&self.clock).map_or_else(SystemTime::now, |reading| reading.correct(Moment::now()));
+        now.duration_since(SystemTime::UNIX_EPOCH).map_or(0, |since| since.as_millis() as u64)
     }
 
     pub(crate) fn is_ready(&self, user: &UserId) -> bool {
@@ -204,13 +212,13 @@ impl Homeserver {
 
     async fn exchange(&self, request: reqwest::Request, most_bytes: usize) -> Result<Vec<u8>, RequestError> {
         let is_an_event = request.url().path().contains("/send/") || request.url().path().contains("/state/");
+        let asked = Moment::now();
         let mut response = self.http.execute(request).await?;
         let status = response.status();
         let header = |name: &str| response.headers().get(name)?.to_str().ok();
         let retry_after = header("retry-after").and_then(|seconds| seconds.parse().ok());
         let date = header("date").and_then(|date| httpdate::parse_http_date(date).ok());
-        *lock(&self.clock_error) =
-            date.map(|date| SystemTime::now().duration_since(date).unwrap_or_else(|ahead| ahead.duration()));
+        *lock(&self.clock) = date.map(|date| Reading { date, asked, answered: Moment::now() });
         let mut body = Vec::new();
         while let Some(chunk) = response.chunk().await? {
             body.extend_from_slice(&chunk);

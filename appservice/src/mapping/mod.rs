@@ -18,7 +18,7 @@ pub(crate) use incoming::{Heard, hear, is_echo};
 pub(crate) use members::{Puppet, Standing, host_name, member_content, puppet_name};
 pub(crate) use outgoing::{Outgoing, bridge_content, bridge_key, conversation_content};
 pub(crate) use person::{Unheard, unheard, voice_of};
-pub(crate) use room_event::{RoomEvent, unix_ms};
+pub(crate) use room_event::RoomEvent;
 pub(crate) use room_state::RoomState;
 
 pub(crate) const MESSAGE: &str = "m.room.message";

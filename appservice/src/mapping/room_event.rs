@@ -1,4 +1,4 @@
-use std::{collections::HashMap, time::SystemTime};
+use std::collections::HashMap;
 
 use ruma::{OwnedRoomId, OwnedUserId, ServerName, UserId};
 use serde::{Deserialize, Serialize};
@@ -39,12 +39,12 @@ impl RoomEvent {
 
     /// How long ago its homeserver took it. That needs no clock here for `own_server`'s events; but the time that an
     /// event waited in another server's queue shows only in its timestamp.
-    pub(crate) fn age(&self, own_server: &ServerName) -> Option<u64> {
+    pub(crate) fn age(&self, own_server: &ServerName, unix_ms: u64) -> Option<u64> {
         let stated = field::<u64>(self.unsigned.as_deref(), "age");
         if self.sender.server_name() == own_server && stated.is_some() {
             return stated;
         }
-        stated.max(self.origin_server_ts.map(|sent| unix_ms().saturating_sub(sent)))
+        stated.max(self.origin_server_ts.map(|sent| unix_ms.saturating_sub(sent)))
     }
 
     /// For an event that is kept for a while: from then on its age comes from its timestamp.
@@ -79,10 +79,6 @@ impl RoomEvent {
             && self.content["membership"] == "join"
             && field::<String>(field(self.unsigned.as_deref(), "prev_content"), "membership").as_deref() != Some("join")
     }
-}
-
-pub(crate) fn unix_ms() -> u64 {
-    SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_millis() as u64)
 }
 
 fn field<'a, T: Deserialize<'a>>(object: Option<&'a RawValue>, key: &str) -> Option<T> {

@@ -278,7 +278,7 @@ fn an_event_that_was_read_can_be_read_back_from_a_store_however_deep_it_is() {
     );
     let stored = format!("[[[{}]]]", serde_json::to_string(&RoomEvent::parse(&json).unwrap()).unwrap());
     let [[[event]]]: [[[RoomEvent; 1]; 1]; 1] = serde_json::from_str(&stored).unwrap();
-    assert_eq!(event.age("example.org".try_into().unwrap()), Some(7));
+    assert_eq!(event.age("example.org".try_into().unwrap(), 0), Some(7));
 }
 
 #[test]
@@ -336,7 +336,7 @@ fn fuzz_room_events() {
     crate::fuzz::with_text(&seeds, |text| {
         let Some(event) = RoomEvent::parse(text) else { return false };
         let mut state = room();
-        let _ = (event.age(osaka.host.server_name()), voice_of(&event), unheard(&event), state.apply(&event));
+        let _ = (event.age(osaka.host.server_name(), 0), voice_of(&event), unheard(&event), state.apply(&event));
         state.view(&osaka, |_| true);
         hear(&osaka, &state, &"lobby".parse().unwrap(), &event, None).is_some() || event.state_key.is_some()
     });

@@ -4,10 +4,7 @@ use ruma::{RoomId, api::client::message::get_message_events};
 use tokio::time::Instant;
 
 use super::{Attempt, Portal, seen::Seen};
-use crate::{
-    lock,
-    mapping::{RoomEvent, unix_ms},
-};
+use crate::{lock, mapping::RoomEvent};
 
 const FIRST_PAGE: u32 = 20;
 const PAGE: u32 = 100;
@@ -46,7 +43,7 @@ impl Aged {
 impl Portal {
     /// Whether what followed the venue's invitation could still be fresh.
     pub(super) fn is_newly_invited(&self) -> bool {
-        lock(&self.stored).place.invited_at.is_some_and(|at| unix_ms().abs_diff(at) <= FRESH_MS)
+        lock(&self.stored).place.invited_at.is_some_and(|at| self.hub.homeserver.unix_ms().abs_diff(at) <= FRESH_MS)
     }
 
     /// Reads back to the last catch-up, or to the venue's entry: it gets nothing from before that.
@@ -81,7 +78,7 @@ impl Portal {
                     break 'pages;
                 }
                 if !seen.has(&event.event_id)? && (event.state_key.is_some() || !starts_now) {
-                    let age = event.age(&homeserver.name);
+                    let age = event.age(&homeserver.name, homeserver.unix_ms());
                     missed.events.push(Aged::new(event, age));
                 }
             }

@@ -204,7 +204,8 @@ impl Receiver<'_> {
         self.new_keys.iter_mut().for_each(watch::Receiver::mark_unchanged);
         for mut event in self.locked.events().cloned().collect::<Vec<_>>() {
             if self.decrypt(&mut event).await? {
-                let (mut batch, age) = (Batch::default(), event.age(&self.portal.hub.homeserver.name));
+                let homeserver = &self.portal.hub.homeserver;
+                let (mut batch, age) = (Batch::default(), event.age(&homeserver.name, homeserver.unix_ms()));
                 self.locked.remove(&mut batch, &event.event_id);
                 self.take(&Aged::new(event, age), batch)?;
             }
