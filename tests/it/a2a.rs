@@ -84,6 +84,21 @@ async fn with_a_shell_it_is_one_robot_whose_skills_win_the_questions_that_they_f
 }
 
 #[tokio::test]
+async fn a_charter_that_is_amended_during_its_turn_comes_with_the_next() {
+    let (venue, mut agent) = venue_with_agent("", &[]).await;
+    venue.becomes("/conversations/0/agents/0/participant/name", "Tenki").await;
+    venue.says("never-ends").await;
+    let first = agent.json().await;
+    venue.edit("band.yml", "Answer guests", "Sell tea");
+    venue.process().prints("the charter of lobby has been updated").await;
+    assert_eq!(agent.json().await, json!({"cancelled": first["taskId"]}));
+    venue.says("hello").await;
+    let second = agent.json().await;
+    assert!(second["received"].as_str().unwrap().contains("Sell tea"), "{second}");
+    assert_eq!(second["contextId"], first["contextId"]);
+}
+
+#[tokio::test]
 async fn a_missing_or_wrong_token_is_named() {
     let (venue, _agent) = venue_with_agent("", &["a-secret-token"]).await;
     venue.becomes("/conversations/0/agents/0/participant/id", "tenki").await;

@@ -1,4 +1,5 @@
 use serde_json::json;
+use stackchan_store::{Batch, Store, Table};
 
 use crate::{
     rig::{Device, Site, Venue, hello, until},
@@ -122,4 +123,24 @@ async fn a_room_past_the_limit_is_refused_until_another_is_unfollowed() {
     venue.run(&["follow", &room(0)]).await.ok();
     venue.run(&["unfollow", &room(1)]).await.ok();
     venue.run(&["follow", &room(256)]).await.ok();
+}
+
+#[tokio::test]
+async fn a_seat_token_past_the_limit_is_refused_until_another_is_revoked() {
+    let mut venue = Venue::hosting("band: lobby").await;
+    venue.seat("a").run(&["token"]).await.ok();
+    venue.kill().await;
+    // Asking for each in turn would take a minute.
+    let store = Store::open_as_it_is(&venue.path().join("gateway-data")).unwrap();
+    let (tokens, mut batch) = (Table::new(&store, "seat-tokens"), Batch::default());
+    for name in (1..4096).map(|number| format!("seat-{number}")) {
+        tokens.put(&mut batch, &name, &("lobby".to_owned(), name.clone()));
+    }
+    store.commit(batch).await.unwrap();
+    drop((tokens, store));
+    venue.restart().await;
+    venue.seat("b").run(&["token"]).await.fails_with("at most 4096 seat tokens");
+    venue.seat("a").run(&["token"]).await.ok();
+    venue.run(&["robots", "revoke", "a"]).await.ok();
+    venue.seat("b").run(&["token"]).await.ok();
 }

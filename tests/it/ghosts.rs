@@ -9,7 +9,7 @@ use axum::{
 use futures_util::{StreamExt, stream};
 use serde_json::json;
 
-use crate::rig::{Call, Service, Venue};
+use crate::rig::{Call, Service, Venue, until};
 
 const CHARTER: &str = "band: lobby\npurpose: 案内する\nlimits: {robot_turns: 0, pause_ms: 0, turn_timeout_ms: 2000}";
 
@@ -91,4 +91,22 @@ async fn a_slow_or_failing_model_costs_one_turn_and_never_the_talk() {
     }
     venue.says("そら、こんにちは").await;
     venue.records("いらっしゃいませ。").await;
+}
+
+#[tokio::test]
+async fn a_ghost_that_is_moved_out_of_a_talk_forgets_it() {
+    let (venue, service) = venue_with_sora().await;
+    venue.says("こんにちは").await;
+    venue.records("いらっしゃいませ。").await;
+    venue.operate(json!({"command": "createConversation", "charter": CHARTER.replace("lobby", "tea")})).await;
+    for (place, conversation) in [(1, "tea"), (0, "lobby")] {
+        let invitation = json!({"command": "inviteAgent", "conversation": conversation, "agent": "そら", "only": true});
+        venue.operate(invitation).await;
+        venue.becomes(&format!("/conversations/{place}/agents/0/participant/name"), "そら").await;
+    }
+    venue.run(&["talk", "--conversation", "lobby", "say", "一度に"]).await.ok();
+    let calls = || service.calls_to("/v1/chat/completions");
+    until("the second question", async || calls().len() == 2).await;
+    let request = calls()[1].json();
+    assert_eq!(request["messages"].as_array().unwrap()[1..], [json!({"role": "user", "content": "運営: 一度に"})]);
 }
