@@ -4,7 +4,7 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::builder::BoolishValueParser;
 use stackchan_gateway::{
     NeighbourKind,
-    api::{Command, DEFAULT_GHOST, DeviceState, DeviceStatus, RobotChange, VenueStatus, Way},
+    api::{Command, DEFAULT_GHOST, DeviceState, DeviceStatus, Position, RobotChange, VenueStatus, Way},
     look_around,
 };
 use stackchan_protocol::{AgentId, CARD_PATH, ConversationId, shorten, wire_name};
@@ -94,7 +94,7 @@ struct Outfit {
     /// The same, from a file
     #[arg(long, value_name = "FILE", conflicts_with = "persona")]
     persona_file: Option<PathBuf>,
-    /// For a robot with no voice of its own: VOICE, or VOICE:SPEAKER
+    /// For a factory robot, and for its lines on the stage: VOICE, or VOICE:SPEAKER
     #[arg(long)]
     voice: Option<String>,
     /// Transcribe what a factory robot's microphone hears. Ask its owner first
@@ -102,7 +102,7 @@ struct Outfit {
     listening: Option<bool>,
     /// Its place in the row, from the audience's left, so that others look its way
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
-    position: Option<i16>,
+    position: Option<Position>,
     /// For a factory robot that looks away from whoever speaks
     #[arg(long, value_name = "on|off", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
     mirrored: Option<bool>,

@@ -64,6 +64,27 @@ async fn a_folder_or_a_port_in_use_is_named() {
 }
 
 #[tokio::test]
+async fn a_position_can_be_taken_away_and_a_setting_that_cannot_apply_is_refused() {
+    let venue = Venue::hosting("band: lobby").await;
+    let _ao = venue.robot("ao").await;
+    let set = async |option: &str, value: &str| venue.run(&["robots", "set", "ao", option, value]).await;
+    let position = async || venue.status().await["devices"][0]["settings"]["position"].as_i64();
+    set("--position", "-2").await.ok();
+    set("--name", "Ao").await.ok();
+    set("--position", "left").await.fails_with("a whole number from -32768 to 32767");
+    let too_far = serde_json::json!({"command": "setRobot", "agent": "ao", "change": {"position": 40_000}});
+    let (status, refusal) = venue.call(&venue.token(), too_far).await;
+    assert!(status == 400 && refusal["message"].as_str().unwrap().contains("a whole number"), "{refusal}");
+    assert_eq!(position().await, Some(-2));
+    set("--position", "").await.ok();
+    assert_eq!(position().await, None);
+    for option in ["--listening", "--mirrored"] {
+        set(option, "on").await.fails_with("only for a robot with the factory firmware");
+        set(option, "off").await.ok();
+    }
+}
+
+#[tokio::test]
 async fn the_operator_api_needs_its_token() {
     let venue = Venue::hosting(LOBBY).await;
     let contact: Value = serde_json::from_str(&venue.read("gateway.json")).unwrap();

@@ -16,7 +16,7 @@ pub use reply::{
     VenueStatus,
 };
 pub use request::{Asker, Command, Query, Request, room_name};
-pub use robot::{DEFAULT_GHOST, OWN_GHOST, Offer, RobotChange, RobotSettings, Way};
+pub use robot::{DEFAULT_GHOST, OWN_GHOST, Offer, Position, RobotChange, RobotSettings, Way};
 pub(crate) use seat::agent_in;
 pub use seat::{Briefing, Letter, Mail, SeatAction, SeatCommand, SeatReply, Sent, Until};
 pub(crate) use server::routes;

@@ -1,6 +1,9 @@
 //! What the operator has settled for a robot. The gateway keeps it; its adapters act on it.
 
+use std::str::FromStr;
+
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use stackchan_protocol::check_name;
 
 /// As a robot's ghost: none from the gateway. It has its own mind, or is a shell alone.
@@ -61,9 +64,14 @@ pub struct RobotChange {
     pub persona: Option<String>,
     pub voice: Option<String>,
     pub listening: Option<bool>,
-    pub position: Option<i16>,
+    pub position: Option<Position>,
     pub mirrored: Option<bool>,
 }
+
+/// A place in the row, or an empty text for none from the operator.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "Value", into = "Value")]
+pub struct Position(pub Option<i16>);
 
 /// What the venue can give a robot. The first of each is the default.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -102,7 +110,7 @@ impl RobotSettings {
             return Err("listening needs a [transcription] service in config.toml".to_owned());
         }
         self.listening = change.listening.unwrap_or(self.listening);
-        self.position = change.position.or(self.position);
+        self.position = change.position.map_or(self.position, |position| position.0);
         self.mirrored = change.mirrored.unwrap_or(self.mirrored);
         if self.way == Some(Way::GhostAlone) && self.ghost.is_none() {
             return Err("one with no body needs a ghost".to_owned());
@@ -111,6 +119,29 @@ impl RobotSettings {
             return Err(format!("an address has at most {URL_BYTES} bytes"));
         }
         Ok(self)
+    }
+}
+
+impl FromStr for Position {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let number = Some(text.trim()).filter(|text| !text.is_empty()).map(str::parse).transpose();
+        number.map(Self).or(Err("a position is a whole number from -32768 to 32767, or empty for none"))
+    }
+}
+
+impl TryFrom<Value> for Position {
+    type Error = &'static str;
+
+    fn try_from(value: Value) -> Result<Self, Self::Error> {
+        value.as_str().map_or_else(|| value.to_string().parse(), str::parse)
+    }
+}
+
+impl From<Position> for Value {
+    fn from(position: Position) -> Self {
+        position.0.map_or_else(|| "".into(), Self::from)
     }
 }
 

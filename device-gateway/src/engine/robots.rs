@@ -143,7 +143,7 @@ impl Engine {
                 name: settings.name.clone().unwrap_or(name),
                 kind: card.map(|card| card.endpoint_kind).or_else(|| pairing?.kind),
                 has_shell: card.map_or(pairing.is_some_and(|it| it.has_shell), |card| card.capabilities.shell),
-                is_factory: agent.as_str().strip_prefix("m5-").is_some_and(|serial| hex::decode(serial).is_ok()),
+                is_factory: is_factory(&agent),
                 is_visitor: is_visitor(&agent),
                 gone_ms: self.devices.dropped_out_at(&agent).map(|at| self.now() - at),
                 agent,
@@ -166,6 +166,12 @@ impl Engine {
             let why = format!("{agent} goes to whichever visitor comes next, so nothing can be set for it");
             return Err(ApiError::new(ApiErrorCode::Refused, why));
         }
+        for (setting, is_on) in [("listening", change.listening), ("mirrored", change.mirrored)] {
+            if is_on == Some(true) && !is_factory(agent) {
+                let why = format!("{setting} is only for a robot with the factory firmware, which {agent} is not");
+                return Err(ApiError::new(ApiErrorCode::BadRequest, why));
+            }
+        }
         if let Some(name) = change.name.as_deref().map(str::trim)
             && let Some(other) =
                 self.device_statuses()?.iter().find(|it| it.name == name && it.agent != *agent && !it.is_visitor)
@@ -181,4 +187,8 @@ impl Engine {
         self.data.robots.put(&mut self.batch, agent.as_str(), &settings);
         self.robots.settings.send_modify(|all| drop(all.insert(agent.clone(), settings)));
     }
+}
+
+fn is_factory(agent: &AgentId) -> bool {
+    agent.as_str().strip_prefix("m5-").is_some_and(|serial| hex::decode(serial).is_ok())
 }

@@ -84,7 +84,7 @@ function save({ agent, settings, isFactory }, { name, ghost, persona, voice, spe
     ghost,
     persona,
     voice: voice && [voice, speaker.normalize("NFKC").trim()].filter(Boolean).join(":"),
-    ...(position && { position: Number(position) }),
+    position: position && Number(position),
     ...(isFactory && { mirrored: Boolean(flags.mirrored), listening: Boolean(flags.listening) }),
   };
   const edits = Object.entries(wanted).filter(([key, value]) => value !== (Reflect.get(settings, key) ?? ""));

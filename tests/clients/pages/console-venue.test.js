@@ -86,6 +86,11 @@ test("a robot is approved, set up, tested and revoked", async () => {
 
   await press(page, "Settings of Sora");
   assert.equal(await sheet(page).getByLabel("Speaker").inputValue(), "14");
+  await sheet(page).getByLabel("Place in the row").clear();
+  await submit(page, "Save");
+  assert.equal((await venue.device("ao")).settings.position, null);
+
+  await press(page, "Settings of Sora");
   await press(sheet(page), "Revoke");
   await shows(sheet(page), "Revoke Sora?");
   assert.equal((await venue.device("ao")).state, "connected");
