@@ -63,6 +63,10 @@ async fn answer(hub: &Arc<Hub>, venue: &Arc<Venue>, invitation: &RoomEvent) -> A
     let Some(puppet) = invitation.invited_user() else { return Ok(()) };
     let Some(agent) = venue.profiles.agent_of(puppet)? else { return Ok(()) };
     let (room, by) = (&invitation.room_id, &invitation.sender);
+    if let Some(portal) = venue.portal_in(room) {
+        // A kick just before this invitation may yet take the robot out, or the whole venue.
+        portal.settle().await?;
+    }
     let portal = venue.portal_in(room).or_else(|| venue.portal_in(&invitation.predecessor_of_room()?));
     if let Some(portal) = portal.as_ref().filter(|portal| portal.has_puppet(&agent)) {
         // It is in the talk already, and only needed a way in: after an upgrade, or where the host may not invite.

@@ -165,6 +165,16 @@ impl Venue {
         lock(&self.link).is_some()
     }
 
+    /// Whether the gateway has had its news up to this number, and all that it sent in reply has been taken in.
+    pub(crate) fn has_acted_on(&self, hub: &Hub, number: u64) -> Result<bool> {
+        if !self.outbox.is_past(number) {
+            return Ok(false);
+        }
+        let link = lock(&self.link).as_ref().map(|link| (link.stream, link.peer.replies_end_at()));
+        let Some((stream, replies_end_at)) = link else { return Ok(false) };
+        Ok(Inbox::new(&hub.store, self.names.venue.as_str()).taken_through(stream)? >= replies_end_at)
+    }
+
     pub(crate) fn notify(&self, notice: &Notice) {
         lock(&self.link).iter().for_each(|link| link.peer.send(notice));
     }

@@ -38,6 +38,7 @@ pub struct Session<E: End> {
 pub struct Peer<E: End> {
     outgoing: mpsc::Sender<String>,
     calls: Arc<Calls>,
+    replies_end_at: Arc<AtomicU64>,
     end: PhantomData<fn() -> E>,
 }
 
@@ -67,17 +68,35 @@ pub struct Responder {
 #[derive(Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
 enum Packet<M = Value> {
-    Durable { number: u64, age_ms: Option<u64>, message: M },
-    Ack { number: u64 },
-    Ephemeral { message: M },
-    Call { id: u64, call: M },
-    Answer { id: u64, answer: M },
+    Durable {
+        number: u64,
+        age_ms: Option<u64>,
+        message: M,
+    },
+    /// `queued` is the number of the newest message in its sender's own outbox.
+    Ack {
+        number: u64,
+        #[serde(default)]
+        queued: u64,
+    },
+    Ephemeral {
+        message: M,
+    },
+    Call {
+        id: u64,
+        call: M,
+    },
+    Answer {
+        id: u64,
+        answer: M,
+    },
     Ping,
 }
 
 impl<E: End> Session<E> {
     pub fn new(wire: Wire, peer_stream: u64) -> Self {
-        let peer = Peer { outgoing: wire.outgoing, calls: Arc::default(), end: PhantomData };
+        let replies_end_at = Arc::new(AtomicU64::new(u64::MAX));
+        let peer = Peer { outgoing: wire.outgoing, calls: Arc::default(), replies_end_at, end: PhantomData };
         Self { incoming: wire.incoming, peer, peer_stream }
     }
 
@@ -97,7 +116,7 @@ impl<E: End> Session<E> {
         let (stored, stored_here) = watch::channel(0);
         let Err(error) = tokio::select! {
             result = pump(&peer, store, outbox, acknowledgements) => result,
-            result = acknowledge_and_ping(&peer, stored_here) => result,
+            result = acknowledge_and_ping(&peer, outbox, stored_here) => result,
             result = self.receive(store, outbox, received, acknowledged, Arc::new(stored)) => result,
         };
         peer.calls.lock().clear();
@@ -133,7 +152,8 @@ impl<E: End> Session<E> {
                     let _ = waiting.zip(known(answer)).map(|(waiting, answer)| waiting.send(answer));
                     None
                 }
-                Ok(Packet::Ack { number }) => {
+                Ok(Packet::Ack { number, queued }) => {
+                    self.peer.replies_end_at.store(queued, Ordering::SeqCst);
                     let mut batch = Batch::default();
                     outbox.remove_through(&mut batch, number);
                     store.apply(batch)?;
@@ -174,6 +194,11 @@ impl<E: End> Peer<E> {
         answer.unwrap_or_else(|| Answer::Failed { why: "the appservice did not answer".to_owned() })
     }
 
+    /// Whatever the acknowledged messages have made the other end send is numbered no higher than this.
+    pub fn replies_end_at(&self) -> u64 {
+        self.replies_end_at.load(Ordering::SeqCst)
+    }
+
     async fn write(&self, text: String) -> Result<(), LinkError> {
         self.outgoing.send(text).await.map_err(|_| LinkError::Closed)
     }
@@ -181,7 +206,12 @@ impl<E: End> Peer<E> {
 
 impl<E: End> Clone for Peer<E> {
     fn clone(&self) -> Self {
-        Self { outgoing: self.outgoing.clone(), calls: self.calls.clone(), end: PhantomData }
+        Self {
+            outgoing: self.outgoing.clone(),
+            calls: self.calls.clone(),
+            replies_end_at: self.replies_end_at.clone(),
+            end: PhantomData,
+        }
     }
 }
 
@@ -222,10 +252,16 @@ async fn pump<E: End>(
     }
 }
 
-async fn acknowledge_and_ping<E: End>(peer: &Peer<E>, mut stored: watch::Receiver<u64>) -> Result<Never, LinkError> {
+async fn acknowledge_and_ping<E: End>(
+    peer: &Peer<E>,
+    outbox: &Outbox<E::DurableOut>,
+    mut stored: watch::Receiver<u64>,
+) -> Result<Never, LinkError> {
+    // The first acknowledges nothing, but covers the replies to what earlier connections brought.
+    stored.mark_changed();
     loop {
         let packet: Packet = tokio::select! {
-            Ok(()) = stored.changed() => Packet::Ack { number: *stored.borrow_and_update() },
+            Ok(()) = stored.changed() => Packet::Ack { number: *stored.borrow_and_update(), queued: outbox.last() },
             () = sleep(PING_EVERY) => Packet::Ping,
         };
         peer.write(encode(&packet)).await?;

@@ -108,3 +108,51 @@ async fn invited_robots_come_to_a_room_and_the_map_also_blocks_and_promotes() {
     site.venue.process().prints("as the conversation room-").await;
     assert!(site.venue.status().await["conversations"][2].is_null());
 }
+
+#[tokio::test]
+async fn a_robot_that_is_invited_again_while_its_venue_is_leaving_comes_back() {
+    let mut site = Site::start().await;
+    let proxy = site.proxy().await;
+    let guest = site.open(DESK).await;
+    let _midori = site.venue.robot("midori").await;
+    // A homeserver pushes in order, so an answer in the lobby shows that what went before has arrived.
+    let pushes_arrive = async || drop(guest.asks("anyone?", &[]).await);
+    let mut osaka = site.add_venue("osaka", &[]).await;
+    osaka.write("config.toml", "[permissions]\n\"*\" = \"user\"");
+    osaka.restart().await;
+    let (ao, puppet, host) = (osaka.robot("ao").await, site.user("osaka_ao"), site.user("osaka"));
+    let is_its_card = |request: &str| request.contains("/m.room.member/") && request.contains("ao (osaka)");
+    until("ao to have a user", async || proxy.count(is_its_card) > 0).await;
+    let mut friend = site.person("friend").await;
+    friend.makes_room(json!({"power_level_content_override": {"invite": 0}, "invite": [puppet]})).await;
+    friend.asks("hello", &[]).await;
+
+    proxy.on("/leave", Fate::Hold);
+    friend.does("kick", &puppet).await;
+    proxy.has_struck(1).await;
+    friend.does("invite", &puppet).await;
+    pushes_arrive().await;
+    proxy.heal();
+    friend.sees_member(&puppet, "join").await;
+    assert_eq!(friend.asks("and after the host was slow to leave?", &[]).await["sender"], puppet);
+
+    // The gateway learns of the kick, and so decides to leave, only after the invitation has come.
+    osaka.kill().await;
+    for what in ["kick", "invite"] {
+        friend.does(what, &puppet).await;
+        pushes_arrive().await;
+    }
+    osaka.restart().await;
+    osaka.becomes("/conversations/1/agents/0/state", "available").await;
+    assert_eq!(friend.asks("and after the gateway was away?", &[]).await["sender"], puppet);
+
+    // The user of a robot that was invited while it was away, and never came, leaves with the venue.
+    drop(ao);
+    friend.does("kick", &puppet).await;
+    friend.sees_member(&host, "leave").await;
+    friend.does("invite", &puppet).await;
+    friend.sees_member(&host, "join").await;
+    osaka.run(&["unfollow", &osaka.reports("/conversations/1/id").await]).await.ok();
+    friend.sees_member(&host, "leave").await;
+    assert_eq!(friend.state("m.room.member", &puppet).await["membership"], "leave");
+}

@@ -89,6 +89,15 @@ impl RoomState {
         self.members.contains_key(user) && matches!(self.membership(user), "leave" | "ban")
     }
 
+    /// Who has invited the user, if that invitation is open.
+    pub(crate) fn inviter_of(&self, user: &UserId) -> Option<&UserId> {
+        self.members.get(user).filter(|_| self.membership(user) == "invite").map(|held| &*held.sender)
+    }
+
+    pub(crate) fn joined_users(&self) -> impl Iterator<Item = &UserId> {
+        self.joined().map(|(user, _)| user)
+    }
+
     pub(crate) fn removed_users(&self) -> impl Iterator<Item = &UserId> {
         self.members.keys().map(AsRef::as_ref).filter(|user| self.was_removed(user))
     }

@@ -1,17 +1,33 @@
 //! Leaving a room: one agent, all of them, or the whole venue for good.
 
-use std::{convert::Infallible, sync::Arc};
+use std::{convert::Infallible, sync::Arc, time::Duration};
 
 use ruma::{RoomId, UserId, api::client::membership::leave_room};
 use serde_json::json;
-use stackchan_link::Notice;
+use stackchan_link::{Backoff, Notice};
 use stackchan_protocol::{AgentId, RoomView};
-use stackchan_store::Batch;
+use stackchan_store::{Batch, Result};
 
 use super::{Attempt, Portal, Setback};
 use crate::{lock, mapping::RoomState};
 
+const LONGEST_SETTLE_WAIT: Duration = Duration::from_secs(1);
+
 impl Portal {
+    /// Waits until what has happened in the room so far has had its effect, which may be that the venue has left it.
+    pub(crate) async fn settle(&self) -> Result<()> {
+        let (mut backoff, pushed) = (Backoff::up_to(LONGEST_SETTLE_WAIT), self.from_room.last());
+        while self.is_serving() && !self.from_room.is_past(pushed) {
+            backoff.wait().await;
+        }
+        // It is the gateway that decides to leave a room where the venue is a guest.
+        let (is_a_guest, told) = (|| lock(&self.stored).place.invited_at.is_some(), self.venue.outbox.last());
+        while (is_a_guest() && !self.venue.has_acted_on(&self.hub, told)?) || lock(&self.stored).is_closing {
+            backoff.wait().await;
+        }
+        Ok(())
+    }
+
     pub(super) async fn take_out(&self, room: &RoomId, agent: &AgentId) -> Attempt<()> {
         self.set_puppet(agent, None)?;
         let user = self.names.puppet(agent);
@@ -62,11 +78,22 @@ impl Portal {
             }
             self.set_puppet(&agent, None)?;
         }
+        // One that accepted an invitation while its robot was away holds no place.
+        let is_a_puppet = |user: &&UserId| self.names.owns(user) && *user != self.names.host;
+        let others: Vec<_> = self.state().joined_users().filter(is_a_puppet).map(ToOwned::to_owned).collect();
+        for user in others {
+            self.leave(room, &user).await?;
+        }
         Ok(())
     }
 
     /// A user that is not in the room is refused, which is as good.
     pub(super) async fn leave(&self, room: &RoomId, user: &UserId) -> Attempt<()> {
+        // Leaving would decline a new invitation. For one that was put out, that may still be on its way here.
+        let is_invited = self.state().inviter_of(user).is_some_and(|inviter| !self.names.owns(inviter));
+        if is_invited || self.state().was_removed(user) {
+            return Ok(());
+        }
         self.hub.homeserver.make_ready(user).await?;
         match self.hub.homeserver.as_user(user, leave_room::v3::Request::new(room.to_owned())).await {
             Ok(_) => self.state().assume_member(user, json!({ "membership": "leave" })),
