@@ -1,6 +1,9 @@
+use std::path::Path;
+
 use serde_json::Value;
 use stackchan_bridge::local_synapse::{Installation, Synapse, free_port};
 use tempfile::TempDir;
+use tokio::sync::OnceCell;
 
 use super::{Person, Proxy, Venue, http, until};
 
@@ -19,6 +22,9 @@ impl Site {
         let installation = installation.expect("these tests need Synapse; `scripts/test` installs what that takes");
         let (folder, venue, appservice_port) = (tempfile::tempdir().unwrap(), Venue::new(), free_port().unwrap());
         let mut synapse = Synapse::new(&installation, folder.path()).unwrap();
+        lay_empty_database(&installation, folder.path()).await;
+        // The least that bcrypt takes. Its usual cost is paid twice for each person.
+        synapse.settings.insert("bcrypt_rounds".into(), 4.into());
         let (url, name, listen) = (synapse.url(), synapse.server_name(), format!("127.0.0.1:{appservice_port}"));
         venue.run(&["init", "--homeserver", &url, "--server-name", &name, "--appservice-listen", &listen]).await.ok();
         // A copy, so that a test can make the two differ.
@@ -117,5 +123,21 @@ impl Site {
     pub(crate) fn token(&self, name: &str) -> String {
         let registration: Value = serde_saphyr::from_str(&self.venue.read("registration.yaml")).unwrap();
         registration[name].as_str().unwrap().to_owned()
+    }
+}
+
+/// Making its tables is over a third of Synapse's first start, so one Synapse does it for all.
+async fn lay_empty_database(installation: &Installation, folder: &Path) {
+    const FILES: [&str; 2] = ["homeserver.db", "homeserver.db-wal"];
+    static CONTENTS: OnceCell<[Vec<u8>; 2]> = OnceCell::const_new();
+    let make = async || {
+        let folder = tempfile::tempdir().unwrap();
+        let mut synapse = Synapse::new(installation, folder.path()).unwrap();
+        synapse.start().await.unwrap();
+        synapse.kill().await;
+        FILES.map(|name| std::fs::read(folder.path().join(name)).unwrap_or_default())
+    };
+    for (name, content) in FILES.iter().zip(CONTENTS.get_or_init(make).await) {
+        std::fs::write(folder.join(name), content).unwrap();
     }
 }

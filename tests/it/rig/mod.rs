@@ -36,11 +36,13 @@ pub(crate) const PATIENCE: Duration = Duration::from_secs(90);
 pub(crate) async fn eventually<T>(what: &str, mut look: impl AsyncFnMut() -> Option<T>) -> T {
     let started = Instant::now();
     loop {
+        let looked = Instant::now();
         if let Some(found) = look().await {
             return found;
         }
         assert!(started.elapsed() < PATIENCE, "gave up waiting for {what}");
-        tokio::time::sleep(Duration::from_millis(50)).await;
+        // A look that reads a whole room takes the processor from what it waits for, so it comes less often.
+        tokio::time::sleep((looked.elapsed() * 4).clamp(Duration::from_millis(50), Duration::from_millis(500))).await;
     }
 }
 
