@@ -4,12 +4,15 @@ use crate::{Error, Result};
 
 /// The first byte of every value, so that the encoding can change.
 const JSON: u8 = 1;
+/// JSON, compressed with LZ4 and its log's dictionary.
+const PACKED: u8 = 2;
 
 /// Writes that happen together or not at all.
 #[derive(Debug, Default)]
 #[must_use = "a batch does nothing until it is applied"]
 pub struct Batch {
     pub(crate) writes: Vec<Write>,
+    pub(crate) erases: bool,
 }
 
 #[derive(Debug)]
@@ -30,19 +33,27 @@ pub(crate) enum Write {
         log: Vec<u8>,
         through: u64,
     },
+    /// Of an entry that may have been trimmed meanwhile.
+    Replace {
+        log: Vec<u8>,
+        number: u64,
+        value: Vec<u8>,
+    },
 }
 
 impl Batch {
-    pub fn is_empty(&self) -> bool {
-        self.writes.is_empty()
+    /// An empty batch that is marked as by [`Batch::erase_what_goes`].
+    pub fn erasing() -> Self {
+        Self { writes: Vec::new(), erases: true }
     }
 
-    pub(crate) fn bytes(&self) -> usize {
-        let of_one = |write: &Write| match write {
-            Write::Put { key, value } | Write::Append { log: key, value } => key.len() + value.len(),
-            Write::Remove { key } | Write::Trim { log: key, .. } => key.len(),
-        };
-        self.writes.iter().map(of_one).sum()
+    pub fn is_empty(&self) -> bool {
+        self.writes.is_empty() && !self.erases
+    }
+
+    /// All that this batch and earlier ones replace or remove is soon taken out of the store's files too.
+    pub fn erase_what_goes(&mut self) {
+        self.erases = true;
     }
 }
 
@@ -63,4 +74,21 @@ pub(crate) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
         Some((&JSON, json)) => serde_json::from_slice(json).map_err(|why| Error::Damaged(why.to_string())),
         _ => Err(Error::Damaged("its encoding is unknown".to_owned())),
     }
+}
+
+pub(crate) fn encode_packed(value: &impl Serialize, dictionary: &[u8]) -> Vec<u8> {
+    [&[PACKED], &lz4_flex::block::compress_prepend_size_with_dict(&encode(value), dictionary)[..]].concat()
+}
+
+/// It also reads what was stored unpacked.
+pub(crate) fn decode_packed<T: DeserializeOwned>(bytes: &[u8], dictionary: &[u8]) -> Result<T> {
+    let Some((&PACKED, packed)) = bytes.split_first() else { return decode(bytes) };
+    let unpacked = lz4_flex::block::decompress_size_prepended_with_dict(packed, dictionary);
+    decode(&unpacked.map_err(|why| Error::Damaged(why.to_string()))?)
+}
+
+/// The reverse of [`prefix`], for a key that starts with one.
+pub(crate) fn name_in(key: &[u8]) -> Option<&str> {
+    let length = u16::from_be_bytes([*key.get(1)?, *key.get(2)?]);
+    str::from_utf8(key.get(3..3 + usize::from(length))?).ok()
 }

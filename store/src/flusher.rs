@@ -1,10 +1,7 @@
 //! The one thread that waits for the disk.
 
 use std::{
-    collections::HashSet,
-    fs::{self, File},
     io,
-    path::{Path, PathBuf},
     sync::{
         Arc,
         atomic::{AtomicU64, Ordering},
@@ -36,21 +33,16 @@ impl Flusher {
         let (wake, woken) = mpsc::sync_channel(1);
         let count = written.clone();
         let thread = thread::Builder::new().name("store-flusher".into()).spawn(move || {
-            let mut files = Files { folder: db.path.clone(), synced_blobs: HashSet::new() };
             let mut done = 0;
             loop {
                 let is_last = woken.recv_timeout(IDLE_FLUSH) == Err(RecvTimeoutError::Disconnected);
                 let target = count.load(Ordering::SeqCst);
                 if target > done {
-                    let flushed = db.with(|db| db.flush()).and_then(|_| files.sync());
-                    let result = flushed.and_then(|()| {
-                        report.send_modify(|done| *done = Ok(target));
-                        if is_last { Ok(()) } else { db.reopen_if_due(|| files.sync()) }
-                    });
                     // After a failed flush nothing is known about the disk, so no later one may report success.
-                    if let Err(error) = result {
+                    if let Err(error) = db.flush() {
                         return report.send_modify(|done| *done = Err(error));
                     }
+                    report.send_modify(|done| *done = Ok(target));
                     done = target;
                 }
                 if is_last {
@@ -87,30 +79,4 @@ impl Drop for Flusher {
         self.wake = None;
         let _ = self.thread.take().map(JoinHandle::join);
     }
-}
-
-struct Files {
-    folder: PathBuf,
-    synced_blobs: HashSet<PathBuf>,
-}
-
-impl Files {
-    /// On Linux sled's flush promises nothing after a power cut, so its files are synced here as well.
-    fn sync(&mut self) -> Result<()> {
-        // Large values are in files of their own, which sled writes once and deletes at any time.
-        let blobs = fs::read_dir(self.folder.join("blobs"))?.map(|entry| Ok(entry?.path()));
-        let blobs = blobs.collect::<io::Result<HashSet<_>>>()?;
-        for blob in blobs.difference(&self.synced_blobs) {
-            match sync_file(blob) {
-                Err(error) if error.kind() == io::ErrorKind::NotFound => {}
-                result => result?,
-            }
-        }
-        self.synced_blobs = blobs;
-        Ok(sync_file(&self.folder.join("db"))?)
-    }
-}
-
-fn sync_file(path: &Path) -> io::Result<()> {
-    File::options().write(true).open(path)?.sync_data()
 }

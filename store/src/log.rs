@@ -5,8 +5,8 @@ use tokio::sync::watch;
 
 use crate::{
     Batch, Result, Store,
-    batch::{Write, decode, encode, prefix},
-    store::{Bounds, entry_key},
+    batch::{Write, decode_packed, encode, encode_packed, prefix},
+    bounds::{Bounds, LOG, entry_key, split_entry_key},
 };
 
 /// Values in the order in which they were appended, numbered from 1. A number is never used twice.
@@ -14,17 +14,34 @@ pub struct Log<V> {
     store: Store,
     prefix: Vec<u8>,
     bounds: watch::Receiver<Bounds>,
+    dictionary: Option<&'static [u8]>,
     values: PhantomData<fn() -> V>,
 }
 
 impl<V: Serialize + DeserializeOwned> Log<V> {
     pub fn open(store: &Store, name: &str) -> Result<Self> {
-        let prefix = prefix(b'L', name);
-        Ok(Self { store: store.clone(), bounds: store.watch_bounds(&prefix)?, prefix, values: PhantomData })
+        let prefix = prefix(LOG, name);
+        Ok(Self {
+            store: store.clone(),
+            bounds: store.watch_bounds(&prefix)?,
+            prefix,
+            dictionary: None,
+            values: PhantomData,
+        })
+    }
+
+    /// Compresses what it appends. `dictionary` looks like a typical value in JSON, and can never change.
+    pub fn packed_with(self, dictionary: &'static [u8]) -> Self {
+        Self { dictionary: Some(dictionary), ..self }
     }
 
     pub fn append(&self, batch: &mut Batch, value: &V) {
-        batch.writes.push(Write::Append { log: self.prefix.clone(), value: encode(value) });
+        batch.writes.push(Write::Append { log: self.prefix.clone(), value: self.encode(value) });
+    }
+
+    /// Does nothing if the entry has been trimmed.
+    pub fn replace(&self, batch: &mut Batch, number: u64, value: &V) {
+        batch.writes.push(Write::Replace { log: self.prefix.clone(), number, value: self.encode(value) });
     }
 
     /// Removes the entries up to and including `through`.
@@ -35,11 +52,16 @@ impl<V: Serialize + DeserializeOwned> Log<V> {
     /// At most `most` entries numbered above `after`.
     pub fn read(&self, after: u64, most: usize) -> Result<Vec<(u64, V)>> {
         let bounds = *self.bounds.borrow();
+        if after.max(bounds.trimmed) >= bounds.last {
+            return Ok(Vec::new());
+        }
+        let first = entry_key(&self.prefix, after.max(bounds.trimmed) + 1);
         let mut entries = Vec::new();
-        for number in (after.max(bounds.trimmed).saturating_add(1)..=bounds.last).take(most) {
-            // An entry may be trimmed while this runs.
-            if let Some(bytes) = self.store.db().get(entry_key(&self.prefix, number))? {
-                entries.push((number, decode(&bytes)?));
+        for (key, bytes) in self.store.db().read(&self.prefix, &first, most)? {
+            let (_, number) = split_entry_key(&key).expect("it has this log's prefix");
+            // A later one is still being applied.
+            if number <= bounds.last {
+                entries.push((number, decode_packed(&bytes, self.dictionary.unwrap_or_default())?));
             }
         }
         Ok(entries)
@@ -71,6 +93,10 @@ impl<V: Serialize + DeserializeOwned> Log<V> {
 
     pub(crate) fn store(&self) -> &Store {
         &self.store
+    }
+
+    fn encode(&self, value: &V) -> Vec<u8> {
+        self.dictionary.map_or_else(|| encode(value), |dictionary| encode_packed(value, dictionary))
     }
 
     async fn wait_for(&self, condition: impl FnMut(&Bounds) -> bool) {

@@ -1,3 +1,5 @@
+use std::time::{Duration, SystemTime};
+
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use crate::{Batch, Log, Result, Store};
@@ -20,7 +22,13 @@ struct Held<M> {
     age_ms: Option<u64>,
     opening: u64,
     at_ms: u64,
+    /// By the wall clock, for retention alone.
+    #[serde(default)]
+    unix_ms: Option<u64>,
 }
+
+/// Messages that are read in one go.
+const PAGE: usize = 256;
 
 impl<M: Serialize + DeserializeOwned> Outbox<M> {
     pub fn open(store: &Store, name: &str) -> Result<Self> {
@@ -29,7 +37,28 @@ impl<M: Serialize + DeserializeOwned> Outbox<M> {
 
     pub fn push(&self, batch: &mut Batch, message: M, age_ms: Option<u64>) {
         let (opening, at_ms) = self.0.store().clock();
-        self.0.append(batch, &Held { message, age_ms, opening, at_ms });
+        let unix_ms = SystemTime::UNIX_EPOCH.elapsed().ok().map(|since| since.as_millis() as u64);
+        self.0.append(batch, &Held { message, age_ms, opening, at_ms, unix_ms });
+    }
+
+    /// Shows `amend` each waiting message, with when it was pushed, and keeps those that it says it has changed.
+    /// What they held before is erased. Returns how many there were.
+    pub fn amend(&self, mut amend: impl FnMut(&mut M, Option<SystemTime>) -> bool) -> Result<usize> {
+        let (mut after, mut amended, last) = (0, 0, self.last());
+        while after < last {
+            let (page, mut batch) = (self.0.read(after, PAGE)?, Batch::default());
+            after = page.last().map_or(last, |(number, _)| *number);
+            for (number, mut held) in page {
+                let pushed_at = held.unix_ms.map(|unix_ms| SystemTime::UNIX_EPOCH + Duration::from_millis(unix_ms));
+                if amend(&mut held.message, pushed_at) {
+                    self.0.replace(&mut batch, number, &held);
+                    batch.erase_what_goes();
+                    amended += 1;
+                }
+            }
+            self.0.store().apply(batch)?;
+        }
+        Ok(amended)
     }
 
     /// At most `most` messages numbered above `after`, with their ages as of now.

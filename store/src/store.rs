@@ -1,56 +1,83 @@
 use std::{
     collections::HashMap,
-    ops::Bound,
     path::Path,
     sync::{Arc, Mutex, MutexGuard, PoisonError},
     time::Instant,
 };
 
-use serde::{Deserialize, Serialize};
 use tokio::sync::watch;
 
 use crate::{
-    Batch, Error, Result, Table,
-    batch::{Write, decode, encode},
+    Batch, Engine, Error, Result, Table,
+    batch::{Write, decode, encode, name_in, prefix},
+    bounds::{Bounds, bounds_key, entry_key},
     database::Database,
+    engine::Changes,
     flusher::Flusher,
+    scrubber::Scrubber,
+    tally::FIRST_KEY,
 };
 
-const BOUNDS: u8 = b'B';
+const OPENING: &[u8] = b"opening";
+/// Pairs that a dump reads in one go.
+const DUMP_PAGE: usize = 256;
 
 /// A folder of data, which one process at a time can open.
 #[derive(Clone)]
 pub struct Store(Arc<Inner>);
 
 struct Inner {
-    db: Arc<Database>,
+    _scrubber: Scrubber,
     flusher: Flusher,
+    db: Arc<Database>,
     /// Also the lock under which batches are applied.
     logs: Mutex<HashMap<Vec<u8>, watch::Sender<Bounds>>>,
     opening: u64,
     opened_at: Instant,
 }
 
-/// A log holds the entries numbered above `trimmed`, up to `last`.
-#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
-pub(crate) struct Bounds {
-    pub(crate) trimmed: u64,
-    pub(crate) last: u64,
-}
-
 impl Store {
-    /// Opens or creates the store. `format` is the version of what the caller keeps in it.
+    /// Opens or creates a store in sled. `format` is the version of what the caller keeps in it.
     pub fn open(path: &Path, format: u32) -> Result<Self> {
-        let store = Self::open_as_it_is(path)?;
-        let meta = Table::<u32>::new(&store, "store");
-        if let Some(found) = meta.get("format")?.filter(|found| *found > format) {
-            return Err(Error::NewerFormat { path: path.to_owned(), found, known: format });
-        }
+        Self::open_with(path, format, Engine::Sled)
+    }
+
+    /// The same in the given engine, to which a store in another is converted.
+    pub fn open_with(path: &Path, format: u32, engine: Engine) -> Result<Self> {
+        let store = Self::on(Database::open(path, Some(engine))?)?;
+        store.check_format(format)?;
         let mut batch = Batch::default();
-        meta.put(&mut batch, "format", &format);
-        batch.writes.push(Write::Put { key: b"opening".to_vec(), value: encode(&store.0.opening) });
+        store.meta().put(&mut batch, "format", &format);
+        batch.writes.push(Write::Put { key: OPENING.to_vec(), value: encode(&store.0.opening) });
         store.apply(batch)?;
         Ok(store)
+    }
+
+    /// Opens a store whatever its format, and changes none of its values: for [`Store::dump`] and [`Store::load`].
+    pub fn open_as_it_is(path: &Path) -> Result<Self> {
+        Self::on(Database::open(path, None)?)
+    }
+
+    /// The same for a new store, or one that is to be in this engine.
+    pub fn open_to_load(path: &Path, engine: Engine) -> Result<Self> {
+        Self::on(Database::open(path, Some(engine))?)
+    }
+
+    /// Checks a store and opens it without changing a file, so it may be a read-only copy. Nothing can be written.
+    pub fn open_to_read(path: &Path) -> Result<Self> {
+        Self::on(Database::open_to_read(path)?)
+    }
+
+    /// Fails if a version that knows more than `known` has written it.
+    pub fn check_format(&self, known: u32) -> Result<()> {
+        match self.meta().get("format")? {
+            Some(found) if found > known => Err(Error::NewerFormat { path: self.path().to_owned(), found, known }),
+            _ => Ok(()),
+        }
+    }
+
+    pub fn path(&self) -> &Path {
+        self.0.db.path()
     }
 
     /// Makes the batch visible. It is safe from a crash only after [`Store::sync`].
@@ -59,30 +86,37 @@ impl Store {
             return Ok(());
         }
         let mut logs = self.lock_logs();
-        let (mut writes, bytes) = (sled::Batch::default(), batch.bytes());
+        let mut changes = Changes::new();
         let mut moved: HashMap<Vec<u8>, Bounds> = HashMap::new();
         for write in batch.writes {
             match write {
-                Write::Put { key, value } => writes.insert(key, value),
-                Write::Remove { key } => writes.remove(key),
+                Write::Put { key, value } => drop(changes.insert(key, Some(value))),
+                Write::Remove { key } => drop(changes.insert(key, None)),
                 Write::Append { log, value } => {
                     let current = *self.bounds_in(&mut logs, &log)?.borrow();
                     let bounds = moved.entry(log.clone()).or_insert(current);
                     bounds.last += 1;
-                    writes.insert(entry_key(&log, bounds.last), value);
+                    changes.insert(entry_key(&log, bounds.last), Some(value));
                 }
                 Write::Trim { log, through } => {
                     let current = *self.bounds_in(&mut logs, &log)?.borrow();
                     let bounds = moved.entry(log.clone()).or_insert(current);
                     while bounds.trimmed < through.min(bounds.last) {
                         bounds.trimmed += 1;
-                        writes.remove(entry_key(&log, bounds.trimmed));
+                        changes.insert(entry_key(&log, bounds.trimmed), None);
+                    }
+                }
+                Write::Replace { log, number, value } => {
+                    let current = *self.bounds_in(&mut logs, &log)?.borrow();
+                    let bounds = moved.get(&log).unwrap_or(&current);
+                    if bounds.trimmed < number && number <= bounds.last {
+                        changes.insert(entry_key(&log, number), Some(value));
                     }
                 }
             }
         }
-        moved.iter().for_each(|(log, bounds)| writes.insert(bounds_key(log), encode(bounds)));
-        self.0.db.apply(writes, bytes)?;
+        changes.extend(moved.iter().map(|(log, bounds)| (bounds_key(log), Some(encode(bounds)))));
+        self.0.db.write(changes, batch.erases)?;
         self.0.flusher.note_write();
         for (log, bounds) in moved {
             self.bounds_in(&mut logs, &log)?.send_replace(bounds);
@@ -103,30 +137,45 @@ impl Store {
         self.sync().await
     }
 
-    /// Every key and value as they are stored, for a backup.
-    pub fn dump(&self) -> impl Iterator<Item = Result<(Vec<u8>, Vec<u8>)>> {
-        let mut after = Bound::Unbounded;
-        std::iter::from_fn(move || {
-            let pair =
-                self.0.db.with(|db| db.range((after.clone(), Bound::Unbounded)).next().transpose()).transpose()?;
-            Some(pair.map(|(key, value)| {
-                after = Bound::Excluded(key.clone());
-                (key.to_vec(), value.to_vec())
-            }))
-        })
+    /// Blocks until what has been erased is out of the files. An open store sees to that by itself, within seconds.
+    pub fn scrub(&self) -> Result<()> {
+        self.0.db.rewrite_if_due()
     }
 
-    /// Opens a store whatever its format, and changes nothing in it: for [`Store::dump`] and [`Store::load`].
-    pub fn open_as_it_is(path: &Path) -> Result<Self> {
-        let db = Arc::new(Database::open(path)?);
-        let opening = db.get("opening")?.map_or(Ok(0), |bytes| decode::<u64>(&bytes))? + 1;
-        let flusher = Flusher::start(db.clone())?;
-        Ok(Self(Arc::new(Inner { db, flusher, logs: Mutex::default(), opening, opened_at: Instant::now() })))
+    /// Every key and value as they are stored, for a backup.
+    pub fn dump(&self) -> impl Iterator<Item = Result<(Vec<u8>, Vec<u8>)>> {
+        let (mut first, mut page) = (Some(FIRST_KEY.to_vec()), Vec::new().into_iter());
+        std::iter::from_fn(move || {
+            if page.len() == 0 {
+                let pairs = match self.0.db.read(&[], &first.take()?, DUMP_PAGE) {
+                    Ok(pairs) => pairs,
+                    Err(error) => return Some(Err(error)),
+                };
+                first = pairs.last().map(|(key, _)| [key, &[0][..]].concat());
+                page = pairs.into_iter();
+            }
+            page.next().map(Ok)
+        })
     }
 
     /// Puts back one pair of a dump. Open the store anew before using it.
     pub fn load(&self, key: Vec<u8>, value: Vec<u8>) -> Result<()> {
-        self.apply(Batch { writes: vec![Write::Put { key, value }] })
+        if key.as_slice() < FIRST_KEY {
+            return Err(Error::Damaged("a key is not one that a dump has".to_owned()));
+        }
+        self.apply(Batch { writes: vec![Write::Put { key, value }], erases: false })
+    }
+
+    /// The names of the tables that hold anything.
+    pub fn table_names(&self) -> Result<Vec<String>> {
+        let (mut names, mut first) = (Vec::new(), vec![b'T']);
+        while let Some((key, _)) = self.0.db.read(b"T", &first, 1)?.pop() {
+            let Some(name) = name_in(&key) else { break };
+            // No key in UTF-8 starts with this byte.
+            first = [prefix(b'T', name), vec![0xff]].concat();
+            names.push(name.to_owned());
+        }
+        Ok(names)
     }
 
     pub(crate) fn db(&self) -> &Database {
@@ -142,13 +191,24 @@ impl Store {
         Ok(self.bounds_in(&mut self.lock_logs(), log)?.subscribe())
     }
 
+    fn on(db: Database) -> Result<Self> {
+        let db = Arc::new(db);
+        let opening = db.get(OPENING)?.map_or(Ok(0), |bytes| decode::<u64>(&bytes))? + 1;
+        let (flusher, _scrubber) = (Flusher::start(db.clone())?, Scrubber::start(db.clone())?);
+        Ok(Self(Arc::new(Inner { db, flusher, _scrubber, logs: Mutex::default(), opening, opened_at: Instant::now() })))
+    }
+
+    fn meta(&self) -> Table<u32> {
+        Table::new(self, "store")
+    }
+
     fn bounds_in<'a>(
         &self,
         logs: &'a mut HashMap<Vec<u8>, watch::Sender<Bounds>>,
         log: &[u8],
     ) -> Result<&'a watch::Sender<Bounds>> {
         if !logs.contains_key(log) {
-            let stored = self.0.db.get(bounds_key(log))?.map(|bytes| decode(&bytes)).transpose()?;
+            let stored = self.0.db.get(&bounds_key(log))?.map(|bytes| decode(&bytes)).transpose()?;
             logs.insert(log.to_vec(), watch::Sender::new(stored.unwrap_or_default()));
         }
         Ok(&logs[log])
@@ -157,12 +217,4 @@ impl Store {
     fn lock_logs(&self) -> MutexGuard<'_, HashMap<Vec<u8>, watch::Sender<Bounds>>> {
         self.0.logs.lock().unwrap_or_else(PoisonError::into_inner)
     }
-}
-
-pub(crate) fn entry_key(log: &[u8], number: u64) -> Vec<u8> {
-    [log, &number.to_be_bytes()].concat()
-}
-
-fn bounds_key(log: &[u8]) -> Vec<u8> {
-    [&[BOUNDS], log].concat()
 }

@@ -20,16 +20,22 @@ impl<V: Serialize + DeserializeOwned> Table<V> {
     }
 
     pub fn get(&self, key: &str) -> Result<Option<V>> {
-        self.store.db().get(self.full_key(key))?.map(|bytes| decode(&bytes)).transpose()
+        self.store.db().get(&self.full_key(key))?.map(|bytes| decode(&bytes)).transpose()
     }
 
     pub fn contains(&self, key: &str) -> Result<bool> {
-        self.store.db().with(|db| db.contains_key(self.full_key(key)))
+        Ok(self.store.db().get(&self.full_key(key))?.is_some())
     }
 
     /// Every key and value, in the order of the keys.
     pub fn all(&self) -> Result<Vec<(String, V)>> {
-        let pairs: Vec<_> = self.store.db().with(|db| db.scan_prefix(&self.prefix).collect())?;
+        self.page(None, usize::MAX)
+    }
+
+    /// At most `most` of them, with keys later than `after`.
+    pub fn page(&self, after: Option<&str>, most: usize) -> Result<Vec<(String, V)>> {
+        let first = after.map_or_else(|| self.prefix.clone(), |key| [self.full_key(key), vec![0]].concat());
+        let pairs = self.store.db().read(&self.prefix, &first, most)?;
         let pairs = pairs
             .into_iter()
             .map(|(key, value)| Ok((String::from_utf8_lossy(&key[self.prefix.len()..]).into_owned(), decode(&value)?)));
