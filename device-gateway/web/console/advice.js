@@ -4,7 +4,7 @@ import { duration, t, term } from "./words.js";
 
 /** @import {Agent, Device, Status} from "./types.js" */
 /** @import {Glossary} from "./words.js" */
-/** @typedef {{id: string, name: string, what: string, advice: string}} Trouble */
+/** @typedef {{id: string, name: string, what: string, advice: string, adviceLang?: string}} Trouble */
 
 /** One slow turn is no cause for alarm. */
 const MISSES_WORTH_TELLING = 2;
@@ -82,7 +82,7 @@ export function wayBack(device) {
 }
 
 /**
- * Leaves out visitors, who come and go, and robots that have not been seen since the gateway started.
+ * Leaves out visitors, who come and go, and robots with no known problem that have not been seen since the start.
  * @param {Status} status
  * @returns {Trouble[]}
  */
@@ -99,6 +99,11 @@ export function troubles({ devices, conversations, offer }) {
   for (const device of devices.filter(({ isVisitor }) => !isVisitor)) {
     const isMissed = device.state === "offline" && (device.goneMs !== null || members.has(device.agent));
     const hasNoVoice = device.state === "connected" && device.isFactory && offer.voices.length === 0;
+    if (device.problem) {
+      // Its adapter knows better than the advice for its kind, but only in English.
+      const what = isMissed ? droppedOut(device.goneMs) : t("has a problem", "問題があります");
+      found.set(device.agent, { id: device.agent, name: device.name, what, advice: device.problem, adviceLang: "en" });
+    }
     add(device.agent, device.name, isMissed ? [droppedOut(device.goneMs), wayBack(device)] : null);
     add(device.agent, device.name, hasNoVoice ? voiceless() : null);
   }

@@ -1,6 +1,7 @@
 // Who is in the conversation, with the floor, mute and grants of each.
 
 import { avatar } from "./avatar.js";
+import { claimOf } from "./claims.js";
 import { canSteer, steer } from "./commands.js";
 import { button, card, iconButton, note } from "./controls.js";
 import { editGrants } from "./grants.js";
@@ -27,7 +28,7 @@ export function castCard(status, talk) {
   const empty = names(talk.seats.filter(({ holder }) => !holder));
   const action = button(t("Invite", "招待"), () => invite(status, talk), { icon: "plus", look: "quiet" });
   return card(t("Participants", "参加者"), talk.phase !== "ended" && action,
-    h("ul.list", {}, talk.agents.map((agent) => member(talk, agent))),
+    h("ul.list", {}, talk.agents.flatMap((agent) => [member(talk, agent), claimOf(talk, agent)])),
     talk.agents.length === 0 &&
       note(t("Nobody is in yet. Invite a robot.", "まだ誰もいません。ロボットを招待しましょう。")),
     empty && note(t(`Empty seats: ${empty}`, `空いている席: ${empty}`)));

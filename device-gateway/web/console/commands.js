@@ -5,7 +5,11 @@ import { announce, clearNotices, showRefusal } from "./notices.js";
 import { refresh } from "./refresh.js";
 import { state } from "./state.js";
 
-/** @typedef {{done?: string, timeoutMs?: number}} Options `done` is announced on success. */
+/**
+ * @typedef {object} Options
+ * @property {string | ((answer: any) => string)} [done] Is announced on success.
+ * @property {number} [timeoutMs]
+ */
 
 /**
  * Resolves, once the page shows the outcome, to whether it was carried out.
@@ -14,13 +18,14 @@ import { state } from "./state.js";
  */
 export async function perform(body, { done, ...options } = {}) {
   clearNotices();
+  let answer;
   try {
-    await command(state.token ?? "", body, options);
+    answer = await command(state.token ?? "", body, options);
   } catch (error) {
     showRefusal(error);
     return false;
   }
-  if (done) announce(done);
+  if (done) announce(typeof done === "string" ? done : done(answer));
   await refresh({ thorough: body.command === "setStage" });
   return true;
 }

@@ -10,6 +10,7 @@ import { h } from "./view.js";
 const ICONS = {
   check: "M5 12.5l4.5 4.5L19 7.5",
   close: "M6 6l12 12M18 6L6 18",
+  delete: "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13M10 11v5M14 11v5",
   download: "M12 4v11M7 11l5 5 5-5M5 20h14",
   edit: "M4 20l1-4L16.5 4.5l3 3L8 19zM14 7l3 3",
   end: "M6 21V4M6 5h12l-3 4 3 4H6",
@@ -73,10 +74,16 @@ export function button(text, action, { icon: name, look, disabled, label } = {})
  * @param {Icon} name
  * @param {string} label
  * @param {() => unknown} action
- * @param {{caption?: string, disabled?: boolean, isLit?: boolean}} [options]
+ * @param {{caption?: string, disabled?: boolean, isLit?: boolean, skipsTab?: boolean}} [options]
  */
-export function iconButton(name, label, action, { caption, disabled, isLit } = {}) {
-  const attributes = { "aria-label": label, title: label, "aria-disabled": disabled && "true", "data-lit": isLit };
+export function iconButton(name, label, action, { caption, disabled, isLit, skipsTab } = {}) {
+  const attributes = {
+    "aria-label": label,
+    title: label,
+    "aria-disabled": disabled && "true",
+    "data-lit": isLit,
+    tabindex: skipsTab && -1,
+  };
   return pressable(`button.button.${caption ? "captioned" : "round"}`, attributes, action, icon(name), caption);
 }
 

@@ -10,7 +10,7 @@ import { dotted, t, term } from "./words.js";
  * @typedef {object} Entry
  * @property {number} number
  * @property {number} unixMs
- * @property {"message" | "decision" | "aside"} kind
+ * @property {"message" | "notice" | "decision" | "aside"} kind
  * @property {string} text
  * @property {string} [reason] Why the host gave this turn, or gave none.
  * @property {Participant} [speaker]
@@ -18,6 +18,7 @@ import { dotted, t, term } from "./words.js";
  * @property {string | null} [venue]
  * @property {string} [remarks]
  * @property {boolean} [isSpoken]
+ * @property {boolean} [isDeleted]
  */
 
 const DATA_CHARS = 300;
@@ -97,7 +98,7 @@ function ofDecision(decision) {
  */
 function ofEvent(event) {
   const { sender, request, act } = event;
-  if (event.notice) return { kind: "aside", text: wordsOf(event) };
+  if (event.notice) return { kind: "notice", text: wordsOf(event), isDeleted: event.redacted };
   if (!request && act in DOINGS) return { kind: "decision", text: sender.name + term(DOINGS, act) };
   const isWritten = event.contentType === "application/json" ||
     (!event.decisionId && (act === "propose" || Boolean(event.messageKind)));
@@ -106,6 +107,7 @@ function ofEvent(event) {
     speaker: request?.by ?? sender,
     targets: event.targets,
     text: wordsOf(event),
+    isDeleted: event.redacted,
     isSpoken: !(isWritten || event.private || event.history || event.late),
     remarks: dotted(
       request && `${request.id} ${term(MOVES_MADE, request.move)}`,

@@ -3,6 +3,7 @@
 import { chooseLanguage } from "../shared/language.js";
 import { troubles } from "./advice.js";
 import { logo } from "./avatar.js";
+import { awaitedClaims } from "./claims.js";
 import { icon, note } from "./controls.js";
 import { linkProblems, matrixCards } from "./link.js";
 import { login } from "./login.js";
@@ -73,7 +74,7 @@ function staleBanner() {
 /** @param {Status} status */
 function tabs(status) {
   const counts = {
-    talk: awaitedRequests(status).length,
+    talk: awaitedRequests(status).length + awaitedClaims(status).length,
     record: 0,
     robots: troubles(status).length + status.devices.filter((device) => device.state === "pending").length,
     venue: linkProblems(status).length,

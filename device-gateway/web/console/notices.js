@@ -7,6 +7,7 @@ import { h } from "./view.js";
 import { t, term } from "./words.js";
 
 const FADE_MS = 3500;
+const READING_MS_PER_CHAR = 120;
 const MOST_SHOWN = 3;
 
 /** @type {import("./words.js").Glossary} */
@@ -30,7 +31,7 @@ let lastId = 0;
 export function announce(text) {
   const id = ++lastId;
   change({ notices: [...state.notices.filter(({ isRefusal }) => isRefusal), { id, text, isRefusal: false }] });
-  setTimeout(() => dismiss(id), FADE_MS);
+  setTimeout(() => dismiss(id), Math.max(FADE_MS, text.length * READING_MS_PER_CHAR));
 }
 
 /**

@@ -3,6 +3,7 @@
 import { usualColour } from "../shared/colours.js";
 import { avatar } from "./avatar.js";
 import { button, card, note } from "./controls.js";
+import { deleteButton } from "./deletion.js";
 import { entriesOf } from "./entries.js";
 import { refresh } from "./refresh.js";
 import { PAGE, change, chosenConversation, state } from "./state.js";
@@ -27,7 +28,7 @@ export function recordPanel(status) {
   return [
     lanes(talk, entries.filter(({ isSpoken }) => isSpoken)),
     card(t("Lines and decisions", "発言と判断"), action,
-      h("ol.list.entries", {}, entries.reverse().map(entryItem)),
+      entryList(talk, entries.reverse()),
       entries.length === 0 && note(t("Nothing has happened yet.", "まだ記録はありません。")),
       state.records.length >= state.depth && earlier()),
   ];
@@ -71,14 +72,39 @@ function lanes(talk, spoken) {
     h("div.axis", {}, note(clock(start)), note(clock(start + span))));
 }
 
-/** @param {Entry} entry */
-function entryItem({ number, unixMs, kind, speaker, targets = [], venue, text, reason, remarks }) {
+/**
+ * It is one stop for Tab, or hundreds of buttons would lie before the next panel. The arrows move within it.
+ * @param {Conversation} talk
+ * @param {Entry[]} entries
+ */
+function entryList(talk, entries) {
+  const hasWords = (/** @type {Entry} */ { kind }) => kind === "message" || kind === "notice";
+  const first = entries.find(hasWords);
+  return h("ol.list.entries", { onkeydown: moveFocus }, entries.map((entry) =>
+    entryItem(entry, hasWords(entry) && deleteButton(talk.id, entry, entry === first))));
+}
+
+/** @param {KeyboardEvent & {currentTarget: HTMLElement}} event */
+function moveFocus(event) {
+  const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+  const buttons = [...event.currentTarget.querySelectorAll("button")];
+  const index = buttons.findIndex((it) => it === event.target);
+  if (!step || index < 0) return;
+  event.preventDefault();
+  buttons[index + step]?.focus();
+}
+
+/**
+ * @param {Entry} entry
+ * @param {import("./view.js").View} action
+ */
+function entryItem({ number, unixMs, kind, speaker, targets = [], venue, text, reason, remarks }, action) {
   const time = h("time", {}, clock(unixMs));
   const why = reason && h("p.reason", {}, reason);
   if (!speaker) {
     return h(`li.entry.${kind}`, { key: number },
       h("span.dot"),
-      h("div.grow", {}, h("div.byline", {}, h("p.grow", {}, text), time), why));
+      h("div.grow", {}, h("div.byline", {}, h("p.grow", {}, text), time, action), why));
   }
   const route = `${venue ?? ""}${targets.length > 0 ? ` → ${names(targets)}` : ""}`;
   return h("li.entry.message", { key: number },
@@ -86,7 +112,8 @@ function entryItem({ number, unixMs, kind, speaker, targets = [], venue, text, r
     h("div.grow", {},
       h("div.byline", {},
         h("p.grow", {}, h("strong", {}, speaker.name), " ", h("small", {}, dotted(route, remarks))),
-        time),
+        time,
+        action),
       text && h("p.said", {}, text),
       why));
 }

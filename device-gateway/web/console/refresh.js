@@ -11,7 +11,7 @@ import { PAGE, change, state } from "./state.js";
 const EVERY_MS = 700;
 const HIDDEN_EVERY_MS = 10_000;
 const TIMEOUT_MS = 4000;
-/** How often all is read anew. A line that is deleted changes in place, and adds nothing to the record. */
+/** How often all is read anew, for the changes of which the status gives no sign. */
 const THOROUGH_EVERY_MS = 8000;
 const MOST_WATCHED = 16;
 
@@ -60,8 +60,13 @@ async function read(ask) {
   const ids = status.conversations.map(({ id }) => id);
   const chosen = [state.chosen, status.stage.conversation].find((id) => id && ids.includes(id)) ?? ids[0] ?? null;
   if (chosen !== state.chosen || status.stage.visitors !== state.status?.stage.visitors) thoroughAt = -Infinity;
+  const outdated = withNewDeletions(status);
+  if (outdated.length > 0) thoroughAt = -Infinity;
   const isThorough = performance.now() - thoroughAt > THOROUGH_EVERY_MS;
   change({ status, chosen, records: chosen === state.chosen ? state.records : [], freshAt: Date.now() });
+  if (outdated.length > 0) state.sheet?.onDeletion?.();
+  // The others may be too many to be read again.
+  for (const id of outdated.filter((id) => id !== chosen)) state.requests.delete(id);
 
   const records = chosen ? await readEnd(ask, chosen, isThorough ? [] : state.records) : [];
   const requests = new Map([...state.requests].filter(([id]) => ids.includes(id)));
@@ -70,8 +75,19 @@ async function read(ask) {
     if (isDue) requests.set(conversation, await ask({ query: "requests", conversation }));
   }
   const links = isThorough ? await ask({ query: "links" }) : state.links;
+  const joinCode = isThorough ? await ask({ query: "joinCode" }) : state.joinCode;
   if (isThorough) thoroughAt = performance.now();
-  change({ records, requests, links, staleness: null });
+  change({ records, requests, links, joinCode, staleness: null });
+}
+
+/**
+ * A line that is deleted changes in place, and adds nothing to the record.
+ * @param {Status} status
+ */
+function withNewDeletions({ conversations }) {
+  const before = new Map(state.status?.conversations.map(({ id, deletions }) => [id, deletions]));
+  const changed = conversations.filter(({ id, deletions }) => before.has(id) && before.get(id) !== deletions);
+  return changed.map(({ id }) => id);
 }
 
 /**

@@ -4,7 +4,7 @@ import { canSteer, lookUp, steer } from "./commands.js";
 import { button, card, field, note, pill, submitButton } from "./controls.js";
 import { MOVES_MADE, wordsOf } from "./entries.js";
 import { openSheet, sheetForm } from "./sheet.js";
-import { state } from "./state.js";
+import { change, state } from "./state.js";
 import { h } from "./view.js";
 import { dotted, duration, t, term } from "./words.js";
 
@@ -103,14 +103,17 @@ function due({ dueInMs }) {
  * @param {OpenRequest} request
  * @param {string} move
  */
-function makeMove(talk, { id, events: [opening] }, move) {
+function makeMove(talk, { id }, move) {
   const required = NEEDS_A_REASON.includes(move);
-  openSheet(`${term(MOVES, move)} ${id}`, () =>
-    sheetForm(({ text }) => steer(talk, { action: "moveRequest", request: id, move, text }),
+  openSheet(`${term(MOVES, move)} ${id}`, () => {
+    // Looked up each time, since it may be deleted meanwhile.
+    const opening = state.requests.get(talk.id)?.find((request) => request.id === id)?.events[0];
+    return sheetForm(({ text }) => steer(talk, { action: "moveRequest", request: id, move, text }),
       opening && h("p.quote", {}, wordsOf(opening)),
       field(required ? t("Reason", "理由") : t("Note (optional)", "ひとこと（任意）"),
         h("input", { name: "text", required })),
-      submitButton(term(MOVES, move), required || move === "withdraw" ? "danger" : "primary")));
+      submitButton(term(MOVES, move), required || move === "withdraw" ? "danger" : "primary"));
+  });
 }
 
 /**
@@ -118,14 +121,25 @@ function makeMove(talk, { id, events: [opening] }, move) {
  * @param {string} id
  */
 async function showHistory(talk, id) {
-  /** @type {OpenRequest | undefined} */
-  const traced = (await lookUp({ query: "trace", conversation: talk.id, request: id }))?.[0];
-  if (!traced) return;
+  /** @returns {Promise<OpenRequest | undefined>} */
+  const trace = async () => (await lookUp({ query: "trace", conversation: talk.id, request: id }))?.[0];
+  const first = await trace();
+  if (!first) return;
+  let traced = first;
+
+  async function readAgain() {
+    const wordless = { ...traced, events: [] };
+    traced = wordless;
+    const fresh = await trace();
+    // After another deletion this answer is out of date too.
+    if (fresh && traced === wordless) traced = fresh;
+    change({});
+  }
   openSheet(t(`History of ${id}`, `${id} の経過`), () =>
     h("ol.list", {}, traced.moves.map(({ by, move, counts }, index) => {
       const event = traced.events[index];
       return h("li", {},
         h("strong", {}, dotted(by.name, term(MOVES_MADE, move), !counts && t("void", "無効"))),
         event && h("p", {}, wordsOf(event)));
-    })));
+    })), readAgain);
 }

@@ -94,7 +94,11 @@ function save({ agent, settings, isFactory }, { name, ghost, persona, voice, spe
 }
 
 /** @param {Device} device */
-export function revoke({ agent, name, state }) {
+export function revoke({ agent, name, state, isVisitor }) {
+  const afterwards = isVisitor ? "" : t(
+    " Even with the join code it then needs your approval, unless it was locked out for having lost its secret.",
+    "参加コードがあっても、戻るには承認が必要です（鍵をなくして接続できずにいた場合を除く）。",
+  );
   const words = state === "pending"
     ? {
       title: t(`Turn away ${name}?`, `${name}を断りますか？`),
@@ -106,7 +110,7 @@ export function revoke({ agent, name, state }) {
       consequence: t(
         "It leaves every conversation, and the gateway forgets its secret and its settings.",
         "すべての会話から外れ、ゲートウェイはこのロボットの鍵と設定を消します。",
-      ),
+      ) + afterwards,
       verb: t("Revoke", "取り消す"),
     };
   askFirst(words, () => perform({ command: "revoke", agent }));

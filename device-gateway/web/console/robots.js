@@ -4,6 +4,7 @@ import { kindName, troubles, wayBack } from "./advice.js";
 import { avatar } from "./avatar.js";
 import { perform } from "./commands.js";
 import { button, card, iconButton, note, pill } from "./controls.js";
+import { joinCodeCard } from "./join-code.js";
 import { announce } from "./notices.js";
 import { editRobot, ghostName, revoke } from "./robot-settings.js";
 import { h } from "./view.js";
@@ -26,18 +27,19 @@ export function robotsPanel(status) {
     pending.length > 0 && card(t("Waiting for approval", "承認待ち"), pill(String(pending.length), "warn"),
       h("ul.list", {}, pending.map(newcomer))),
     troubled.length > 0 && card(t("Needs a hand", "対応が必要"), pill(String(troubled.length), "bad"),
-      h("ul.list", {}, troubled.map(({ id, name, what, advice }) =>
+      h("ul.list", {}, troubled.map(({ id, name, what, advice, adviceLang }) =>
         h("li.trouble", { key: id },
           h("div.row", {},
             avatar({ id, name }, "offline"),
             h("div.grow", {}, h("strong", {}, name), note(what))),
-          h("p.advice", {}, advice))))),
+          h("p.advice", { lang: adviceLang }, advice))))),
     card(t("Robots here", "この会場のロボット"), admitted.length > 0 && count,
       h("ul.list", {}, admitted.map((device) => robot(status, device, isAdvised(device)))),
       admitted.length === 0 && note(t(
         "None yet. A robot that connects shows up here, and so does a phone that scans the stage's code.",
         "まだいません。ロボットが接続するか、スマホでステージの QR コードを読むと、ここに表示されます。",
       ))),
+    joinCodeCard(),
   ];
 }
 

@@ -6,7 +6,7 @@ import { change, state } from "./state.js";
 import { h } from "./view.js";
 import { t } from "./words.js";
 
-/** @typedef {{title: string, body: () => import("./view.js").View}} Sheet */
+/** @typedef {{title: string, body: () => import("./view.js").View, onDeletion?: () => unknown}} Sheet */
 
 /** @type {Element | null} */
 let opener = null;
@@ -14,11 +14,12 @@ let opener = null;
 /**
  * @param {string} title
  * @param {Sheet["body"]} body Called again at each refresh.
+ * @param {Sheet["onDeletion"]} [onDeletion] For a sheet that holds its own copy of lines.
  */
-export function openSheet(title, body) {
+export function openSheet(title, body, onDeletion) {
   if (state.sheet) change({ sheet: null });
   else opener = document.activeElement;
-  change({ sheet: { title, body }, notices: [] });
+  change({ sheet: { title, body, onDeletion }, notices: [] });
   focus(document.querySelector(".sheet [data-first]") ?? document.querySelector(".sheet"));
 }
 

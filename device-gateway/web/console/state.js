@@ -18,6 +18,7 @@ export const state = {
   tab: /** @type {Tab} */ ("talk"),
   status: /** @type {Status | null} */ (null),
   links: /** @type {Links | null} */ (null),
+  joinCode: /** @type {string | null} */ (null),
   /** When the gateway last answered. */
   freshAt: 0,
   /** Why the last refresh failed. */

@@ -3,6 +3,7 @@
 import { troubles } from "./advice.js";
 import { avatar } from "./avatar.js";
 import { castCard } from "./cast.js";
+import { awaitedClaims } from "./claims.js";
 import { canSteer, steer } from "./commands.js";
 import { button, card, field, form, icon, iconButton, note, pill, select, submitButton } from "./controls.js";
 import { closeButton, conversationPicker } from "./conversations.js";
@@ -46,7 +47,8 @@ export function talkPanel(status) {
  */
 function pointers(status) {
   const pending = names(status.devices.filter(({ state }) => state === "pending"));
-  const elsewhere = awaitedRequests(status).find(({ talk }) => talk !== chosenConversation())?.talk.id;
+  const awaited = [...awaitedRequests(status), ...awaitedClaims(status)];
+  const elsewhere = awaited.find(({ talk }) => talk !== chosenConversation())?.talk.id;
   /** @type {(kind: string, texts: string[], onclick: () => unknown) => import("./view.js").View} */
   const pointer = (kind, [first, ...more], onclick) =>
     first && h(`button.pointer.${kind}`, { type: "button", onclick },

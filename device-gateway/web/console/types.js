@@ -44,6 +44,7 @@
  * @property {boolean} isVisitor
  * @property {boolean} hasShell
  * @property {number | null} goneMs
+ * @property {string | null} problem
  * @property {{name: string | null, ghost: string | null, persona: string | null, voice: string | null,
  *   listening: boolean, position: number | null, mirrored: boolean,
  *   way: {kind: string, url?: string} | null}} settings
@@ -57,6 +58,7 @@
  * @property {"charter" | "console" | "followed" | "invited"} origin
  * @property {string} hostType
  * @property {boolean} hushed
+ * @property {number} deletions
  * @property {string | null} purpose
  * @property {string | null} topic
  * @property {Agent[]} agents
@@ -77,6 +79,8 @@
  * @property {boolean} isMuted
  * @property {number} misses
  * @property {boolean} shellInDoubt
+ * @property {boolean} awaitsAYes
+ * @property {string | null} claimedSeat
  */
 
 /**

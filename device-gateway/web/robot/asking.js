@@ -46,6 +46,8 @@ export class Asking {
         this.onChange();
       },
       onState: (link) => {
+        // The feed does not repeat the deletions that it missed.
+        if (link === "live") this.captions.keepOnly([this.question, this.answer]);
         this.link = link;
         this.sounding = null;
         this.onChange();

@@ -37,4 +37,9 @@ export class Captions {
   remove(caption) {
     this.all = this.all.filter((other) => other !== caption);
   }
+
+  /** @param {(Caption | null)[]} kept */
+  keepOnly(kept) {
+    this.all = this.all.filter((caption) => kept.includes(caption));
+  }
 }

@@ -98,6 +98,17 @@ test("a robot is approved, set up, tested and revoked", async () => {
   await robot.waitFor(({ code }) => code === "revoked");
 });
 
+test("a problem that a robot's adapter has found is shown, as text, for as long as it lasts", async () => {
+  const venue = await openVenue();
+  await join(venue, "Ao");
+  const page = await openConsole(venue);
+  let problem = "<b>It has no key for its voice.</b> Set one on its page.";
+  await amend(page, "status", ({ devices }) => Object.assign(devices[0], { problem }));
+  await shows(card(page, "Needs a hand"), problem);
+  problem = null;
+  await card(page, "Needs a hand").waitFor({ state: "detached" });
+});
+
 test("a robot that drops out is named, with advice for its kind", async () => {
   const venue = await openVenue();
   const ao = await join(venue, "Ao", { card: { endpointKind: "moddable" } });

@@ -100,7 +100,6 @@ test("a draft lost with its socket is sent again; it nods at the answer, and dro
   assert.deepEqual(drafts, [drafts[0], drafts[0]]);
   assert.equal(linesFrom(ao, "Mochi").length, 1);
   await page.locator("[data-gesture=nod]").waitFor();
-  // Only a Matrix room can delete a line, and this venue has none.
   const { eventId } = (await heard(ear, "Delete me")).event;
   link.send(JSON.stringify({ type: "redact", conversationId: "lobby", eventId, senderId: "ao" }));
   await page.getByText("Delete me").waitFor({ state: "detached" });
