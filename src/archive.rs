@@ -14,7 +14,10 @@ use base64::{Engine, prelude::BASE64_STANDARD};
 use serde::{Deserialize, Serialize};
 use stackchan_store::Store;
 
-use crate::folder::{Folder, create_private_dir};
+use crate::{
+    folder::{Folder, create_private_dir, entries},
+    stored_data::StoredData,
+};
 
 const FORMAT: u32 = 1;
 const PIECE_BYTES: usize = 1024 * 1024;
@@ -47,24 +50,34 @@ enum Line {
     },
 }
 
-/// `also` are the files that the configuration names. Returns those of them that lie outside the folder.
-pub(crate) fn write(folder: &Folder, also: Vec<PathBuf>, out: &mut dyn Write) -> Result<Vec<PathBuf>> {
-    // All are opened first: their locks keep a venue from running meanwhile.
-    let mut stores = vec![folder.gateway_store(), folder.appservice_store()];
-    stores.extend(entries(&folder.account_store())?);
-    stores.retain(|path| path.exists());
-    let open = |path: &PathBuf| Store::open_as_it_is(path).context("stop the venue before an export");
-    let opened = stores.iter().map(open).collect::<Result<Vec<_>>>()?;
+/// The files that a venue needs besides its stores and keys. `also` are those that the configuration names, and the
+/// second list has those of them that lie outside the folder.
+pub(crate) fn plain_files(folder: &Folder, also: Vec<PathBuf>) -> Result<(Vec<PathBuf>, Vec<PathBuf>)> {
     let (mut files, outside) = also.into_iter().partition::<Vec<_>, _>(|file| name_in(folder, file).is_some());
     let is_wanted = |file: &PathBuf| KINDS.iter().any(|kind| file.extension().is_some_and(|its| its == *kind));
     files.extend(
         entries(&folder.0)?.into_iter().filter(|file| file.is_file() && is_wanted(file) && *file != folder.contact()),
     );
-    for device in entries(&folder.keys())? {
-        files.extend(entries(&device)?);
-    }
     files.sort();
     files.dedup();
+    Ok((files, outside))
+}
+
+pub(crate) fn write(folder: &Folder, plain: Vec<PathBuf>, out: &mut dyn Write) -> Result<()> {
+    let mut data = StoredData::of(folder)?;
+    let stores = std::mem::take(&mut data.stores).into_iter().map(|(path, store)| Ok((path, store?)));
+    let stores = stores.collect::<Result<Vec<_>>>()?;
+    // Each file with where it is read from.
+    let mut files: Vec<_> = plain.into_iter().map(|file| (file.clone(), file)).collect();
+    for device in entries(&folder.keys())? {
+        for file in entries(&device)? {
+            match file.extension().and_then(|kind| kind.to_str()) {
+                Some("sqlite3") => files.push((file.clone(), data.keys_in(&file)?)),
+                Some("sqlite3-wal" | "sqlite3-shm") if data.is_in_use() => {}
+                _ => files.push((file.clone(), file)),
+            }
+        }
+    }
     ensure!(!stores.is_empty() || !files.is_empty(), "{} holds no venue; give one with --dir", folder.0.display());
 
     let mut checksum = digest::Context::new(&digest::SHA256);
@@ -75,13 +88,13 @@ pub(crate) fn write(folder: &Folder, also: Vec<PathBuf>, out: &mut dyn Write) ->
     };
     let name = |path: &Path| name_in(folder, path).with_context(|| format!("{} has no usable name", path.display()));
     put(&Line::Header { format: FORMAT })?;
-    for file in &files {
-        let bytes = fs::read(file).with_context(|| format!("cannot read {}", file.display()))?;
+    for (file, source) in &files {
+        let bytes = fs::read(source).with_context(|| format!("cannot read {}", file.display()))?;
         for piece in bytes.chunks(PIECE_BYTES).chain(bytes.is_empty().then_some(&[][..])) {
             put(&Line::File { path: name(file)?, base64: BASE64_STANDARD.encode(piece) })?;
         }
     }
-    for (path, store) in stores.iter().zip(&opened) {
+    for (path, store) in &stores {
         put(&Line::Store { path: name(path)? })?;
         for pair in store.dump() {
             let (key, value) = pair?;
@@ -89,7 +102,7 @@ pub(crate) fn write(folder: &Folder, also: Vec<PathBuf>, out: &mut dyn Write) ->
         }
     }
     writeln!(out, "{}", serde_json::to_string(&Line::End { sha256: hex::encode(checksum.finish()) })?)?;
-    Ok(outside)
+    Ok(())
 }
 
 /// Unpacks into an empty folder, which the caller throws away if this fails.
@@ -111,7 +124,7 @@ pub(crate) async fn read(mut archive: impl BufRead, into: &Path) -> Result<()> {
             (_, Some(Line::Store { path })) => {
                 let path = place_for(into, &path)?;
                 create_private_dir(&path)?;
-                stores.push(Store::open_as_it_is(&path)?);
+                stores.push(Store::open_to_load(&path, Folder(into.to_owned()).engine_of(&path))?);
             }
             (_, Some(Line::Pair { key, value })) => {
                 stores.last().with_context(damaged)?.load(decode(key)?, decode(value)?)?
@@ -128,14 +141,6 @@ pub(crate) async fn read(mut archive: impl BufRead, into: &Path) -> Result<()> {
         store.sync().await?;
     }
     Ok(())
-}
-
-fn entries(dir: &Path) -> Result<Vec<PathBuf>> {
-    if !dir.is_dir() {
-        return Ok(Vec::new());
-    }
-    let listed = fs::read_dir(dir).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-    listed.with_context(|| format!("cannot read {}", dir.display()))
 }
 
 /// With `/` on every system.
@@ -172,7 +177,7 @@ mod tests {
     fn fuzz_archives() {
         let (venue, mut archive) = (tempfile::tempdir().unwrap(), Vec::new());
         fs::write(venue.path().join("config.toml"), "[gateway]\n").unwrap();
-        write(&Folder(venue.path().to_owned()), Vec::new(), &mut archive).unwrap();
+        write(&Folder(venue.path().to_owned()), vec![venue.path().join("config.toml")], &mut archive).unwrap();
         let hostile = br#"{"kind":"stackchan-bridge","format":1}
 {"kind":"file","path":"../keys/a","base64":""}
 {"kind":"pair","key":"YQ==","value":"Yg=="}"#;

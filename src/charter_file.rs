@@ -16,7 +16,11 @@ use serde_saphyr::Spanned;
 use stackchan_gateway::api::Command;
 use stackchan_protocol::Charter;
 
-use crate::{folder::Folder, operator_client::OperatorClient, text_file};
+use crate::{
+    folder::{Folder, write_private},
+    operator_client::OperatorClient,
+    text_file,
+};
 
 /// Polled, since editors replace files in many ways and shared folders send no events.
 const LOOK_EVERY: Duration = Duration::from_millis(500);
@@ -42,8 +46,27 @@ pub(crate) fn read_text(text: &str) -> Result<Charter, String> {
     parse(text).map_err(|(line, why)| format!("line {line}: {why}"))
 }
 
-/// Hands each edit to the running gateway. A file with a mistake changes nothing.
-pub(crate) async fn watch(folder: &Folder, files: Vec<(PathBuf, Charter)>) -> Infallible {
+/// The store keeps the charters themselves. This keeps their files in force too, for as long as they are there.
+pub(crate) fn remember(folder: &Folder, files: &[PathBuf]) -> Result<()> {
+    let root = std::path::absolute(&folder.0)?;
+    let mut names = Vec::new();
+    for file in files {
+        // One that is in the folder moves with it.
+        let file = std::path::absolute(file)?;
+        names.extend(file.strip_prefix(&root).unwrap_or(&file).to_str().map(str::to_owned));
+    }
+    write_private(&folder.charter_files(), &serde_json::to_string(&names)?)
+}
+
+pub(crate) fn remembered(folder: &Folder) -> Vec<PathBuf> {
+    let json = std::fs::read(folder.charter_files()).unwrap_or_default();
+    let names: Vec<String> = serde_json::from_slice(&json).unwrap_or_default();
+    names.iter().map(|name| folder.0.join(name)).filter(|file| file.is_file()).collect()
+}
+
+/// Hands each edit to the running gateway. A file with a mistake changes nothing. Each comes with the charter that is
+/// in force, if that was read from it.
+pub(crate) async fn watch(folder: &Folder, files: Vec<(PathBuf, Option<Charter>)>) -> Infallible {
     let mut files: Vec<_> = files.into_iter().map(|(path, charter)| (path, charter, None, None)).collect();
     while !files.is_empty() {
         tokio::time::sleep(LOOK_EVERY).await;
@@ -61,13 +84,17 @@ pub(crate) async fn watch(folder: &Folder, files: Vec<(PathBuf, Charter)>) -> In
     std::future::pending().await
 }
 
-async fn amend(folder: &Folder, path: &Path, in_force: &mut Charter) -> Result<()> {
+async fn amend(folder: &Folder, path: &Path, in_force: &mut Option<Charter>) -> Result<()> {
     let charter = read(path)?;
-    anyhow::ensure!(charter.band == in_force.band, "{}: a new band takes a restart", path.display());
-    if charter != *in_force {
+    let has_its_band = in_force.as_ref().is_none_or(|in_force| in_force.band == charter.band);
+    anyhow::ensure!(has_its_band, "{}: a new band takes a restart", path.display());
+    if in_force.as_ref() != Some(&charter) {
         OperatorClient::in_folder(folder)?.command(Command::SetCharter { charter: Box::new(charter.clone()) }).await?;
-        tracing::info!("the charter of {} has been updated", charter.band);
-        *in_force = charter;
+        match in_force {
+            Some(_) => tracing::info!("the charter of {} has been updated", charter.band),
+            None => tracing::info!("the charter of {} is as {} has it", charter.band, path.display()),
+        }
+        *in_force = Some(charter);
     }
     Ok(())
 }

@@ -4,8 +4,8 @@ use clap::{CommandFactory, Parser, Subcommand};
 use crate::{
     check_device,
     commands::{
-        backup, charter, doctor, explain, follow, init, invite, log, login, mcp, ota_url, pages, requests, robots,
-        seat, serve, status, talk, venue,
+        backup, charter, delete, doctor, explain, follow, init, invite, log, login, mcp, ota_url, pages, requests,
+        robots, salvage, seat, serve, status, talk, venue,
     },
     demo,
     process::say,
@@ -46,7 +46,7 @@ pub(crate) enum Command {
     Follow(follow::Args),
     /// Leave a room
     Unfollow(follow::UnfollowArgs),
-    /// Check each hop from a robot to a room, and name the fix of what is wrong
+    /// Check the stored data and each hop from a robot to a room, and name the fix of what is wrong
     Doctor(doctor::Args),
     /// Show the link, the conversations and who is in them
     Status(status::Args),
@@ -66,8 +66,10 @@ pub(crate) enum Command {
     Requests(requests::Args),
     /// Tell a request's whole story
     Trace(requests::TraceArgs),
-    /// Print a conversation's record, whether or not the gateway runs
+    /// Print or search a conversation's record, whether or not the gateway runs
     Log(log::Args),
+    /// Delete a line, or all lines of one person, from the record, the room and the ghosts
+    Delete(delete::Args),
     /// Check a charter, or write one to start from
     Charter(charter::Args),
     /// Take a seat, and print its briefing. With a band.yml and no gateway, it starts one
@@ -89,10 +91,12 @@ pub(crate) enum Command {
     Token(seat::Args),
     /// Offer a seat as MCP tools, on standard input and output
     Mcp(mcp::Args),
-    /// Write a stopped venue's whole folder to one file
+    /// Write a venue's whole folder to one file, also while it runs
     Export(backup::Args),
     /// Make a folder from such a file
     Import(backup::Args),
+    /// Copy what can be read of a damaged folder into a new one
+    Salvage(salvage::Args),
     /// Say whom each line addresses. Reads JSON lines with members, from and text on standard input
     Explain,
     /// Print the JSON Schema of the device protocol
@@ -122,12 +126,14 @@ impl Command {
             Self::Requests(args) => requests::run(args).await,
             Self::Trace(args) => requests::trace(args).await,
             Self::Log(args) => log::run(args).await,
+            Self::Delete(args) => delete::run(args).await,
             Self::Login(args) => login::run(args).await,
             Self::Logout(args) => login::logout(args).await,
             Self::Unfollow(args) => follow::unfollow(args).await,
             Self::Doctor(args) => doctor::run(args).await,
             Self::Export(args) => backup::export(&args),
             Self::Import(args) => backup::import(&args).await,
+            Self::Salvage(args) => salvage::run(&args),
             Self::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Cli::command(), "stackchan-bridge", &mut script);

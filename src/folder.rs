@@ -8,6 +8,7 @@ use std::{
 
 use anyhow::{Context, Result};
 use stackchan_appservice::VenueTokens;
+use stackchan_store::Engine;
 
 #[derive(Debug, Clone, clap::Args)]
 pub(crate) struct FolderArg {
@@ -90,6 +91,28 @@ impl Folder {
         self.0.join("account-data")
     }
 
+    /// The files that the charters were last read from.
+    pub(crate) fn charter_files(&self) -> PathBuf {
+        self.0.join("charter-files.json")
+    }
+
+    /// Every store that is there.
+    pub(crate) fn stores(&self) -> Result<Vec<PathBuf>> {
+        let mut stores = vec![self.gateway_store(), self.appservice_store()];
+        stores.extend(entries(&self.account_store())?);
+        stores.retain(|path| path.is_dir());
+        Ok(stores)
+    }
+
+    pub(crate) fn engine_of(&self, store: &Path) -> Engine {
+        if store == self.gateway_store() { Engine::Sqlite } else { Engine::Sled }
+    }
+
+    /// Where what lies in this folder would lie in another.
+    pub(crate) fn same_place_in(&self, other: &Path, path: &Path) -> Result<PathBuf> {
+        Ok(other.join(path.strip_prefix(&self.0)?))
+    }
+
     pub(crate) fn keys(&self) -> PathBuf {
         self.0.join("keys")
     }
@@ -97,6 +120,15 @@ impl Folder {
     pub(crate) fn venue_tokens(&self) -> VenueTokens {
         VenueTokens::at(self.0.join("venues.json"))
     }
+}
+
+/// Empty if there is no such folder.
+pub(crate) fn entries(dir: &Path) -> Result<Vec<PathBuf>> {
+    if !dir.is_dir() {
+        return Ok(Vec::new());
+    }
+    let listed = fs::read_dir(dir).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    listed.with_context(|| format!("cannot read {}", dir.display()))
 }
 
 /// Makes a folder that only its owner can enter, where the system has such a thing. Missing parents are ordinary.

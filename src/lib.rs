@@ -21,9 +21,12 @@ mod operator_client;
 mod pages;
 mod process;
 mod qr;
+mod record_search;
 mod record_view;
 mod robots;
 mod seat;
+mod snapshot;
+mod stored_data;
 mod text_file;
 
 use std::process::ExitCode;

@@ -6,6 +6,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use stackchan_appservice::{Account, AccountConfig, Appservice, LinkListener, Registration, Session, Tls};
 use stackchan_link::{Dialer, LinkAddress};
 use stackchan_protocol::VenueName;
+use stackchan_store::Store;
 use tokio_util::sync::CancellationToken;
 
 use crate::{
@@ -62,6 +63,13 @@ impl Mode {
 }
 
 impl MatrixSide {
+    pub(crate) fn store(&self) -> Store {
+        match self {
+            Self::Appservice(appservice) => appservice.store(),
+            Self::Account(account) => account.store(),
+        }
+    }
+
     pub(crate) async fn run(self, stop: CancellationToken) -> Result<()> {
         match self {
             Self::Appservice(appservice) => Ok(Box::pin(appservice.run(stop)).await?),
@@ -79,14 +87,16 @@ pub(crate) fn session_in(folder: &Folder) -> Result<Option<Session>> {
 
 pub(crate) fn open_account(folder: &Folder, config: &Config, session: Session) -> Result<Account> {
     [folder.account_store(), folder.keys()].iter().try_for_each(|dir| create_private_dir(dir))?;
-    Ok(Account::open(AccountConfig {
+    let account = Account::open(AccountConfig {
         store: folder.account_store(),
         keys: folder.keys(),
         session,
         venue: config.gateway.venue.clone(),
         interval: config.account.interval,
         burst: config.account.burst.into(),
-    })?)
+    })?;
+    config.gateway.retention.into_iter().for_each(|retention| account.forget_within(retention));
+    Ok(account)
 }
 
 pub(crate) async fn open_appservice(
@@ -94,9 +104,11 @@ pub(crate) async fn open_appservice(
     config: &Config,
     own_venue: Option<VenueName>,
 ) -> Result<Appservice> {
-    let config = appservice_config(folder, config, own_venue)?;
+    let (retention, config) = (config.gateway.retention, appservice_config(folder, config, own_venue)?);
     [&config.store, &config.keys].into_iter().try_for_each(|dir| create_private_dir(dir))?;
-    Ok(Appservice::open(config).await?)
+    let appservice = Appservice::open(config).await?;
+    retention.into_iter().for_each(|retention| appservice.forget_within(retention));
+    Ok(appservice)
 }
 
 pub(crate) fn appservice_config(

@@ -1,10 +1,11 @@
 //! A gateway, with its Matrix side if that is in the same process, built from a configuration.
 
-use std::{net::SocketAddr, path::PathBuf};
+use std::{convert::Infallible, net::SocketAddr};
 
 use anyhow::{Result, anyhow};
 use stackchan_gateway::{DEVICE_PATH, Gateway, api::room_name, reachable_addresses};
 use stackchan_protocol::Charter;
+use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 
 use crate::{
@@ -15,6 +16,7 @@ use crate::{
     operator_client::Contact,
     pages,
     robots::{self, Services},
+    snapshot,
 };
 
 pub(crate) struct Node {
@@ -22,7 +24,8 @@ pub(crate) struct Node {
     matrix: Option<MatrixSide>,
     pub(crate) is_linked: bool,
     services: Services,
-    contact_file: PathBuf,
+    folder: Folder,
+    contact: Contact,
 }
 
 impl Node {
@@ -59,8 +62,8 @@ impl Node {
             join_code: Some(gateway.join_code().to_owned()),
             lan_address: reachable_addresses(gateway.address()).first().copied(),
         };
-        write_private(&folder.contact(), &serde_json::to_string_pretty(&contact)?)?;
-        Ok(Self { gateway, matrix, is_linked, services, contact_file: folder.contact() })
+        contact.write_in(folder)?;
+        Ok(Self { gateway, matrix, is_linked, services, folder: folder.clone(), contact })
     }
 
     /// Those of the LAN first, and this machine's own last.
@@ -76,9 +79,16 @@ impl Node {
         self.gateway.join_code()
     }
 
+    /// The conversations and rooms that it runs because it did so last time.
+    pub(crate) fn remembered(&self) -> &[String] {
+        self.gateway.remembered()
+    }
+
     /// The gateway stops first, so that its last lines still reach the room.
     pub(crate) async fn run(self, stop: CancellationToken) -> Result<()> {
         let (routes, _adapters) = self.services.start(&self.gateway.local_door(), self.gateway.address().port());
+        let stores = self.matrix.iter().map(MatrixSide::store).chain([self.gateway.store()]).collect();
+        let join_code = self.gateway.watch_join_code();
         let gateway_has_stopped = CancellationToken::new();
         let gateway = async {
             self.gateway.run(routes, stop).await?;
@@ -90,8 +100,22 @@ impl Node {
             matrix.run(gateway_has_stopped.clone()).await
         };
         // The Matrix side is polled first, so that its portals are there before the gateway dials.
-        let result = tokio::try_join!(biased; matrix, gateway);
-        let _ = std::fs::remove_file(self.contact_file);
+        let result = tokio::select! {
+            result = async { tokio::try_join!(biased; matrix, gateway) } => result,
+            never = snapshot::serve(&self.folder, stores) => match never {},
+            never = follow_join_code(&self.folder, self.contact, join_code) => match never {},
+        };
+        let _ = std::fs::remove_file(self.folder.contact());
         result.map(drop)
     }
+}
+
+async fn follow_join_code(folder: &Folder, mut contact: Contact, mut code: watch::Receiver<String>) -> Infallible {
+    while code.changed().await.is_ok() {
+        contact.join_code = Some(code.borrow_and_update().clone());
+        if let Err(why) = contact.write_in(folder) {
+            tracing::warn!("gateway.json still has the old join code: {why:#}");
+        }
+    }
+    std::future::pending().await
 }

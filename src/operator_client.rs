@@ -5,14 +5,15 @@ use std::{net::SocketAddr, time::Duration};
 use anyhow::{Context, Result, anyhow};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use stackchan_gateway::api::{
-    ApiError, Command, Links, Page, Query, SeatCommand, SeatReply, TracedRequest, VenueStatus,
+    ApiError, Command, Deleted, Deletion, Links, Page, Query, SeatCommand, SeatReply, TracedRequest, VenueStatus,
 };
 use stackchan_protocol::ConversationId;
+use stackchan_store::Store;
 use url::Url;
 
 use crate::{
     addresses::parse_url,
-    folder::{Folder, FolderArg},
+    folder::{Folder, FolderArg, write_private},
     text_file,
 };
 
@@ -53,6 +54,22 @@ pub(crate) struct OperatorClient {
 }
 
 impl GatewayArg {
+    /// Whether the folder has a record that no gateway has open. A copy of a running venue's folder has the original's
+    /// address in it all the same.
+    pub(crate) fn has_an_idle_record(&self) -> Result<bool> {
+        let record = self.dir.nearest()?.gateway_store();
+        Ok(self.gateway.is_none() && record.exists() && !Store::is_in_use(&record))
+    }
+
+    /// For a command that can also work on a stopped venue's folder. `None` if no gateway answers there.
+    pub(crate) async fn running(&self) -> Result<Option<OperatorClient>> {
+        if self.gateway.is_some() {
+            return self.connect().map(Some);
+        }
+        let Ok(client) = self.connect() else { return Ok(None) };
+        Ok(client.links().await.is_ok().then_some(client))
+    }
+
     pub(crate) fn connect(&self) -> Result<OperatorClient> {
         let Some(url) = &self.gateway else { return OperatorClient::in_folder(&self.dir.nearest()?) };
         let token =
@@ -64,6 +81,10 @@ impl GatewayArg {
 }
 
 impl Contact {
+    pub(crate) fn write_in(&self, folder: &Folder) -> Result<()> {
+        write_private(&folder.contact(), &serde_json::to_string_pretty(self)?)
+    }
+
     pub(crate) fn in_folder(folder: &Folder) -> Result<Self> {
         let absent =
             || format!("no gateway is running in {}; start one with `serve`, or give --dir", folder.0.display());
@@ -83,6 +104,14 @@ impl OperatorClient {
 
     pub(crate) async fn status(&self) -> Result<VenueStatus> {
         self.post("query", &Query::Status).await
+    }
+
+    pub(crate) async fn join_code(&self) -> Result<String> {
+        self.post("query", &Query::JoinCode).await
+    }
+
+    pub(crate) async fn delete(&self, deletion: Deletion) -> Result<Deleted> {
+        self.post("command", &Command::Delete(deletion)).await
     }
 
     pub(crate) async fn links(&self) -> Result<Links> {

@@ -7,6 +7,7 @@ use std::{
 };
 
 use anyhow::{Context, Result};
+use stackchan_protocol::escape_layout_controls;
 use tokio_util::sync::CancellationToken;
 use tracing::level_filters::LevelFilter;
 use tracing_subscriber::{filter::Targets, prelude::*};
@@ -15,8 +16,16 @@ use crate::config::{self, LogFormat};
 
 static LOGS_JSON: AtomicBool = AtomicBool::new(false);
 
-/// Prints a line. Unlike `println!`, it does not panic when the reader has gone.
+/// Standard error, for a log that quotes others.
+struct EscapingLog;
+
+/// Prints a line, in which nothing can steer the terminal. Unlike `println!`, it does not panic when the reader has gone.
 pub(crate) fn say(line: impl Display) -> Result<()> {
+    say_in_colour(&escape_layout_controls(&line.to_string()))
+}
+
+/// For text that is all our own.
+pub(crate) fn say_in_colour(line: &str) -> Result<()> {
     Ok(writeln!(io::stdout(), "{line}")?)
 }
 
@@ -24,16 +33,16 @@ pub(crate) fn is_broken_pipe(error: &anyhow::Error) -> bool {
     error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }
 
-/// Makes others' text safe for a terminal, which would obey its control characters.
+/// Keeps others' text to one line, which reads in the order in which it was written.
 pub(crate) fn printable(text: &str) -> String {
-    text.replace(char::is_control, " ")
+    escape_layout_controls(&text.replace(char::is_control, " ")).into_owned()
 }
 
 /// Logs to standard error. Libraries log errors only, since their details can hold tokens and lines.
 pub(crate) fn start_logging(log: &config::Log) -> Result<()> {
     let level: LevelFilter = log.level.parse().context("log.level must be error, warn, info, debug or off")?;
     let targets = Targets::new().with_default(LevelFilter::ERROR.min(level)).with_target("stackchan", level);
-    let format = tracing_subscriber::fmt::layer().with_writer(io::stderr).with_target(false);
+    let format = tracing_subscriber::fmt::layer().with_writer(|| EscapingLog).with_target(false);
     let format = match log.format {
         LogFormat::Text => format.with_ansi(io::stderr().is_terminal()).boxed(),
         LogFormat::Json => format.json().flatten_event(true).with_current_span(false).with_span_list(false).boxed(),
@@ -42,9 +51,26 @@ pub(crate) fn start_logging(log: &config::Log) -> Result<()> {
     Ok(tracing_subscriber::registry().with(format).with(targets).try_init()?)
 }
 
+impl Write for EscapingLog {
+    /// It gets one whole entry at a time. The logger escapes ESC in what is logged, so one that is left is its colour.
+    fn write(&mut self, entry: &[u8]) -> io::Result<usize> {
+        let text = String::from_utf8_lossy(entry);
+        let escaped: Vec<_> = text.split('\x1b').map(escape_layout_controls).collect();
+        io::stderr().write_all(escaped.join("\x1b").as_bytes()).map(|()| entry.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        io::stderr().flush()
+    }
+}
+
 /// Says why the process ends, in the form of its log.
 pub(crate) fn complain(error: &anyhow::Error) {
-    if LOGS_JSON.load(Ordering::Relaxed) { tracing::error!("{error:#}") } else { eprintln!("error: {error:#}") }
+    if LOGS_JSON.load(Ordering::Relaxed) {
+        tracing::error!("{error:#}");
+    } else {
+        eprintln!("error: {}", escape_layout_controls(&format!("{error:#}")));
+    }
 }
 
 /// Asks on the terminal without showing what is typed, or else takes the next line of standard input.

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use stackchan_conversation::{Entry, Movement};
 use stackchan_protocol::{ContentType, ConversationEvent, HostDecision, ParticipantKind, Phase, shorten, wire_name};
 
-use crate::process::printable;
+use crate::{process::printable, record_search::speaker_of};
 
 const DECISIONS_KEPT: usize = 32;
 const DATA_CHARS: usize = 200;
@@ -59,6 +59,9 @@ impl RecordView {
         let is_from_room = event.sender.id.as_str().starts_with('@') && event.sender.id.as_str().contains(':');
         let place = venue.unwrap_or(if is_from_room { "matrix" } else { &self.own_venue });
         let decision = self.decisions.iter().find(|decision| event.decision_id.as_ref() == Some(&decision.decision_id));
+        // Anyone can name a decision, and only the one whom it picked has its reason.
+        let decision =
+            decision.filter(|decision| decision.selected_speaker.as_ref().is_some_and(|it| it.id == event.sender.id));
         let mut notes: Vec<String> = decision.iter().map(|decision| wire_name(&decision.reason_code)).collect();
         notes.extend(event.confidence.map(|confidence| format!("confidence {confidence}")));
         let request = event.request.as_ref();
@@ -85,7 +88,6 @@ impl RecordView {
             },
             str::to_owned,
         );
-        let speaker = request.and_then(|request| request.by.as_ref()).unwrap_or(&event.sender);
-        format!("[{place}] {}{notes}: {}", speaker.name, what.trim_end())
+        format!("[{place}] {}{notes}: {}", speaker_of(event).name, what.trim_end())
     }
 }

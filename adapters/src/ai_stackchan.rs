@@ -11,7 +11,7 @@ use stackchan_protocol::{
 use tokio::time::sleep;
 
 use crate::{
-    Channel, Endpoint, http,
+    Channel, Endpoint, SpeechWatch, http,
     lines::Lines,
     reply::{draft_for, failure_for},
 };
@@ -70,10 +70,22 @@ impl AiStackchan {
     }
 
     /// Runs until the robot or the gateway has gone, and returns why. With `has_own_mind` its turns go to `/chat`.
-    pub async fn run(&self, mut card: StackChanAgentCard, has_own_mind: bool, mut channel: Channel) -> String {
-        let (can, thinks) = (&mut card.capabilities, has_own_mind && self.kind == AiStackchanKind::Two);
+    pub async fn run(&self, card: StackChanAgentCard, has_own_mind: bool, channel: Channel) -> String {
+        self.run_watched(card, has_own_mind, channel, &SpeechWatch::default()).await
+    }
+
+    /// The same with a `watch` that outlasts the connection. Once that has given up, the robot gets no lines to say.
+    pub async fn run_watched(
+        &self,
+        mut card: StackChanAgentCard,
+        has_own_mind: bool,
+        mut channel: Channel,
+        watch: &SpeechWatch,
+    ) -> String {
+        let speaks = !watch.has_given_up();
+        let (can, thinks) = (&mut card.capabilities, speaks && has_own_mind && self.kind == AiStackchanKind::Two);
         (can.shell, can.ghost, can.speaks_as_it_answers, can.speech_delay_ms) =
-            (true, Some(thinks), thinks, SPEECH_DELAY_MS);
+            (speaks, Some(thinks), thinks, SPEECH_DELAY_MS);
         can.cannot_stop = true;
         let mut outgoing = Some(crate::hello(card, String::new()));
         let (mut backlog, mut errand) = (Backlog::default(), None);
@@ -81,7 +93,7 @@ impl AiStackchan {
             if let Some(frame) = outgoing {
                 let _ = channel.to_gateway.send(frame).await;
             }
-            errand = errand.or_else(|| self.next_errand(&mut backlog));
+            errand = errand.or_else(|| self.next_errand(&mut backlog, watch));
             let is_idle = errand.is_none();
             outgoing = tokio::select! {
                 done = async { errand.as_mut().expect("it is not idle").await }, if !is_idle => {
@@ -104,9 +116,9 @@ impl AiStackchan {
         }
     }
 
-    fn next_errand(&self, backlog: &mut Backlog) -> Option<Errand<'_>> {
+    fn next_errand<'a>(&'a self, backlog: &mut Backlog, watch: &'a SpeechWatch) -> Option<Errand<'a>> {
         if let Some(play) = backlog.play.take() {
-            return Some(Box::pin(self.speak(play)));
+            return Some(Box::pin(self.speak(play, watch)));
         }
         if let Some(turn) = backlog.turn.take() {
             let prompt = prompt(&backlog.lines, &turn);
@@ -117,11 +129,13 @@ impl AiStackchan {
     }
 
     /// Nothing here is ever tried twice, since the robot would say it twice.
-    async fn speak(&self, play: Play) -> Result<Option<DeviceFrame>, String> {
+    async fn speak(&self, play: Play, watch: &SpeechWatch) -> Result<Option<DeviceFrame>, String> {
         if play.already_sounding {
             sleep(SPEECH_START).await;
         } else {
-            get(&self.endpoint, "/speech", &[("say", &play.text)], BUSY_PATIENCE).await?;
+            let answer = get(&self.endpoint, "/speech", &[("say", &play.text)], BUSY_PATIENCE).await;
+            watch.note_line(answer.is_ok());
+            answer?;
         }
         // It answers `/speech` as the sound begins, and the next request once the sound has ended.
         if self.kind == AiStackchanKind::Two {
@@ -175,7 +189,9 @@ impl Backlog {
                 return Some(DeviceFrame::Played(Played { play_id: unbegun.play_id, error: None }));
             }
             GatewayFrame::Event { event } if event.is_line() => self.lines.push(*event),
-            GatewayFrame::Redact { event_id, .. } => self.lines.forget(|line| line.event_id == event_id),
+            GatewayFrame::Redact { event_id, sender_id, .. } => {
+                self.lines.forget(|line| line.event_id == event_id && line.sender.id == sender_id);
+            }
             _ => {}
         }
         None

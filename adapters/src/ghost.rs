@@ -100,8 +100,11 @@ impl Running {
                 talk.script.said(line.spoken_text()?);
                 talk.lines.push(line);
             }
-            GatewayFrame::Redact { conversation_id, event_id, .. } => {
-                self.talks.get_mut(&conversation_id)?.lines.forget(|line| line.event_id == event_id);
+            GatewayFrame::Redact { conversation_id, event_id, sender_id } => {
+                self.talks
+                    .get_mut(&conversation_id)?
+                    .lines
+                    .forget(|line| line.event_id == event_id && line.sender.id == sender_id);
             }
             GatewayFrame::Cancel(cancel) => {
                 let thinking = &mut self.talks.get_mut(&cancel.conversation_id)?.thinking;

@@ -18,6 +18,7 @@ mod script;
 mod scripted_ghost;
 mod simulated_robot;
 mod sound;
+mod speech_watch;
 mod voices;
 pub mod xiaozhi;
 
@@ -31,6 +32,7 @@ pub use http::Endpoint;
 pub use mqtt::Mqtt;
 pub use role::{Role, Scene};
 pub use simulated_robot::{Pace, SimulatedRobot};
+pub use speech_watch::SpeechWatch;
 use stackchan_protocol::{DeviceFrame, GatewayFrame, Hello, Invite, Join, StackChanAgentCard};
 use tokio::sync::mpsc;
 pub use voices::{Casting, Engine, Voice, Voices};

@@ -3,6 +3,7 @@ use std::{net::SocketAddr, path::PathBuf, sync::Arc, time::Duration};
 use axum::serve::ListenerExt;
 use stackchan_link::{Dialer, HttpLimits, serve_http};
 use stackchan_protocol::VenueName;
+use stackchan_store::Store;
 use tokio::net::TcpListener;
 use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
 use url::Url;
@@ -83,6 +84,16 @@ impl Appservice {
             AbortOnDropHandle::new(tokio::spawn(serving))
         });
         Ok(health::examine(&homeserver).await)
+    }
+
+    /// Keeps nothing that was said for longer than this. Call it once, before it runs.
+    pub fn forget_within(&self, retention: Duration) {
+        self.hub.retention.get_or_init(|| retention);
+    }
+
+    /// For a backup while it runs.
+    pub fn store(&self) -> Store {
+        self.hub.store.clone()
     }
 
     /// The link for the gateway in this process, if one was named.

@@ -66,12 +66,15 @@ pub(crate) async fn examine(homeserver: &Homeserver) -> Vec<Finding> {
         return findings;
     }
     findings.extend(homeserver.clock_error().map(|error| finding("clock", check_clock(error))));
-    findings.push(match &homeserver.role {
+    match &homeserver.role {
         Role::Appservice(registration) => {
-            finding("homeserver → appservice", check_way_back(homeserver, registration).await)
+            findings.push(finding("homeserver → appservice", check_way_back(homeserver, registration).await));
+            findings.push(finding("puppets' devices", check_devices(homeserver).await));
         }
-        Role::Account { user, device, .. } => finding("encryption", check_signature(homeserver, user, device).await),
-    });
+        Role::Account { user, device, .. } => {
+            findings.push(finding("encryption", check_signature(homeserver, user, device).await));
+        }
+    }
     findings
 }
 
@@ -90,6 +93,12 @@ pub(crate) fn explain(homeserver: &Homeserver, error: &RequestError) -> String {
         }
         RequestError::NotMatrix(status) if status.is_server_error() => {
             format!("the proxy at {url} answers {status}; start the homeserver behind it")
+        }
+        _ if error.is("M_CONSENT_NOT_GIVEN") => {
+            format!("lines wait until the homeserver's terms are accepted, which Element offers too; {error}")
+        }
+        _ if error.is_about_the_account() => {
+            format!("lines wait until the homeserver lets this account write again; ask its admin; {error}")
         }
         _ if is_account && error.is("M_UNKNOWN_TOKEN") => {
             "the account has been signed out; stop the venue, and run `logout` and `login`".to_owned()
@@ -146,6 +155,20 @@ async fn check_way_back(homeserver: &Homeserver, registration: &Registration) ->
         }
         _ => explain(homeserver, &error),
     })
+}
+
+/// A homeserver that lets an appservice act as a device refuses one that is not there. An older one ignores the name.
+async fn check_devices(homeserver: &Homeserver) -> Result<String, String> {
+    let me = homeserver.as_itself(whoami::v3::Request::new()).await.map_err(|error| explain(homeserver, &error))?;
+    match homeserver.as_device(&me.user_id, "NO_SUCH_DEVICE".into(), whoami::v3::Request::new()).await {
+        Ok(_) => {
+            Err("the homeserver does not let the bridge act as a device, so encrypted rooms will not work, and a \
+                      restart may repeat a line; update it (Synapse 1.141 or later)"
+                .to_owned())
+        }
+        Err(error) if error.is_final() => Ok("the homeserver lets the bridge act as a device".to_owned()),
+        Err(error) => Err(explain(homeserver, &error)),
+    }
 }
 
 fn check_clock(error: Duration) -> Result<String, String> {

@@ -16,10 +16,10 @@ use tokio_util::sync::CancellationToken;
 
 use crate::{
     Caps, Error, VenueTokens,
-    crypto::Keys,
+    crypto::{Keys, check_keys},
     health,
     homeserver::{Homeserver, Role},
-    lock,
+    janitor, lock,
     mapping::RoomEvent,
     metrics,
     names::Names,
@@ -58,12 +58,14 @@ pub(crate) struct Hub {
     by_room: Mutex<HashMap<OwnedRoomId, Vec<Arc<Portal>>>>,
     rooms: watch::Sender<Vec<OwnedRoomId>>,
     failure: OnceLock<stackchan_store::Error>,
+    pub(crate) retention: OnceLock<Duration>,
 }
 
 impl Hub {
     pub(crate) fn open(homeserver: Homeserver, settings: Settings) -> std::result::Result<Arc<Self>, Error> {
         let (homeserver, stopping) = (Arc::new(homeserver), CancellationToken::new());
         let store = Store::open(&settings.store, FORMAT)?;
+        check_keys(&settings.keys)?;
         Ok(Arc::new(Self {
             stream: Inbox::own_stream(&store)?,
             keys: Arc::new(Keys::new(settings.keys.clone(), homeserver.clone(), stopping.clone())),
@@ -77,6 +79,7 @@ impl Hub {
             by_room: Mutex::default(),
             rooms: watch::Sender::default(),
             failure: OnceLock::new(),
+            retention: OnceLock::new(),
         }))
     }
 
@@ -86,6 +89,9 @@ impl Hub {
         metrics::register(self);
         for (venue, _) in Portal::stored(&self.store)? {
             self.venue(&venue)?;
+        }
+        if let Some(keep_for) = self.retention.get() {
+            self.spawn(janitor::enforce_retention(self.clone(), *keep_for));
         }
         tokio::select! {
             () = shutdown.cancelled() => {}
@@ -100,7 +106,9 @@ impl Hub {
             }
         };
         let _ = tokio::time::timeout(LONGEST_DRAIN, drain).await;
-        Ok(self.store.sync().await?)
+        self.store.sync().await?;
+        self.store.scrub_before_stopping().await;
+        Ok(())
     }
 
     /// The link for the gateway in this process, if one was named.

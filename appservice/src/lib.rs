@@ -15,6 +15,7 @@ mod health;
 mod homeserver;
 mod hub;
 mod invitations;
+mod janitor;
 mod link_listener;
 mod mapping;
 mod media;
@@ -30,6 +31,7 @@ mod venue_tokens;
 
 pub use account::{Account, AccountConfig, Credential, Session, Signing};
 pub use appservice::{Appservice, Config, Error};
+pub use crypto::key_files;
 pub use health::Finding;
 pub use link_listener::{LinkListener, Tls};
 pub use names::check_server_name;

@@ -4,11 +4,11 @@ use std::{io::Read, sync::Arc, time::Duration};
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 use matrix_sdk_crypto::AttachmentDecryptor;
+use moka::{future::Cache, policy::EvictionPolicy};
 use ruma::{api::client::authenticated_media::get_content, events::room::MediaSource};
 use serde::{Deserialize, Serialize};
 use stackchan_link::Answer;
 use stackchan_store::{Store, Table};
-use tokio::{sync::Mutex, time::Instant};
 
 use crate::{hub::Hub, names::Names};
 
@@ -17,6 +17,7 @@ pub(crate) const MOST_BYTES: usize = 8 * 1024 * 1024;
 /// Small enough that a line never waits long behind one on the link.
 const PIECE_BYTES: usize = 128 * 1024;
 const KEPT_FOR: Duration = Duration::from_secs(60);
+const MOST_KEPT_BYTES: u64 = 64 * 1024 * 1024;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -28,43 +29,40 @@ pub(crate) struct Voice {
 /// The voice messages that one venue has been told of. It can fetch no other file.
 pub(crate) struct Media {
     pub(crate) by_id: Table<Voice>,
-    /// Every device asks for the same file at the same moment.
-    last: Arc<Mutex<Option<Downloaded>>>,
-}
-
-struct Downloaded {
-    id: String,
-    file: Vec<u8>,
-    at: Instant,
+    /// Every device asks for the same file at the same moment, and for a piece at a time.
+    downloaded: Cache<String, Arc<Vec<u8>>>,
 }
 
 impl Media {
     pub(crate) fn new(store: &Store, names: &Names) -> Self {
-        Self { by_id: Table::new(store, &format!("media {}", names.venue)), last: Arc::default() }
+        let downloaded = Cache::builder()
+            .weigher(|_, file: &Arc<Vec<u8>>| file.len().try_into().unwrap_or(u32::MAX))
+            .max_capacity(MOST_KEPT_BYTES)
+            .eviction_policy(EvictionPolicy::lru())
+            .time_to_idle(KEPT_FOR)
+            .build();
+        Self { by_id: Table::new(store, &format!("media {}", names.venue)), downloaded }
     }
 
     pub(crate) async fn piece(&self, hub: &Hub, names: &Names, id: String, offset: usize) -> Result<Answer, String> {
         let voice = self.by_id.get(&id).map_err(|error| error.to_string())?.ok_or("there is no such voice message")?;
-        let mut last = self.last.lock().await;
-        let downloaded = match last.take_if(|last| last.id == id) {
-            Some(downloaded) => downloaded,
-            None => {
-                let file = download(hub, names, voice.source).await?;
-                self.forget_later();
-                Downloaded { id, file, at: Instant::now() }
-            }
+        let downloading = async {
+            let file = download(hub, names, voice.source).await?;
+            self.free_later();
+            Ok::<_, String>(Arc::new(file))
         };
-        let file = &last.insert(downloaded).file;
+        let file = self.downloaded.try_get_with(id, Box::pin(downloading)).await.map_err(Arc::unwrap_or_clone)?;
         let rest = file.get(offset..).unwrap_or_default();
         let base64 = BASE64_STANDARD.encode(&rest[..rest.len().min(PIECE_BYTES)]);
         Ok(Answer::Media { mime_type: voice.mime_type, size: file.len(), base64 })
     }
 
-    fn forget_later(&self) {
-        let last = self.last.clone();
+    /// The cache lets go of a file only when it is next used.
+    fn free_later(&self) {
+        let downloaded = self.downloaded.clone();
         tokio::spawn(async move {
-            tokio::time::sleep(KEPT_FOR + Duration::from_secs(1)).await;
-            last.lock().await.take_if(|last| last.at.elapsed() >= KEPT_FOR);
+            tokio::time::sleep(KEPT_FOR * 2).await;
+            downloaded.run_pending_tasks().await;
         });
     }
 }

@@ -23,6 +23,7 @@ use tokio_util::sync::CancellationToken;
 use crate::{
     hub::Hub,
     invitations::{self, Invitations},
+    janitor::{self, Janitor},
     lock,
     mapping::RoomEvent,
     media::Media,
@@ -45,6 +46,7 @@ pub(crate) struct Venue {
     pub(crate) profiles: Profiles,
     pub(crate) media: Media,
     pub(crate) invitations: Invitations,
+    pub(crate) janitor: Janitor,
     pub(crate) invited: Notify,
     /// Something has been queued or sent.
     pub(crate) activity: Notify,
@@ -86,6 +88,7 @@ impl Venue {
             profiles: Profiles::new(store, &names),
             media: Media::new(store, &names),
             invitations: Invitations::open(store, &names)?,
+            janitor: Janitor::default(),
             permissions: Mutex::new(stored_permissions(hub).get(names.venue.as_str())?.unwrap_or_default()),
             strays: Table::new(store, &format!("strays {}", names.venue)),
             names,
@@ -99,6 +102,7 @@ impl Venue {
             venue.portal(hub, conversation)?;
         }
         hub.spawn(invitations::answer_all(hub.clone(), venue.clone()));
+        hub.spawn(janitor::follow_deletions(hub.clone(), venue.clone()));
         Ok(venue)
     }
 

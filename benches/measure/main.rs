@@ -3,6 +3,8 @@
 
 mod baselines;
 mod cut_in;
+mod disk;
+mod endurance;
 mod figures;
 mod gaps;
 mod homeserver;
@@ -20,7 +22,8 @@ use std::time::Instant;
 
 /// For a venue whose conversations are created later.
 const UNUSED: &str = "band: unused\nmembers: [{ name: nobody }]";
-const NAMES: [&str; 8] = ["gaps", "cut-in", "latency", "load", "idle", "seats", "store", "homeserver"];
+const NAMES: [&str; 11] =
+    ["gaps", "cut-in", "latency", "load", "hall", "waves", "idle", "seats", "disk", "store", "homeserver"];
 
 #[tokio::main]
 async fn main() {
@@ -38,6 +41,9 @@ async fn main() {
             "cut-in" => cut_in::run().await,
             "latency" => latency::run().await,
             "load" => load::run().await,
+            "hall" => endurance::hall().await,
+            "waves" => endurance::waves().await,
+            "disk" => disk::run().await,
             "idle" => load::idle().await,
             "seats" => seats::run().await,
             "store" => store::run().await,

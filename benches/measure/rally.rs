@@ -50,12 +50,12 @@ pub(crate) async fn next(device: &mut Device, is_it: impl Fn(&Value) -> bool) ->
     }
 }
 
-async fn next_turn(device: &mut Device) -> Value {
+pub(crate) async fn next_turn(device: &mut Device) -> Value {
     next(device, |frame| frame["type"] == "turn").await
 }
 
 /// Returns when the line was sent.
-async fn answer(device: &mut Device, turn: &Value) -> Instant {
+pub(crate) async fn answer(device: &mut Device, turn: &Value) -> Instant {
     static SENT: AtomicU64 = AtomicU64::new(0);
     let event = json!({
         "conversationId": turn["conversationId"], "decisionId": turn["decision"]["decisionId"],

@@ -1,6 +1,9 @@
 //! A store that real talk has filled with a million lines, beside one with the same conversations and a line in each.
 
-use std::time::{Duration, Instant};
+use std::{
+    os::unix::fs::MetadataExt,
+    time::{Duration, Instant},
+};
 
 use serde_json::json;
 use tokio::task::JoinSet;
@@ -9,7 +12,7 @@ use crate::{
     UNUSED,
     figures::{Samples, at_most, megabytes, note},
     rally::Rally,
-    rig::{Device, Venue, hello},
+    rig::{Device, Venue, bytes_under, hello, until},
     venues::create,
 };
 
@@ -26,12 +29,11 @@ pub(crate) async fn run() {
     let (mut full, longest) = filled(lines / TALKS).await;
     note(&format!("{lines} lines and as many decisions were stored in"), started.elapsed().as_secs_f64(), " s");
     note("the longest turn meanwhile", longest.as_secs_f64(), " s");
-    note("peak memory meanwhile", megabytes(full.process(), "VmHWM"), " MB");
-    let size = std::fs::metadata(full.path().join("gateway-data/db")).unwrap().len();
-    note("on disk", size as f64 / 1e6, " MB");
+    at_most("peak memory meanwhile", megabytes(full.process(), "VmHWM"), 60.0, " MB");
+    note("on disk", bytes_under(full.path()) as f64 / 1e6, " MB");
     at_most("ready after a kill of the run that wrote it all", restart(&mut full).await, 3.0, " s");
     at_most("ready at the start after that", restart(&mut full).await, 3.0, " s");
-    note("memory then", megabytes(full.process(), "VmRSS"), " MB");
+    at_most("peak memory of that start", megabytes(full.process(), "VmHWM"), 60.0, " MB");
 
     let (mut empty, _) = filled(1).await;
     note("ready with an empty store", restart(&mut empty).await, " s");
@@ -46,6 +48,18 @@ pub(crate) async fn run() {
     note(&format!("a turn, median of {TURNS}"), on_full, " ms");
     note("a turn on an empty store", on_empty, " ms");
     at_most("slower by", on_full / on_empty, 1.05, "×");
+    delete_a_speaker(&full).await;
+}
+
+async fn delete_a_speaker(venue: &Venue) {
+    let (file, started) = (venue.path().join("gateway-data/record.sqlite3"), Instant::now());
+    let born = || file.metadata().ok().map(|file| file.ino());
+    let old = born();
+    venue.operate(json!({"command": "delete", "conversation": "talk-1", "speaker": "a1"})).await;
+    note("one speaker's lines were deleted in", started.elapsed().as_secs_f64(), " s");
+    until("the record to be rewritten", async || born().is_some_and(|new| Some(new) != old)).await;
+    at_most("and had left the files after", started.elapsed().as_secs_f64(), 60.0, " s");
+    at_most("peak memory by then", megabytes(venue.process(), "VmHWM"), 60.0, " MB");
 }
 
 /// Also returns the longest of its turns.

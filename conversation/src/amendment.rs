@@ -32,6 +32,7 @@ impl Conversation {
         let agents = self.roster.local().map(|member| member.card.agent_id.clone());
         let briefed: Vec<_> = agents.map(|agent| (self.briefing_of(&agent), agent)).collect();
         self.charter = charter;
+        self.roster.note_change();
         for (briefing, agent) in briefed {
             let Some(member) = self.roster.agent(&agent) else { continue };
             if member.seat.is_some() && self.seat_of(member).is_none() {

@@ -1,6 +1,6 @@
 //! Contract Net: the host asks who can answer, agents bid, and the best is awarded.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 use stackchan_protocol::{
@@ -31,31 +31,33 @@ pub(crate) struct Call {
     /// Orders it among the members' turns.
     number: u64,
     closes_at: Millis,
-    /// What bidders at other venues get on top.
-    travel: Millis,
     has_asked_here: bool,
     /// 0 for one that has declined.
     bids: BTreeMap<ParticipantId, f64>,
-}
-
-impl Call {
-    fn closes_for(&self, bidder: &Member) -> Millis {
-        self.closes_at.saturating_add(if bidder.is_local() { 0 } else { self.travel })
-    }
+    /// Also those that were too late.
+    bidders: BTreeSet<ParticipantId>,
 }
 
 impl Conversation {
     pub(crate) fn open_call(&mut self, now: Millis, decision: &HostDecision) {
         let Some(window) = decision.bid_window_ms else { return };
         let (closes_at, decision, number) = (now.saturating_add(window), decision.clone(), self.next_number());
-        let travel = ROUND_TRIP + self.pace.venues.iter().map(|venue| 2 * self.pace.of(&venue.host)).max().unwrap_or(0);
-        match &mut self.call {
-            Some(call)
-                if (&call.decision.after, &call.decision.after_sender) == (&decision.after, &decision.after_sender) => {
-            }
-            call => {
-                *call = Some(Call { decision, number, closes_at, travel, has_asked_here: false, bids: BTreeMap::new() })
-            }
+        let question = |decision: &HostDecision| (decision.after.clone(), decision.after_sender.clone());
+        if self.call.as_ref().is_some_and(|call| question(&call.decision) == question(&decision)) {
+            return;
+        }
+        let call = Call {
+            decision,
+            number,
+            closes_at,
+            has_asked_here: false,
+            bids: BTreeMap::new(),
+            bidders: BTreeSet::new(),
+        };
+        let Some(last) = self.call.replace(call) else { return };
+        let asked = self.roster.iter().filter(|member| member.card.takes_part_in_calls());
+        for (member, venue) in asked.filter_map(|member| Some((member, member.venue_host()?))) {
+            self.patience.note_bid(venue, last.bidders.contains(&member.id));
         }
     }
 
@@ -102,10 +104,14 @@ impl Conversation {
 
     pub(crate) fn note_bid(&mut self, now: Millis, event: &ConversationEvent) {
         let Some(bidder) = self.roster.get(&event.sender.id) else { return };
-        let is_its_call = |call: &&mut Call| {
-            event.call_id.as_ref() == Some(&call.decision.decision_id) && now < call.closes_for(bidder)
+        let Some(call) = self.call.as_ref().filter(|call| event.call_id.as_ref() == Some(&call.decision.decision_id))
+        else {
+            return;
         };
-        if let Some(call) = self.call.as_mut().filter(is_its_call) {
+        let is_in_time = now < self.closes_for(call, bidder);
+        let call = self.call.as_mut().expect("it was just looked at");
+        call.bidders.insert(event.sender.id.clone());
+        if is_in_time {
             let confidence = if event.act == Act::Propose { event.confidence.unwrap_or(UNSTATED) } else { 0.0 };
             call.bids.entry(event.sender.id.clone()).or_insert(confidence);
         }
@@ -119,7 +125,7 @@ impl Conversation {
         let Some(call) = self.call.as_ref().filter(|call| call.decision.follows(&key)) else {
             return bidders.next().map(|_| Choice::nobody(Silence::Calling(key)));
         };
-        if bidders.any(|member| !call.bids.contains_key(&member.id) && !step.reached(call.closes_for(member))) {
+        if bidders.any(|member| !call.bids.contains_key(&member.id) && !step.reached(self.closes_for(call, member))) {
             return Some(Choice::nobody(Silence::Calling(key)));
         }
         // One that has had its turn at this question is not awarded it again.
@@ -129,6 +135,12 @@ impl Conversation {
         let (_, best) =
             bids.max_by(|(a, one), (b, other)| a.total_cmp(b).then(other.record.last_turn.cmp(&one.record.last_turn)))?;
         Some(Choice::of(best, ReasonCode::CapabilityMatch))
+    }
+
+    fn closes_for(&self, call: &Call, bidder: &Member) -> Millis {
+        let round_trip = ROUND_TRIP + 2 * self.pace.of(&ParticipantId::host());
+        let travel = |venue| self.patience.time_to_bid(venue, round_trip, self.pace.of(venue));
+        call.closes_at.saturating_add(bidder.venue_host().map_or(0, travel))
     }
 
     fn bid_for(&mut self, step: &mut Step, member: &Member, call: &DecisionId, confidence: Option<f64>) {

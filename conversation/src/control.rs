@@ -37,6 +37,14 @@ pub enum Control {
     Unmute {
         agent: String,
     },
+    /// Says yes to what an agent of another venue asks for: a seat with powers, or minutes for a turn.
+    Allow {
+        agent: String,
+    },
+    /// Says no, or takes a yes back. It then gets no seat at all.
+    Disallow {
+        agent: String,
+    },
     /// Changes the parts of the agent's grant that are given.
     Grant {
         agent: String,
@@ -85,6 +93,8 @@ impl Conversation {
             Control::Say { text, name, to } => return self.say(step, text, name, &to),
             Control::Mute { agent } => return self.set_muted(step, &agent, true),
             Control::Unmute { agent } => return self.set_muted(step, &agent, false),
+            Control::Allow { agent } => return self.answer_claim(&agent, true),
+            Control::Disallow { agent } => return self.answer_claim(&agent, false),
             Control::Grant { agent, grant } => {
                 // A follower may say what another venue's agent can ask of its own, so this is not for the home alone.
                 self.change_grant(&self.member_called(&agent)?.id.clone(), &grant);

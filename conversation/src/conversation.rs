@@ -11,12 +11,15 @@ use crate::{
     chat::Replies,
     floor::Floor,
     host::{Host, is_a_contribution},
+    names::Names,
     pace::Pace,
+    patience::Patience,
     people::People,
     playout::Playout,
     recent::{Line, Recent},
     requests::Requests,
     roster::Roster,
+    seating::Seating,
     status::Announced,
     step::Step,
     topics::Topics,
@@ -32,6 +35,9 @@ pub struct Conversation {
     /// The venue's own charter, or else the one that the room shows.
     pub(crate) charter: Charter,
     pub(crate) roster: Roster,
+    pub(crate) seating: Seating,
+    pub(crate) names: Names,
+    pub(crate) patience: Patience,
     pub(crate) host: Host,
     pub(crate) floor: Floor,
     pub(crate) playout: Playout,
@@ -67,8 +73,11 @@ pub struct Setup {
 impl Conversation {
     pub fn new(setup: Setup, now: Millis) -> Self {
         let charter = setup.charter.clone().unwrap_or_else(|| Charter::open(setup.id.clone()));
-        Self {
+        let mut this = Self {
             roster: Roster::default(),
+            seating: Seating::default(),
+            names: Names::default(),
+            patience: Patience::default(),
             host: Host::new(),
             floor: Floor::default(),
             playout: Playout::default(),
@@ -89,7 +98,9 @@ impl Conversation {
             wake_at: Some(now),
             charter,
             setup,
-        }
+        };
+        this.review_seats_and_names();
+        this
     }
 
     pub fn id(&self) -> &ConversationId {
@@ -132,6 +143,7 @@ impl Conversation {
                 self.close(&mut step);
                 return step.effects;
             }
+            Input::Delete { key } => self.redact(&mut step, &key),
             Input::Tick => {}
         }
         self.settle(step)
@@ -150,6 +162,7 @@ impl Conversation {
             step.wake_at = None;
             // The host comes before the floor, so that a draft which a decision would cancel is never released first.
             let moved = self.expire_leases(&mut step)
+                || self.weigh_changed_claims(&mut step)
                 || self.watch_venues(&mut step)
                 || self.watch_deadlines(&mut step)
                 || self.run_call(&mut step)
@@ -180,6 +193,7 @@ impl Conversation {
             self.publish(step, ToRoom::Event { event: Box::new(event.clone()), mentions });
         }
         self.record(step, &event, None);
+        self.note_move(step, &event);
         self.deliver(step, &event, step.now);
         self.take_effect(step, &event);
         self.follow_up_move(step, &event);
@@ -188,9 +202,6 @@ impl Conversation {
     pub(crate) fn record(&mut self, step: &mut Step, event: &ConversationEvent, venue: Option<String>) {
         self.recent.note_event(event);
         step.record(Entry::Event { event: Box::new(event.clone()), venue });
-        if !event.late {
-            self.note_move(step, event);
-        }
     }
 
     pub(crate) fn publish(&mut self, step: &mut Step, item: ToRoom) {
@@ -222,6 +233,7 @@ impl Conversation {
         if event.sender.kind == ParticipantKind::Agent {
             if is_a_contribution(event) {
                 self.count_contribution(event);
+                self.note_answer(event);
             }
             self.note_bid(step.now, event);
             self.show_reaction(step, event);

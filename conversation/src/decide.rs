@@ -8,6 +8,7 @@ use crate::{
     Conversation, Entry,
     choice::{Choice, Silence},
     host::Cause,
+    seating::holders_of_powers,
     step::Step,
     wording,
 };
@@ -83,6 +84,9 @@ impl Conversation {
         decision.phase = choice.phase;
         decision.topic.clone_from(&self.topics.current);
         decision.stand_in = self.venues.standing_in();
+        if self.roster.iter().any(|member| !member.is_local()) {
+            decision.seat_holders = holders_of_powers(&self.charter, &self.roster);
+        }
         match choice.silence {
             Some(Silence::Calling(_)) => decision.bid_window_ms = Some(self.charter.limits.bid_ms),
             Some(Silence::Asking { until }) => decision.wait_ms = Some(until.saturating_sub(step.now)),

@@ -89,7 +89,8 @@ impl Conversation {
 
     pub(crate) fn turn_timeout_of(&self, member: &Member) -> Millis {
         let limits = &self.charter.limits;
-        if member.card.capabilities.slow { limits.seat_timeout_ms } else { limits.turn_timeout_ms }
+        let is_waited_for = || self.seating.vouches_for(member) || !self.could_go_on_without(member, 2);
+        if member.card.capabilities.slow && is_waited_for() { limits.seat_timeout_ms } else { limits.turn_timeout_ms }
     }
 
     /// Starts the turn, if the decision's speaker is at this venue.
@@ -332,5 +333,6 @@ pub(crate) fn not_your_turn(message: &str) -> ProtocolError {
 fn without_reactions(decision: &HostDecision) -> HostDecision {
     let mut decision = decision.clone();
     decision.non_speaking_reactions.clear();
+    decision.seat_holders = None;
     decision
 }

@@ -1,10 +1,8 @@
-//! What each agent is allowed, and what it may therefore be told.
+//! What each agent is allowed.
 
-use stackchan_protocol::{
-    CapabilityGrant, ConversationEvent, GatewayFrame, GrantChange, ParticipantId, Seat, TranscriptVisibility,
-};
+use stackchan_protocol::{CapabilityGrant, GatewayFrame, GrantChange, ParticipantId, Seat, TranscriptVisibility};
 
-use crate::{Conversation, Millis, roster::Member, step::Step};
+use crate::{Conversation, roster::Member, step::Step};
 
 impl Conversation {
     /// The grant of an agent that joins now.
@@ -36,28 +34,6 @@ impl Conversation {
                     GatewayFrame::Grant { conversation_id: self.setup.id.clone(), capability_grant },
                 );
             }
-        }
-    }
-
-    /// For an agent that reads the record, and so is not limited to what was said since it joined.
-    pub fn may_read(&self, agent: &stackchan_protocol::AgentId, event: &ConversationEvent) -> bool {
-        self.may_know(&agent.into(), event, Millis::MAX)
-    }
-
-    pub(crate) fn may_know(&self, id: &ParticipantId, event: &ConversationEvent, said_at: Millis) -> bool {
-        let Some(member) = self.roster.get(id) else { return false };
-        let (grant, is_for_it) = (self.grant_of(member), event.is_for(id));
-        if is_for_it && (!grant.can_receive_directed_speech || self.is_about_a_withheld_tool(event, id)) {
-            return false;
-        }
-        if member.is_a_page() && self.is_withheld(event) {
-            return false;
-        }
-        match grant.transcript_visibility {
-            _ if event.private => is_for_it,
-            TranscriptVisibility::None => is_for_it || event.notice,
-            TranscriptVisibility::SinceJoin => member.joined_at <= said_at,
-            TranscriptVisibility::Full => true,
         }
     }
 

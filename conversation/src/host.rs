@@ -54,6 +54,10 @@ pub(crate) struct OpenTurn {
     pub(crate) id: DecisionId,
     pub(crate) speaker: ParticipantId,
     pub(crate) answers_person: bool,
+    /// The operator or a moderator chose the speaker.
+    pub(crate) was_named: bool,
+    /// The speaker's, if that is another.
+    pub(crate) venue: Option<ParticipantId>,
     pub(crate) since: Millis,
 }
 
@@ -177,8 +181,14 @@ impl Conversation {
         if self.recent.lines().any(|line| self.recent.decision_behind(&line.event) == Some(&decision)) {
             return self.people.answered(&decision.answers);
         }
-        let answers_person = !decision.answers.is_empty();
-        self.host.open = Some(OpenTurn { id: decision.decision_id.clone(), speaker, answers_person, since: step.now });
+        self.host.open = Some(OpenTurn {
+            id: decision.decision_id.clone(),
+            venue: self.roster.get(&speaker).and_then(|member| member.venue_host().cloned()),
+            speaker,
+            answers_person: !decision.answers.is_empty(),
+            was_named: decision.reason_code == ReasonCode::ManualOverride,
+            since: step.now,
+        });
         self.take_floor(step, decision);
     }
 
@@ -231,8 +241,9 @@ impl Conversation {
     pub(crate) fn close_turn_ended_by(&mut self, now: Millis, event: &ConversationEvent) {
         let is_its_answer =
             |open: &mut OpenTurn| event.decision_id.as_ref() == Some(&open.id) && event.sender.id == open.speaker;
-        if self.host.open.take_if(is_its_answer).is_none() {
-            return;
+        let Some(turn) = self.host.open.take_if(is_its_answer) else { return };
+        if !is_a_contribution(event) {
+            self.note_empty_turn(now, &turn);
         }
         let is_a_miss = event.act == Act::Failure && event.request.is_none();
         let cause = match event.content["reason"].as_str().filter(|_| is_a_miss) {

@@ -1,4 +1,4 @@
-use stackchan_protocol::{AgentId, Charter, Draft, FromRoom, Heard, PlayId, StackChanAgentCard};
+use stackchan_protocol::{AgentId, Charter, Draft, EventKey, FromRoom, Heard, PlayId, StackChanAgentCard};
 
 use crate::Audience;
 
@@ -71,6 +71,10 @@ pub enum Input {
     /// The venue's own charter has been edited. The caller has validated it.
     Charter {
         charter: Box<Charter>,
+    },
+    /// The operator has deleted this event.
+    Delete {
+        key: EventKey,
     },
     /// The venue is leaving the room. No input follows.
     Close,

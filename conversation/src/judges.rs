@@ -1,12 +1,12 @@
 //! Seats that need no turn, and the result with which they end the talk.
 
-use stackchan_protocol::{AgentId, CancelReason, ConversationEvent, HostDecision, Intent, Phase};
+use stackchan_protocol::{AgentId, CancelReason, ConversationEvent, HostDecision, Intent, Phase, Seat};
 
 use crate::{Conversation, roster::Member, step::Step};
 
 impl Conversation {
     pub fn needs_no_turn(&self, agent: &AgentId) -> bool {
-        self.roster.agent(agent).is_some_and(|member| self.is_judge(member))
+        self.roster.agent(agent).and_then(|member| self.seat_of(member)).is_some_and(Seat::needs_no_turn)
     }
 
     /// It has ended, or a result has been given and the host's word is all that is missing.
@@ -15,8 +15,7 @@ impl Conversation {
     }
 
     pub(crate) fn is_judge(&self, member: &Member) -> bool {
-        let seat = self.seat_of(member).filter(|seat| seat.needs_no_turn());
-        seat.and_then(|seat| self.roster.in_seat(&seat.name)).is_some_and(|holder| holder.id == member.id)
+        self.seat_of(member).is_some_and(Seat::needs_no_turn) && self.seating.has_its_powers(member)
     }
 
     /// A person's pause or mute holds for a judge too.

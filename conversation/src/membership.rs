@@ -79,9 +79,11 @@ impl Conversation {
         if card_changed {
             let item = joined_room(member);
             self.publish(step, item);
+            self.roster.note_change();
         }
         self.venues.note_newcomer(step.now);
         self.send_joined(step, &agent);
+        self.tell_missed_deletions(step, &agent);
         self.repeat_turn(step, &agent);
     }
 

@@ -1,13 +1,18 @@
 //! What a room's moderators do to the talk: putting agents out, deleting lines, and moving the host.
 
 use stackchan_protocol::{
-    AgentId, CancelReason, ErrorCode, EventKey, GatewayFrame, ParticipantId, ProtocolError, ToRoom,
+    AgentId, CancelReason, ConversationId, ErrorCode, EventKey, GatewayFrame, ParticipantId, ProtocolError, ToRoom,
 };
 
-use crate::{Conversation, Cue, Effect, Millis, host::Cause, stage::caption_key, step::Step, wording};
+use crate::{
+    Conversation, Cue, Effect, Millis, host::Cause, recent::push_bounded, requests::id_of_quote, stage::caption_key,
+    status::Announced, step::Step, wording,
+};
 
 /// How long a venue that was asked to host waits for the room to say that it does.
 const HANDOVER_WAIT: Millis = 10_000;
+/// Deletions that are kept for an agent that is away.
+const MOST_TO_FORGET: usize = 200;
 
 impl Conversation {
     /// Whether a moderator has put the agent, or this whole venue, out of the room.
@@ -55,10 +60,8 @@ impl Conversation {
 
     pub(crate) fn redact(&mut self, step: &mut Step, key: &EventKey) {
         step.effects.push(Effect::Redact(key.clone()));
-        // The request that `!sc ask` opened repeats the person's words under the same id.
-        if let Some(home) = self.venues.home.clone().filter(|_| key.event_id.as_str().starts_with('$')) {
-            step.effects.push(Effect::Redact(EventKey { sender: home, event_id: key.event_id.clone() }));
-        }
+        let copies = self.venues.home.iter().flat_map(|home| copies_of(key, home));
+        step.effects.extend(copies.map(Effect::Redact));
         self.playout.drop_line(key);
         self.cue(step, || Some(Cue::Retract(caption_key(key))));
         if self.playout.sounding().is_some_and(|line| line.key() == *key) {
@@ -66,11 +69,11 @@ impl Conversation {
         }
         self.people.answered(std::slice::from_ref(&key.event_id));
         self.recent.redact(key);
-        for member in self.roster.connected() {
-            let (conversation_id, event_id, sender_id) = (self.id().clone(), key.event_id.clone(), key.sender.clone());
-            step.send(&member.card.agent_id, GatewayFrame::Redact { conversation_id, event_id, sender_id });
-        }
-
+        // A summary may quote it, so each agent gets a new one.
+        self.announced = Announced::default();
+        // A ghost that the gateway runs is there even while its shell is away.
+        self.roster.local().for_each(|member| step.send(&member.card.agent_id, forget_frame(&self.setup.id, key)));
+        self.owe_a_deletion(key);
         // An answer in the making could repeat what was deleted.
         let open = self.host.open.as_ref().map(|open| &open.id);
         let open = self.recent.decisions().find(|decision| Some(&decision.decision_id) == open);
@@ -79,6 +82,18 @@ impl Conversation {
             self.host.open = None;
             self.host.due.get_or_insert(Cause::TurnEnded);
         }
+    }
+
+    /// To each agent here that is away.
+    pub(crate) fn owe_a_deletion(&mut self, key: &EventKey) {
+        for member in self.roster.iter_mut().filter(|member| member.is_local() && !member.online) {
+            push_bounded(&mut member.to_forget, key.clone(), MOST_TO_FORGET);
+        }
+    }
+
+    pub(crate) fn tell_missed_deletions(&mut self, step: &mut Step, agent: &AgentId) {
+        let missed = self.roster.agent_mut(agent).map(|member| std::mem::take(&mut member.to_forget));
+        missed.into_iter().flatten().for_each(|key| step.send(agent, forget_frame(self.id(), &key)));
     }
 
     /// Every venue passes the wish on, since any of them may be the one that has the power to write it down.
@@ -106,4 +121,17 @@ impl Conversation {
 
 pub(crate) fn removed() -> ProtocolError {
     ProtocolError::new(ErrorCode::Removed, "you have been removed from this room; wait for a new invite")
+}
+
+/// The events in which the host may have repeated this one's words. They go when it is deleted.
+pub fn copies_of(key: &EventKey, home: &ParticipantId) -> Vec<EventKey> {
+    let of_home = |event_id| EventKey { sender: home.clone(), event_id };
+    // The request that `!sc ask` opened has the id of the person's message.
+    let request = key.event_id.as_str().starts_with('$').then(|| of_home(key.event_id.clone()));
+    request.into_iter().chain([of_home(id_of_quote(key))]).collect()
+}
+
+fn forget_frame(conversation: &ConversationId, key: &EventKey) -> GatewayFrame {
+    let (conversation_id, event_id, sender_id) = (conversation.clone(), key.event_id.clone(), key.sender.clone());
+    GatewayFrame::Redact { conversation_id, event_id, sender_id }
 }

@@ -32,6 +32,8 @@ impl Conversation {
                 let crossed_the_result = self.is_over() && event.is_line();
                 (event.age_ms, event.late) = (age, crossed_the_result || (self.has_ended() && !event.notice));
                 event.history = !is_fresh || self.has_expired(&event, step.now, step.now);
+                self.vet(&mut event, venue.as_ref());
+                self.weigh_move(step, &mut event, venue.as_ref());
                 self.hear_event(step, &event, venue.as_ref());
                 if !event.late {
                     self.follow_up_move(step, &event);
@@ -42,6 +44,7 @@ impl Conversation {
                 self.hear_decision(step, *decision, is_fresh, age.is_none());
             }
             FromRoom::Command { by, is_moderator, is_admin, text, mentioned, event_id } => {
+                let by = self.as_known(&by, None);
                 let typed = Typed { by, is_moderator, may_steer: is_moderator || is_admin, text, mentioned, event_id };
                 if is_fresh { self.obey_person(step, &typed) } else { self.obey_person_late(step, &typed) }
             }
@@ -57,8 +60,7 @@ impl Conversation {
     }
 
     pub(crate) fn hear_event(&mut self, step: &mut Step, event: &ConversationEvent, venue: Option<&ParticipantId>) {
-        let venue_name = venue.and_then(|host| self.roster.venue(host)).map(|venue| venue.name.clone());
-        self.record(step, event, venue_name);
+        self.record(step, event, venue.and_then(|host| self.names.of_venue(host)));
         if event.late {
             return self.note_late(event);
         }
@@ -86,6 +88,9 @@ impl Conversation {
         step.record(Entry::Decision { decision: Box::new(decision.clone()) });
         if self.venues.is_home() || !self.host.note_decision_of_home(&decision.decision_id) {
             return;
+        }
+        if let Some(holders) = decision.seat_holders.clone() {
+            self.hear_holders(step, holders);
         }
         let stops_the_talk = matches!(decision.phase, Phase::Resting | Phase::Paused | Phase::Ended);
         if is_fresh || (stops_the_talk && decision.selected_speaker.is_none()) {
@@ -126,18 +131,26 @@ impl Conversation {
             self.roster.remove(&participant.id);
             step.record(Entry::Presence { participant, movement: Movement::Left });
         }
+        let mut newcomers = Vec::new();
         for agent in view.agents.into_iter().filter(|agent| agent.id.local_agent().is_none()) {
             if let Some(member) = self.roster.get_mut(&agent.id) {
-                (member.card, member.seat, member.venue) = (agent.card, agent.seat, Some(agent.venue));
+                member.was_announced &= member.claim == agent.seat;
+                member.card = agent.card;
+                member.claim = agent.seat;
+                member.venue = Some(agent.venue);
                 continue;
             }
             if !self.roster.has_venue(&agent.venue.host) {
                 self.venues.greet();
                 self.host.remind();
             }
-            let member = Member::remote(agent, step.now);
+            newcomers.push(agent.id.clone());
+            self.roster.add(Member::remote(agent, step.now));
+        }
+        self.roster.note_change();
+        self.review_seats_and_names();
+        for member in newcomers.iter().filter_map(|id| self.roster.get(id)) {
             step.record(Entry::Presence { participant: member.to_ref(), movement: Movement::Joined });
-            self.roster.add(member);
         }
         let home = self.venues.home.clone();
         self.venues.retain(|venue| self.roster.has_venue(venue) || home.as_ref() == Some(venue));
@@ -146,6 +159,7 @@ impl Conversation {
     fn change_home(&mut self, step: &mut Step, home: ParticipantId) {
         self.cancel_turn(step, CancelReason::NewerDecision);
         self.venues.home = Some(home);
+        self.seating.change_home();
         self.venues.stand_down();
         self.venues.expect_decision(step.now);
         self.host.open = None;

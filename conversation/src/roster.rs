@@ -1,11 +1,11 @@
 //! Which agents are in a conversation, here and at other venues.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use serde::{Deserialize, Serialize};
 use stackchan_protocol::{
-    AgentId, CapabilityGrant, EndpointKind, GrantChange, ParticipantId, ParticipantKind, ParticipantRef, RoomAgent,
-    StackChanAgentCard, Venue,
+    AgentId, CapabilityGrant, EndpointKind, EventKey, GrantChange, ParticipantId, ParticipantKind, ParticipantRef,
+    RoomAgent, StackChanAgentCard, TranscriptVisibility, Venue,
 };
 
 use crate::Millis;
@@ -28,6 +28,12 @@ pub(crate) struct Roster {
     /// When people invited agents that have yet to join. What is said from then on is meant for them.
     #[serde(skip)]
     pub(crate) invited_at: BTreeMap<AgentId, Millis>,
+    /// What the operator had taken from agents that have left, so that leaving and coming back undoes none of it.
+    #[serde(default)]
+    restraints: BTreeMap<ParticipantId, Restraint>,
+    /// Claims and names have to be weighed anew.
+    #[serde(skip)]
+    has_changed: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -35,7 +41,20 @@ pub(crate) struct Roster {
 pub(crate) struct Member {
     pub(crate) id: ParticipantId,
     pub(crate) card: StackChanAgentCard,
+    /// The seat that it holds.
     pub(crate) seat: Option<String>,
+    /// The seat that the card of an agent elsewhere names.
+    #[serde(default)]
+    pub(crate) claim: Option<String>,
+    /// The room has been told that it waits for a yes.
+    #[serde(default)]
+    pub(crate) was_announced: bool,
+    /// For an agent elsewhere, whose own name could be another's.
+    #[serde(skip)]
+    pub(crate) shown_name: Option<String>,
+    /// What was deleted while it was away, and it has yet to be told to forget.
+    #[serde(skip)]
+    pub(crate) to_forget: VecDeque<EventKey>,
     /// `None` for an agent of this venue.
     pub(crate) venue: Option<Venue>,
     /// By this venue's operator.
@@ -63,6 +82,12 @@ pub(crate) struct Member {
     /// Its shell let the last `play` run out, so it is not lent to others until it answers one.
     #[serde(skip)]
     pub(crate) shell_in_doubt: bool,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+struct Restraint {
+    muted: bool,
+    grant: GrantChange,
 }
 
 /// How a member has used its turns.
@@ -121,7 +146,7 @@ impl Roster {
 
     /// By id, seat or display name. Of two with one name, a robot is meant before a phone, and one here before others.
     pub(crate) fn find(&self, name_or_id: &str) -> Option<&Member> {
-        let named = |member: &&Member| member.card.display_name == name_or_id;
+        let named = |member: &&Member| member.card.display_name == name_or_id || member.name() == name_or_id;
         let called = |member: &&Member| {
             member.card.agent_id.as_str() == name_or_id || member.card.aliases.iter().any(|alias| alias == name_or_id)
         };
@@ -131,13 +156,49 @@ impl Roster {
             .or_else(|| self.iter().find(called))
     }
 
-    pub(crate) fn add(&mut self, member: Member) {
+    pub(crate) fn add(&mut self, mut member: Member) {
+        if let Some(restraint) = self.restraints.remove(&member.id) {
+            member.muted = restraint.muted;
+            member.grant = restraint.grant;
+        }
+        self.has_changed = true;
         self.members.push(member);
+    }
+
+    pub(crate) fn note_change(&mut self) {
+        self.has_changed = true;
+    }
+
+    pub(crate) fn take_change(&mut self) -> bool {
+        std::mem::take(&mut self.has_changed)
+    }
+
+    pub(crate) fn as_stored(&self) -> Self {
+        Self {
+            members: self.iter().map(Member::as_stored).collect(),
+            barred: self.barred.clone(),
+            is_shut_out: self.is_shut_out,
+            guests: self.guests.clone(),
+            restraints: self.restraints.clone(),
+            ..Self::default()
+        }
     }
 
     pub(crate) fn remove(&mut self, id: &ParticipantId) -> Option<Member> {
         let index = self.members.iter().position(|member| member.id == *id)?;
-        Some(self.members.remove(index))
+        self.has_changed = true;
+        let member = self.members.remove(index);
+        let restraint = Restraint { muted: member.muted, grant: restrictions_in(member.grant) };
+        // A phone's id goes to the next visitor.
+        if restraint != Restraint::default() && !(member.is_local() && member.is_a_page()) {
+            self.restraints.insert(member.id.clone(), restraint);
+        }
+        Some(member)
+    }
+
+    /// What was taken from an agent that has left.
+    pub(crate) fn restrictions_on(&self, id: &ParticipantId) -> GrantChange {
+        self.restraints.get(id).map(|restraint| restraint.grant).unwrap_or_default()
     }
 
     pub(crate) fn has_venue(&self, host: &ParticipantId) -> bool {
@@ -155,6 +216,10 @@ impl Member {
             id: (&card.agent_id).into(),
             card,
             seat,
+            claim: None,
+            was_announced: false,
+            shown_name: None,
+            to_forget: VecDeque::new(),
             venue: None,
             muted: false,
             muted_by_seat: false,
@@ -171,7 +236,27 @@ impl Member {
     }
 
     pub(crate) fn remote(agent: RoomAgent, now: Millis) -> Self {
-        Self { id: agent.id, venue: Some(agent.venue), ..Self::local(agent.card, agent.seat, now) }
+        Self { id: agent.id, venue: Some(agent.venue), claim: agent.seat, ..Self::local(agent.card, None, now) }
+    }
+
+    /// Without what a restart forgets, so that a turn does not change it.
+    fn as_stored(&self) -> Self {
+        Self {
+            id: self.id.clone(),
+            claim: self.claim.clone(),
+            was_announced: self.was_announced,
+            venue: self.venue.clone(),
+            muted: self.muted,
+            muted_there: self.muted_there,
+            online: self.online,
+            grant: self.grant,
+            grant_from_home: self.grant_from_home,
+            ..Self::local(self.card.clone(), self.seat.clone(), 0)
+        }
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        self.shown_name.as_ref().unwrap_or(&self.card.display_name)
     }
 
     pub(crate) fn is_local(&self) -> bool {
@@ -188,6 +273,18 @@ impl Member {
     }
 
     pub(crate) fn to_ref(&self) -> ParticipantRef {
-        ParticipantRef { id: self.id.clone(), name: self.card.display_name.clone(), kind: ParticipantKind::Agent }
+        ParticipantRef { id: self.id.clone(), name: self.name().to_owned(), kind: ParticipantKind::Agent }
+    }
+}
+
+fn restrictions_in(change: GrantChange) -> GrantChange {
+    let if_denied = |permission: Option<bool>| permission.filter(|is_granted| !is_granted);
+    GrantChange {
+        can_speak: if_denied(change.can_speak),
+        can_receive_directed_speech: if_denied(change.can_receive_directed_speech),
+        can_perform_own_shell_reactions: if_denied(change.can_perform_own_shell_reactions),
+        can_use_own_business_tools: if_denied(change.can_use_own_business_tools),
+        can_access_host_tools: if_denied(change.can_access_host_tools),
+        transcript_visibility: change.transcript_visibility.filter(|it| *it != TranscriptVisibility::Full),
     }
 }

@@ -67,7 +67,10 @@ impl Conversation {
 
     /// Whether the member could be given a turn now.
     pub(crate) fn can_take_turn(&self, member: &Member) -> bool {
-        member.card.capabilities.has_ghost() && !self.is_muted(member) && self.is_reachable(member)
+        member.card.capabilities.has_ghost()
+            && !self.is_muted(member)
+            && self.is_reachable(member)
+            && !self.lacks_a_seat(member)
     }
 
     pub(crate) fn is_reachable(&self, member: &Member) -> bool {
@@ -101,7 +104,10 @@ impl Conversation {
     }
 
     fn continue_talk(&self, step: &mut Step, mut candidates: Vec<&Member>) -> Choice {
-        let is_benched = |member: &Member| member.record.misses >= BENCHED_AFTER && step.now < member.record.retry_at;
+        let is_benched = |member: &Member| {
+            (member.record.misses >= BENCHED_AFTER && step.now < member.record.retry_at)
+                || step.now < self.back_at(member)
+        };
         let present = self.roster.iter().filter(|member| self.can_take_turn(member) && !is_benched(member)).count();
         if present < 2 && self.host.due != Some(Cause::Operator) {
             let is_failing = self.roster.iter().any(|member| self.can_take_turn(member) && is_benched(member));
@@ -147,7 +153,7 @@ impl Conversation {
 
     fn candidates(&self, step: &mut Step) -> Vec<&Member> {
         let able = self.roster.iter().filter(|member| self.can_take_turn(member) && !member.record.passed);
-        able.filter(|member| step.reached(member.record.retry_at)).collect()
+        able.filter(|member| step.reached(member.record.retry_at.max(self.back_at(member)))).collect()
     }
 
     /// Everyone whom a person has named gets a turn, even if another has answered. A round of everyone ends with the

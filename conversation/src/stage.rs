@@ -125,12 +125,12 @@ impl Conversation {
     /// `None` if there is nothing that may be shown.
     pub(crate) fn caption(&self, line: &ConversationEvent) -> Option<Caption> {
         let text = Some(self.text_to_play(line)).filter(|text| !text.is_empty() && !self.is_withheld(line))?;
-        let venue = self.roster.get(&line.sender.id).and_then(|member| member.venue.as_ref());
+        let venue = self.roster.get(&line.sender.id).and_then(|member| self.venue_of(member));
         Some(Caption {
             key: caption_key(&line.key()),
             event_id: line.event_id.clone(),
             speaker: self.as_shown(&line.sender),
-            venue: venue.map(|venue| venue.name.clone()),
+            venue,
             text,
             emotion: line.emotion,
             targets: line.targets.iter().map(|target| self.as_shown(target)).collect(),

@@ -84,6 +84,12 @@ pub struct AgentStatus {
     /// Its shell let the last `play` run out.
     #[serde(default)]
     pub shell_in_doubt: bool,
+    /// It is at another venue, and asks for a seat with powers or for minutes for a turn.
+    #[serde(default)]
+    pub awaits_a_yes: bool,
+    /// The seat that its card names, if it does not hold that.
+    #[serde(default)]
+    pub claimed_seat: Option<String>,
 }
 
 /// What the agents here were last told.
@@ -99,7 +105,7 @@ impl Conversation {
     pub fn status(&self) -> Status {
         let agent_status = |member: &Member| AgentStatus {
             participant: member.to_ref(),
-            venue: member.venue.as_ref().map(|venue| venue.name.clone()),
+            venue: self.venue_of(member),
             seat: member.seat.clone(),
             state: self.state_of(member),
             grant: self.grant_of(member),
@@ -107,6 +113,8 @@ impl Conversation {
             misses: member.record.misses,
             is_muted: member.muted || member.muted_there,
             shell_in_doubt: member.shell_in_doubt,
+            awaits_a_yes: self.awaits_a_yes(member),
+            claimed_seat: if member.seat.is_none() { member.claim.clone() } else { None },
         };
         let seat_status = |seat: &Seat| SeatStatus {
             name: seat.name.clone(),
@@ -131,7 +139,7 @@ impl Conversation {
 
     pub fn other_venues(&self, now: Millis) -> Vec<OtherVenue> {
         let describe = |venue: &RoomVenue| OtherVenue {
-            name: venue.name.clone(),
+            name: self.names.of_venue(&venue.host).unwrap_or_default(),
             is_home: self.venues.home.as_ref() == Some(&venue.host),
             is_reachable: self.venues.can_reach(&venue.host),
             silent_ms: Some(self.venues.heard_at(&venue.host)).filter(|at| *at > 0).map(|at| now.saturating_sub(at)),

@@ -2,9 +2,9 @@
 
 use stackchan_protocol::{Act, ConversationEvent, ErrorCode, HostType, ParticipantId, Phase, ProtocolError, Steer};
 
-use crate::{Control, Conversation, Refusal, roster::Member, selection::FEWEST_EMPTY_TURNS, step::Step};
-
-const MODERATOR_ROLES: [&str; 3] = ["moderator", "モデレーター", "司会"];
+use crate::{
+    Control, Conversation, Refusal, roster::Member, seating::moderates, selection::FEWEST_EMPTY_TURNS, step::Step,
+};
 
 impl Conversation {
     pub(crate) fn check_steering(&self, member: &Member, event: &ConversationEvent) -> Result<(), ProtocolError> {
@@ -78,18 +78,15 @@ impl Conversation {
         Ok(())
     }
 
-    fn may_steer(&self, member: &Member) -> bool {
-        let holds_its_seat = member
-            .seat
-            .as_deref()
-            .and_then(|seat| self.roster.in_seat(seat))
-            .is_some_and(|holder| holder.id == member.id);
-        let moderates = holds_its_seat && self.role_of(member).is_some_and(|role| MODERATOR_ROLES.contains(&role));
-        !self.is_muted(member) && (moderates || self.chair().is_some_and(|chair| chair.id == member.id))
+    pub(crate) fn may_steer(&self, member: &Member) -> bool {
+        let hosts = self.chair().is_some_and(|chair| chair.id == member.id);
+        (hosts || self.seat_of(member).is_some_and(moderates))
+            && self.seating.has_its_powers(member)
+            && !self.is_muted(member)
     }
 
     /// Any speaker may pass a topic on, unless a seat or the operator hosts.
-    fn hands_off_topic(&self, event: &ConversationEvent) -> bool {
+    pub(crate) fn hands_off_topic(&self, event: &ConversationEvent) -> bool {
         event.act == Act::Handoff
             && event.is_line()
             && matches!(self.charter.host.kind, HostType::Policy | HostType::SystemVoice)

@@ -45,6 +45,12 @@ impl Conversation {
         if event.decision_id.is_some() && event.act != Act::Reaction {
             return self.take_draft(step, event);
         }
+        if event.is_line() && self.needs_no_turn(agent) && self.roster.agent(agent).is_some_and(|it| !self.is_judge(it))
+        {
+            return Err(not_your_turn(
+                "your seat has powers, and waits for the hosting venue's yes: `talk allow` there",
+            ));
+        }
         if event.is_line() && !self.may_speak_unasked(agent) {
             return Err(not_your_turn("a line needs the floor: wait for turn, and copy its decisionId into the event"));
         }

@@ -14,11 +14,9 @@ use crate::{
 /// A venue that holds a turn shows a sign of life this often.
 const ALIVE_EVERY: Millis = 5_000;
 /// The host gives up on a venue that holds a turn after this much silence.
-const OFFLINE_AFTER: Millis = 8_000;
+pub(crate) const OFFLINE_AFTER: Millis = 8_000;
 /// A follower hosts its own agents after this much silence.
 const STAND_IN_AFTER: Millis = 12_000;
-/// What a turn elsewhere gets beyond its timeout, once this venue is silent: a draft there may be held for a person.
-const TURN_MARGIN: Millis = 12_000;
 const MOST_SERIES: usize = 1000;
 /// How often a lost venue is asked to answer. With a wrong clock somewhere, every answer would look stale.
 const MOST_PROBES: u32 = 5;
@@ -93,6 +91,12 @@ impl Venues {
 
     pub(crate) fn heard_at(&self, venue: &ParticipantId) -> Millis {
         self.heard_at.get(venue).copied().unwrap_or(0)
+    }
+
+    /// Counts it offline, and asks it to answer.
+    pub(crate) fn lose(&mut self, venue: ParticipantId) {
+        self.lost.insert(venue, 0);
+        self.alive_due = true;
     }
 
     pub(crate) fn set_link(&mut self, up: bool) {
@@ -250,37 +254,6 @@ impl Conversation {
 
     fn awaited_venue(&self) -> Option<&ParticipantId> {
         self.roster.get(&self.host.open.as_ref()?.speaker)?.venue_host()
-    }
-
-    /// Gives up on a turn at another venue that will not be answered.
-    fn watch_speaker(&mut self, step: &mut Step) -> bool {
-        let Some(open) = self.host.open.as_ref().filter(|open| open.speaker.local_agent().is_none()) else {
-            return false;
-        };
-        let speaker = self.roster.get(&open.speaker).filter(|speaker| !speaker.muted);
-        let cause = match speaker.and_then(|speaker| speaker.venue_host()) {
-            None => Cause::TurnEnded,
-            Some(venue) => {
-                let venue = venue.clone();
-                let Some(since) = self.pace.sent_by().map(|sent_by| sent_by.max(open.since)) else { return false };
-                let slack = self.pace.slack_of(Some(&venue));
-                let limit = speaker.map_or(0, |speaker| self.turn_timeout_of(speaker)) + TURN_MARGIN + slack;
-                if step.reached(since.max(self.venues.heard_at(&venue)) + OFFLINE_AFTER + slack) {
-                    self.venues.lost.insert(venue, 0);
-                    self.venues.alive_due = true;
-                } else if self.playout.idle_since().is_some_and(|idle| step.reached(since.max(idle) + limit)) {
-                    // It shows life but reports no timeout, so none of its agents can be relied on.
-                    let its_agents = self.roster.iter_mut().filter(|member| member.venue_host() == Some(&venue));
-                    its_agents.for_each(|member| member.record.bench(step.now));
-                } else {
-                    return false;
-                }
-                Cause::Timeout
-            }
-        };
-        self.host.open = None;
-        self.host.due.get_or_insert(cause);
-        true
     }
 
     fn watch_home(&mut self, step: &mut Step) -> bool {

@@ -5,7 +5,7 @@ use stackchan_protocol::{
     Act, EventId, Language, ParticipantId, ParticipantKind, ParticipantRef, Phase, check_name, limits,
 };
 
-use crate::{Conversation, Effect, Millis, Refusal, Shells, step::Step, wording};
+use crate::{Conversation, Effect, Millis, Refusal, Shells, names::qualified, step::Step, wording};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Question {
@@ -39,6 +39,10 @@ impl Conversation {
         let name = question.name.as_deref().map(str::trim).filter(|name| !name.is_empty());
         let name = name.unwrap_or(wording::bystander_name(Language::of(&text))).to_owned();
         check_name("a name", &name).map_err(Refusal::Invalid)?;
+        let name = match self.names.is_another_s(&ParticipantId::visitor(), &name) && question.name.is_some() {
+            true => qualified(&name, wording::bystander_name(Language::of(&name))),
+            false => name,
+        };
         let target = question.to.map(|to| self.member_called(&to).map(|member| member.to_ref())).transpose()?;
         let sender = ParticipantRef { id: ParticipantId::visitor(), name, kind: ParticipantKind::Person };
         let mut event = self.new_event(sender, Act::Inform, text.into());

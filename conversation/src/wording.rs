@@ -168,3 +168,15 @@ fn polite(name: &str) -> String {
         .any(|honorific| name.ends_with(honorific));
     format!("{name}{}", if has_one { "" } else { "さん" })
 }
+
+pub(crate) fn asks_for_a_yes(language: Language, name: &str, venue: &str, seat: Option<&str>, is_slow: bool) -> String {
+    let wish = match seat {
+        Some(seat) => language.pick(format!("権限のある席「{seat}」"), format!("the seat {seat}, which has powers")),
+        None if is_slow => language.pick("1回の発言に数分の時間", "minutes for each turn").to_owned(),
+        None => language.pick("同じ名前のツール担当", "the tool whose owner has its name").to_owned(),
+    };
+    language.pick(
+        format!("{venue} の{name}が、{wish}を求めています。モデレーターの許可が必要です → !sc allow {name}"),
+        format!("{name} at {venue} asks for {wish}. That takes a moderator's yes → !sc allow {name}"),
+    )
+}

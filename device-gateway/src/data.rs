@@ -2,26 +2,27 @@
 
 use std::path::Path;
 
-use rand::seq::IndexedRandom;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
-use stackchan_conversation::Snapshot;
+
 use stackchan_link::Up;
 use stackchan_protocol::{Charter, ConversationId};
-use stackchan_store::{Batch, Outbox, Result, Store, Table};
+use stackchan_store::{Batch, Engine, Outbox, Result, Store, Table};
 
-use crate::{api::RobotSettings, pairing::Pairing};
+use crate::{api::RobotSettings, pairing::Pairing, snapshots::Snapshots};
 
 /// Raise it, and migrate in [`Data::open`], when a change would be misread by an older version.
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 
 pub(crate) struct Data {
     pub(crate) store: Store,
-    /// By agent id, as are the robots.
+    /// By agent id, as are the robots and the revoked.
     pub(crate) pairings: Table<Pairing>,
     pub(crate) robots: Table<RobotSettings>,
+    /// The join code no longer admits these.
+    pub(crate) revoked: Table<()>,
     /// By conversation id, as are the snapshots. An id stays taken for as long as its record is kept.
     pub(crate) conversations: Table<Origin>,
-    pub(crate) snapshots: Table<Snapshot>,
+    pub(crate) snapshots: Snapshots,
     pub(crate) outbox: Outbox<Up>,
     /// By the hash of a token: the conversation and seat that it is good for.
     pub(crate) seat_tokens: Table<(ConversationId, String)>,
@@ -55,6 +56,27 @@ pub(crate) struct StageSettings {
     pub(crate) admits_visitors: bool,
 }
 
+/// It stands for as long as the code that it has replaced is the configured one.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct RenewedCode {
+    pub(crate) code: String,
+    pub(crate) hash_of_replaced: String,
+}
+
+/// The charters and rooms that the gateway was last started with.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Configured {
+    pub(crate) bands: Vec<ConversationId>,
+    pub(crate) rooms: Vec<String>,
+}
+
+impl Origin {
+    pub(crate) fn charter(&self) -> Option<Charter> {
+        if let Self::Hosted { charter } = self { Some((**charter).clone()) } else { None }
+    }
+}
+
 impl StageSettings {
     /// The pass is short, so that its QR code can be read from afar.
     pub(crate) fn new() -> Self {
@@ -69,12 +91,22 @@ impl StageSettings {
 
 impl Data {
     pub(crate) fn open(path: &Path) -> Result<Self> {
-        let store = Store::open(path, FORMAT)?;
+        Self::in_store(Store::open_with(path, FORMAT, Engine::Sqlite)?)
+    }
+
+    pub(crate) fn open_to_read(path: &Path) -> Result<Self> {
+        let store = Store::open_to_read(path)?;
+        store.check_format(FORMAT)?;
+        Self::in_store(store)
+    }
+
+    fn in_store(store: Store) -> Result<Self> {
         Ok(Self {
             pairings: Table::new(&store, "pairings"),
             robots: Table::new(&store, "robots"),
+            revoked: Table::new(&store, "revoked"),
             conversations: Table::new(&store, "conversations"),
-            snapshots: Table::new(&store, "snapshots"),
+            snapshots: Snapshots::new(&store),
             outbox: Outbox::open(&store, "outbox")?,
             seat_tokens: Table::new(&store, "seat-tokens"),
             store,
@@ -89,15 +121,35 @@ impl Data {
         self.setting_or("operatorToken", || hex::encode(rand::random::<[u8; 32]>()))
     }
 
-    /// Eight characters that are hard to misread.
+    pub(crate) fn renew_host_mark(&self, batch: &mut Batch) {
+        self.settings::<u32>().remove(batch, "hostMark");
+    }
+
+    /// The one that is made up where none is configured.
     pub(crate) fn join_code(&self) -> Result<String> {
-        let letter = |_| char::from(*b"abcdefghjkmnpqrstuvwxyz23456789".choose(&mut rand::rng()).unwrap_or(&b'x'));
-        self.setting_or("joinCode", || (0..8).map(letter).collect())
+        self.setting_or("joinCode", crate::pairing::new_join_code)
+    }
+
+    pub(crate) fn renewed_code(&self) -> Result<Option<RenewedCode>> {
+        self.settings().get("renewedJoinCode")
+    }
+
+    pub(crate) fn set_renewed_code(&self, batch: &mut Batch, code: &RenewedCode) {
+        self.settings().put(batch, "renewedJoinCode", code);
+    }
+
+    /// `None` in format 1.
+    pub(crate) fn configured(&self) -> Result<Option<Configured>> {
+        self.settings().get("configured")
+    }
+
+    pub(crate) fn set_configured(&self, batch: &mut Batch, configured: &Configured) {
+        self.settings().put(batch, "configured", configured);
     }
 
     /// The conversations of the last run, in order.
     pub(crate) fn running(&self) -> Result<Vec<ConversationId>> {
-        self.setting_or("running", Vec::new)
+        Ok(self.settings().get("running")?.unwrap_or_default())
     }
 
     pub(crate) fn set_running(&self, batch: &mut Batch, ids: Vec<ConversationId>) {
@@ -106,7 +158,7 @@ impl Data {
 
     /// Rooms that the operator has asked to follow while the gateway ran.
     pub(crate) fn added_rooms(&self) -> Result<Vec<String>> {
-        self.setting_or("addedRooms", Vec::new)
+        Ok(self.settings().get("addedRooms")?.unwrap_or_default())
     }
 
     pub(crate) fn set_added_rooms(&self, batch: &mut Batch, rooms: Vec<String>) {
@@ -115,7 +167,7 @@ impl Data {
 
     /// The conversations that people's invitations have opened, and that the venue is still in.
     pub(crate) fn invited(&self) -> Result<Vec<ConversationId>> {
-        self.setting_or("invited", Vec::new)
+        Ok(self.settings().get("invited")?.unwrap_or_default())
     }
 
     pub(crate) fn set_invited(&self, batch: &mut Batch, ids: Vec<ConversationId>) {
@@ -124,7 +176,7 @@ impl Data {
 
     /// The conversations that the operator has created while the gateway ran.
     pub(crate) fn created(&self) -> Result<Vec<ConversationId>> {
-        self.setting_or("created", Vec::new)
+        Ok(self.settings().get("created")?.unwrap_or_default())
     }
 
     pub(crate) fn set_created(&self, batch: &mut Batch, ids: Vec<ConversationId>) {

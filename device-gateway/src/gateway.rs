@@ -4,7 +4,12 @@ use axum::{Router, routing::get, serve::ListenerExt};
 use socket2::{SockRef, TcpKeepalive};
 use stackchan_link::{Dialer, HttpLimits, Permissions, serve_http};
 use stackchan_protocol::{Charter, VenueName};
-use tokio::{net::TcpListener, sync::mpsc, time::timeout};
+use stackchan_store::Store;
+use tokio::{
+    net::TcpListener,
+    sync::{mpsc, watch},
+    time::timeout,
+};
 use tokio_util::sync::CancellationToken;
 
 use crate::{
@@ -31,6 +36,7 @@ pub struct Config {
     pub venue: VenueName,
     /// Left out, one is made up and kept.
     pub join_code: Option<String>,
+    /// With none of these and no room to follow, it runs what it was last given.
     pub charters: Vec<Charter>,
     /// Rooms to follow, by alias or id.
     pub follow: Vec<String>,
@@ -71,6 +77,7 @@ pub struct Gateway {
     data: Arc<Data>,
     join_code: String,
     operator_token: String,
+    remembered: Vec<String>,
     config: Config,
 }
 
@@ -81,20 +88,36 @@ impl Gateway {
         let cannot_listen = |error| Error::Listen(config.listen, error);
         let listener = TcpListener::bind(config.listen).await.map_err(cannot_listen)?;
         let address = listener.local_addr().map_err(cannot_listen)?;
-        let join_code = config.join_code.clone().map_or_else(|| data.join_code(), Ok)?;
-        let engine = Engine::open(data.clone(), &config, &join_code)?;
+        let (engine, remembered) = Engine::open(data.clone(), &config)?;
+        let join_code = engine.watch_join_code().borrow().clone();
         let operator_token = data.operator_token()?;
         data.store.sync().await?;
         let (to_engine, messages) = mpsc::channel(ENGINE_QUEUE);
-        Ok(Self { listener, address, engine, to_engine, messages, data, join_code, operator_token, config })
+        Ok(Self { listener, address, engine, to_engine, messages, data, join_code, operator_token, remembered, config })
     }
 
     pub fn address(&self) -> SocketAddr {
         self.address
     }
 
+    /// As it was at the start.
     pub fn join_code(&self) -> &str {
         &self.join_code
+    }
+
+    /// The code as the operator renews it.
+    pub fn watch_join_code(&self) -> watch::Receiver<String> {
+        self.engine.watch_join_code()
+    }
+
+    /// The charters' bands and the rooms that it runs because it was last given them, and now was given none.
+    pub fn remembered(&self) -> &[String] {
+        &self.remembered
+    }
+
+    /// For copying it while it runs.
+    pub fn store(&self) -> Store {
+        self.data.store.clone()
     }
 
     pub fn local_door(&self) -> LocalDoor {
@@ -153,6 +176,8 @@ impl Gateway {
         }
         drop(messages);
         let _ = timeout(LONGEST_GOODBYE, door.all_gone()).await;
-        Ok(self.data.store.sync().await?)
+        self.data.store.sync().await?;
+        self.data.store.scrub_before_stopping().await;
+        Ok(())
     }
 }

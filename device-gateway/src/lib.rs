@@ -3,7 +3,9 @@
 pub mod api;
 mod cards;
 mod data;
+mod deletion;
 mod discovery;
+mod doorway;
 mod engine;
 mod gateway;
 mod health;
@@ -16,7 +18,9 @@ mod outlet;
 mod pages;
 mod pairing;
 mod retention;
+mod snapshots;
 mod socket;
+mod stored_venue;
 mod throttle;
 mod transcript;
 mod uplink;
@@ -25,7 +29,7 @@ pub use discovery::{Neighbour, NeighbourKind, Service, look_around, reachable_ad
 pub use gateway::{Config, Error, Gateway};
 pub use local::{LocalDoor, Standing};
 pub use pages::{Pages, Speak, Speech};
-pub use transcript::read_record;
+pub use stored_venue::{Mended, delete_from_record, mark_as_restored, mend_salvaged, read_record, read_record_as};
 
 /// Where devices connect.
 pub const DEVICE_PATH: &str = "/conversation";

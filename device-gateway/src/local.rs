@@ -53,6 +53,11 @@ impl LocalDoor {
         (to_gateway, from_gateway)
     }
 
+    /// Shows the operator what an adapter has found wrong with its robot, or that nothing is.
+    pub async fn report(&self, agent: AgentId, problem: Option<String>) {
+        crate::engine::act(&self.engine, move |engine| engine.note_problem(agent, problem)).await;
+    }
+
     /// What the operator has settled for each robot, as it changes.
     pub fn robots(&self) -> watch::Receiver<BTreeMap<AgentId, RobotSettings>> {
         self.robots.clone()

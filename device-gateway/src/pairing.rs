@@ -2,6 +2,7 @@
 
 use std::net::IpAddr;
 
+use rand::seq::IndexedRandom;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use stackchan_protocol::{EndpointKind, ErrorCode, Hello, ProtocolError};
@@ -71,6 +72,12 @@ impl JoinCode {
         guesses.refund(1);
         Ok(())
     }
+}
+
+/// Eight characters that are hard to misread.
+pub(crate) fn new_join_code() -> String {
+    let letter = |_| char::from(*b"abcdefghjkmnpqrstuvwxyz23456789".choose(&mut rand::rng()).unwrap_or(&b'x'));
+    (0..8).map(letter).collect()
 }
 
 /// Compares in a time that tells nothing of either.

@@ -2,6 +2,7 @@
 
 use std::{convert::Infallible, time::Duration};
 
+use stackchan_link::withdrawal::{self, has_outlived};
 use stackchan_store::{Batch, Result};
 
 use crate::{
@@ -21,6 +22,10 @@ pub(crate) async fn enforce(data: &Data, keep_for: Option<Duration>) -> Result<I
             while transcript.prune(&mut batch, cutoff)? {
                 data.store.commit(std::mem::take(&mut batch)).await?;
             }
+        }
+        let unsent = data.outbox.amend(|up, at| withdrawal::withdraw(&mut up.item, |_| has_outlived(at, keep_for)))?;
+        if unsent > 0 {
+            tracing::warn!("retention has deleted {unsent} lines that were still waiting to go to their rooms");
         }
         tokio::time::sleep(LONGEST_INTERVAL.min(keep_for / 2)).await;
     }

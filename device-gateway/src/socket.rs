@@ -19,12 +19,17 @@ use tokio_tungstenite::tungstenite;
 
 use crate::{
     Standing,
+    doorway::{Doorway, Ticket},
     engine::Message,
     intake::Intake,
     outlet::{self, Outgoing},
 };
 
 const MOST_SOCKETS: usize = 4096;
+/// Of those, the ones that have yet to say hello.
+const MOST_UNGREETED: usize = 1024;
+/// Sockets that are being told why they are closed. More are closed without a word.
+const MOST_GOODBYES: usize = 256;
 /// A frame up to this size is read and refused. A larger one cannot be skipped, so it closes the socket.
 const MOST_READ_BYTES: usize = 4 * limits::FRAME_BYTES;
 const READ_BUFFER_BYTES: usize = 2048;
@@ -39,17 +44,26 @@ const LINGER: Duration = Duration::from_secs(2);
 pub(crate) struct Door {
     engine: mpsc::Sender<Message>,
     sockets: Arc<Semaphore>,
+    doorway: Doorway,
+    goodbyes: Arc<Semaphore>,
 }
 
 struct Connection {
     socket: WebSocket,
     engine: mpsc::Sender<Message>,
     intake: Intake,
+    /// Until its hello.
+    ticket: Option<Ticket>,
 }
 
 impl Door {
     pub(crate) fn new(engine: mpsc::Sender<Message>) -> Self {
-        Self { engine, sockets: Arc::new(Semaphore::new(MOST_SOCKETS)) }
+        Self {
+            engine,
+            sockets: Arc::new(Semaphore::new(MOST_SOCKETS)),
+            doorway: Doorway::new(MOST_UNGREETED),
+            goodbyes: Arc::new(Semaphore::new(MOST_GOODBYES)),
+        }
     }
 
     pub(crate) async fn all_gone(&self) {
@@ -68,13 +82,17 @@ pub(crate) async fn upgrade(
     upgrade.read_buffer_size(READ_BUFFER_BYTES).write_buffer_size(0).on_upgrade(move |socket| async move {
         let (outlet, drain) = outlet::channel(&host);
         let intake = Intake::new(Standing::Device(address.ip()), door.engine.clone(), outlet);
-        let mut connection = Connection { socket, engine: door.engine, intake };
+        let ticket = door.doorway.enter(address.ip());
+        let pushed_out = ticket.pushed_out.clone();
+        let crowded = || Some(error(ErrorCode::GatewayFull, "too many sockets have not said hello; send it at once"));
+        let mut connection = Connection { socket, engine: door.engine, intake, ticket: Some(ticket) };
         let last_words = match door.sockets.try_acquire() {
-            Ok(_place) => connection.serve(drain).await,
+            Ok(_place) => pushed_out.run_until_cancelled(connection.serve(drain)).await.unwrap_or_else(crowded),
             Err(_) => Some(error(ErrorCode::GatewayFull, format!("this gateway already has {MOST_SOCKETS} sockets"))),
         };
+        connection.ticket = None;
         connection.intake.close().await;
-        if let Some(frame) = last_words {
+        if let Some((frame, _place)) = last_words.zip(door.goodbyes.try_acquire().ok()) {
             let _ = timeout(LINGER, connection.say_goodbye(frame)).await;
         }
     })
@@ -139,6 +157,9 @@ impl Connection {
             Ws::Binary(_) => Err(ProtocolError::new(ErrorCode::BadFrame, "frames must be text, not binary")),
             _ => return None,
         };
+        if matches!(frame, Ok(DeviceFrame::Hello(_))) {
+            self.ticket = None;
+        }
         match frame {
             Ok(frame) => self.intake.take(frame).await,
             Err(why) => Some(why.into()),

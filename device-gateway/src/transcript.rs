@@ -1,6 +1,6 @@
 //! The record of a conversation.
 
-use std::{path::Path, time::SystemTime};
+use std::{collections::HashSet, ops::ControlFlow, time::SystemTime};
 
 use serde::{Deserialize, Serialize};
 use stackchan_conversation::{Entry, Request};
@@ -14,6 +14,19 @@ use crate::{
 
 /// The start of 2020.
 const EARLIEST_SANE_UNIX_MS: u64 = 1_577_836_800_000;
+const EVENTS: &str = "events ";
+/// The dictionary with which the log is compressed. Stored data depends on every byte of it.
+const TYPICAL_ENTRIES: &[u8] = concat!(
+    r#"{"kind":"presence","participant":"movement":"joined"}}}"droppedOut""resumed""left""person""explicitAddress""#,
+    r#""openQuestion""resting""waiting","visibleUtterance":"","topic":"{"unixMs":17,"item":{"event":{"key":"","venue":null}}}"#,
+    r#"{"unixMs":18,"item":{"other":{"kind":"decision","decision":{"decisionId":"d0000000000-","conversationId":"lobby","#,
+    r#""hostType":"policy","hostRuntime":"edge","selectedSpeaker":{"id":"","name":"","kind":"agent"},"#,
+    r#""targetParticipants":[{"id":"","name":"","kind":"agent"}],"reasonCode":"longestSilent","#,
+    r#""nonSpeakingReactions":[{"participant":{"id":"","name":"","kind":"agent"},"reaction":"nod"},"#,
+    r#"{"participant":{"id":"","name":"","kind":"agent"},"reaction":"look"}],"after":"","afterSender":"","#,
+    r#""answers":[],"phase":"talking"}}}}"#,
+)
+.as_bytes();
 
 /// The log holds the order. Events are kept apart from it, by key, so that one can be found, or lose its text, alone.
 pub(crate) struct Transcript {
@@ -40,28 +53,14 @@ enum Item {
     Other(Entry),
 }
 
-/// Reads the whole record from the store of a gateway that is not running, a page at a time.
-pub fn read_record(
-    store: &Path,
-    conversation: Option<&ConversationId>,
-) -> std::result::Result<impl Iterator<Item = std::result::Result<Page, ApiError>> + use<>, ApiError> {
-    let transcript = Transcript::find(&Data::open(store)?, conversation)?;
-    let mut after = Some(0);
-    Ok(std::iter::from_fn(move || {
-        let page = transcript.page(after?);
-        after = page.as_ref().ok().and_then(|page| page.records.last()).map(|last| last.number);
-        Some(page.map_err(ApiError::from))
-    }))
-}
-
 impl Transcript {
     const PAGE: usize = 200;
 
     pub(crate) fn open(store: &Store, id: &ConversationId) -> Result<Self> {
         Ok(Self {
             id: id.clone(),
-            log: Log::open(store, &format!("record {id}"))?,
-            events: Table::new(store, &format!("events {id}")),
+            log: Log::open(store, &format!("record {id}"))?.packed_with(TYPICAL_ENTRIES),
+            events: Table::new(store, &format!("{EVENTS}{id}")),
             decisions: Table::new(store, &format!("decisions {id}")),
             requests: Table::new(store, &format!("requests {id}")),
         })
@@ -69,8 +68,9 @@ impl Transcript {
 
     /// Any conversation that the store knows, or by default the first that is running.
     pub(crate) fn find(data: &Data, id: Option<&ConversationId>) -> std::result::Result<Self, ApiError> {
-        let id = id.cloned().or(data.running()?.into_iter().next());
         let known: Vec<_> = data.conversations.all()?.into_iter().map(|(id, _)| id).collect();
+        let only = if let [only] = &known[..] { only.parse().ok() } else { None };
+        let id = id.cloned().or(data.running()?.into_iter().next()).or(only);
         match id {
             Some(id) if known.iter().any(|known| known == id.as_str()) => Ok(Self::open(&data.store, &id)?),
             id => Err(ApiError::no_conversation(id.as_ref(), &known)),
@@ -97,12 +97,45 @@ impl Transcript {
         self.events.get(&event_key(sender, id))
     }
 
-    pub(crate) fn redact(&self, batch: &mut Batch, key: &EventKey) -> Result<()> {
-        if let Some(mut event) = self.event(&key.sender, &key.event_id)? {
-            event.redact();
-            self.events.put(batch, &event_key(&key.sender, &key.event_id), &event);
+    /// Returns the event as it now is, unless there is none or it had been deleted before.
+    pub(crate) fn redact(&self, batch: &mut Batch, key: &EventKey) -> Result<Option<ConversationEvent>> {
+        let Some(mut event) = self.event(&key.sender, &key.event_id)?.filter(|event| !event.redacted) else {
+            return Ok(None);
+        };
+        event.redact();
+        self.events.put(batch, &event_key(&key.sender, &key.event_id), &event);
+        batch.erase_what_goes();
+        Ok(Some(event))
+    }
+
+    /// The conversations that have events, whether or not anything else of them is known.
+    pub(crate) fn ids_in(store: &Store) -> Result<Vec<ConversationId>> {
+        Ok(store.table_names()?.iter().filter_map(|name| name.strip_prefix(EVENTS)?.parse().ok()).collect())
+    }
+
+    /// After a salvage: puts events whose place in the order is lost at the end, where they can be read and deleted.
+    pub(crate) fn take_in_strays(&self, store: &Store) -> Result<usize> {
+        let (mut placed, mut after) = (HashSet::new(), 0);
+        while let page @ [.., (last, _)] = &self.log.read(after, Self::PAGE)?[..] {
+            after = *last;
+            for (_, stored) in page {
+                if let Item::Event { key, .. } = &stored.item {
+                    placed.insert(key.clone());
+                }
+            }
         }
-        Ok(())
+        let (mut strays, mut after) = (0, None);
+        while let page @ [.., (last, _)] = &self.events.page(after.as_deref(), Self::PAGE)?[..] {
+            after = Some(last.clone());
+            let mut batch = Batch::default();
+            for (key, _) in page.iter().filter(|(key, _)| !placed.contains(key)) {
+                let item = Item::Event { key: key.clone(), venue: None };
+                self.log.append(&mut batch, &Stored { unix_ms: unix_ms(), item });
+                strays += 1;
+            }
+            store.apply(batch)?;
+        }
+        Ok(strays)
     }
 
     /// Removes the oldest stretch of entries from before `unix_ms`. Returns whether there was one.
@@ -128,7 +161,10 @@ impl Transcript {
                 Item::Other(_) => {}
             }
         }
-        due.last().into_iter().for_each(|(number, _)| self.log.trim(batch, *number));
+        if let Some((number, _)) = due.last() {
+            self.log.trim(batch, *number);
+            batch.erase_what_goes();
+        }
         Ok(!due.is_empty())
     }
 
@@ -136,18 +172,40 @@ impl Transcript {
         self.decisions.contains(id.as_str())
     }
 
-    pub(crate) fn page(&self, after: u64) -> Result<Page> {
+    /// It is empty only at the end.
+    pub(crate) fn page(&self, mut after: u64) -> Result<Page> {
         let mut records = Vec::new();
-        for (number, stored) in self.log.read(after, Self::PAGE)? {
-            let entry = match stored.item {
-                Item::Event { key, venue } => {
-                    self.events.get(&key)?.map(|event| Entry::Event { event: Box::new(event), venue })
-                }
-                Item::Other(entry) => Some(entry),
-            };
-            records.extend(entry.map(|entry| Record { number, unix_ms: stored.unix_ms, entry }));
+        while records.is_empty() {
+            let stored = self.log.read(after, Self::PAGE)?;
+            let Some((last, _)) = stored.last() else { break };
+            after = *last;
+            for (number, stored) in stored {
+                let entry = match stored.item {
+                    Item::Event { key, venue } => {
+                        self.events.get(&key)?.map(|event| Entry::Event { event: Box::new(event), venue })
+                    }
+                    Item::Other(entry) => Some(entry),
+                };
+                records.extend(entry.map(|entry| Record { number, unix_ms: stored.unix_ms, entry }));
+            }
         }
         Ok(Page { conversation: self.id.clone(), records })
+    }
+
+    /// Shows `visit` every record numbered above `after`, until it breaks off.
+    pub(crate) fn walk(&self, mut after: u64, mut visit: impl FnMut(Record) -> ControlFlow<()>) -> Result<()> {
+        loop {
+            let records = self.page(after)?.records;
+            let Some(last) = records.last() else { return Ok(()) };
+            after = last.number;
+            if records.into_iter().try_for_each(&mut visit).is_break() {
+                return Ok(());
+            }
+        }
+    }
+
+    pub(crate) fn id(&self) -> &ConversationId {
+        &self.id
     }
 
     /// The events among the last page of entries, oldest first.

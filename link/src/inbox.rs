@@ -41,6 +41,23 @@ impl Inbox {
         store.apply(batch).map(|()| stream)
     }
 
+    /// Whether the store has ever been one end of a link.
+    pub fn has_a_stream(store: &Store) -> Result<bool> {
+        Table::<u64>::new(store, "link").contains("stream")
+    }
+
+    /// For a copy whose original has gone on: it would give numbers again that its peers have had, and they would drop
+    /// its new messages as repeats.
+    pub fn renew_stream(store: &Store) -> Result<()> {
+        if !Self::has_a_stream(store)? {
+            return Ok(());
+        }
+        let mut batch = Batch::default();
+        Table::<u64>::new(store, "link").remove(&mut batch, "stream");
+        store.apply(batch)?;
+        Self::own_stream(store).map(drop)
+    }
+
     /// The number of the last message that was taken in from this stream, or 0.
     pub fn taken_through(&self, stream: u64) -> Result<u64> {
         Ok(self.cursors.get(&self.peer)?.filter(|cursor| cursor.stream == stream).map_or(0, |cursor| cursor.number))

@@ -13,6 +13,7 @@ mod permissions;
 mod session;
 mod websocket;
 mod wire;
+pub mod withdrawal;
 
 pub use address::{LinkAddress, PATH};
 pub use backoff::Backoff;

@@ -1,3 +1,5 @@
+use std::collections::BTreeMap;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -44,6 +46,9 @@ pub struct HostDecision {
     /// Made by a venue that is cut off from the home, for its own agents.
     #[serde(default, skip_serializing_if = "is_default")]
     pub stand_in: bool,
+    /// Who holds each seat that has powers, by the host's word. Left out if the charter has no such seat.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub seat_holders: Option<BTreeMap<String, ParticipantId>>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -124,6 +129,7 @@ impl HostDecision {
             bid_window_ms: None,
             wait_ms: None,
             stand_in: false,
+            seat_holders: None,
         }
     }
 

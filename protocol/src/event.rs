@@ -77,7 +77,7 @@ pub struct ConversationEvent {
     /// Its content was cut to fit the receiver's `maxFrameBytes`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub truncated: bool,
-    /// It has been deleted from the room, and its content with it.
+    /// It has been deleted, and its content with it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub redacted: bool,
 }

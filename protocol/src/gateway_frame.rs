@@ -53,7 +53,7 @@ pub enum GatewayFrame {
         conversation_id: ConversationId,
         capability_grant: CapabilityGrant,
     },
-    /// An event has been deleted from the room. Forget its text, and stop showing it.
+    /// An event has been deleted. Forget its text, and stop showing it.
     Redact {
         conversation_id: ConversationId,
         event_id: EventId,

@@ -16,7 +16,8 @@ impl NamesParticipants for HostDecision {
     fn rename(&mut self, new_id: &dyn Fn(&ParticipantId) -> ParticipantId) {
         let listeners = self.non_speaking_reactions.iter_mut().map(|planned| &mut planned.participant);
         let named = self.selected_speaker.iter_mut().chain(&mut self.target_participants).chain(listeners);
-        named.map(|named| &mut named.id).chain(&mut self.after_sender).for_each(|id| *id = new_id(id));
+        let holders = self.seat_holders.iter_mut().flat_map(|holders| holders.values_mut());
+        named.map(|named| &mut named.id).chain(&mut self.after_sender).chain(holders).for_each(|id| *id = new_id(id));
     }
 }
 

@@ -20,6 +20,7 @@ pub enum ToRoom {
     Left {
         agent: AgentId,
     },
+    /// One that is marked `redacted` asks for that event to be deleted from the room. One marked `private` is not sent.
     Event {
         event: Box<ConversationEvent>,
         /// People whom it speaks to without having them as targets.

@@ -7,11 +7,14 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
+use stackchan_gateway::mark_as_restored;
+use stackchan_link::Inbox;
+use stackchan_store::Store;
 
 use crate::{
     archive,
     config::Config,
-    folder::{FolderArg, create_private_dir},
+    folder::{Folder, FolderArg, create_private_dir, entries},
     process::say,
 };
 
@@ -23,43 +26,80 @@ pub(crate) struct Args {
     dir: FolderArg,
 }
 
+/// A new folder's contents, until they have proved whole. They lie inside it, since it may be a mount point.
+pub(super) struct Staging(tempfile::TempDir);
+
 pub(crate) fn export(args: &Args) -> Result<()> {
     let (folder, file) = (args.dir.folder()?, &args.file);
     ensure!(!file.exists(), "{} exists already, and is left as it is", file.display());
-    let Config { gateway, link, .. } = Config::load(&folder)?;
-    let named =
-        gateway.charters.into_iter().chain(gateway.link_ca_file).chain(link.tls_certificate).chain(link.tls_key);
+    let (files, outside) = files_to_keep(&folder)?;
     let draft = tempfile::NamedTempFile::new_in(std::path::absolute(file)?.with_file_name("."));
     let mut draft = draft.with_context(|| format!("cannot write {}", file.display()))?;
     let mut out = BufWriter::new(draft.as_file_mut());
-    let outside = archive::write(&folder, named.collect(), &mut out)?;
+    archive::write(&folder, files, &mut out)?;
     out.flush()?;
     drop(out);
     draft.as_file().sync_all()?;
     draft.persist_noclobber(file)?;
-    outside
-        .iter()
-        .try_for_each(|file| say(format_args!("Left out, since it is outside the folder: {}", file.display())))?;
+    tell_of_left_out(&outside)?;
     say(format_args!("Wrote {}. It holds the record, tokens and keys, so keep it secret.", file.display()))
 }
 
-/// It is unpacked inside the folder, which may be a mount point, and moved into place only once it has proved whole.
 pub(crate) async fn import(args: &Args) -> Result<()> {
     let (folder, file) = (args.dir.folder()?, &args.file);
     let archive = fs::File::open(file).with_context(|| format!("cannot read {}", file.display()))?;
-    create_private_dir(&folder.0)?;
-    let is_in_the_way = |entry: &fs::DirEntry| entry.file_name() != "lost+found" && !is_same_file(&entry.path(), file);
-    let is_empty = !fs::read_dir(&folder.0)?.flatten().any(|entry| is_in_the_way(&entry));
-    ensure!(is_empty, "{} is not empty, and is left as it is; give a new --dir", folder.0.display());
-
-    let staging = tempfile::tempdir_in(&folder.0)?;
-    let unpacked = archive::read(BufReader::new(archive), staging.path()).await;
-    unpacked.with_context(|| format!("nothing was imported from {}", file.display()))?;
-    for entry in fs::read_dir(staging.path())? {
-        let entry = entry?;
-        fs::rename(entry.path(), folder.0.join(entry.file_name()))?;
-    }
+    let staging = Staging::in_empty(&folder, Some(file), "give a new --dir")?;
+    let unpacked = async {
+        archive::read(BufReader::new(archive), &staging.folder().0).await?;
+        staging.folder().stores()?.iter().try_for_each(|store| mark_as_a_copy(&staging.folder(), store))
+    };
+    unpacked.await.with_context(|| format!("nothing was imported from {}", file.display()))?;
+    staging.move_into_place()?;
     say(format_args!("Imported into {}. Never run both this folder and the one that it came from.", folder.0.display()))
+}
+
+/// Those in the folder, and those that the configuration names outside it.
+pub(super) fn files_to_keep(folder: &Folder) -> Result<(Vec<PathBuf>, Vec<PathBuf>)> {
+    let Config { gateway, link, .. } = Config::load(folder)?;
+    let named =
+        gateway.charters.into_iter().chain(gateway.link_ca_file).chain(link.tls_certificate).chain(link.tls_key);
+    archive::plain_files(folder, named.collect())
+}
+
+pub(super) fn tell_of_left_out(files: &[PathBuf]) -> Result<()> {
+    files.iter().try_for_each(|file| say(format_args!("Left out, since it is outside the folder: {}", file.display())))
+}
+
+/// The original may have gone on, and then others would take this one's next messages for repeats.
+pub(super) fn mark_as_a_copy(folder: &Folder, store: &Path) -> Result<()> {
+    if store == folder.gateway_store() {
+        return Ok(mark_as_restored(store)?);
+    }
+    Ok(Inbox::renew_stream(&Store::open_as_it_is(store)?)?)
+}
+
+impl Staging {
+    /// `spared` may be in the folder already.
+    pub(super) fn in_empty(folder: &Folder, spared: Option<&Path>, remedy: &str) -> Result<Self> {
+        create_private_dir(&folder.0)?;
+        let is_in_the_way =
+            |entry: &PathBuf| !entry.ends_with("lost+found") && spared.is_none_or(|file| !is_same_file(entry, file));
+        let is_empty = !entries(&folder.0)?.iter().any(is_in_the_way);
+        ensure!(is_empty, "{} is not empty, and is left as it is; {remedy}", folder.0.display());
+        Ok(Self(tempfile::tempdir_in(&folder.0)?))
+    }
+
+    pub(super) fn folder(&self) -> Folder {
+        Folder(self.0.path().to_owned())
+    }
+
+    pub(super) fn move_into_place(self) -> Result<()> {
+        for entry in fs::read_dir(self.0.path())? {
+            let entry = entry?;
+            fs::rename(entry.path(), self.0.path().with_file_name(entry.file_name()))?;
+        }
+        Ok(())
+    }
 }
 
 fn is_same_file(one: &Path, other: &Path) -> bool {

@@ -15,6 +15,7 @@ use crate::{
     operator_client::OperatorClient,
     process::{printable, say},
     robots::Services,
+    stored_data::StoredData,
 };
 
 #[derive(clap::Args)]
@@ -44,6 +45,7 @@ async fn examine(report: &mut Report, folder: &Folder, config: &Config) -> Resul
         let written = tempfile::tempfile_in(&folder.0).and_then(|mut file| std::io::Write::write_all(&mut file, b"x"));
         report.add("folder", written.map(|()| "it can be written to".to_owned()).map_err(unwritable))?;
     }
+    examine_data(report, folder)?;
     for file in &config.gateway.charters {
         report.step("charter", charter_file::read(file), |charter| charter.band.to_string())?;
     }
@@ -65,6 +67,18 @@ async fn examine(report: &mut Report, folder: &Folder, config: &Config) -> Resul
         examine_matrix(report, folder, config, mode, status.is_some()).await?;
     }
     status.map_or(Ok(()), |status| examine_running(report, &status))
+}
+
+fn examine_data(report: &mut Report, folder: &Folder) -> Result<()> {
+    let mut data = StoredData::of(folder)?;
+    let how = if data.is_in_use() { ", as the running venue reads it" } else { "" };
+    for (path, store) in std::mem::take(&mut data.stores) {
+        report.step("data", store, |_| format!("{} is whole{how}", path.display()))?;
+    }
+    match data.check_keys(folder) {
+        Ok(0) => Ok(()),
+        checked => report.step("keys", checked, |count| format!("the files of {count} devices are sound")).map(drop),
+    }
 }
 
 async fn examine_services(report: &mut Report, services: &Services) -> Result<()> {
@@ -120,6 +134,9 @@ async fn examine_matrix(
 }
 
 fn examine_running(report: &mut Report, status: &VenueStatus) -> Result<()> {
+    for device in &status.devices {
+        device.problem.iter().try_for_each(|why| report.add(&format!("robot {}", device.name), Err(why.clone())))?;
+    }
     let Some(link) = &status.link else { return Ok(()) };
     let down = || link.problem.clone().unwrap_or_else(|| "it is still connecting; try again".to_owned());
     report.add("link", if link.up { Ok(format!("up, with {} messages waiting", link.queued)) } else { Err(down()) })?;

@@ -1,24 +1,22 @@
 use std::time::{Duration, SystemTime};
 
 use anyhow::{Result, ensure};
+use serde::Serialize;
 use stackchan_conversation::Entry;
-use stackchan_gateway::{
-    api::{ApiError, ApiErrorCode, Record},
-    read_record,
-};
+use stackchan_gateway::{api::Record, read_record_as};
 use stackchan_protocol::ConversationId;
 
-use crate::{operator_client::GatewayArg, process::say, record_view::RecordView, seat};
+use crate::{operator_client::GatewayArg, process::say, record_search::Search, record_view::RecordView, seat};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// [default: the first]
     #[arg(long, value_name = "ID")]
     conversation: Option<ConversationId>,
-    /// Print only the messages, and of private ones only this seat's
+    /// Print only the messages that this seat may see
     #[arg(long = "as", env = "STACKCHAN_SEAT", value_name = "SEAT", hide_env_values = true)]
     seat: Option<String>,
-    /// Print one ConversationEvent a line
+    /// Print one ConversationEvent a line, with its time and number
     #[arg(long)]
     json: bool,
     /// Print one HostDecision a line, in JSON, in place of the events
@@ -27,27 +25,31 @@ pub(crate) struct Args {
     /// Keep printing as the talk goes on
     #[arg(long)]
     watch: bool,
+    /// Put each line's number in front, for `delete`
+    #[arg(long)]
+    numbers: bool,
+    #[command(flatten)]
+    search: Search,
     #[command(flatten)]
     gateway: GatewayArg,
 }
 
+#[derive(Serialize)]
+struct Stamped<'a, T> {
+    #[serde(flatten)]
+    entry: &'a T,
+    /// When this venue recorded it.
+    time: String,
+    number: u64,
+}
+
 pub(crate) async fn run(args: Args) -> Result<()> {
     let mut view = RecordView::new("here");
-    let running = async {
-        let client = args.gateway.connect()?;
-        client.log(args.conversation.clone(), None, u64::MAX, false).await.map(|_| client)
-    };
-    let client = match running.await {
-        Ok(client) => client,
-        Err(error)
-            if args.watch
-                || args.gateway.gateway.is_some()
-                || error.downcast_ref::<ApiError>().is_some_and(|error| error.code == ApiErrorCode::NotFound) =>
-        {
-            return Err(error);
-        }
-        Err(_) => return print_stored(&args, &mut view),
-    };
+    if !args.watch && args.gateway.has_an_idle_record()? {
+        return print_stored(&args, &mut view);
+    }
+    let running = if args.watch { Some(args.gateway.connect()?) } else { args.gateway.running().await? };
+    let Some(client) = running else { return print_stored(&args, &mut view) };
     let mut after = 0;
     loop {
         let page = client.log(args.conversation.clone(), args.seat.clone(), after, args.watch).await?;
@@ -67,25 +69,33 @@ fn print_stored(args: &Args, view: &mut RecordView) -> Result<()> {
         "no gateway has run in {}; give its folder with --dir",
         folder.0.display()
     );
-    for page in read_record(&folder.gateway_store(), args.conversation.as_ref())? {
+    for page in read_record_as(&folder.gateway_store(), args.conversation.as_ref(), args.seat.as_deref())? {
         page?.records.iter().try_for_each(|record| print(args, view, record))?;
     }
     Ok(())
 }
 
 fn print(args: &Args, view: &mut RecordView, record: &Record) -> Result<()> {
-    if let Some(seat) = args.seat.as_ref().filter(|_| !args.decisions) {
-        let Some(event) = seat::message_in(record).filter(|_| record.is_open_to(seat)) else { return Ok(()) };
-        return say(if args.json { serde_json::to_string(event)? } else { seat::show_message(event) });
+    let time = SystemTime::UNIX_EPOCH + Duration::from_millis(record.unix_ms);
+    // The view needs every decision, also those that the search leaves out.
+    let shown = view.show(&record.entry);
+    let is_for_a_seat = args.seat.is_some() && !args.decisions;
+    if !args.search.finds(record) || (is_for_a_seat && seat::message_in(record).is_none()) {
+        return Ok(());
     }
-    match &record.entry {
-        Entry::Decision { decision } if args.decisions => say(serde_json::to_string(decision)?),
-        Entry::Event { event, .. } if args.json && !args.decisions => say(serde_json::to_string(event)?),
-        _ if args.json || args.decisions => Ok(()),
-        entry => {
-            let time =
-                humantime::format_rfc3339_seconds(SystemTime::UNIX_EPOCH + Duration::from_millis(record.unix_ms));
-            view.show(entry).map_or(Ok(()), |text| say(format_args!("{time} {text}")))
-        }
+    let text = match &record.entry {
+        Entry::Decision { decision } if args.decisions => return say(stamped(decision, time, record.number)?),
+        Entry::Event { event, .. } if args.json && !args.decisions => return say(stamped(event, time, record.number)?),
+        _ if args.json || args.decisions => return Ok(()),
+        Entry::Event { event, .. } if is_for_a_seat => Some(seat::show_message(event)),
+        _ => shown.map(|text| format!("{} {text}", humantime::format_rfc3339_seconds(time))),
+    };
+    match text {
+        Some(text) if args.numbers => say(format_args!("{:>5}  {text}", record.number)),
+        text => text.map_or(Ok(()), say),
     }
+}
+
+fn stamped(entry: &impl Serialize, time: SystemTime, number: u64) -> Result<String> {
+    Ok(serde_json::to_string(&Stamped { entry, time: humantime::format_rfc3339_millis(time).to_string(), number })?)
 }

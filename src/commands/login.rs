@@ -1,7 +1,13 @@
 //! `login` and `logout`: Matrix through an ordinary account.
 
+use std::{
+    io::{IsTerminal, stdin},
+    sync::Arc,
+};
+
 use anyhow::{Context, Result, bail, ensure};
 use stackchan_appservice::{Credential, Session, Signing};
+use tokio::sync::{Mutex, mpsc};
 
 use crate::{
     addresses,
@@ -10,6 +16,10 @@ use crate::{
     matrix_side::{open_account, session_in},
     process::{ask_secret, say},
 };
+
+const MOST_TRIES: u32 = 3;
+
+type Lines = Arc<Mutex<mpsc::Receiver<String>>>;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -75,13 +85,24 @@ async fn sign_in(args: &Args, folder: &Folder) -> Result<Session> {
     let server = args.homeserver.as_ref().map(ToString::to_string).or(of_user);
     let server = server.context("give your whole Matrix ID, such as @alice:example.org, or --homeserver")?;
     create_private_dir(&folder.0)?;
-    let credential = if args.sso {
-        Credential::SingleSignOn { show: show_address, pasted: Box::pin(pasted_address()) }
-    } else {
-        let user = user.context("give your Matrix ID, such as @alice:example.org, or sign in with --sso")?;
-        Credential::Password { password: ask_secret(&format!("Password of {user}"))?, user }
+    let (pasted, mut tries) = (args.sso.then(read_lines), 0);
+    let session = loop {
+        let credential = match &pasted {
+            Some(lines) => Credential::SingleSignOn { show: show_address, pasted: Box::pin(next_line(lines.clone())) },
+            None => {
+                let user =
+                    user.clone().context("give your Matrix ID, such as @alice:example.org, or sign in with --sso")?;
+                Credential::Password { password: ask_secret(&format!("Password of {user}"))?, user }
+            }
+        };
+        tries += 1;
+        match Session::try_sign_in(&server, credential).await? {
+            Ok(session) => break session,
+            // A script's next line may be its recovery key, which is no password.
+            Err(why) if tries < MOST_TRIES && stdin().is_terminal() => say(format_args!("{why}.\nTry again.\n"))?,
+            Err(why) => bail!(why),
+        }
     };
-    let session = Session::sign_in(&server, credential).await?;
     write_private(&folder.session(), &serde_json::to_string_pretty(&session)?)?;
     say(format_args!("Signed in as {}.", session.user()))?;
     Ok(session)
@@ -100,15 +121,20 @@ fn show_address(address: &str) {
     ));
 }
 
-/// Never ends if nothing is pasted. A thread of its own does not keep the process from exiting.
-async fn pasted_address() -> String {
-    let (give, given) = tokio::sync::oneshot::channel();
-    std::thread::spawn(|| {
-        let mut lines = std::io::stdin().lines().map_while(Result::ok);
-        lines.find(|line| !line.trim().is_empty()).map(|line| give.send(line))
+/// A thread of its own does not keep the process from exiting.
+fn read_lines() -> Lines {
+    let (give, given) = mpsc::channel(1);
+    std::thread::spawn(move || {
+        let mut lines = stdin().lines().map_while(Result::ok).filter(|line| !line.trim().is_empty());
+        lines.try_for_each(|line| give.blocking_send(line))
     });
-    match given.await {
-        Ok(address) => address,
-        Err(_) => std::future::pending().await,
+    Arc::new(Mutex::new(given))
+}
+
+/// Never ends if nothing is pasted.
+async fn next_line(lines: Lines) -> String {
+    match lines.lock().await.recv().await {
+        Some(line) => line,
+        None => std::future::pending().await,
     }
 }

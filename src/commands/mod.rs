@@ -1,5 +1,6 @@
 pub(crate) mod backup;
 pub(crate) mod charter;
+pub(crate) mod delete;
 pub(crate) mod doctor;
 pub(crate) mod explain;
 pub(crate) mod follow;
@@ -12,6 +13,7 @@ pub(crate) mod ota_url;
 pub(crate) mod pages;
 pub(crate) mod requests;
 pub(crate) mod robots;
+pub(crate) mod salvage;
 pub(crate) mod seat;
 pub(crate) mod serve;
 pub(crate) mod status;

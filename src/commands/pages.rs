@@ -3,7 +3,11 @@
 use anyhow::Result;
 use stackchan_gateway::api::{Command, StageChange};
 
-use crate::{operator_client::GatewayArg, process::say, qr};
+use crate::{
+    operator_client::GatewayArg,
+    process::{say, say_in_colour},
+    qr,
+};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -41,7 +45,7 @@ pub(crate) async fn run(args: Args) -> Result<()> {
     if links.is_local {
         return say("The gateway listens on this machine alone. For phones, start it with --listen 0.0.0.0:8780.");
     }
-    say(qr::draw(&links.console.url)?)
+    say_in_colour(&qr::draw(&links.console.url)?)
 }
 
 pub(crate) async fn silence(args: SilenceArgs) -> Result<()> {

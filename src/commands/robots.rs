@@ -13,7 +13,7 @@ use tokio::time::{Instant, sleep};
 use crate::{
     config::Config,
     operator_client::{Contact, GatewayArg, OperatorClient},
-    process::{printable, say},
+    process::{printable, say, say_in_colour},
     qr,
     robots::address::{self, Found},
     text_file,
@@ -61,8 +61,10 @@ enum Action {
         /// [default: a greeting]
         text: Option<String>,
     },
-    /// Drop a robot, and forget its secret and settings
+    /// Drop a robot, and forget its secret and settings. It then needs `approve`, even with the join code
     Revoke { robot: String },
+    /// Forget every robot that is offline and has no settings
+    Prune,
     /// Invite a robot to a conversation, by its name or by its card's address
     Invite {
         robot: String,
@@ -75,7 +77,11 @@ enum Action {
     /// List the robots and gateways that announce themselves on the LAN
     Nearby,
     /// Print the join code
-    Code,
+    Code {
+        /// Replace it first. Robots that are paired stay so
+        #[arg(long)]
+        renew: bool,
+    },
     /// Print a QR code with the gateway's address and the join code
     Qr,
 }
@@ -114,8 +120,13 @@ pub(crate) async fn run(Args { action, gateway }: Args) -> Result<()> {
     let command = match action.unwrap_or(Action::List) {
         Action::List => return list(&client()?.status().await?),
         Action::Nearby => return nearby(uses_mdns(&gateway)?).await,
-        Action::Code => return own_contact(&gateway)?.join_code.iter().try_for_each(say),
-        Action::Qr => return print_qr(own_contact(&gateway)?),
+        Action::Code { renew: false } => return own_contact(&gateway).await?.join_code.iter().try_for_each(say),
+        Action::Code { renew: true } => {
+            client()?.command(Command::RenewJoinCode).await?;
+            return say(client()?.join_code().await?);
+        }
+        Action::Prune => return prune(&client()?).await,
+        Action::Qr => return print_qr(own_contact(&gateway).await?),
         Action::Add { address, outfit } => return add(&gateway, address.as_deref(), outfit).await.map(drop),
         Action::Approve { robot, outfit } => {
             client()?.command(Command::Approve { agent: id_of(&robot).await?, change: outfit.into_change()? }).await?;
@@ -188,8 +199,17 @@ fn list(status: &VenueStatus) -> Result<()> {
             [ghost, voice, settings.listening.then(|| "listening".to_owned()), address].into_iter().flatten().collect();
         let details = if details.is_empty() { String::new() } else { format!("  ({})", details.join(", ")) };
         say(printable(&format!("{:<9}  {}  {}{details}", wire_name(&device.state), device.agent, device.name)))?;
+        device.problem.iter().try_for_each(|problem| say(printable(&format!("{:<9}  {problem}", ""))))?;
     }
     Ok(())
+}
+
+async fn prune(client: &OperatorClient) -> Result<()> {
+    let before = client.status().await?.devices;
+    client.command(Command::ForgetOffline).await?;
+    let left = client.status().await?.devices;
+    let forgotten = before.iter().filter(|device| left.iter().all(|kept| kept.agent != device.agent)).count();
+    say(format_args!("Robots forgotten: {forgotten}. Robots left: {}.", left.len()))
 }
 
 async fn add(gateway: &GatewayArg, address: Option<&str>, outfit: Outfit) -> Result<AgentId> {
@@ -257,13 +277,16 @@ fn print_qr(contact: Contact) -> Result<()> {
     let address = contact.lan_address.context("the gateway has not said where it listens; start it again")?;
     let code: String = url::form_urlencoded::byte_serialize(contact.join_code.unwrap_or_default().as_bytes()).collect();
     let url = format!("http://{address}{CARD_PATH}#joinCode={code}");
-    say(qr::draw(&url)?)?;
+    say_in_colour(&qr::draw(&url)?)?;
     say(url)
 }
 
-fn own_contact(gateway: &GatewayArg) -> Result<Contact> {
+async fn own_contact(gateway: &GatewayArg) -> Result<Contact> {
     ensure!(gateway.gateway.is_none(), "only the gateway's own folder has the code; run this there");
-    Contact::in_folder(&gateway.dir.nearest()?)
+    let mut contact = Contact::in_folder(&gateway.dir.nearest()?)?;
+    // The file follows a renewal only after a moment.
+    contact.join_code = gateway.connect()?.join_code().await.ok().or(contact.join_code);
+    Ok(contact)
 }
 
 fn uses_mdns(gateway: &GatewayArg) -> Result<bool> {

@@ -4,7 +4,7 @@ use std::{net::SocketAddr, path::PathBuf};
 
 use anyhow::{Result, ensure};
 use stackchan_adapters::xiaozhi;
-use stackchan_protocol::{VenueName, limits};
+use stackchan_protocol::{Charter, VenueName, limits};
 
 use crate::{
     addresses, charter_file,
@@ -13,6 +13,7 @@ use crate::{
     matrix_side,
     node::Node,
     process::{say, start_logging, stop_signal},
+    snapshot,
 };
 
 const MOST_OPEN_FILES: u64 = 10_240;
@@ -30,12 +31,15 @@ pub(crate) struct VenueArgs {
     /// What a new robot shows to get in [default: made up once, and printed]
     #[arg(long, value_name = "CODE")]
     join_code: Option<String>,
-    /// Host the conversation that this file describes
+    /// Host the conversation that this file describes [default: what the folder last ran]
     #[arg(long, value_name = "FILE")]
     charter: Vec<PathBuf>,
     /// Take part in this Matrix room, given by alias or id
     #[arg(long, value_name = "ROOM")]
     follow: Vec<String>,
+    /// Host the open lobby, and forget the charters and rooms that the folder remembers
+    #[arg(long, conflicts_with_all = ["charter", "follow"])]
+    lobby: bool,
     /// Do not announce the gateway on the LAN
     #[arg(long)]
     no_mdns: bool,
@@ -57,15 +61,17 @@ pub(crate) struct AppserviceArgs {
 }
 
 pub(crate) async fn both(args: VenueArgs) -> Result<()> {
+    let is_a_lobby = args.lobby;
     let (folder, config) = args.into_config()?;
-    run_venue(&folder, &config).await
+    run_venue(&folder, &config, is_a_lobby).await
 }
 
 pub(crate) async fn gateway(args: GatewayArgs) -> Result<()> {
+    let is_a_lobby = args.venue.lobby;
     let (folder, mut config) = args.venue.into_config()?;
     config.gateway.link = args.link.or(config.gateway.link);
     config.matrix = None;
-    run_venue(&folder, &config).await
+    run_venue(&folder, &config, is_a_lobby).await
 }
 
 pub(crate) async fn appservice(args: AppserviceArgs) -> Result<()> {
@@ -75,12 +81,16 @@ pub(crate) async fn appservice(args: AppserviceArgs) -> Result<()> {
     let stop = stop_signal()?;
     let appservice = matrix_side::open_appservice(&folder, &config, None).await?;
     tracing::info!("the appservice listens for its homeserver at {}", config.appservice.listen);
-    appservice.run(stop).await?;
+    let stores = vec![appservice.store()];
+    tokio::select! {
+        result = appservice.run(stop) => result?,
+        never = snapshot::serve(&folder, stores) => match never {},
+    }
     tracing::info!("stopped");
     Ok(())
 }
 
-async fn run_venue(folder: &Folder, config: &Config) -> Result<()> {
+async fn run_venue(folder: &Folder, config: &Config, is_a_lobby: bool) -> Result<()> {
     start_logging(&config.log)?;
     // The usual allowance of 1,024 open files is less than the gateway's own limit on sockets.
     if let Err(why) = rlimit::increase_nofile_limit(MOST_OPEN_FILES) {
@@ -88,15 +98,25 @@ async fn run_venue(folder: &Folder, config: &Config) -> Result<()> {
     }
     let stop = stop_signal()?;
     let files = &config.gateway.charters;
-    let charters = files.iter().map(|file| charter_file::read(file)).collect::<Result<Vec<_>>>()?;
+    let mut charters = files.iter().map(|file| charter_file::read(file)).collect::<Result<Vec<_>>>()?;
+    if is_a_lobby {
+        charters.push(Charter::open("lobby".parse()?));
+    }
     let node = Node::open(folder, config, charters.clone()).await?;
+    let watched = if node.remembered().is_empty() {
+        charter_file::remember(folder, files)?;
+        files.iter().cloned().zip(charters.into_iter().map(Some)).collect()
+    } else {
+        tracing::info!("running {}, as this folder last did; --lobby forgets that", node.remembered().join(" and "));
+        charter_file::remembered(folder).into_iter().map(|file| (file, None)).collect()
+    };
     match config.log.format {
         LogFormat::Text => greet(folder, config, &node)?,
         LogFormat::Json => tracing::info!("the venue is open at {}", node.device_urls().join(" and ")),
     }
     tokio::select! {
         result = node.run(stop) => result?,
-        never = charter_file::watch(folder, files.iter().cloned().zip(charters).collect()) => match never {},
+        never = charter_file::watch(folder, watched) => match never {},
     }
     tracing::info!("stopped");
     Ok(())
@@ -109,7 +129,7 @@ fn greet(folder: &Folder, config: &Config, node: &Node) -> Result<()> {
     let on_lan = node.addresses()[0];
     say(format_args!("  Factory robots ask http://{on_lan}{}", xiaozhi::BOOT_PATH))?;
     // One that the operator chose is known to them, and this output may be a log.
-    if config.gateway.join_code.is_none() {
+    if config.gateway.join_code.as_deref() != Some(node.join_code()) {
         say(format_args!("  Join code          {}", node.join_code()))?;
     }
     say("  Stage and console  `stackchan-bridge pages` prints their links")?;
@@ -128,10 +148,10 @@ impl VenueArgs {
         let is_too_long = gateway.join_code.as_ref().is_some_and(|code| code.len() > limits::SECRET_BYTES);
         ensure!(!is_too_long, "a join code has at most {} bytes", limits::SECRET_BYTES);
         gateway.mdns &= !self.no_mdns;
-        if !self.charter.is_empty() {
+        if self.lobby || !self.charter.is_empty() {
             gateway.charters = self.charter;
         }
-        if !self.follow.is_empty() {
+        if self.lobby || !self.follow.is_empty() {
             gateway.follow = self.follow;
         }
         Ok((folder, config))

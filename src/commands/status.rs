@@ -31,6 +31,9 @@ fn describe(status: &VenueStatus) -> Vec<String> {
     lines.extend(status.silenced.then(|| "  silenced, until: silence --off".to_owned()));
     let pending = status.devices.iter().filter(|device| device.state == DeviceState::Pending);
     lines.extend(pending.map(|device| format!("  {} waits for: robots approve {}", device.name, device.agent)));
+    for device in &status.devices {
+        lines.extend(device.problem.iter().map(|problem| format!("  {}: {problem}", device.name)));
+    }
     lines.extend(status.conversations.iter().flat_map(describe_conversation));
     lines
 }
@@ -67,6 +70,11 @@ fn describe_conversation(ConversationStatus { talk, room, .. }: &ConversationSta
         let seat = agent.seat.as_ref().map(|seat| format!(" as {seat}")).unwrap_or_default();
         let venue = agent.venue.as_ref().map(|venue| format!(" at {venue}")).unwrap_or_default();
         format!("  {:<9}  {}{seat}{venue}", wire_name(&agent.state), agent.participant.name)
+    }));
+    lines.extend(talk.agents.iter().filter(|agent| agent.awaits_a_yes).map(|agent| {
+        let wish =
+            agent.claimed_seat.as_ref().map_or("long turns or a tool".to_owned(), |seat| format!("the seat {seat}"));
+        format!("  {} asks for {wish}; `talk allow` or `talk disallow` answers", agent.participant.name)
     }));
     lines
 }

@@ -50,6 +50,10 @@ enum Action {
     Mute { agent: String },
     /// Let it speak again
     Unmute { agent: String },
+    /// Let another venue's agent have the seat with powers, or the long turns, that it asks for
+    Allow { agent: String },
+    /// Refuse that, or take it back
+    Disallow { agent: String },
     /// Change an agent's grant
     Grant {
         agent: String,
@@ -72,6 +76,8 @@ pub(crate) async fn run(args: Args) -> Result<()> {
         Action::Topic { topic } => Control::Topic { topic },
         Action::Mute { agent } => Control::Mute { agent },
         Action::Unmute { agent } => Control::Unmute { agent },
+        Action::Allow { agent } => Control::Allow { agent },
+        Action::Disallow { agent } => Control::Disallow { agent },
         Action::Grant { agent, changes } => {
             Control::Grant { agent, grant: changes.iter().fold(GrantChange::default(), GrantChange::then) }
         }

@@ -13,7 +13,8 @@ use std::{
 };
 
 use anyhow::{Context, Result, bail};
-use stackchan_conversation::{Entry, Movement};
+use stackchan_conversation::{Control, Entry, Movement};
+use stackchan_gateway::api::Command;
 use stackchan_protocol::{Language, ParticipantKind, Phase};
 use tokio::{
     sync::{mpsc, watch},
@@ -119,6 +120,7 @@ async fn perform(args: &Args, stage: &mut Stage) -> Result<()> {
     let (progress, watched) = watch::channel(Progress::default());
     tokio::select! {
         result = show_talk(&venues[0], progress) => result,
+        result = allow_the_cast(&venues[0], &production) => result,
         result = bring_in_person(&person, &production, watched) => result,
         () = count_lines(hearings, cast_at.len(), args.turns) => {
             let at = if cast_at.len() == 1 { "the venue" } else { "both venues" };
@@ -160,6 +162,23 @@ fn show_progress(step: &str) {
         eprint!("{step:<60}\r");
     } else {
         eprintln!("{step}");
+    }
+}
+
+/// A seat with powers goes to another venue only with the operator's yes, and here the demo is the operator.
+async fn allow_the_cast(venue: &Venue, production: &Production) -> Result<()> {
+    let is_of_the_cast =
+        |id: &str| production.characters.iter().any(|it| id.ends_with(&format!("/{}", it.card.agent_id)));
+    let mut after = 0;
+    loop {
+        let page = venue.client.log(None, None, after, true).await?;
+        after = page.records.last().map_or(after, |record| record.number);
+        for agent in venue.client.status().await?.conversations.into_iter().flat_map(|it| it.talk.agents) {
+            if agent.awaits_a_yes && is_of_the_cast(agent.participant.id.as_str()) {
+                let control = Control::Allow { agent: agent.participant.id.to_string() };
+                venue.client.command(Command::Control { conversation: None, control }).await?;
+            }
+        }
     }
 }
 

@@ -2,10 +2,10 @@
 
 use std::{
     collections::{BTreeMap, BTreeSet},
-    time::Instant,
+    time::{Duration, Instant},
 };
 
-use stackchan_adapters::{AiStackchan, AiStackchanKind, Dialled, Endpoint, Ghost};
+use stackchan_adapters::{AiStackchan, AiStackchanKind, Dialled, Endpoint, Ghost, SpeechWatch};
 use stackchan_gateway::{
     LocalDoor, Standing,
     api::{DEFAULT_GHOST, RobotSettings, Way},
@@ -16,6 +16,9 @@ use tokio_util::task::AbortOnDropHandle;
 use url::Url;
 
 use super::{LONGEST_WAIT, Services, address, connect};
+
+/// A robot that seemed unable to speak may only have had bad Wi-Fi.
+const TRY_SPEECH_AGAIN_AFTER: Duration = Duration::from_secs(30 * 60);
 
 /// All that a task depends on. When any of it changes, the task is started anew.
 #[derive(PartialEq)]
@@ -71,7 +74,9 @@ fn start(duty: &Duty, agent: &AgentId, services: &Services, door: &LocalDoor) ->
             let name = format!("{}{}", services.language.pick("スタックチャン", "Stack-chan "), number + 1);
             let card = StackChanAgentCard::new(agent.clone(), name);
             let (way, has_own_mind, uses_mdns, door) = (way.clone(), *has_own_mind, services.uses_mdns, door.clone());
-            tokio::spawn(Body { card, way, has_own_mind, uses_mdns, door }.stay_in_touch())
+            tokio::spawn(
+                Body { card, way, has_own_mind, uses_mdns, door, speech: SpeechWatch::default() }.stay_in_touch(),
+            )
         }
     };
     Some(AbortOnDropHandle::new(task))
@@ -83,6 +88,7 @@ struct Body {
     has_own_mind: bool,
     uses_mdns: bool,
     door: LocalDoor,
+    speech: SpeechWatch,
 }
 
 impl Body {
@@ -122,6 +128,15 @@ impl Body {
         };
         let robot = AiStackchan { endpoint: Endpoint::new(url, None)?, kind };
         robot.answers().await?;
-        Ok(robot.run(self.card.clone(), self.has_own_mind, connect(&self.door, Standing::Own)).await)
+        let (agent, problem) = (&self.card.agent_id, self.speech.has_given_up().then(|| SpeechWatch::advice(kind)));
+        self.door.report(agent.clone(), problem.clone()).await;
+        let channel = connect(&self.door, Standing::Own);
+        let running = robot.run_watched(self.card.clone(), self.has_own_mind, channel, &self.speech);
+        let Some(problem) = problem else { return Ok(running.await) };
+        tracing::warn!("the robot {agent}: {problem}");
+        // It also goes away while it is flashed.
+        let ended = tokio::time::timeout(TRY_SPEECH_AGAIN_AFTER, running).await;
+        self.speech.give_another_chance();
+        Ok(ended.unwrap_or_else(|_| "it gets another try at speaking".to_owned()))
     }
 }

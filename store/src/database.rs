@@ -150,6 +150,8 @@ impl Database {
     }
 
     pub(crate) fn begin_copy(&self, draft: Draft) -> Result<Copying<'_>> {
+        // A copy is also how the files of a store in use are checked.
+        lock(&self.state).pairs()?.forget_cache();
         Copying::fill(self.take_turn(), draft)
     }
 

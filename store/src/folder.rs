@@ -46,6 +46,11 @@ impl Folder {
         Self::lock(path, File::open(path.join("lock")).ok(), File::try_lock_shared)
     }
 
+    pub(crate) fn is_locked(path: &Path) -> bool {
+        let mut locks = [path.join("lock"), sled::main_file(path)].into_iter().filter_map(|file| File::open(file).ok());
+        locks.any(|lock| matches!(lock.try_lock_shared(), Err(TryLockError::WouldBlock)))
+    }
+
     pub(crate) fn path(&self) -> &Path {
         &self.path
     }

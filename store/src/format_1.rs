@@ -11,7 +11,7 @@ use crate::{
     Error, Result,
     batch::{decode, prefix},
     bounds::Bounds,
-    engine::{Pairs, sled},
+    engine::{Pairs, sled, sled_tail},
 };
 
 /// sled cannot parse this, so the version that wrote format 1 stops rather than start afresh beside the new files.
@@ -29,10 +29,14 @@ pub(crate) fn has_signpost(folder: &Path) -> bool {
     folder.join("conf").exists()
 }
 
-/// With no tally, this is all that can be asked: that it has what every store has, and that nothing newer is in its file.
+/// With no tally, this is all that can be asked: that it has what every store has, that its file ends where a write
+/// did, and that nothing newer is in that file.
 pub(crate) fn check(pairs: &dyn Pairs) -> Result<()> {
     if pairs.get(&[prefix(b'T', "store"), b"format".to_vec()].concat())?.is_none() {
         return Err(Error::damaged(pairs.file(), "what it held is gone"));
+    }
+    if sled_tail::is_cut_short(pairs.file()).map_err(|why| Error::disk(pairs.file(), why))? {
+        return Err(Error::damaged(pairs.file(), "it has been cut short"));
     }
     pairs.scan(&[], &mut |_, _| std::ops::ControlFlow::Continue(()))?;
     for (key, lasts) in ends_of_logs(pairs.file()).map_err(|why| Error::disk(pairs.file(), why))? {

@@ -29,10 +29,7 @@ impl Scrubber {
                 if Instant::now() < rests_until || !db.needs_rewriting() {
                     continue;
                 }
-                if let Err(why) = db.rewrite_if_due() {
-                    let path = db.path().display();
-                    tracing::error!("deleted text may still be in {path}, which needs room for a second copy: {why}");
-                }
+                scrub(&db);
                 rests_until = Instant::now() + REST;
             }
         })?;
@@ -44,5 +41,14 @@ impl Drop for Scrubber {
     fn drop(&mut self) {
         self.keep_going = None;
         let _ = self.thread.take().map(JoinHandle::join);
+    }
+}
+
+pub(crate) fn scrub(db: &Database) {
+    if let Err(why) = db.rewrite_if_due() {
+        tracing::error!(
+            "deleted text may still be in {}, which needs room for a second copy: {why}",
+            db.path().display()
+        );
     }
 }

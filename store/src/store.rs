@@ -14,7 +14,8 @@ use crate::{
     database::Database,
     engine::Changes,
     flusher::Flusher,
-    scrubber::Scrubber,
+    folder::Folder,
+    scrubber::{self, Scrubber},
     tally::FIRST_KEY,
 };
 
@@ -66,6 +67,11 @@ impl Store {
     /// Checks a store and opens it without changing a file, so it may be a read-only copy. Nothing can be written.
     pub fn open_to_read(path: &Path) -> Result<Self> {
         Self::on(Database::open_to_read(path)?)
+    }
+
+    /// Whether a process has the store open to write.
+    pub fn is_in_use(path: &Path) -> bool {
+        Folder::is_locked(path)
     }
 
     /// Fails if a version that knows more than `known` has written it.
@@ -140,6 +146,12 @@ impl Store {
     /// Blocks until what has been erased is out of the files. An open store sees to that by itself, within seconds.
     pub fn scrub(&self) -> Result<()> {
         self.0.db.rewrite_if_due()
+    }
+
+    /// The same for a process that is about to end. A failure is logged, and the next opening tries again.
+    pub async fn scrub_before_stopping(&self) {
+        let db = self.0.db.clone();
+        let _ = tokio::task::spawn_blocking(move || scrubber::scrub(&db)).await;
     }
 
     /// Every key and value as they are stored, for a backup.

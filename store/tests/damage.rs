@@ -129,7 +129,10 @@ fn a_damaged_folder_of_format_1_is_not_converted() {
         bytes[db.len() * eighth / 9] ^= 4;
         bytes
     });
-    for bytes in flipped.chain([Vec::new(), vec![0; db.len()]]) {
+    for bytes in flipped
+        .chain([Vec::new(), vec![0; db.len()]])
+        .chain((1..8).map(|eighths| db[..db.len() * eighths / 8].to_vec()))
+    {
         let mut files = files.clone();
         files.insert("db".into(), bytes);
         let folder = folder_with(&files);

@@ -1,7 +1,15 @@
 //! A seeded mutation fuzzer for the parsers that are ours. FUZZ_ROUNDS and FUZZ_SEED make a run longer, or another.
+//!
+//! `scripts/fuzz` runs the same tests under libFuzzer. What that finds is kept in `found/`, and tried on every parser.
 #![allow(dead_code, reason = "each crate that includes this uses a part of it")]
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
+#[cfg(fuzzing)]
+mod guided;
+
+use std::{
+    panic::{AssertUnwindSafe, catch_unwind},
+    path::Path,
+};
 
 use rand::{Rng, SeedableRng, rngs::StdRng, seq::IndexedRandom};
 
@@ -58,6 +66,9 @@ const PIECES: [&str; 44] = [
 
 /// `parse` says whether it took the input. What it takes is mutated further, so that inputs get past the first checks.
 pub(crate) fn with_bytes(seeds: &[&[u8]], mut parse: impl FnMut(&[u8]) -> bool) {
+    #[cfg(fuzzing)]
+    guided::run(seeds, &mut parse);
+    try_what_was_found(&mut parse);
     let setting = |name: &str| std::env::var(name).ok().and_then(|value| value.parse().ok());
     let (rounds, mut random) =
         (setting("FUZZ_ROUNDS").unwrap_or(ROUNDS), StdRng::seed_from_u64(setting("FUZZ_SEED").unwrap_or(0)));
@@ -85,6 +96,15 @@ pub(crate) fn with_bytes(seeds: &[&[u8]], mut parse: impl FnMut(&[u8]) -> bool) 
 pub(crate) fn with_text(seeds: &[impl AsRef<str>], mut parse: impl FnMut(&str) -> bool) {
     let seeds: Vec<_> = seeds.iter().map(|seed| seed.as_ref().as_bytes()).collect();
     with_bytes(&seeds, |bytes| parse(&String::from_utf8_lossy(bytes)));
+}
+
+fn try_what_was_found(parse: &mut impl FnMut(&[u8]) -> bool) {
+    let mut places = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().map(|folder| folder.join("tests/fuzz/found"));
+    let files = places.find_map(|place| std::fs::read_dir(place).ok()).into_iter().flatten();
+    for file in files.map(|entry| entry.unwrap().path()) {
+        let input = std::fs::read(&file).unwrap();
+        assert!(catch_unwind(AssertUnwindSafe(|| parse(&input))).is_ok(), "{} breaks it", file.display());
+    }
 }
 
 fn mutate(input: &mut Vec<u8>, seeds: &[&[u8]], random: &mut StdRng) {

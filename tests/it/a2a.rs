@@ -39,6 +39,10 @@ async fn its_reply_may_be_a_message_or_a_task_and_it_is_cancelled_at_the_deadlin
     assert_eq!((&second["received"], &second["contextId"]), (&"Operator: as-task".into(), &first["contextId"]));
     let question = asks("needs-input", "Which city?").await;
     assert_eq!(asks("Osaka", "Rain there.").await["taskId"], question["taskId"]);
+    venue.run(&["delete", "--from", "Operator"]).await.ok();
+    let anew = asks("hello again", "Sunny, from a message.").await;
+    assert!(anew["contextId"] != first["contextId"] && anew["received"].as_str().unwrap().contains("Answer guests"));
+    until("its answer", async || venue.lines().await.last().unwrap().starts_with("Sunny")).await;
 
     venue.says("never-ends").await;
     let endless = agent.json().await;

@@ -128,7 +128,7 @@ async fn signing_in_and_out_names_each_mistake_and_shows_no_secret() {
     let (url, account) = (site.synapse.url(), site.synapse.register("owner").await.unwrap());
     let (mut venue, password) = (Venue::new(), format!("{}\r\n", account.password));
     let login = ["login", &account.user_id[1..], "--homeserver", &url];
-    venue.run_with_input(&login, "wrong\n").await.fails_with("did not accept that name and password");
+    venue.run_with_input(&login, "wrong\n").await.fails_with("says: \"Invalid username or password\"");
     venue.run(&login).await.fails_with("none was given");
     venue.run(&["login", "owner"]).await.fails_with("whole Matrix ID");
     venue.run(&["login", "--sso", "--homeserver", &url]).await.fails_with("has no single sign-on");

@@ -110,3 +110,29 @@ async fn an_address_with_no_robot_is_refused_and_nothing_is_added() {
     venue.run(&["robots", "add"]).await.fails_with("give the robot's address");
     assert_eq!(venue.status().await["devices"], serde_json::json!([]));
 }
+
+#[tokio::test]
+async fn a_build_that_reboots_at_each_line_is_sent_no_more_and_the_builds_that_work_are_named() {
+    let firmware = Service::start(async |call: Call| match call.path.as_str() {
+        "/speech" => {
+            let reboot = futures_util::stream::iter([Err::<String, _>(std::io::Error::other("it reboots"))]);
+            axum::body::Body::from_stream(reboot).into_response()
+        }
+        _ => Html("<title>Personalize - Custom Instructions</title>").into_response(),
+    });
+    let (venue, firmware) = (Venue::hosting(QUIET).await, firmware.await);
+    venue.run(&["robots", "add", &firmware.url, "--name", "あお"]).await.ok();
+    until("the gateway to give up", async || {
+        venue.says("こんにちは").await;
+        venue.status().await["devices"][0]["problem"].is_string()
+    })
+    .await;
+    venue.lists("flash m5stack-core2 or m5stack-cores3").await;
+    assert!(venue.run(&["doctor"]).await.stdout.contains("FAIL  robot あお"));
+
+    venue.lists("connected  あお").await;
+    let before = venue.lines().await.len();
+    venue.says("あお、聞こえる？").await;
+    until("its ghost to answer all the same", async || venue.lines().await.len() >= before + 2).await;
+    assert_eq!(firmware.calls_to("/speech").len(), 3);
+}

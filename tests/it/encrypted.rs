@@ -135,8 +135,10 @@ async fn two_homeservers_and_an_account_share_an_encrypted_room_whose_state_hold
     assert_nothing_is_in_clear(&mut alice).await;
     let state: Vec<_> = alice.timeline().await.into_iter().filter(|event| !event["stateKey"].is_null()).collect();
     assert!(!Value::from(state).to_string().contains("hidden-"));
-    let stored = home.run(&["export", &format!("{}/x", home.dir())]).await;
-    stored.fails_with("stop the venue");
+    let (archive, copy) = (format!("{}/x", home.dir()), Venue::new());
+    home.run(&["export", &archive]).await.ok();
+    copy.run(&["import", &archive]).await.ok();
+    assert!(copy.run(&["doctor"]).await.stdout.contains("ok    keys") && copy.lines().await.len() == 6);
 }
 
 #[tokio::test]

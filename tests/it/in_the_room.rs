@@ -201,3 +201,24 @@ async fn a_conversation_looks_right_in_hydrogen() {
     })
     .await;
 }
+
+#[tokio::test]
+async fn voice_messages_that_are_fetched_at_once_are_each_downloaded_once() {
+    let mut site = Site::start().await;
+    let proxy = site.proxy().await;
+    let guest = site.open(DESK).await;
+    let (mut a, mut wanted) = (Device::joined(&site.venue.url(), &hello("a")).await, Vec::new());
+    for filler in [1, 2, 3] {
+        let sound = vec![filler; 1_000_000];
+        let upload = http().post(format!("{}/_matrix/media/v3/upload", site.synapse.url())).body(sound.clone());
+        let upload = upload.bearer_auth(guest.client.access_token().unwrap()).send().await.unwrap();
+        let url = upload.json::<Value>().await.unwrap()["content_uri"].take();
+        guest.send("m.room.message", json!({"msgtype": "m.audio", "body": "Voice message", "url": url})).await;
+        wanted.push((a.next("event").await["event"]["content"]["url"].take(), sound));
+    }
+    let fetch = async |(url, sound): &(Value, Vec<u8>)| {
+        assert!(http().get(url.as_str().unwrap()).send().await.unwrap().bytes().await.unwrap() == *sound);
+    };
+    futures_util::future::join_all(wanted.iter().chain(&wanted).map(fetch)).await;
+    assert_eq!(proxy.count(|request| request.contains("/download/")), 3);
+}

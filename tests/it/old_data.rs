@@ -3,9 +3,10 @@
 use serde_json::{Value, json};
 use stackchan_bridge::local_synapse::free_port;
 
-use crate::rig::{Device, Site, Venue, hello, tool, until};
+use crate::rig::{Device, Process, Site, Venue, files_under, hello, tool, until};
 
-const FOLDER: &str = "tests/old-data/format-1";
+const FORMAT_1: &str = "tests/old-data/format-1";
+const NEWEST: &str = "tests/old-data/format-2";
 const CHARTER: &str =
     "band: lobby\nlimits: { robot_turns: 0 }\ntopics: [お茶]\nmatrix: { access: public, encrypted: true }";
 const SERVE: [&str; 3] = ["serve", "--venue", "tokyo"];
@@ -26,19 +27,51 @@ async fn contents(venue: &Venue) -> Value {
     })
 }
 
-#[tokio::test]
-async fn a_folder_of_format_1_opens_whole() {
+async fn copy_of(folder: &str) -> Venue {
     let mut venue = Venue::new();
-    tool("cp", &["-r", &format!("{FOLDER}/."), venue.dir()], "").await.ok();
+    tool("cp", &["-r", &format!("{folder}/."), venue.dir()], "").await.ok();
     let address = |port: u16| &*format!("127.0.0.1:{port}").leak();
     let ports = [(); 3].map(|()| address(free_port().unwrap()));
     let names = ["STACKCHAN_MATRIX_HOMESERVER", "STACKCHAN_APPSERVICE_LISTEN", "STACKCHAN_LINK_LISTEN"];
     venue.variables.extend(names.into_iter().zip(ports));
-    venue.start(&[&SERVE[..], &["--charter", &format!("{}/band.yml", venue.dir())]].concat()).await;
+    venue
+}
 
+#[tokio::test]
+async fn a_folder_of_each_format_opens_whole() {
+    for folder in [FORMAT_1, NEWEST] {
+        let mut venue = copy_of(folder).await;
+        venue.start(&[&SERVE[..], &["--charter", &format!("{}/band.yml", venue.dir())]].concat()).await;
+        assert_whole(&venue).await;
+    }
+}
+
+/// Each kill comes as soon as the folder has changed once more than in the round before.
+#[tokio::test]
+async fn format_1_is_converted_whole_wherever_a_kill_falls_and_remembers_its_charter() {
+    for changes in 1..=12 {
+        let mut venue = copy_of(FORMAT_1).await;
+        let names = || files_under(venue.path()).into_keys().collect::<Vec<_>>();
+        let (mut last, mut seen) = (names(), 0);
+        let serve = [&SERVE[..], &["--dir", venue.dir(), "--listen", "127.0.0.1:0", "--no-mdns"]].concat();
+        let mut process = Process::start(&serve, &venue.variables);
+        while seen < changes && !process.output().contains("The venue is open") {
+            assert!(!process.output().contains("error:"), "{}", process.output());
+            let now = names();
+            seen += usize::from(now != last);
+            last = now;
+        }
+        process.kill().await;
+        venue.start(&SERVE).await;
+        assert_whole(&venue).await;
+        assert!(!venue.path().join("gateway-data/db").exists());
+    }
+}
+
+async fn assert_whole(venue: &Venue) {
     let expected: Value = serde_json::from_str(&venue.read("expected.txt")).unwrap();
     venue.reports("/conversations/1/room/id").await;
-    assert_eq!(contents(&venue).await, expected);
+    assert_eq!(contents(venue).await, expected);
     assert!(venue.metric("stackchan_matrix_queued").await >= 1.0, "what waited for the homeserver still does");
     assert_eq!(venue.seat("b").reads(&["inbox", "--conversation", "team"]).await, ["unread"]);
     let mut greeting = hello("midori");
@@ -53,7 +86,7 @@ async fn a_folder_of_format_1_opens_whole() {
 #[tokio::test]
 #[ignore = "it writes the fixture, once for each format"]
 async fn write_the_folder() {
-    assert!(!std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join(FOLDER).exists(), "name a new folder");
+    assert!(!std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join(NEWEST).exists(), "name a new folder");
     let mut site = Site::start().await;
     site.venue.start(&[&SERVE[..], &["--charter", &site.venue.write("band.yml", CHARTER)]].concat()).await;
     let venue = &site.venue;
@@ -77,5 +110,5 @@ async fn write_the_folder() {
     venue.records("midoriの2番目のせりふ").await;
     venue.write("expected.txt", &format!("{:#}\n", contents(venue).await));
     site.venue.stop().await;
-    tool("cp", &["-r", site.venue.dir(), FOLDER], "").await.ok();
+    tool("cp", &["-r", site.venue.dir(), NEWEST], "").await.ok();
 }

@@ -104,7 +104,15 @@ async fn the_game_is_the_same_across_two_homeservers() {
     guest.join(&room).await;
 
     let (here, there) = (&tokyo.venue, &osaka.venue);
-    game([here.seat("player-1"), there.seat("player-2"), here.seat("player-3"), there.seat("judge")]).await;
+    let says_yes = async {
+        let asks = async || here.run(&["status"]).await.ok().contains("judge (osaka) asks for the seat judge");
+        until("the judge to ask", asks).await;
+        here.run(&["talk", "allow", "judge"]).await.ok();
+    };
+    tokio::join!(
+        game([here.seat("player-1"), there.seat("player-2"), here.seat("player-3"), there.seat("judge")]),
+        says_yes
+    );
     assert_eq!(guest.lines().await.len(), 11);
     let room = Value::from(guest.timeline().await).to_string();
     assert!(

@@ -99,7 +99,17 @@ async fn pairing_binds_an_id_to_its_secret() {
 
     venue.run(&["robots", "revoke", "midori"]).await.ok();
     known.is_thrown_out("revoked").await;
-    Device::joined(&venue.url(), &with("secret", "new-secret".into())).await;
+    let mut anew = Device::greeting(&venue.url(), &with("secret", "new-secret".into())).await;
+    anew.next("pending").await;
+    venue.run(&["robots", "approve", "midori"]).await.ok();
+    anew.next("invite").await;
+
+    // Revoking is also how a robot that has lost its secret gets back in.
+    drop(anew);
+    venue.becomes("/devices/0/state", "offline").await;
+    Device::greeting(&venue.url(), &with("secret", "after-a-reset".into())).await.is_thrown_out("wrongSecret").await;
+    venue.run(&["robots", "revoke", "midori"]).await.ok();
+    Device::joined(&venue.url(), &with("secret", "after-a-reset".into())).await;
     let output = venue.process().output();
     assert!(!output.contains("new-secret") && !output.contains(crate::rig::JOIN_CODE), "{output}");
 }

@@ -7,8 +7,8 @@ use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use serde_json::json;
 use stackchan_protocol::{
-    Act, AgentId, ConversationEvent, ConversationId, DecisionId, DeviceFrame, EndpointKind, ErrorCode, GatewayFrame,
-    StackChanAgentCard, Turn, limits, shorten,
+    Act, AgentId, ConversationEvent, ConversationId, DecisionId, DeviceFrame, EndpointKind, ErrorCode, EventKey,
+    GatewayFrame, StackChanAgentCard, Turn, limits, shorten,
 };
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
@@ -56,6 +56,8 @@ struct Talk {
     topic: Option<String>,
     unsent: Lines<MOST_UNSENT>,
     thread: Thread,
+    /// So that a turn which began in an earlier thread does not bring that back.
+    threads_left: u64,
     /// The turn in hand, and what withdraws it.
     turn: Option<(DecisionId, CancellationToken)>,
 }
@@ -64,6 +66,7 @@ struct Finished {
     turn: Box<Turn>,
     /// As it was when the turn began.
     briefing: String,
+    threads_left: u64,
     sent: Vec<ConversationEvent>,
     outcome: Outcome,
     thread: Option<Thread>,
@@ -127,8 +130,8 @@ impl A2aGhost {
             GatewayFrame::Event { event } if event.is_a_message() && !event.notice && !event.private => {
                 self.talks.get_mut(&event.conversation_id).filter(|_| event.text().is_some())?.unsent.push(*event);
             }
-            GatewayFrame::Redact { conversation_id, event_id, .. } => {
-                self.talks.get_mut(&conversation_id)?.unsent.forget(|line| line.event_id == event_id);
+            GatewayFrame::Redact { conversation_id, event_id, sender_id } => {
+                self.talks.get_mut(&conversation_id)?.forget(&EventKey { sender: sender_id, event_id });
             }
             GatewayFrame::Cancel(cancel) => {
                 let turn = &mut self.talks.get_mut(&cancel.conversation_id)?.turn;
@@ -153,6 +156,7 @@ impl A2aGhost {
         talk.turn.replace((id.clone(), over.clone())).into_iter().for_each(|(_, older)| older.cancel());
         let (client, thread, prompt) = (self.client.clone(), talk.thread.clone(), talk.prompt(&turn));
         let (briefing, sent) = (talk.briefing.clone(), talk.unsent.iter().cloned().collect());
+        let threads_left = talk.threads_left;
         turns.spawn(async move {
             // The gateway's cancel comes at the same time, unless the gateway is what has gone.
             let deadline = async {
@@ -161,12 +165,14 @@ impl A2aGhost {
                 std::future::pending().await
             };
             let (outcome, thread) = tokio::select! { taken = turn::take(&client, thread, prompt, &over) => taken, never = deadline => never };
-            Finished { turn, briefing, sent, outcome, thread }
-        });
+            Finished { turn, briefing, threads_left, sent, outcome, thread }
+ });
     }
 
-    fn finish(&mut self, Finished { turn, briefing, sent, outcome, thread }: Finished) -> Option<DeviceFrame> {
+    fn finish(&mut self, finished: Finished) -> Option<DeviceFrame> {
+        let Finished { turn, briefing, threads_left, sent, outcome, thread } = finished;
         let talk = self.talks.get_mut(&turn.conversation_id)?;
+        let thread = if threads_left == talk.threads_left { thread } else { None };
         // After a failure it may have restarted, and know neither the thread nor the briefing.
         talk.is_briefed = briefing == talk.briefing && thread.as_ref().is_some_and(|thread| thread.context.is_some());
         talk.unsent.forget(|line| thread.is_some() && sent.contains(line));
@@ -188,6 +194,17 @@ impl A2aGhost {
 }
 
 impl Talk {
+    /// The agent cannot be made to forget what it was sent, so it is given a new thread.
+    fn forget(&mut self, deleted: &EventKey) {
+        let was_unsent = self.turn.is_none() && self.unsent.iter().any(|line| line.key() == *deleted);
+        self.unsent.forget(|line| line.key() == *deleted);
+        if !was_unsent {
+            self.thread = Thread::default();
+            self.is_briefed = false;
+            self.threads_left += 1;
+        }
+    }
+
     /// The line that it is to answer is told again, if it was sent before and went unanswered.
     fn prompt(&self, turn: &Turn) -> String {
         let language = language_of(&self.briefing);

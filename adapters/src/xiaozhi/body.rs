@@ -1,4 +1,4 @@
-//! A robot's face and neck. The robot offers tools that photograph and reflash, so only those of [`Tool`] are called.
+//! A robot's face, neck and radio. The robot offers tools that photograph and reflash, so only those of [`Tool`] are called.
 
 use std::{collections::VecDeque, time::Duration};
 
@@ -18,12 +18,14 @@ enum Tool {
     HeadAngles,
     /// Only stackchan-mcp has it, so it also tells that firmware from the factory's.
     Avatar,
+    PowerSave,
 }
 
 #[derive(Default)]
 pub(super) struct Body {
     has_neck: bool,
     has_avatar: bool,
+    can_stay_awake: bool,
     last_id: u64,
     /// The `tools/list` that awaits its answer, and how many pages have come.
     listing: Option<(u64, u32)>,
@@ -37,6 +39,7 @@ impl Tool {
         match self {
             Self::HeadAngles => "self.robot.set_head_angles",
             Self::Avatar => "self.display.set_avatar",
+            Self::PowerSave => "self.wifi.set_power_save",
         }
     }
 }
@@ -58,16 +61,26 @@ impl Body {
         self.has_avatar
     }
 
-    /// Returns the request for the next page of tools, if there is one.
-    pub(super) fn take_answer(&mut self, answer: &Value) -> Option<Value> {
-        let (_, pages) = self.listing.take_if(|(id, _)| answer["id"] == *id)?;
-        let tools = answer["result"]["tools"].as_array()?;
+    /// Returns the requests that follow from it, such as that for the next page of tools.
+    pub(super) fn take_answer(&mut self, answer: &Value) -> Vec<Value> {
+        let Some((_, pages)) = self.listing.take_if(|(id, _)| answer["id"] == *id) else { return Vec::new() };
+        let tools = answer["result"]["tools"].as_array().map_or(&[][..], Vec::as_slice);
         let has = |tool: Tool| tools.iter().any(|listed| listed["name"] == tool.name());
         self.has_neck |= has(Tool::HeadAngles);
         self.has_avatar |= has(Tool::Avatar);
-        let cursor =
-            answer["result"]["nextCursor"].as_str().filter(|cursor| !cursor.is_empty() && pages < MOST_PAGES)?;
-        Some(self.list_from(cursor, pages + 1))
+        let mut requests = Vec::new();
+        if has(Tool::PowerSave) {
+            self.can_stay_awake = true;
+            requests.extend(self.stay_awake());
+        }
+        let cursor = answer["result"]["nextCursor"].as_str().filter(|cursor| !cursor.is_empty() && pages < MOST_PAGES);
+        requests.extend(cursor.map(|cursor| self.list_from(cursor, pages + 1)));
+        requests
+    }
+
+    /// While its Wi-Fi saves power, what is sent to it can wait most of a second.
+    pub(super) fn stay_awake(&mut self) -> Option<Value> {
+        self.can_stay_awake.then(|| self.call(Tool::PowerSave, json!({"mode": "none"})))
     }
 
     pub(super) fn face(&mut self, emotion: Emotion) -> Value {

@@ -4,6 +4,7 @@ mod body;
 mod boot;
 mod microphone;
 mod nvs;
+mod places;
 mod playback;
 mod session;
 mod socket;
@@ -20,7 +21,6 @@ use axum::{
 };
 pub use nvs::{ota_url_in, with_ota_url};
 use stackchan_protocol::{AgentId, Language};
-use tokio::sync::Semaphore;
 
 use crate::{Casting, Channel, Transcriber, Voices};
 
@@ -29,7 +29,6 @@ pub const BOOT_PATH: &str = "/xiaozhi/ota/";
 pub const SOCKET_PATH: &str = "/xiaozhi/v1/";
 /// What stackchan-mcp looks for by mDNS.
 pub const MCP_SERVICE: &str = "_stackchan-mcp._tcp.local.";
-const MOST_SOCKETS: usize = 128;
 
 /// What these robots need of a venue.
 pub struct Venue {
@@ -62,9 +61,9 @@ struct Identity {
 }
 
 pub fn routes(venue: Venue) -> Router {
-    let (venue, sockets) = (Arc::new(venue), Arc::new(Semaphore::new(MOST_SOCKETS)));
+    let (venue, places) = (Arc::new(venue), Arc::new(places::Places::new()));
     let (check, upgrade) =
-        (any(boot::check).with_state(venue.clone()), get(socket::upgrade).with_state((venue, sockets)));
+        (any(boot::check).with_state(venue.clone()), get(socket::upgrade).with_state((venue, places)));
     let with_and_without_slash = |path: &'static str| [path, path.trim_end_matches('/')];
     let routes =
         with_and_without_slash(BOOT_PATH).iter().fold(Router::new(), |all, path| all.route(path, check.clone()));

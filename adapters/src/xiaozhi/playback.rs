@@ -7,7 +7,8 @@ use tokio::time::Instant;
 
 use super::speech::PACKET;
 
-/// The robot takes `tts start` on another task, and throws away the sound that overtakes it.
+/// The robot takes `tts start` on another task, and throws away the sound that overtakes it. It counts from when the
+/// robot is known to have `tts start`, since a radio that naps delivers the two together.
 const START_GAP: Duration = Duration::from_millis(100);
 /// What is sent ahead against jitter, and so what is still heard after a cancel.
 const AHEAD: u32 = 6;
@@ -24,6 +25,8 @@ pub(super) struct Playback {
     sent: usize,
     /// Packets that the robot is known to have, by the pong of a ping behind them.
     confirmed: usize,
+    /// The same for `tts start`.
+    has_start: bool,
     owes_ping: bool,
     sound_begins: Instant,
     /// When the robot will have played all that has been sent.
@@ -49,21 +52,33 @@ pub(super) struct Habits {
 }
 
 impl Playback {
-    /// `tts start` has just been sent.
+    /// `tts start` has just been sent, with a ping behind it.
     pub(super) fn new(packets: Arc<[Bytes]>, now: Instant) -> Self {
         let sound_begins = now + START_GAP;
-        Self { packets, sent: 0, confirmed: 0, owes_ping: false, sound_begins, sound_ends: sound_begins, over_at: None }
+        Self {
+            packets,
+            sent: 0,
+            confirmed: 0,
+            has_start: false,
+            owes_ping: false,
+            sound_begins,
+            sound_ends: sound_begins,
+            over_at: None,
+        }
     }
 
     /// A line with no sound, which stays on the screen for a while.
     pub(super) fn silent(length: Duration, now: Instant) -> Self {
-        Self { sound_ends: now + length, ..Self::new(Arc::default(), now) }
+        Self { sound_ends: now + length, has_start: true, ..Self::new(Arc::default(), now) }
     }
 
     /// When the next step is due. `None` while the network holds it up.
     pub(super) fn due(&self, habits: Habits) -> Option<Instant> {
         if self.owes_ping {
             return Some(self.sound_begins);
+        }
+        if habits.answers_pings && !self.has_start && self.sent == 0 {
+            return None;
         }
         let unconfirmed = if habits.answers_pings { self.sent - self.confirmed } else { 0 };
         match self.over_at {
@@ -91,6 +106,10 @@ impl Playback {
 
     /// If they come late, they and all that was sent behind them are still to be played.
     pub(super) fn confirm(&mut self, packets: usize, now: Instant) {
+        if !std::mem::replace(&mut self.has_start, true) && self.sent == 0 {
+            self.sound_begins = now + START_GAP;
+            self.sound_ends = self.sound_begins;
+        }
         if packets > self.confirmed && packets <= self.sent {
             let just_arrived = (self.sent - self.confirmed) as u32;
             (self.confirmed, self.sound_ends) = (packets, self.sound_ends.max(now + PACKET * just_arrived));

@@ -8,7 +8,7 @@ use stackchan_protocol::{
     AgentId, DeviceFrame, Emotion, GatewayFrame, Play, Played, React, StackChanAgentCard, limits, shorten,
 };
 use tokio::{
-    sync::mpsc,
+    sync::{OwnedSemaphorePermit, mpsc},
     time::{Instant, interval_at, sleep_until, timeout},
 };
 
@@ -59,7 +59,7 @@ struct Line {
 pub(super) async fn run(
     venue: Arc<Venue>,
     robot: Identity,
-    address: IpAddr,
+    (address, newcomer): (IpAddr, Option<OwnedSemaphorePermit>),
     to_robot: mpsc::Sender<Message>,
     mut from_robot: mpsc::Receiver<Message>,
 ) {
@@ -67,6 +67,8 @@ pub(super) async fn run(
     if session.shake_hands(&mut from_robot).await.is_none() {
         return tracing::debug!("the robot {} at {address} went before it had said hello", robot.agent);
     }
+    // From here on the gateway's own limits hold.
+    drop(newcomer);
     let mut channel = (venue.connect)(address);
     session.for_gateway.push(crate::hello(card_of(&robot, &venue), robot.client_id));
     session.serve(&mut channel, &mut from_robot).await;
@@ -149,6 +151,8 @@ impl Session {
                 _ = heartbeat.tick() => {
                     self.is_lost |= last_heard.elapsed() >= DEAD_AFTER;
                     self.tell(json!({"type": "mcp", "payload": {"jsonrpc": "2.0", "method": "notifications/keepalive"}}));
+                    // The firmware goes back to saving power by itself, as when its activation ends.
+                    self.body.stay_awake().into_iter().for_each(|call| self.tell(call));
                     self.ping(0);
                 }
                 message = from_robot.recv() => {
@@ -241,6 +245,7 @@ impl Session {
         let (text, emotion) = (line.play.text.clone(), line.play.emotion);
         self.lines_begun = self.lines_begun.wrapping_add(1);
         self.tell(json!({"type": "tts", "state": "start"}));
+        self.ping(0);
         self.show(emotion);
         self.caption(&text);
         Some(())

@@ -8,19 +8,16 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use futures_util::{SinkExt, StreamExt};
-use tokio::{
-    sync::{Semaphore, mpsc},
-    time::timeout,
-};
+use tokio::{sync::mpsc, time::timeout};
 
-use super::{Identity, MOST_SOCKETS, Venue, session};
+use super::{Identity, Venue, places::Places, session};
 
 /// The most that the firmware sends.
 const MESSAGE_BYTES: usize = 65_535;
 const WRITE_TIMEOUT: Duration = Duration::from_secs(10);
 
 pub(super) async fn upgrade(
-    State((venue, sockets)): State<(Arc<Venue>, Arc<Semaphore>)>,
+    State((venue, places)): State<(Arc<Venue>, Arc<Places>)>,
     ConnectInfo(address): ConnectInfo<SocketAddr>,
     headers: HeaderMap,
     upgrade: WebSocketUpgrade,
@@ -28,9 +25,9 @@ pub(super) async fn upgrade(
     let Some(robot) = Identity::in_headers(&headers) else {
         return (StatusCode::BAD_REQUEST, "send a MAC address as Device-Id, and a Client-Id\n").into_response();
     };
-    let Ok(place) = sockets.try_acquire_owned() else {
-        return (StatusCode::SERVICE_UNAVAILABLE, format!("{MOST_SOCKETS} robots are connected already\n"))
-            .into_response();
+    let place = match places.take(address.ip()) {
+        Ok(place) => place,
+        Err(why) => return (StatusCode::SERVICE_UNAVAILABLE, why).into_response(),
     };
     let upgrade = upgrade.max_message_size(MESSAGE_BYTES).max_frame_size(MESSAGE_BYTES).read_buffer_size(2048);
     upgrade.write_buffer_size(0).on_upgrade(move |socket| async move {
@@ -49,7 +46,7 @@ pub(super) async fn upgrade(
             timeout(WRITE_TIMEOUT, sink.close()).await.ok()?.ok()
         };
         let _reading = tokio_util::task::AbortOnDropHandle::new(tokio::spawn(read));
-        tokio::join!(session::run(venue, robot, address.ip(), to_robot, from_robot), write);
-        drop(place);
+        tokio::join!(session::run(venue, robot, (address.ip(), Some(place.newcomer)), to_robot, from_robot), write);
+        drop(place.socket);
     })
 }

@@ -22,6 +22,9 @@ const QUEUE: usize = 20;
 /// From `tts start` until its other task has cleared the decoder.
 const STATE_CHANGE: Duration = Duration::from_millis(60);
 const TICK: Duration = Duration::from_millis(5);
+/// stackchan-mcp's radio wakes only so often, until it is told not to save power.
+const NAP: Duration = Duration::from_millis(800);
+const POWER_SAVE: &str = "self.wifi.set_power_save";
 const SYNTHESIS: Duration = Duration::from_millis(900);
 const FORBIDDEN: [&str; 3] = ["self.camera.take_photo", "self.upgrade_firmware", "self.reboot"];
 
@@ -33,6 +36,8 @@ struct Bench {
     from_adapter: mpsc::Receiver<DeviceFrame>,
     /// Nothing gets through to the robot until then.
     stalled_until: Instant,
+    saves_power: bool,
+    obeys_power_save: bool,
     speaking_from: Option<Instant>,
     is_draining: bool,
     /// When each packet in the queue will have been played.
@@ -61,7 +66,7 @@ impl Bench {
             outfit_of: Box::new(|_| Outfit::default()),
         };
         let robot = Identity { agent: "m5".parse().unwrap(), number: 1, client_id: "uuid".into() };
-        tokio::spawn(session::run(Arc::new(venue), robot, Ipv4Addr::LOCALHOST.into(), to_robot, from_robot));
+        tokio::spawn(session::run(Arc::new(venue), robot, (Ipv4Addr::LOCALHOST.into(), None), to_robot, from_robot));
         let mut bench = Self {
             is_mcp_fork,
             to_server,
@@ -69,6 +74,8 @@ impl Bench {
             to_adapter,
             from_adapter,
             stalled_until: Instant::now(),
+            saves_power: is_mcp_fork,
+            obeys_power_save: true,
             speaking_from: None,
             is_draining: false,
             queue: VecDeque::new(),
@@ -122,6 +129,9 @@ impl Bench {
             while let Some(message) = (now >= self.stalled_until).then(|| self.from_server.try_recv().ok()).flatten() {
                 self.take(message, now);
             }
+            if self.saves_power && now >= self.stalled_until {
+                self.stalled_until = now + NAP;
+            }
             if self.is_draining && self.queue.is_empty() {
                 self.is_draining = false;
                 self.listen();
@@ -164,16 +174,21 @@ impl Bench {
                 _ => {}
             },
             "mcp" if message["payload"]["method"] == "tools/list" => {
+                let first_page = FORBIDDEN.into_iter().chain(self.is_mcp_fork.then_some(POWER_SAVE));
                 let last_page = ["self.robot.set_head_angles"]
                     .into_iter()
                     .chain(self.is_mcp_fork.then_some("self.display.set_avatar"));
                 let tools = |names: Vec<&str>| names.into_iter().map(|name| json!({"name": name})).collect::<Value>();
                 let result = match message["payload"]["params"]["cursor"].as_str().unwrap() {
-                    "" => json!({"tools": tools(FORBIDDEN.into()), "nextCursor": "more"}),
+                    "" => json!({"tools": tools(first_page.collect()), "nextCursor": "more"}),
                     _ => json!({"tools": tools(last_page.collect())}),
                 };
                 let id = message["payload"]["id"].as_u64().expect("ids must be numbers");
                 self.says(json!({"type": "mcp", "payload": {"jsonrpc": "2.0", "id": id, "result": result}}));
+            }
+            "mcp" if message["payload"]["params"]["name"] == POWER_SAVE => {
+                assert!(self.is_mcp_fork && message["payload"]["params"]["arguments"] == json!({"mode": "none"}));
+                self.saves_power &= !self.obeys_power_save;
             }
             "mcp" => assert!(FORBIDDEN.iter().all(|tool| message["payload"]["params"]["name"] != *tool)),
             other => assert_eq!(other, "llm"),
@@ -207,6 +222,28 @@ async fn a_long_line_is_heard_whole_and_unbroken_and_is_over_only_when_it_has_en
             bench.messages.iter().filter(|it| it["state"] == "sentence_start").map(|it| &it["text"]).collect();
         assert_eq!(captions.first().unwrap().as_str(), Some("八秒ほどのせりふを言う。"));
     }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_radio_that_naps_loses_no_start_of_a_line_wherever_in_its_nap_that_falls() {
+    let mut bench = Bench::new(true, Duration::ZERO).await;
+    bench.saves_power = true;
+    bench.obeys_power_save = false;
+    for (line, offset_ms) in (0..800).step_by(50).enumerate() {
+        bench.run(NAP + Duration::from_millis(offset_ms)).await;
+        bench.play("次の話");
+        bench.played().await;
+        assert_eq!((bench.sounded.len(), bench.lost), (30 * (line + 1), 0), "{offset_ms} ms into the nap");
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn power_saving_is_turned_off_at_once_and_again_if_the_firmware_goes_back_to_it() {
+    let mut bench = Bench::new(true, SYNTHESIS).await;
+    assert!(!bench.saves_power);
+    bench.saves_power = true;
+    bench.run(Duration::from_secs(12)).await;
+    assert!(!bench.saves_power);
 }
 
 #[tokio::test(start_paused = true)]

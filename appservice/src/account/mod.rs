@@ -8,6 +8,7 @@ use ruma::{OwnedRoomId, api::client::filter::FilterDefinition};
 pub use session::{Credential, Session, Signing};
 use stackchan_link::{Backoff, Dialer};
 use stackchan_protocol::VenueName;
+use stackchan_store::Store;
 use tokio_util::sync::CancellationToken;
 
 use crate::{
@@ -47,6 +48,16 @@ impl Account {
             caps: Caps::default(),
         };
         Hub::open(homeserver, settings).map(Self)
+    }
+
+    /// Keeps nothing that was said for longer than this. Call it once, before it runs.
+    pub fn forget_within(&self, retention: Duration) {
+        self.0.retention.get_or_init(|| retention);
+    }
+
+    /// For a backup while it runs.
+    pub fn store(&self) -> Store {
+        self.0.store.clone()
     }
 
     /// The link for the gateway in this process.

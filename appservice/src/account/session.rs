@@ -5,7 +5,10 @@ use std::{path::Path, pin::Pin, time::Duration};
 use matrix_sdk::{Client, config::RequestConfig};
 use ruma::{
     OwnedDeviceId, OwnedUserId,
-    api::{client::session::logout, error::ErrorKind},
+    api::{
+        client::session::{login, logout},
+        error::{ErrorBody, ErrorKind},
+    },
 };
 use serde::{Deserialize, Serialize};
 use url::Url;
@@ -53,6 +56,11 @@ pub enum Signing {
 impl Session {
     /// `server` is a homeserver's address, or a name to look one up by.
     pub async fn sign_in(server: &str, credential: Credential) -> Result<Self, Error> {
+        Self::try_sign_in(server, credential).await?.map_err(Error::Config)
+    }
+
+    /// The same, but a refusal after which another try may work comes apart, with the homeserver's reason.
+    pub async fn try_sign_in(server: &str, credential: Credential) -> Result<Result<Self, String>, Error> {
         let http = http_client(server.starts_with("http://")).map_err(|why| Error::Config(why.to_string()))?;
         let builder = Client::builder().http_client(http).request_config(RequestConfig::new().disable_retry());
         let builder = match server.contains("://") {
@@ -63,13 +71,13 @@ impl Session {
             |why| format!("no homeserver was found for {server} ({why}); give its address with --homeserver");
         let client = Box::pin(builder.build()).await.map_err(|why| Error::Config(not_found(why)))?;
         let answer = Box::pin(log_in(&client, credential)).await.map_err(Error::Config)?;
-        Ok(Self {
+        Ok(answer.map(|answer| Self {
             format: FORMAT,
             homeserver: client.homeserver().to_string(),
             user_id: answer.user_id,
             device_id: answer.device_id,
             access_token: answer.access_token,
-        })
+        }))
     }
 
     /// Ends the session at the homeserver, and deletes its keys under `keys`.
@@ -97,15 +105,16 @@ impl Session {
     }
 }
 
-async fn log_in(
-    client: &Client,
-    credential: Credential,
-) -> Result<ruma::api::client::session::login::v3::Response, String> {
+async fn log_in(client: &Client, credential: Credential) -> Result<Result<login::v3::Response, String>, String> {
     let (auth, url) = (client.matrix_auth(), client.homeserver());
     let offered = auth.get_login_types().await;
     let offered =
         offered.map_err(|why| format!("{url} does not answer as a homeserver; check --homeserver ({why})"))?;
     let offers = |kind: &str| offered.flows.iter().any(|flow| flow.login_type() == kind);
+    let hint = match credential {
+        Credential::Password { .. } => "An account that has no password signs in with --sso",
+        Credential::SingleSignOn { .. } => "A sign-on may last only 30 seconds, so paste its address at once",
+    };
     let answer = match credential {
         Credential::Password { .. } if !offers("m.login.password") => {
             return Err(format!("{url} takes no passwords; sign in with --sso"));
@@ -124,17 +133,28 @@ async fn log_in(
             tokio::select! {
                 answer = in_browser.initial_device_display_name(DEVICE_NAME).into_future() => answer,
                 address = pasted => {
-                    let token = login_token(&address).ok_or("that address has no loginToken in it")?;
+                    let Some(token) = login_token(&address) else {
+                        return Ok(Err("that address has no loginToken in it".to_owned()));
+                    };
                     auth.login_token(&token).initial_device_display_name(DEVICE_NAME).await
                 }
             }
         }
     };
-    answer.map_err(|error| match error.client_api_error_kind() {
-        Some(ErrorKind::Forbidden) => format!("{url} did not accept that name and password, or that sign-on"),
-        Some(ErrorKind::LimitExceeded(_)) => format!("{url} has had too many tries; wait a few minutes"),
-        _ => format!("cannot sign in at {url}: {error}"),
-    })
+    let error = match answer {
+        Ok(answer) => return Ok(Ok(answer)),
+        Err(error) => error,
+    };
+    match error.as_client_api_error().map(|error| &error.body) {
+        // This one code also stands for an expired sign-on, a limit on devices and an account with no password.
+        Some(ErrorBody::Standard(body)) if body.kind == ErrorKind::Forbidden => {
+            Ok(Err(format!("{url} did not accept that, and says: {:?}. {hint}", body.message)))
+        }
+        Some(ErrorBody::Standard(body)) if matches!(body.kind, ErrorKind::LimitExceeded(_)) => {
+            Err(format!("{url} has had too many tries; wait a few minutes"))
+        }
+        _ => Err(format!("cannot sign in at {url}: {error}")),
+    }
 }
 
 fn login_token(address: &str) -> Option<String> {

@@ -2,6 +2,7 @@
 
 mod device;
 mod identity;
+mod key_files;
 mod key_requests;
 
 use std::{
@@ -12,6 +13,8 @@ use std::{
 };
 
 pub(crate) use device::{Audience, Decrypted, Device};
+pub(crate) use key_files::check_keys;
+pub use key_files::key_files;
 use ruma::{OwnedUserId, UserId, api::client::filter::FilterDefinition};
 use stackchan_link::Backoff;
 use tokio::sync::OnceCell;

@@ -2,6 +2,16 @@ use std::error::Error as _;
 
 use reqwest::StatusCode;
 
+const ABOUT_THE_ACCOUNT: [&str; 7] = [
+    "M_CONSENT_NOT_GIVEN",
+    "M_USER_SUSPENDED",
+    "ORG.MATRIX.MSC3823.USER_ACCOUNT_SUSPENDED",
+    "M_USER_LOCKED",
+    "ORG_MATRIX_EXPIRED_ACCOUNT",
+    "M_RESOURCE_LIMIT_EXCEEDED",
+    "M_USER_LIMIT_EXCEEDED",
+];
+
 #[derive(Debug, Clone, thiserror::Error)]
 pub(crate) enum RequestError {
     #[error("the homeserver cannot be reached: {0}")]
@@ -25,9 +35,16 @@ impl RequestError {
         self.status() == Some(wanted.as_u16())
     }
 
-    /// Whether the same request is likely to work in a moment.
+    /// Whether the homeserver would refuse any request of the kind, until the user or its admin has done something.
+    pub(crate) fn is_about_the_account(&self) -> bool {
+        ABOUT_THE_ACCOUNT.iter().any(|errcode| self.is(errcode))
+    }
+
+    /// Whether the same request is likely to work later.
     pub(crate) fn is_passing(&self) -> bool {
-        matches!(self, Self::Unreachable(_)) || [429, 502, 503, 504].iter().any(|status| self.status() == Some(*status))
+        matches!(self, Self::Unreachable(_))
+            || self.is_about_the_account()
+            || [429, 502, 503, 504].iter().any(|status| self.status() == Some(*status))
     }
 
     fn status(&self) -> Option<u16> {
@@ -42,7 +59,8 @@ impl RequestError {
         match self {
             Self::Refused { status, code, .. } => {
                 matches!(status.as_u16(), 400 | 403 | 404 | 413)
-                    && !matches!(code.as_str(), "M_UNRECOGNIZED" | "M_EXCLUSIVE" | "M_RESOURCE_LIMIT_EXCEEDED")
+                    && !matches!(code.as_str(), "M_UNRECOGNIZED" | "M_EXCLUSIVE")
+                    && !self.is_about_the_account()
             }
             Self::Unsendable(_) => true,
             Self::Unreachable(_) | Self::NotMatrix(_) | Self::Keys(_) => false,

@@ -60,6 +60,8 @@ struct ErrorBody {
     #[serde(default)]
     error: String,
     retry_after_ms: Option<u64>,
+    /// Where the user can accept the homeserver's terms.
+    consent_uri: Option<String>,
     /// What the appservice answered, for a ping.
     status: Option<u16>,
 }
@@ -240,7 +242,10 @@ impl Homeserver {
             tokio::time::sleep(wait).await;
         }
         let body = body.ok_or(RequestError::NotMatrix(status))?;
-        let message = body.status.map_or(body.error, |status| format!("HTTP {status}"));
+        let mut message = body.status.map_or(body.error, |status| format!("HTTP {status}"));
+        if let Some(address) = body.consent_uri.filter(|address| !message.contains(address)) {
+            message = format!("{message} ({address})");
+        }
         Err(RequestError::Refused { status, code: body.errcode, message })
     }
 }

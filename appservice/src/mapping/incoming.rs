@@ -115,12 +115,20 @@ fn structured(
     said.targets.iter_mut().chain([&mut said.sender]).for_each(|named| named.name = tidy_name(&named.name));
 
     let (_, inner) = names::split(&said.sender.id).filter(|(user, _)| *user == event.sender)?;
-    let is_believable = match said.sender.kind {
-        ParticipantKind::Host => inner.is_none() && state.host() == Some(&event.sender),
-        // An id with a $ is a person's line's, which only the host has a reason to repeat.
-        ParticipantKind::Agent | ParticipantKind::Person => inner.is_some() && !said.event_id.as_str().starts_with('$'),
-    };
+    let inner = inner.map(str::parse::<ParticipantId>).transpose().ok()?;
     let agent = state.agents_of(&event.sender).into_iter().find(|agent| agent.id == said.sender.id);
+    // A venue's line may be read after its agent has left. Anyone else needs a card.
+    let is_a_venue = names::is_bridged(&event.sender) || state.venue_of(&event.sender).is_some();
+    // An id with a $ is a person's line's, which only the host has a reason to repeat.
+    let has_its_own_id = !said.event_id.as_str().starts_with('$');
+    let is_believable = match (said.sender.kind, inner) {
+        (ParticipantKind::Host, None) => state.host() == Some(&event.sender),
+        (ParticipantKind::Agent, Some(id)) => {
+            id.local_agent().is_some() && has_its_own_id && (is_a_venue || agent.is_some())
+        }
+        (ParticipantKind::Person, Some(id)) => id.is_local_person() && has_its_own_id && is_a_venue,
+        _ => false,
+    };
     let venue = agent.map_or_else(|| names::room_id(&event.sender, None), |agent| agent.venue.host);
     is_believable.then_some((said, venue))
 }
@@ -128,6 +136,9 @@ fn structured(
 fn tidy_decision(mut decision: HostDecision) -> HostDecision {
     decision.stand_in = false;
     decision.target_participants.truncate(limits::TARGETS);
+    if let Some(holders) = &mut decision.seat_holders {
+        *holders = std::mem::take(holders).into_iter().take(limits::AGENTS_PER_CONVERSATION).collect();
+    }
     let named = decision.selected_speaker.iter_mut().chain(&mut decision.target_participants);
     named.for_each(|named| named.name = tidy_name(&named.name));
     for remark in decision.topic.iter_mut().chain(&mut decision.visible_utterance) {

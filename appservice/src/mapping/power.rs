@@ -24,8 +24,11 @@ impl RoomState {
 
     /// A homeserver may pass on a redaction that it does not honour. It does check those of its own users.
     pub(crate) fn may_redact(&self, user: &UserId, author: &UserId) -> bool {
-        user.server_name() == author.server_name()
-            || self.level_of(user) >= number(&self.content(POWER_LEVELS)["redact"]).unwrap_or(MODERATOR_LEVEL)
+        user.server_name() == author.server_name() || self.may_redact_others(user)
+    }
+
+    pub(crate) fn may_redact_others(&self, user: &UserId) -> bool {
+        self.level_of(user) >= number(&self.content(POWER_LEVELS)["redact"]).unwrap_or(MODERATOR_LEVEL)
     }
 
     /// The power levels that make `user` a moderator.

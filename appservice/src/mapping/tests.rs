@@ -228,7 +228,14 @@ fn an_account_names_its_robot_and_its_owner_is_a_person() {
         (&out.content["body"], &out.content["formatted_body"]),
         (&json!("みどり: みどり: <3"), &json!("<strong>みどり</strong>: みどり: &lt;3"))
     );
-    assert_eq!(event_at("osaka", owner.as_str(), MESSAGE, out.content.clone()).unwrap().text(), Some("みどり: <3"));
+    let (line, mut state) = (room_event(owner.as_str(), MESSAGE, None, out.content.clone()), room());
+    let heard_in = |state: &RoomState| match hear(&names("osaka"), state, &"lobby".parse().unwrap(), &line, None) {
+        Some(Heard { news: FromRoom::Event { event, .. }, .. }) => (event.sender.kind, event.content),
+        other => panic!("{other:?}"),
+    };
+    assert_eq!(heard_in(&state), (ParticipantKind::Person, json!("みどり: みどり: <3")), "it is no venue yet");
+    state.assume_member(owner, member_content(&account, &state, owner, &Standing::default()));
+    assert_eq!(heard_in(&state), (ParticipantKind::Agent, json!("みどり: <3")));
     assert!(is_echo(&account, &room_event(owner.as_str(), MESSAGE, None, out.content)));
 
     let typed = room_event(owner.as_str(), MESSAGE, None, json!({"msgtype": "m.text", "body": "hello"}));

@@ -4,7 +4,8 @@ use ruma::UserId;
 use serde::Deserialize;
 use serde_json::Value;
 use stackchan_protocol::{
-    ParticipantKind, ParticipantRef, RoomAgent, RoomVenue, RoomView, StackChanAgentCard, Venue, limits, shorten,
+    ParticipantKind, ParticipantRef, RoomAgent, RoomVenue, RoomView, StackChanAgentCard, Venue, is_layout_control,
+    limits, shorten,
 };
 
 use super::{ACCOUNT, CARDS, HOST_CLAIM, RoomState};
@@ -69,11 +70,9 @@ impl RoomState {
         let entries = self.member_content(user)[CARDS].as_array().map_or(&[][..], Vec::as_slice);
         let agent = |entry: &Value| {
             let card = StackChanAgentCard::deserialize(entry).ok().filter(|card| card.validate().is_ok())?;
-            // A server can speak for its own users anyway, but not for another's.
-            let host = entry["venue"]["host"].as_str().and_then(|host| <&UserId>::try_from(host).ok());
-            let host =
-                host.filter(|host| host.server_name() == user.server_name() && self.is_joined(host)).unwrap_or(user);
-            let name = tidy_name(entry["venue"]["name"].as_str().unwrap_or(user.localpart()));
+            let host = self.venue_host_of(user, entry["venue"]["host"].as_str());
+            let stated = || tidy_name(entry["venue"]["name"].as_str().unwrap_or(user.localpart()));
+            let name = self.venue_of(host).map_or_else(stated, |venue| venue.name);
             Some(RoomAgent {
                 id: names::room_id(user, Some(card.agent_id.as_str())),
                 venue: Venue { host: names::room_id(host, None), name },
@@ -82,6 +81,14 @@ impl RoomState {
             })
         };
         entries.iter().take(limits::AGENTS_PER_CONVERSATION).filter_map(agent).collect()
+    }
+
+    /// A puppet's id shows whose it is. Any other user is a venue by itself, whatever its card says.
+    fn venue_host_of<'a>(&self, user: &'a UserId, claimed: Option<&'a str>) -> &'a UserId {
+        match claimed.and_then(|host| <&UserId>::try_from(host).ok()) {
+            Some(host) if names::host_of_puppet(user).as_deref() == Some(host.as_str()) && self.is_joined(host) => host,
+            _ => user,
+        }
     }
 
     pub(super) fn person(&self, user: &UserId) -> ParticipantRef {
@@ -93,5 +100,5 @@ impl RoomState {
 
 /// A name from a room, within the limits of a name from a device.
 pub(super) fn tidy_name(name: &str) -> String {
-    shorten(name, limits::NAME_CHARS).replace(char::is_control, " ")
+    shorten(name, limits::NAME_CHARS).replace(is_layout_control, " ")
 }

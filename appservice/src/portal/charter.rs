@@ -9,6 +9,7 @@ use stackchan_store::{Batch, Result};
 
 use super::{Attempt, Portal};
 use crate::{
+    homeserver::RequestError,
     lock,
     mapping::{self, BRIDGE, CONVERSATION, ENCRYPTION, JOIN_RULES, Outgoing, RoomEvent},
     names,
@@ -100,8 +101,20 @@ impl Portal {
                 self.put_if_allowed(room, ("m.room.topic", ""), json!({ "topic": topic.unwrap_or_default() })).await?;
             }
         }
-        if is_ours && !self.is_serving() && self.state().is_public() != (matrix.access == Access::Public) {
-            self.put_if_allowed(room, (JOIN_RULES, ""), join_rules(matrix)).await?;
+        if is_ours && !self.is_serving() {
+            self.uphold_access(room, matrix).await?;
+        }
+        Ok(())
+    }
+
+    async fn uphold_access(&self, room: &RoomId, matrix: &MatrixSpec) -> Attempt<()> {
+        let (host, is_to_be_public) = (&self.names.host, matrix.access == Access::Public);
+        if self.state().is_public() == is_to_be_public || !self.state().may_set_state(host, JOIN_RULES) {
+            return Ok(());
+        }
+        match self.put_state(room, host, (JOIN_RULES, ""), join_rules(matrix)).await {
+            Err(error) if error.is_final() && is_to_be_public => self.report(Some(public_is_refused(&error))),
+            written => self.tolerate(JOIN_RULES, written)?,
         }
         Ok(())
     }
@@ -127,6 +140,13 @@ impl Portal {
         }
         self.tolerate(place.0, self.put_state(room, &self.names.host, place, content).await)
     }
+}
+
+pub(super) fn public_is_refused(error: &RequestError) -> String {
+    format!(
+        "no public room can be had: {error}. Some homeservers and plans allow none, and matrix.org's free plan may be \
+         one; take `access: public` out of the charter, and use `invite`"
+    )
 }
 
 pub(super) fn join_rules(matrix: &MatrixSpec) -> Value {

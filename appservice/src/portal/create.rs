@@ -8,7 +8,7 @@ use ruma::{
     },
 };
 use serde_json::{Value, json};
-use stackchan_protocol::{MatrixSpec, PublicCharter};
+use stackchan_protocol::{Access, MatrixSpec, PublicCharter};
 
 use super::{Attempt, Portal, Setback, charter, enter::fetch_state};
 use crate::{
@@ -36,7 +36,12 @@ impl Portal {
                 _ => {}
             },
         }
-        Ok(homeserver.write_as(&names.host, request).await?.room_id)
+        match homeserver.write_as(&names.host, request).await {
+            Err(error) if error.is_final() && matrix.access == Access::Public => {
+                Err(Setback::Room(charter::public_is_refused(&error)))
+            }
+            created => Ok(created?.room_id),
+        }
     }
 
     fn new_room(&self, charter: &PublicCharter, matrix: &MatrixSpec) -> Attempt<create_room::Request> {

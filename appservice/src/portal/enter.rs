@@ -104,10 +104,12 @@ impl Portal {
     }
 
     pub(super) async fn load_state(&self, room: &RoomId) -> Attempt<()> {
-        let mut state = fetch_state(&self.hub, &self.names.host, room).await?;
-        state.preferred_host.clone_from(&lock(&self.stored).preferred_host);
-        state.recall_claims(&lock(&self.stored).place.claims);
-        *self.state() = state;
+        let install = |mut state: RoomState| {
+            state.preferred_host.clone_from(&lock(&self.stored).preferred_host);
+            state.recall_claims(&lock(&self.stored).place.claims);
+            *self.state() = state;
+        };
+        self.state_loader.load(|| fetch_state(&self.hub, &self.names.host, room), install).await?;
         self.note_lasting_state()?;
         self.gateway_needs_view.notify_one();
         Ok(())
@@ -203,7 +205,7 @@ pub(crate) async fn join(hub: &Hub, user: &UserId, room: &str) -> Attempt<OwnedR
             hub.homeserver.limit().into_iter().for_each(|limit| limit.spend());
             Ok(joined.room_id)
         }
-        Err(error) if error.has_status(StatusCode::FORBIDDEN) => Err(Setback::Room(format!(
+        Err(error) if error.is_final() && error.has_status(StatusCode::FORBIDDEN) => Err(Setback::Room(format!(
             "the room does not admit this venue yet; ask its owner to run: stackchan-bridge invite '{user}'"
         ))),
         Err(error) if error.is_final() => Err(Setback::Room(format!(

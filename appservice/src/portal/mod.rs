@@ -2,6 +2,7 @@
 
 mod charter;
 mod create;
+mod delete;
 mod enter;
 mod fetch;
 mod holes;
@@ -12,6 +13,7 @@ mod members;
 mod receive;
 mod seen;
 mod send;
+mod state_loader;
 mod stored;
 mod trouble;
 mod typing;
@@ -35,7 +37,7 @@ use stackchan_protocol::{AgentId, Alive, ConversationId, FromRoom, Language, Roo
 use stackchan_store::{Batch, Outbox, Result, Store};
 use tokio::sync::{Notify, watch};
 
-use self::stored::Stored;
+use self::{seen::Seen, state_loader::StateLoader, stored::Stored};
 use crate::{
     health,
     homeserver::RequestError,
@@ -50,6 +52,7 @@ use crate::{
 const MOST_QUEUED: u64 = 100_000;
 const LONGEST_WAIT_FOR_HOMESERVER: Duration = Duration::from_secs(2);
 const LONGEST_WAIT_FOR_ROOM: Duration = Duration::from_secs(30);
+const LONGEST_WAIT_FOR_ACCOUNT: Duration = Duration::from_secs(10);
 /// A setback after this long is a new one, and is retried at once.
 const SETTLED_AFTER: Duration = Duration::from_secs(5);
 /// A homeserver that takes this long over one event counts as out of reach, and robots stop waiting for it.
@@ -72,11 +75,15 @@ pub(crate) struct Portal {
     alive: Mutex<(Alive, bool)>,
     thinker: watch::Sender<Option<AgentId>>,
     state: Mutex<RoomState>,
+    state_loader: StateLoader,
+    seen: Seen,
     /// The view that the gateway was last sent.
     shown: Mutex<Option<RoomView>>,
     people_s_language: Mutex<Option<Language>>,
     info: watch::Sender<RoomInfo>,
     is_serving: AtomicBool,
+    /// Of a problem, since it last set out to enter its room.
+    has_reported: AtomicBool,
     /// The gateway that is linked now runs this conversation.
     is_running: AtomicBool,
     /// Since when the sender has been at its present job.
@@ -123,14 +130,17 @@ impl Portal {
             puppets: Mutex::new(members::stored_puppets(&hub.store, &key)?),
             to_room: Outbox::open(&hub.store, &format!("to-room {key}"))?,
             from_room: Outbox::open(&hub.store, &format!("from-room {key}"))?,
+            seen: Seen::open(&hub.store, &key)?,
             key,
             alive: Mutex::default(),
             thinker: watch::Sender::default(),
             state: Mutex::default(),
+            state_loader: StateLoader::default(),
             shown: Mutex::default(),
             people_s_language: Mutex::default(),
             info: watch::Sender::default(),
             is_serving: AtomicBool::new(false),
+            has_reported: AtomicBool::new(false),
             is_running: AtomicBool::new(false),
             busy_since: Mutex::default(),
             rebound: Notify::new(),
@@ -180,6 +190,9 @@ impl Portal {
             if !self.is_serving() {
                 self.enter_again();
             }
+        } else if matches!(&item, ToRoom::Event { event, .. } if event.redacted) {
+            // It gets in however full the queue is, since there is at most one for each line.
+            self.venue.janitor.note_deletion(batch);
         } else if self.to_room.count() >= MOST_QUEUED {
             self.report(Some(format!(
                 "{MOST_QUEUED} messages wait for it; newer ones stay in the venue's record only"
@@ -195,6 +208,11 @@ impl Portal {
         if self.from_room.count() < MOST_QUEUED {
             self.from_room.push(batch, json.to_owned(), age);
         }
+    }
+
+    /// What waits to go to the room, and what has come from it.
+    pub(crate) fn queues(&self) -> (&Outbox<ToRoom>, &Outbox<String>) {
+        (&self.to_room, &self.from_room)
     }
 
     pub(crate) fn queue_alive(&self, alive: Alive) {
@@ -248,6 +266,7 @@ impl Portal {
     async fn run(self: Arc<Self>) -> Result<()> {
         let mut for_homeserver = Backoff::up_to(LONGEST_WAIT_FOR_HOMESERVER);
         let mut for_room = Backoff::up_to(LONGEST_WAIT_FOR_ROOM);
+        let mut for_account = Backoff::up_to(LONGEST_WAIT_FOR_ACCOUNT);
         let mut sender = send::Sender::default();
         loop {
             let invited = self.venue.invited.notified();
@@ -264,6 +283,10 @@ impl Portal {
                 // With a wait all the same, since two rooms may each name the other as its successor.
                 Some(Setback::Moved) => (None, &mut for_room),
                 Some(Setback::Room(problem)) => (Some(problem), &mut for_room),
+                Some(Setback::Request(error)) if error.is_about_the_account() => {
+                    sender.is_barred = true;
+                    (Some(health::explain(&self.hub.homeserver, &error)), &mut for_account)
+                }
                 Some(Setback::Request(error)) if error.is_final() => {
                     self.hub.homeserver.forget_users();
                     (Some(error.to_string()), &mut for_room)
@@ -286,6 +309,7 @@ impl Portal {
             let stored = lock(&self.stored);
             (stored.binding.clone(), stored.is_closing)
         };
+        self.has_reported.store(false, Ordering::Relaxed);
         let entered = match &binding {
             Some(binding) => Box::pin(self.enter(binding)).await,
             None if is_closing => return self.close().await,
@@ -297,7 +321,10 @@ impl Portal {
             entered => entered?,
         };
         self.is_serving.store(true, Ordering::Relaxed);
-        self.report(None);
+        // What could not be done on the way in is still so.
+        if !sender.is_barred && !self.has_reported.load(Ordering::Relaxed) {
+            self.report(None);
+        }
         tokio::select! {
             result = Box::pin(self.send_all(&room, sender)) => result,
             result = Box::pin(self.receive_all(&room)) => result,
@@ -308,6 +335,7 @@ impl Portal {
 
     /// Tells the operators at both ends, once, how the room stands.
     fn report(&self, problem: Option<String>) {
+        self.has_reported.fetch_or(problem.is_some(), Ordering::Relaxed);
         let id = self.room().as_ref().map(ToString::to_string);
         let is_encrypted = lock(&self.stored).is_encrypted;
         let info = RoomInfo { id, alias: self.state().alias().map(str::to_owned), problem, is_encrypted };

@@ -3,7 +3,7 @@
 use std::{convert::Infallible, time::Duration};
 
 use ruma::RoomId;
-use stackchan_link::{Level, MEDIA_PATH};
+use stackchan_link::{Level, MEDIA_PATH, withdrawal::deletion_of};
 use stackchan_protocol::{FromRoom, ParticipantKind};
 use stackchan_store::{Batch, Result};
 use tokio::{
@@ -34,7 +34,7 @@ const LOOK_BACK_EVERY: Duration = Duration::from_secs(1);
 struct Receiver<'a> {
     portal: &'a Portal,
     room: &'a RoomId,
-    seen: Seen,
+    seen: &'a Seen,
     locked: Locked,
     new_keys: Option<watch::Receiver<()>>,
     deliveries: Deliveries,
@@ -43,7 +43,7 @@ struct Receiver<'a> {
 
 impl Portal {
     pub(super) async fn receive_all(&self, room: &RoomId) -> Attempt<Infallible> {
-        let (seen, locked) = (Seen::open(&self.hub.store, &self.key)?, Locked::open(&self.hub.store, &self.key)?);
+        let (seen, locked) = (&self.seen, Locked::open(&self.hub.store, &self.key)?);
         let mut receiver = Receiver {
             portal: self,
             room,
@@ -129,13 +129,13 @@ impl Receiver<'_> {
         for hole in &holes {
             open.extend((!self.seen.has(hole)?).then(|| hole.clone()));
         }
-        let missed = self.portal.fetch_missed(self.room, &self.seen, &open).await?;
+        let missed = self.portal.fetch_missed(self.room, self.seen, &open).await?;
         self.take_missed(missed).await?;
-        Ok(search.note_try(self.portal, &self.seen, &holes)?)
+        Ok(search.note_try(self.portal, self.seen, &holes)?)
     }
 
     async fn catch_up(&mut self) -> Attempt<()> {
-        let missed = self.portal.fetch_missed(self.room, &self.seen, &[]).await?;
+        let missed = self.portal.fetch_missed(self.room, self.seen, &[]).await?;
         self.take_missed(missed).await
     }
 
@@ -220,6 +220,7 @@ impl Receiver<'_> {
         self.gap_before(event)?.map_or(Ok(()), |hole| portal.note_hole(hole))?;
         let level = portal.venue.level_of(&event.sender);
         let is_news = level > Level::Block && !mapping::is_echo(&portal.names, event);
+        portal.state_loader.note(event);
         if portal.state().apply(event) {
             portal.show_room()?;
             portal.mend_soon();
@@ -259,6 +260,11 @@ impl Receiver<'_> {
             }
             _ => {}
         }
+        if let (Some(line), FromRoom::Event { event, .. }) = (said.as_ref().and_then(Said::key), &news)
+            && self.seen.take_unwanted(&mut batch, &line)?
+        {
+            portal.queue_item(&mut batch, deletion_of(event), None)?;
+        }
         self.seen.mark(&mut batch, &portal.venue.media, &event.event_id, said)?;
         if is_news {
             portal.tell(&mut batch, news, aged.age().zip(held_ms).map(|(age, held)| age.saturating_add(held)));
@@ -288,6 +294,7 @@ impl Receiver<'_> {
                 _ => portal.names.speaker_to_venue(&speaker.id),
             };
             portal.tell(batch, FromRoom::Redacted { sender, event_id }, None);
+            portal.venue.janitor.note_deletion(batch);
         }
         Ok(())
     }

@@ -1,7 +1,7 @@
 //! The room's events that have been taken in, so that none is passed on twice.
 
 use serde::{Deserialize, Serialize};
-use stackchan_protocol::{EventId, ParticipantRef};
+use stackchan_protocol::{EventId, EventKey, ParticipantRef};
 use stackchan_store::{Batch, Log, Result, Store, Table};
 
 use crate::media::Media;
@@ -10,9 +10,16 @@ use crate::media::Media;
 const OTHERS_KEPT: u64 = 20_000;
 /// A line can be redacted for as long as it is among these.
 const LINES_KEPT: u64 = 200_000;
+/// An entry of the index which says that lines from before the index are in it too.
+const INDEX_IS_WHOLE: &str = "whole";
+const PAGE: usize = 1000;
 
 pub(super) struct Seen {
     by_event: Table<Option<Said>>,
+    /// The Matrix id of each line, for deleting it.
+    by_line: Table<String>,
+    /// Lines that were deleted before the room showed them.
+    unwanted: Table<()>,
     others: Log<String>,
     lines: Log<String>,
 }
@@ -31,10 +38,19 @@ pub(super) struct Said {
     pub(super) media: Option<String>,
 }
 
+impl Said {
+    /// In the room's terms.
+    pub(super) fn key(&self) -> Option<EventKey> {
+        Some(EventKey { sender: self.speaker.id.clone(), event_id: self.event_id.clone()? })
+    }
+}
+
 impl Seen {
     pub(super) fn open(store: &Store, key: &str) -> Result<Self> {
         Ok(Self {
             by_event: Table::new(store, &format!("seen {key}")),
+            by_line: Table::new(store, &format!("seen-by-line {key}")),
+            unwanted: Table::new(store, &format!("unwanted {key}")),
             others: Log::open(store, &format!("seen {key}"))?,
             lines: Log::open(store, &format!("seen-lines {key}"))?,
         })
@@ -48,10 +64,46 @@ impl Seen {
         Ok(self.by_event.get(event)?.flatten())
     }
 
+    /// The first event with a line's id counts, as it does in the record.
+    pub(super) fn note_place(&self, batch: &mut Batch, line: &EventKey, event: &str) -> Result<()> {
+        if !self.by_line.contains(&name_of(line))? {
+            self.by_line.put(batch, &name_of(line), &event.to_owned());
+        }
+        Ok(())
+    }
+
+    /// The Matrix id of a line.
+    pub(super) fn place_of(&self, store: &Store, line: &EventKey) -> Result<Option<String>> {
+        if !self.by_line.contains(&name_of(line))? && !self.by_line.contains(INDEX_IS_WHOLE)? {
+            self.index_older_lines(store)?;
+        }
+        self.by_line.get(&name_of(line))
+    }
+
+    pub(super) fn has_forgotten_lines(&self) -> bool {
+        self.lines.last() > self.lines.count()
+    }
+
+    pub(super) fn note_unwanted(&self, batch: &mut Batch, line: &EventKey) {
+        self.unwanted.put(batch, &name_of(line), &());
+    }
+
+    /// Whether the line was to be deleted once it showed. That is forgotten.
+    pub(super) fn take_unwanted(&self, batch: &mut Batch, line: &EventKey) -> Result<bool> {
+        let is_unwanted = self.unwanted.contains(&name_of(line))?;
+        if is_unwanted {
+            self.unwanted.remove(batch, &name_of(line));
+        }
+        Ok(is_unwanted)
+    }
+
     pub(super) fn mark(&self, batch: &mut Batch, media: &Media, event: &str, said: Option<Said>) -> Result<()> {
         let is_line = said.is_some();
         let (order, most) = if is_line { (&self.lines, LINES_KEPT) } else { (&self.others, OTHERS_KEPT) };
         self.by_event.put(batch, event, &said);
+        if let Some(line) = said.as_ref().and_then(Said::key) {
+            self.note_place(batch, &line, event)?;
+        }
         order.append(batch, &event.to_owned());
         if order.count() < most {
             return Ok(());
@@ -61,10 +113,35 @@ impl Seen {
             // One that waited for its key is in both orders.
             let said = self.said(&oldest)?;
             if is_line || said.as_ref().is_none_or(|said| said.event_id.is_none()) {
+                if let Some(line) = said.as_ref().and_then(Said::key) {
+                    self.by_line.remove(batch, &name_of(&line));
+                }
                 said.and_then(|said| said.media).into_iter().for_each(|id| media.by_id.remove(batch, &id));
                 self.by_event.remove(batch, &oldest);
             }
         }
         Ok(())
     }
+
+    fn index_older_lines(&self, store: &Store) -> Result<()> {
+        let mut after = None;
+        loop {
+            let (page, mut batch) = (self.by_event.page(after.as_deref(), PAGE)?, Batch::default());
+            let Some((last, _)) = page.last() else {
+                self.by_line.put(&mut batch, INDEX_IS_WHOLE, &String::new());
+                return store.apply(batch);
+            };
+            after = Some(last.clone());
+            for (event, said) in &page {
+                if let Some(line) = said.as_ref().and_then(Said::key) {
+                    self.note_place(&mut batch, &line, event)?;
+                }
+            }
+            store.apply(batch)?;
+        }
+    }
+}
+
+fn name_of(line: &EventKey) -> String {
+    format!("{} {}", line.sender, line.event_id)
 }

@@ -25,12 +25,15 @@ use crate::{
 const MOST_SERVER_ERRORS: u32 = 5;
 /// How far down the queue a newer decision is looked for.
 const LOOK_AHEAD: usize = 8;
+const STAYS_IN_ROOM: &str = "a line that was deleted here stays in the room";
 
 /// What is known of the item at the head of the queue. It outlives a portal's setbacks.
 #[derive(Debug, Default)]
 pub(super) struct Sender {
     was_refused: bool,
     server_errors: u32,
+    /// The homeserver has barred the account, which stays the room's problem until something gets through.
+    pub(super) is_barred: bool,
 }
 
 impl Portal {
@@ -50,6 +53,9 @@ impl Portal {
             match queued {
                 Some(queued) => self.send_first(room, &queued, sender).await?,
                 None => self.do_chores(room).await?,
+            }
+            if std::mem::take(&mut sender.is_barred) {
+                self.report(None);
             }
             *lock(&self.busy_since) = None;
             self.venue.activity.notify_one();
@@ -81,13 +87,19 @@ impl Portal {
                     return Err(error.into());
                 }
                 metrics::GIVEN_UP.inc();
-                self.report(Some(format!("a message stays in the venue's record only, since {error}")));
+                let is_a_deletion = matches!(&queued.message, ToRoom::Event { event, .. } if event.redacted);
+                let fate = if is_a_deletion { STAYS_IN_ROOM } else { "a message stays in the venue's record only" };
+                self.report(Some(format!("{fate}, since {error}")));
                 None
             }
             result => result?,
         };
-        *sender = Sender::default();
+        *sender = Sender { is_barred: sender.is_barred, ..Sender::default() };
         let mut batch = Batch::default();
+        if let (ToRoom::Event { event, .. }, Some(sent)) = (&queued.message, &sent) {
+            // Its deletion may come before its echo.
+            self.seen.note_place(&mut batch, &self.key_in_room(event), sent)?;
+        }
         self.to_room.remove_through(&mut batch, queued.number);
         Ok(self.update(batch, |stored| stored.place.last_sent = sent.or(stored.place.last_sent.take()))?)
     }
@@ -111,6 +123,8 @@ impl Portal {
         let started = Instant::now();
         // If a crash could still undo the item, its number would be used again for another.
         self.hub.store.sync().await?;
+        // The same in every retry and after any restart, and unlike that of any other store, venue or room.
+        let transaction = format!("{}-{}-{}", self.hub.stream, &hash(&self.key)[..16], queued.number);
         let has_nothing_to_send = match &queued.message {
             ToRoom::Joined { card, seat } => {
                 self.set_puppet(&card.agent_id, Some(Puppet { card: (**card).clone(), seat: seat.clone() }))?;
@@ -121,6 +135,12 @@ impl Portal {
             ToRoom::Close if lock(&self.stored).is_closing => match self.close().await? {},
             ToRoom::Close => true,
             ToRoom::Decision { .. } => self.is_overtaken(queued)?,
+            ToRoom::Event { event, .. } if event.redacted && !event.private => {
+                if let Some(why) = self.delete_from_room(room, event, transaction).await? {
+                    self.report(Some(format!("{STAYS_IN_ROOM}, since {why}; a moderator can remove it in Element")));
+                }
+                return Ok(None);
+            }
             ToRoom::Event { event, .. } => event.private || !self.bring_in_sender(room, event).await?,
         };
         if has_nothing_to_send {
@@ -135,8 +155,7 @@ impl Portal {
             ToRoom::Event { event, mentions } => Outgoing::event(&self.names, event, mentions, age),
             _ => return Ok(None),
         };
-        // The same in every retry and after any restart, and unlike that of any other store, venue or room.
-        let transaction = format!("{}-{}-{}", self.hub.stream, &hash(&self.key)[..16], queued.number);
+
         self.send(room, outgoing, transaction).await.map(Some)
     }
 

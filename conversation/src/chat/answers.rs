@@ -14,7 +14,7 @@ const MOST_LISTED: usize = 30;
 impl Conversation {
     pub(super) fn answer_who(&self, language: Language) -> String {
         let describe = |member: &Member| {
-            let venue = self.venue_name(member.venue_host().unwrap_or(&ParticipantId::host()));
+            let venue = self.venue_of(member).unwrap_or_else(|| self.venue_name(&ParticipantId::host()).to_owned());
             let seat = member.seat.as_ref().map(|seat| format!(" [{seat}]")).unwrap_or_default();
             format!("{} ({venue}){seat}: {}", member.card.display_name, state(language, self.state_of(member)))
         };
@@ -100,6 +100,7 @@ pub(super) fn help(language: Language) -> &'static str {
 !sc next 名前 — 次に話すロボットを指名
 !sc topic 話題 — 話題を変える
 !sc mute 名前 / !sc unmute 名前
+!sc allow 名前 / !sc disallow 名前 — 他の会場のロボットに席や時間を認める
 !sc pause / !sc start / !sc end
 !sc approve R-001 / !sc reject R-001 理由
 !sc host 会場 — 司会を別の会場に移す",
@@ -113,6 +114,7 @@ For moderators:
 !sc next NAME — give the floor
 !sc topic TEXT — change the topic
 !sc mute NAME / !sc unmute NAME
+!sc allow NAME / !sc disallow NAME — let another venue's robot have the seat or the time that it asks for
 !sc pause / !sc start / !sc end
 !sc approve R-001 / !sc reject R-001 REASON
 !sc host VENUE — move the host to another venue",
@@ -138,6 +140,8 @@ pub(super) fn usage(language: Language, verb: Verb) -> String {
         Verb::Next => format!("next {name}"),
         Verb::Mute => format!("mute {name}"),
         Verb::Unmute => format!("unmute {name}"),
+        Verb::Allow => format!("allow {name}"),
+        Verb::Disallow => format!("disallow {name}"),
         Verb::Pause => "pause".to_owned(),
         Verb::Start => "start".to_owned(),
         Verb::End => "end".to_owned(),
@@ -154,6 +158,12 @@ pub(super) fn done(language: Language, control: &Control, name: &str) -> Option<
         Control::Mute { .. } => language.pick(format!("{name}をミュートしました。"), format!("{name} is muted.")),
         Control::Unmute { .. } => {
             language.pick(format!("{name}のミュートを解除しました。"), format!("{name} may speak again."))
+        }
+        Control::Allow { .. } => {
+            language.pick(format!("{name}を許可しました。"), format!("{name} has what it asked for."))
+        }
+        Control::Disallow { .. } => {
+            language.pick(format!("{name}には席を認めません。"), format!("{name} gets no seat."))
         }
         Control::Topic { .. } => language.pick("話題を変えました。", "The topic has been changed.").to_owned(),
         Control::Start | Control::Reopen => language.pick("会話を始めます。", "The talk goes on.").to_owned(),

@@ -89,9 +89,15 @@ impl Conversation {
 
     fn steer_by_chat(&mut self, step: &mut Step, typed: &Typed, verb: Verb, rest: &str, language: Language) -> Outcome {
         let named = self.member_meant(rest, &typed.mentioned).filter(|(_, rest)| parse::bare(rest).is_empty());
+        // A yes must not go to whoever has copied a name, so it takes the name as it is shown, or a mention.
+        let is_exact = |(member, _): &(&Member, &str)| {
+            typed.mentioned.contains(&member.id)
+                || parse::after(rest, &Folded::new(member.name()).into_text()).is_some()
+        };
+        let named = named.filter(|named| verb != Verb::Allow || is_exact(named));
         let (agent, name) = named.map_or_else(
             || (parse::bare(rest).to_owned(), String::new()),
-            |(member, _)| (member.id.to_string(), member.card.display_name.clone()),
+            |(member, _)| (member.id.to_string(), member.name().to_owned()),
         );
         let Some(control) = parse::control(verb, rest, agent) else { return Ok(Some(answers::usage(language, verb))) };
         let reply = answers::done(language, &control, &name);
@@ -143,6 +149,7 @@ impl Conversation {
             let mut names = self.names_of(member).names;
             let venue = self.venue_name(member.venue_host().unwrap_or(&ParticipantId::host()));
             names.push(format!("{} ({venue})", member.card.display_name));
+            names.push(member.name().to_owned());
             let rests = names.iter().filter_map(|name| parse::after(start, &Folded::new(name).into_text()));
             rests.min_by_key(|rest| rest.len())
         };
@@ -157,7 +164,7 @@ impl Conversation {
         Some((member, rest.trim_start_matches(|c: char| c.is_whitespace() || ":：,、\"”」".contains(c))))
     }
 
-    fn may_reply(&mut self, now: Millis) -> bool {
+    pub(crate) fn may_reply(&mut self, now: Millis) -> bool {
         let most = if self.pace.of(&ParticipantId::host()) > 0 { MOST_PACED_REPLIES } else { MOST_REPLIES };
         let sent = &mut self.replies.0;
         sent.retain(|at| at + REPLY_WINDOW > now);

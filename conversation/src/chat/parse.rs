@@ -19,6 +19,8 @@ pub(super) enum Verb {
     Next,
     Mute,
     Unmute,
+    Allow,
+    Disallow,
     Pause,
     Start,
     End,
@@ -27,7 +29,7 @@ pub(super) enum Verb {
 }
 
 /// In their folded spelling. Japanese words need no space after them.
-const VERBS: [(Verb, &[&str]); 16] = [
+const VERBS: [(Verb, &[&str]); 18] = [
     (Verb::Help, &["help", "へるぷ", "使い方"]),
     (Verb::Who, &["who", "だれ", "誰", "参加者"]),
     (Verb::Status, &["status", "状況", "じょうきょう", "状態"]),
@@ -38,6 +40,8 @@ const VERBS: [(Verb, &[&str]); 16] = [
     (Verb::Next, &["next", "次は", "次", "つぎ"]),
     (Verb::Unmute, &["unmute", "みゅーと解除", "みゅーと 解除", "みゅーとかいじょ"]),
     (Verb::Mute, &["mute", "みゅーと"]),
+    (Verb::Disallow, &["disallow", "不許可", "ふきょか"]),
+    (Verb::Allow, &["allow", "許可", "きょか"]),
     (Verb::Pause, &["pause", "stop", "一時停止", "いちじていし"]),
     (Verb::Start, &["start", "resume", "開始", "かいし", "再開", "さいかい"]),
     (Verb::End, &["end", "終了", "しゅうりょう"]),
@@ -82,10 +86,12 @@ pub(super) fn split(text: &str) -> Option<(Verb, &str)> {
 /// `None` for a verb that steers nothing, or that lacks what it needs.
 pub(super) fn control(verb: Verb, rest: &str, agent: String) -> Option<Control> {
     Some(match verb {
-        Verb::Next | Verb::Mute | Verb::Unmute if agent.is_empty() => return None,
+        Verb::Next | Verb::Mute | Verb::Unmute | Verb::Allow | Verb::Disallow if agent.is_empty() => return None,
         Verb::Next => Control::Next { agent },
         Verb::Mute => Control::Mute { agent },
         Verb::Unmute => Control::Unmute { agent },
+        Verb::Allow => Control::Allow { agent },
+        Verb::Disallow => Control::Disallow { agent },
         Verb::Topic if !rest.is_empty() => Control::Topic { topic: unquoted(rest).to_owned() },
         Verb::Pause if rest.is_empty() => Control::Pause,
         Verb::Start if rest.is_empty() => Control::Start,

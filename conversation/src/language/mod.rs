@@ -41,3 +41,8 @@ fn starts_with_any(text: &str, list: &'static str) -> bool {
 fn ends_with_any(text: &str, list: &'static str) -> bool {
     before_any(text, list).is_some()
 }
+
+/// The text as it is searched, whatever its width, kana or case.
+pub fn fold(text: &str) -> String {
+    Folded::new(text).into_text()
+}

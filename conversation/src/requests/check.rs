@@ -41,8 +41,8 @@ impl Conversation {
         }
         let to = one_other(event, &[request.by.as_ref().unwrap_or(&event.sender)])?;
         self.check_tool(request.tool.as_deref(), &event.sender, to)?;
-        if self.requests.by_id.len() >= MOST_REQUESTS {
-            return Err(wrong_move(format!("a conversation holds at most {MOST_REQUESTS} requests")));
+        if self.requests.count(self.own_series(), true) >= MOST_REQUESTS {
+            return Err(wrong_move(format!("a venue opens at most {MOST_REQUESTS} requests in a conversation")));
         }
         let not_ready = "the hosting venue has not yet given this one its request numbers; try again in a moment";
         request.id = Some(self.next_request_id().ok_or_else(|| ProtocolError::new(ErrorCode::NotReady, not_ready))?);

@@ -1,15 +1,17 @@
 //! Traceable requests: their numbers, their moves as they are recorded, and their deadlines.
 
 mod check;
+mod heard;
 mod rules;
 mod status;
 mod tools;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use sha2::{Digest, Sha256};
 use stackchan_protocol::{
-    Act, ConversationEvent, HostType, ParticipantId, ParticipantKind, ParticipantRef, Phase, ReasonCode, RequestId,
-    RequestMove, RequestRef,
+    Act, ConversationEvent, EventId, EventKey, HostType, ParticipantId, ParticipantKind, ParticipantRef, Phase,
+    ReasonCode, RequestId, RequestMove, RequestRef,
 };
 
 use self::rules::{Move, Standing};
@@ -21,6 +23,9 @@ use crate::{Conversation, Effect, Refusal, host::Cause, language::Folded, step::
 
 const MOST_REQUESTS: usize = 10_000;
 const MOST_MOVES: usize = 200;
+/// Of those, so that strangers cannot use up the room that its parties need.
+const MOST_VOID_MOVES: usize = 50;
+const QUOTE: &str = "~quote-";
 
 #[derive(Debug, Default)]
 pub(crate) struct Requests {
@@ -36,6 +41,11 @@ impl Requests {
         self.deadlines
             .extend(due.filter(|due| request.told_overdue != Some(*due)).map(|due| (due, request.id.clone())));
         self.by_id.insert(request.id.clone(), request);
+    }
+
+    /// How many there are of this series, or of all the others.
+    fn count(&self, series: Option<u32>, is_of_it: bool) -> usize {
+        self.by_id.keys().filter(|id| (Some(series_of(id.number())) == series) == is_of_it).count()
     }
 
     fn standing(&self, id: &RequestId) -> Option<Standing<'_>> {
@@ -58,7 +68,7 @@ impl Conversation {
             ParticipantKind::Person => None,
         };
         let known = self.requests.by_id.get(id);
-        let has_room = known.map_or(self.requests.by_id.len() < MOST_REQUESTS, |known| known.moves.len() < MOST_MOVES);
+        let has_room = known.is_none_or(|known| known.moves.len() < MOST_MOVES);
         let Some(by) = by.filter(|_| has_room && stated.validate().is_ok()) else { return };
         let sent_at = self.unix_ms(step.now).saturating_sub(event.age_ms.unwrap_or(0));
         let mut request =
@@ -76,7 +86,9 @@ impl Conversation {
             needs_person: stated.needs_person || self.needs_person(stated),
             private: event.private,
         });
-        self.store_request(step, request);
+        if request.void_moves() <= MOST_VOID_MOVES {
+            self.store_request(step, request);
+        }
     }
 
     /// What a venue owes after a move has been delivered: a refusal of a tool, or a word to the people.
@@ -85,10 +97,9 @@ impl Conversation {
         let Some(standing) = self.requests.standing_of(event).filter(|standing| !standing.opening.private) else {
             return;
         };
-        let is_new = standing
-            .story
-            .last()
-            .is_some_and(|last| last.event_id == event.event_id && last.action != RequestMove::Receive);
+        let is_new = standing.story.last().is_some_and(|last| {
+            (&last.sender, &last.event_id) == (&event.sender.id, &event.event_id) && last.action != RequestMove::Receive
+        });
         if let Some(id) = event
             .request
             .as_ref()
@@ -102,13 +113,17 @@ impl Conversation {
                 standing.opening.kind.as_deref(),
                 event.text(),
             );
-            self.commit_notice(step, &text);
+            let mut notice = self.new_event(self.host_ref(), Act::HostPrompt, text.into());
+            notice.event_id = id_of_quote(&event.key());
+            notice.notice = true;
+            self.commit(step, notice);
         }
     }
 
     /// Whether `event` has put a request to the people, who have not yet answered.
     pub(crate) fn awaits_approval(&self, event: &ConversationEvent) -> bool {
-        self.requests.standing_of(event).is_some_and(|standing| standing.waits_for_a_person())
+        let is_a_move = event.request.as_ref().is_some_and(|request| request.action.is_some());
+        is_a_move && self.requests.standing_of(event).is_some_and(|standing| standing.waits_for_a_person())
     }
 
     /// A person's move, which the home checks and passes on in its own name.
@@ -197,12 +212,16 @@ impl Conversation {
 
     /// Each venue counts in a series of its own, so that numbers are unique with no venue waiting for another.
     fn next_request_id(&self) -> Option<RequestId> {
-        let own_series = self.venues.series.iter().position(|venue| *venue == ParticipantId::host())? as u32;
-        let in_series = |number: &u32| number / 1000 % 1000 == own_series && *number < 100_000_000;
+        let own_series = self.own_series()?;
+        let in_series = |number: &u32| series_of(*number) == own_series && *number < 100_000_000;
         let last = self.requests.by_id.keys().map(RequestId::number).filter(in_series).max();
         let next = last
             .map_or(own_series * 1000 + 1, |last| if last % 1000 == 999 { last - 998 + 1_000_000 } else { last + 1 });
         Some(RequestId::new(next))
+    }
+
+    fn own_series(&self) -> Option<u32> {
+        self.venues.series.iter().position(|venue| *venue == ParticipantId::host()).map(|place| place as u32)
     }
 
     fn needs_person(&self, request: &RequestRef) -> bool {
@@ -215,4 +234,21 @@ impl Conversation {
         step.effects.push(Effect::StoreRequest(request.clone()));
         self.requests.insert(request);
     }
+}
+
+/// The id of the notice that quotes this event. Every venue can work it out, and so delete the two together.
+pub(crate) fn id_of_quote(key: &EventKey) -> EventId {
+    // Venues know a sender by different ids, which all end alike. A person's message has an id of its own.
+    let sender = key.sender.as_str().rsplit('/').next().unwrap_or_default();
+    let sender = if key.sender.local_agent().is_some() || key.sender.as_str().contains('/') { sender } else { "" };
+    let hash = Sha256::digest(format!("{sender} {}", key.event_id));
+    format!("{QUOTE}{}", hex::encode(&hash[..12])).parse().expect("it is a valid id")
+}
+
+pub(crate) fn is_a_quote(id: &EventId) -> bool {
+    id.as_str().starts_with(QUOTE)
+}
+
+fn series_of(number: u32) -> u32 {
+    number / 1000 % 1000
 }

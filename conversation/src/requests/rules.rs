@@ -76,6 +76,10 @@ impl Request {
         }
     }
 
+    pub(super) fn void_moves(&self) -> usize {
+        self.moves.len() - self.standing().map_or(0, |standing| standing.story.len())
+    }
+
     fn next_moves<'a, 's>(&'a self, standing: &'s Standing) -> impl Iterator<Item = &'a Move> + use<'a, 's> {
         let is_next = |made: &&Move| made.step == standing.step + 1 && made.action != Receive;
         self.moves.iter().filter(is_next).filter(|made| standing.allows(&made.by, made.action))

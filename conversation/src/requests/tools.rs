@@ -10,7 +10,12 @@ use crate::{Conversation, roster::Member, step::Step};
 impl Conversation {
     pub(super) fn owner_of_host_tool(&self, tool: &str) -> Option<ParticipantRef> {
         let owner = self.charter.tools.iter().find(|listed| listed.name == tool)?.owner.as_deref()?;
-        self.roster.find(owner).map(Member::to_ref)
+        if self.charter.seat(owner).is_some() {
+            return self.roster.in_seat(owner).map(Member::to_ref);
+        }
+        // Anyone can take a name, so at the home it counts only for an agent here, or one that has had a yes.
+        let found = self.roster.find(owner)?;
+        (!self.venues.is_home() || self.seating.believes_the_name_of(found)).then(|| found.to_ref())
     }
 
     /// A tool in the charter is the host's, and the asker needs the grant. Any other is its owner's, who does.

@@ -39,6 +39,7 @@ fn a_stand_in_that_is_heard_but_cannot_hear_does_not_keep_a_turn_for_ever() {
 #[test]
 fn the_host_gives_up_on_a_silent_venue_after_eight_seconds() {
     let mut sim = Sim::two_venues();
+    sim.vouch_for_all();
     sim.run_until(|sim| sim.has_picked(HOME, "sakura"));
     sim.cut(AWAY);
     let picked_at = sim.now;
@@ -151,6 +152,7 @@ fn a_venue_that_comes_during_a_rest_is_told_of_it() {
 #[test]
 fn a_venue_that_shows_life_but_never_ends_its_turn_is_left_out_for_a_while() {
     let mut sim = Sim::two_venues();
+    sim.vouch_for_all();
     sim.run_until(|sim| sim.has_picked(HOME, "sakura"));
     sim.cut(AWAY);
     for _ in 0..15 {

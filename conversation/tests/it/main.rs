@@ -5,6 +5,7 @@ mod addressing;
 mod bids;
 mod bystanders;
 mod chat;
+mod claims;
 mod cut_off;
 #[path = "../../../tests/fuzz/mod.rs"]
 mod fuzz;

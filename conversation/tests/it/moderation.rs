@@ -104,7 +104,7 @@ fn a_move_that_nobody_has_the_power_for_is_reported_with_its_fix() {
     sim.run(1000);
     sim.person_commands(" host venue-1", true);
     sim.run(15_000);
-    assert!(matches!(sim.notices(HOME)[..], [notice] if notice.contains("sender a moderator")));
+    assert!(matches!(sim.notices(AWAY)[..], [notice] if notice.contains("sender a moderator")));
 }
 
 #[test]

@@ -12,6 +12,7 @@ fn under_a_rate_limit_nothing_falls_behind_and_nobody_is_given_up_on() {
             let mut sim = Sim::two_venues();
             limited.iter().for_each(|venue| sim.limit(*venue, 5000));
             sim.venues.iter_mut().flat_map(|venue| venue.robots.values_mut()).for_each(|robot| robot.thinks = thinks);
+            sim.vouch_for_all();
             let mut questions = Vec::new();
             for _ in 0..20 {
                 sim.run(87_000);

@@ -49,6 +49,7 @@ fn another_robot_answers_when_the_mentioned_one_passes() {
 #[test]
 fn a_venue_holds_its_draft_for_a_person_whom_the_host_has_not_seen_but_for_eight_seconds_at_most() {
     let mut sim = Sim::two_venues();
+    sim.vouch_for_all();
     sim.run_until(|sim| sim.has_picked(AWAY, "sakura"));
     let mut sender = sim.lines(AWAY)[0].sender.clone();
     (sender.id, sender.kind) = ("@visitor:example.org".parse().unwrap(), ParticipantKind::Person);

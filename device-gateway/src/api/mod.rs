@@ -1,6 +1,7 @@
 //! The one operator API, behind `/api/v1/`: `POST command` takes a [`Command`], and `POST query` a [`Query`].
 
 mod credentials;
+mod deletion;
 mod error;
 mod reply;
 mod request;
@@ -10,6 +11,7 @@ mod server;
 mod stage;
 
 pub(crate) use credentials::Credentials;
+pub use deletion::{Deleted, Deletion};
 pub use error::{ApiError, ApiErrorCode};
 pub use reply::{
     ConversationOrigin, ConversationStatus, DeviceState, DeviceStatus, LinkStatus, Page, Record, TracedRequest,

@@ -69,6 +69,9 @@ pub struct DeviceStatus {
     /// How long ago it dropped out, if it has since the gateway started.
     #[serde(default)]
     pub gone_ms: Option<u64>,
+    /// What its adapter has found wrong with it, and the fix.
+    #[serde(default)]
+    pub problem: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -89,6 +92,9 @@ pub struct ConversationStatus {
     pub origin: ConversationOrigin,
     #[serde(default)]
     pub venues: Vec<OtherVenue>,
+    /// Changes whenever a line loses its words, so that a copy of the record can be read anew.
+    #[serde(default)]
+    pub deletions: u64,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]

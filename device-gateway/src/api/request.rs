@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 use stackchan_conversation::{Control, Question};
 use stackchan_protocol::{AgentId, Charter, ConversationId, RequestId};
 
-use super::{RobotChange, SeatCommand, StageChange, Way};
+use super::{Deletion, RobotChange, SeatCommand, StageChange, Way};
 
 /// A command or a query, with who asks. The transport sets that from its credentials; a body cannot.
 #[derive(Debug, Clone)]
@@ -58,10 +58,16 @@ pub enum Command {
         #[serde(default)]
         text: Option<String>,
     },
-    /// Drops a device and forgets its secret.
+    /// Drops a device and forgets its secret. The join code does not admit it again; the operator can.
     Revoke {
         agent: AgentId,
     },
+    /// Forgets every device that is offline and has no settings. The join code admits them again.
+    ForgetOffline,
+    /// Replaces the join code. Devices that are paired stay so.
+    RenewJoinCode,
+    /// Answered with [`Deleted`](super::Deleted).
+    Delete(Deletion),
     InviteAgent {
         #[serde(default)]
         conversation: Option<ConversationId>,
@@ -85,7 +91,7 @@ pub enum Command {
     Follow {
         room: String,
     },
-    /// Replaces the charter of the conversation with its `band`, until the gateway stops.
+    /// Replaces the charter of the conversation with its `band`, until the gateway next reads that from its file.
     SetCharter {
         charter: Box<Charter>,
     },
@@ -140,13 +146,15 @@ pub enum Query {
         after: u64,
         #[serde(default)]
         wait_ms: u64,
-        /// Leaves out the private events of others.
+        /// Leaves out what this seat may not see.
         #[serde(default)]
         seat: Option<String>,
         /// Begins so many entries before the end, if that is later than `after`.
         #[serde(default)]
         last: Option<u64>,
     },
+    /// Answered with the code, as a string.
+    JoinCode,
     /// Answered with the pages' [`Links`](super::Links).
     Links,
     /// Answered with a list of [`ExampleCharter`](super::ExampleCharter).

@@ -137,7 +137,7 @@ pub struct Mail {
 }
 
 impl Record {
-    /// Whether it is public, or was sent to or by the seat.
+    /// Whether it is public, or was sent to or by the seat. The gateway also goes by the seat's grant and its stay.
     pub fn is_open_to(&self, seat: &str) -> bool {
         let Entry::Event { event, .. } = &self.entry else { return true };
         let id = (&agent_in(seat)).into();

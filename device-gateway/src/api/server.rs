@@ -18,11 +18,12 @@ use tokio::{
 };
 
 use super::{
-    ApiError, ApiErrorCode, Asker, Command, Credentials, ExampleCharter, Links, Page, Query, Request, SeatAction,
-    SeatCommand, SeatReply,
+    ApiError, ApiErrorCode, Asker, Command, Credentials, Deleted, Deletion, ExampleCharter, Links, Page, Query,
+    Request, SeatAction, SeatCommand, SeatReply,
 };
 use crate::{
     data::Data,
+    deletion,
     engine::{self, Engine, Message},
     idle::Activity,
     pages::Site,
@@ -32,6 +33,8 @@ use crate::{
 /// A charter's file may have half of this.
 const BODY_BYTES: usize = 2 * 1024 * 1024;
 const LONGEST_WAIT: Duration = Duration::from_secs(30);
+/// Agents are told to forget only the newest so many. More would overflow a device's queue, and no ghost keeps as many.
+const DELETED_AT_ONCE: usize = 200;
 
 #[derive(Clone)]
 struct Api {
@@ -73,6 +76,7 @@ async fn command(
             let asked = engine::act(&api.engine, move |engine| engine.ask(from.ip(), question)).await;
             return Ok(Json(json!({ "eventId": asked.ok_or_else(ApiError::stopping)?? })).into_response());
         }
+        (Command::Delete(deletion), Asker::Operator) => return Ok(Json(api.delete(deletion).await?).into_response()),
         (body, asker) => Request { asker, body },
     };
     let (outcome, carried_out) = oneshot::channel();
@@ -108,6 +112,7 @@ async fn query(
             Ok(Json(api.log(&transcript, after, deadline(wait_ms), seat).await?).into_response())
         }
         Query::Links => Ok(Json(api.links(&Site::of(&headers, api.bound)?)?).into_response()),
+        Query::JoinCode => api.look(|engine| Ok(engine.watch_join_code().borrow().clone())).await,
         Query::ExampleCharters => Ok(Json(&*api.examples).into_response()),
         Query::Visit => api.look(|engine| Ok(engine.visit())).await,
     }
@@ -160,12 +165,30 @@ impl Api {
             }
             let mut page = transcript.page(after)?;
             let last = page.records.last().map(|record| record.number);
-            page.records.retain(|record| seat.as_ref().is_none_or(|seat| record.is_open_to(seat)));
+            if let Some(seat) = seat.clone() {
+                let shown = engine::look(&self.engine, move |engine| engine.as_seen_from(&seat, page)).await;
+                page = shown.ok_or_else(ApiError::stopping)??;
+            }
             match last.filter(|_| page.records.is_empty()) {
                 Some(last) => after = last,
                 None => return Ok(self.data.store.sync().await.map(|()| page)?),
             }
         }
+    }
+
+    /// The engine gets them a few at a time, so that the talk goes on.
+    async fn delete(&self, deletion: Deletion) -> Result<Deleted, ApiError> {
+        let data = self.data.clone();
+        let found = tokio::task::spawn_blocking(move || deletion::find(&data, &deletion)).await;
+        let found = found.map_err(|_| ApiError::stopping())??;
+        for (id, keys) in &found.keys {
+            for (chunk, keys) in keys.rchunks(DELETED_AT_ONCE).enumerate() {
+                let (id, keys) = (id.clone(), keys.to_vec());
+                let deleted = engine::act(&self.engine, move |engine| engine.delete(&id, keys, chunk == 0)).await;
+                deleted.ok_or_else(ApiError::stopping)?;
+            }
+        }
+        Ok(found.outcome(engine::look(&self.engine, Engine::has_matrix).await.unwrap_or(false)))
     }
 
     fn links(&self, site: &Site) -> Result<Links, ApiError> {

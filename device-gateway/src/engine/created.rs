@@ -28,8 +28,9 @@ impl Engine {
         }
         created.push(id.clone());
         self.data.set_created(&mut self.batch, created);
-        if let Some(earlier) = self.data.snapshots.get(id.as_str())? {
-            self.data.snapshots.put(&mut self.batch, id.as_str(), &earlier.afresh());
+        if let Some(earlier) = self.data.snapshots.get(&id)? {
+            self.data.snapshots.clear(&mut self.batch, &id)?;
+            self.data.snapshots.put(&mut self.batch, &id, &earlier.afresh(), None);
             self.apply()?;
         }
         self.open_talk(id.clone(), Origin::Hosted { charter: Box::new(charter) })?;

@@ -1,6 +1,9 @@
 //! Connected devices: who they are, and where their frames go.
 
-use std::collections::{BTreeMap, HashMap};
+use std::{
+    collections::{BTreeMap, HashMap},
+    net::IpAddr,
+};
 
 use stackchan_conversation::{Input, Millis};
 use stackchan_protocol::{
@@ -10,24 +13,22 @@ use stackchan_protocol::{
 use stackchan_store::Result;
 
 use super::{ConnectionId, Engine, ghosts::Ghost, visitors::is_visitor};
-use crate::{
-    outlet::Outlet,
-    pairing::{JoinCode, Pairing},
-    throttle::Throttle,
-};
+use crate::{outlet::Outlet, pairing::Pairing, throttle::Throttle};
 
 /// What needs no floor reaches everyone else and the room, so it has a tighter limit than frames do.
 const ACT_BURST: u32 = 30;
 const HELLO_BURST: u32 = 60;
 const ACTS_PER_SECOND: f64 = 2.0;
 
+#[derive(Default)]
 pub(super) struct Devices {
     pub(super) by_agent: BTreeMap<AgentId, Device>,
     pub(super) agent_of: HashMap<ConnectionId, AgentId>,
     /// By the agent id of the shell that each thinks for.
     pub(super) ghosts: BTreeMap<AgentId, Ghost>,
     memories: HashMap<AgentId, Memory>,
-    pub(super) join_code: JoinCode,
+    /// What their adapters have found wrong.
+    pub(super) problems: HashMap<AgentId, String>,
 }
 
 pub(super) struct Device {
@@ -37,6 +38,8 @@ pub(super) struct Device {
     pub(super) session_nonce: String,
     /// An adapter in this process, which needs no pairing.
     pub(super) is_local: bool,
+    /// `None` for one that did not dial.
+    pub(super) address: Option<IpAddr>,
     /// The binding that it will get, while it waits for the operator.
     pub(super) pending: Option<Pairing>,
     /// When each of its invitations lapses.
@@ -49,20 +52,11 @@ pub(super) struct Memory {
     acts: Throttle,
     pub(super) session_nonce: String,
     dropped_out_at: Option<Millis>,
+    /// Its last hello had another secret than the one that it is bound to.
+    pub(super) has_lost_its_secret: bool,
 }
 
 impl Devices {
-    pub(super) fn new(join_code: &str) -> Self {
-        let join_code = JoinCode::new(join_code);
-        Self {
-            by_agent: BTreeMap::new(),
-            agent_of: HashMap::new(),
-            ghosts: BTreeMap::new(),
-            memories: HashMap::new(),
-            join_code,
-        }
-    }
-
     pub(super) fn paired(&self, agent: &AgentId) -> Option<&Device> {
         self.by_agent.get(agent).filter(|device| device.pending.is_none())
     }
@@ -73,11 +67,18 @@ impl Devices {
             acts: Throttle::new(ACT_BURST, ACTS_PER_SECOND),
             session_nonce: String::new(),
             dropped_out_at: None,
+            has_lost_its_secret: false,
         })
     }
 
     pub(super) fn dropped_out_at(&self, agent: &AgentId) -> Option<Millis> {
         self.memories.get(agent)?.dropped_out_at.filter(|_| !self.by_agent.contains_key(agent))
+    }
+
+    /// Returns what was remembered of it.
+    pub(super) fn forget(&mut self, agent: &AgentId) -> Option<Memory> {
+        self.problems.remove(agent);
+        self.memories.remove(agent)
     }
 
     pub(super) fn count_hello(&mut self, agent: &AgentId) -> Refusable<()> {

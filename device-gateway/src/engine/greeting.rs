@@ -7,6 +7,7 @@ use stackchan_protocol::{
     AgentId, ErrorCode, GatewayFrame, Hello, ParticipantKind, ParticipantRef, ProtocolError, StackChanAgentCard,
 };
 use stackchan_store::Result;
+use tokio::sync::watch;
 
 use super::{
     ConnectionId, Engine,
@@ -17,6 +18,8 @@ use super::{
 use crate::{Standing, outlet::Outlet, pairing::Pairing};
 
 const MOST_PENDING: usize = 32;
+/// So that one machine cannot keep the others from asking.
+const MOST_PENDING_FROM_ONE: usize = 16;
 
 impl Engine {
     pub(super) fn greet(
@@ -46,10 +49,10 @@ impl Engine {
                 let message = format!("the robot that was added at this address is {added}, and this is {agent}");
                 Err(ProtocolError::new(ErrorCode::WrongSecret, message))
             }
-            Standing::Added(_) => self.devices.check(&hello, None, known.as_ref()),
+            Standing::Added(_) => self.check_device(&hello, None, known.as_ref())?,
             // A robot that listens shows its secret to any caller, so that secret opens no other door.
             Standing::Device(_) if is_taken || is_added => Err(id_taken(&agent)),
-            Standing::Device(from) => self.devices.check(&hello, Some(*from), known.as_ref()),
+            Standing::Device(from) => self.check_device(&hello, Some(*from), known.as_ref())?,
         };
         let is_paired = match checked {
             Ok(is_paired) => is_paired,
@@ -61,29 +64,38 @@ impl Engine {
         };
         self.hang_up(&agent, ProtocolError::new(ErrorCode::Replaced, "another connection has taken over this agentId"));
         let is_local = matches!(standing, Standing::Own);
+        let address = if let Standing::Device(from) = standing { Some(from) } else { None };
         let is_new =
             !is_local && !is_visitor(&agent) && known.is_none_or(|known| known.name != hello.card.display_name);
         let pending = is_new.then(|| Pairing::new(&hello));
         let Hello { card, session_nonce, .. } = hello;
-        let device =
-            Device { connection, outlet, card, session_nonce, is_local, pending, invitations: BTreeMap::new() };
+        let device = Device {
+            connection,
+            outlet,
+            card,
+            session_nonce,
+            is_local,
+            address,
+            pending,
+            invitations: BTreeMap::new(),
+        };
         if !is_paired {
-            tracing::info!("{agent} has no join code, and waits for: stackchan-bridge robots approve {agent}");
+            tracing::info!("{agent} waits for: stackchan-bridge robots approve {agent}");
             self.send(&device.outlet, GatewayFrame::Pending);
         }
         self.devices.agent_of.insert(connection, agent.clone());
         self.devices.by_agent.insert(agent.clone(), device);
         if is_paired {
-            self.welcome(&agent);
+            self.welcome(&agent)?;
         }
         Ok(())
     }
 
     /// Lets a connected device in: it resumes the places that it holds, or else is invited.
-    pub(super) fn welcome(&mut self, agent: &AgentId) {
-        let Some(device) = self.devices.by_agent.get_mut(agent) else { return };
+    pub(super) fn welcome(&mut self, agent: &AgentId) -> Result<()> {
+        let Some(device) = self.devices.by_agent.get_mut(agent) else { return Ok(()) };
         if let Some(pairing) = device.pending.take() {
-            self.data.pairings.put(&mut self.batch, agent.as_str(), &pairing);
+            self.admission.pair(&mut self.batch, agent, &pairing)?;
         }
         let session_nonce = device.session_nonce.clone();
         let card = self.card_of(agent);
@@ -103,30 +115,54 @@ impl Engine {
                 "no open conversation or seat is there for {agent}; `robots invite {agent} --seat SEAT` gives it one"
             );
         }
+        Ok(())
+    }
+
+    pub(crate) fn watch_join_code(&self) -> watch::Receiver<String> {
+        self.admission.watch_code()
+    }
+
+    /// Whether the device is paired now, or must wait for the operator. One that was added is `from` nowhere.
+    fn check_device(
+        &mut self,
+        hello: &Hello,
+        from: Option<IpAddr>,
+        known: Option<&Pairing>,
+    ) -> Result<Refusable<bool>> {
+        let agent = &hello.card.agent_id;
+        if let Some(pairing) = known {
+            let checked = pairing.check(hello);
+            self.devices.memory(agent).has_lost_its_secret = checked.is_err();
+            return Ok(checked.and_then(|()| self.devices.count_hello(agent)).map(|()| true));
+        }
+        let Some(from) = from else { return Ok(Ok(true)) };
+        if let Some(code) = hello.join_code.as_deref().filter(|code| !code.is_empty()) {
+            let admitted =
+                self.admission.check_code(code, from).and_then(|()| self.admission.check_room_for_one_more());
+            if admitted.is_err() || !self.admission.is_kept_out(agent)? {
+                return Ok(admitted.map(|()| true));
+            }
+        }
+        Ok(self.devices.let_wait(hello, from).map(|()| false))
     }
 }
 
 impl Devices {
-    /// Whether the device is paired now, or must wait for the operator. One that was added is `from` nowhere.
-    fn check(&mut self, hello: &Hello, from: Option<IpAddr>, known: Option<&Pairing>) -> Refusable<bool> {
-        let agent = &hello.card.agent_id;
-        if let Some(pairing) = known {
-            pairing.check(hello)?;
-            return self.count_hello(agent).map(|()| true);
-        }
-        let Some(from) = from else { return Ok(true) };
-        if let Some(code) = hello.join_code.as_deref().filter(|code| !code.is_empty()) {
-            return self.join_code.check(code, from).map(|()| true);
-        }
+    fn let_wait(&self, hello: &Hello, from: IpAddr) -> Refusable<()> {
         // The operator approves the device that they saw waiting, so no other may take its place.
-        if let Some(waiting) = self.by_agent.get(agent).and_then(|device| device.pending.as_ref()) {
-            return waiting.check(hello).map(|()| false);
+        if let Some(waiting) = self.by_agent.get(&hello.card.agent_id).and_then(|device| device.pending.as_ref()) {
+            return waiting.check(hello);
         }
-        if self.by_agent.values().filter(|device| device.pending.is_some()).count() >= MOST_PENDING {
-            let message = format!("{MOST_PENDING} devices are already waiting for the operator");
-            return Err(ProtocolError::new(ErrorCode::GatewayFull, message));
-        }
-        Ok(false)
+        let waiting = self.by_agent.values().filter(|device| device.pending.is_some());
+        let neighbours = waiting.clone().filter(|device| device.address == Some(from));
+        let message = if waiting.count() >= MOST_PENDING {
+            format!("{MOST_PENDING} devices are already waiting for the operator")
+        } else if neighbours.count() >= MOST_PENDING_FROM_ONE {
+            format!("{MOST_PENDING_FROM_ONE} devices at this address are already waiting for the operator")
+        } else {
+            return Ok(());
+        };
+        Err(ProtocolError::new(ErrorCode::GatewayFull, message))
     }
 }
 

@@ -1,6 +1,7 @@
 //! The one task that owns a venue's state. It takes messages in groups, puts what they change on disk with one
 //! flush, and only then lets anything out.
 
+mod admission;
 mod created;
 mod devices;
 mod following;
@@ -15,6 +16,7 @@ mod room;
 mod seats;
 mod sound;
 mod stage;
+mod startup;
 mod talks;
 mod visitors;
 
@@ -27,21 +29,23 @@ use std::{
 };
 
 use stackchan_conversation::Millis;
-use stackchan_link::{Answer, GatewayEnd, Incoming, Peer, Welcome};
-use stackchan_protocol::{Charter, ConversationId, DeviceFrame, EventKey, GatewayFrame, Hello, VenueName};
+use stackchan_link::{Answer, GatewayEnd, Incoming, Peer, Up, Welcome};
+use stackchan_protocol::{Charter, DeviceFrame, GatewayFrame, Hello, VenueName};
 use stackchan_store::{Batch, Result};
 use tokio::sync::{mpsc, oneshot};
 use tokio_util::sync::CancellationToken;
 
+pub(crate) use self::seats::StoredSeat;
 use self::{
-    devices::Devices, robots::Robots, room::Link, sound::Sound, stage::Stage, talks::Talks, visitors::Visitors,
+    admission::Admission, devices::Devices, robots::Robots, room::Link, sound::Sound, stage::Stage, talks::Talks,
+    visitors::Visitors,
 };
 use crate::{
     Config, Error, Standing,
     api::{ApiError, Command, Request, SeatCommand},
     data::Data,
+    deletion::Erasures,
     outlet::Outlet,
-    transcript::Transcript,
 };
 
 /// Messages that share one flush.
@@ -89,6 +93,7 @@ pub(crate) struct Engine {
     started: Instant,
     talks: Talks,
     devices: Devices,
+    admission: Admission,
     robots: Robots,
     sound: Sound,
     stage: Stage,
@@ -98,8 +103,7 @@ pub(crate) struct Engine {
     link: Option<Link>,
     /// What the message in hand has changed so far.
     batch: Batch,
-    /// Events that the message in hand has deleted.
-    redacted: Vec<(ConversationId, EventKey)>,
+    erasures: Erasures,
     has_written: bool,
     /// What must wait for the disk, in order.
     held: Vec<Held>,
@@ -128,12 +132,14 @@ pub(crate) async fn act<T: Send + 'static>(
 }
 
 impl Engine {
-    pub(crate) fn open(data: Arc<Data>, config: &Config, join_code: &str) -> std::result::Result<Self, Error> {
+    /// Also returns the conversations that it has opened from memory.
+    pub(crate) fn open(data: Arc<Data>, config: &Config) -> std::result::Result<(Self, Vec<String>), Error> {
         let mut engine = Self {
             venue: config.venue.clone(),
             started: Instant::now(),
             talks: Talks::new(data.host_mark()?),
-            devices: Devices::new(join_code),
+            devices: Devices::default(),
+            admission: Admission::open(data.clone(), config.join_code.clone())?,
             robots: Robots::open(&data, config.offer.clone())?,
             sound: Sound::new(data.is_silenced()?),
             stage: Stage::new(data.stage()?, config.pages.speak.is_some()),
@@ -141,15 +147,15 @@ impl Engine {
             read_charter: config.pages.read_charter,
             link: config.link.is_some().then(|| Link::new(&data, config.permissions.clone())),
             batch: Batch::default(),
-            redacted: Vec::new(),
+            erasures: Erasures::default(),
             has_written: false,
             held: Vec::new(),
             data,
         };
-        engine.open_configured(config)?;
+        let remembered = engine.open_configured(config)?;
         engine.await_visitors();
         engine.apply()?;
-        Ok(engine)
+        Ok((engine, remembered))
     }
 
     pub(crate) async fn run(
@@ -210,8 +216,8 @@ impl Engine {
 
     /// Makes one message's changes visible to the next, as one atomic batch.
     fn apply(&mut self) -> Result<()> {
-        for (id, key) in self.redacted.drain(..) {
-            Transcript::open(&self.data.store, &id)?.redact(&mut self.batch, &key)?;
+        for Up { conversation, item } in self.erasures.carry_out(&self.data, &mut self.batch)? {
+            self.publish(&conversation, item);
         }
         self.has_written |= !self.batch.is_empty();
         self.data.store.apply(std::mem::take(&mut self.batch))

@@ -17,7 +17,7 @@ impl Engine {
     pub(super) fn command(&mut self, request: Request<Command>, outcome: Outcome, to_self: &mpsc::Sender<Message>) {
         let result = match request.body {
             _ if request.asker != Asker::Operator => Err(ApiError::for_the_operator()),
-            Command::Seat(_) | Command::Ask(_) => {
+            Command::Seat(_) | Command::Ask(_) | Command::Delete(_) => {
                 Err(ApiError::new(ApiErrorCode::BadRequest, "it has a way of its own"))
             }
             Command::SetCharter { charter } => {
@@ -29,6 +29,11 @@ impl Engine {
             Command::SetRobot { agent, change } => self.set_robot(&agent, change),
             Command::TestRobot { agent, text } => return self.begin_trial(agent, text, outcome),
             Command::Revoke { agent } => self.revoke(&agent),
+            Command::ForgetOffline => self.forget_offline(),
+            Command::RenewJoinCode => {
+                self.admission.renew_code(&mut self.batch);
+                Ok(())
+            }
             Command::InviteAgent { conversation, agent, seat, only } => {
                 self.invite_agent(conversation, &agent, seat, only)
             }
@@ -54,6 +59,7 @@ impl Engine {
             talk: talk.conversation.status(),
             room: self.link.is_some().then(|| talk.room.clone()),
             venues: talk.conversation.other_venues(self.now()),
+            deletions: talk.deletions,
             origin: match talk.origin {
                 Origin::Hosted { .. } if created.contains(talk.conversation.id()) => ConversationOrigin::Console,
                 Origin::Hosted { .. } => ConversationOrigin::Charter,

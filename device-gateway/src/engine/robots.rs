@@ -63,9 +63,9 @@ impl Engine {
         if !self.card_of(agent).capabilities.has_ghost() {
             change.ghost.get_or_insert_with(|| DEFAULT_GHOST.to_owned());
         }
+        self.admission.check_room_for_one_more()?;
         self.settle(agent, self.robots.get_or_new(agent), change)?;
-        self.welcome(agent);
-        Ok(())
+        Ok(self.welcome(agent)?)
     }
 
     pub(super) fn add_robot(&mut self, agent: &AgentId, way: Way, change: RobotChange) -> Result<(), ApiError> {
@@ -106,11 +106,34 @@ impl Engine {
         if !was_a_seat && !had_settings && !self.visitors.free(agent) && !self.is_a_device(agent)? {
             return Err(ApiError::new(ApiErrorCode::NotFound, format!("this venue has no device {agent}")));
         }
-        self.data.pairings.remove(&mut self.batch, agent.as_str());
+        let was_paired = self.admission.unpair(&mut self.batch, agent)?;
+        // Revoking is also how a device that has lost its secret pairs anew.
+        let has_lost_its_secret = self.devices.forget(agent).is_some_and(|memory| memory.has_lost_its_secret);
+        if was_paired && (!has_lost_its_secret || self.devices.paired(agent).is_some()) {
+            self.admission.keep_out(&mut self.batch, agent);
+        }
         self.data.robots.remove(&mut self.batch, agent.as_str());
         self.talks.ids().iter().for_each(|id| self.feed(id, Input::Removed { agent: agent.clone() }));
         self.hang_up(agent, ProtocolError::new(ErrorCode::Revoked, "the operator has removed this device"));
         Ok(())
+    }
+
+    pub(super) fn forget_offline(&mut self) -> Result<(), ApiError> {
+        for agent in self.data.pairings.all()?.into_iter().filter_map(|(agent, _)| agent.parse().ok()) {
+            if !self.devices.by_agent.contains_key(&agent) && self.robots.find(&agent).is_none() {
+                self.admission.unpair(&mut self.batch, &agent)?;
+                self.devices.forget(&agent);
+                self.feed_talks_of(&agent, &Input::Removed { agent: agent.clone() });
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn note_problem(&mut self, agent: AgentId, problem: Option<String>) {
+        match problem {
+            Some(problem) => self.devices.problems.insert(agent, problem),
+            None => self.devices.problems.remove(&agent),
+        };
     }
 
     pub(super) fn device_statuses(&self) -> Result<Vec<DeviceStatus>, ApiError> {
@@ -146,6 +169,7 @@ impl Engine {
                 is_factory: is_factory(&agent),
                 is_visitor: is_visitor(&agent),
                 gone_ms: self.devices.dropped_out_at(&agent).map(|at| self.now() - at),
+                problem: self.devices.problems.get(&agent).cloned(),
                 agent,
                 state,
                 ghost,

@@ -155,6 +155,10 @@ impl Engine {
         link.status.not_sent += 1;
     }
 
+    pub(crate) fn has_matrix(&self) -> bool {
+        self.link.is_some()
+    }
+
     pub(crate) fn peer(&self) -> Option<Peer<GatewayEnd>> {
         self.link.as_ref()?.peer.clone()
     }
@@ -192,10 +196,11 @@ impl Engine {
         match &news {
             FromRoom::Invited { room, .. } => self.open_invited(&conversation, room)?,
             FromRoom::View { view } if self.is_deserted(&conversation, view) => return self.close_talk(&conversation),
-            // The record of a conversation outlives its running.
-            FromRoom::Redacted { sender, event_id } if self.talks.get(&conversation).is_none() => {
-                self.redacted
-                    .push((conversation.clone(), EventKey { sender: sender.clone(), event_id: event_id.clone() }));
+            FromRoom::Redacted { sender, event_id } => {
+                let key = EventKey { sender: sender.clone(), event_id: event_id.clone() };
+                // The record of a conversation outlives its running.
+                self.erasures.add(&conversation, key.clone());
+                self.erasures.note_gone_from_room(key);
             }
             _ => {}
         }

@@ -7,14 +7,13 @@ use std::{
 
 use stackchan_conversation::{Control, Conversation, Effect, Input, Millis, Refusal, Setup, Shells, Snapshot};
 use stackchan_link::{RoomInfo, Signal};
-use stackchan_protocol::{AgentId, Charter, ConversationId, Phase, shorten};
+use stackchan_protocol::{AgentId, Charter, ConversationId, EventKey, Phase, shorten};
 use stackchan_store::Result;
 
 use tokio::sync::watch;
 
 use super::{Engine, places::Places, room::Link, seats::Desks};
 use crate::{
-    Config, Error,
     data::Origin,
     metrics,
     transcript::{Transcript, unix_ms},
@@ -40,6 +39,8 @@ pub(super) struct Talk {
     pub(super) desks: Desks,
     /// Changes whenever the conversation has moved.
     pub(super) news: watch::Sender<()>,
+    /// It starts at a random number, so that it also differs from before a restart.
+    pub(super) deletions: u64,
     stored: Option<Snapshot>,
     wake_at: Option<Millis>,
     has_ended: bool,
@@ -102,36 +103,6 @@ impl Talks {
 }
 
 impl Engine {
-    pub(super) fn open_configured(&mut self, config: &Config) -> std::result::Result<(), Error> {
-        let mut rooms = config.follow.clone();
-        if self.link.is_none() && !rooms.is_empty() {
-            let why = "following a room needs Matrix: run `init` for this folder, or give `gateway` a --link";
-            return Err(Error::Config(why.to_owned()));
-        }
-        let mut charters = config.charters.clone();
-        if charters.is_empty() && rooms.is_empty() {
-            let lobby = "lobby".parse().expect("it is a valid id");
-            charters.push(Charter::open(self.free_id(&lobby, |origin| matches!(origin, Origin::Hosted { .. }))?));
-        }
-        for charter in charters {
-            let id = charter.band.clone();
-            if self.talks.get(&id).is_some() {
-                return Err(Error::Config(format!("two charters have the band {id}")));
-            }
-            if let Some(Origin::Followed { asked_as, .. } | Origin::Invited { room: asked_as }) =
-                self.data.conversations.get(id.as_str())?
-            {
-                let why = format!("in this folder, {id} is the record of the room {asked_as}; choose another band");
-                return Err(Error::Config(why));
-            }
-            self.open_talk(id, Origin::Hosted { charter: Box::new(charter) })?;
-        }
-        rooms.extend(self.data.added_rooms()?);
-        rooms.iter().try_for_each(|room| self.follow(room))?;
-        self.reopen_created()?;
-        Ok(self.reopen_invited()?)
-    }
-
     /// `wanted`, or that with a number, so that no other conversation's record is taken over.
     pub(super) fn free_id(&self, wanted: &ConversationId, is_same: impl Fn(&Origin) -> bool) -> Result<ConversationId> {
         let mut id = wanted.clone();
@@ -146,26 +117,27 @@ impl Engine {
 
     pub(super) fn open_talk(&mut self, id: ConversationId, origin: Origin) -> Result<()> {
         let transcript = Transcript::open(&self.data.store, &id)?;
-        let charter = if let Origin::Hosted { charter } = &origin { Some((**charter).clone()) } else { None };
-        let setup = Setup { id: id.clone(), charter, host_mark: self.talks.host_mark, boot_mark: rand::random() };
-        let (conversation, mut effects) = match self.data.snapshots.get(id.as_str())? {
-            Some(snapshot) => {
-                let requests = transcript.requests.all()?.into_iter().map(|(_, request)| request).collect();
-                Conversation::restore(setup, self.now(), snapshot, &transcript.last_events()?, requests)
-            }
-            None => (Conversation::new(setup, self.now()), Vec::new()),
+        let setup = Setup {
+            id: id.clone(),
+            charter: origin.charter(),
+            host_mark: self.talks.host_mark,
+            boot_mark: rand::random(),
         };
+        let (conversation, mut effects) = self.data.snapshots.restore(setup, self.now(), &transcript)?;
+        self.data.snapshots.clear(&mut self.batch, &id)?;
         // The venue may have had no room, or another appservice, when these agents joined.
         effects.splice(0..0, conversation.public_members().map(Effect::Publish));
 
         self.data.conversations.put(&mut self.batch, id.as_str(), &origin);
+        let desks = Desks::open(&self.data.store, &id, &transcript)?;
         let talk = Talk {
             conversation,
             transcript,
             origin,
             room: RoomInfo::default(),
-            desks: Desks::open(&self.data.store, &id)?,
+            desks,
             news: watch::Sender::default(),
+            deletions: rand::random::<u32>().into(),
             stored: None,
             wake_at: None,
             has_ended: false,
@@ -198,6 +170,17 @@ impl Engine {
         self.feed(&id, Input::Charter { charter });
         self.invite_all_idle();
         Ok(())
+    }
+
+    /// With `tells_agents` it also leaves the talk that is going on, and what the agents remember of it.
+    pub(crate) fn delete(&mut self, id: &ConversationId, keys: Vec<EventKey>, tells_agents: bool) {
+        self.talks.get_mut(id).into_iter().for_each(|talk| talk.deletions += 1);
+        for key in keys {
+            self.erasures.add(id, key.clone());
+            if tells_agents {
+                self.feed(id, Input::Delete { key });
+            }
+        }
     }
 
     pub(super) fn feed_talks_of(&mut self, agent: &AgentId, input: &Input) {
@@ -238,7 +221,10 @@ impl Engine {
                     metrics::count_entry(&entry);
                     self.talks.by_id[id].transcript.append(&mut self.batch, entry);
                 }
-                Effect::Redact(key) => self.redacted.push((id.clone(), key)),
+                Effect::Redact(key) => {
+                    self.talks.by_id.get_mut(id).into_iter().for_each(|talk| talk.deletions += 1);
+                    self.erasures.add(id, key);
+                }
                 Effect::Thinking(agent) => self.signal(Signal::Thinking { conversation: id.clone(), agent }),
                 Effect::Publish(item) => self.publish(id, item),
                 Effect::Alive(alive) => {
@@ -267,7 +253,7 @@ impl Engine {
         }
         let snapshot = talk.conversation.snapshot();
         if talk.stored.as_ref() != Some(&snapshot) {
-            self.data.snapshots.put(&mut self.batch, id.as_str(), &snapshot);
+            self.data.snapshots.put(&mut self.batch, id, &snapshot, talk.stored.as_ref());
             talk.stored = Some(snapshot);
         }
         let wake_at = talk.conversation.wake_at();

@@ -8,7 +8,7 @@ use stackchan_protocol::{
     Phase, ProtocolError, StackChanAgentCard, limits,
 };
 
-use super::{Engine, devices::Refusable};
+use super::{Engine, devices::Refusable, talks::Talk};
 use crate::{
     api::{ApiError, ApiErrorCode, Visit},
     pairing::{Pairing, same_secret},
@@ -97,7 +97,10 @@ impl Engine {
         let is_blocked = self.staged().is_some_and(|talk| talk.conversation.blocks(&hello.card.display_name));
         let mut others = self.devices.by_agent.keys().filter(|other| !is_visitor(other));
         let is_a_robot_s = others.any(|other| self.card_of(other).display_name == hello.card.display_name);
-        let name = if is_blocked || is_a_robot_s { agent.as_str() } else { &hello.card.display_name };
+        let is_taken = |talk: &Talk| talk.conversation.is_another_s_name(&(&agent).into(), &hello.card.display_name);
+        let is_a_look_alike = self.staged().is_some_and(is_taken);
+        let name =
+            if is_blocked || is_a_robot_s || is_a_look_alike { agent.as_str() } else { &hello.card.display_name };
         let mut card = StackChanAgentCard::new(agent.clone(), name);
         let is_typed = hello.card.endpoint_kind == EndpointKind::PhoneCompanion;
         card.endpoint_kind = if is_typed { EndpointKind::PhoneCompanion } else { EndpointKind::BrowserSimulator };

@@ -5,7 +5,7 @@ use std::{net::SocketAddr, sync::Arc, time::Duration};
 use axum::{
     Router,
     extract::{
-        State,
+        ConnectInfo, State,
         ws::{Message as Ws, WebSocket, WebSocketUpgrade},
     },
     http::HeaderMap,
@@ -23,12 +23,15 @@ use tokio::{
 use super::{FromScreen, Scene, Site, Speak, Speech, ToScreen, Viewer, speech::Studio};
 use crate::{
     api::{ApiError, ApiErrorCode, Asker, Credentials},
+    doorway::Doorway,
     engine::{self, ConnectionId, Message},
     throttle::Throttle,
 };
 
 /// With those that have yet to say hello.
 const MOST_SOCKETS: usize = 256;
+/// With all the screens and phones, still fewer than that.
+const MOST_UNGREETED: usize = 96;
 const FRAME_BYTES: usize = 1024;
 /// A screen that falls further behind is dropped, and starts afresh.
 const QUEUE: usize = 128;
@@ -44,6 +47,7 @@ struct Door {
     bound: SocketAddr,
     speak: Option<Speak>,
     sockets: Arc<Semaphore>,
+    doorway: Doorway,
 }
 
 struct Feed {
@@ -64,11 +68,19 @@ pub(crate) fn routes(
     speak: Option<Speak>,
 ) -> Router {
     let sockets = Arc::new(Semaphore::new(MOST_SOCKETS));
-    Router::new().route("/stage", get(upgrade)).with_state(Door { engine, credentials, bound, speak, sockets })
+    Router::new().route("/stage", get(upgrade)).with_state(Door {
+        engine,
+        credentials,
+        bound,
+        speak,
+        sockets,
+        doorway: Doorway::new(MOST_UNGREETED),
+    })
 }
 
 async fn upgrade(
     State(door): State<Door>,
+    ConnectInfo(address): ConnectInfo<SocketAddr>,
     headers: HeaderMap,
     upgrade: WebSocketUpgrade,
 ) -> Result<Response, ApiError> {
@@ -80,7 +92,10 @@ async fn upgrade(
         let (id, studio, throttle) =
             (ConnectionId::next(), Studio::new(door.speak), Throttle::new(FRAME_BURST, FRAMES_PER_SECOND));
         let mut feed = Feed { socket, id, engine: door.engine, site, studio, throttle, join: (None, Value::Null) };
-        let refusal = match feed.greet(&door.credentials).await {
+        let ticket = door.doorway.enter(address.ip());
+        let Some(hello) = ticket.pushed_out.run_until_cancelled(feed.await_hello()).await else { return };
+        drop(ticket);
+        let refusal = match feed.greet(hello, &door.credentials).await {
             Ok(frames) => feed.serve(frames).await,
             Err(why) => Some(why),
         };
@@ -94,9 +109,16 @@ async fn upgrade(
 }
 
 impl Feed {
-    async fn greet(&mut self, credentials: &Credentials) -> Result<mpsc::Receiver<ToScreen>, ApiError> {
-        let first = timeout(PATIENCE, self.socket.recv()).await.ok().flatten().and_then(Result::ok);
-        let Some(FromScreen::Hello { token }) = first.as_ref().and_then(parse) else {
+    async fn await_hello(&mut self) -> Option<FromScreen> {
+        parse(&timeout(PATIENCE, self.socket.recv()).await.ok()??.ok()?)
+    }
+
+    async fn greet(
+        &mut self,
+        first: Option<FromScreen>,
+        credentials: &Credentials,
+    ) -> Result<mpsc::Receiver<ToScreen>, ApiError> {
+        let Some(FromScreen::Hello { token }) = first else {
             return Err(ApiError::new(ApiErrorCode::Unavailable, "send hello first, within 10 s"));
         };
         let viewer = match credentials.asker(&token)? {

@@ -58,7 +58,7 @@ function askWhatToDelete(conversation, { number, unixMs, speaker, isDeleted }) {
     return sheetForm(carryOut,
       h("div", {}, note(dotted(speaker?.name, clock(unixMs))), text && h("p.quote", {}, text)),
       scopes.length > 1 && h("fieldset.choices", {}, h("legend", {}, t("What goes", "削除する範囲")), scopes.map(choice)),
-      speaker && chosen.fields.speaker && SHARED_IDS.includes(speaker.id) && h("p.advice", {}, t(
+      speaker && chosen.fields.speaker && isShared(speaker.id) && h("p.advice", {}, t(
         `People with no account are known by name alone. This takes the lines of all who spoke as ${speaker.name}.`,
         `アカウントのない人は名前だけで区別します。「${speaker.name}」の名前で話した全員の発言が消えます。`,
       )),
@@ -89,7 +89,7 @@ function lineScope(conversation, line) {
  * @returns {Scope[]}
  */
 function speakerScopes(conversation, { id, name }) {
-  const speaker = SHARED_IDS.includes(id) ? name : id;
+  const speaker = isShared(id) ? `${id}/${name}` : id;
   const verb = t("Delete all these lines", "まとめて削除");
   const here = t(`All lines of ${name} in ${conversation}`, `${conversation} での${name}の発言すべて`);
   const everywhere = t(`All lines of ${name} in every conversation`, `すべての会話での${name}の発言すべて`);
@@ -97,6 +97,14 @@ function speakerScopes(conversation, { id, name }) {
     { label: here, verb, fields: { conversation, speaker } },
     { label: everywhere, verb, fields: { speaker } },
   ];
+}
+
+/**
+ * Another venue's people have that venue in front.
+ * @param {string} id
+ */
+function isShared(id) {
+  return SHARED_IDS.includes(id.slice(id.lastIndexOf("/") + 1));
 }
 
 /** @param {{lines: number, askedRooms: boolean}} deleted */

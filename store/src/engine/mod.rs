@@ -2,6 +2,7 @@
 
 mod quiet;
 pub(crate) mod sled;
+pub(crate) mod sled_tail;
 pub(crate) mod sqlite;
 mod sqlite_pages;
 
@@ -44,6 +45,9 @@ pub(crate) trait Pairs: Send {
     fn write(&mut self, changes: &Changes) -> Result<()>;
 
     fn flush(&mut self) -> Result<DiskWait>;
+
+    /// Has the next reads come from the files, where the engine can.
+    fn forget_cache(&self) {}
 
     /// Leaves the files complete, so that they can be moved.
     fn close(self: Box<Self>) -> Result<()>;

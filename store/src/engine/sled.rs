@@ -43,7 +43,7 @@ impl Sled {
 
     /// sled cuts off what it cannot read as it opens, so it gets a copy.
     fn open_copy(folder: &Path, scratch: &Path, with_snapshots: bool) -> Result<Self> {
-        let (file, copy) = (main_file(folder), tempfile::tempdir_in(scratch).map_err(|why| Error::disk(scratch, why))?);
+        let (file, copy) = (main_file(folder), private_folder_in(scratch).map_err(|why| Error::disk(scratch, why))?);
         if !file.exists() {
             return Err(Error::damaged(&file, "it is missing"));
         }
@@ -172,6 +172,14 @@ fn failure(file: &Path, error: sled::Error) -> Error {
         sled::Error::Io(why) if !is_short(&why) => Error::disk(file, why),
         _ => Error::damaged(file, "its database cannot read it, or a file beside it"),
     }
+}
+
+/// It may be among every user's temporary files.
+fn private_folder_in(place: &Path) -> io::Result<TempDir> {
+    let mut builder = tempfile::Builder::new();
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+    builder.tempdir_in(place)
 }
 
 /// Unlike `fs::copy`, it makes a writable copy of a read-only file.

@@ -66,6 +66,10 @@ impl Sqlite {
 }
 
 impl Pairs for Sqlite {
+    fn forget_cache(&self) {
+        let _ = self.connection.release_memory();
+    }
+
     fn file(&self) -> &Path {
         &self.file
     }

@@ -12,7 +12,7 @@ pub(crate) struct Site {
     pub(crate) venue: Venue,
     pub(crate) synapse: Synapse,
     pub(crate) appservice_port: u16,
-    _synapse_folder: TempDir,
+    pub(crate) synapse_folder: TempDir,
 }
 
 impl Site {
@@ -31,7 +31,7 @@ impl Site {
         let copy = folder.path().join("registration.yaml");
         std::fs::write(&copy, venue.read("registration.yaml")).unwrap();
         synapse.appservices.push(copy);
-        Self { venue, synapse, appservice_port, _synapse_folder: folder }
+        Self { venue, synapse, appservice_port, synapse_folder: folder }
     }
 
     pub(crate) async fn start() -> Self {

@@ -1,5 +1,6 @@
 mod device;
 mod factory_robot;
+mod files;
 mod homeserver;
 mod js_person;
 mod person;
@@ -15,6 +16,7 @@ use std::time::{Duration, Instant};
 
 pub(crate) use device::{Device, hello};
 pub(crate) use factory_robot::FactoryRobot;
+pub(crate) use files::{bytes_under, files_under, files_with};
 pub(crate) use homeserver::Site;
 pub(crate) use js_person::{JsPerson, hydrogen};
 pub(crate) use person::Person;

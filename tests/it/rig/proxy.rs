@@ -20,6 +20,8 @@ pub(crate) enum Fate {
     Refuse(u16, &'static str),
     /// It waits until the rule changes.
     Hold,
+    /// The homeserver answers at once, and that answer waits until the rule changes.
+    HoldAnswer,
     /// The homeserver carries it out, and the answer is lost.
     LoseAnswer,
     /// The page of events comes without those that have these words.
@@ -94,10 +96,13 @@ async fn relay(
         return (StatusCode::from_u16(status).unwrap(), error.to_string()).into_response();
     }
     let forwarded = client.request(parts.method, format!("{upstream}{}", parts.uri)).headers(parts.headers).body(body);
-    let Some(answer) = forwarded.send().await.ok().filter(|_| matches!(fate, Fate::Pass | Fate::Omit(_))) else {
+    let Some(answer) = forwarded.send().await.ok().filter(|_| fate != Fate::LoseAnswer) else {
         return StatusCode::BAD_GATEWAY.into_response();
     };
     let (status, mut body) = (answer.status(), answer.bytes().await.unwrap_or_default());
+    if fate == Fate::HoldAnswer {
+        let _ = rules.changed().await;
+    }
     if let Fate::Omit(words) = fate {
         let mut page: serde_json::Value = serde_json::from_slice(&body).unwrap();
         page["chunk"].as_array_mut().unwrap().retain(|event| !event.to_string().contains(words));

@@ -62,6 +62,12 @@ impl Robot {
         self.frames.lock().unwrap().iter().rev().take_while(|(at, _)| *at >= since).map(|(_, it)| it.clone()).collect()
     }
 
+    /// Empties its record, and returns how many frames of this type that had.
+    #[allow(dead_code, reason = "for the benchmarks")]
+    pub(crate) fn forget_frames(&self, kind: &str) -> usize {
+        self.frames.lock().unwrap().drain(..).filter(|(_, frame)| frame["type"] == kind).count()
+    }
+
     pub(crate) fn timed_frames(&self, kind: &str) -> Vec<(Instant, Value)> {
         self.frames.lock().unwrap().iter().filter(|(_, frame)| frame["type"] == kind).cloned().collect()
     }

@@ -1,11 +1,14 @@
 //! Venues with robots, joined by a room, in simulated time.
 
+mod liar;
 mod observe;
+
 mod robot;
 mod room;
 
 use std::{collections::BTreeMap, ops::RangeInclusive};
 
+pub(crate) use liar::{LIAR, Liar};
 use rand::{SeedableRng, rngs::StdRng};
 pub(crate) use robot::{Answer, Robot, robot};
 pub(crate) use room::global;
@@ -15,7 +18,7 @@ use stackchan_conversation::{
 };
 use stackchan_protocol::{
     AgentId, Alive, Charter, ConversationEvent, Draft, GatewayFrame, ParticipantId, Play, PlayId, RequestId, RoomAgent,
-    Turn,
+    RoomVenue, Turn,
 };
 
 pub(crate) const HOME: usize = 0;
@@ -26,6 +29,8 @@ pub(crate) struct Sim {
     pub(crate) delay: RangeInclusive<Millis>,
     pub(crate) venues: Vec<Venue>,
     pub(crate) may_move_host: bool,
+    /// The home's operator says yes to whatever another venue's agent asks for.
+    pub(crate) says_yes: bool,
     /// Each speaker's name, with a person whom its line mentions beyond its targets.
     pub(crate) mentions: Vec<(String, ParticipantId)>,
     home: usize,
@@ -34,6 +39,7 @@ pub(crate) struct Sim {
     jobs: BTreeMap<(Millis, u64), Job>,
     numbers: u64,
     members: Vec<RoomAgent>,
+    strange_venues: Vec<RoomVenue>,
     last_arrival: BTreeMap<(String, usize), Millis>,
 }
 
@@ -86,6 +92,7 @@ impl Sim {
             delay: 80..=80,
             venues: Vec::new(),
             may_move_host: true,
+            says_yes: true,
             mentions: Vec::new(),
             home: HOME,
             charter,
@@ -93,6 +100,7 @@ impl Sim {
             jobs: BTreeMap::new(),
             numbers: 0,
             members: Vec::new(),
+            strange_venues: Vec::new(),
             last_arrival: BTreeMap::new(),
         };
         for venue in 0..venues.len() {
@@ -112,6 +120,14 @@ impl Sim {
     pub(crate) fn two_venues() -> Self {
         let venues: [&[Robot]; 2] = [&[robot("midori"), robot("ao")], &[robot("sakura"), robot("max")]];
         Self::new(json!({"limits": {"robot_turns": 1000}}), &venues)
+    }
+
+    /// Lets the venues meet, and has the home wait for the other's agents as for old friends.
+    pub(crate) fn vouch_for_all(&mut self) {
+        self.run(200);
+        for agent in self.status(HOME).agents.into_iter().filter(|agent| agent.venue.is_some()) {
+            self.control(HOME, Control::Allow { agent: agent.participant.id.to_string() }).unwrap();
+        }
     }
 
     pub(crate) fn seed(&mut self, seed: u64) {

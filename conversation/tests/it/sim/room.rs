@@ -1,7 +1,7 @@
 //! The link between venues. It delays, reorders across senders, and can be cut, but loses nothing.
 
 use rand::Rng;
-use stackchan_conversation::{Input, Millis, Sending};
+use stackchan_conversation::{Control, Input, Millis, Sending};
 use stackchan_protocol::{
     Act, Alive, ConversationEvent, EventId, FromRoom, NamesParticipants, ParticipantId, ParticipantKind,
     ParticipantRef, RoomAgent, RoomVenue, RoomView, ToRoom, Venue,
@@ -151,9 +151,14 @@ impl Sim {
             name: format!("venue-{other}"),
             pace_ms: known.pace,
         };
-        let venues = self.venues.iter().enumerate().map(describe).collect();
+        let venues = self.venues.iter().enumerate().map(describe).chain(self.strange_venues.clone()).collect();
         let view = RoomView { host, charter: Some(self.charter.public()), agents, venues, ..RoomView::default() };
         self.input(venue, Input::Room { news: FromRoom::View { view: Box::new(view) }, age: Some(0) });
+        for agent in self.status(venue).agents.into_iter().filter(|agent| agent.awaits_a_yes) {
+            if self.says_yes {
+                self.control(venue, Control::Allow { agent: agent.participant.id.to_string() }).unwrap();
+            }
+        }
     }
 
     pub(super) fn arrive(&mut self, venue: usize, mut packet: Packet) {

@@ -129,12 +129,11 @@ impl Engine {
         while through < last && messages.len() < MOST_MESSAGES {
             let records = transcript.page(through)?.records;
             through = records.last().map_or(last, |record| record.number.min(last));
-            for record in records.into_iter().filter(|record| record.number <= last) {
+            for record in records.into_iter().filter(|record| record.number <= last && desk.may_see(talk, record)) {
                 if let Entry::Event { event, .. } = record.entry
                     && event.sender.id.as_str() != desk.agent.as_str()
                     && event.is_a_message()
                     && !event.late
-                    && talk.may_read(&desk.agent, &event)
                 {
                     messages.push(*event);
                 }

@@ -2,9 +2,11 @@
 
 mod desk;
 mod letters;
+mod log;
 mod mail;
 
 pub(super) use desk::Desks;
+pub(crate) use log::StoredSeat;
 use stackchan_conversation::Input;
 use stackchan_protocol::{AgentId, CancelReason, ConversationId, ErrorCode, GatewayFrame, ProtocolError, check_name};
 use tokio::sync::{oneshot, watch};
@@ -67,6 +69,15 @@ impl Engine {
         if matches!(&frame, GatewayFrame::Cancel(cancel) if cancel.reason == CancelReason::Timeout) {
             self.talks.lapsed_seats.push((id.clone(), agent.clone()));
         }
+        match &frame {
+            GatewayFrame::Error(error)
+                if error.event_id.is_none() && matches!(error.code, ErrorCode::Removed | ErrorCode::SeatTaken) =>
+            {
+                self.end_stay(id, agent);
+            }
+            GatewayFrame::Grant { .. } | GatewayFrame::Joined(_) => self.note_rights(id, agent),
+            _ => {}
+        }
         self.settle_letter(id, agent, frame);
     }
 
@@ -83,7 +94,10 @@ impl Engine {
         let hashes: Vec<_> = tokens.map(|(hash, _)| hash).collect();
         hashes.iter().for_each(|hash| self.data.seat_tokens.remove(&mut self.batch, hash));
         let was_known = self.is_a_seat(agent) || !hashes.is_empty();
-        self.talks.ids().iter().for_each(|id| self.leave_seat(id, agent));
+        for id in self.talks.ids() {
+            self.leave_seat(&id, agent);
+            self.change_desk(&id, agent, Desk::forget_stays);
+        }
         Ok(was_known)
     }
 
@@ -117,11 +131,13 @@ impl Engine {
         // A seat is there from the start of its talk. A guest of an open one is not owed all its past.
         let start = if talk.conversation.charter().members.is_empty() { talk.transcript.last() } else { 0 };
         let known = talk.desks.get(&agent).cloned();
-        let mut desk = Desk { is_held: true, ..known.unwrap_or_else(|| Desk::new(agent, name, start)) };
+        let mut desk = known.unwrap_or_else(|| Desk::new(agent, name, start));
+        desk.enter(talk.transcript.last());
         desk.card().validate().map_err(|why| ProtocolError::new(ErrorCode::UnknownSeat, why))?;
         self.take_place(id, &desk)?;
         let briefing = self.briefing(id, &desk);
         desk.briefing_received = Some(briefing.mark.clone());
+        desk.reader = self.talk(id).conversation.reader(&desk.agent);
         self.put_desk(id, desk);
         Ok(SeatReply::Briefing(Box::new(briefing)))
     }
@@ -154,9 +170,28 @@ impl Engine {
     }
 
     fn leave_seat(&mut self, id: &ConversationId, agent: &AgentId) {
-        if let Some(desk) = self.talk(id).desks.get(agent).filter(|desk| desk.is_held).cloned() {
+        if self.talk(id).desks.has(agent) {
+            self.note_rights(id, agent);
             self.feed(id, Input::Removed { agent: agent.clone() });
-            self.put_desk(id, Desk { is_held: false, ..desk });
+            self.end_stay(id, agent);
+        }
+    }
+
+    fn end_stay(&mut self, id: &ConversationId, agent: &AgentId) {
+        let last = self.talk(id).transcript.last();
+        self.change_desk(id, agent, |desk| desk.leave(last));
+    }
+
+    fn note_rights(&mut self, id: &ConversationId, agent: &AgentId) {
+        if let Some(reader) = self.talk(id).conversation.reader(agent) {
+            self.change_desk(id, agent, |desk| desk.reader = Some(reader));
+        }
+    }
+
+    fn change_desk(&mut self, id: &ConversationId, agent: &AgentId, change: impl FnOnce(&mut Desk)) {
+        if let Some(mut desk) = self.talk(id).desks.get(agent).cloned() {
+            change(&mut desk);
+            self.put_desk(id, desk);
         }
     }
 

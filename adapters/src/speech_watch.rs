@@ -1,0 +1,62 @@
+//! Notices a robot that drops out whenever it is given a line.
+
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use crate::AiStackchanKind;
+
+/// A hall's Wi-Fi alone can cost one or two.
+const MOST_DROPS: u32 = 3;
+
+#[derive(Debug, Default)]
+pub struct SpeechWatch {
+    drops_in_a_row: AtomicU32,
+}
+
+impl SpeechWatch {
+    pub fn has_given_up(&self) -> bool {
+        self.drops_in_a_row.load(Ordering::Relaxed) >= MOST_DROPS
+    }
+
+    /// For a robot that may have been mended. One more drop is then enough.
+    pub fn give_another_chance(&self) {
+        self.drops_in_a_row.fetch_min(MOST_DROPS - 1, Ordering::Relaxed);
+    }
+
+    /// What to tell the owner once it has given up.
+    pub fn advice(kind: AiStackchanKind) -> String {
+        let remedy = match kind {
+            AiStackchanKind::Ex => {
+                "AI_StackChan_Ex's default build, m5stack-core2-realtime, has no speech engine and reboots; flash \
+                 m5stack-core2 or m5stack-cores3"
+            }
+            AiStackchanKind::Two => "Switch its wake word off, check its power and its API keys, and restart it",
+        };
+        format!("it dropped out at each of its last {MOST_DROPS} lines, so it is sent no more. {remedy}")
+    }
+
+    pub(crate) fn note_line(&self, was_taken: bool) {
+        if was_taken {
+            self.drops_in_a_row.store(0, Ordering::Relaxed);
+        } else {
+            self.drops_in_a_row.fetch_add(1, Ordering::Relaxed);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_drops_in_a_row_count_and_another_chance_is_one_line() {
+        let watch = SpeechWatch::default();
+        [false, false, true, false, false].into_iter().for_each(|was_taken| watch.note_line(was_taken));
+        assert!(!watch.has_given_up());
+        watch.note_line(false);
+        assert!(watch.has_given_up());
+        watch.give_another_chance();
+        assert!(!watch.has_given_up());
+        watch.note_line(false);
+        assert!(watch.has_given_up());
+    }
+}

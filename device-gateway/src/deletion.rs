@@ -1,0 +1,199 @@
+//! Finding what the operator wants deleted, and taking events' words out of the record and the outbox.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    ops::ControlFlow,
+};
+
+use stackchan_conversation::{Entry, copies_of};
+use stackchan_link::{Up, withdrawal};
+use stackchan_protocol::{
+    ConversationEvent, ConversationId, EventId, EventKey, ParticipantId, ParticipantKind, ParticipantRef,
+};
+use stackchan_store::{Batch, Result};
+
+use crate::{
+    api::{ApiError, ApiErrorCode, Deleted, Deletion},
+    data::Data,
+    transcript::Transcript,
+};
+
+/// The host repeats a line's words at once, so its copies are among so many entries after it.
+const COPIES_WITHIN: u64 = 1000;
+
+/// The events to delete, oldest first.
+#[derive(Default)]
+pub(crate) struct Found {
+    pub(crate) keys: BTreeMap<ConversationId, Vec<EventKey>>,
+    lines: usize,
+    has_public_ones: bool,
+}
+
+/// Events whose words are to go with the batch in hand.
+#[derive(Default)]
+pub(crate) struct Erasures {
+    due: BTreeSet<(ConversationId, EventKey)>,
+    /// The room has deleted it already.
+    gone_from_room: Option<EventKey>,
+}
+
+/// Follows the host's events that repeat what is being deleted.
+#[derive(Default)]
+struct Copies {
+    ids: BTreeSet<EventId>,
+    /// In format 1 the notice that quotes a request is known only by following it.
+    last_request: Option<EventId>,
+}
+
+/// It reads the whole record, and so may block for seconds.
+pub(crate) fn find(data: &Data, deletion: &Deletion) -> std::result::Result<Found, ApiError> {
+    let mut found = Found::default();
+    let (conversation, not_found) = (deletion.conversation.as_ref(), |why| ApiError::new(ApiErrorCode::NotFound, why));
+    match (deletion.line, &deletion.speaker) {
+        (Some(line), None) => {
+            let transcript = Transcript::find(data, conversation)?;
+            let record = transcript.page(line.saturating_sub(1))?.records.into_iter().next();
+            let Some(Entry::Event { event, .. }) = record.filter(|it| it.number == line).map(|it| it.entry) else {
+                return Err(not_found(format!("{} has no line {line}; `log --numbers` shows them", transcript.id())));
+            };
+            found.add(&transcript, line..=line.saturating_add(COPIES_WITHIN), |other| other.key() == event.key())?;
+        }
+        (None, Some(speaker)) => {
+            let transcripts = transcripts(data, conversation)?;
+            let handle = identify(&transcripts, speaker)?;
+            let is_theirs = |event: &ConversationEvent| {
+                speaker_of(event).id.as_str() == handle || handle_of(speaker_of(event)) == handle
+            };
+            transcripts.iter().try_for_each(|transcript| found.add(transcript, 1..=u64::MAX, is_theirs))?;
+        }
+        _ => return Err(ApiError::new(ApiErrorCode::BadRequest, "give either a line's number or a speaker")),
+    }
+    Ok(found)
+}
+
+impl Found {
+    pub(crate) fn outcome(&self, has_rooms: bool) -> Deleted {
+        Deleted { lines: self.lines, asked_rooms: has_rooms && self.has_public_ones }
+    }
+
+    fn add(
+        &mut self,
+        transcript: &Transcript,
+        numbers: std::ops::RangeInclusive<u64>,
+        is_meant: impl Fn(&ConversationEvent) -> bool,
+    ) -> Result<()> {
+        let (keys, mut copies) = (self.keys.entry(transcript.id().clone()).or_default(), Copies::default());
+        transcript.walk(numbers.start().saturating_sub(1), |record| {
+            if record.number > *numbers.end() {
+                return ControlFlow::Break(());
+            }
+            let Entry::Event { event, .. } = record.entry else { return ControlFlow::Continue(()) };
+            let is_a_copy = copies.has(&event);
+            if (is_a_copy || is_meant(&event)) && has_words(&event) {
+                copies.follow(&event);
+                keys.push(event.key());
+                self.lines += usize::from(!is_a_copy);
+                self.has_public_ones |= !event.private;
+            }
+            ControlFlow::Continue(())
+        })
+    }
+}
+
+impl Copies {
+    fn follow(&mut self, event: &ConversationEvent) {
+        self.ids.extend(copies_of(&event.key(), &ParticipantId::host()).into_iter().map(|copy| copy.event_id));
+        self.last_request = event.request.as_ref().map(|_| event.event_id.clone());
+    }
+
+    fn has(&mut self, event: &ConversationEvent) -> bool {
+        let request = self.last_request.take();
+        let quotes_it = event.notice && request.is_some() && event.previous_event_id == request;
+        event.sender.kind == ParticipantKind::Host && (quotes_it || self.ids.remove(&event.event_id))
+    }
+}
+
+impl Erasures {
+    pub(crate) fn add(&mut self, id: &ConversationId, key: EventKey) {
+        self.due.insert((id.clone(), key));
+    }
+
+    pub(crate) fn note_gone_from_room(&mut self, key: EventKey) {
+        self.gone_from_room = Some(key);
+    }
+
+    /// Returns what asks the rooms to delete them too.
+    pub(crate) fn carry_out(&mut self, data: &Data, batch: &mut Batch) -> Result<Vec<Up>> {
+        let Self { due, gone_from_room } = std::mem::take(self);
+        let mut for_rooms = Vec::new();
+        for (id, key) in &due {
+            let erased = Transcript::open(&data.store, id)?.redact(batch, key)?;
+            // What the room has deleted takes its copies along, and each venue sees to its own of those.
+            let is_its_own = key.sender == ParticipantId::host();
+            let is_ours_to_ask = gone_from_room.as_ref().is_none_or(|gone| gone != key && is_its_own);
+            if let Some(event) = erased.filter(|event| !event.private && is_ours_to_ask) {
+                for_rooms.push(Up { conversation: id.clone(), item: withdrawal::deletion_of(&event) });
+            }
+        }
+        if !for_rooms.is_empty() {
+            data.outbox.amend(|Up { conversation, item }, _| {
+                withdrawal::withdraw(item, |event| due.contains(&(conversation.clone(), event.key())))
+            })?;
+        }
+        Ok(for_rooms)
+    }
+}
+
+fn transcripts(data: &Data, only: Option<&ConversationId>) -> std::result::Result<Vec<Transcript>, ApiError> {
+    if only.is_some() {
+        return Ok(vec![Transcript::find(data, only)?]);
+    }
+    Ok(Transcript::ids_in(&data.store)?.iter().map(|id| Transcript::open(&data.store, id)).collect::<Result<_>>()?)
+}
+
+/// By an id or a handle, or by a name that only one has borne.
+fn identify(transcripts: &[Transcript], speaker: &str) -> std::result::Result<String, ApiError> {
+    let (mut is_exact, mut bearers) = (false, BTreeSet::new());
+    for transcript in transcripts {
+        transcript.walk(0, |record| {
+            let Entry::Event { event, .. } = &record.entry else { return ControlFlow::Continue(()) };
+            let named = speaker_of(event);
+            is_exact |= named.id.as_str() == speaker || handle_of(named) == speaker;
+            bearers.extend((named.name == speaker).then(|| handle_of(named)));
+            if is_exact { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        })?;
+        if is_exact {
+            return Ok(speaker.to_owned());
+        }
+    }
+    let ids: Vec<_> = bearers.into_iter().collect();
+    if let [only] = &ids[..] {
+        return Ok(only.clone());
+    }
+    Err(match ids.is_empty() {
+        true => ApiError::new(ApiErrorCode::NotFound, format!("the record has nothing of anyone called {speaker:?}")),
+        false => {
+            ApiError::new(ApiErrorCode::Refused, format!("several have had that name; give one of {}", ids.join(", ")))
+        }
+    })
+}
+
+/// People who speak at a venue with no account share an id, and only a name tells them apart: `@visitor/Hana`.
+fn handle_of(speaker: &ParticipantRef) -> String {
+    let at_its_venue = speaker.id.as_str().rsplit_once('/').and_then(|(_, inner)| inner.parse::<ParticipantId>().ok());
+    if at_its_venue.as_ref().unwrap_or(&speaker.id).is_local_person() {
+        format!("{}/{}", speaker.id, speaker.name)
+    } else {
+        speaker.id.to_string()
+    }
+}
+
+/// The host makes a person's move for them.
+fn speaker_of(event: &ConversationEvent) -> &ParticipantRef {
+    event.request.as_ref().and_then(|request| request.by.as_ref()).unwrap_or(&event.sender)
+}
+
+/// A failure's content is only the gateway's reason for it.
+fn has_words(event: &ConversationEvent) -> bool {
+    !event.redacted && (event.is_a_message() || event.text().is_some() || event.topic.is_some())
+}

@@ -1,0 +1,65 @@
+//! `delete`: a line, or all lines of one speaker, whether or not the gateway runs.
+
+use anyhow::{Result, bail, ensure};
+use stackchan_gateway::{
+    api::{Deleted, Deletion},
+    delete_from_record,
+};
+use stackchan_protocol::ConversationId;
+use stackchan_store::{Batch, Error, Store};
+
+use crate::{folder::Folder, operator_client::GatewayArg, process::say, snapshot};
+
+#[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("what").required(true).args(["line", "from"]))]
+pub(crate) struct Args {
+    /// The line's number, which `log --numbers` shows
+    line: Option<u64>,
+    /// Delete all lines of this person or robot, given by name or id
+    #[arg(long, value_name = "NAME")]
+    from: Option<String>,
+    /// [default: the first for a line, and all for --from]
+    #[arg(long, value_name = "ID")]
+    conversation: Option<ConversationId>,
+    #[command(flatten)]
+    gateway: GatewayArg,
+}
+
+pub(crate) async fn run(args: Args) -> Result<()> {
+    let mut deletion = Deletion::default();
+    deletion.conversation = args.conversation;
+    deletion.line = args.line;
+    deletion.speaker = args.from.map(|name| name.trim().to_owned());
+    let (deleted, when) = match args.gateway.running().await? {
+        Some(_) if args.gateway.has_an_idle_record()? => bail!(
+            "the gateway that gateway.json names does not have this folder open; if this is a copy, delete that file first"
+        ),
+        Some(client) => (client.delete(deletion).await?, "is asked to delete them too"),
+        None => (
+            delete_in_folder(&args.gateway.dir.nearest()?, &deletion)?,
+            "will be asked to delete them once the venue runs",
+        ),
+    };
+    match deleted.lines {
+        0 => say("There was nothing left to delete."),
+        lines if deleted.asked_rooms => {
+            say(format_args!("Lines deleted: {lines}. The room {when}; `status` shows if it refuses."))
+        }
+        lines => say(format_args!("Lines deleted: {lines}.")),
+    }
+}
+
+fn delete_in_folder(folder: &Folder, deletion: &Deletion) -> Result<Deleted> {
+    let record = folder.gateway_store();
+    ensure!(record.exists(), "no gateway has run in {}; give its folder with --dir", folder.0.display());
+    let deleted = delete_from_record(&record, deletion)?;
+    snapshot::clear_abandoned(folder)?;
+    // The words have passed through the queues' files too.
+    for path in folder.stores()?.iter().filter(|path| **path != record) {
+        match Store::open_as_it_is(path) {
+            Err(Error::InUse(_)) => {}
+            opened => opened.and_then(|store| store.apply(Batch::erasing()).and_then(|()| store.scrub()))?,
+        }
+    }
+    Ok(deleted)
+}

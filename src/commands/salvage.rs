@@ -1,0 +1,86 @@
+//! `salvage`: what can be read of a damaged folder, in a new one.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result, ensure};
+use stackchan_appservice::key_files;
+use stackchan_gateway::mend_salvaged;
+use stackchan_store::{Error, check_sqlite_file, salvage};
+
+use super::backup::{Staging, files_to_keep, mark_as_a_copy, tell_of_left_out};
+use crate::{
+    folder::{Folder, FolderArg, create_private_dir, entries},
+    process::say,
+};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// Where the copy goes. The damaged folder is left as it is
+    new_folder: PathBuf,
+    #[command(flatten)]
+    dir: FolderArg,
+}
+
+pub(crate) fn run(args: &Args) -> Result<()> {
+    let old = args.dir.nearest()?;
+    let stores = old.stores()?;
+    ensure!(!stores.is_empty(), "{} holds no venue; give the damaged folder with --dir", old.0.display());
+    let staging = Staging::in_empty(&Folder(args.new_folder.clone()), None, "name a new folder")?;
+    let (new, mut report) = (staging.folder(), Vec::new());
+    for store in &stores {
+        report.push(salvage_store(&old, &new, store)?);
+    }
+    let (mut files, outside) = files_to_keep(&old)?;
+    let damaged_keys: Vec<_> =
+        key_files(&old.keys()).into_iter().filter(|file| check_sqlite_file(file).is_err()).collect();
+    for device in entries(&old.keys())? {
+        if damaged_keys.iter().all(|file| !file.starts_with(&device)) {
+            files.extend(entries(&device)?);
+        }
+    }
+    let remedy = if old.session().exists() { "run `logout` and `login` there" } else { "new ones will be made" };
+    report.extend(damaged_keys.iter().map(|file| format!("{}: damaged keys, left out; {remedy}", file.display())));
+    for file in &files {
+        let copy = old.same_place_in(&new.0, file)?;
+        copy.parent().map_or(Ok(()), create_private_dir)?;
+        fs::copy(file, copy).with_context(|| format!("cannot copy {}", file.display()))?;
+    }
+    staging.move_into_place()?;
+    report.iter().try_for_each(say)?;
+    tell_of_left_out(&outside)?;
+    say(format_args!("\nNext: stackchan-bridge serve --dir {:?}", args.new_folder))
+}
+
+/// Returns what has become of it.
+fn salvage_store(old: &Folder, new: &Folder, store: &Path) -> Result<String> {
+    let (copy, name) = (old.same_place_in(&new.0, store)?, store.display());
+    create_private_dir(&copy)?;
+    let salvaged = match salvage(store, &copy, old.engine_of(store)) {
+        Err(error @ Error::InUse(_)) => return Err(error).context("stop the venue first"),
+        salvaged => salvaged?,
+    };
+    if salvaged.is_whole {
+        return Ok(format!("{name}: all of it was read"));
+    }
+    mark_as_a_copy(new, &copy)?;
+    let read = match salvaged.expected.filter(|expected| *expected > salvaged.values) {
+        Some(expected) => format!("{name}: only {} of its {expected} values could be read", salvaged.values),
+        None => format!("{name}: {} values could be read, and how many are lost is not known", salvaged.values),
+    };
+    if store != old.gateway_store() {
+        return Ok(format!("{read}. Messages that waited to go to a room may be lost"));
+    }
+    let mended = mend_salvaged(&copy)?;
+    let strays = match mended.out_of_order {
+        0 => String::new(),
+        count => format!("; {count} messages have lost their time, and now stand at the end"),
+    };
+    Ok(format!(
+        "{read}. They hold {} lines and {} pairings{strays}. What the folder remembered may be lost, so give \
+         --charter and --follow again",
+        mended.lines, mended.pairings
+    ))
+}
