@@ -118,7 +118,8 @@ impl Side {
                 // Ours exit when a write fails, and a supervisor starts them again.
                 if let Some(process) = process.filter(|_| part != Part::Homeserver) {
                     let last_words = process.output().lines().last().unwrap_or_default().to_owned();
-                    assert!(last_words.contains("No space left"), "it did not name the full disk: {last_words}");
+                    let names_it = last_words.contains("No space left") || last_words.contains("disk is full");
+                    assert!(names_it, "it did not name the full disk: {last_words}");
                     self.kill(part).await;
                     self.bring_up(part).await;
                 }

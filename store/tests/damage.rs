@@ -44,7 +44,7 @@ fn dump(store: &Store) -> Vec<(Vec<u8>, Vec<u8>)> {
 }
 
 fn line(number: u64) -> String {
-    format!("line {number} ").repeat(if number % 50 == 0 { 700 } else { 20 })
+    format!("line {number} ").repeat(if number.is_multiple_of(50) { 700 } else { 20 })
 }
 
 /// Its files as a kill leaves them, and as a clean stop does.

@@ -127,10 +127,17 @@ fn pair_in(row: &[u8]) -> Option<Pair> {
     let mut blob_length = || Some(take_varint(&mut header)?.checked_sub(12)? / 2);
     let (key, rest) = columns.split_at_checked(blob_length()?)?;
     let (value, stored) = rest.split_at_checked(blob_length()?)?;
-    // An integer takes as few bytes as it can, and none for 0 or 1.
-    let expected = checksum(key, value);
-    let is_intact = if stored.is_empty() { expected <= 1 } else { expected.to_be_bytes().ends_with(stored) };
-    is_intact.then(|| (key.to_vec(), value.to_vec()))
+    // An integer takes as few bytes as it can, and none for 0 or 1. The bytes that it leaves out must match too.
+    let expected = i64::from(checksum(key, value) as i32);
+    let is_intact = match stored {
+        [] => expected == 0 || expected == 1,
+        [first, rest @ ..] if rest.len() < 4 => {
+            expected == rest.iter().fold(i64::from(*first as i8), |number, byte| number << 8 | i64::from(*byte))
+        }
+        _ => false,
+    };
+    // Nothing at all has the checksum 0.
+    (is_intact && !key.is_empty()).then(|| (key.to_vec(), value.to_vec()))
 }
 
 /// Four bytes hold any length that a row can have.
