@@ -101,6 +101,9 @@ impl Conversation {
         if event.sender.kind != ParticipantKind::Host {
             event.sender = self.as_known(&event.sender, venue);
             self.strip_powers(event);
+            if event.request.is_some() && self.requests.has_its_quote_already(&event.key()) {
+                event.request = None;
+            }
         } else {
             event.sender.name = self.names.shown(&event.sender, venue);
         }

@@ -60,8 +60,11 @@ impl Conversation {
 
     pub(crate) fn redact(&mut self, step: &mut Step, key: &EventKey) {
         step.effects.push(Effect::Redact(key.clone()));
-        let copies = self.venues.home.iter().flat_map(|home| copies_of(key, home));
-        step.effects.extend(copies.map(Effect::Redact));
+        // A person's line shares its id, and so its quote, with the request that the host opened for it.
+        if key.event_id.as_str().starts_with('$') || !self.requests.has_its_quote_already(key) {
+            let copies = self.venues.home.iter().flat_map(|home| copies_of(key, home));
+            step.effects.extend(copies.map(Effect::Redact));
+        }
         self.playout.drop_line(key);
         self.cue(step, || Some(Cue::Retract(caption_key(key))));
         if self.playout.sounding().is_some_and(|line| line.key() == *key) {

@@ -35,6 +35,15 @@ pub(crate) struct Requests {
 }
 
 impl Requests {
+    /// Whether the host's quote of this event would have the id of its quote of someone else's. Anyone can copy the ids
+    /// that it is made from.
+    pub(crate) fn has_its_quote_already(&self, key: &EventKey) -> bool {
+        let moves = self.by_id.values().flat_map(|request| &request.moves);
+        moves.filter(|it| it.needs_person && it.event_id == key.event_id && it.sender != key.sender).any(|it| {
+            id_of_quote(&EventKey { sender: it.sender.clone(), event_id: it.event_id.clone() }) == id_of_quote(key)
+        })
+    }
+
     pub(crate) fn insert(&mut self, request: Request) {
         self.deadlines.retain(|(_, id)| *id != request.id);
         let due = request.standing().filter(|standing| !standing.is_closed()).and_then(|standing| standing.due_unix_ms);

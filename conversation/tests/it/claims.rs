@@ -2,8 +2,8 @@
 
 use rand::{SeedableRng, rngs::StdRng};
 use serde_json::{Value, json};
-use stackchan_conversation::{Control, Entry, Snapshot};
-use stackchan_protocol::{ErrorCode, ParticipantKind, Phase, RequestState};
+use stackchan_conversation::{Control, Effect, Entry, Input, Snapshot};
+use stackchan_protocol::{ErrorCode, FromRoom, ParticipantKind, Phase, RequestState};
 
 use crate::sim::{AWAY, HOME, LIAR, Liar, Sim, robot};
 
@@ -301,4 +301,17 @@ fn a_yes_does_not_go_to_a_claim_that_nobody_was_told_of() {
     assert_eq!(holder(&sim, HOME, "mod"), None);
     sim.control(HOME, allow()).unwrap();
     assert!(holder(&sim, HOME, "mod").is_some());
+}
+
+#[test]
+fn copying_a_request_s_ids_does_not_delete_the_host_s_notice_of_it() {
+    let mut sim = wary(game(), &[&["a", "b", "judge", "mod"].map(robot)]);
+    sim.send(HOME, "a", json!({"eventId": "1", "act": "request", "content": "open it", "request": {"tool": "door"}}));
+    let mut deletes = |sender: &str| {
+        let news = FromRoom::Redacted { sender: sender.parse().unwrap(), event_id: "1".parse().unwrap() };
+        let (now, home) = (sim.now, &mut sim.venues[HOME]);
+        let effects = home.conversation.handle(now, &mut home.shells, Input::Room { news, age: None });
+        effects.iter().filter(|effect| matches!(effect, Effect::Redact(_))).count()
+    };
+    assert_eq!((deletes(&format!("{LIAR}/a")), deletes("a")), (1, 2));
 }

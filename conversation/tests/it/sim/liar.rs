@@ -11,17 +11,22 @@ pub(crate) const LIAR: &str = "@liar:example.org";
 pub(crate) struct Liar;
 
 impl Liar {
-    /// `card` may also have `seat`, `venue` and `paceMs`.
+    /// `card` may also have `agentId`, `seat`, `venue` and `paceMs`.
     pub(crate) fn shows(sim: &mut Sim, mut card: Value) {
         let name = card["venue"].as_str().unwrap_or("elsewhere").to_owned();
         let venue = Venue { host: LIAR.parse().unwrap(), name: name.clone() };
         sim.strange_venues =
             vec![RoomVenue { host: venue.host.clone(), name, pace_ms: card["paceMs"].as_u64().unwrap_or(0) }];
-        card["agentId"] = "x".into();
+        let agent_id = card["agentId"].as_str().unwrap_or("x").to_owned();
+        card["agentId"] = agent_id.as_str().into();
         let seat = card["seat"].as_str().map(str::to_owned);
-        let agent =
-            RoomAgent { id: Self::agent().parse().unwrap(), venue, card: serde_json::from_value(card).unwrap(), seat };
-        sim.members.retain(|member| member.id != agent.id);
+        let agent = RoomAgent {
+            id: format!("{LIAR}/{agent_id}").parse().unwrap(),
+            venue,
+            card: serde_json::from_value(card).unwrap(),
+            seat,
+        };
+        sim.members.retain(|member| member.venue.host.as_str() != LIAR);
         sim.members.push(agent);
         (0..sim.venues.len()).for_each(|venue| sim.show_room(venue));
     }

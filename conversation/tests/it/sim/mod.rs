@@ -57,7 +57,7 @@ pub(crate) struct Venue {
     pace: Millis,
     next_send: Millis,
     requests: BTreeMap<RequestId, Request>,
-    shells: Shells,
+    pub(crate) shells: Shells,
     cut: bool,
     outbox: Vec<room::Packet>,
     inbox: Vec<room::Packet>,
