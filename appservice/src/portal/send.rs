@@ -52,10 +52,7 @@ impl Portal {
             *lock(&self.busy_since) = Some(Instant::now());
             match queued {
                 Some(queued) => self.send_first(room, &queued, sender).await?,
-                None => self.do_chores(room).await?,
-            }
-            if std::mem::take(&mut sender.is_barred) {
-                self.report(None);
+                None => self.do_chores(room, sender).await?,
             }
             *lock(&self.busy_since) = None;
             self.venue.activity.notify_one();
@@ -67,13 +64,21 @@ impl Portal {
         self.send(room, outgoing, hex::encode(rand::random::<[u8; 16]>())).await.map(drop)
     }
 
-    async fn do_chores(&self, room: &RoomId) -> Attempt<()> {
+    /// Skipping an item shows nothing about the account.
+    fn note_it_got_through(&self, sender: &mut Sender) {
+        if std::mem::take(&mut sender.is_barred) {
+            self.report(None);
+        }
+    }
+
+    async fn do_chores(&self, room: &RoomId, sender: &mut Sender) -> Attempt<()> {
         self.mend_state(room).await?;
         // However long it has waited, a sign of life is true for as long as the gateway is linked.
         if lock(&self.alive).1 && self.venue.is_linked() {
             match self.send_alive(room).await {
                 Err(Setback::Request(error)) if error.has_status(StatusCode::TOO_MANY_REQUESTS) => self.mend_soon(),
-                sent => self.tolerate("a sign of life", sent)?,
+                Ok(()) => self.note_it_got_through(sender),
+                refused => self.tolerate("a sign of life", refused)?,
             }
         }
         Ok(())
@@ -94,6 +99,9 @@ impl Portal {
             }
             result => result?,
         };
+        if sent.is_some() {
+            self.note_it_got_through(sender);
+        }
         *sender = Sender { is_barred: sender.is_barred, ..Sender::default() };
         let mut batch = Batch::default();
         if let (ToRoom::Event { event, .. }, Some(sent)) = (&queued.message, &sent) {
