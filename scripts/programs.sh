@@ -103,6 +103,7 @@ provide_programs() {
   provide_compilers
   if [ "$(uname)" = Linux ]; then
     provide_program ip iproute2
+    provide_program script bsdutils
     provide_program unshare util-linux
     provide_program nsenter util-linux
   fi

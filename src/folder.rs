@@ -104,6 +104,12 @@ impl Folder {
         Ok(stores)
     }
 
+    pub(crate) fn existing_record(&self) -> Result<PathBuf> {
+        let record = self.gateway_store();
+        anyhow::ensure!(record.exists(), "no gateway has run in {}; give its folder with --dir", self.0.display());
+        Ok(record)
+    }
+
     pub(crate) fn engine_of(&self, store: &Path) -> Engine {
         if store == self.gateway_store() { Engine::Sqlite } else { Engine::Sled }
     }

@@ -35,7 +35,7 @@ impl Search {
             && last.is_none_or(|span| time < span.end.as_millisecond());
         match &record.entry {
             _ if !is_in_time => false,
-            Entry::Event { event, .. } => self.has_the_words(event) && self.is_the_speaker(speaker_of(event)),
+            Entry::Event { event, .. } => self.has_the_words(event) && self.is_the_speaker(event.speaker()),
             Entry::Decision { decision } if self.text.is_none() && self.speaker.is_some() => {
                 decision.selected_speaker.as_ref().is_some_and(|speaker| self.is_the_speaker(speaker))
             }
@@ -52,11 +52,6 @@ impl Search {
         let Some(name) = &self.speaker else { return true };
         fold(&speaker.name).contains(name) || fold(speaker.id.as_str()) == *name
     }
-}
-
-/// The host makes a person's move for them.
-pub(crate) fn speaker_of(event: &ConversationEvent) -> &ParticipantRef {
-    event.request.as_ref().and_then(|request| request.by.as_ref()).unwrap_or(&event.sender)
 }
 
 fn parse_words(typed: &str) -> Result<String> {

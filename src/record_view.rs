@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use stackchan_conversation::{Entry, Movement};
 use stackchan_protocol::{ContentType, ConversationEvent, HostDecision, ParticipantKind, Phase, shorten, wire_name};
 
-use crate::{process::printable, record_search::speaker_of};
+use crate::process::printable;
 
 const DECISIONS_KEPT: usize = 32;
 const DATA_CHARS: usize = 200;
@@ -88,6 +88,6 @@ impl RecordView {
             },
             str::to_owned,
         );
-        format!("[{place}] {}{notes}: {}", speaker_of(event).name, what.trim_end())
+        format!("[{place}] {}{notes}: {}", event.speaker().name, what.trim_end())
     }
 }

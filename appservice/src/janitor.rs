@@ -1,25 +1,20 @@
 //! Takes deleted and outlived words out of a venue's queues, and out of the files that they have passed through.
 
 use std::{
-    collections::BTreeSet,
+    collections::{BTreeMap, BTreeSet},
     sync::Arc,
     time::{Duration, Instant},
 };
 
 use stackchan_link::{
-    Down,
-    withdrawal::{blank, has_outlived, withdraw},
+    Down, Up,
+    withdrawal::{blank, has_outlived},
 };
-use stackchan_protocol::{EventKey, FromRoom, ToRoom};
-use stackchan_store::{Batch, Result};
+use stackchan_protocol::{EventKey, FromRoom, ToRoom, VenueName};
+use stackchan_store::{Batch, Result, Store};
 use tokio::{sync::Notify, time::sleep};
 
-use crate::{
-    hub::Hub,
-    mapping::{EVENT, RoomEvent},
-    portal::Portal,
-    venue::Venue,
-};
+use crate::{hub::Hub, portal::Queues, venue::Venue};
 
 /// Deletions come in bursts, and each sweep reads all that waits.
 const GATHER_FOR: Duration = Duration::from_secs(1);
@@ -56,9 +51,7 @@ pub(crate) async fn enforce_retention(hub: Arc<Hub>, keep_for: Duration) -> Resu
         for venue in hub.venues() {
             let mut outlived = venue.outbox.amend(|down, at| blank(&mut down.news, |_| has_outlived(at, keep_for)))?;
             for portal in venue.portals() {
-                let (to_room, from_room) = portal.queues();
-                outlived += to_room.amend(|item, at| withdraw(item, |_| has_outlived(at, keep_for)))?;
-                outlived += from_room.amend(|json, at| has_outlived(at, keep_for) && forget(json))?;
+                outlived += portal.queues().withdraw_outlived(keep_for)?;
             }
             if outlived > 0 {
                 tracing::warn!("retention has deleted {outlived} messages of {} that still waited", venue.names.venue);
@@ -75,42 +68,42 @@ pub(crate) async fn enforce_retention(hub: Arc<Hub>, keep_for: Duration) -> Resu
     }
 }
 
+/// For a store that nothing runs on: takes the lines that these `deletions` of a venue name out of its queues.
+pub fn withdraw_from_queues(store: &Store, venue: &VenueName, deletions: &[Up]) -> Result<()> {
+    let mut by_conversation = BTreeMap::<_, BTreeSet<_>>::new();
+    for Up { conversation, item } in deletions {
+        by_conversation.entry(conversation).or_default().extend(deleted_by(item));
+    }
+    for (conversation, deleted) in by_conversation {
+        Queues::open(store, venue, conversation)?.withdraw(&deleted)?;
+        Venue::outbox_in(store, venue)?.amend(|down, _| {
+            down.conversation == *conversation && blank(&mut down.news, |key| deleted.contains(key))
+        })?;
+    }
+    Ok(())
+}
+
 fn sweep_deleted(venue: &Venue) -> Result<()> {
     let mut deleted = BTreeSet::new();
-    venue.outbox.amend(|Down { news, .. }, _| {
+    venue.outbox.visit(|Down { news, .. }| {
         if let FromRoom::Redacted { sender, event_id } = news {
-            deleted.insert(EventKey { sender: sender.clone(), event_id: event_id.clone() });
+            deleted.insert(EventKey { sender, event_id });
         }
-        false
     })?;
     if !deleted.is_empty() {
         venue.outbox.amend(|down, _| blank(&mut down.news, |key| deleted.contains(key)))?;
     }
-    venue.portals().iter().try_for_each(|portal| sweep_portal(portal))
-}
-
-fn sweep_portal(portal: &Portal) -> Result<()> {
-    let (to_room, from_room) = portal.queues();
-    let mut deleted = BTreeSet::new();
-    to_room.amend(|item, _| {
-        if let ToRoom::Event { event, .. } = item
-            && event.redacted
-        {
-            deleted.insert(event.key());
-        }
-        false
-    })?;
-    if deleted.is_empty() {
-        return Ok(());
+    for portal in venue.portals() {
+        let mut deleted = BTreeSet::new();
+        portal.queues().to_room.visit(|item| deleted.extend(deleted_by(&item)))?;
+        portal.queues().withdraw(&deleted)?;
     }
-    to_room.amend(|item, _| withdraw(item, |event| deleted.contains(&event.key())))?;
-    let ids: BTreeSet<_> = deleted.iter().map(|key| key.event_id.as_str()).collect();
-    let is_deleted =
-        |event: RoomEvent| ids.contains(event.content[EVENT]["eventId"].as_str().unwrap_or(&event.event_id));
-    from_room.amend(|json, _| RoomEvent::parse(json).is_some_and(is_deleted) && forget(json)).map(drop)
+    Ok(())
 }
 
-/// A catch-up fetches the event again, as the room then has it.
-fn forget(json: &mut String) -> bool {
-    !std::mem::take(json).is_empty()
+fn deleted_by(item: &ToRoom) -> Option<EventKey> {
+    match item {
+        ToRoom::Event { event, .. } if event.redacted => Some(event.key()),
+        _ => None,
+    }
 }

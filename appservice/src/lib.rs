@@ -33,6 +33,7 @@ pub use account::{Account, AccountConfig, Credential, Session, Signing};
 pub use appservice::{Appservice, Config, Error};
 pub use crypto::key_files;
 pub use health::Finding;
+pub use janitor::withdraw_from_queues;
 pub use link_listener::{LinkListener, Tls};
 pub use names::check_server_name;
 pub use registration::Registration;

@@ -13,7 +13,7 @@ use stackchan_link::{
     Session, Signal, Welcome, Wire,
 };
 use stackchan_protocol::{ConversationId, VenueName};
-use stackchan_store::{Batch, Outbox, Result, Table};
+use stackchan_store::{Batch, Outbox, Result, Store, Table};
 use tokio::{
     sync::{Notify, mpsc},
     task::JoinSet,
@@ -84,7 +84,7 @@ impl Venue {
     pub(crate) fn start(hub: &Arc<Hub>, names: Names) -> Result<Arc<Self>> {
         let store = &hub.store;
         let venue = Arc::new(Self {
-            outbox: Outbox::open(store, &format!("to-gateway {}", names.venue))?,
+            outbox: Self::outbox_in(store, &names.venue)?,
             profiles: Profiles::new(store, &names),
             media: Media::new(store, &names),
             invitations: Invitations::open(store, &names)?,
@@ -104,6 +104,10 @@ impl Venue {
         hub.spawn(invitations::answer_all(hub.clone(), venue.clone()));
         hub.spawn(janitor::follow_deletions(hub.clone(), venue.clone()));
         Ok(venue)
+    }
+
+    pub(crate) fn outbox_in(store: &Store, venue: &VenueName) -> Result<Outbox<Down>> {
+        Outbox::open(store, &format!("to-gateway {venue}"))
     }
 
     /// The conversation's portal, which is started if it is new. `None` once the venue has too many.

@@ -144,6 +144,10 @@ impl Conversation {
                 return step.effects;
             }
             Input::Delete { key } => self.redact(&mut step, &key),
+            Input::ForgetTopic { topic } => {
+                self.topics.forget(&topic);
+                self.recent.forget_topic(&topic);
+            }
             Input::Tick => {}
         }
         self.settle(step)

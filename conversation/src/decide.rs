@@ -8,7 +8,7 @@ use crate::{
     Conversation, Entry,
     choice::{Choice, Silence},
     host::Cause,
-    seating::holders_of_powers,
+    seating::holders_to_tell,
     step::Step,
     wording,
 };
@@ -85,7 +85,7 @@ impl Conversation {
         decision.topic.clone_from(&self.topics.current);
         decision.stand_in = self.venues.standing_in();
         if self.roster.iter().any(|member| !member.is_local()) {
-            decision.seat_holders = holders_of_powers(&self.charter, &self.roster);
+            decision.seat_holders = holders_to_tell(&self.charter, &self.roster);
         }
         match choice.silence {
             Some(Silence::Calling(_)) => decision.bid_window_ms = Some(self.charter.limits.bid_ms),

@@ -76,6 +76,10 @@ pub enum Input {
     Delete {
         key: EventKey,
     },
+    /// The line that set this topic has been deleted.
+    ForgetTopic {
+        topic: String,
+    },
     /// The venue is leaving the room. No input follows.
     Close,
     /// Time has passed, or a shell has become free.

@@ -43,6 +43,12 @@ impl Recent {
         self.lines.retain(|line| line.event.key() != *key);
     }
 
+    pub(crate) fn forget_topic(&mut self, topic: &str) {
+        for decision in &mut self.decisions {
+            decision.forget_topic(topic);
+        }
+    }
+
     pub(crate) fn last_event_id(&self) -> Option<&EventId> {
         self.last_event_id.as_ref()
     }

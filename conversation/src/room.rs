@@ -133,6 +133,10 @@ impl Conversation {
         }
         let mut newcomers = Vec::new();
         for agent in view.agents.into_iter().filter(|agent| agent.id.local_agent().is_none()) {
+            if self.roster.get(&agent.id).and_then(|member| member.claim.as_ref()) != agent.seat.as_ref() {
+                // Its venue learns from the next decision whether the seat is its own.
+                self.host.remind();
+            }
             if let Some(member) = self.roster.get_mut(&agent.id) {
                 member.was_announced &= member.claim == agent.seat;
                 member.card = agent.card;
@@ -159,7 +163,7 @@ impl Conversation {
     fn change_home(&mut self, step: &mut Step, home: ParticipantId) {
         self.cancel_turn(step, CancelReason::NewerDecision);
         self.venues.home = Some(home);
-        self.seating.change_home();
+        self.seating.change_home(&self.charter);
         self.venues.stand_down();
         self.venues.expect_decision(step.now);
         self.host.open = None;

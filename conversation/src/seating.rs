@@ -22,7 +22,7 @@ pub(crate) struct Seating {
     refused: BTreeSet<ParticipantId>,
     /// Who took each seat while the talk was waiting for it.
     awaited: Holders,
-    /// The holders of the seats with powers, as the home last gave them. An older home gives none.
+    /// The holders of the seats that have powers or are contested, as the home last gave them. An older home gives none.
     word_of_home: Option<Holders>,
 }
 
@@ -74,9 +74,12 @@ impl Seating {
     }
 
     /// A new home goes on from its predecessor's word.
-    pub(crate) fn change_home(&mut self) {
-        let holders = self.word_of_home.take().unwrap_or_default();
-        self.allowed.extend(holders.into_iter().map(|(seat, holder)| (holder, Some(seat))));
+    pub(crate) fn change_home(&mut self, charter: &Charter) {
+        for (seat, holder) in self.word_of_home.take().unwrap_or_default() {
+            if charter.seat(&seat).is_some_and(|seat| has_powers(charter, seat)) {
+                self.allowed.insert(holder, Some(seat));
+            }
+        }
     }
 
     /// Whether the talk waits for it as long as its card asks.
@@ -110,7 +113,7 @@ impl Seating {
         let holders = self.word_of_home.as_ref()?;
         let is_displaced = |member: &&Member| {
             let holder = member.seat.as_ref().and_then(|seat| holders.get(seat));
-            holder.is_some_and(|holder| *holder != member.id && roster.get(holder).is_some())
+            holder.and_then(|holder| roster.get(holder)).is_some_and(|holder| holder.claim == member.seat)
         };
         roster.local().find(is_displaced).map(|member| &member.card.agent_id)
     }
@@ -144,7 +147,10 @@ impl Seating {
         if !has_powers(table.charter, seat) {
             let is_of_a_refused_venue = member.venue_host().is_some_and(|venue| self.refused.contains(venue));
             let is_held_back = is_of_a_refused_venue && member.seat.is_none() && !self.allowed.contains_key(&member.id);
-            return !self.refused.contains(&member.id) && !is_held_back;
+            let holder = self.word_of_home.as_ref().and_then(|holders| holders.get(&seat.name));
+            return !self.refused.contains(&member.id)
+                && !is_held_back
+                && holder.is_none_or(|holder| *holder == member.id);
         }
         match &self.word_of_home {
             _ if table.home == Some(&ParticipantId::host()) => self.allowed.get(&member.id) == Some(&member.claim),
@@ -154,11 +160,24 @@ impl Seating {
     }
 }
 
-/// What a home tells the other venues. `None` if no seat has powers.
-pub(crate) fn holders_of_powers(charter: &Charter, roster: &Roster) -> Option<Holders> {
-    let mut seats = charter.members.iter().filter(|seat| has_powers(charter, seat)).peekable();
-    seats.peek()?;
-    Some(seats.filter_map(|seat| Some((seat.name.clone(), roster.in_seat(&seat.name)?.id.clone()))).collect())
+/// What a home tells the other venues: who has each seat with powers, and each seat that someone else's card names.
+/// The host stands for nobody. `None` if the charter has no seats.
+pub(crate) fn holders_to_tell(charter: &Charter, roster: &Roster) -> Option<Holders> {
+    if charter.members.is_empty() {
+        return None;
+    }
+    let unseated = roster.iter().filter(|member| member.seat.is_none());
+    let contested: BTreeSet<_> = unseated.filter_map(|member| member.claim.as_ref()).collect();
+    let mut holders = Holders::new();
+    for seat in &charter.members {
+        let holder = roster.in_seat(&seat.name).map(|holder| holder.id.clone());
+        if has_powers(charter, seat) {
+            holders.extend(holder.map(|holder| (seat.name.clone(), holder)));
+        } else if contested.contains(&seat.name) {
+            holders.insert(seat.name.clone(), holder.unwrap_or_else(ParticipantId::host));
+        }
+    }
+    Some(holders)
 }
 
 pub(crate) fn moderates(seat: &Seat) -> bool {

@@ -68,6 +68,11 @@ impl Snapshot {
         }
     }
 
+    /// For a conversation that does not run, when the line that set this topic is deleted.
+    pub fn forget_topic(&mut self, topic: &str) {
+        self.progress.topics.forget(topic);
+    }
+
     /// The named parts that differ from those of `stored`, with `None` for one that has gone.
     pub fn changes_since(&self, stored: Option<&Self>) -> Vec<(String, Option<Value>)> {
         let mut changes = Vec::new();

@@ -36,6 +36,10 @@ impl Topics {
         self.lines_left = self.lines_left.map(|left| left - 1);
     }
 
+    pub(crate) fn forget(&mut self, topic: &str) {
+        self.current.take_if(|current| current == topic);
+    }
+
     pub(crate) fn start_over(&mut self) {
         (self.next, self.lines_left) = (0, None);
     }

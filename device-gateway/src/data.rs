@@ -191,6 +191,15 @@ impl Data {
         self.settings().put(batch, "stage", stage);
     }
 
+    /// As it last said. One that has never been reached is taken to.
+    pub(crate) fn appservice_deletes(&self) -> Result<bool> {
+        Ok(self.settings().get("appserviceDeletes")?.unwrap_or(true))
+    }
+
+    pub(crate) fn set_appservice_deletes(&self, batch: &mut Batch, deletes: bool) {
+        self.settings().put(batch, "appserviceDeletes", &deletes);
+    }
+
     pub(crate) fn is_silenced(&self) -> Result<bool> {
         self.setting_or("silenced", || false)
     }

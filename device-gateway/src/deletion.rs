@@ -37,6 +37,15 @@ pub(crate) struct Erasures {
     gone_from_room: Option<EventKey>,
 }
 
+/// What is left to do once the record has lost them.
+#[derive(Default)]
+pub(crate) struct Erased {
+    /// What asks the rooms to delete them too.
+    pub(crate) for_rooms: Vec<Up>,
+    /// The topics that they had set.
+    pub(crate) topics: Vec<(ConversationId, String)>,
+}
+
 /// Follows the host's events that repeat what is being deleted.
 #[derive(Default)]
 struct Copies {
@@ -62,7 +71,7 @@ pub(crate) fn find(data: &Data, deletion: &Deletion) -> std::result::Result<Foun
             let transcripts = transcripts(data, conversation)?;
             let handle = identify(&transcripts, speaker)?;
             let is_theirs = |event: &ConversationEvent| {
-                speaker_of(event).id.as_str() == handle || handle_of(speaker_of(event)) == handle
+                event.speaker().id.as_str() == handle || handle_of(event.speaker()) == handle
             };
             transcripts.iter().try_for_each(|transcript| found.add(transcript, 1..=u64::MAX, is_theirs))?;
         }
@@ -72,8 +81,10 @@ pub(crate) fn find(data: &Data, deletion: &Deletion) -> std::result::Result<Foun
 }
 
 impl Found {
-    pub(crate) fn outcome(&self, has_rooms: bool) -> Deleted {
-        Deleted { lines: self.lines, asked_rooms: has_rooms && self.has_public_ones }
+    pub(crate) fn outcome(&self, data: &Data, has_rooms: bool) -> Result<Deleted> {
+        let is_in_rooms = has_rooms && self.has_public_ones;
+        let can_ask = data.appservice_deletes()?;
+        Ok(Deleted { lines: self.lines, asked_rooms: is_in_rooms && can_ask, stays_in_rooms: is_in_rooms && !can_ask })
     }
 
     fn add(
@@ -122,25 +133,36 @@ impl Erasures {
         self.gone_from_room = Some(key);
     }
 
-    /// Returns what asks the rooms to delete them too.
-    pub(crate) fn carry_out(&mut self, data: &Data, batch: &mut Batch) -> Result<Vec<Up>> {
+    pub(crate) fn carry_out(&mut self, data: &Data, batch: &mut Batch) -> Result<Erased> {
         let Self { due, gone_from_room } = std::mem::take(self);
-        let mut for_rooms = Vec::new();
-        for (id, key) in &due {
-            let erased = Transcript::open(&data.store, id)?.redact(batch, key)?;
+        let mut erased = Erased::default();
+        let mut left = Vec::from_iter(due.iter().cloned());
+        left.reverse();
+        let mut gone = due;
+        while let Some((id, key)) = left.pop() {
+            let transcript = Transcript::open(&data.store, &id)?;
+            let Some(event) = transcript.redact(batch, &key)? else { continue };
             // What the room has deleted takes its copies along, and each venue sees to its own of those.
             let is_its_own = key.sender == ParticipantId::host();
-            let is_ours_to_ask = gone_from_room.as_ref().is_none_or(|gone| gone != key && is_its_own);
-            if let Some(event) = erased.filter(|event| !event.private && is_ours_to_ask) {
-                for_rooms.push(Up { conversation: id.clone(), item: withdrawal::deletion_of(&event) });
+            if !event.private && gone_from_room.as_ref().is_none_or(|gone| *gone != key && is_its_own) {
+                erased.for_rooms.push(Up { conversation: id.clone(), item: withdrawal::deletion_of(&event) });
+            }
+            if let Some(topic) = event.topic {
+                for announcement in transcript.forget_topic(batch, &topic)? {
+                    if gone.insert((id.clone(), announcement.clone())) {
+                        left.push((id.clone(), announcement));
+                    }
+                }
+                data.snapshots.forget_topic(batch, &id, &topic)?;
+                erased.topics.push((id, topic));
             }
         }
-        if !for_rooms.is_empty() {
+        if !erased.for_rooms.is_empty() {
             data.outbox.amend(|Up { conversation, item }, _| {
-                withdrawal::withdraw(item, |event| due.contains(&(conversation.clone(), event.key())))
+                withdrawal::withdraw(item, |event| gone.contains(&(conversation.clone(), event.key())))
             })?;
         }
-        Ok(for_rooms)
+        Ok(erased)
     }
 }
 
@@ -157,7 +179,7 @@ fn identify(transcripts: &[Transcript], speaker: &str) -> std::result::Result<St
     for transcript in transcripts {
         transcript.walk(0, |record| {
             let Entry::Event { event, .. } = &record.entry else { return ControlFlow::Continue(()) };
-            let named = speaker_of(event);
+            let named = event.speaker();
             is_exact |= named.id.as_str() == speaker || handle_of(named) == speaker;
             bearers.extend((named.name == speaker).then(|| handle_of(named)));
             if is_exact { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
@@ -186,11 +208,6 @@ fn handle_of(speaker: &ParticipantRef) -> String {
     } else {
         speaker.id.to_string()
     }
-}
-
-/// The host makes a person's move for them.
-fn speaker_of(event: &ConversationEvent) -> &ParticipantRef {
-    event.request.as_ref().and_then(|request| request.by.as_ref()).unwrap_or(&event.sender)
 }
 
 /// A failure's content is only the gateway's reason for it.

@@ -55,6 +55,14 @@ impl Snapshots {
         }
     }
 
+    pub(crate) fn forget_topic(&self, batch: &mut Batch, id: &ConversationId, topic: &str) -> Result<()> {
+        let Some(mut snapshot) = self.get(id)? else { return Ok(()) };
+        snapshot.forget_topic(topic);
+        self.whole.remove(batch, id.as_str());
+        self.put(batch, id, &snapshot, None);
+        Ok(())
+    }
+
     fn parts(&self, id: &ConversationId) -> Table<serde_json::Value> {
         Table::new(&self.store, &format!("snapshot {id}"))
     }

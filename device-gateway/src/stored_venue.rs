@@ -3,7 +3,7 @@
 use std::{ops::ControlFlow, path::Path};
 
 use stackchan_conversation::Entry;
-use stackchan_link::Inbox;
+use stackchan_link::{Inbox, Up};
 use stackchan_protocol::{Charter, ConversationId};
 use stackchan_store::Batch;
 
@@ -53,20 +53,22 @@ pub fn read_record_as(
     }))
 }
 
-/// The text is out of the store's files when this returns. A room is asked to delete it at the next start.
-pub fn delete_from_record(store: &Path, deletion: &Deletion) -> Result<Deleted, ApiError> {
+/// The text is out of the store's files when this returns. A room is asked to delete it at the next start, with the
+/// messages that are returned too.
+pub fn delete_from_record(store: &Path, deletion: &Deletion) -> Result<(Deleted, Vec<Up>), ApiError> {
     let data = Data::open(store)?;
     let (found, has_rooms) = (deletion::find(&data, deletion)?, Inbox::has_a_stream(&data.store)?);
     let (mut erasures, mut batch) = (Erasures::default(), Batch::default());
     for (id, keys) in &found.keys {
         keys.iter().for_each(|key| erasures.add(id, key.clone()));
     }
-    for up in erasures.carry_out(&data, &mut batch)?.into_iter().filter(|_| has_rooms) {
-        data.outbox.push(&mut batch, up, None);
+    let for_rooms = erasures.carry_out(&data, &mut batch)?.for_rooms;
+    if has_rooms {
+        for_rooms.iter().for_each(|up| data.outbox.push(&mut batch, up.clone(), None));
     }
     data.store.apply(batch)?;
     data.store.scrub()?;
-    Ok(found.outcome(has_rooms))
+    Ok((found.outcome(&data, has_rooms)?, for_rooms))
 }
 
 /// For a copy whose original has gone on, or that has lost its end. Other venues would take its next decisions for

@@ -4,7 +4,9 @@ use std::{collections::HashSet, ops::ControlFlow, time::SystemTime};
 
 use serde::{Deserialize, Serialize};
 use stackchan_conversation::{Entry, Request};
-use stackchan_protocol::{ConversationEvent, ConversationId, DecisionId, EventId, EventKey, ParticipantId};
+use stackchan_protocol::{
+    ConversationEvent, ConversationId, DecisionId, EventId, EventKey, ParticipantId, ParticipantKind,
+};
 use stackchan_store::{Batch, Log, Result, Store, Table};
 
 use crate::{
@@ -97,15 +99,40 @@ impl Transcript {
         self.events.get(&event_key(sender, id))
     }
 
-    /// Returns the event as it now is, unless there is none or it had been deleted before.
+    /// Returns the event as it was, unless there is none or it had been deleted before.
     pub(crate) fn redact(&self, batch: &mut Batch, key: &EventKey) -> Result<Option<ConversationEvent>> {
-        let Some(mut event) = self.event(&key.sender, &key.event_id)?.filter(|event| !event.redacted) else {
+        let Some(event) = self.event(&key.sender, &key.event_id)?.filter(|event| !event.redacted) else {
             return Ok(None);
         };
-        event.redact();
-        self.events.put(batch, &event_key(&key.sender, &key.event_id), &event);
+        let mut blank = event.clone();
+        blank.redact();
+        self.events.put(batch, &event_key(&key.sender, &key.event_id), &blank);
         batch.erase_what_goes();
         Ok(Some(event))
+    }
+
+    /// Takes a topic out of every decision. Returns the host's lines that announced it.
+    pub(crate) fn forget_topic(&self, batch: &mut Batch, topic: &str) -> Result<Vec<EventKey>> {
+        let mut announcements = Vec::new();
+        self.walk(0, |mut record| {
+            match &mut record.entry {
+                Entry::Event { event, .. } => {
+                    let is_the_host_s = event.sender.kind == ParticipantKind::Host && event.is_line();
+                    if is_the_host_s && event.text().is_some_and(|text| text.contains(topic)) {
+                        announcements.push(event.key());
+                    }
+                }
+                Entry::Decision { decision } => {
+                    if decision.forget_topic(topic) {
+                        let stored = Stored { unix_ms: record.unix_ms, item: Item::Other(record.entry) };
+                        self.log.replace(batch, record.number, &stored);
+                    }
+                }
+                Entry::Presence { .. } => {}
+            }
+            ControlFlow::Continue(())
+        })?;
+        Ok(announcements)
     }
 
     /// The conversations that have events, whether or not anything else of them is known.

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use stackchan_link::{Backoff, Dialer, GatewayEnd, Hello, Inbox, LinkError, Session};
+use stackchan_store::Batch;
 use tokio::sync::mpsc;
 
 use crate::{data::Data, engine::Message};
@@ -38,6 +39,9 @@ async fn connect(
     data.store.sync().await?;
     let welcome = wire.greet(Hello { stream }).await?;
     backoff.reset();
+    let mut batch = Batch::default();
+    data.set_appservice_deletes(&mut batch, wire.far_end_deletes());
+    data.store.apply(batch)?;
     let session = Session::<GatewayEnd>::new(wire, welcome.stream);
     let _ = engine.send(Message::LinkUp(session.peer(), welcome)).await;
     Err(session.run(&data.store, &data.outbox, engine).await)

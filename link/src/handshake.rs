@@ -33,9 +33,19 @@ pub struct Welcome {
 #[derive(Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "camelCase")]
 enum Greeting {
-    Hello { versions: Vec<u32>, hello: Hello },
-    Welcome { version: u32, welcome: Welcome },
-    Refused { why: String },
+    Hello {
+        versions: Vec<u32>,
+        hello: Hello,
+    },
+    Welcome {
+        version: u32,
+        welcome: Welcome,
+        #[serde(default)]
+        deletes: bool,
+    },
+    Refused {
+        why: String,
+    },
 }
 
 impl Wire {
@@ -43,10 +53,18 @@ impl Wire {
     pub async fn greet(&mut self, hello: Hello) -> Result<Welcome, LinkError> {
         self.send_greeting(&Greeting::Hello { versions: vec![VERSION], hello }).await?;
         match self.receive_greeting().await? {
-            Greeting::Welcome { version: VERSION, welcome } => Ok(welcome),
+            Greeting::Welcome { version: VERSION, welcome, deletes } => {
+                self.far_end_deletes = deletes;
+                Ok(welcome)
+            }
             Greeting::Refused { why } => Err(LinkError::Refused(why)),
             _ => Err(not_a_link()),
         }
+    }
+
+    /// After [`Wire::greet`]: whether the appservice takes deleted lines out of their rooms.
+    pub fn far_end_deletes(&self) -> bool {
+        self.far_end_deletes
     }
 
     /// The appservice's half of the handshake, which [`Wire::welcome`] or [`Wire::refuse`] completes.
@@ -64,7 +82,7 @@ impl Wire {
     }
 
     pub async fn welcome(&self, welcome: Welcome) -> Result<(), LinkError> {
-        self.send_greeting(&Greeting::Welcome { version: VERSION, welcome }).await
+        self.send_greeting(&Greeting::Welcome { version: VERSION, welcome, deletes: true }).await
     }
 
     /// Tells the gateway why it gets no link.
@@ -90,6 +108,19 @@ fn not_a_link() -> LinkError {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[tokio::test]
+    async fn only_an_appservice_that_says_so_is_taken_to_delete() {
+        let welcome = Welcome { stream: 1, venue: "tokyo".parse().unwrap(), host_user: String::new(), is_paced: false };
+        let (mut gateway, appservice) = Wire::pair();
+        let of_format_1 = serde_json::json!({"type": "welcome", "version": 1, "welcome": welcome});
+        appservice.outgoing.send(of_format_1.to_string()).await.unwrap();
+        gateway.greet(Hello { stream: 1 }).await.unwrap();
+        assert!(!gateway.far_end_deletes());
+        appservice.welcome(welcome).await.unwrap();
+        gateway.greet(Hello { stream: 1 }).await.unwrap();
+        assert!(gateway.far_end_deletes());
+    }
 
     #[tokio::test]
     async fn an_unknown_version_is_refused_with_the_fix() {

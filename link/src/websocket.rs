@@ -70,7 +70,7 @@ fn carry(
     mut sink: impl Sink<String, Error: Send> + Unpin + Send + 'static,
     mut texts: impl Stream<Item = String> + Unpin + Send + 'static,
 ) -> Wire {
-    let (wire, Wire { outgoing: to_wire, incoming: mut from_wire }) = Wire::pair();
+    let (wire, Wire { outgoing: to_wire, incoming: mut from_wire, .. }) = Wire::pair();
     tokio::spawn(async move {
         let write = async {
             while let Some(text) = from_wire.recv().await {

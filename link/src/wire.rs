@@ -8,6 +8,7 @@ const BUFFERED: usize = 256;
 pub struct Wire {
     pub(crate) outgoing: mpsc::Sender<String>,
     pub(crate) incoming: mpsc::Receiver<String>,
+    pub(crate) far_end_deletes: bool,
 }
 
 /// Makes a new wire to the appservice, each time the link is down.
@@ -32,6 +33,7 @@ impl Wire {
     /// The two ends of a wire within one process.
     pub fn pair() -> (Self, Self) {
         let ((to_second, from_first), (to_first, from_second)) = (mpsc::channel(BUFFERED), mpsc::channel(BUFFERED));
-        (Self { outgoing: to_second, incoming: from_second }, Self { outgoing: to_first, incoming: from_first })
+        let end = |outgoing, incoming| Self { outgoing, incoming, far_end_deletes: false };
+        (end(to_second, from_second), end(to_first, from_first))
     }
 }

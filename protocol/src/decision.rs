@@ -46,7 +46,7 @@ pub struct HostDecision {
     /// Made by a venue that is cut off from the home, for its own agents.
     #[serde(default, skip_serializing_if = "is_default")]
     pub stand_in: bool,
-    /// Who holds each seat that has powers, by the host's word. Left out if the charter has no such seat.
+    /// Who holds each seat that has powers or that another claims, by the host's word. The host stands for nobody.
     #[serde(default, skip_serializing_if = "is_default")]
     pub seat_holders: Option<BTreeMap<String, ParticipantId>>,
 }
@@ -109,6 +109,13 @@ pub struct NonSpeakingReaction {
 }
 
 impl HostDecision {
+    /// Takes out this topic, and words that announce it. Returns whether it had it.
+    pub fn forget_topic(&mut self, topic: &str) -> bool {
+        let had_it = self.topic.take_if(|own| own == topic).is_some();
+        self.visible_utterance.take_if(|words| had_it && words.contains(topic));
+        had_it
+    }
+
     /// A policy host's decision that picks nobody.
     pub fn new(decision_id: DecisionId, conversation_id: ConversationId, reason_code: ReasonCode) -> Self {
         Self {

@@ -231,6 +231,11 @@ impl ConversationEvent {
         unix_ms(self.expires_at.as_deref()?)
     }
 
+    /// Its sender, or the person for whom the host has made this move in a request.
+    pub fn speaker(&self) -> &ParticipantRef {
+        self.request.as_ref().and_then(|request| request.by.as_ref()).unwrap_or(&self.sender)
+    }
+
     pub fn is_for(&self, participant: &ParticipantId) -> bool {
         self.targets.iter().any(|target| target.id == *participant)
     }

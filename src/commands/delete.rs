@@ -1,6 +1,7 @@
 //! `delete`: a line, or all lines of one speaker, whether or not the gateway runs.
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
+use stackchan_appservice::withdraw_from_queues;
 use stackchan_gateway::{
     api::{Deleted, Deletion},
     delete_from_record,
@@ -8,7 +9,7 @@ use stackchan_gateway::{
 use stackchan_protocol::ConversationId;
 use stackchan_store::{Batch, Error, Store};
 
-use crate::{folder::Folder, operator_client::GatewayArg, process::say, snapshot};
+use crate::{config::Config, folder::Folder, operator_client::GatewayArg, process::say, snapshot};
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("what").required(true).args(["line", "from"]))]
@@ -45,20 +46,28 @@ pub(crate) async fn run(args: Args) -> Result<()> {
         lines if deleted.asked_rooms => {
             say(format_args!("Lines deleted: {lines}. The room {when}; `status` shows if it refuses."))
         }
+        lines if deleted.stays_in_rooms => say(format_args!(
+            "Lines deleted: {lines}. They stay in the room, since the appservice is too old to delete; a moderator can remove them in Element."
+        )),
         lines => say(format_args!("Lines deleted: {lines}.")),
     }
 }
 
 fn delete_in_folder(folder: &Folder, deletion: &Deletion) -> Result<Deleted> {
-    let record = folder.gateway_store();
-    ensure!(record.exists(), "no gateway has run in {}; give its folder with --dir", folder.0.display());
-    let deleted = delete_from_record(&record, deletion)?;
+    let record = folder.existing_record()?;
+    let venue = Config::load(folder)?.gateway.venue;
+    let (deleted, for_rooms) = delete_from_record(&record, deletion)?;
     snapshot::clear_abandoned(folder)?;
-    // The words have passed through the queues' files too.
+    // The words have passed through the queues too, and may still wait there.
     for path in folder.stores()?.iter().filter(|path| **path != record) {
         match Store::open_as_it_is(path) {
             Err(Error::InUse(_)) => {}
-            opened => opened.and_then(|store| store.apply(Batch::erasing()).and_then(|()| store.scrub()))?,
+            opened => {
+                let store = opened?;
+                withdraw_from_queues(&store, &venue, &for_rooms)?;
+                store.apply(Batch::erasing())?;
+                store.scrub()?;
+            }
         }
     }
     Ok(deleted)

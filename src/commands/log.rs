@@ -1,6 +1,6 @@
 use std::time::{Duration, SystemTime};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use serde::Serialize;
 use stackchan_conversation::Entry;
 use stackchan_gateway::{api::Record, read_record_as};
@@ -63,13 +63,8 @@ pub(crate) async fn run(args: Args) -> Result<()> {
 }
 
 fn print_stored(args: &Args, view: &mut RecordView) -> Result<()> {
-    let folder = args.gateway.dir.nearest()?;
-    ensure!(
-        folder.gateway_store().exists(),
-        "no gateway has run in {}; give its folder with --dir",
-        folder.0.display()
-    );
-    for page in read_record_as(&folder.gateway_store(), args.conversation.as_ref(), args.seat.as_deref())? {
+    let record = args.gateway.dir.nearest()?.existing_record()?;
+    for page in read_record_as(&record, args.conversation.as_ref(), args.seat.as_deref())? {
         page?.records.iter().try_for_each(|record| print(args, view, record))?;
     }
     Ok(())
@@ -78,7 +73,7 @@ fn print_stored(args: &Args, view: &mut RecordView) -> Result<()> {
 fn print(args: &Args, view: &mut RecordView, record: &Record) -> Result<()> {
     let time = SystemTime::UNIX_EPOCH + Duration::from_millis(record.unix_ms);
     // The view needs every decision, also those that the search leaves out.
-    let shown = view.show(&record.entry);
+    let shown = if args.json || args.decisions { None } else { view.show(&record.entry) };
     let is_for_a_seat = args.seat.is_some() && !args.decisions;
     if !args.search.finds(record) || (is_for_a_seat && seat::message_in(record).is_none()) {
         return Ok(());

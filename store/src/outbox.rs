@@ -61,6 +61,17 @@ impl<M: Serialize + DeserializeOwned> Outbox<M> {
         Ok(amended)
     }
 
+    /// Shows `visit` each waiting message.
+    pub fn visit(&self, mut visit: impl FnMut(M)) -> Result<()> {
+        let (mut after, last) = (0, self.last());
+        while after < last {
+            let page = self.0.read(after, PAGE)?;
+            after = page.last().map_or(last, |(number, _)| *number);
+            page.into_iter().for_each(|(_, held)| visit(held.message));
+        }
+        Ok(())
+    }
+
     /// At most `most` messages numbered above `after`, with their ages as of now.
     pub fn peek(&self, after: u64, most: usize) -> Result<Vec<Queued<M>>> {
         let (opening, now_ms) = self.0.store().clock();

@@ -116,6 +116,42 @@ async fn a_line_that_still_waits_for_the_homeserver_leaves_the_queue_and_one_tha
 }
 
 #[tokio::test]
+async fn a_line_that_waits_in_a_stopped_venue_s_queue_is_never_sent() {
+    let mut site = Site::start().await;
+    let proxy = site.proxy().await;
+    let guest = site.open(DESK).await;
+    proxy.on("/send/m.room.message/", Fate::Hold);
+    site.venue.says("first").await;
+    site.venue.says(&format!("second {SECRET}")).await;
+    let queues = site.venue.path().join("appservice-data");
+    until("it to be queued", async || !files_with(&queues, SECRET).is_empty()).await;
+    site.venue.stop().await;
+    site.venue.run(&["delete", &site.venue.number_of(SECRET).await]).await.ok();
+    assert!(files_with(site.venue.path(), SECRET).is_empty());
+
+    proxy.heal();
+    site.venue.restart().await;
+    site.venue.says("third").await;
+    guest.reads("third").await;
+    assert_eq!(proxy.count(|request| request.contains("second")), 0);
+}
+
+#[tokio::test]
+async fn a_topic_goes_with_the_line_that_set_it() {
+    let venue = Venue::hosting(DESK).await;
+    let mut a = Device::joined(&venue.url(), &hello("a")).await;
+    venue.says("a, what next?").await;
+    let decision = a.next("turn").await["decision"]["decisionId"].take();
+    a.emit(json!({"eventId": "1", "decisionId": decision, "act": "handoff", "topic": SECRET, "content": "this"})).await;
+    assert_eq!(venue.reports("/conversations/0/lastDecision/topic").await, SECRET);
+
+    venue.run(&["delete", "--from", "a"]).await.ok();
+    assert!(!venue.status().await.to_string().contains(SECRET));
+    assert!(!venue.run(&["log", "--decisions"]).await.ok().contains(SECRET));
+    venue.loses_it_from_its_files().await;
+}
+
+#[tokio::test]
 async fn retention_empties_every_store_s_files_and_gives_space_back() {
     let mut site = Site::start().await;
     let guest = site.open(DESK).await;

@@ -16,8 +16,8 @@ const LONGEST_SETTLE_WAIT: Duration = Duration::from_secs(1);
 impl Portal {
     /// Waits until what has happened in the room so far has had its effect, which may be that the venue has left it.
     pub(crate) async fn settle(&self) -> Result<()> {
-        let (mut backoff, pushed) = (Backoff::up_to(LONGEST_SETTLE_WAIT), self.from_room.last());
-        while self.is_serving() && !self.from_room.is_past(pushed) {
+        let (mut backoff, pushed) = (Backoff::up_to(LONGEST_SETTLE_WAIT), self.queues.from_room.last());
+        while self.is_serving() && !self.queues.from_room.is_past(pushed) {
             backoff.wait().await;
         }
         // It is the gateway that decides to leave a room where the venue is a guest.
@@ -44,7 +44,7 @@ impl Portal {
     pub(super) async fn withdraw(&self, room: &RoomId) -> Attempt<()> {
         self.take_all_out(room).await?;
         let mut batch = Batch::default();
-        self.to_room.remove_through(&mut batch, self.to_room.last());
+        self.queues.to_room.remove_through(&mut batch, self.queues.to_room.last());
         self.hub.store.apply(batch)?;
         Ok(self.show(RoomView { shut_out: true, ..RoomView::default() })?)
     }
@@ -59,8 +59,8 @@ impl Portal {
             }
         }
         let mut batch = Batch::default();
-        self.to_room.remove_through(&mut batch, self.to_room.last());
-        self.from_room.remove_through(&mut batch, self.from_room.last());
+        self.queues.to_room.remove_through(&mut batch, self.queues.to_room.last());
+        self.queues.from_room.remove_through(&mut batch, self.queues.from_room.last());
         self.update(batch, |stored| stored.start_over(None))?;
         *self.state() = RoomState::default();
         *lock(&self.shown) = None;

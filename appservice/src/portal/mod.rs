@@ -10,6 +10,7 @@ mod invite;
 mod leave;
 mod locked;
 mod members;
+mod queues;
 mod receive;
 mod seen;
 mod send;
@@ -31,10 +32,11 @@ use std::{
 
 pub(crate) use enter::{fetch_state, join, join_to_follow};
 pub(crate) use invite::invite;
+pub(crate) use queues::Queues;
 use ruma::OwnedRoomId;
 use stackchan_link::{Backoff, Binding, Down, Level, Notice, RoomInfo};
 use stackchan_protocol::{AgentId, Alive, ConversationId, FromRoom, Language, RoomView, ToRoom, VenueName};
-use stackchan_store::{Batch, Outbox, Result, Store};
+use stackchan_store::{Batch, Result, Store};
 use tokio::sync::{Notify, watch};
 
 use self::{seen::Seen, state_loader::StateLoader, stored::Stored};
@@ -68,9 +70,7 @@ pub(crate) struct Portal {
     stored: Mutex<Stored>,
     /// The agents that hold a place, as the store has them too.
     puppets: Mutex<BTreeMap<AgentId, Puppet>>,
-    to_room: Outbox<ToRoom>,
-    /// Events as they were pushed, in JSON.
-    from_room: Outbox<String>,
+    queues: Queues,
     /// The venue's newest sign of life, and whether it is still to be sent.
     alive: Mutex<(Alive, bool)>,
     thinker: watch::Sender<Option<AgentId>>,
@@ -128,8 +128,7 @@ impl Portal {
             conversation: conversation.clone(),
             stored: Mutex::new(stored),
             puppets: Mutex::new(members::stored_puppets(&hub.store, &key)?),
-            to_room: Outbox::open(&hub.store, &format!("to-room {key}"))?,
-            from_room: Outbox::open(&hub.store, &format!("from-room {key}"))?,
+            queues: Queues::open(&hub.store, &venue.names.venue, conversation)?,
             seen: Seen::open(&hub.store, &key)?,
             key,
             alive: Mutex::default(),
@@ -193,26 +192,25 @@ impl Portal {
         } else if matches!(&item, ToRoom::Event { event, .. } if event.redacted) {
             // It gets in however full the queue is, since there is at most one for each line.
             self.venue.janitor.note_deletion(batch);
-        } else if self.to_room.count() >= MOST_QUEUED {
+        } else if self.queues.to_room.count() >= MOST_QUEUED {
             self.report(Some(format!(
                 "{MOST_QUEUED} messages wait for it; newer ones stay in the venue's record only"
             )));
             return Ok(());
         }
-        self.to_room.push(batch, item, age);
+        self.queues.to_room.push(batch, item, age);
         Ok(())
     }
 
     /// Drops the event if the queue is full: the room keeps it, and a catch-up fetches it.
     pub(crate) fn queue_event(&self, batch: &mut Batch, json: &str, age: Option<u64>) {
-        if self.from_room.count() < MOST_QUEUED {
-            self.from_room.push(batch, json.to_owned(), age);
+        if self.queues.from_room.count() < MOST_QUEUED {
+            self.queues.from_room.push(batch, json.to_owned(), age);
         }
     }
 
-    /// What waits to go to the room, and what has come from it.
-    pub(crate) fn queues(&self) -> (&Outbox<ToRoom>, &Outbox<String>) {
-        (&self.to_room, &self.from_room)
+    pub(crate) fn queues(&self) -> &Queues {
+        &self.queues
     }
 
     pub(crate) fn queue_alive(&self, alive: Alive) {
@@ -256,11 +254,11 @@ impl Portal {
     }
 
     pub(crate) fn queued(&self) -> u64 {
-        self.to_room.count()
+        self.queues.to_room.count()
     }
 
     pub(crate) async fn drained(&self) {
-        self.to_room.wait_below(1).await;
+        self.queues.to_room.wait_below(1).await;
     }
 
     async fn run(self: Arc<Self>) -> Result<()> {

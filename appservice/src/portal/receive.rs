@@ -58,7 +58,7 @@ impl Portal {
         receiver.catch_up().await?;
         let (mut next_catch_up, mut search) = (self.next_catch_up(), Search::new());
         loop {
-            if self.from_room.count() == 0 && std::mem::take(&mut receiver.doubts_state) {
+            if self.queues.from_room.count() == 0 && std::mem::take(&mut receiver.doubts_state) {
                 self.load_state(room).await?;
             }
             self.follow_upgrade()?;
@@ -81,7 +81,7 @@ impl Portal {
                     self.tell_of_missing_key()?;
                 }
                 () = until(deliveries.next_check()) => self.check_delivery(deliveries)?,
-                () = self.from_room.wait_past(0) => receiver.take_pushed().await?,
+                () = self.queues.from_room.wait_past(0) => receiver.take_pushed().await?,
                 () = self.room_has_news.notified() => receiver.catch_up().await?,
                 () = until(search.due_at(self)) => receiver.look_for_holes(&mut search).await?,
                 missed = routine_fetch => {
@@ -100,7 +100,7 @@ impl Portal {
 impl Receiver<'_> {
     async fn take_pushed(&mut self) -> Attempt<()> {
         let portal = self.portal;
-        let queued = portal.from_room.first().await?;
+        let queued = portal.queues.from_room.first().await?;
         let pushed = RoomEvent::parse(&queued.message).filter(|event| event.room_id == self.room);
         if let Some(pushed) = pushed.map(|event| Aged::new(event, queued.age_ms))
             && let Some(opened) = self.open(pushed).await?
@@ -113,7 +113,7 @@ impl Receiver<'_> {
             }
         }
         let mut batch = Batch::default();
-        portal.from_room.remove_through(&mut batch, queued.number);
+        portal.queues.from_room.remove_through(&mut batch, queued.number);
         Ok(portal.hub.store.apply(batch)?)
     }
 

@@ -42,7 +42,7 @@ impl Portal {
         loop {
             let queued = tokio::select! {
                 biased;
-                queued = self.to_room.first() => Some(queued?),
+                queued = self.queues.to_room.first() => Some(queued?),
                 () = self.sender_has_chores.notified() => None,
             };
             if self.successor().is_some() {
@@ -108,7 +108,7 @@ impl Portal {
             // Its deletion may come before its echo.
             self.seen.note_place(&mut batch, &self.key_in_room(event), sent)?;
         }
-        self.to_room.remove_through(&mut batch, queued.number);
+        self.queues.to_room.remove_through(&mut batch, queued.number);
         Ok(self.update(batch, |stored| stored.place.last_sent = sent.or(stored.place.last_sent.take()))?)
     }
 
@@ -170,7 +170,7 @@ impl Portal {
     /// Under a rate limit, a decision with a newer one behind it would only hold up the lines.
     fn is_overtaken(&self, decision: &Queued<ToRoom>) -> Attempt<bool> {
         let is_a_decision = |later: &Queued<ToRoom>| matches!(later.message, ToRoom::Decision { .. });
-        Ok(self.names.is_account() && self.to_room.peek(decision.number, LOOK_AHEAD)?.iter().any(is_a_decision))
+        Ok(self.names.is_account() && self.queues.to_room.peek(decision.number, LOOK_AHEAD)?.iter().any(is_a_decision))
     }
 
     /// Returns false for a failure reported in the name of an agent that has left: its leaving says as much.

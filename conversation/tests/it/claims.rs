@@ -111,6 +111,30 @@ fn an_agent_whose_seat_the_home_has_given_away_is_told() {
 }
 
 #[test]
+fn the_loser_of_a_race_for_an_ordinary_seat_is_told() {
+    let mut sim = wary(game(), &[&[], &[], &[]]);
+    sim.run(1000);
+    sim.join(1, robot("first").in_seat("a"));
+    sim.join(2, robot("second").in_seat("a"));
+    sim.run(2000);
+    assert_eq!((sim.errors_to(1, "first"), sim.errors_to(2, "second")), (vec![], vec![ErrorCode::SeatTaken]));
+    assert_eq!([HOME, 2].map(|venue| holder(&sim, venue, "a").unwrap()), ["@1/first", "@1/first"]);
+}
+
+#[test]
+fn a_no_to_a_stranger_frees_an_ordinary_seat_at_every_venue() {
+    let mut sim = wary(game(), &[&[], &[]]);
+    Liar::shows(&mut sim, json!({"displayName": "Mallory", "seat": "a"}));
+    sim.run(1000);
+    assert!(holder(&sim, AWAY, "a").is_some());
+    sim.control(HOME, Control::Disallow { agent: "Mallory".into() }).unwrap();
+    sim.run(1000);
+    sim.join(AWAY, robot("a"));
+    sim.run(1000);
+    assert_eq!((holder(&sim, HOME, "a"), sim.errors_to(AWAY, "a")), (Some("@1/a".into()), vec![]));
+}
+
+#[test]
 fn an_approval_that_nobody_may_give_is_told_as_the_request_stands() {
     let mut sim = wary(game(), &[&["a", "b", "judge", "mod"].map(robot)]);
     sim.send(HOME, "a", json!({"act": "request", "content": "open it", "request": {"tool": "door"}}));

@@ -24,4 +24,6 @@ pub struct Deleted {
     pub lines: usize,
     /// The rooms are asked to delete them too. One that refuses shows that as its problem.
     pub asked_rooms: bool,
+    /// The appservice is of a version that cannot delete.
+    pub stays_in_rooms: bool,
 }

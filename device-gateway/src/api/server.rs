@@ -188,7 +188,7 @@ impl Api {
                 deleted.ok_or_else(ApiError::stopping)?;
             }
         }
-        Ok(found.outcome(engine::look(&self.engine, Engine::has_matrix).await.unwrap_or(false)))
+        Ok(found.outcome(&self.data, engine::look(&self.engine, Engine::has_matrix).await.unwrap_or(false))?)
     }
 
     fn links(&self, site: &Site) -> Result<Links, ApiError> {

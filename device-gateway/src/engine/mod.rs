@@ -28,7 +28,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use stackchan_conversation::Millis;
+use stackchan_conversation::{Input, Millis};
 use stackchan_link::{Answer, GatewayEnd, Incoming, Peer, Up, Welcome};
 use stackchan_protocol::{Charter, DeviceFrame, GatewayFrame, Hello, VenueName};
 use stackchan_store::{Batch, Result};
@@ -216,8 +216,14 @@ impl Engine {
 
     /// Makes one message's changes visible to the next, as one atomic batch.
     fn apply(&mut self) -> Result<()> {
-        for Up { conversation, item } in self.erasures.carry_out(&self.data, &mut self.batch)? {
+        let erased = self.erasures.carry_out(&self.data, &mut self.batch)?;
+        for Up { conversation, item } in erased.for_rooms {
             self.publish(&conversation, item);
+        }
+        for (id, topic) in erased.topics {
+            // The erasure has written its snapshot from what was on disk.
+            self.talks.forget_stored(&id);
+            self.feed(&id, Input::ForgetTopic { topic });
         }
         self.has_written |= !self.batch.is_empty();
         self.data.store.apply(std::mem::take(&mut self.batch))

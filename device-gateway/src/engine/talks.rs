@@ -89,6 +89,12 @@ impl Talks {
         self.order.retain(|other| other != id);
     }
 
+    pub(super) fn forget_stored(&mut self, id: &ConversationId) {
+        if let Some(talk) = self.by_id.get_mut(id) {
+            talk.stored = None;
+        }
+    }
+
     pub(super) fn next_wake(&self) -> Option<Millis> {
         self.wakes.first().map(|(at, _)| *at)
     }

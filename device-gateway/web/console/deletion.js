@@ -107,11 +107,17 @@ function isShared(id) {
   return SHARED_IDS.includes(id.slice(id.lastIndexOf("/") + 1));
 }
 
-/** @param {{lines: number, askedRooms: boolean}} deleted */
-function outcome({ lines, askedRooms }) {
+/** @param {{lines: number, askedRooms: boolean, staysInRooms: boolean}} deleted */
+function outcome({ lines, askedRooms, staysInRooms }) {
   const here = lines === 0
     ? t("No line was left to delete.", "削除する発言は残っていませんでした。")
     : t(`Deleted ${lines} ${lines === 1 ? "line" : "lines"} at this venue.`, `この会場で発言を${lines}件削除しました。`);
+  if (staysInRooms) {
+    return t(
+      `${here} The room keeps its copy, since the appservice is too old to delete. A moderator can remove it in Element.`,
+      `${here}appservice が古いため、ルームには残ります。モデレーターが Element で削除できます。`,
+    );
+  }
   if (!askedRooms) return here;
   return t(
     `${here} The room was asked to delete its copy. If it refuses, that shows under Venue.`,
