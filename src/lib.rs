@@ -28,6 +28,7 @@ mod seat;
 mod snapshot;
 mod stored_data;
 mod text_file;
+mod words;
 
 use std::process::ExitCode;
 

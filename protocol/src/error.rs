@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{ConversationId, EventId, is_default};
+use crate::{ConversationId, EventId, Language, Text, is_default};
 
 /// The body of an `error` frame.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema, thiserror::Error)]
@@ -17,6 +17,8 @@ pub struct ProtocolError {
     /// The event that is refused.
     #[serde(default, skip_serializing_if = "is_default")]
     pub event_id: Option<EventId>,
+    #[serde(skip)]
+    text: Wording,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -61,6 +63,16 @@ pub enum ErrorCode {
     Removed,
 }
 
+/// It does not cross the wire, so it has no say in whether two errors are the same.
+#[derive(Debug, Clone, Default, Eq)]
+struct Wording(Option<Box<Text>>);
+
+impl PartialEq for Wording {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
 impl ErrorCode {
     /// Whether the gateway closes the socket after sending this.
     pub fn closes_socket(self) -> bool {
@@ -81,7 +93,23 @@ impl ErrorCode {
 
 impl ProtocolError {
     pub fn new(code: ErrorCode, message: impl Into<String>) -> Self {
-        Self { code, message: message.into(), conversation_id: None, event_id: None }
+        Self { code, message: message.into(), conversation_id: None, event_id: None, text: Wording(None) }
+    }
+
+    /// One whose message is in English, until [`ProtocolError::in_language`] is called.
+    pub fn because(code: ErrorCode, text: Text) -> Self {
+        let english = Self::new(code, text.in_english());
+        Self { text: Wording(Some(Box::new(text))), ..english }
+    }
+
+    /// Its message, for any reader.
+    pub fn text(&self) -> Text {
+        self.text.0.as_deref().cloned().unwrap_or_else(|| Text::verbatim(&self.message))
+    }
+
+    /// With its message in the reader's language.
+    pub fn in_language(self, language: Language) -> Self {
+        Self { message: self.text().in_language(language), ..self }
     }
 
     pub fn in_conversation(self, conversation_id: &ConversationId) -> Self {

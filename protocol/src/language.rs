@@ -14,7 +14,13 @@ impl Language {
         if text.chars().any(is_japanese) { Self::Ja } else { Self::En }
     }
 
-    /// The one of two wordings that is in this language.
+    /// Japanese for a tag such as `ja-JP`, or an `Accept-Language` that starts with one.
+    pub fn of_tag(tag: &str) -> Self {
+        let primary = tag.trim().split(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or_default();
+        if primary.eq_ignore_ascii_case("ja") { Self::Ja } else { Self::En }
+    }
+
+    /// The one of two things that is for this language. Words for people go through [`text!`](crate::text!).
     pub fn pick<T>(self, japanese: T, english: T) -> T {
         match self {
             Self::Ja => japanese,

@@ -22,6 +22,7 @@ mod room;
 mod schema;
 mod shorten;
 mod summary;
+mod text;
 
 pub use card::{
     AuthRequirement, Avatar, AvatarKind, CapabilityManifest, EndpointKind, JobProfile, StackChanAgentCard,
@@ -49,6 +50,7 @@ pub use room::{Alive, FromRoom, RoomAgent, RoomVenue, RoomView, ToRoom, Venue};
 pub use schema::json_schema;
 pub use shorten::shorten;
 pub use summary::ConversationStateSummary;
+pub use text::{Text, look_up, templates};
 
 /// The version that this gateway speaks. Any `1.x` is accepted.
 pub const PROTOCOL_VERSION: &str = "1.0";

@@ -1,5 +1,7 @@
 //! The pages' files, from inside the binary.
 
+use std::collections::BTreeMap;
+
 use axum::{
     Router,
     extract::Path,
@@ -7,6 +9,9 @@ use axum::{
     response::{IntoResponse, Redirect, Response},
     routing::get,
 };
+
+use serde_json::json;
+use stackchan_protocol::{Language, templates};
 
 use crate::socket::host_in;
 
@@ -17,12 +22,25 @@ struct Files;
 pub(crate) fn routes() -> Router {
     let router = Router::new()
         .route("/", get(async || Redirect::temporary("robot")))
+        .route("/words/{page}", get(words))
         .route("/web/{*path}", get(async |Path(path): Path<String>, headers| serve(&path, &headers)));
     ["stage", "robot", "console"].into_iter().fold(router, |router, page| {
         router
             .route(&format!("/{page}"), get(async move |headers| serve(&format!("{page}/index.html"), &headers)))
             .route(&format!("/{page}/"), get(async move || Redirect::temporary(&format!("../{page}"))))
     })
+}
+
+/// A page's part of the catalogue, in both languages, as a module.
+async fn words(Path(file): Path<String>) -> Result<Response, StatusCode> {
+    let page = file.strip_suffix(".js").ok_or(StatusCode::NOT_FOUND)?;
+    let in_language = |language| {
+        let templates = templates(language, &format!("page-{page}")).ok_or(StatusCode::NOT_FOUND)?;
+        Ok::<_, StatusCode>(BTreeMap::from_iter(templates))
+    };
+    let both = json!({ "ja": in_language(Language::Ja)?, "en": in_language(Language::En)? });
+    let headers = [(header::CONTENT_TYPE, "text/javascript; charset=utf-8"), (header::CACHE_CONTROL, "no-cache")];
+    Ok((headers, format!("export default {both};")).into_response())
 }
 
 fn serve(path: &str, headers: &HeaderMap) -> Response {

@@ -2,6 +2,7 @@
 
 mod liar;
 mod observe;
+mod recording;
 
 mod robot;
 mod room;
@@ -240,6 +241,7 @@ impl Sim {
     }
 
     fn carry_out(&mut self, venue: usize, effects: Vec<Effect>) {
+        recording::note_step(self.now, venue, &self.venues[venue].conversation, &effects);
         for effect in effects {
             match effect {
                 Effect::Record(entry) => self.venues[venue].record.push((self.now, entry)),

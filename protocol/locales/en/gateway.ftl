@@ -1,0 +1,1 @@
+test-greeting = Hello, this is { $name }.

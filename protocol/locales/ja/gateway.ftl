@@ -1,0 +1,1 @@
+test-greeting = こんにちは、{ $name }です。
