@@ -1,16 +1,12 @@
-//! A turn held by one of this venue's agents: offered, drafted, then released or cancelled.
+//! A turn held by one of this venue's agents: offered, drafted, then released or withdrawn.
 
 use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-use stackchan_protocol::{
-    Act, AgentId, Cancel, CancelReason, ConversationEvent, DecisionId, Draft, ErrorCode, EventId, GatewayFrame,
-    HostDecision, ParticipantKind, ParticipantRef, PlayId, ProtocolError, Turn, limits,
-};
+use stackchan_protocol::{Act, AgentId, Cancel, CancelReason, ConversationEvent, DecisionId, Draft, EventId, GatewayFrame, HostDecision, ParticipantKind, ParticipantRef, Phase, PlayId, ProtocolError, Turn, limits, text};
 
-use crate::{Conversation, Effect, Millis, recent::push_bounded, roster::Member, step::Step};
-
+use crate::{Effect, Millis, bounded::push_bounded, rules::{drafts::not_your_turn, reading, safety}, scene::Scene, step::Step, voice::Voice};
 /// How long a turn waits for the line that it follows to reach this venue.
 const AFTER_WAIT: Millis = 2_000;
 /// How long a turn waits for its speaker to reconnect.
@@ -21,9 +17,10 @@ const CANCELLED_KEPT: usize = 16;
 pub(crate) struct Floor {
     turn: Option<LocalTurn>,
     /// So that a draft which crosses its `cancel`, or is sent again, gets the same answer.
-    pub(crate) cancelled: VecDeque<Cancelled>,
+    cancelled: VecDeque<Cancelled>,
     shown_thinking: Option<AgentId>,
 }
+
 
 #[derive(Debug)]
 struct LocalTurn {
@@ -38,6 +35,7 @@ struct LocalTurn {
     preparing: Option<PlayId>,
 }
 
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Cancelled {
@@ -47,6 +45,7 @@ pub(crate) struct Cancelled {
     pub(crate) reason: CancelReason,
 }
 
+
 /// A turn that has been offered, and not yet answered.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct HeldTurn {
@@ -54,20 +53,92 @@ pub struct HeldTurn {
     pub deadline: Millis,
 }
 
+
+
+/// What is due for the turn.
+#[derive(Debug, PartialEq)]
+pub(crate) enum Due { Fail(AgentId, CancelReason), Offer(AgentId), Release }
+
 impl Floor {
+    pub(crate) fn remembering(cancelled: Vec<Cancelled>) -> Self { Self { cancelled: cancelled.into(), ..Self::default() } }
+
+    pub(crate) fn cancelled(&self) -> impl Iterator<Item = &Cancelled> { self.cancelled.iter() }
+
     pub(crate) fn held_since(&self) -> Option<Millis> {
         self.turn.as_ref().map(|turn| turn.taken_at)
     }
 
-    pub(crate) fn held_draft(&self, agent: &AgentId) -> Option<&ConversationEvent> {
-        self.turn.as_ref().filter(|turn| turn.agent == *agent)?.draft.as_ref()
-    }
 
     /// What becomes of the open turn if the gateway stops now: drafts are never stored.
     pub(crate) fn as_interrupted(&self) -> Option<Cancelled> {
         let turn = self.turn.as_ref()?;
-        let (agent, decision_id) = (turn.agent.clone(), turn.decision.decision_id.clone());
-        Some(Cancelled { agent, decision_id, event_id: None, reason: CancelReason::Restarted })
+        Some(Cancelled { agent: turn.agent.clone(), decision_id: turn.decision.decision_id.clone(), event_id: None, reason: CancelReason::Restarted })
+    }
+
+
+
+    /// The decision that has given this agent the floor.
+    pub(crate) fn decision_for(&self, agent: &AgentId) -> Option<DecisionId> { Some(self.turn_of(agent)?.decision.decision_id.clone()) }
+
+    pub(crate) fn held_by(&self, agent: &AgentId) -> Option<HeldTurn> {
+        let turn = self.turn_of(agent).filter(|turn| turn.draft.is_none())?;
+        Some(HeldTurn { decision_id: turn.decision.decision_id.clone(), deadline: turn.deadline? })
+    }
+
+    /// Starts the turn, if the decision's speaker is at this venue.
+    pub(crate) fn take(&mut self, now: Millis, decision: HostDecision) {
+        if let Some(agent) = decision.selected_speaker.as_ref().and_then(|speaker| speaker.id.local_agent()) {
+            self.turn = Some(LocalTurn { decision, agent, taken_at: now, deadline: None, draft: None, drafted_at: 0, preparing: None });
+        }
+    }
+
+    /// `hold_until` is how long a person, whom the host has not yet picked up, holds back other drafts.
+    pub(crate) fn due(&self, scene: &Scene, voice: &Voice, step: &mut Step, hold_until: Option<Millis>) -> Option<Due> {
+        let turn = self.turn.as_ref()?;
+        if let Some(reason) = turn.reason_to_fail(scene, step) { return Some(Due::Fail(turn.agent.clone(), reason)); }
+        if turn.deadline.is_none() && turn.may_be_offered(scene, voice, step, hold_until) { return Some(Due::Offer(turn.agent.clone())); }
+        turn.may_be_released(scene, voice, step, hold_until).then_some(Due::Release)
+    }
+
+    pub(crate) fn offer(&mut self, scene: &Scene, voice: &mut Voice, step: &mut Step, timeout: Millis) {
+        let Some(turn) = &mut self.turn else { return };
+        let deadline = step.now + timeout;
+        turn.deadline = Some(deadline);
+        if turn.speaks_as_it_answers(scene) { voice.reserve(scene, step, &turn.agent, deadline); }
+        turn.send(scene, step);
+    }
+
+    /// Sends an open turn again to an agent that has reconnected.
+    pub(crate) fn repeat(&self, scene: &Scene, step: &mut Step, agent: &AgentId) {
+        if let Some(turn) = self.turn_of(agent).filter(|turn| turn.draft.is_none()) { turn.send(scene, step); }
+    }
+
+    /// Whether it is the held draft over again, as after a reconnect: the one answer is then still to come.
+    /// An id that a held or cancelled draft had for something else is refused.
+    pub(crate) fn holds_already(&self, agent: &AgentId, draft: &Draft) -> Result<bool, ProtocolError> {
+        let held = self.turn_of(agent).and_then(|turn| turn.draft.as_ref());
+        if let Some(held) = held.filter(|held| held.event_id == draft.event_id) {
+            return if draft.repeats(held) { Ok(true) } else { Err(ProtocolError::event_id_reused()) };
+        }
+        let reuses_id = self.cancelled.iter().any(|cancelled| {
+            cancelled.agent == *agent && cancelled.event_id.as_ref() == Some(&draft.event_id) && draft.decision_id.as_ref() != Some(&cancelled.decision_id)
+        });
+        if reuses_id { Err(ProtocolError::event_id_reused()) } else { Ok(false) }
+    }
+
+    pub(crate) fn was_cancelled(&self, id: &DecisionId) -> bool { self.cancelled.iter().any(|cancelled| cancelled.decision_id == *id) }
+
+    /// Takes an event that names a decision. It is held, cancelled or refused.
+    pub(crate) fn take_draft(&mut self, scene: &Scene, voice: &mut Voice, step: &mut Step, phase: Phase, event: ConversationEvent) -> Result<(), ProtocolError> {
+        let is_its_turn = |turn: &&mut LocalTurn| turn.deadline.is_some() && answers(&event, &turn.agent, &turn.decision.decision_id);
+        let Some(turn) = self.turn.as_mut().filter(is_its_turn) else { return self.answer_late_draft(scene, voice, step, &event) };
+        if turn.draft.is_some() {
+            return Err(not_your_turn(text!("refusal-second-draft")));
+        }
+        turn.preparing = voice.prepare_draft(scene, step, phase, &event);
+        turn.draft = Some(event);
+        turn.drafted_at = step.now;
+        Ok(())
     }
 
     pub(crate) fn note_prepared(&mut self, agent: &AgentId, id: &PlayId) {
@@ -76,263 +147,162 @@ impl Floor {
         }
     }
 
+
+
+    /// Ends the turn, and gives its draft.
+    pub(crate) fn release(&mut self, now: Millis) -> Option<(AgentId, DecisionId, ConversationEvent)> {
+        let turn = self.turn.take()?;
+        let mut event = turn.draft?;
+        event.expires_in_ms = event.expires_in_ms.map(|lifetime| lifetime.saturating_sub(now - turn.drafted_at));
+        Some((turn.agent, turn.decision.decision_id, event))
+    }
+
+    /// Ends the turn, and tells its agent if that has been offered it. Its draft then appears nowhere.
+    pub(crate) fn withdraw(&mut self, scene: &Scene, voice: &mut Voice, step: &mut Step, reason: CancelReason) {
+        let Some(turn) = self.turn.take().filter(|turn| turn.deadline.is_some()) else { return };
+        voice.outlast_cancelled(scene, step, &turn.agent, turn.draft.as_ref());
+        let cancelled = Cancelled { agent: turn.agent, decision_id: turn.decision.decision_id, event_id: turn.draft.map(|draft| draft.event_id), reason };
+        cancelled.send(step);
+        self.remember(cancelled);
+    }
+
     pub(crate) fn remember(&mut self, cancelled: Cancelled) {
         push_bounded(&mut self.cancelled, cancelled, CANCELLED_KEPT);
     }
-}
 
-impl Conversation {
-    pub fn turn_of(&self, agent: &AgentId) -> Option<HeldTurn> {
-        let turn = self.floor.turn.as_ref().filter(|turn| turn.agent == *agent && turn.draft.is_none())?;
-        Some(HeldTurn { decision_id: turn.decision.decision_id.clone(), deadline: turn.deadline? })
-    }
 
-    pub(crate) fn turn_timeout_of(&self, member: &Member) -> Millis {
-        let limits = &self.charter.limits;
-        let is_waited_for = || self.seating.vouches_for(member) || !self.could_go_on_without(member, 2);
-        if member.card.capabilities.slow && is_waited_for() { limits.seat_timeout_ms } else { limits.turn_timeout_ms }
-    }
-
-    /// Starts the turn, if the decision's speaker is at this venue.
-    pub(crate) fn take_floor(&mut self, step: &mut Step, decision: HostDecision) {
-        if let Some(agent) = decision.selected_speaker.as_ref().and_then(|speaker| speaker.id.local_agent()) {
-            self.floor.turn = Some(LocalTurn {
-                decision,
-                agent,
-                taken_at: step.now,
-                deadline: None,
-                draft: None,
-                drafted_at: 0,
-                preparing: None,
-            });
-        }
-    }
-
-    pub(crate) fn run_floor(&mut self, step: &mut Step) -> bool {
-        let Some(turn) = &self.floor.turn else { return false };
-        if let Some(reason) = self.reason_to_fail(step, turn) {
-            let agent = turn.agent.clone();
-            self.fail_turn_of(step, &agent, reason);
-        } else if turn.deadline.is_none() && self.may_offer(step, turn) {
-            self.offer(step);
-        } else if turn.draft.as_ref().is_some_and(|draft| self.may_release(step, turn, draft)) {
-            self.release(step);
-        } else {
-            return false;
-        }
-        true
-    }
 
     pub(crate) fn announce_thinker(&mut self, step: &mut Step) {
-        let thinker = self.floor.turn.as_ref().filter(|turn| turn.deadline.is_some()).map(|turn| &turn.agent);
-        if thinker != self.floor.shown_thinking.as_ref() {
-            self.floor.shown_thinking = thinker.cloned();
-            step.effects.push(Effect::Thinking(self.floor.shown_thinking.clone()));
+        let thinker = self.turn.as_ref().filter(|turn| turn.deadline.is_some()).map(|turn| &turn.agent);
+        if thinker != self.shown_thinking.as_ref() {
+            self.shown_thinking = thinker.cloned();
+            step.push(Effect::Thinking(self.shown_thinking.clone()));
         }
     }
 
-    /// Takes an event that names a decision. It is held, cancelled or refused.
-    pub(crate) fn take_draft(&mut self, step: &mut Step, event: ConversationEvent) -> Result<(), ProtocolError> {
-        let is_its_turn = |turn: &&LocalTurn| {
-            turn.deadline.is_some()
-                && event.sender.id.as_str() == turn.agent.as_str()
-                && event.decision_id.as_ref() == Some(&turn.decision.decision_id)
-        };
-        match self.floor.turn.as_ref().filter(is_its_turn) {
-            Some(turn) if turn.draft.is_none() => {
-                let preparing = self.prepare_draft(step, &turn.agent.clone(), &event);
-                let turn = self.floor.turn.as_mut().expect("it was just looked at");
-                (turn.draft, turn.drafted_at, turn.preparing) = (Some(event), step.now, preparing);
-                Ok(())
-            }
-            Some(_) => Err(not_your_turn("this turn already has a draft, and the first one wins")),
-            None => self.answer_late_draft(step, &event),
-        }
-    }
+    fn turn_of(&self, agent: &AgentId) -> Option<&LocalTurn> { self.turn.as_ref().filter(|turn| turn.agent == *agent) }
 
-    /// Refuses a draft whose id was that of a cancelled one for another turn.
-    pub(crate) fn check_not_cancelled(&self, agent: &AgentId, draft: &Draft) -> Result<(), ProtocolError> {
-        let reuses_id = self.floor.cancelled.iter().any(|cancelled| {
-            cancelled.agent == *agent
-                && cancelled.event_id.as_ref() == Some(&draft.event_id)
-                && draft.decision_id.as_ref() != Some(&cancelled.decision_id)
-        });
-        if reuses_id { Err(ProtocolError::event_id_reused()) } else { Ok(()) }
-    }
-
-    /// Sends an open turn again to an agent that has reconnected.
-    pub(crate) fn repeat_turn(&self, step: &mut Step, agent: &AgentId) {
-        if let Some(turn) = self.floor.turn.as_ref().filter(|turn| turn.agent == *agent && turn.draft.is_none()) {
-            self.send_turn(step, turn);
-        }
-    }
-
-    /// Withdraws the turn. Its draft then appears nowhere.
-    pub(crate) fn cancel_turn(&mut self, step: &mut Step, reason: CancelReason) {
-        let Some(turn) = self.floor.turn.take().filter(|turn| turn.deadline.is_some()) else { return };
-        match &turn.draft {
-            Some(draft) => self.outlast_dropped_line(step, &turn.agent, draft),
-            None => self.shorten_reservation(step, &turn.agent),
-        }
-        let cancelled = Cancelled {
-            agent: turn.agent,
-            decision_id: turn.decision.decision_id,
-            event_id: turn.draft.map(|draft| draft.event_id),
-            reason,
-        };
-        step.send(&cancelled.agent, self.cancel_frame(&cancelled));
-        self.floor.remember(cancelled);
-    }
-
-    /// Withdraws the agent's turn, if it has one, and tells the host.
-    pub(crate) fn fail_turn_of(&mut self, step: &mut Step, agent: &AgentId, reason: CancelReason) {
-        let Some(turn) = self.floor.turn.as_ref().filter(|turn| turn.agent == *agent) else { return };
-        let decision_id = turn.decision.decision_id.clone();
-        self.cancel_turn(step, reason);
-        self.report_failure(step, agent, decision_id, reason);
-    }
-
-    /// Ends a turn in the agent's name.
-    pub(crate) fn report_failure(&mut self, step: &mut Step, agent: &AgentId, id: DecisionId, reason: CancelReason) {
-        let name = self.roster.agent(agent).map_or(agent.as_str(), |member| &member.card.display_name).to_owned();
-        let sender = ParticipantRef { id: agent.into(), name, kind: ParticipantKind::Agent };
-        let mut event = self.new_event(sender, Act::Failure, json!({ "reason": reason }));
-        event.decision_id = Some(id);
-        self.commit(step, event);
-    }
-
-    fn reason_to_fail(&self, step: &mut Step, turn: &LocalTurn) -> Option<CancelReason> {
-        let Some(member) = self.roster.agent(&turn.agent) else { return Some(CancelReason::Left) };
-        if self.playout.is_hushed() {
-            return Some(CancelReason::Stopped);
-        }
-        if self.is_muted(member) || !member.card.capabilities.has_ghost() {
-            return Some(CancelReason::Muted);
-        }
-        if let Some(draft) = &turn.draft {
-            let has_expired = self.expiry_of(draft, turn.drafted_at).is_some_and(|expiry| step.reached(expiry));
-            return if self.is_unsafe(draft) {
-                Some(CancelReason::Safety)
-            } else {
-                has_expired.then_some(CancelReason::Expired)
-            };
-        }
-        if !member.online && step.reached(member.dropped_out_at + RECONNECT_WAIT) {
-            return Some(CancelReason::Disconnected);
-        }
-        turn.deadline.is_some_and(|deadline| step.reached(deadline)).then_some(CancelReason::Timeout)
-    }
-
-    fn may_offer(&self, step: &mut Step, turn: &LocalTurn) -> bool {
-        let decision = &turn.decision;
-        let has_context = (decision.after.is_none() || self.recent.line_followed_by(decision).is_some())
-            && decision.answers.first().is_none_or(|id| self.recent.line_of_person(id).is_some());
-        if !has_context && !step.reached(turn.taken_at + AFTER_WAIT) {
-            return false;
-        }
-        // Its words cannot be held back, so the turn itself is.
-        !self.speaks_as_it_answers(&turn.agent)
-            || (self.pace.may_send() && self.is_quiet_for(step, &turn.agent) && !self.is_held(step, turn))
-    }
-
-    fn offer(&mut self, step: &mut Step) {
-        let speaker = self.floor.turn.as_ref().and_then(|turn| self.roster.agent(&turn.agent));
-        let deadline = step.now + speaker.map_or(0, |speaker| self.turn_timeout_of(speaker));
-        let Some(turn) = &mut self.floor.turn else { return };
-        turn.deadline = Some(deadline);
-        let agent = turn.agent.clone();
-        if self.speaks_as_it_answers(&agent) {
-            self.reserve_playout(step, &agent, deadline);
-        }
-        self.repeat_turn(step, &agent);
-    }
-
-    fn send_turn(&self, step: &mut Step, turn: &LocalTurn) {
-        let Some(deadline) = turn.deadline else { return };
-        let decision = &turn.decision;
-        let asked = decision.answers.first().and_then(|id| self.recent.line_of_person(id));
-        let reply_to = asked.or_else(|| self.recent.line_followed_by(decision));
-        let reply_to = reply_to.filter(|line| self.may_know(&(&turn.agent).into(), &line.event, line.heard_at));
-        let frame = Turn {
-            conversation_id: self.id().clone(),
-            timeout_ms: deadline.saturating_sub(step.now),
-            reply_to: reply_to.map(|line| line.event.clone()),
-            // Listeners get their reactions in `react`; here they would only swell the frame.
-            decision: without_reactions(decision),
-        };
-        step.send(&turn.agent, GatewayFrame::Turn(Box::new(frame)));
-    }
-
-    fn may_release(&self, step: &mut Step, turn: &LocalTurn, draft: &ConversationEvent) -> bool {
-        let is_online = self.is_present(&turn.agent);
-        let is_prepared = turn.preparing.is_none() || !is_online || step.reached(turn.drafted_at + limits::PREPARE_MS);
-        let is_its_moment = !draft.is_line()
-            || (self.playout.is_ready_for(&turn.decision) && !self.is_held(step, turn) && !self.must_keep_quiet(step));
-        draft.unscreened || (is_prepared && is_its_moment && self.pace.may_send())
-    }
-
-    /// Whether the turn must wait, because a person has spoken and the host has not yet said who answers.
-    fn is_held(&self, step: &mut Step, turn: &LocalTurn) -> bool {
-        turn.decision.answers.is_empty()
-            && self.people.hold_until().is_some_and(|time| !step.reached(time + self.slack_of_home()))
-    }
-
-    fn release(&mut self, step: &mut Step) {
-        let Some(LocalTurn { agent, decision, draft: Some(mut event), drafted_at, .. }) = self.floor.turn.take() else {
-            return;
-        };
-        event.expires_in_ms = event.expires_in_ms.map(|lifetime| lifetime.saturating_sub(step.now - drafted_at));
-        // Its request may have moved on while it was held.
-        let checked = self.fill_in_move(&mut event);
-        if !event.is_line() || checked.is_err() {
-            self.end_reservation(step, &agent);
-        }
-        match checked {
-            Ok(()) => self.accept(step, &agent, event),
-            Err(error) => {
-                step.send(&agent, GatewayFrame::Error(error.in_conversation(self.id()).about_event(&event.event_id)));
-                self.report_failure(step, &agent, decision.decision_id, CancelReason::Expired);
-            }
-        }
-    }
-
-    fn answer_late_draft(&mut self, step: &mut Step, event: &ConversationEvent) -> Result<(), ProtocolError> {
-        let is_its_turn = |cancelled: &&mut Cancelled| {
-            event.sender.id.as_str() == cancelled.agent.as_str()
-                && event.decision_id.as_ref() == Some(&cancelled.decision_id)
-        };
-        let Some(cancelled) = self.floor.cancelled.iter_mut().find(is_its_turn) else {
-            return Err(not_your_turn("this decision does not give you the floor, or its turn is over; wait for turn"));
+    fn answer_late_draft(&mut self, scene: &Scene, voice: &mut Voice, step: &mut Step, event: &ConversationEvent) -> Result<(), ProtocolError> {
+        let Some(cancelled) = self.cancelled.iter_mut().find(|it| answers(event, &it.agent, &it.decision_id)) else {
+            return Err(not_your_turn(text!("refusal-not-this-turn")));
         };
         cancelled.event_id = Some(event.event_id.clone());
-        let cancelled = cancelled.clone();
-        step.send(&cancelled.agent, self.cancel_frame(&cancelled));
-        self.outlast_dropped_line(step, &cancelled.agent, event);
+        cancelled.send(step);
+        voice.outlast_cancelled(scene, step, &cancelled.agent, Some(event));
         Ok(())
     }
+}
 
-    fn cancel_frame(&self, cancelled: &Cancelled) -> GatewayFrame {
-        GatewayFrame::Cancel(Cancel {
-            conversation_id: self.id().clone(),
-            decision_id: Some(cancelled.decision_id.clone()),
-            event_id: cancelled.event_id.clone(),
-            play_id: None,
-            reason: cancelled.reason,
-        })
+impl LocalTurn {
+    fn reason_to_fail(&self, scene: &Scene, step: &mut Step) -> Option<CancelReason> {
+        let Some(member) = scene.roster.agent(&self.agent) else { return Some(CancelReason::Left) };
+        if scene.hush.is_on() { return Some(CancelReason::Stopped); }
+        if scene.is_muted(member) || !member.card.capabilities.has_ghost() { return Some(CancelReason::Muted); }
+        if let Some(draft) = &self.draft {
+            let has_expired = scene.clock.expiry_of(draft, self.drafted_at).is_some_and(|expiry| step.reached(expiry));
+            return if safety::is_unsafe(scene, draft) { Some(CancelReason::Safety) } else { has_expired.then_some(CancelReason::Expired) };
+        }
+        if !member.online && step.reached(member.dropped_out_at + RECONNECT_WAIT) { return Some(CancelReason::Disconnected); }
+        self.deadline.is_some_and(|deadline| step.reached(deadline)).then_some(CancelReason::Timeout)
     }
 
-    pub(crate) fn speaks_as_it_answers(&self, agent: &AgentId) -> bool {
-        self.roster.agent(agent).is_some_and(|member| member.card.capabilities.speaks_as_it_answers)
+    fn may_be_offered(&self, scene: &Scene, voice: &Voice, step: &mut Step, hold_until: Option<Millis>) -> bool {
+        let decision = &self.decision;
+        let has_context = (decision.after.is_none() || scene.recent.line_followed_by(decision).is_some())
+            && decision.answers.first().is_none_or(|id| scene.recent.line_of_person(id).is_some());
+        if !has_context && !step.reached(self.taken_at + AFTER_WAIT) { return false; }
+        // Its words cannot be held back, so the turn itself is.
+        !self.speaks_as_it_answers(scene) || (scene.pace.may_send() && voice.is_quiet_for(scene, step, &self.agent) && !self.is_held(scene, step, hold_until))
+    }
+
+    fn may_be_released(&self, scene: &Scene, voice: &Voice, step: &mut Step, hold_until: Option<Millis>) -> bool {
+        let Some(draft) = &self.draft else { return false };
+        let is_online = scene.roster.agent(&self.agent).is_some_and(|member| member.online);
+        let is_prepared = self.preparing.is_none() || !is_online || step.reached(self.drafted_at + limits::PREPARE_MS);
+        let is_its_moment = !draft.is_line() || (voice.is_ready_for(&self.decision) && !self.is_held(scene, step, hold_until) && !voice.must_keep_quiet(scene, step));
+        draft.unscreened || (is_prepared && is_its_moment && scene.pace.may_send())
+    }
+
+    fn is_held(&self, scene: &Scene, step: &mut Step, hold_until: Option<Millis>) -> bool {
+        self.decision.answers.is_empty() && hold_until.is_some_and(|time| !step.reached(time + scene.slack_of_home()))
+    }
+
+    fn speaks_as_it_answers(&self, scene: &Scene) -> bool {
+        scene.roster.agent(&self.agent).is_some_and(|member| member.card.capabilities.speaks_as_it_answers)
+    }
+
+    fn send(&self, scene: &Scene, step: &mut Step) {
+        let Some(deadline) = self.deadline else { return };
+        let mut decision = self.decision.clone();
+        let asked = decision.answers.first().and_then(|id| scene.recent.line_of_person(id));
+        let reply_to = asked.or_else(|| scene.recent.line_followed_by(&decision));
+        let reply_to = reply_to.filter(|line| reading::may_know(scene, &(&self.agent).into(), &line.event, line.heard_at));
+        // Listeners get their reactions in `react`; here they would only swell the frame.
+        decision.non_speaking_reactions.clear();
+        decision.seat_holders = None;
+        let frame = Turn { conversation_id: scene.id().clone(), timeout_ms: deadline.saturating_sub(step.now), reply_to: reply_to.map(|line| line.event.clone()), decision };
+        step.send(&self.agent, GatewayFrame::Turn(Box::new(frame)));
     }
 }
 
-pub(crate) fn not_your_turn(message: &str) -> ProtocolError {
-    ProtocolError::new(ErrorCode::NotYourTurn, message)
+impl Cancelled {
+    fn send(&self, step: &mut Step) {
+        let cancel = Cancel { conversation_id: step.conversation_id(), decision_id: Some(self.decision_id.clone()), event_id: self.event_id.clone(), play_id: None, reason: self.reason };
+        step.send(&self.agent, GatewayFrame::Cancel(cancel));
+    }
 }
 
-fn without_reactions(decision: &HostDecision) -> HostDecision {
-    let mut decision = decision.clone();
-    decision.non_speaking_reactions.clear();
-    decision.seat_holders = None;
-    decision
+/// What ends a turn in the agent's name.
+pub(crate) fn failure(scene: &Scene, step: &mut Step, agent: &AgentId, turn: DecisionId, reason: CancelReason) -> ConversationEvent {
+    let name = scene.roster.agent(agent).map_or(agent.as_str(), |member| &member.card.display_name).to_owned();
+    let sender = ParticipantRef { id: agent.into(), name, kind: ParticipantKind::Agent };
+    let mut event = step.new_event(sender, Act::Failure, json!({ "reason": reason }));
+    event.decision_id = Some(turn);
+    event
+}
+
+fn answers(event: &ConversationEvent, agent: &AgentId, turn: &DecisionId) -> bool {
+    event.sender.id.as_str() == agent.as_str() && event.decision_id.as_ref() == Some(turn)
+}
+
+#[cfg(test)]
+mod tests {
+    use stackchan_protocol::ErrorCode;
+
+    use super::*;
+    use crate::testing::{agent, at, frames, line, scene, turn_for};
+
+    fn offered() -> (Scene, Voice, Floor, ConversationEvent) {
+        let scene = scene(json!({}), &["a"]);
+        let mut voice = Voice::default();
+        let mut floor = Floor::default();
+        floor.take(0, turn_for("a"));
+        assert_eq!(frames(&at(0, |step| floor.offer(&scene, &mut voice, step, 5000))), ["a: turn"]);
+        let mut draft = line("a", "hello");
+        draft.decision_id = floor.decision_for(&agent("a"));
+        (scene, voice, floor, draft)
+    }
+
+    #[test]
+    fn a_turn_times_out_but_a_draft_waits_for_a_person_past_that() {
+        let (scene, mut voice, mut floor, draft) = offered();
+        at(5000, |step| {
+            assert_eq!(floor.due(&scene, &voice, step, None), Some(Due::Fail(agent("a"), CancelReason::Timeout)));
+            floor.take_draft(&scene, &mut voice, step, Phase::Talking, draft).unwrap();
+            assert_eq!(floor.due(&scene, &voice, step, Some(6000)), None);
+            assert_eq!(floor.due(&scene, &voice, step, None), Some(Due::Release));
+        });
+    }
+
+    #[test]
+    fn a_draft_that_crosses_its_cancel_gets_the_same_answer_and_a_stranger_s_is_refused() {
+        let (scene, mut voice, mut floor, mut draft) = offered();
+        let effects = at(1, |step| {
+            floor.withdraw(&scene, &mut voice, step, CancelReason::PersonSpoke);
+            floor.take_draft(&scene, &mut voice, step, Phase::Talking, draft.clone()).unwrap();
+            draft.sender = line("b", "x").sender;
+            assert_eq!(floor.take_draft(&scene, &mut voice, step, Phase::Talking, draft).unwrap_err().code, ErrorCode::NotYourTurn);
+        });
+        assert_eq!(frames(&effects), ["a: cancel", "a: cancel"]);
+    }
 }

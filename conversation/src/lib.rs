@@ -2,74 +2,65 @@
 //!
 //! Each venue runs one [`Conversation`] per conversation. The caller must put a step's records and its
 //! [`Conversation::snapshot`] on disk before it carries out the other effects.
+//!
+//! Inside, the `scene` holds the facts that every rule may read. The `host` picks who speaks, the `floor` holds that
+//! turn, and the `voice` plays the line. `conversation` routes between them.
 
-mod addressing;
-mod amendment;
-mod bids;
-mod bystanders;
-mod chat;
-mod choice;
+#![warn(clippy::wildcard_enum_match_arm)]
+
+mod air;
+mod announcer;
+mod bounded;
 mod claims;
-mod control;
+mod clock;
+mod commands;
 mod conversation;
-mod decide;
-mod expiry;
+mod cue;
+mod deletion;
+mod effect;
+mod federation;
 mod floor;
-mod grants;
 mod host;
+mod hush;
 mod input;
-mod judges;
 mod language;
 mod membership;
-mod moderation;
-mod names;
-mod pace;
-mod patience;
-mod people;
-mod playout;
-mod preparation;
-mod reactions;
-mod reading;
+mod objection;
 mod recent;
+mod replies;
 mod requests;
-mod room;
 mod roster;
-mod safety;
-mod seating;
-mod selection;
+mod rules;
+mod scene;
 mod shells;
+mod signs;
 mod snapshot;
-mod speakable;
-mod speech_time;
-mod stage;
 mod status;
-mod steering;
 mod step;
-mod submit;
-mod topics;
+mod terms;
+#[cfg(test)]
+mod testing;
+mod text;
 mod unheard;
-mod venues;
 mod visitors;
-mod voicing;
-mod waiting;
-mod wording;
+mod voice;
 
-pub use control::{Control, Refusal};
-pub use conversation::{Conversation, Setup};
+pub use clock::Millis;
+pub use commands::{control::Control, table::{Actor, Argument, Command, Form, Given}};
+pub use conversation::Conversation;
+pub use cue::{Audience, Caption, Cue};
+pub use deletion::copies_of;
+pub use effect::{Effect, Entry, Movement};
+pub use federation::pace::Sending;
 pub use floor::HeldTurn;
 pub use input::Input;
 pub use language::{Addressed, Named, addressed, fold};
-pub use moderation::copies_of;
-pub use pace::Sending;
-pub use reading::{Reader, Said};
-pub use requests::{MoveStatus, Request, RequestStatus};
+pub use objection::{Objection, Refusal};
+pub use requests::{status::{MoveStatus, RequestStatus}, story::Request};
+pub use rules::reading::{Reader, Said};
 pub use shells::Shells;
 pub use snapshot::Snapshot;
-pub use speech_time::speech_time;
-pub use stage::{Audience, Caption, Cue};
 pub use status::{AgentStatus, Hosting, OtherVenue, SeatStatus, Status};
-pub use step::{Effect, Entry, Movement};
+pub use terms::Setup;
+pub use text::speech_time::speech_time;
 pub use visitors::Question;
-
-/// Milliseconds on a clock that only moves forward. Its zero means nothing.
-pub type Millis = u64;

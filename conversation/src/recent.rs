@@ -2,10 +2,9 @@
 
 use std::collections::VecDeque;
 
-use stackchan_protocol::{ConversationEvent, DecisionId, EventId, EventKey, HostDecision, ParticipantKind};
+use stackchan_protocol::{ConversationEvent, DecisionId, EventId, EventKey, HostDecision, ParticipantId, ParticipantKind, ParticipantRef};
 
-use crate::{Millis, addressing::Address};
-
+use crate::{Millis, bounded::push_bounded};
 const KEPT: usize = 24;
 
 #[derive(Debug, Default)]
@@ -15,6 +14,7 @@ pub(crate) struct Recent {
     last_event_id: Option<EventId>,
 }
 
+
 #[derive(Debug, Clone)]
 pub(crate) struct Line {
     pub(crate) event: ConversationEvent,
@@ -23,6 +23,28 @@ pub(crate) struct Line {
     pub(crate) number: u64,
     pub(crate) heard_at: Millis,
 }
+
+
+/// Whom a line is for.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Address {
+    /// In the order in which they should answer.
+    pub(crate) agents: Vec<ParticipantId>,
+    pub(crate) person: Option<ParticipantRef>,
+    pub(crate) how: How,
+    pub(crate) is_question: bool,
+}
+
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum How {
+    #[default]
+    ByName,
+    ByRole,
+    Everyone,
+}
+
+
 
 impl Recent {
     pub(crate) fn note_event(&mut self, event: &ConversationEvent) {
@@ -90,10 +112,31 @@ impl Recent {
     }
 }
 
-/// Appends, dropping the oldest beyond `most`.
-pub(crate) fn push_bounded<T>(queue: &mut VecDeque<T>, item: T, most: usize) {
-    if queue.len() == most {
-        queue.pop_front();
+
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{heard, line, turn_for};
+
+    #[test]
+    fn a_decision_is_behind_only_its_own_speaker_s_line() {
+        let mut recent = Recent::default();
+        let decision = turn_for("a");
+        recent.note_decision(&decision);
+        for (sender, is_its_turn) in [("a", true), ("b", false)] {
+            let mut event = line(sender, "hello");
+            event.decision_id = Some(decision.decision_id.clone());
+            assert_eq!(recent.decision_behind(&event).is_some(), is_its_turn);
+        }
     }
-    queue.push_back(item);
+
+    #[test]
+    fn it_keeps_the_newest_lines_and_loses_a_deleted_one() {
+        let mut recent = Recent::default();
+        (0..30).for_each(|number| recent.note_line(heard(line("a", &number.to_string()), 0)));
+        assert_eq!(recent.lines().count(), KEPT);
+        recent.redact(&line("a", "29").key());
+        assert_eq!(recent.last_line().unwrap().text(), Some("28"));
+    }
 }

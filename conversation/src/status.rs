@@ -1,16 +1,9 @@
-//! Where a conversation stands, for agents and for the operator.
+//! Where a conversation stands, for the operator.
 
 use serde::{Deserialize, Serialize};
-use stackchan_protocol::{
-    CapabilityGrant, ConversationId, ConversationStateSummary, GatewayFrame, HostDecision, HostType, ParticipantId,
-    ParticipantRef, ParticipantState, Phase, RoomVenue, Seat, shorten,
-};
+use stackchan_protocol::{CapabilityGrant, ConversationId, HostDecision, HostType, ParticipantId, ParticipantKind, ParticipantRef, ParticipantState, Phase, RoomVenue, Seat};
 
-use crate::{Conversation, Effect, Millis, roster::Member, step::Step};
-
-/// Keeps a summary within a routine frame.
-const MOST_LISTED: usize = 12;
-const QUESTION_CHARS: usize = 120;
+use crate::{Millis, Request, RequestStatus, host::Host, requests::status::status_of, roster::member::Member, scene::Scene, signs::unavailability, voice::Voice};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -35,6 +28,7 @@ pub struct Status {
     pub sounding: Option<ParticipantRef>,
 }
 
+
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct SeatStatus {
@@ -42,6 +36,7 @@ pub struct SeatStatus {
     pub role: Option<String>,
     pub holder: Option<ParticipantId>,
 }
+
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -55,6 +50,7 @@ pub struct OtherVenue {
     pub silent_ms: Option<Millis>,
 }
 
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Hosting {
@@ -62,6 +58,7 @@ pub enum Hosting {
     Follower,
     StandIn,
 }
+
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -92,129 +89,73 @@ pub struct AgentStatus {
     pub claimed_seat: Option<String>,
 }
 
-/// What the agents here were last told.
-#[derive(Debug, Default, PartialEq)]
-pub(crate) struct Announced {
-    phase: Phase,
-    topic: Option<String>,
-    active: Vec<ParticipantId>,
-    last_stopped: Option<ParticipantRef>,
-}
 
-impl Conversation {
-    pub fn status(&self) -> Status {
+
+/// Reads the parts, and changes none.
+pub(crate) struct Overview<'a> { pub(crate) scene: &'a Scene, pub(crate) host: &'a Host, pub(crate) voice: &'a Voice }
+
+impl Overview<'_> {
+
+    pub(crate) fn status(&self) -> Status {
         let agent_status = |member: &Member| AgentStatus {
             participant: member.to_ref(),
-            venue: self.venue_of(member),
+            venue: self.scene.venue_of(member),
             seat: member.seat.clone(),
             state: self.state_of(member),
-            grant: self.grant_of(member),
+            grant: self.scene.grant_of(member),
             has_shell: member.card.capabilities.shell,
-            misses: member.record.misses,
+            misses: self.host.turns.of(&member.id).misses,
             is_muted: member.muted || member.muted_there,
-            shell_in_doubt: member.shell_in_doubt,
-            awaits_a_yes: self.awaits_a_yes(member),
+            shell_in_doubt: member.is_local() && self.voice.doubts(&member.card.agent_id),
+            awaits_a_yes: self.scene.awaits_a_yes(member),
             claimed_seat: if member.seat.is_none() { member.claim.clone() } else { None },
         };
         let seat_status = |seat: &Seat| SeatStatus {
             name: seat.name.clone(),
             role: seat.role.clone(),
-            holder: self.roster.in_seat(&seat.name).map(|member| member.id.clone()),
+            holder: self.scene.roster.in_seat(&seat.name).map(|member| member.id.clone()),
         };
-        let follower = if self.venues.standing_in() { Hosting::StandIn } else { Hosting::Follower };
+        let follower = if self.scene.venues.standing_in() { Hosting::StandIn } else { Hosting::Follower };
         Status {
-            id: self.id().clone(),
-            phase: self.host.phase,
-            hosting: if self.venues.is_home() { Hosting::Home } else { follower },
-            hushed: self.playout.is_hushed(),
-            topic: self.topics.current.clone(),
-            agents: self.roster.iter().map(agent_status).collect(),
-            last_decision: self.recent.decisions().next().cloned(),
-            purpose: self.charter.purpose.clone(),
-            host_type: self.charter.host.kind,
-            seats: self.charter.members.iter().map(seat_status).collect(),
-            sounding: self.playout.sounding().map(|line| line.sender.clone()),
+            id: self.scene.id().clone(),
+            phase: self.host.course.phase(),
+            hosting: if self.scene.venues.is_home() { Hosting::Home } else { follower },
+            hushed: self.scene.hush.is_on(),
+            topic: self.host.topics.current().cloned(),
+            agents: self.scene.roster.iter().map(agent_status).collect(),
+            last_decision: self.scene.recent.decisions().next().cloned(),
+            purpose: self.scene.charter().purpose.clone(),
+            host_type: self.scene.charter().host.kind,
+            seats: self.scene.charter().members.iter().map(seat_status).collect(),
+            sounding: self.voice.sounding().map(|line| line.sender.clone()),
         }
     }
 
-    pub fn other_venues(&self, now: Millis) -> Vec<OtherVenue> {
+
+    pub(crate) fn other_venues(&self, now: Millis) -> Vec<OtherVenue> {
         let describe = |venue: &RoomVenue| OtherVenue {
-            name: self.names.of_venue(&venue.host).unwrap_or_default(),
-            is_home: self.venues.home.as_ref() == Some(&venue.host),
-            is_reachable: self.venues.can_reach(&venue.host),
-            silent_ms: Some(self.venues.heard_at(&venue.host)).filter(|at| *at > 0).map(|at| now.saturating_sub(at)),
+            name: self.scene.names.of_venue(&venue.host).unwrap_or_default(),
+            is_home: self.scene.venues.home() == Some(&venue.host),
+            is_reachable: self.scene.venues.can_reach(&venue.host),
+            silent_ms: Some(self.scene.venues.heard_at(&venue.host)).filter(|at| *at > 0).map(|at| now.saturating_sub(at)),
         };
-        self.pace.venues.iter().filter(|venue| venue.host != ParticipantId::host()).map(describe).collect()
+        self.scene.pace.venues().iter().filter(|venue| venue.host != ParticipantId::host()).map(describe).collect()
     }
 
-    /// A follower does not, until it has seen its room.
-    pub fn knows_its_home(&self) -> bool {
-        self.venues.home.is_some()
-    }
 
-    pub fn phase(&self) -> Phase {
-        self.host.phase
-    }
 
     pub(crate) fn state_of(&self, member: &Member) -> ParticipantState {
-        let sounding = self.playout.sounding().map(|line| &line.sender.id);
-        let speaker = sounding.or(self.host.open.as_ref().map(|open| &open.speaker));
-        match speaker {
-            _ if !self.is_reachable(member) => ParticipantState::Offline,
-            _ if self.is_muted(member) => ParticipantState::Muted,
+        let sounding = self.voice.sounding().map(|line| &line.sender.id);
+        let speaker = sounding.or(self.host.course.open().map(|open| &open.speaker));
+        unavailability(self.scene, member).unwrap_or(match speaker {
             Some(id) if *id == member.id => ParticipantState::Speaking,
             Some(_) => ParticipantState::Listening,
             None => ParticipantState::Available,
-        }
+        })
     }
+}
 
-    pub(crate) fn is_muted(&self, member: &Member) -> bool {
-        let is_kept_quiet = (member.is_local() && self.playout.is_hushed()) || !self.grant_of(member).can_speak;
-        member.muted || member.muted_there || is_kept_quiet
-    }
-
-    pub(crate) fn summary_for(&self, member: &Member) -> ConversationStateSummary {
-        let last_question = self.recent.last_said().filter(|line| line.address.is_question);
-        let open_line = self.people.waiting().last().or(last_question).map(|line| &line.event);
-        // The one line that a newcomer may learn from before it came, since it may be asked to answer it.
-        let open_line = open_line.filter(|line| self.may_know(&member.id, line, u64::MAX));
-        ConversationStateSummary {
-            current_topic: self.topics.current.clone(),
-            last_speaker: self.recent.last_said().map(|line| line.event.sender.clone()),
-            unresolved_question: open_line
-                .and_then(|line| line.text())
-                .map(|text| shorten(text, QUESTION_CHARS).into()),
-            active_participants: self.active().take(MOST_LISTED).map(Member::to_ref).collect(),
-            safety_notes: self.safety_notes(),
-        }
-    }
-
-    /// Sends a summary to the agents here when who is there, the topic or the phase has changed.
-    pub(crate) fn announce_changes(&mut self, step: &mut Step) {
-        let active = self.active().map(|member| member.id.clone()).collect();
-        let now = Announced {
-            phase: self.host.phase,
-            topic: self.topics.current.clone(),
-            active,
-            last_stopped: self.host.last_stopped.clone(),
-        };
-        if now == self.announced {
-            return;
-        }
-        self.announced = now;
-        for member in self.roster.connected() {
-            let has_just_been_told = step.effects.iter().any(|effect| {
-                matches!(effect, Effect::Send { agent, frame: GatewayFrame::Joined(_) } if *agent == member.card.agent_id)
-            });
-            if !has_just_been_told {
-                let (conversation_id, summary) = (self.id().clone(), self.summary_for(member));
-                let frame = GatewayFrame::Summary { conversation_id, phase: self.host.phase, summary };
-                step.send(&member.card.agent_id, frame);
-            }
-        }
-    }
-
-    fn active(&self) -> impl Iterator<Item = &Member> {
-        self.roster.iter().filter(|member| self.is_reachable(member))
-    }
+pub(crate) fn request_status(scene: &Scene, now: Millis, request: &Request) -> Option<RequestStatus> {
+    let is_away = |party: &ParticipantRef| party.kind == ParticipantKind::Agent && scene.roster.get(&party.id).is_none_or(|member| !scene.is_reachable(member));
+    status_of(request, scene.clock.unix_ms(now), is_away)
 }

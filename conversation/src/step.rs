@@ -1,74 +1,34 @@
-use serde::{Deserialize, Serialize};
-use stackchan_protocol::{
-    AgentId, Alive, ConversationEvent, EventKey, GatewayFrame, HostDecision, ParticipantRef, ToRoom,
-};
+//! One call into a conversation.
 
-use crate::{Cue, Millis, Request, Shells};
+use serde_json::Value;
+use stackchan_protocol::{Act, AgentId, ConversationEvent, ConversationId, EventId, GatewayFrame, ParticipantRef, PlayId, ProtocolError};
 
-/// Something that the caller must do.
-#[derive(Debug, Clone, PartialEq)]
-pub enum Effect {
-    /// Append to the record.
-    Record(Entry),
-    /// Append to the outbox for the room.
-    Publish(ToRoom),
-    /// Tell the room, if it can be reached now.
-    Alive(Alive),
-    /// Show in the room which agent of this venue has the turn, if any has.
-    Thinking(Option<AgentId>),
-    /// Take this event's content out of the record, if it is there.
-    Redact(EventKey),
-    /// Send to the agent, if it is connected.
-    Send { agent: AgentId, frame: GatewayFrame },
-    /// Keep it, and give it back to [`Conversation::restore`](crate::Conversation::restore).
-    StoreRequest(Request),
-    /// Invite this agent of the venue, if it is connected.
-    Invite(AgentId),
-    /// Tick the agent's other conversations, which may be waiting for its shell.
-    ShellFreed(AgentId),
-    /// Tell the stage.
-    Stage(Box<Cue>),
-}
+use crate::{Effect, Entry, Millis, Shells};
 
-/// One item of a conversation's record.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(tag = "kind", rename_all = "camelCase")]
-pub enum Entry {
-    Event {
-        event: Box<ConversationEvent>,
-        /// The name of the sender's venue, if that is another.
-        venue: Option<String>,
-    },
-    Decision {
-        decision: Box<HostDecision>,
-    },
-    Presence {
-        participant: ParticipantRef,
-        movement: Movement,
-    },
-}
+/// Makes ids that differ from all made before, also before a restart.
+#[derive(Debug, Clone)]
+pub(crate) struct Ids { conversation: ConversationId, boot_mark: u32, made: u64 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub enum Movement {
-    Joined,
-    DroppedOut,
-    Resumed,
-    Left,
-}
-
-/// The time and the output of one call into a conversation.
+/// The time and the output of one call.
 pub(crate) struct Step<'a> {
     pub(crate) now: Millis,
     pub(crate) shells: &'a mut Shells,
-    pub(crate) effects: Vec<Effect>,
-    pub(crate) wake_at: Option<Millis>,
+    ids: Ids,
+    effects: Vec<Effect>,
+    wake_at: Option<Millis>,
+}
+
+impl Ids {
+    pub(crate) fn new(conversation: ConversationId, boot_mark: u32) -> Self { Self { conversation, boot_mark, made: 0 } }
 }
 
 impl<'a> Step<'a> {
-    pub(crate) fn new(now: Millis, shells: &'a mut Shells) -> Self {
-        Self { now, shells, effects: Vec::new(), wake_at: None }
+    pub(crate) fn new(now: Millis, shells: &'a mut Shells, ids: Ids) -> Self {
+        Self { now, shells, ids, effects: Vec::new(), wake_at: None }
     }
+
+    /// The ids are for the next step.
+    pub(crate) fn finish(self) -> (Vec<Effect>, Ids) { (self.effects, self.ids) }
 
     /// Whether `time` has come. If not, the conversation asks to be woken then: so no rule can wait for a time that
     /// no timer covers.
@@ -79,11 +39,57 @@ impl<'a> Step<'a> {
         time <= self.now
     }
 
+
+
+    /// The earliest time that was waited for since this was last called.
+    pub(crate) fn take_wake(&mut self) -> Option<Millis> { self.wake_at.take() }
+
+    pub(crate) fn push(&mut self, effect: Effect) { self.effects.push(effect); }
+
     pub(crate) fn send(&mut self, agent: &AgentId, frame: GatewayFrame) {
         self.effects.push(Effect::Send { agent: agent.clone(), frame });
     }
 
+
     pub(crate) fn record(&mut self, entry: Entry) {
         self.effects.push(Effect::Record(entry));
+    }
+
+
+
+    pub(crate) fn refuse(&mut self, agent: &AgentId, why: ProtocolError) {
+        self.send(agent, GatewayFrame::Error(why.in_conversation(&self.ids.conversation)));
+    }
+
+    pub(crate) fn has_sent_joined(&self, to: &AgentId) -> bool {
+        self.effects.iter().any(|effect| matches!(effect, Effect::Send { agent, frame: GatewayFrame::Joined(_) } if agent == to))
+    }
+
+    pub(crate) fn conversation_id(&self) -> ConversationId { self.ids.conversation.clone() }
+
+    /// These numbers also order lines, turns and raised hands among each other.
+    pub(crate) fn next_number(&mut self) -> u64 {
+        self.ids.made += 1;
+        self.ids.made
+    }
+
+    pub(crate) fn new_play_id(&mut self) -> PlayId { PlayId::new(self.ids.boot_mark, self.next_number()) }
+
+    pub(crate) fn new_event(&mut self, sender: ParticipantRef, act: Act, content: Value) -> ConversationEvent {
+        let event_id = EventId::of_gateway(self.ids.boot_mark, self.next_number());
+        ConversationEvent::new(self.conversation_id(), event_id, sender, act, content)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::at;
+
+    #[test]
+    fn it_asks_to_be_woken_for_the_earliest_time_that_has_not_come() {
+        at(100, |step| {
+            assert_eq!([100, 300, 200, 50].map(|time| step.reached(time)), [true, false, false, true]);
+            assert_eq!(step.take_wake(), Some(200));
+        });
     }
 }

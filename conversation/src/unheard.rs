@@ -1,9 +1,8 @@
 //! Telling the room, once, that what people say reaches no robot.
 
-use stackchan_protocol::{ConversationEvent, ParticipantKind};
+use stackchan_protocol::{ConversationEvent, ParticipantKind, Text, text};
 
-use crate::{Conversation, Millis, step::Step, wording};
-
+use crate::{Millis, recent::Line, scene::Scene, step::Step};
 /// A robot that is just joining or reconnecting gets this long.
 const GRACE: Millis = 5_000;
 
@@ -13,26 +12,43 @@ pub(crate) struct Unheard {
     spoke_after_end: bool,
 }
 
-impl Conversation {
+
+
+impl Unheard {
     pub(crate) fn note_late(&mut self, event: &ConversationEvent) {
-        self.unheard.spoke_after_end |= event.sender.kind == ParticipantKind::Person && !event.history;
+        self.spoke_after_end |= event.sender.kind == ParticipantKind::Person && !event.history;
     }
 
-    pub(crate) fn tell_unheard(&mut self, step: &mut Step) -> bool {
-        let spoke_after_end = std::mem::take(&mut self.unheard.spoke_after_end);
-        if !self.has_ended() && self.roster.iter().any(|member| self.is_reachable(member)) {
-            self.unheard.has_told = false;
-            return false;
+    /// `waiting` are people's lines that have had no answer.
+    pub(crate) fn notice_due<'a>(&mut self, scene: &Scene, step: &mut Step, has_ended: bool, mut waiting: impl Iterator<Item = &'a Line>) -> Option<Text> {
+        let spoke_after_end = std::mem::take(&mut self.spoke_after_end);
+        if !has_ended && scene.roster.iter().any(|member| scene.is_reachable(member)) { self.has_told = false; return None; }
+        if self.has_told || !scene.venues.is_home() { return None; }
+        let from_the_room = waiting.find(|line| !line.event.sender.id.is_local_person());
+        if !spoke_after_end && !from_the_room.is_some_and(|line| step.reached(line.heard_at + GRACE)) { return None; }
+        self.has_told = true;
+        Some(if has_ended {
+            text!("host-unheard-ended")
+        } else {
+            text!("host-unheard")
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::testing::{at, heard, line, scene};
+
+    #[test]
+    fn an_empty_venue_says_so_after_a_grace_and_only_once() {
+        let scene = scene(json!({}), &[]);
+        let waiting = [heard(line("@p:example.org", "hello"), 0)];
+        let mut unheard = Unheard::default();
+        for (now, is_due) in [(GRACE - 1, false), (GRACE, true), (2 * GRACE, false)] {
+            at(now, |step| assert_eq!(unheard.notice_due(&scene, step, false, waiting.iter()).is_some(), is_due));
         }
-        let from_the_room = self.people.waiting().find(|line| !line.event.sender.id.is_local_person());
-        if self.unheard.has_told
-            || !self.venues.is_home()
-            || !(spoke_after_end || from_the_room.is_some_and(|line| step.reached(line.heard_at + GRACE)))
-        {
-            return false;
-        }
-        self.unheard.has_told = true;
-        self.commit_notice(step, wording::unheard(self.language(), self.has_ended()));
-        true
     }
 }

@@ -1,15 +1,9 @@
 //! Requests as the operator sees them.
 
 use serde::{Deserialize, Serialize};
-use stackchan_protocol::{
-    EventId, ParticipantId, ParticipantKind, ParticipantRef, RequestId, RequestMove, RequestState,
-};
+use stackchan_protocol::{EventId, ParticipantId, ParticipantRef, RequestId, RequestMove, RequestState};
 
-use super::{
-    Request,
-    rules::{MOVES, Move},
-};
-use crate::{Conversation, Millis};
+use super::story::{MOVES, Move, Request};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -35,6 +29,7 @@ pub struct RequestStatus {
     pub moves: Vec<MoveStatus>,
 }
 
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
@@ -49,19 +44,9 @@ pub struct MoveStatus {
     pub event_id: EventId,
 }
 
-impl Conversation {
-    pub fn requests(&self, now: Millis) -> impl Iterator<Item = RequestStatus> {
-        let is_away = |party: &ParticipantRef| {
-            party.kind == ParticipantKind::Agent
-                && self.roster.get(&party.id).is_none_or(|member| !self.is_reachable(member))
-        };
-        self.requests.by_id.values().filter_map(move |request| request.status(self.unix_ms(now), is_away))
-    }
-}
 
-impl Request {
-    fn status(&self, unix_ms: u64, is_away: impl Fn(&ParticipantRef) -> bool) -> Option<RequestStatus> {
-        let standing = self.standing()?;
+    pub(crate) fn status_of(request: &Request, unix_ms: u64, is_away: impl Fn(&ParticipantRef) -> bool) -> Option<RequestStatus> {
+        let standing = request.standing()?;
         let next_moves = match standing.waits_for() {
             Some(party) => MOVES.into_iter().filter(|action| standing.allows(party, *action)).collect(),
             None if standing.waits_for_a_person() => vec![RequestMove::Approve, RequestMove::Reject],
@@ -74,9 +59,9 @@ impl Request {
             sender: made.sender.clone(),
             event_id: made.event_id.clone(),
         };
-        let void = self.moves.iter().filter(|made| !standing.story.contains(made));
+        let void = request.moves().iter().filter(|made| !standing.story.contains(made));
         Some(RequestStatus {
-            id: self.id.clone(),
+            id: request.id.clone(),
             kind: standing.opening.kind.clone(),
             tool: standing.opening.tool.clone(),
             from: standing.opening.by.clone(),
@@ -87,8 +72,9 @@ impl Request {
             waits_for: standing.waits_for().cloned(),
             is_away: standing.waits_for().is_some_and(is_away),
             next_moves,
-            due_in_ms: standing.due_unix_ms.filter(|_| !standing.is_closed()).map(|due| due as i64 - unix_ms as i64),
+            due_in_ms: if standing.is_closed() { None } else { standing.due_unix_ms.map(|due| due as i64 - unix_ms as i64) },
             moves: standing.story.iter().copied().chain(void).map(status).collect(),
         })
     }
-}
+
+

@@ -1,0 +1,62 @@
+//! What comes out of a conversation.
+
+use serde::{Deserialize, Serialize};
+use stackchan_protocol::{AgentId, Alive, ConversationEvent, EventKey, GatewayFrame, HostDecision, ParticipantRef, ToRoom};
+
+use crate::{Cue, Request};
+
+/// Something that the caller must do.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Effect {
+    /// Append to the record.
+    Record(Entry),
+    /// Append to the outbox for the room.
+    Publish(ToRoom),
+    /// Tell the room, if it can be reached now.
+    Alive(Alive),
+    /// Show in the room which agent of this venue has the turn, if any has.
+    Thinking(Option<AgentId>),
+    /// Take this event's content out of the record, if it is there.
+    Redact(EventKey),
+    /// Send to the agent, if it is connected.
+    Send { agent: AgentId, frame: GatewayFrame },
+    /// Keep it, and give it back to [`Conversation::restore`](crate::Conversation::restore).
+    StoreRequest(Request),
+    /// Invite this agent of the venue, if it is connected.
+    Invite(AgentId),
+    /// Tick the agent's other conversations, which may be waiting for its shell.
+    ShellFreed(AgentId),
+    /// Tell the stage.
+    Stage(Box<Cue>),
+}
+
+
+/// One item of a conversation's record.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "camelCase")]
+pub enum Entry {
+    Event {
+        event: Box<ConversationEvent>,
+        /// The name of the sender's venue, if that is another.
+        venue: Option<String>,
+    },
+    Decision {
+        decision: Box<HostDecision>,
+    },
+    Presence {
+        participant: ParticipantRef,
+        movement: Movement,
+    },
+}
+
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Movement {
+    Joined,
+    DroppedOut,
+    Resumed,
+    Left,
+}
+
+

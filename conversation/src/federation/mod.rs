@@ -1,0 +1,4 @@
+//! The other venues: which can be heard, and how fast each may send.
+
+pub(crate) mod pace;
+pub(crate) mod venues;

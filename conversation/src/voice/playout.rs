@@ -1,0 +1,155 @@
+//! One voice at a time. This rule is local, so it holds whatever the network does.
+
+use std::collections::VecDeque;
+
+use stackchan_protocol::{AgentId, ConversationEvent, EventKey, HostDecision, ParticipantKind, PlayId};
+
+use crate::{Cue, Effect, Millis, step::Step};
+
+const MOST_WAITING: usize = 2;
+
+#[derive(Debug, Default)]
+pub(super) struct Playout {
+    current: Option<Slot>,
+    waiting: VecDeque<ConversationEvent>,
+    /// When the pause after the last line is over.
+    quiet_until: Millis,
+}
+
+/// What has the venue's ear.
+#[derive(Debug, Default)]
+pub(super) struct Slot {
+    /// `None` while it is kept for a ghost that speaks as it answers.
+    pub(super) line: Option<ConversationEvent>,
+    /// `None` for a caption, and for a line that the stage voices.
+    pub(super) shell: Option<AgentId>,
+    pub(super) play_id: Option<PlayId>,
+    /// What the stage knows the line by, until it has been told of its end.
+    pub(super) shown_as: Option<PlayId>,
+    pub(super) is_voiced_by_stage: bool,
+    pub(super) latest_end: Millis,
+}
+
+impl Playout {
+    pub(super) fn current(&self) -> Option<&Slot> { self.current.as_ref() }
+
+    /// The slot, if this shell has it.
+    pub(super) fn slot_of(&self, shell: &AgentId) -> Option<&Slot> { self.current().filter(|slot| slot.shell.as_ref() == Some(shell)) }
+
+    pub(super) fn sounding(&self) -> Option<&ConversationEvent> {
+        self.current.as_ref()?.line.as_ref()
+    }
+
+
+    /// Whether the line that `decision` follows is over, and another would push none out.
+    pub(super) fn is_ready_for(&self, decision: &HostDecision) -> bool {
+        let mut unfinished = self.sounding().into_iter().chain(&self.waiting);
+        self.waiting.len() < MOST_WAITING && !unfinished.any(|line| decision.follows(&line.key()))
+    }
+
+
+    pub(super) fn is_idle(&self) -> bool {
+        self.current.is_none() && self.waiting.is_empty()
+    }
+
+
+    /// Since when it has been silent, if it is.
+    pub(super) fn idle_since(&self) -> Option<Millis> {
+        self.is_idle().then_some(self.quiet_until)
+    }
+
+
+
+    /// The next line, once the pause before it is over.
+    pub(super) fn due(&self, step: &mut Step) -> Option<&ConversationEvent> {
+        let next = self.waiting.front()?;
+        step.reached(self.quiet_until).then_some(next)
+    }
+
+    pub(super) fn take_next(&mut self) -> Option<ConversationEvent> { self.waiting.pop_front() }
+
+    /// Returns the line that it has pushed out: the oldest of a person, or else the oldest.
+    pub(super) fn queue(&mut self, line: ConversationEvent) -> Option<ConversationEvent> {
+        self.waiting.push_back(line);
+        if self.waiting.len() <= MOST_WAITING { return None; }
+        let oldest_of_a_person = self.waiting.iter().position(|line| line.sender.kind == ParticipantKind::Person);
+        self.waiting.remove(oldest_of_a_person.unwrap_or(0))
+    }
+
+    pub(super) fn drop_waiting(&mut self) {
+        self.waiting.clear();
+    }
+
+
+    pub(super) fn drop_line(&mut self, key: &EventKey) {
+        self.waiting.retain(|line| line.key() != *key);
+    }
+
+
+
+    pub(super) fn keep_quiet_until(&mut self, time: Millis) { self.quiet_until = time; }
+
+    pub(super) fn end_no_later_than(&mut self, time: Millis) {
+        if let Some(slot) = &mut self.current { slot.latest_end = slot.latest_end.min(time); }
+    }
+
+    /// For a shell that cannot stop: it keeps the venue's ear, though its line no longer counts.
+    pub(super) fn disown_line(&mut self) {
+        if let Some(slot) = &mut self.current { slot.line = None; }
+    }
+
+    /// The slot before it must have been finished.
+    pub(super) fn occupy(&mut self, step: &mut Step, slot: Slot) {
+        let conversation = step.conversation_id();
+        if let Some(shell) = &slot.shell { step.shells.occupy(shell, conversation.clone()); }
+        if slot.is_voiced_by_stage { step.shells.set_on_stage(Some(conversation)); }
+        self.current = Some(slot);
+    }
+
+    pub(super) fn end_on_stage(&mut self, step: &mut Step, is_cut: bool) {
+        if let Some(play_id) = self.current.as_mut().and_then(|slot| slot.shown_as.take()) {
+            step.push(Effect::Stage(Box::new(Cue::Done { play_id, is_cut })));
+        }
+    }
+
+    /// Returns whether anything had the venue's ear.
+    pub(super) fn finish(&mut self, step: &mut Step, pause: Millis) -> bool {
+        self.end_on_stage(step, false);
+        let Some(slot) = self.current.take() else { return false };
+        if slot.is_voiced_by_stage { step.shells.set_on_stage(None); }
+        self.quiet_until = step.now + pause;
+        if let Some(shell) = slot.shell {
+            step.shells.free(&shell);
+            step.push(Effect::ShellFreed(shell));
+        }
+        true
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{agent, at, line};
+
+    #[test]
+    fn a_full_queue_gives_up_a_person_s_line_before_a_robot_s() {
+        let mut playout = Playout::default();
+        let lines = [("a", "1"), ("@p", "2"), ("b", "3"), ("a", "4")];
+        let pushed_out = lines.map(|(sender, text)| playout.queue(line(sender, text)).map(|line| line.event_id.to_string()));
+        assert_eq!(pushed_out, [None, None, Some("2".into()), Some("1".into())]);
+    }
+
+    #[test]
+    fn the_next_line_waits_out_the_pause_and_the_shell_is_freed() {
+        let mut playout = Playout::default();
+        playout.queue(line("b", "next"));
+        let effects = at(1000, |step| {
+            playout.occupy(step, Slot { shell: Some(agent("a")), ..Slot::default() });
+            assert!(step.shells.is_sounding(&agent("a")));
+            assert!(playout.finish(step, 200) && !step.shells.is_sounding(&agent("a")));
+            assert_eq!((playout.due(step), step.take_wake()), (None, Some(1200)));
+        });
+        assert_eq!(effects, [Effect::ShellFreed(agent("a"))]);
+        at(1200, |step| assert!(playout.due(step).is_some()));
+    }
+}
