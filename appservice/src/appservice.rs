@@ -105,7 +105,8 @@ impl Appservice {
     pub async fn run(self, shutdown: CancellationToken) -> Result<(), Error> {
         let Self { hub, listener, config } = self;
         let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
-        let (routes, mut limits) = (routes::all(hub.clone(), &config.registration), HttpLimits::default());
+        let routes = routes::all(hub.clone(), &config.registration);
+        let mut limits = HttpLimits::default();
         limits.patience = HOMESERVER_PATIENCE;
         tokio::select! {
             // The portals must be there before the first transaction is.

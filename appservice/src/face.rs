@@ -27,11 +27,14 @@ pub(crate) fn draw(user: &str, name: Option<&str>) -> Vec<u8> {
         let named = CASES.iter().find(|(_, words)| words.iter().any(|word| word.eq_ignore_ascii_case(name)));
         named.unwrap_or(&CASES[usize::from(dice[0]) % CASES.len()]).0
     });
-    let (eye_gap, eye_size) = (20.0 + f32::from(dice[1] % 4) * 2.0, 6.0 + f32::from(dice[2] % 3));
-    let (mouth_width, smile) = (9.0 + f32::from(dice[3] % 4) * 3.0, f32::from(dice[4] % 3) * 2.5);
+    let eye_gap = 20.0 + f32::from(dice[1] % 4) * 2.0;
+    let eye_size = 6.0 + f32::from(dice[2] % 3);
+    let mouth_width = 9.0 + f32::from(dice[3] % 4) * 3.0;
+    let smile = f32::from(dice[4] % 3) * 2.5;
 
     let shade = |pixel: u32| {
-        let (x, y) = (((pixel % SIZE) as f32 - 63.5).abs(), (pixel / SIZE) as f32 - 63.5);
+        let x = ((pixel % SIZE) as f32 - 63.5).abs();
+        let y = (pixel / SIZE) as f32 - 63.5;
         let screen = (x - 36.0).max(0.0).hypot((y.abs() - 25.0).max(0.0)) - 12.0;
         let eye = (x - eye_gap).hypot(y + 9.0) - eye_size;
         let mouth_y = 16.0 + smile * (0.5 - (x.min(mouth_width) / mouth_width).powi(2));

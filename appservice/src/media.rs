@@ -76,7 +76,8 @@ async fn download(hub: &Hub, names: &Names, source: MediaSource) -> Result<Vec<u
     let request = get_content::v1::Request::from_uri(url).map_err(|why| failed(&why))?;
     let file = hub.homeserver.download_as(&names.host, request, MOST_BYTES).await.map_err(|why| failed(&why))?.file;
     let MediaSource::Encrypted(encrypted) = source else { return Ok(file) };
-    let (mut sealed, mut opened) = (file.as_slice(), Vec::new());
+    let mut sealed = file.as_slice();
+    let mut opened = Vec::new();
     let mut decryptor = AttachmentDecryptor::new(&mut sealed, (*encrypted).into()).map_err(|why| failed(&why))?;
     decryptor.read_to_end(&mut opened).map_err(|why| failed(&why))?;
     Ok(opened)

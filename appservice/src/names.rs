@@ -42,7 +42,8 @@ impl Names {
     }
 
     pub(crate) fn of_account(venue: &VenueName, user: &UserId, interval: Duration) -> Self {
-        let (host, server) = (user.to_owned(), user.server_name().to_owned());
+        let host = user.to_owned();
+        let server = user.server_name().to_owned();
         Self { venue: venue.clone(), host, server, users: Users::Account { interval } }
     }
 

@@ -103,9 +103,11 @@ impl Evidence {
         let at_venues = self.sounds();
         let longest = |(venue, able, why): &(usize, Range<Instant>, String)| {
             let sounds = at_venues.get(venue).into_iter().flatten();
-            let (mut longest, mut silent_since) = (Duration::ZERO, able.start);
+            let mut longest = Duration::ZERO;
+            let mut silent_since = able.start;
             for sound in sounds.filter(|sound| sound.time.end > able.start && sound.time.start < able.end) {
-                (longest, silent_since) = (longest.max(sound.time.start - silent_since), sound.time.end);
+                longest = longest.max(sound.time.start - silent_since);
+                silent_since = sound.time.end;
             }
             (longest.max(able.end - silent_since), format!("venue {venue}, {why}"))
         };

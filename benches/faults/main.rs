@@ -71,7 +71,8 @@ async fn run(args: &Args) -> bool {
 
 /// Most are short, one in ten outlasts every timeout between venues, and one in five comes with a second.
 async fn random_faults(args: &Args) -> bool {
-    let (mut world, mut random) = (World::start("random", BRISK).await, StdRng::seed_from_u64(args.seed));
+    let mut world = World::start("random", BRISK).await;
+    let mut random = StdRng::seed_from_u64(args.seed);
     let mut left = args.faults;
     while left > 0 {
         let mut faults = vec![Fault::random(&mut random)];

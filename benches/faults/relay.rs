@@ -38,8 +38,8 @@ impl Relay {
     }
 
     pub(crate) async fn between(port: u16, server: u16) -> Self {
-        let (listener, (state, states)) =
-            (TcpListener::bind(("127.0.0.1", port)).await.unwrap(), watch::channel(State::Open));
+        let listener = TcpListener::bind(("127.0.0.1", port)).await.unwrap();
+        let (state, states) = watch::channel(State::Open);
         let task = tokio::spawn(async move {
             let mut connections = JoinSet::new();
             while let Ok((client, _)) = listener.accept().await {
@@ -58,9 +58,10 @@ impl Relay {
 async fn carry(mut client: TcpStream, server: u16, mut states: watch::Receiver<State>) -> Option<()> {
     let mut server = TcpStream::connect(("127.0.0.1", server)).await.ok()?;
     client.set_nodelay(true).and(server.set_nodelay(true)).ok()?;
-    let ((from_client, to_client), (from_server, to_server)) = (client.split(), server.split());
-    let (up, down) =
-        (pump(from_client, to_server, states.clone(), false), pump(from_server, to_client, states.clone(), true));
+    let (from_client, to_client) = client.split();
+    let (from_server, to_server) = server.split();
+    let up = pump(from_client, to_server, states.clone(), false);
+    let down = pump(from_server, to_client, states.clone(), true);
     tokio::select! {
         biased;
         _ = states.wait_for(|state| *state == State::Cut) => None,
@@ -75,7 +76,8 @@ async fn pump(
     states: watch::Receiver<State>,
     is_down: bool,
 ) -> Option<()> {
-    let ((queue, mut queued), mut gate) = (mpsc::channel(1024), states.clone());
+    let (queue, mut queued) = mpsc::channel(1024);
+    let mut gate = states.clone();
     let read = async move {
         loop {
             let mut bytes = Vec::with_capacity(16 * 1024);

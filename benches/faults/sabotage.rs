@@ -19,8 +19,8 @@ pub(crate) async fn is_noticed() -> bool {
     let found = futures_util::future::join_all(cases.map(break_on_purpose)).await;
     let judge = |(broken, violations): (Option<Property>, Vec<(Property, String)>)| {
         let noticed = violations.iter().find(|(property, _)| broken.is_none_or(|broken| broken == *property));
-        let (case, is_right) =
-            (broken.map_or("nothing".to_owned(), |it| format!("{it:?}")), noticed.is_some() == broken.is_some());
+        let case = broken.map_or("nothing".to_owned(), |it| format!("{it:?}"));
+        let is_right = noticed.is_some() == broken.is_some();
         let finding = noticed.map_or("no finding", |(_, finding)| finding);
         println!("sabotage of {case}: {finding}{}", if is_right { "" } else { ". THE CHECKER IS WRONG" });
         is_right
@@ -33,12 +33,14 @@ async fn break_on_purpose(property: Option<Property>) -> Vec<(Property, String)>
     let relay = Relay::to(venue.port).await;
     let robots = ["a", "b"].map(|id| Robot::start(&format!("ws://127.0.0.1:{}/conversation", relay.port), id, BRISK));
     robots[0].hears("b", 2).await;
-    let (mut evidence, started, mut sounds_for) =
-        (Evidence::default(), Instant::now(), Duration::from_millis(BRISK.speaks_ms));
+    let mut evidence = Evidence::default();
+    let started = Instant::now();
+    let mut sounds_for = Duration::from_millis(BRISK.speaks_ms);
     match property {
         // The disk goes back to an earlier state.
         Some(Property::NothingLost) => {
-            let (store, copy) = (format!("{}/gateway-data", venue.dir()), format!("{}/copy", venue.dir()));
+            let store = format!("{}/gateway-data", venue.dir());
+            let copy = format!("{}/copy", venue.dir());
             venue.kill().await;
             tool("cp", &["-r", &store, &copy], "").await.ok();
             venue.restart().await;

@@ -27,12 +27,13 @@ pub(crate) struct Side {
 impl Side {
     /// All but the gateway runs.
     pub(crate) async fn start() -> Self {
-        let (mut site, mut gateway) = (Site::prepare().await, Venue::new());
-        let (from_homeserver, to_appservice) =
-            (Relay::to(site.appservice_port).await, Relay::to(site.appservice_port + 1).await);
+        let mut site = Site::prepare().await;
+        let mut gateway = Venue::new();
+        let from_homeserver = Relay::to(site.appservice_port).await;
+        let to_appservice = Relay::to(site.appservice_port + 1).await;
         site.push_to(from_homeserver.port);
-        let (known_port, real_port) =
-            (site.synapse.server_name().rsplit(':').next().unwrap().parse().unwrap(), free_port().unwrap());
+        let known_port = site.synapse.server_name().rsplit(':').next().unwrap().parse().unwrap();
+        let real_port = free_port().unwrap();
         let listener = |port: u16, serves: &str| json!({"port": port, "type": "http", "bind_addresses": ["127.0.0.1"], "tls": serves == "federation", "resources": [{"names": [serves]}]});
         let listeners = json!([listener(site.synapse.client_port(), "client"), listener(real_port, "federation")]);
         let database = json!({"name": "sqlite3", "args": {"database": site.venue.path().join("homeserver-data/db")}});
@@ -46,7 +47,8 @@ impl Side {
             ("FAKETIME_CACHE_DURATION", "1"),
             ("FAKETIME_DONT_FAKE_MONOTONIC", "1"),
         ];
-        let (to_homeserver, federation) = (site.proxy().await, Relay::between(known_port, real_port).await);
+        let to_homeserver = site.proxy().await;
+        let federation = Relay::between(known_port, real_port).await;
         let mut side = Self {
             site,
             gateway,

@@ -45,7 +45,8 @@ impl World {
     }
 
     pub(crate) async fn suffer(&mut self, faults: &[Fault], length: Duration) {
-        let (label, began) = (format!("{faults:?} for {length:.1?}"), Instant::now());
+        let label = format!("{faults:?} for {length:.1?}");
+        let began = Instant::now();
         for fault in faults {
             self.sides[fault.side].strike(fault.kind).await;
         }
@@ -54,7 +55,8 @@ impl World {
         for fault in faults {
             self.sides[fault.side].heal(fault.kind).await;
         }
-        let (ended, reunion) = (Instant::now(), self.reunion().await);
+        let ended = Instant::now();
+        let reunion = self.reunion().await;
         println!("{} {}: {label}; the venues hear each other after {reunion:.1?}", self.name, self.faults);
         self.reunions.push(reunion);
         for side in 0..2 {
@@ -85,14 +87,16 @@ impl World {
             }
             sleep(Duration::from_secs(5)).await;
         }
-        let (name, violations) = (self.name, self.evidence.violations());
+        let name = self.name;
+        let violations = self.evidence.violations();
         violations
             .iter()
             .take(10)
             .for_each(|(property, finding)| println!("{name}: {property:?} is broken: {finding}"));
         let longest = self.evidence.silences().into_iter().max().unwrap_or_default().0;
         self.reunions.sort();
-        let (median, slowest) = (self.reunions.get(self.reunions.len() / 2), self.reunions.last());
+        let median = self.reunions.get(self.reunions.len() / 2);
+        let slowest = self.reunions.last();
         println!(
             "{name}: {} faults, {} acknowledged lines, {} violations. The longest silence at a venue that could talk was \
              {longest:.1?}. The venues heard each other again after a median of {:.1?} and at most {:.1?}; {} of {} times it took \
@@ -110,8 +114,10 @@ impl World {
 
     /// One try, since the homeserver may be down.
     async fn guest_speaks(&mut self) {
-        let (text, sent) = (format!("guestの{}", self.faults), Instant::now());
-        let (homeserver, room) = (self.sides[0].site.synapse.url(), self.guest.room().room_id());
+        let text = format!("guestの{}", self.faults);
+        let sent = Instant::now();
+        let homeserver = self.sides[0].site.synapse.url();
+        let room = self.guest.room().room_id();
         let request =
             http().put(format!("{homeserver}/_matrix/client/v3/rooms/{room}/send/m.room.message/{}", self.faults));
         let request = request.bearer_auth(self.guest.client.access_token().unwrap()).timeout(RESUMES_WITHIN);

@@ -33,7 +33,9 @@ impl Mautrix {
     pub(crate) async fn start(&self, site: &Site) -> Process {
         let python = std::env::var("BENCH_PYTHON").expect("this needs mautrix; `scripts/measure` installs it");
         let script = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/measure/relay_bridge.py");
-        let (homeserver, name, port) = (site.synapse.url(), site.synapse.server_name(), self.port.to_string());
+        let homeserver = site.synapse.url();
+        let name = site.synapse.server_name();
+        let port = self.port.to_string();
         let bridge = Process::start_other(&python, &[script, &homeserver, &name, &port, site.venue.dir()], &[]);
         bridge.prints("ready").await;
         bridge
@@ -88,7 +90,8 @@ impl Bare {
 
     /// From the start of a send at one homeserver until the other has pushed it.
     pub(crate) async fn cross(&mut self, from: usize, extras: Extras) -> Duration {
-        let (room, mark) = (format!("rooms/{}", self.room), format!("{:x}", rand::random::<u64>()));
+        let room = format!("rooms/{}", self.room);
+        let mark = format!("{:x}", rand::random::<u64>());
         let sent = Instant::now();
         let send = async |kind: &str, content: Value| {
             if extras.asks {

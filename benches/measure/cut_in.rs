@@ -27,7 +27,8 @@ pub(crate) async fn run() {
         [(0, "a"), (0, "b"), (1, "c"), (1, "d")].map(|(at, id)| Robot::start(&sites[at].venue.url(), id, BRISK));
     robots[0].hears("d", 2).await;
 
-    let (mut random, mut questions) = (StdRng::seed_from_u64(1), Vec::new());
+    let mut random = StdRng::seed_from_u64(1);
+    let mut questions = Vec::new();
     for number in 0..TRIES {
         sleep(Duration::from_millis(random.random_range(300..1000))).await;
         let id = people[number % 2].say(&format!("Question {number}?"), &[]).await;

@@ -16,7 +16,8 @@ use crate::{
 const LINES: usize = 3000;
 
 pub(crate) async fn run() {
-    let (few, many) = (kilobytes_a_line(2).await, kilobytes_a_line(62).await);
+    let few = kilobytes_a_line(2).await;
+    let many = kilobytes_a_line(62).await;
     at_most("a line among 2 agents", few, 1.5, " kB");
     at_most("a line among 62 agents", many, 1.5, " kB");
     note("larger by", many / few, "×");
@@ -25,7 +26,8 @@ pub(crate) async fn run() {
 /// The whole folder of a stopped venue, with the pairings and the joining in it too.
 async fn kilobytes_a_line(agents: usize) -> f64 {
     let mut venue = Venue::hosting("band: lobby\nlimits: { robot_turns: 1000000 }").await;
-    let (said, mut ghosts) = (Arc::new(AtomicUsize::new(0)), JoinSet::new());
+    let said = Arc::new(AtomicUsize::new(0));
+    let mut ghosts = JoinSet::new();
     let mut devices = Vec::new();
     for number in 0..agents {
         devices.push(Device::joined(&venue.url(), &hello(&format!("robot-{number}"))).await);

@@ -19,7 +19,8 @@ const WAVES: usize = 5;
 const IN_A_WAVE: usize = 1000;
 
 pub(crate) async fn hall() {
-    let (venue, mut talks) = (Venue::hosting(UNUSED).await, Vec::new());
+    let venue = Venue::hosting(UNUSED).await;
+    let mut talks = Vec::new();
     for number in 0..TALKS {
         talks.push(add_talk(&venue, number, IN_EACH).await);
         sleep(Duration::from_millis(Habits::SPEAKING_PACE.speaks_ms) / TALKS as u32).await;

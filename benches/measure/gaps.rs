@@ -69,7 +69,8 @@ pub(crate) fn between_lines(robots: &[Robot]) -> Vec<Duration> {
 }
 
 fn plot(places: &[(&str, Samples, Samples); 2]) {
-    let (blue, orange) = (RGBColor(0, 114, 178), RGBColor(213, 94, 0));
+    let blue = RGBColor(0, 114, 178);
+    let orange = RGBColor(213, 94, 0);
     let area = SVGBackend::new(PLOT, (720, 360)).into_drawing_area();
     area.fill(&WHITE).unwrap();
     let longest = places.iter().map(|(_, a, b)| a.percentile(100).max(b.percentile(100))).fold(0.0, f64::max);

@@ -20,7 +20,9 @@ const WINDOW: Duration = Duration::from_secs(20);
 const WAITING_EACH: f64 = 1.0;
 
 pub(crate) async fn run() {
-    let (mut site, folder, port) = (Site::prepare().await, tempfile::tempdir().unwrap(), free_port().unwrap());
+    let mut site = Site::prepare().await;
+    let folder = tempfile::tempdir().unwrap();
+    let port = free_port().unwrap();
     let script = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/measure/postgres");
     let mut postgres = Process::start_other(script, &[folder.path().to_str().unwrap(), &port.to_string()], &[]);
     postgres.prints("ready to accept connections").await;
@@ -34,7 +36,8 @@ pub(crate) async fn run() {
         .extend([("STACKCHAN_APPSERVICE_MAX_PUPPETS", "1000"), ("STACKCHAN_APPSERVICE_MAX_ROOMS", "1000")]);
     site.open(UNUSED).await;
 
-    let (mut talks, mut carried) = (Vec::new(), 0);
+    let mut talks = Vec::new();
+    let mut carried = 0;
     for count in STEPS {
         grow(&site, &mut talks, count).await;
         if !is_carried(&site, &talks).await {
@@ -75,7 +78,8 @@ async fn silence(venue: &Venue, on: bool) {
 
 async fn is_carried(site: &Site, talks: &[Vec<Robot>]) -> bool {
     sleep(WINDOW / 4).await;
-    let (sent, started) = (metric(site, "sent_total").await, Instant::now());
+    let sent = metric(site, "sent_total").await;
+    let started = Instant::now();
     sleep(WINDOW).await;
     let rate = (metric(site, "sent_total").await - sent) / started.elapsed().as_secs_f64();
     let waiting = waiting(site).await;

@@ -47,7 +47,9 @@ async fn in_a_venue() {
     let mut receiver = Device::try_connect(&mautrix.url("b")).await.unwrap();
     let mut rally = rally_between([site.venue.url(), site.venue.url()]).await;
     let mut file = File::create(site.venue.path().join("bare-write")).unwrap();
-    let (mut own, mut relayed, mut written) = (Vec::new(), Vec::new(), Vec::new());
+    let mut own = Vec::new();
+    let mut relayed = Vec::new();
+    let mut written = Vec::new();
     for number in 0..WARM_UP + IN_A_VENUE {
         own.push(rally.stroke().await.until_event);
         sleep(REST).await;
@@ -61,7 +63,8 @@ async fn in_a_venue() {
         written.push(started.elapsed());
         sleep(REST / 3).await;
     }
-    let (own, relayed) = (Samples(own.split_off(WARM_UP)), Samples(relayed.split_off(WARM_UP)));
+    let own = Samples(own.split_off(WARM_UP));
+    let relayed = Samples(relayed.split_off(WARM_UP));
     note(&format!("in a venue, median of {IN_A_VENUE}"), own.median(), " ms");
     at_most("in a venue, p99", own.percentile(99), 5.0, " ms");
     note("a bare write and sync, median", Samples(written).median(), " ms");
@@ -81,7 +84,8 @@ async fn across_venues() {
         ("the same, with a decision after it", Extras { decides: true, ..Extras::default() }),
         ("the same, with both", Extras { asks: true, decides: true }),
     ];
-    let (mut own, mut pushed) = (Vec::new(), extras.map(|_| Vec::new()));
+    let mut own = Vec::new();
+    let mut pushed = extras.map(|_| Vec::new());
     for number in 0..WARM_UP + ACROSS {
         own.push(rally.stroke().await.until_event);
         sleep(TYPING).await;

@@ -24,7 +24,10 @@ struct Cost {
 }
 
 pub(crate) async fn run() {
-    let (none, few, some, many) = (with(0).await, with(100).await, with(500).await, with(1000).await);
+    let none = with(0).await;
+    let few = with(100).await;
+    let some = with(500).await;
+    let many = with(1000).await;
     at_most("1000 devices, peak memory", many.megabytes, 100.0, " MB");
     at_most("1000 devices, of a core", many.percent, 25.0, "%");
     for (devices, cost) in [(500.0, some), (1000.0, many)] {
@@ -44,7 +47,8 @@ async fn with(devices: usize) -> Cost {
     }
     let (settling, window) = if devices == 0 { (SETTLING / 10, WINDOW / 10) } else { (SETTLING, WINDOW) };
     sleep(settling).await;
-    let (before, started) = (processor_time(venue.process()), Instant::now());
+    let before = processor_time(venue.process());
+    let started = Instant::now();
     sleep(window).await;
     let percent = (processor_time(venue.process()) - before).div_duration_f64(started.elapsed()) * 100.0;
     let megabytes = megabytes(venue.process(), "VmHWM");
@@ -59,7 +63,8 @@ async fn with(devices: usize) -> Cost {
 }
 
 pub(crate) async fn idle() {
-    let (mut alone, mut site) = (Venue::new(), Site::prepare().await);
+    let mut alone = Venue::new();
+    let mut site = Site::prepare().await;
     let mautrix = Mautrix::register(&mut site);
     site.synapse.start().await.unwrap();
     alone.start(&["serve"]).await;
@@ -68,7 +73,8 @@ pub(crate) async fn idle() {
     let bridge = mautrix.start(&site).await;
     sleep(SETTLING).await;
     note("on the LAN only", megabytes(alone.process(), "VmRSS"), " MB");
-    let (own, baseline) = (megabytes(site.venue.process(), "VmRSS"), megabytes(&bridge, "VmRSS"));
+    let own = megabytes(site.venue.process(), "VmRSS");
+    let baseline = megabytes(&bridge, "VmRSS");
     at_most("with Matrix", own, 20.0, " MB");
     note("of which is not from files", megabytes(site.venue.process(), "RssAnon"), " MB");
     note("the mautrix bridge", baseline, " MB");

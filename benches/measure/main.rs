@@ -35,7 +35,8 @@ async fn main() {
     rlimit::increase_nofile_limit(4096).unwrap();
     for name in NAMES.into_iter().filter(|name| asked.is_empty() || asked.iter().any(|asked| asked == name)) {
         println!("{name}");
-        let (stolen, started) = (figures::stolen_time(), Instant::now());
+        let stolen = figures::stolen_time();
+        let started = Instant::now();
         match name {
             "gaps" => gaps::run().await,
             "cut-in" => cut_in::run().await,

@@ -22,9 +22,12 @@ pub(crate) async fn run() {
     for seat in &seats {
         seat.run(&["join"]).await.ok();
     }
-    let (mut sends, mut starts) = (Samples::default(), Samples::default());
+    let mut sends = Samples::default();
+    let mut starts = Samples::default();
     for number in 0..SENDS {
-        let (sender, receiver, text) = (&seats[number % 2], &seats[(number + 1) % 2], format!("line {number}"));
+        let sender = &seats[number % 2];
+        let receiver = &seats[(number + 1) % 2];
+        let text = format!("line {number}");
         let wait = async { (receiver.run(&["wait", "--until-from", &sender.name]).await.ok(), Instant::now()) };
         let send = async {
             sleep(HEAD_START).await;

@@ -52,7 +52,8 @@ pub(crate) async fn run() {
 }
 
 async fn delete_a_speaker(venue: &Venue) {
-    let (file, started) = (venue.path().join("gateway-data/record.sqlite3"), Instant::now());
+    let file = venue.path().join("gateway-data/record.sqlite3");
+    let started = Instant::now();
     let born = || file.metadata().ok().map(|file| file.ino());
     let old = born();
     venue.operate(json!({"command": "delete", "conversation": "talk-1", "speaker": "a1"})).await;
@@ -64,7 +65,8 @@ async fn delete_a_speaker(venue: &Venue) {
 
 /// Also returns the longest of its turns.
 async fn filled(lines_each: usize) -> (Venue, Duration) {
-    let (venue, mut talks) = (Venue::hosting(UNUSED).await, JoinSet::new());
+    let venue = Venue::hosting(UNUSED).await;
+    let mut talks = JoinSet::new();
     for number in 0..TALKS {
         create(&venue, &format!("talk-{number}"), &names(number)).await;
         let mut rally = rally_in(&venue, number).await;

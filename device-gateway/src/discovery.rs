@@ -105,7 +105,9 @@ impl Daemon {
     }
 
     fn register(&self, service: &Service, venue: &VenueName, host: &str, bound: SocketAddr) -> mdns_sd::Result<()> {
-        let (kind, name, properties) = (service.kind, venue.as_str(), &service.properties[..]);
+        let kind = service.kind;
+        let name = venue.as_str();
+        let properties = &service.properties[..];
         self.0.register(if bound.ip().is_unspecified() {
             ServiceInfo::new(kind, name, host, (), bound.port(), properties)?.enable_addr_auto()
         } else {

@@ -54,7 +54,8 @@ pub async fn serve_http(
     routes: Router,
     limits: HttpLimits,
 ) -> Infallible {
-    let (open, refusals) = (Arc::<Mutex<Open>>::default(), Arc::new(Semaphore::new(MOST_REFUSALS)));
+    let open = Arc::<Mutex<Open>>::default();
+    let refusals = Arc::new(Semaphore::new(MOST_REFUSALS));
     // Otherwise the routes are built anew for each request.
     let routes = TowerToHyperService::new(routes.with_state(()));
     loop {

@@ -36,7 +36,8 @@ impl Inbox {
         if let Some(stream) = table.get("stream")? {
             return Ok(stream);
         }
-        let (stream, mut batch) = (rand::random::<u64>() >> 11, Batch::default());
+        let stream = rand::random::<u64>() >> 11;
+        let mut batch = Batch::default();
         table.put(&mut batch, "stream", &stream);
         store.apply(batch).map(|()| stream)
     }

@@ -32,7 +32,8 @@ pub enum LinkError {
 impl Wire {
     /// The two ends of a wire within one process.
     pub fn pair() -> (Self, Self) {
-        let ((to_second, from_first), (to_first, from_second)) = (mpsc::channel(BUFFERED), mpsc::channel(BUFFERED));
+        let (to_second, from_first) = mpsc::channel(BUFFERED);
+        let (to_first, from_second) = mpsc::channel(BUFFERED);
         let end = |outgoing, incoming| Self { outgoing, incoming, far_end_deletes: false };
         (end(to_second, from_second), end(to_first, from_first))
     }

@@ -6,7 +6,8 @@ use stackchan_protocol::{ConversationEvent, EventKey, FromRoom, ToRoom};
 
 /// What asks for this event to be deleted from the room.
 pub fn deletion_of(event: &ConversationEvent) -> ToRoom {
-    let (id, sender) = (event.event_id.clone(), event.sender.clone());
+    let id = event.event_id.clone();
+    let sender = event.sender.clone();
     let mut bare = ConversationEvent::new(event.conversation_id.clone(), id, sender, event.act, "".into());
     bare.redact();
     ToRoom::Event { event: Box::new(bare), mentions: Vec::new() }

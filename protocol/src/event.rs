@@ -222,8 +222,11 @@ impl ConversationEvent {
 
     /// Takes out what was said, and leaves who said it and when.
     pub fn redact(&mut self) {
-        (self.content_type, self.content, self.redacted) = (ContentType::Text, "".into(), true);
-        (self.topic, self.signature) = (None, None);
+        self.content_type = ContentType::Text;
+        self.content = "".into();
+        self.redacted = true;
+        self.topic = None;
+        self.signature = None;
     }
 
     /// Its `expiresAt` in milliseconds since 1970, if that is a valid time.

@@ -10,7 +10,8 @@ const HASH_CHARS: usize = 43;
 impl<'a> MatrixId<'a> {
     /// `text` with each id replaced by what `words_for` makes of it.
     pub fn replace_in(text: &'a str, mut words_for: impl FnMut(Self) -> String) -> String {
-        let (mut replaced, mut rest) = (String::new(), text);
+        let mut replaced = String::new();
+        let mut rest = text;
         while let Some(start) = rest.find(['@', '#', '!', '$']) {
             replaced.push_str(&rest[..start]);
             rest = &rest[start..];

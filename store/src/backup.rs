@@ -9,7 +9,8 @@ use crate::{Error, Result, Store, engine::sqlite, folder::Folder};
 /// Copies each store into its new folder as all of them were at one moment, so that no message is between two copies.
 /// A store that is no longer whole is found out. It blocks, but the stores wait only at the end.
 pub fn copy_together(stores: &[(Store, PathBuf)]) -> Result<()> {
-    let (mut folders, mut copies) = (Vec::new(), Vec::new());
+    let mut folders = Vec::new();
+    let mut copies = Vec::new();
     for (store, path) in stores {
         let folder = Folder::lock_to_write(path)?;
         copies.push(store.db().begin_copy(folder.begin_draft(store.db().engine())?)?);

@@ -26,7 +26,8 @@ impl Draft {
     pub(crate) fn copy_all(&mut self, mut scan: impl FnMut(&[u8], Visit) -> Result<()>) -> Result<()> {
         let mut first = FIRST_KEY.to_vec();
         loop {
-            let (mut changes, mut bytes) = (Changes::new(), 0);
+            let mut changes = Changes::new();
+            let mut bytes = 0;
             scan(&first, &mut |key, value| {
                 changes.insert(key.to_vec(), Some(value.to_vec()));
                 bytes += key.len() + value.len();

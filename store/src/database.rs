@@ -62,7 +62,8 @@ impl Database {
     pub(crate) fn open(path: &Path, wanted: Option<Engine>) -> Result<Self> {
         let folder = Folder::lock_to_write(path)?;
         let (engine, tally) = folder.make_ready(wanted)?;
-        let (pairs, sealer) = (engine.open(&engine.place_in(path))?, Sealer::open(path)?);
+        let pairs = engine.open(&engine.place_in(path))?;
+        let sealer = Sealer::open(path)?;
         folder.sync()?;
         Ok(Self::new(folder, engine, pairs, tally, Some(sealer)))
     }

@@ -132,7 +132,8 @@ impl Folder {
 
     /// In its place, unless a kill has left it in `draft/`.
     pub(crate) fn find(&self, engine: Engine) -> PathBuf {
-        let (place, draft) = (engine.place_in(&self.path), engine.place_in(&self.draft()));
+        let place = engine.place_in(&self.path);
+        let draft = engine.place_in(&self.draft());
         if !place.exists() && draft.exists() { draft } else { place }
     }
 

@@ -65,7 +65,9 @@ pub(crate) fn clear_away(folder: &Path) -> Result<()> {
 
 /// The two highest ends that each log has had anywhere in the file. sled writes a key, a length, and then the value.
 fn ends_of_logs(file: &Path) -> std::io::Result<BTreeMap<Vec<u8>, BTreeSet<u64>>> {
-    let (mut ends, mut file, mut bytes) = (BTreeMap::<_, BTreeSet<_>>::new(), File::open(file)?, Vec::new());
+    let mut ends = BTreeMap::<_, BTreeSet<_>>::new();
+    let mut file = File::open(file)?;
+    let mut bytes = Vec::new();
     while (&mut file).take(CHUNK_BYTES).read_to_end(&mut bytes)? > 0 {
         for (key, bounds) in memchr::memmem::find_iter(&bytes, b"BL\0").filter_map(|at| bounds_at(&bytes[at..])) {
             let lasts = ends.entry(key.to_vec()).or_default();

@@ -44,9 +44,12 @@ impl<M: Serialize + DeserializeOwned> Outbox<M> {
     /// Shows `amend` each waiting message, with when it was pushed, and keeps those that it says it has changed.
     /// What they held before is erased. Returns how many there were.
     pub fn amend(&self, mut amend: impl FnMut(&mut M, Option<SystemTime>) -> bool) -> Result<usize> {
-        let (mut after, mut amended, last) = (0, 0, self.last());
+        let mut after = 0;
+        let mut amended = 0;
+        let last = self.last();
         while after < last {
-            let (page, mut batch) = (self.0.read(after, PAGE)?, Batch::default());
+            let page = self.0.read(after, PAGE)?;
+            let mut batch = Batch::default();
             after = page.last().map_or(last, |(number, _)| *number);
             for (number, mut held) in page {
                 let pushed_at = held.unix_ms.map(|unix_ms| SystemTime::UNIX_EPOCH + Duration::from_millis(unix_ms));
@@ -63,7 +66,8 @@ impl<M: Serialize + DeserializeOwned> Outbox<M> {
 
     /// Shows `visit` each waiting message.
     pub fn visit(&self, mut visit: impl FnMut(M)) -> Result<()> {
-        let (mut after, last) = (0, self.last());
+        let mut after = 0;
+        let last = self.last();
         while after < last {
             let page = self.0.read(after, PAGE)?;
             after = page.last().map_or(last, |(number, _)| *number);

@@ -37,8 +37,10 @@ struct Rescue {
 
 /// Makes a new store at `into`, and leaves the one at `from` as it is.
 pub fn salvage(from: &Path, into: &Path, engine: Engine) -> Result<Salvaged> {
-    let (old, new) = (Folder::lock_to_read(from)?, Folder::lock_to_write(into)?);
-    let (mut draft, mut rescue) = (new.begin_draft(engine)?, Rescue::default());
+    let old = Folder::lock_to_read(from)?;
+    let new = Folder::lock_to_write(into)?;
+    let mut draft = new.begin_draft(engine)?;
+    let mut rescue = Rescue::default();
     let is_proven = match old.examine(into) {
         Ok(Some(whole)) => draft.copy_all(|first, visit| whole.pairs.scan(first, visit)).map(|()| true)?,
         Ok(None) => true,

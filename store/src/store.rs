@@ -156,7 +156,8 @@ impl Store {
 
     /// Every key and value as they are stored, for a backup.
     pub fn dump(&self) -> impl Iterator<Item = Result<(Vec<u8>, Vec<u8>)>> {
-        let (mut first, mut page) = (Some(FIRST_KEY.to_vec()), Vec::new().into_iter());
+        let mut first = Some(FIRST_KEY.to_vec());
+        let mut page = Vec::new().into_iter();
         std::iter::from_fn(move || {
             if page.len() == 0 {
                 let pairs = match self.0.db.read(&[], &first.take()?, DUMP_PAGE) {
@@ -180,7 +181,8 @@ impl Store {
 
     /// The names of the tables that hold anything.
     pub fn table_names(&self) -> Result<Vec<String>> {
-        let (mut names, mut first) = (Vec::new(), vec![b'T']);
+        let mut names = Vec::new();
+        let mut first = vec![b'T'];
         while let Some((key, _)) = self.0.db.read(b"T", &first, 1)?.pop() {
             let Some(name) = name_in(&key) else { break };
             // No key in UTF-8 starts with this byte.
@@ -206,7 +208,8 @@ impl Store {
     fn on(db: Database) -> Result<Self> {
         let db = Arc::new(db);
         let opening = db.get(OPENING)?.map_or(Ok(0), |bytes| decode::<u64>(&bytes))? + 1;
-        let (flusher, _scrubber) = (Flusher::start(db.clone())?, Scrubber::start(db.clone())?);
+        let flusher = Flusher::start(db.clone())?;
+        let _scrubber = Scrubber::start(db.clone())?;
         Ok(Self(Arc::new(Inner { db, flusher, _scrubber, logs: Mutex::default(), opening, opened_at: Instant::now() })))
     }
 

@@ -65,7 +65,8 @@ async fn with_a_shell_it_is_one_robot_whose_skills_win_the_questions_that_they_f
     let (venue, _agent) = venue_with_agent("shell = 'sora'", &[]).await;
     let _midori = venue.robot("midori").await;
     let mut greeting = hello("sora");
-    (greeting["card"]["displayName"], greeting["card"]["capabilities"]) = ("そら".into(), json!({"shell": true}));
+    greeting["card"]["displayName"] = "そら".into();
+    greeting["card"]["capabilities"] = json!({"shell": true});
     let mut shell = Device::joined(&venue.url(), &greeting).await;
     venue.process().prints("Tenki thinks for the device sora").await;
     assert_eq!(venue.status().await["conversations"][0]["agents"].as_array().unwrap().len(), 2);

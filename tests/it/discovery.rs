@@ -14,7 +14,8 @@ async fn the_qr_code_leads_to_the_venue_s_card_and_agents_cards_show_only_what_i
     assert!(!card.to_string().contains(JOIN_CODE));
 
     let (mut greeting, mut waiting) = (hello("みどり"), hello("waiting"));
-    (greeting["card"]["job"], waiting["joinCode"]) = (json!({"title": "private"}), Value::Null);
+    greeting["card"]["job"] = json!({"title": "private"});
+    waiting["joinCode"] = Value::Null;
     let _midori = Device::joined(&venue.url(), &greeting).await;
     let mut waiting = Device::greeting(&venue.url(), &waiting).await;
     waiting.next("pending").await;

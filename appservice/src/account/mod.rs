@@ -113,7 +113,8 @@ async fn sync(hub: &Hub) -> Result<(), RequestError> {
         response = device.await_sync(filter) => response?,
         _ = rooms.changed() => return Ok(()),
     };
-    let (stirred, changed) = (&response.rooms.join, response.rooms.leave.keys().chain(response.rooms.invite.keys()));
+    let stirred = &response.rooms.join;
+    let changed = response.rooms.leave.keys().chain(response.rooms.invite.keys());
     let stirred: Vec<_> = stirred.keys().flat_map(|room| hub.portals_in(room)).collect();
     changed.flat_map(|room| hub.portals_in(room)).for_each(|portal| portal.enter_again());
     // The keys first, so that what they open need not wait.

@@ -99,14 +99,17 @@ impl Session {
             return Err(Error::Config("the account's session was written by a newer version".to_owned()));
         }
         let url = self.homeserver.parse().map_err(|why| Error::Config(format!("the account's homeserver: {why}")))?;
-        let (user, device, token) = (self.user_id.clone(), self.device_id.clone(), self.access_token.clone());
+        let user = self.user_id.clone();
+        let device = self.device_id.clone();
+        let token = self.access_token.clone();
         let role = Role::Account { user, device, token, limit: RateLimit::new(interval, burst) };
         Homeserver::new(url, self.user_id.server_name().to_owned(), role)
     }
 }
 
 async fn log_in(client: &Client, credential: Credential) -> Result<Result<login::v3::Response, String>, String> {
-    let (auth, url) = (client.matrix_auth(), client.homeserver());
+    let auth = client.matrix_auth();
+    let url = client.homeserver();
     let offered = auth.get_login_types().await;
     let offered =
         offered.map_err(|why| format!("{url} does not answer as a homeserver; check --homeserver ({why})"))?;

@@ -82,7 +82,9 @@ impl Device {
         if let Role::Appservice(_) = homeserver.role {
             homeserver.make_device(user, &id).await?;
         }
-        let (since, busy, new_keys) = (Mutex::new(since), Default::default(), watch::Sender::default());
+        let since = Mutex::new(since);
+        let busy = Default::default();
+        let new_keys = watch::Sender::default();
         let device = Self { machine, homeserver, busy, since, new_keys };
         device.send_waiting_requests().await?;
         Ok(device)
@@ -154,8 +156,10 @@ impl Device {
     /// Waits for news. It may be dropped, and then nothing is lost.
     pub(crate) async fn await_sync(&self, filter: FilterDefinition) -> Result<sync::Response, RequestError> {
         let mut request = sync::Request::new();
-        (request.filter, request.since) = (Some(Filter::FilterDefinition(filter)), lock(&self.since).clone());
-        (request.timeout, request.set_presence) = (Some(LONG_POLL), PresenceState::Offline);
+        request.filter = Some(Filter::FilterDefinition(filter));
+        request.since = lock(&self.since).clone();
+        request.timeout = Some(LONG_POLL);
+        request.set_presence = PresenceState::Offline;
         let response = self.homeserver.as_device(self.user(), self.machine.device_id(), request).await;
         if response.as_ref().is_err_and(|error| error.has_status(StatusCode::BAD_REQUEST)) {
             // A homeserver that was restored from a backup does not know the token.

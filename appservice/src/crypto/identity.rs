@@ -61,7 +61,8 @@ impl Device {
         if let Some(upload) = &requests.upload_keys_req {
             self.send_request(upload).await?;
         }
-        let (keys, mut upload) = (requests.upload_signing_keys_req, upload_signing_keys::v3::Request::new());
+        let keys = requests.upload_signing_keys_req;
+        let mut upload = upload_signing_keys::v3::Request::new();
         upload.master_key = keys.master_key.map(|key| key.to_raw());
         upload.self_signing_key = keys.self_signing_key.map(|key| key.to_raw());
         upload.user_signing_key = keys.user_signing_key.map(|key| key.to_raw());

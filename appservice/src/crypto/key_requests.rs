@@ -43,7 +43,9 @@ impl Device {
     }
 
     pub(super) async fn send_to_devices(&self, id: &TransactionId, send: &ToDeviceRequest) -> Result<(), RequestError> {
-        let (kind, transaction, messages) = (send.event_type.clone(), send.txn_id.clone(), send.messages.clone());
+        let kind = send.event_type.clone();
+        let transaction = send.txn_id.clone();
+        let messages = send.messages.clone();
         self.settle(id, &self.request(send_event_to_device::v3::Request::new_raw(kind, transaction, messages)).await?)
             .await
     }
@@ -68,7 +70,8 @@ impl Device {
         query: &KeysQueryRequest,
     ) -> Result<get_keys::v3::Response, RequestError> {
         let mut request = get_keys::v3::Request::new();
-        (request.device_keys, request.timeout) = (query.device_keys.clone(), Some(FEDERATION_WAIT));
+        request.device_keys = query.device_keys.clone();
+        request.timeout = Some(FEDERATION_WAIT);
         let response = self.request(request).await?;
         self.settle(id, &response).await.map(|()| response)
     }

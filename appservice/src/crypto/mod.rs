@@ -48,7 +48,8 @@ impl Keys {
             return Ok(device.clone());
         }
         // In a task of its own, since keys that were half published when the caller gave up would be of no use.
-        let (keys, user) = (self.clone(), user.to_owned());
+        let keys = self.clone();
+        let user = user.to_owned();
         let opening = tokio::spawn(async move { cell.get_or_try_init(|| keys.open(&user)).await.cloned() });
         opening.await.map_err(failed)?
     }

@@ -190,7 +190,8 @@ impl Homeserver {
     fn identity<'a>(&self, user: &'a UserId, device: Option<&'a DeviceId>) -> AppserviceUserIdentity<'a> {
         let mut identity = AppserviceUserIdentity::default();
         if let Role::Appservice(_) = self.role {
-            (identity.user_id, identity.device_id) = (Some(user), device);
+            identity.user_id = Some(user);
+            identity.device_id = device;
         }
         identity
     }
@@ -203,7 +204,8 @@ impl Homeserver {
     ) -> Result<R::IncomingResponse, RequestError> {
         let unsendable = |why: &dyn std::fmt::Display| RequestError::Unsendable(why.to_string());
         let (Role::Appservice(Registration { as_token: token, .. }) | Role::Account { token, .. }) = &self.role;
-        let (token, versions) = (SendAccessToken::Appservice(token), Cow::Borrowed(&self.versions));
+        let token = SendAccessToken::Appservice(token);
+        let versions = Cow::Borrowed(&self.versions);
         let request =
             request.try_into_http_request_with_identity::<Vec<u8>>(self.url.as_str(), token, identity, versions);
         let request = request.map_err(|why| unsendable(&why))?;

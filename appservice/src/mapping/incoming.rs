@@ -110,7 +110,11 @@ fn structured(
     said.content_type.check(&said.content).ok()?;
     said.topic.take_if(|topic| check_topic(topic).is_err());
     said.notice = event.content["msgtype"] == "m.notice";
-    (said.private, said.history, said.late, said.truncated, said.redacted) = (false, false, false, false, false);
+    said.private = false;
+    said.history = false;
+    said.late = false;
+    said.truncated = false;
+    said.redacted = false;
     said.targets.truncate(limits::TARGETS);
     said.targets.iter_mut().chain([&mut said.sender]).for_each(|named| named.name = tidy_name(&named.name));
 

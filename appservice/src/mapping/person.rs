@@ -40,7 +40,8 @@ pub(super) fn line(
     mentioned.retain(|user| Some(&**user) != author);
     let text = words(state, event, &mut mentioned).unwrap_or_default();
 
-    let (id, sender) = (event.event_id.parse().ok()?, state.person(&event.sender));
+    let id = event.event_id.parse().ok()?;
+    let sender = state.person(&event.sender);
     let mut line = ConversationEvent::new(conversation.clone(), id, sender, Act::Inform, text.as_str().into());
     if let Some(voice) = voice_of(event) {
         line.content_type = ContentType::AudioRef;

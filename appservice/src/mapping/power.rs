@@ -42,7 +42,8 @@ impl RoomState {
 
     /// From version 12 on, a room's creators are all-powerful yet absent from its power levels.
     fn level_of(&self, user: &UserId) -> i64 {
-        let (levels, create) = (self.content(POWER_LEVELS), self.content(CREATE));
+        let levels = self.content(POWER_LEVELS);
+        let create = self.content(CREATE);
         let is_creator = self.sender_of(CREATE) == Some(user)
             || create["additional_creators"].as_array().is_some_and(|others| others.contains(&user.as_str().into()));
         let creators_rule = create["room_version"].as_str().and_then(|version| version.parse::<u32>().ok()) >= Some(12);

@@ -162,9 +162,11 @@ impl RoomState {
 
     /// A change of profile wipes a claim for a moment, and must not move the host.
     fn apply_member(&mut self, user: OwnedUserId, new: Held) -> bool {
-        let (old, sent_at) = (self.member_content(&user), new.sent_at);
+        let old = self.member_content(&user);
+        let sent_at = new.sent_at;
         let is_a_new_profile = ["displayname", "avatar_url"].iter().any(|key| old[key] != new.content[key]);
-        let (claims, is_wiped) = (has_claim(&new.content), is_a_new_profile && lacks_claim(&new.content));
+        let claims = has_claim(&new.content);
+        let is_wiped = is_a_new_profile && lacks_claim(&new.content);
         if !replace(&mut self.members, user.clone(), new) {
             return false;
         }

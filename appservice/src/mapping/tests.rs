@@ -61,7 +61,8 @@ fn has_only_safe_numbers(value: &Value) -> bool {
 fn floats_and_big_integers_come_back_exactly() {
     for confidence in [0.0, 0.85, 0.123_456_789_012, 1.0] {
         let mut sent = midori_says(json!({"pi": 3.25e-7, "big": u64::MAX, "quote": "\"\\"}));
-        (sent.confidence, sent.signature) = (Some(confidence), Some("c2ln".into()));
+        sent.confidence = Some(confidence);
+        sent.signature = Some("c2ln".into());
         let out = Outgoing::event(&names("tokyo"), &sent, &[], Some(u64::MAX));
         assert!(out.kind == EVENT && has_only_safe_numbers(&out.content), "{out:?}");
         let got = event_at("osaka", out.sender.as_str(), out.kind, out.content).unwrap();

@@ -85,7 +85,8 @@ fn read(group: Group) -> Vec<Read> {
     let whole = Read::of(group);
     let count = whole.group.mentions.len();
     for split in 1..count {
-        let (head, tail) = (Read::of(whole.group.part(0..split)), Read::of(whole.group.part(split..count)));
+        let head = Read::of(whole.group.part(0..split));
+        let tail = Read::of(whole.group.part(split..count));
         let between = &tail.group.before()[head.group.before().len() + head.group.spelt().len()..];
         let is_a_break = between.chars().all(|c| matches!(c, '、' | ',' | ' ' | '@'));
         let is_a_list = count > 2 && tail.group.spelt().contains(['、', ',']);

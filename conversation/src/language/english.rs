@@ -40,7 +40,8 @@ const SENTENCE_ENDS: &str = "think|me|us|there|here|today|tonight|now|it|that|pl
 
 pub(super) fn read(group: &Group) -> Reading {
     let sentence_before = group.before().rsplit(['.', '!', '?', '\n']).next().unwrap_or_default();
-    let (before, after) = (tokens(sentence_before), tokens(sentence_from(group.after())));
+    let before = tokens(sentence_before);
+    let after = tokens(sentence_from(group.after()));
     let phrase_before = format!(" {}", before.join(" "));
     let follows = |list| before_any(&phrase_before, list).is_some_and(|rest| rest.ends_with(' '));
     let rest = group.after().trim_start();
@@ -158,7 +159,8 @@ fn is_described(rest: &str) -> bool {
     else {
         return false;
     };
-    let (aside, more) = (tokens(aside), tokens(more));
+    let aside = tokens(aside);
+    let more = tokens(more);
     let goes_on_about_them =
         more.first().is_some_and(|word| is_one_of(word, THIRD_PERSON) || word.ends_with('s') || word.ends_with("ed"));
     let is_an_aside = aside.first().is_some_and(|word| is_one_of(word, "who|my|our|the|a|an|which|whose|however"));

@@ -175,7 +175,8 @@ fn run_on(group: &Group, sentence: &str, is_word: bool) -> Reading {
             (Stance::About, "it is in the middle of a statement")
         };
     }
-    let (own, next) = (Script::ending(group.spelt_name()), Script::starting(group.spelt_after()));
+    let own = Script::ending(group.spelt_name());
+    let next = Script::starting(group.spelt_after());
     let is_longer_word = (!is_word
         && (own == next || next == Script::Hiragana)
         && !(own == Script::Kanji && starts_with_any(sentence, "今|明日|何|元気|教え")))

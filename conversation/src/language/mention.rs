@@ -101,7 +101,8 @@ fn at(line: &Folded, name: Range<usize>, bearer: Option<usize>) -> Option<Mentio
     let after_honorific = after_any(rest, HONORIFICS).filter(|_| !starts_with_any(rest, NOT_HONORIFICS));
     let end = line.text.len() - after_honorific.unwrap_or(rest).len();
     let has_honorific = after_honorific.is_some();
-    let (before, spelt) = (&line.spelt[..name.start], &line.spelt[name.clone()]);
+    let before = &line.spelt[..name.start];
+    let spelt = &line.spelt[name.clone()];
     let script = Script::starting(spelt);
     let is_inside_a_word = match script {
         _ if Script::ending(before) != script || before.ends_with('ー') => false,

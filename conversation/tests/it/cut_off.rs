@@ -26,8 +26,8 @@ fn a_stand_in_that_is_heard_but_cannot_hear_does_not_keep_a_turn_for_ever() {
     sim.cut(AWAY);
     assert!(sim.has_picked(HOME, "max"));
     for number in 0..5 {
-        (line.event_id, line.decision_id) =
-            (format!("own-{number}").parse().unwrap(), Some(DecisionId::new(number, 1)));
+        line.event_id = format!("own-{number}").parse().unwrap();
+        line.decision_id = Some(DecisionId::new(number, 1));
         let news =
             FromRoom::Event { venue: Some(global(AWAY, &"@host".parse().unwrap())), event: Box::new(line.clone()) };
         sim.input(HOME, Input::Room { news, age: Some(80) });

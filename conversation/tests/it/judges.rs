@@ -61,7 +61,8 @@ fn a_player_s_result_is_only_a_line() {
 #[test]
 fn a_slow_agent_gets_minutes_at_any_venue() {
     let mut slow = agent("b");
-    (slow.card.capabilities.slow, slow.thinks) = (true, 290_000);
+    slow.card.capabilities.slow = true;
+    slow.thinks = 290_000;
     let mut sim = Sim::new(charter(), &[&[agent("a"), agent("judge")], &[slow]]);
     sim.run(295_000);
     assert_eq!(sim.speakers(HOME)[..2], ["a", "b"]);

@@ -52,7 +52,8 @@ fn a_venue_holds_its_draft_for_a_person_whom_the_host_has_not_seen_but_for_eight
     sim.vouch_for_all();
     sim.run_until(|sim| sim.has_picked(AWAY, "sakura"));
     let mut sender = sim.lines(AWAY)[0].sender.clone();
-    (sender.id, sender.kind) = ("@visitor:example.org".parse().unwrap(), ParticipantKind::Person);
+    sender.id = "@visitor:example.org".parse().unwrap();
+    sender.kind = ParticipantKind::Person;
     let line =
         ConversationEvent::new("lobby".parse().unwrap(), "$x".parse().unwrap(), sender, Act::Inform, "hi".into());
     let spoke_at = sim.now;
@@ -87,7 +88,8 @@ fn an_old_line_or_one_of_unknown_age_is_shown_but_never_spoken_or_answered() {
         sim.restart(HOME);
         sim.reconnect(HOME, "a");
         let mut sender = sim.status(HOME).agents[0].participant.clone();
-        (sender.id, sender.kind) = ("@visitor:example.org".parse().unwrap(), ParticipantKind::Person);
+        sender.id = "@visitor:example.org".parse().unwrap();
+        sender.kind = ParticipantKind::Person;
         let line =
             ConversationEvent::new("lobby".parse().unwrap(), "$x".parse().unwrap(), sender, Act::Inform, "hi".into());
         sim.input(HOME, Input::Room { news: FromRoom::Event { venue: None, event: Box::new(line) }, age });

@@ -43,7 +43,8 @@ impl Sled {
 
     /// sled cuts off what it cannot read as it opens, so it gets a copy.
     fn open_copy(folder: &Path, scratch: &Path, with_snapshots: bool) -> Result<Self> {
-        let (file, copy) = (main_file(folder), private_folder_in(scratch).map_err(|why| Error::disk(scratch, why))?);
+        let file = main_file(folder);
+        let copy = private_folder_in(scratch).map_err(|why| Error::disk(scratch, why))?;
         if !file.exists() {
             return Err(Error::damaged(&file, "it is missing"));
         }
@@ -89,7 +90,9 @@ impl Pairs for Sled {
     }
 
     fn flush(&mut self) -> Result<DiskWait> {
-        let (db, folder, synced_blobs) = (self.db.clone(), self.folder.clone(), self.synced_blobs.clone());
+        let db = self.db.clone();
+        let folder = self.folder.clone();
+        let synced_blobs = self.synced_blobs.clone();
         Ok(Box::new(move || {
             db.flush().map_err(|why| Error::disk(&folder, why))?;
             let mut synced_blobs = synced_blobs.lock().unwrap_or_else(PoisonError::into_inner);

@@ -15,7 +15,8 @@ const UNWRITTEN: u8 = 0;
 const CAP: u8 = 2;
 
 pub(crate) fn is_cut_short(file: &Path) -> io::Result<bool> {
-    let (mut file, mut segment) = (File::open(file)?, Vec::new());
+    let mut file = File::open(file)?;
+    let mut segment = Vec::new();
     file.seek(SeekFrom::Start(file.metadata()?.len() / SEGMENT_BYTES * SEGMENT_BYTES))?;
     file.read_to_end(&mut segment)?;
     Ok(segment.iter().any(|byte| *byte != 0) && walk(&segment).is_none())
@@ -31,7 +32,9 @@ fn walk(segment: &[u8]) -> Option<()> {
         if kind == UNWRITTEN {
             break;
         }
-        let (length, its_segment, _page) = (varint(&mut rest)?, varint(&mut rest)?, varint(&mut rest)?);
+        let length = varint(&mut rest)?;
+        let its_segment = varint(&mut rest)?;
+        let _page = varint(&mut rest)?;
         // Behind the newest message lies what the segment held when it was last used.
         if its_segment != number {
             break;

@@ -172,6 +172,7 @@ pub(crate) fn failure(file: &Path, error: rusqlite::Error) -> Error {
 }
 
 fn checked<'a>(row: &'a Row) -> Option<(&'a [u8], &'a [u8])> {
-    let (key, value) = (row.get_ref(0).ok()?.as_blob().ok()?, row.get_ref(1).ok()?.as_blob().ok()?);
+    let key = row.get_ref(0).ok()?.as_blob().ok()?;
+    let value = row.get_ref(1).ok()?.as_blob().ok()?;
     (row.get::<_, i32>(2).ok()? == checksum(key, value) as i32).then_some((key, value))
 }

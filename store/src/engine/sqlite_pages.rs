@@ -46,8 +46,11 @@ pub(super) fn rescue(path: &Path, visit: Visit) -> Result<()> {
 
 /// Frames from before the journal last began anew have another salt. Each row has a checksum, so the frames' are not needed.
 fn committed_pages(mut journal: impl Read) -> BTreeMap<u32, Box<Page>> {
-    let (mut committed, mut open) = (BTreeMap::new(), BTreeMap::new());
-    let (mut header, mut frame, mut page) = ([0; JOURNAL_HEADER], [0; FRAME_HEADER], [0; PAGE_BYTES]);
+    let mut committed = BTreeMap::new();
+    let mut open = BTreeMap::new();
+    let mut header = [0; JOURNAL_HEADER];
+    let mut frame = [0; FRAME_HEADER];
+    let mut page = [0; PAGE_BYTES];
     if journal.read_exact(&mut header).is_err() {
         return committed;
     }
@@ -87,7 +90,8 @@ impl<F: Read + Seek> Pages<F> {
         if let Some(page) = self.newer.get(&number) {
             return Some(page.clone());
         }
-        let (file, mut page) = (self.file.as_mut()?, Box::new([0; PAGE_BYTES]));
+        let file = self.file.as_mut()?;
+        let mut page = Box::new([0; PAGE_BYTES]);
         file.seek(SeekFrom::Start(u64::from(number.checked_sub(1)?) * PAGE_BYTES as u64)).ok()?;
         file.read_exact(&mut *page).ok().map(|()| page)
     }
@@ -100,7 +104,8 @@ impl<F: Read + Seek> Pages<F> {
         }
         let filling = LEAST_LOCAL + (length - LEAST_LOCAL) % (PAGE_BYTES - 4);
         let local = if filling <= MOST_LOCAL { filling } else { LEAST_LOCAL };
-        let (mut row, mut next) = (cell.get(..local)?.to_vec(), number_at(cell, local, 4)?);
+        let mut row = cell.get(..local)?.to_vec();
+        let mut next = number_at(cell, local, 4)?;
         while row.len() < length {
             let page = self.page(next as u32)?;
             row.extend_from_slice(&page[4..]);

@@ -30,7 +30,8 @@ pub(crate) enum Answer {
 /// A ghost with a shell, which thinks for 1.5 s and speaks for 2.5 s.
 pub(crate) fn robot(id: &str) -> Robot {
     let mut card = StackChanAgentCard::new(id.parse().unwrap(), id);
-    (card.capabilities.ghost, card.capabilities.shell) = (Some(true), true);
+    card.capabilities.ghost = Some(true);
+    card.capabilities.shell = true;
     Robot { card, seat: None, thinks: 1500, speaks: Some(2500), answer: Answer::Line, bid: None, connected: true }
 }
 
