@@ -65,7 +65,9 @@ pub(crate) async fn examine(homeserver: &Homeserver) -> Vec<Finding> {
     if findings[0].outcome.is_err() {
         return findings;
     }
-    findings.extend(homeserver.clock_error().map(|error| finding("clock", check_clock(error))));
+    if let Some(error) = homeserver.clock_error() {
+        findings.push(finding("clock", check_clock(error)));
+    }
     match &homeserver.role {
         Role::Appservice(registration) => {
             findings.push(finding("homeserver → appservice", check_way_back(homeserver, registration).await));

@@ -13,8 +13,10 @@ const SERVER_NAME_BYTES: usize = 70;
 
 /// The server's name, if puppets can be named on it.
 pub fn check_server_name(name: &str) -> Result<OwnedServerName, String> {
-    let parsed = name.parse().ok().filter(|_| name.len() <= SERVER_NAME_BYTES);
-    parsed.ok_or_else(|| format!("{name:?} is not a name such as example.org, of at most {SERVER_NAME_BYTES} bytes"))
+    match name.parse::<OwnedServerName>() {
+        Ok(parsed) if name.len() <= SERVER_NAME_BYTES => Ok(parsed),
+        _ => Err(format!("{name:?} is not a name such as example.org, of at most {SERVER_NAME_BYTES} bytes")),
+    }
 }
 
 #[derive(Debug, Clone)]

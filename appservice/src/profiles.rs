@@ -77,11 +77,10 @@ impl Profiles {
             // The user may be older than this store.
             None => shown_now(&hub.homeserver, &user, &wanted).await?,
         };
-        wanted.avatar = match shown.avatar.filter(|_| shown.picture == wanted.picture) {
-            None => optional(
-                set_avatar(&hub.homeserver, &user, picture, card.map(|card| card.display_name.as_str())).await,
-            )?,
-            kept => kept,
+        wanted.avatar = if shown.avatar.is_some() && shown.picture == wanted.picture {
+            shown.avatar
+        } else {
+            optional(set_avatar(&hub.homeserver, &user, picture, card.map(|card| card.display_name.as_str())).await)?
         };
         if shown.name != wanted.name {
             #[expect(deprecated, reason = "its successor is missing from all but the newest servers")]
@@ -111,7 +110,10 @@ fn picture_of(card: &StackChanAgentCard) -> Option<&str> {
 
 fn embedded(url: &str) -> Option<(&str, Vec<u8>)> {
     let (mime_type, data) = url.strip_prefix("data:")?.split_once(";base64,")?;
-    Some((mime_type, BASE64_STANDARD.decode(data).ok().filter(|_| IMAGE_TYPES.contains(&mime_type))?))
+    if !IMAGE_TYPES.contains(&mime_type) {
+        return None;
+    }
+    Some((mime_type, BASE64_STANDARD.decode(data).ok()?))
 }
 
 async fn shown_now(homeserver: &Homeserver, user: &UserId, wanted: &Profile) -> Attempt<Profile> {

@@ -103,13 +103,13 @@ async fn user(State(hub): State<Arc<Hub>>, Path(user): Path<String>) -> Answer {
     if added.chain(hub.settings.own_venue.clone()).any(|venue| hub.names_of(&venue).host == user) {
         let _ = hub.homeserver.make_ready(user).await;
     }
-    hub.homeserver.is_ready(user).then(|| Json(json!({}))).ok_or_else(|| not_found("user"))
+    if hub.homeserver.is_ready(user) { Ok(Json(json!({}))) } else { Err(not_found("user")) }
 }
 
 /// Rooms are made by their venues, never on request.
 async fn room(State(hub): State<Arc<Hub>>, Path(alias): Path<String>) -> Answer {
     let exists = hub.portals().iter().any(|portal| portal.info().alias.as_ref() == Some(&alias));
-    exists.then(|| Json(json!({}))).ok_or_else(|| not_found("room"))
+    if exists { Ok(Json(json!({}))) } else { Err(not_found("room")) }
 }
 
 fn not_found(what: &str) -> MatrixError {

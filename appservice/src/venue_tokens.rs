@@ -60,8 +60,12 @@ impl VenueTokens {
     /// Changes the caps that are given.
     pub fn set_caps(&self, venue: &VenueName, puppets: Option<usize>, rooms: Option<usize>) -> io::Result<()> {
         self.change(|file| {
-            file.max_puppets.extend(puppets.map(|most| (venue.clone(), most)));
-            file.max_rooms.extend(rooms.map(|most| (venue.clone(), most)));
+            if let Some(most) = puppets {
+                file.max_puppets.insert(venue.clone(), most);
+            }
+            if let Some(most) = rooms {
+                file.max_rooms.insert(venue.clone(), most);
+            }
         })
     }
 

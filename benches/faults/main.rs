@@ -76,8 +76,10 @@ async fn random_faults(args: &Args) -> bool {
     let mut left = args.faults;
     while left > 0 {
         let mut faults = vec![Fault::random(&mut random)];
-        let second = Some(Fault::random(&mut random)).filter(|second| second.side != faults[0].side);
-        faults.extend(second.filter(|_| random.random_bool(0.4) && left > 1));
+        let second = Fault::random(&mut random);
+        if second.side != faults[0].side && random.random_bool(0.4) && left > 1 {
+            faults.push(second);
+        }
         let millis = if random.random_bool(0.1) { 13_000..20_000 } else { 100..3_000 };
         left -= faults.len();
         world.suffer(&faults, Duration::from_millis(random.random_range(millis))).await;

@@ -118,7 +118,9 @@ impl Side {
                 let process =
                     if part == Part::Gateway { Some(self.gateway.process()) } else { self.appservice.as_ref() };
                 // Ours exit when a write fails, and a supervisor starts them again.
-                if let Some(process) = process.filter(|_| part != Part::Homeserver) {
+                if part != Part::Homeserver
+                    && let Some(process) = process
+                {
                     let last_words = process.output().lines().last().unwrap_or_default().to_owned();
                     let names_it = last_words.contains("No space left") || last_words.contains("disk is full");
                     // SQLite's journal may have room left from before. Such a gateway must still be serving.

@@ -49,12 +49,10 @@ pub async fn look_around() -> Result<BTreeSet<Neighbour>, String> {
         daemon.resolve(AI_STACKCHAN)
     );
     found.extend(gateways);
-    let robot = |address| Neighbour {
-        kind: NeighbourKind::Robot,
-        name: AI_STACKCHAN.to_owned(),
-        url: format!("http://{address}"),
-    };
-    found.extend(ai_stackchan.map(robot));
+    if let Some(address) = ai_stackchan {
+        let url = format!("http://{address}");
+        found.insert(Neighbour { kind: NeighbourKind::Robot, name: AI_STACKCHAN.to_owned(), url });
+    }
     Ok(found)
 }
 
@@ -82,6 +80,9 @@ pub(crate) struct Advertisement {
 impl Advertisement {
     /// A network without multicast is no reason to stop, since a typed address always works.
     pub(crate) fn start(venue: &VenueName, bound: SocketAddr, others: &[Service]) -> Self {
+        if bound.ip().is_loopback() {
+            return Self { _daemon: None };
+        }
         let properties = [("path", DEVICE_PATH), ("version", PROTOCOL_VERSION), ("venue", venue.as_str())];
         let own = Service { kind: GATEWAY, properties: properties.map(|(key, value)| (key, value.to_owned())).into() };
         let register = || {
@@ -90,10 +91,7 @@ impl Advertisement {
             [&own].into_iter().chain(others).try_for_each(|service| daemon.register(service, venue, &host, bound))?;
             mdns_sd::Result::Ok(daemon)
         };
-        let registered = (!bound.ip().is_loopback()).then(register);
-        Self {
-            _daemon: registered.and_then(|result| result.inspect_err(|why| tracing::warn!("mDNS is off: {why}")).ok()),
-        }
+        Self { _daemon: register().inspect_err(|why| tracing::warn!("mDNS is off: {why}")).ok() }
     }
 }
 

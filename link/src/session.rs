@@ -141,15 +141,18 @@ impl<E: End> Session<E> {
             let incoming = match serde_json::from_str(&text.ok_or(LinkError::Closed)?) {
                 Ok(Packet::Durable { number, age_ms, message }) => {
                     let receipt = Receipt { stream: self.peer_stream, number, stored: stored.clone() };
-                    Some(Incoming::Durable { message: known(message), age_ms, receipt })
+                    Some(Incoming::Durable { message: decode_if_known(message), age_ms, receipt })
                 }
-                Ok(Packet::Ephemeral { message }) => known(message).map(Incoming::Ephemeral),
-                Ok(Packet::Call { id, call }) => {
-                    known(call).map(|call| Incoming::Call(call, Responder { id, outgoing: self.peer.outgoing.clone() }))
-                }
+                Ok(Packet::Ephemeral { message }) => decode_if_known(message).map(Incoming::Ephemeral),
+                Ok(Packet::Call { id, call }) => decode_if_known(call)
+                    .map(|call| Incoming::Call(call, Responder { id, outgoing: self.peer.outgoing.clone() })),
                 Ok(Packet::Answer { id, answer }) => {
                     let waiting = self.peer.calls.lock().remove(&id);
-                    let _ = waiting.zip(known(answer)).map(|(waiting, answer)| waiting.send(answer));
+                    if let Some(answer) = decode_if_known::<Answer>(answer)
+                        && let Some(waiting) = waiting
+                    {
+                        let _ = waiting.send(answer);
+                    }
                     None
                 }
                 Ok(Packet::Ack { number, queued }) => {
@@ -268,7 +271,7 @@ async fn acknowledge_and_ping<E: End>(
     }
 }
 
-fn known<T: DeserializeOwned>(message: Value) -> Option<T> {
+fn decode_if_known<T: DeserializeOwned>(message: Value) -> Option<T> {
     // The parser's own words could quote a line.
     T::deserialize(message).inspect_err(|_| tracing::warn!("skipped a link message that this version cannot read")).ok()
 }

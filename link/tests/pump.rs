@@ -30,7 +30,9 @@ async fn every_message_is_taken_in_once_and_in_order_though_links_die_before_the
                 let is_new = inbox.admit(&receipt, &mut batch).unwrap();
                 far.commit(batch).await.unwrap();
                 repeats += usize::from(!is_new);
-                taken.extend(message.filter(|_| is_new));
+                if is_new && let Some(message) = message {
+                    taken.push(message);
+                }
                 if is_new && taken.len() % 7 == 0 {
                     return;
                 }

@@ -112,7 +112,9 @@ impl HostDecision {
     /// Takes out this topic, and words that announce it. Returns whether it had it.
     pub fn forget_topic(&mut self, topic: &str) -> bool {
         let had_it = self.topic.take_if(|own| own == topic).is_some();
-        self.visible_utterance.take_if(|words| had_it && words.contains(topic));
+        if had_it {
+            self.visible_utterance.take_if(|words| words.contains(topic));
+        }
         had_it
     }
 

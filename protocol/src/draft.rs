@@ -166,8 +166,12 @@ impl Draft {
         if does_more && matches!(self.act, Act::Reaction | Act::Leave) {
             return Err("a reaction or a leave takes no topic, steer, request or messageKind".to_owned());
         }
-        self.topic.iter().try_for_each(|topic| check_topic(topic))?;
-        self.request.iter().try_for_each(RequestRef::validate)?;
+        if let Some(topic) = &self.topic {
+            check_topic(topic)?;
+        }
+        if let Some(request) = &self.request {
+            request.validate()?;
+        }
         self.content_type.check(&self.content)?;
         self.check_content_for_act()
     }

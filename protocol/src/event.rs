@@ -203,7 +203,10 @@ impl ConversationEvent {
     pub fn spoken_text(&self) -> Option<&str> {
         let is_written = self.decision_id.is_none() && (self.act == Act::Propose || self.message_kind.is_some());
         let is_silent_act = matches!(self.act, Act::Refuse | Act::Failure | Act::Reaction | Act::Leave);
-        self.text().filter(|_| !(self.private || self.notice || is_written || is_silent_act))
+        if self.private || self.notice || is_written || is_silent_act {
+            return None;
+        }
+        self.text()
     }
 
     pub fn is_line(&self) -> bool {

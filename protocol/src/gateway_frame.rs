@@ -232,7 +232,9 @@ impl GatewayFrame {
                 decision.target_participants.truncate(listed);
                 decision.answers.truncate(listed.max(1));
                 decision.topic.iter_mut().chain(&mut decision.visible_utterance).for_each(|text| cut_text(text, chars));
-                turn.reply_to.iter_mut().for_each(|event| cut_event(event, chars, listed));
+                if let Some(event) = &mut turn.reply_to {
+                    cut_event(event, chars, listed);
+                }
             }
             _ => {}
         }

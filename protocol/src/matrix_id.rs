@@ -15,7 +15,8 @@ impl<'a> MatrixId<'a> {
         while let Some(start) = rest.find(['@', '#', '!', '$']) {
             replaced.push_str(&rest[..start]);
             rest = &rest[start..];
-            let id = Self::at_start_of(rest).filter(|_| !replaced.ends_with(|c: char| c.is_ascii_alphanumeric()));
+            let is_inside_a_word = replaced.ends_with(|c: char| c.is_ascii_alphanumeric());
+            let id = if is_inside_a_word { None } else { Self::at_start_of(rest) };
             replaced.push_str(&id.map_or_else(|| rest[..1].to_owned(), &mut words_for));
             rest = &rest[id.map_or(1, |id| id.text.len())..];
         }

@@ -79,8 +79,12 @@ pub enum MessageKind {
 
 impl RequestRef {
     pub fn validate(&self) -> Result<(), String> {
-        self.kind.iter().try_for_each(|kind| check_name("request.kind", kind))?;
-        self.tool.iter().try_for_each(|tool| check_name("request.tool", tool))?;
+        if let Some(kind) = &self.kind {
+            check_name("request.kind", kind)?;
+        }
+        if let Some(tool) = &self.tool {
+            check_name("request.tool", tool)?;
+        }
         if self.deadline_ms.is_some_and(|deadline| deadline > limits::LONGEST_MS) {
             return Err(format!("request.deadlineMs is at most {}", limits::LONGEST_MS));
         }

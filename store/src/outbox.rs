@@ -80,8 +80,10 @@ impl<M: Serialize + DeserializeOwned> Outbox<M> {
     pub fn peek(&self, after: u64, most: usize) -> Result<Vec<Queued<M>>> {
         let (opening, now_ms) = self.0.store().clock();
         let queued = |(number, held): (u64, Held<M>)| {
-            let age_ms = held.age_ms.filter(|_| held.opening == opening);
-            let age_ms = age_ms.map(|age| age.saturating_add(now_ms.saturating_sub(held.at_ms)));
+            let age_ms = match held.age_ms {
+                Some(age) if held.opening == opening => Some(age.saturating_add(now_ms.saturating_sub(held.at_ms))),
+                _ => None,
+            };
             Queued { number, message: held.message, age_ms }
         };
         Ok(self.0.read(after, most)?.into_iter().map(queued).collect())

@@ -67,9 +67,10 @@ impl Contents {
         if found == self {
             return Ok(());
         }
-        let why = match found.count == self.count {
-            true => "its values are not the ones that were written".to_owned(),
-            false => format!("it holds {} values, and {} were written", found.count, self.count),
+        let why = if found.count == self.count {
+            "its values are not the ones that were written".to_owned()
+        } else {
+            format!("it holds {} values, and {} were written", found.count, self.count)
         };
         Err(Error::damaged(in_pairs.file(), why))
     }

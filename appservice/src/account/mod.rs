@@ -108,23 +108,22 @@ async fn keep_syncing(hub: &Hub) -> Infallible {
 async fn sync(hub: &Hub) -> Result<(), RequestError> {
     let device = hub.keys.device(&hub.own_names().host).await?;
     let mut rooms = hub.watch_rooms();
-    let filter = only(rooms.borrow_and_update().clone());
+    let filter = filter_for_only(rooms.borrow_and_update().clone());
     let response = tokio::select! {
         response = device.await_sync(filter) => response?,
         _ = rooms.changed() => return Ok(()),
     };
-    let stirred = &response.rooms.join;
     let changed = response.rooms.leave.keys().chain(response.rooms.invite.keys());
-    let stirred: Vec<_> = stirred.keys().flat_map(|room| hub.portals_in(room)).collect();
+    let with_news: Vec<_> = response.rooms.join.keys().flat_map(|room| hub.portals_in(room)).collect();
     changed.flat_map(|room| hub.portals_in(room)).for_each(|portal| portal.enter_again());
     // The keys first, so that what they open need not wait.
     let taken = device.take_sync(response).await;
-    stirred.iter().for_each(|portal| portal.look_for_news());
+    with_news.iter().for_each(|portal| portal.look_for_news());
     taken
 }
 
 /// The owner's other rooms are never read.
-fn only(rooms: Vec<OwnedRoomId>) -> FilterDefinition {
+fn filter_for_only(rooms: Vec<OwnedRoomId>) -> FilterDefinition {
     let mut filter = FilterDefinition::ignore_all();
     filter.room.rooms = Some(rooms);
     filter.room.timeline = Default::default();

@@ -63,9 +63,10 @@ impl Session {
     pub async fn try_sign_in(server: &str, credential: Credential) -> Result<Result<Self, String>, Error> {
         let http = http_client(server.starts_with("http://")).map_err(|why| Error::Config(why.to_string()))?;
         let builder = Client::builder().http_client(http).request_config(RequestConfig::new().disable_retry());
-        let builder = match server.contains("://") {
-            true => builder.homeserver_url(server).respect_login_well_known(false),
-            false => builder.server_name_or_homeserver_url(server),
+        let builder = if server.contains("://") {
+            builder.homeserver_url(server).respect_login_well_known(false)
+        } else {
+            builder.server_name_or_homeserver_url(server)
         };
         let not_found =
             |why| format!("no homeserver was found for {server} ({why}); give its address with --homeserver");

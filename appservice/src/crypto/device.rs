@@ -146,8 +146,11 @@ impl Device {
         // Anyone can post another's ciphertext under their own name.
         let is_stolen = opened.encryption_info.verification_state
             == VerificationState::Unverified(VerificationLevel::MismatchedSender);
+        if is_stolen {
+            return Ok(Decrypted::Broken);
+        }
         let mut opened: Value = opened.event.deserialize_as_unchecked().unwrap_or_default();
-        Ok(match opened["type"].as_str().map(str::to_owned).filter(|_| !is_stolen) {
+        Ok(match opened["type"].as_str().map(str::to_owned) {
             Some(kind) => Decrypted::Event { kind, content: opened["content"].take() },
             None => Decrypted::Broken,
         })

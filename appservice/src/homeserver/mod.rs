@@ -240,7 +240,9 @@ impl Homeserver {
             let in_body = body.as_ref().and_then(|body| body.retry_after_ms).map(Duration::from_millis);
             let wait = retry_after.map(Duration::from_secs).or(in_body).unwrap_or(Duration::from_secs(1));
             let wait = wait.min(LONGEST_RETRY_AFTER);
-            self.limit().filter(|_| is_an_event).into_iter().for_each(|limit| limit.note_refusal(wait));
+            if is_an_event && let Some(limit) = self.limit() {
+                limit.note_refusal(wait);
+            }
             tokio::time::sleep(wait).await;
         }
         let body = body.ok_or(RequestError::NotMatrix(status))?;

@@ -101,7 +101,10 @@ fn structured(
     let mut said = ConversationEvent::deserialize(&object).ok()?;
     // An account puts the speaker's name in front, which is for the eye.
     let named = format!("{}: ", said.sender.name);
-    let body = body.map(|body| body.strip_prefix(&named).filter(|_| said.text() != Some(body)).unwrap_or(body));
+    let body = body.map(|body| match body.strip_prefix(&named) {
+        Some(words) if said.text() != Some(body) => words,
+        _ => body,
+    });
     match (body, said.content_type) {
         (Some(body), ContentType::Text) => said.content = body.into(),
         (Some(body), ContentType::AudioRef) => *said.content.get_mut("transcript")? = body.into(),

@@ -36,9 +36,9 @@ pub(crate) fn puppet_name(names: &Names, card: &StackChanAgentCard) -> String {
 /// Keeps what else the event has. An account's name and face are its owner's.
 pub(crate) fn member_content(names: &Names, state: &RoomState, user: &UserId, standing: &Standing) -> Value {
     let mut content: Map<_, _> = state.joined_content(user).as_object().cloned().unwrap_or_default();
-    let mut set = |key: &str, value: Option<Value>| match value.filter(|_| !standing.is_retiring) {
-        Some(value) => content.insert(key.to_owned(), value),
-        None => content.remove(key),
+    let mut set = |key: &str, value: Option<Value>| match value {
+        Some(value) if !standing.is_retiring => content.insert(key.to_owned(), value),
+        _ => content.remove(key),
     };
     let cards: Vec<_> = standing.agents.iter().map(|puppet| card_entry(names, puppet)).collect();
     set(CARDS, (!cards.is_empty()).then(|| cards.into()));
@@ -57,11 +57,12 @@ pub(crate) fn member_content(names: &Names, state: &RoomState, user: &UserId, st
     if standing.is_retiring && state.claims.contains_key(user) {
         content.insert(HOST_CLAIM.to_owned(), false.into());
     }
-    if let Some(puppet) = standing.agents.first().filter(|_| !names.is_account()) {
+    if !names.is_account()
+        && let Some(puppet) = standing.agents.first()
+    {
         content.insert("displayname".to_owned(), puppet_name(names, &puppet.card).into());
-        if let Some(avatar) =
-            standing.avatar.as_ref().filter(|_| !content.get("avatar_url").is_some_and(Value::is_string))
-        {
+        let has_avatar = content.get("avatar_url").is_some_and(Value::is_string);
+        if !has_avatar && let Some(avatar) = standing.avatar.as_ref() {
             content.insert("avatar_url".to_owned(), avatar.as_str().into());
         }
     }

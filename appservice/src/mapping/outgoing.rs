@@ -33,7 +33,8 @@ impl Outgoing {
         structured["ageMs"] = numbers::age_value(age);
         numbers::pack(&mut structured);
 
-        let Some(body) = event.spoken_text().or(event.text().filter(|_| event.notice)) else {
+        let body = if event.notice { event.text() } else { event.spoken_text() };
+        let Some(body) = body else {
             return Self { sender, kind: EVENT, content: structured };
         };
         let targets = event.targets.iter().filter_map(|target| {
@@ -104,7 +105,9 @@ pub(crate) fn bridge_key(names: &Names, conversation: &ConversationId) -> String
 /// What clients show under a room's bridges.
 pub(crate) fn bridge_content(names: &Names, conversation: &ConversationId, avatar: Option<OwnedMxcUri>) -> Value {
     let mut protocol = json!({ "id": "stackchan", "displayname": "Stack-chan" });
-    avatar.into_iter().for_each(|avatar| protocol["avatar_url"] = avatar.as_str().into());
+    if let Some(avatar) = avatar {
+        protocol["avatar_url"] = avatar.as_str().into();
+    }
     json!({
         "bridgebot": names.host,
         "creator": names.host,

@@ -99,7 +99,10 @@ pub(crate) fn voice_of(event: &RoomEvent) -> Option<Voice> {
 /// For a message that has come to nothing.
 pub(crate) fn unheard(event: &RoomEvent) -> Option<Unheard> {
     let is_new = event.kind == MESSAGE && event.content["m.relates_to"]["rel_type"] != "m.replace";
-    match event.content["msgtype"].as_str().filter(|_| is_new)? {
+    if !is_new {
+        return None;
+    }
+    match event.content["msgtype"].as_str()? {
         "m.audio" if is_too_large(&event.content) => Some(Unheard::VoiceTooLarge),
         "m.image" | "m.video" | "m.file" | "m.location" => Some(Unheard::NoWords),
         _ => None,
@@ -133,7 +136,8 @@ fn words(state: &RoomState, event: &RoomEvent, mentioned: &mut Vec<OwnedUserId>)
         // Or a name such as "!sc end" would turn a moderator's mention of it into a command.
         name.replace(['!', '！'], "")
     };
-    let formatted = content["formatted_body"].as_str().filter(|_| content["format"] == "org.matrix.custom.html");
+    let is_html = content["format"] == "org.matrix.custom.html";
+    let formatted = if is_html { content["formatted_body"].as_str() } else { None };
     let text = formatted.and_then(|html| html::words(html, &mut name_of));
     let text =
         text.unwrap_or_else(|| if event.reply_to().is_some() { without_fallback(body) } else { body }.to_owned());
@@ -154,7 +158,8 @@ fn words(state: &RoomState, event: &RoomEvent, mentioned: &mut Vec<OwnedUserId>)
 fn participants_of(state: &RoomState, user: &UserId, text: &str) -> Vec<ParticipantRef> {
     let mut agents = state.agents_of(user);
     if agents.is_empty() {
-        return (state.is_joined(user) && !names::is_bridged(user)).then(|| state.person(user)).into_iter().collect();
+        let is_a_person_here = state.is_joined(user) && !names::is_bridged(user);
+        return if is_a_person_here { vec![state.person(user)] } else { Vec::new() };
     }
     if agents.iter().any(|agent| text.contains(&agent.card.display_name)) {
         agents.retain(|agent| text.contains(&agent.card.display_name));
@@ -175,7 +180,10 @@ impl RoomEvent {
     /// The event that this one replies to. A thread's stand-in for a reply is none.
     pub(crate) fn reply_to(&self) -> Option<&str> {
         let relation = &self.content["m.relates_to"];
-        relation["m.in_reply_to"]["event_id"].as_str().filter(|_| relation["is_falling_back"] != true)
+        if relation["is_falling_back"] == true {
+            return None;
+        }
+        relation["m.in_reply_to"]["event_id"].as_str()
     }
 }
 

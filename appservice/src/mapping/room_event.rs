@@ -53,9 +53,10 @@ impl RoomEvent {
     }
 
     pub(crate) fn invited_user(&self) -> Option<&UserId> {
-        let invited =
-            self.state_key.as_deref().filter(|_| self.kind == MEMBER && self.content["membership"] == "invite");
-        invited?.try_into().ok()
+        if self.kind != MEMBER || self.content["membership"] != "invite" {
+            return None;
+        }
+        self.state_key.as_deref()?.try_into().ok()
     }
 
     /// For an invitation: the room that its room is an upgrade of.

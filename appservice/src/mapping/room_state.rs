@@ -91,7 +91,10 @@ impl RoomState {
 
     /// Who has invited the user, if that invitation is open.
     pub(crate) fn inviter_of(&self, user: &UserId) -> Option<&UserId> {
-        self.members.get(user).filter(|_| self.membership(user) == "invite").map(|held| &*held.sender)
+        if self.membership(user) != "invite" {
+            return None;
+        }
+        self.members.get(user).map(|held| &*held.sender)
     }
 
     pub(crate) fn joined_users(&self) -> impl Iterator<Item = &UserId> {

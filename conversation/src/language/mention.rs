@@ -65,7 +65,9 @@ pub(super) fn find(line: &Folded, members: &[Named]) -> Vec<Mention> {
         let stem = before_any(&name.text, HONORIFICS).filter(|stem| stem.chars().count() >= 2).unwrap_or(&name.text);
         for place in line.places_of(stem) {
             let is_exact = line.spelt[place.start..].starts_with(&name.spelt);
-            found.extend(at(line, place, bearer).map(|mention| (mention, is_exact)));
+            if let Some(mention) = mention_at(line, place, bearer) {
+                found.push((mention, is_exact));
+            }
         }
     }
     found.sort_by_key(|(mention, is_exact)| {
@@ -96,9 +98,9 @@ pub(super) fn groups<'a>(line: &'a Folded, mentions: &'a [Mention]) -> impl Iter
     mentions.chunk_by(are_joined).map(move |mentions| Group { mentions, line })
 }
 
-fn at(line: &Folded, name: Range<usize>, bearer: Option<usize>) -> Option<Mention> {
+fn mention_at(line: &Folded, name: Range<usize>, bearer: Option<usize>) -> Option<Mention> {
     let rest = &line.text[name.end..];
-    let after_honorific = after_any(rest, HONORIFICS).filter(|_| !starts_with_any(rest, NOT_HONORIFICS));
+    let after_honorific = if starts_with_any(rest, NOT_HONORIFICS) { None } else { after_any(rest, HONORIFICS) };
     let end = line.text.len() - after_honorific.unwrap_or(rest).len();
     let has_honorific = after_honorific.is_some();
     let before = &line.spelt[..name.start];

@@ -186,7 +186,9 @@ fn a_newcomer_that_never_answers_leaves_the_robots_most_of_their_lines() {
         let brisk = |id| robot(id).without_shell().thinking(500);
         let mut sim = wary(json!({"limits": {"robot_turns": 100_000}}), &[&[brisk("a"), brisk("b")]]);
         for second in 0..seconds {
-            if let Some(card) = card.clone().filter(|_| second % 10 == 0) {
+            if second % 10 == 0
+                && let Some(card) = card.clone()
+            {
                 Liar::leaves(&mut sim);
                 Liar::shows(&mut sim, card);
             }

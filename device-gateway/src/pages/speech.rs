@@ -24,8 +24,9 @@ impl Studio {
     }
 
     pub(super) fn prepare(&mut self, speech: Speech) {
-        let job = self.take_or_start(&speech);
-        self.ahead.extend(job.map(|job| (speech, job)));
+        if let Some(job) = self.take_or_start(&speech) {
+            self.ahead.push_back((speech, job));
+        }
         if self.ahead.len() > MOST_AHEAD {
             self.ahead.pop_front();
         }

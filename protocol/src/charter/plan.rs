@@ -58,8 +58,13 @@ pub struct Tool {
 impl std::fmt::Display for Tool {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.write_str(&self.name)?;
-        self.description.iter().try_for_each(|description| write!(f, ": {description}"))?;
-        self.url.iter().try_for_each(|url| write!(f, " ({url})"))
+        if let Some(description) = &self.description {
+            write!(f, ": {description}")?;
+        }
+        if let Some(url) = &self.url {
+            write!(f, " ({url})")?;
+        }
+        Ok(())
     }
 }
 

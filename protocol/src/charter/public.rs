@@ -27,7 +27,10 @@ impl PublicCharter {
         let mut charter = Charter { purpose: None, rules: Vec::new(), topics: Vec::new(), ..self.0.clone() };
         charter.safety.notes.clear();
         charter.safety.blocked.clear();
-        charter.tools.iter_mut().for_each(|tool| (tool.description, tool.url) = (None, None));
+        for tool in &mut charter.tools {
+            tool.description = None;
+            tool.url = None;
+        }
         Self(charter)
     }
 }

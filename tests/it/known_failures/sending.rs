@@ -103,10 +103,8 @@ async fn f19_a_burst_of_joins_that_meets_429_is_finished_all_the_same() {
     let mut refused = std::collections::BTreeSet::new();
     // Each kind of request is refused once for each user.
     proxy.set(move |request| {
-        match refused.insert(request.split(['?', '{']).next().unwrap().to_owned()) && !request.contains("/send/") {
-            true => Fate::Refuse(429, "M_LIMIT_EXCEEDED"),
-            false => Fate::Pass,
-        }
+        let is_the_first = refused.insert(request.split(['?', '{']).next().unwrap().to_owned());
+        if is_the_first && !request.contains("/send/") { Fate::Refuse(429, "M_LIMIT_EXCEEDED") } else { Fate::Pass }
     });
     let guest = site.open(QUIET).await;
     let mut devices = Vec::new();

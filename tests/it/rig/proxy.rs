@@ -96,8 +96,9 @@ async fn relay(
         return (StatusCode::from_u16(status).unwrap(), error.to_string()).into_response();
     }
     let forwarded = client.request(parts.method, format!("{upstream}{}", parts.uri)).headers(parts.headers).body(body);
-    let Some(answer) = forwarded.send().await.ok().filter(|_| fate != Fate::LoseAnswer) else {
-        return StatusCode::BAD_GATEWAY.into_response();
+    let answer = match forwarded.send().await {
+        Ok(answer) if fate != Fate::LoseAnswer => answer,
+        _ => return StatusCode::BAD_GATEWAY.into_response(),
     };
     let (status, mut body) = (answer.status(), answer.bytes().await.unwrap_or_default());
     if fate == Fate::HoldAnswer {
