@@ -18,18 +18,23 @@ use crate::{
 /// Longer than Synapse keeps an idle connection, so that no push meets one that is closing.
 const HOMESERVER_PATIENCE: Duration = Duration::from_secs(300);
 
+/// What [`Appservice::open`] needs.
 pub struct Config {
     /// The folder of the appservice's store.
     pub store: PathBuf,
     /// The folder for the keys of encrypted rooms.
     pub keys: PathBuf,
+    /// Where the homeserver serves its client API.
     pub homeserver: Url,
+    /// What follows the colon in its user IDs, such as `example.org`.
     pub server_name: String,
+    /// The same registration as the homeserver has been given.
     pub registration: Registration,
     /// Where the homeserver calls.
     pub listen: SocketAddr,
     /// Where gateways dial.
     pub link: LinkListener,
+    /// Which venues may dial the link.
     pub venue_tokens: VenueTokens,
     /// The venue whose gateway is in this process.
     pub own_venue: Option<VenueName>,
@@ -39,13 +44,24 @@ pub struct Config {
     pub caps: Caps,
 }
 
+/// Why an appservice or an account cannot start, or has stopped.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
+    /// A port could not be opened.
     #[error("cannot listen on {address}: {error}; is another appservice running? Change {key} in config.toml")]
-    Listen { key: &'static str, address: SocketAddr, error: std::io::Error },
+    Listen {
+        /// The key in `config.toml` that sets the address.
+        key: &'static str,
+        /// What it tried to listen on.
+        address: SocketAddr,
+        /// The system's reason.
+        error: std::io::Error,
+    },
+    /// A setting or a sign-in is wrong. The text is for the operator.
     #[error("{0}")]
     Config(String),
+    /// The store could not be opened, read or written.
     #[error(transparent)]
     Store(#[from] stackchan_store::Error),
 }

@@ -25,6 +25,7 @@ const RELOAD: &str = "give the homeserver this folder's registration.yaml, and r
 /// How one hop stands.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Finding {
+    /// What was checked, such as `bridge → homeserver`.
     pub hop: String,
     /// What was seen, or else what is wrong and its fix.
     pub outcome: Result<String, String>,

@@ -25,16 +25,21 @@ const MOST_HANDSHAKES: usize = 256;
 /// How soon a change to the tokens takes effect.
 const TOKEN_CHECK: Duration = Duration::from_secs(1);
 
+/// Where an appservice waits for gateways.
 #[derive(Debug, Clone)]
 pub struct LinkListener {
+    /// The local address and port to bind.
     pub address: SocketAddr,
+    /// `None` serves plain `ws`.
     pub tls: Option<Tls>,
 }
 
 /// PEM files.
 #[derive(Debug, Clone)]
 pub struct Tls {
+    /// The certificate chain.
     pub certificate: PathBuf,
+    /// The certificate's private key.
     pub key: PathBuf,
 }
 

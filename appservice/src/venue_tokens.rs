@@ -28,6 +28,7 @@ struct File {
 pub struct Caps {
     /// All that it has ever had, since Matrix users cannot be taken back.
     pub puppets: usize,
+    /// The rooms that it may be in.
     pub rooms: usize,
 }
 
@@ -38,10 +39,12 @@ impl Default for Caps {
 }
 
 impl VenueTokens {
+    /// The tokens in this file, which is not read until they are needed.
     pub fn at(path: PathBuf) -> Self {
         Self(path)
     }
 
+    /// The venues that have a token.
     pub fn names(&self) -> io::Result<Vec<VenueName>> {
         Ok(self.read()?.token_hashes.into_keys().collect())
     }
@@ -69,6 +72,7 @@ impl VenueTokens {
         })
     }
 
+    /// The venue's own caps, with `usual` for those that it lacks or that cannot be read.
     pub fn caps_of(&self, venue: &VenueName, usual: Caps) -> Caps {
         let Ok(file) = self.read() else { return usual };
         let own = |caps: &BTreeMap<VenueName, usize>| caps.get(venue).copied();

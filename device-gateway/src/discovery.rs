@@ -23,20 +23,28 @@ const MOST_NEIGHBOURS: usize = 256;
 pub struct Service {
     /// Such as `_http._tcp.local.`
     pub kind: &'static str,
+    /// The keys and values of its TXT record.
     pub properties: Vec<(&'static str, String)>,
 }
 
+/// A robot or a gateway that has answered on the LAN by mDNS.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub struct Neighbour {
+    /// Which of the two it is.
     pub kind: NeighbourKind,
+    /// As it announces itself.
     pub name: String,
+    /// A `ws` address, or an `http` one for an AI_StackChan2.
     pub url: String,
 }
 
+/// What has answered on the LAN.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum NeighbourKind {
+    /// One that waits for a gateway to reach it.
     Robot,
+    /// One to which devices can connect.
     Gateway,
 }
 

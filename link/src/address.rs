@@ -13,6 +13,7 @@ pub struct LinkAddress {
 }
 
 impl LinkAddress {
+    /// Joins the two without checking them, as parsing a string would.
     pub fn new(url: Url, token: String) -> Self {
         Self { url, token }
     }

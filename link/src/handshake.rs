@@ -20,6 +20,7 @@ pub struct Hello {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Welcome {
+    /// As in [`Hello`], for the appservice's store.
     pub stream: u64,
     /// The venue that the token belongs to.
     pub venue: VenueName,
@@ -81,6 +82,7 @@ impl Wire {
         }
     }
 
+    /// Accepts the gateway's hello, which completes the handshake.
     pub async fn welcome(&self, welcome: Welcome) -> Result<(), LinkError> {
         self.send_greeting(&Greeting::Welcome { version: VERSION, welcome, deletes: true }).await
     }

@@ -35,6 +35,7 @@ const REFUSAL: &str = "HTTP/1.1 503 Service Unavailable\r\nretry-after: 1\r\ncon
 #[derive(Debug, Clone, Copy)]
 #[non_exhaustive]
 pub struct HttpLimits {
+    /// The most that are open at once. Further ones get a 503.
     pub connections: usize,
     /// So that one machine cannot shut out the others.
     pub from_one_address: usize,

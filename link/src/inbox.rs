@@ -26,6 +26,7 @@ struct Cursor {
 }
 
 impl Inbox {
+    /// The inbox for one peer. `peer` is any name that stays the same across restarts.
     pub fn new(store: &Store, peer: &str) -> Self {
         Self { cursors: Table::new(store, "link-cursors"), peer: peer.to_owned() }
     }

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 #[serde(try_from = "BTreeMap<String, Level>")]
 pub struct Permissions(BTreeMap<String, Level>);
 
+/// What a Matrix user may do at a venue, from least to most.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Level {
@@ -31,6 +32,7 @@ impl Permissions {
             .unwrap_or_default()
     }
 
+    /// Whether at least one entry allows inviting the venue's robots.
     pub fn lets_anyone_invite(&self) -> bool {
         self.0.values().any(|level| *level >= Level::User)
     }

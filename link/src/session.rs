@@ -48,14 +48,20 @@ struct Calls {
     waiting: Mutex<HashMap<u64, oneshot::Sender<Answer>>>,
 }
 
+/// What a running [`Session`] passes on from the other end.
 pub enum Incoming<E: End> {
-    /// `message` is `None` for one from a newer version, which is acknowledged all the same.
+    /// It comes again on each new link until it is acknowledged.
     Durable {
+        /// `None` for one from a newer version, which is acknowledged all the same.
         message: Option<E::DurableIn>,
+        /// How old it was as it left the other end. `None` if that is not known.
         age_ms: Option<u64>,
+        /// To acknowledge once the message is on disk.
         receipt: Receipt,
     },
+    /// Needs no acknowledgement, and is not sent again.
     Ephemeral(E::EphemeralIn),
+    /// The other end waits for the answer, which goes through the responder.
     Call(Call, Responder),
 }
 
@@ -94,12 +100,14 @@ enum Packet<M = Value> {
 }
 
 impl<E: End> Session<E> {
+    /// `peer_stream` is the `stream` of the other end's hello or welcome.
     pub fn new(wire: Wire, peer_stream: u64) -> Self {
         let replies_end_at = Arc::new(AtomicU64::new(u64::MAX));
         let peer = Peer { outgoing: wire.outgoing, calls: Arc::default(), replies_end_at, end: PhantomData };
         Self { incoming: wire.incoming, peer, peer_stream }
     }
 
+    /// A handle for sending while the session runs.
     pub fn peer(&self) -> Peer<E> {
         self.peer.clone()
     }
@@ -184,6 +192,7 @@ impl<E: End> Peer<E> {
         let _ = self.outgoing.send(text).await;
     }
 
+    /// Waits up to a minute for the answer. With none, it gives [`Answer::Failed`].
     pub async fn call(&self, call: Call) -> Answer {
         let id = self.calls.last_id.fetch_add(1, Ordering::Relaxed);
         let (answer, answered) = oneshot::channel();
@@ -225,6 +234,7 @@ impl Calls {
 }
 
 impl Responder {
+    /// Sends the answer, unless the link has gone down meanwhile.
     pub async fn answer(self, answer: Answer) {
         let _ = self.outgoing.send(encode(&Packet::Answer { id: self.id, answer })).await;
     }

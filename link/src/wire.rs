@@ -14,17 +14,23 @@ pub struct Wire {
 /// Makes a new wire to the appservice, each time the link is down.
 pub type Dialer = Arc<dyn Fn() -> Pin<Box<dyn Future<Output = Result<Wire, LinkError>> + Send>> + Send + Sync>;
 
+/// Why a link could not be made, or has ended.
 #[derive(Debug, Clone, thiserror::Error)]
 #[non_exhaustive]
 pub enum LinkError {
+    /// No link was found at the address. The text says why.
     #[error("{0}")]
     Unreachable(String),
+    /// The token or the version was not accepted. The text names the fix.
     #[error("the other end refused the link: {0}")]
     Refused(String),
+    /// One of the ends has dropped the wire.
     #[error("the link was closed")]
     Closed,
+    /// Nothing has come for too long, not even a ping.
     #[error("the other end has stopped answering")]
     Silent,
+    /// This end's own store has failed.
     #[error(transparent)]
     Store(#[from] stackchan_store::Error),
 }

@@ -1,3 +1,5 @@
+//! The HTTP server and its limits.
+
 #![allow(clippy::unwrap_used, reason = "test helpers may panic too")]
 
 use std::{net::SocketAddr, time::Duration};

@@ -1,3 +1,5 @@
+//! Durable messages across links that fail.
+
 #![allow(clippy::unwrap_used, reason = "test helpers may panic too")]
 
 use stackchan_link::{AppserviceEnd, Down, GatewayEnd, Inbox, Incoming, Session, Up, Wire};

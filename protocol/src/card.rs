@@ -8,19 +8,26 @@ use crate::{AgentId, PROTOCOL_VERSION, is_default, limits};
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct StackChanAgentCard {
+    /// The version that the card is written for. Left out, the gateway's own.
     #[serde(default = "current_version")]
     pub protocol_version: String,
+    /// Unique at its venue, and the same at every boot, since the pairing goes by it.
     pub agent_id: AgentId,
+    /// What people see and call it: 1 to 64 characters.
     pub display_name: String,
     /// Other names that it answers to.
     #[serde(default, skip_serializing_if = "is_default")]
     pub aliases: Vec<String>,
+    /// Its picture. Left out, a face is drawn for it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub avatar: Option<Avatar>,
+    /// How it talks, in public words.
     #[serde(default, skip_serializing_if = "is_default")]
     pub speech_style: Option<String>,
+    /// What it runs on. Left out, `customFirmware`.
     #[serde(default)]
     pub endpoint_kind: EndpointKind,
+    /// Left out, it is a ghost with no shell: it makes words, and has no voice.
     #[serde(default)]
     pub capabilities: CapabilityManifest,
     /// Where the agent itself listens. Stays at the venue.
@@ -37,31 +44,44 @@ pub struct StackChanAgentCard {
     pub position: Option<i16>,
 }
 
+/// What an agent looks like.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Avatar {
+    /// Whether `url` or `summary` describes it.
     pub kind: AvatarKind,
+    /// Its picture. Only an `mxc://` or a `data:` image is shown in Matrix; no other address is fetched.
     #[serde(default, skip_serializing_if = "is_default")]
     pub url: Option<String>,
+    /// Its face, in words.
     #[serde(default, skip_serializing_if = "is_default")]
     pub summary: Option<String>,
 }
 
+/// How an avatar is given.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum AvatarKind {
+    /// As a picture, at `url`.
     Image,
+    /// As words, in `summary`.
     FaceSummary,
 }
 
+/// What an agent runs on.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub enum EndpointKind {
+    /// Stack-chan's firmware for the Moddable SDK.
     Moddable,
+    /// Any other firmware.
     #[default]
     CustomFirmware,
+    /// An app on a phone.
     PhoneCompanion,
+    /// A page in a browser.
     BrowserSimulator,
+    /// A service that stands in for the agent.
     CloudProxy,
 }
 
@@ -107,14 +127,17 @@ pub struct CapabilityManifest {
     pub own_lines_only: bool,
 }
 
+/// One way in which an agent can be reached.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct SupportedTransport {
     /// Such as `websocket`, `http` or `mqtt`.
     pub kind: String,
+    /// Where it listens, if it has an address.
     #[serde(default, skip_serializing_if = "is_default")]
     pub url: Option<String>,
 }
 
+/// What a caller must show to reach an agent.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct AuthRequirement {
     /// Such as `none`, `joinCode` or `bearer`. Never the credential itself.
@@ -126,6 +149,7 @@ pub struct AuthRequirement {
 #[serde(default)]
 #[non_exhaustive]
 pub struct JobProfile {
+    /// The job in a few words, such as "front desk".
     pub title: String,
     /// Words that mark a question as this agent's business.
     pub keywords: Vec<String>,
@@ -201,6 +225,7 @@ impl StackChanAgentCard {
 }
 
 impl CapabilityManifest {
+    /// Whether it takes turns, with the default for a card that does not say.
     pub fn has_ghost(&self) -> bool {
         self.ghost.unwrap_or(!self.shell)
     }

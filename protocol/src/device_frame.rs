@@ -14,52 +14,70 @@ use crate::{
 #[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
 #[non_exhaustive]
 pub enum DeviceFrame {
+    /// The first frame, within 10 s of connecting. Answered with `welcome` or `pending`.
     Hello(Box<Hello>),
+    /// Accepts an `invite`, or asks for a place without one. Answered with `joined`.
     Join(Join),
+    /// Says or does something. Answered with one of `ack`, `cancel` and `error`.
     Event {
+        /// A line in it is a draft: do not say it before `play`.
         event: Box<Draft>,
     },
+    /// The sound of a `play` has ended, or could not be made.
     Played(Played),
     /// The sound is made, or cannot be.
     Prepared {
+        /// Copied from the `prepare`.
         prepare_id: PlayId,
     },
     /// A bystander has begun to speak. The robots wait for `heard`.
     Hearing,
+    /// Passes on a bystander's words. It has no answer, unless that is an error.
     Heard(Heard),
     /// Asks for the next free turn.
     RaiseHand {
+        /// One that the agent has joined.
         conversation_id: ConversationId,
     },
+    /// Asks for `pong`, for a device whose library hides WebSocket pings.
     Ping,
 }
 
+/// Who a device is, and its proof.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Hello {
+    /// Any `1.x` is accepted.
     pub protocol_version: String,
     /// Random for each boot. It comes back in `welcome`.
     #[serde(default)]
     pub session_nonce: String,
     /// Chosen by the device, and the same ever after.
     pub secret: String,
+    /// Admits a new `agentId` at once. Without it, a new device waits for the operator.
     #[serde(default, skip_serializing_if = "is_default")]
     pub join_code: Option<String>,
+    /// Its name, and what it can do.
     pub card: StackChanAgentCard,
 }
 
+/// Asks for a place in a conversation. Repeating it is harmless.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Join {
+    /// Usually copied from the `invite`.
     pub conversation_id: ConversationId,
+    /// The seat to take, where the conversation has seats.
     #[serde(default, skip_serializing_if = "is_default")]
     pub seat: Option<String>,
 }
 
+/// A shell's answer to `play`.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Played {
+    /// Copied from the `play`.
     pub play_id: PlayId,
     /// Why the line could not be said, if it could not.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -93,6 +111,7 @@ impl DeviceFrame {
         Self::from_value(&frame).map_err(|error| naming_event(error, &frame))
     }
 
+    /// The text to send over the socket.
     pub fn to_json(&self) -> String {
         serde_json::to_string(self).expect("frames have only string keys")
     }
@@ -130,6 +149,7 @@ impl DeviceFrame {
 }
 
 impl Hello {
+    /// A hello in this version of the protocol.
     pub fn new(card: StackChanAgentCard, session_nonce: String, secret: String, join_code: Option<String>) -> Self {
         Self { protocol_version: PROTOCOL_VERSION.to_owned(), session_nonce, secret, join_code, card }
     }

@@ -14,29 +14,38 @@ const DEVICE_EVENT_ID_BYTES: usize = 64;
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Draft {
+    /// One that the agent has joined.
     pub conversation_id: ConversationId,
     /// At most 64 characters, not starting with `~` or `$`.
     pub event_id: EventId,
     /// The decision of the `turn` that this answers. Every line needs one.
     #[serde(default, skip_serializing_if = "is_default")]
     pub decision_id: Option<DecisionId>,
+    /// Whom it addresses, up to 16. Left out, nobody in particular.
     #[serde(default, skip_serializing_if = "is_default")]
     pub targets: Vec<Target>,
+    /// Left out, `inform`.
     #[serde(default)]
     pub act: Act,
+    /// Left out, `text/plain`.
     #[serde(default)]
     pub content_type: ContentType,
+    /// The words as a string, or other JSON as `contentType` says.
     #[serde(default)]
     pub content: Value,
+    /// The face to make while it is said. Left out, `neutral`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub emotion: Option<Emotion>,
+    /// An RFC 3339 time, by the gateways' clocks, after which it is not spoken.
     #[serde(default, skip_serializing_if = "is_default")]
     pub expires_at: Option<String>,
     /// From 0 to 1.
     #[serde(default, skip_serializing_if = "is_default")]
     pub confidence: Option<f64>,
+    /// Passed on unchanged. Checking it is the receiver's business.
     #[serde(default, skip_serializing_if = "is_default")]
     pub signature: Option<String>,
+    /// For its targets alone, which must be at this venue. Never spoken, and never sent to a room.
     #[serde(default, skip_serializing_if = "is_default")]
     pub private: bool,
     /// Like `expiresAt`, for a device with no clock: counted from when the event was sent.
@@ -63,12 +72,22 @@ pub struct Draft {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(untagged, expecting = "a name, an id, or an object with an id or a name")]
 pub enum Target {
+    /// A name, a seat or an id.
     NameOrId(String),
-    WithId { id: String },
-    WithName { name: String },
+    /// An object with an id, such as a whole participant.
+    WithId {
+        /// As in an event's `sender`.
+        id: String,
+    },
+    /// An object with a name and no id.
+    WithName {
+        /// A name or a seat.
+        name: String,
+    },
 }
 
 impl Target {
+    /// The name or the id, whichever was given.
     pub fn as_str(&self) -> &str {
         let (Self::NameOrId(text) | Self::WithId { id: text } | Self::WithName { name: text }) = self;
         text
@@ -100,6 +119,7 @@ impl Draft {
         }
     }
 
+    /// The event that it becomes. `targets` are its own, resolved by the caller.
     pub fn into_event(self, sender: ParticipantRef, targets: Vec<ParticipantRef>) -> ConversationEvent {
         ConversationEvent {
             decision_id: self.decision_id,

@@ -9,9 +9,11 @@ use crate::{ConversationId, EventId, Language, Text, is_default};
 #[error("{message}")]
 #[non_exhaustive]
 pub struct ProtocolError {
+    /// What went wrong, for programs.
     pub code: ErrorCode,
     /// A sentence for the firmware's author. Programs go by `code`.
     pub message: String,
+    /// Left out when the error is about no one conversation.
     #[serde(default, skip_serializing_if = "is_default")]
     pub conversation_id: Option<ConversationId>,
     /// The event that is refused.
@@ -21,45 +23,82 @@ pub struct ProtocolError {
     text: Wording,
 }
 
+/// Why the gateway has refused something. More may be added.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub enum ErrorCode {
+    /// The frame is not JSON.
     BadJson,
+    /// A field is missing or invalid, or the frame is binary.
     BadFrame,
+    /// The gateway has no frame of this `type`.
     UnknownType,
+    /// The frame is over 64 KiB.
     FrameTooLarge,
+    /// `protocolVersion` is not `1.x`. The socket closes.
     UnsupportedVersion,
+    /// Another frame came before `hello`.
     HelloRequired,
+    /// No valid `hello` came in 10 s. The socket closes.
     HelloTimeout,
+    /// The `joinCode` is not the venue's. The socket closes.
     WrongJoinCode,
+    /// The `agentId` is bound to another secret. The socket closes.
     WrongSecret,
+    /// The device still waits for the operator to admit it.
     NotPaired,
+    /// The operator has removed the device. The socket closes.
     Revoked,
+    /// Another connection with this id has taken over. The socket closes; wait before reconnecting.
     Replaced,
+    /// There are too many sockets, pairings or pending devices. The socket closes.
     GatewayFull,
+    /// Too many frames, reconnects or wrong join codes. The socket closes.
     Flood,
+    /// The device has stopped reading, or answering pings. The socket closes.
     TooSlow,
+    /// Too many joins, or events outside a turn.
     RateLimited,
+    /// The venue runs no conversation with this id.
     UnknownConversation,
+    /// The `join` came too late. Reconnect for a new invitation.
     InviteExpired,
+    /// The conversation has seats. The message names the free ones.
     SeatRequired,
+    /// The charter has no seat of this name.
     UnknownSeat,
+    /// Another holds the seat. It also comes unasked, if the hosting venue has given the agent's seat away.
     SeatTaken,
+    /// The conversation has no place for another agent.
     ConversationFull,
+    /// The talk is over.
     ConversationEnded,
+    /// The agent is not in that conversation.
     NotJoined,
+    /// A line came with no open turn, or as a second draft.
     NotYourTurn,
+    /// The agent's grant does not allow it. The message names the permission.
     NotGranted,
+    /// A target names nobody in the conversation.
     UnknownTarget,
+    /// A private event's target is not an agent of this venue.
     PrivateAcrossVenues,
+    /// The event would not fit a Matrix room. This is checked at LAN-only venues too.
     EventTooLarge,
+    /// The `eventId` was already used for other content.
     EventIdReused,
+    /// The event had expired when it came.
     Expired,
+    /// A safety rule stops an event outside a turn. A draft gets `cancel` instead.
     Unsafe,
+    /// No request has this number.
     UnknownRequest,
+    /// The request's state does not allow the move. The message names those that it does.
     WrongMove,
+    /// The venue has just entered the room, and has no request numbers yet. Try again.
     NotReady,
+    /// The agent has been put out of the conversation. Wait for a new `invite`.
     Removed,
 }
 
@@ -92,6 +131,7 @@ impl ErrorCode {
 }
 
 impl ProtocolError {
+    /// One whose message is the same for every reader.
     pub fn new(code: ErrorCode, message: impl Into<String>) -> Self {
         Self { code, message: message.into(), conversation_id: None, event_id: None, text: Wording(None) }
     }
@@ -112,10 +152,12 @@ impl ProtocolError {
         Self { message: self.text().in_language(language), ..self }
     }
 
+    /// Names the conversation that it is about.
     pub fn in_conversation(self, conversation_id: &ConversationId) -> Self {
         Self { conversation_id: Some(conversation_id.clone()), ..self }
     }
 
+    /// Names the event that is refused, so that its sender can stop waiting.
     pub fn about_event(self, event_id: &EventId) -> Self {
         Self { event_id: Some(event_id.clone()), ..self }
     }

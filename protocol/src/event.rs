@@ -13,8 +13,11 @@ use crate::{
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct ConversationEvent {
+    /// That of the gateway that it came from.
     pub protocol_version: String,
+    /// The conversation, by this venue's name for it.
     pub conversation_id: ConversationId,
+    /// Unique only among the events of its sender.
     pub event_id: EventId,
     /// The event before this one in the record of the venue that it came from.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -22,17 +25,26 @@ pub struct ConversationEvent {
     /// The decision whose turn this event ended.
     #[serde(default, skip_serializing_if = "is_default")]
     pub decision_id: Option<DecisionId>,
+    /// Set by the gateway, never by the device.
     pub sender: ParticipantRef,
+    /// Whom it addresses. Empty for nobody in particular.
     pub targets: Vec<ParticipantRef>,
+    /// What the sender does by it.
     pub act: Act,
+    /// How to read `content`.
     pub content_type: ContentType,
+    /// The words as a string, or other JSON as `contentType` says.
     pub content: Value,
+    /// The face that goes with it. Left out, `neutral`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub emotion: Option<Emotion>,
+    /// An RFC 3339 time, by the gateways' clocks, after which it is not spoken.
     #[serde(default, skip_serializing_if = "is_default")]
     pub expires_at: Option<String>,
+    /// How sure the sender is, from 0 to 1. Among bids the highest wins.
     #[serde(default, skip_serializing_if = "is_default")]
     pub confidence: Option<f64>,
+    /// The sender's, passed on unchanged. Checking it is the receiver's business.
     #[serde(default, skip_serializing_if = "is_default")]
     pub signature: Option<String>,
     /// Like `expiresAt`, for a device with no clock: counted from when the event was sent.
@@ -82,29 +94,45 @@ pub struct ConversationEvent {
     pub redacted: bool,
 }
 
+/// What a participant does by an event.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum Act {
+    /// Greets.
     Hello,
+    /// Asks its target to speak next. With the JSON `{"agent":ID}` it has a device invited.
     Invite,
+    /// Asks for something. Outside a turn, and with a target, it opens a numbered request.
     Request,
+    /// Says something: an ordinary line.
     #[default]
     Inform,
+    /// Suggests something. In answer to a `call` it is a bid.
     Propose,
+    /// Says yes. In a request it approves.
     Agree,
+    /// Passes a turn or a `call`, or rejects a request. Never spoken.
     Refuse,
+    /// Says that something broke, and passes the turn. Never spoken.
     Failure,
+    /// Leads the talk. Only the host, a hosting seat or a moderator's may send it.
     HostPrompt,
+    /// Passes the floor, or a request, to its target. With a `topic` it changes the topic.
     Handoff,
+    /// Reacts without speaking. Its content is an emotion, `nod`, `shake` or `look`.
     Reaction,
+    /// Gives up the agent's place at once. It needs no turn.
     Leave,
 }
 
+/// The shape of an event's `content`.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub enum ContentType {
+    /// A string, or null for none.
     #[default]
     #[serde(rename = "text/plain")]
     Text,
+    /// Any JSON, nested up to 32 levels. Never spoken.
     #[serde(rename = "application/json")]
     Json,
     /// An object with a `url`, and the `transcript` if there is one.
@@ -117,20 +145,30 @@ pub enum ContentType {
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub enum Steer {
+    /// Gives the target the next turn.
     Next,
+    /// Gives the target no more turns.
     Mute,
+    /// Lifts a mute, unless a person has set it.
     Unmute,
+    /// Gives nobody a turn until `start`.
     Pause,
+    /// Lifts a pause, unless a person has set it.
     Start,
+    /// Ends the talk. What has been released is still said.
     End,
 }
 
+/// What kind of message its sender says that an event is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub enum Intent {
+    /// A remark.
     Note,
+    /// The host takes it as a question, however it is worded.
     Question,
+    /// A reply to a question.
     Answer,
     /// In a line of a judge or a facilitator, it ends the conversation.
     Result,
@@ -139,7 +177,9 @@ pub enum Intent {
 /// Tells an event from all others: an event id is unique only among those of one sender.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct EventKey {
+    /// Whose event it is.
     pub sender: ParticipantId,
+    /// The id that its sender gave it.
     pub event_id: EventId,
 }
 
@@ -185,6 +225,7 @@ impl ConversationEvent {
         }
     }
 
+    /// What tells it from every other event of its conversation.
     pub fn key(&self) -> EventKey {
         EventKey { sender: self.sender.id.clone(), event_id: self.event_id.clone() }
     }
@@ -209,6 +250,7 @@ impl ConversationEvent {
         self.text()
     }
 
+    /// Whether it has something to say aloud.
     pub fn is_line(&self) -> bool {
         self.spoken_text().is_some()
     }
@@ -242,6 +284,7 @@ impl ConversationEvent {
         self.request.as_ref().and_then(|request| request.by.as_ref()).unwrap_or(&self.sender)
     }
 
+    /// Whether the participant is among its targets. An event with none is for nobody.
     pub fn is_for(&self, participant: &ParticipantId) -> bool {
         self.targets.iter().any(|target| target.id == *participant)
     }

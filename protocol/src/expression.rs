@@ -5,12 +5,18 @@ use serde::{Deserialize, Serialize};
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum Emotion {
+    /// The face at rest, and the default.
     #[default]
     Neutral,
+    /// A smile.
     Happy,
+    /// A downcast face.
     Sad,
+    /// A scowl.
     Angry,
+    /// A drowsy face.
     Sleepy,
+    /// A puzzled face.
     Doubt,
 }
 
@@ -18,14 +24,23 @@ pub enum Emotion {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum Reaction {
+    /// The face at rest.
     Neutral,
+    /// A smile.
     Happy,
+    /// A downcast face.
     Sad,
+    /// A scowl.
     Angry,
+    /// A drowsy face.
     Sleepy,
+    /// A puzzled face.
     Doubt,
+    /// The head goes down and up.
     Nod,
+    /// The head goes from side to side.
     Shake,
+    /// The head turns to the speaker.
     Look,
 }
 

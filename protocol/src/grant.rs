@@ -7,11 +7,17 @@ use crate::is_default;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct CapabilityGrant {
+    /// Without it the agent gets no turn, and can send only reactions and `leave`.
     pub can_speak: bool,
+    /// Without it, events that target the agent are refused or withheld, and naming it gives it no turn.
     pub can_receive_directed_speech: bool,
+    /// Without it the agent gets no `react`, and can send no `reaction`.
     pub can_perform_own_shell_reactions: bool,
+    /// Without it, requests for the tools of the agent's job never reach it.
     pub can_use_own_business_tools: bool,
+    /// Without it the agent cannot ask for the charter's tools, or have agents invited.
     pub can_access_host_tools: bool,
+    /// How much of the talk the agent is told.
     pub transcript_visibility: TranscriptVisibility,
 }
 
@@ -31,16 +37,22 @@ pub enum TranscriptVisibility {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default, deny_unknown_fields)]
 pub struct GrantChange {
+    /// Sets [`CapabilityGrant::can_speak`], which is on by default.
     #[serde(alias = "can_speak", skip_serializing_if = "is_default")]
     pub can_speak: Option<bool>,
+    /// Sets [`CapabilityGrant::can_receive_directed_speech`], which is on by default.
     #[serde(alias = "can_receive_directed_speech", skip_serializing_if = "is_default")]
     pub can_receive_directed_speech: Option<bool>,
+    /// Sets [`CapabilityGrant::can_perform_own_shell_reactions`], which is on by default.
     #[serde(alias = "can_perform_own_shell_reactions", skip_serializing_if = "is_default")]
     pub can_perform_own_shell_reactions: Option<bool>,
+    /// Sets [`CapabilityGrant::can_use_own_business_tools`], which is off by default.
     #[serde(alias = "can_use_own_business_tools", skip_serializing_if = "is_default")]
     pub can_use_own_business_tools: Option<bool>,
+    /// Sets [`CapabilityGrant::can_access_host_tools`], which is off by default.
     #[serde(alias = "can_access_host_tools", skip_serializing_if = "is_default")]
     pub can_access_host_tools: Option<bool>,
+    /// Sets [`CapabilityGrant::transcript_visibility`], which is `sinceJoin` by default.
     #[serde(alias = "transcript_visibility", skip_serializing_if = "is_default")]
     pub transcript_visibility: Option<TranscriptVisibility>,
 }
@@ -75,6 +87,7 @@ impl Default for CapabilityGrant {
 }
 
 impl CapabilityGrant {
+    /// With each part that `change` sets, whether that gives or takes away.
     pub fn changed_by(self, change: &GrantChange) -> Self {
         Self {
             can_speak: change.can_speak.unwrap_or(self.can_speak),

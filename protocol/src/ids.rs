@@ -22,6 +22,7 @@ macro_rules! id {
         pub struct $name(String);
 
         impl $name {
+            /// The id as it stands on the wire.
             pub fn as_str(&self) -> &str {
                 &self.0
             }
@@ -107,6 +108,7 @@ id!(
 );
 
 impl RequestId {
+    /// `R-001` for 1, and so on.
     pub fn new(number: u32) -> Self {
         Self(format!("R-{number:03}"))
     }
@@ -121,6 +123,7 @@ impl RequestId {
             .map(Self::new)
     }
 
+    /// 1 for `R-001`, and so on.
     pub fn number(&self) -> u32 {
         number_of_request(&self.0).expect("it was checked when it was made")
     }
@@ -189,6 +192,7 @@ impl EventId {
 }
 
 impl PlayId {
+    /// The `number`th since the gateway started. The random `boot_mark` tells it from those of other starts.
     pub fn new(boot_mark: u32, number: u64) -> Self {
         Self(format!("p{number}-{boot_mark:08x}"))
     }

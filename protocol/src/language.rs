@@ -1,9 +1,12 @@
 use serde::{Deserialize, Serialize};
 
+/// A language that the product speaks to people.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Language {
+    /// Japanese.
     Ja,
+    /// English.
     En,
 }
 

@@ -1,6 +1,7 @@
 /// A Matrix ID as it stands in running text: a user, a room, an alias or an event.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct MatrixId<'a> {
+    /// The whole id, with its `@`, `#`, `!` or `$`.
     pub text: &'a str,
 }
 

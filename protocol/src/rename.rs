@@ -2,6 +2,7 @@ use crate::{Alive, ConversationEvent, HostDecision, ParticipantId};
 
 /// Something that names participants. Each venue knows its own by short ids, so ids change at the edge of a room.
 pub trait NamesParticipants {
+    /// Replaces each participant's id in it by what `new_id` makes of that.
     fn rename(&mut self, new_id: &dyn Fn(&ParticipantId) -> ParticipantId);
 }
 

@@ -40,34 +40,55 @@ pub struct RequestRef {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum RequestMove {
+    /// Makes a new request, which is then pending.
     Open,
+    /// The asker takes it back, unless it is running or completed.
     Withdraw,
+    /// The one asked says no to a pending request, with a reason.
     Reject,
+    /// The one asked says yes to a pending request.
     Approve,
+    /// The one asked begins an approved request.
     Start,
+    /// The one asked has finished a running request.
     Complete,
+    /// The asker sends a running request back, with a reason.
     Revert,
+    /// The one asked cannot carry it out, so it is reverted.
     Fail,
+    /// The asker makes a rejected or reverted request pending again.
     Resubmit,
+    /// The one asked passes it to another, for whom it is pending.
     Handoff,
+    /// The one asked has seen it. Its state stays the same.
     Receive,
 }
 
+/// Where a request stands.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum RequestState {
+    /// It waits to be approved or rejected.
     Pending,
+    /// It waits for the one asked to start.
     Approved,
+    /// It was turned down. The asker may resubmit or withdraw it.
     Rejected,
+    /// The one asked is at work on it.
     Running,
+    /// It is done. No move follows.
     Completed,
+    /// It failed, or was sent back. The asker may resubmit or withdraw it.
     Reverted,
+    /// It was taken back. No move follows.
     Withdrawn,
 }
 
+/// What a written message is. Outside a turn it is not spoken.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum MessageKind {
+    /// It opens a request.
     Request,
     /// A move of a request.
     Response,
@@ -78,6 +99,7 @@ pub enum MessageKind {
 }
 
 impl RequestRef {
+    /// Checks the limits that the types do not express. The error names the field.
     pub fn validate(&self) -> Result<(), String> {
         if let Some(kind) = &self.kind {
             check_name("request.kind", kind)?;

@@ -13,25 +13,34 @@ use crate::{
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "camelCase")]
 pub enum ToRoom {
+    /// One of the venue's agents has taken a place.
     Joined {
+        /// The part of its card that other venues may see.
         card: Box<StackChanAgentCard>,
+        /// `None` if it holds none.
         seat: Option<String>,
     },
+    /// One of the venue's agents has given up its place.
     Left {
+        /// Its id at this venue.
         agent: AgentId,
     },
     /// One that is marked `redacted` asks for that event to be deleted from the room. One marked `private` is not sent.
     Event {
+        /// What someone at this venue has said or done.
         event: Box<ConversationEvent>,
         /// People whom it speaks to without having them as targets.
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         mentions: Vec<ParticipantId>,
     },
+    /// This venue's host has decided who speaks.
     Decision {
+        /// It names participants by this venue's ids.
         decision: Box<HostDecision>,
     },
     /// A moderator wants this venue to host.
     MoveHost {
+        /// The id of that venue's host.
         venue: ParticipantId,
     },
     /// The venue leaves the room, with all its agents.
@@ -42,42 +51,59 @@ pub enum ToRoom {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "camelCase")]
 pub enum FromRoom {
+    /// Who is in the room, who hosts it, or its charter has changed.
     View {
+        /// Replaces the last one.
         view: Box<RoomView>,
     },
-    /// `venue` is left out for a person who is at none.
+    /// Someone elsewhere has said or done something.
     Event {
+        /// Where it was said. `None` for a person who is at no venue.
         venue: Option<ParticipantId>,
+        /// It names participants by this venue's ids.
         event: Box<ConversationEvent>,
     },
     /// Only the host's decisions are passed on.
     Decision {
+        /// It names participants by this venue's ids.
         decision: Box<HostDecision>,
     },
+    /// Another venue has given a sign of life.
     Alive {
+        /// The id of that venue's host.
         venue: ParticipantId,
+        /// Replaces that venue's last one.
         alive: Alive,
     },
     /// What a person typed after `!sc`. The home carries it out.
     Command {
+        /// The person who typed it.
         by: ParticipantRef,
+        /// Whether they may steer the talk.
         is_moderator: bool,
         /// By this venue's own permission map, which other venues know nothing of.
         #[serde(default)]
         is_admin: bool,
+        /// The command and its arguments, without `!sc`.
         text: String,
+        /// Those whom the message mentions, which may stand for a name in the command.
         mentioned: Vec<ParticipantId>,
+        /// The message that held it, by which a deletion finds it.
         #[serde(default)]
         event_id: Option<EventId>,
     },
     /// An event has been deleted from the room.
     Redacted {
+        /// Who sent the event, not who deleted it.
         sender: ParticipantId,
+        /// With `sender`, it names the deleted event.
         event_id: EventId,
     },
     /// Someone who may do so has invited an agent of this venue to `room`.
     Invited {
+        /// Its id at this venue.
         agent: AgentId,
+        /// The room's Matrix ID.
         room: String,
     },
 }
@@ -86,9 +112,13 @@ pub enum FromRoom {
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 pub struct RoomView {
+    /// The host of the venue that picks the speakers. `None` if the room has none.
     pub host: Option<ParticipantId>,
+    /// `None` if the room has none that can be read.
     pub charter: Option<PublicCharter>,
+    /// Those of other venues.
     pub agents: Vec<RoomAgent>,
+    /// The members who are neither agents nor hosts.
     pub people: Vec<ParticipantRef>,
     /// This one too.
     pub venues: Vec<RoomVenue>,
@@ -98,10 +128,13 @@ pub struct RoomView {
     pub shut_out: bool,
 }
 
+/// A venue in a room, with its pace.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct RoomVenue {
+    /// The id of its host, which stands for the venue.
     pub host: ParticipantId,
+    /// What people call it.
     pub name: String,
     /// The least time between its events, where its homeserver limits that. Otherwise 0.
     pub pace_ms: u64,
@@ -111,15 +144,22 @@ pub struct RoomVenue {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct RoomAgent {
+    /// As this venue knows it, starting with `@`.
     pub id: ParticipantId,
+    /// Where it is.
     pub venue: Venue,
+    /// What its venue shows of it.
     pub card: StackChanAgentCard,
+    /// The seat that it claims, if any.
     pub seat: Option<String>,
 }
 
+/// One gateway with its agents, as others in a room know it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Venue {
+    /// The id of its host, which stands for the venue.
     pub host: ParticipantId,
+    /// What people call it.
     pub name: String,
 }
 

@@ -47,6 +47,7 @@ impl Batch {
         Self { writes: Vec::new(), erases: true }
     }
 
+    /// Whether applying it would do nothing.
     pub fn is_empty(&self) -> bool {
         self.writes.is_empty() && !self.erases
     }

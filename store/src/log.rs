@@ -19,6 +19,7 @@ pub struct Log<V> {
 }
 
 impl<V: Serialize + DeserializeOwned> Log<V> {
+    /// The log with this name, which is empty until something is appended.
     pub fn open(store: &Store, name: &str) -> Result<Self> {
         let prefix = prefix(LOG, name);
         Ok(Self {
@@ -35,6 +36,7 @@ impl<V: Serialize + DeserializeOwned> Log<V> {
         Self { dictionary: Some(dictionary), ..self }
     }
 
+    /// Adds an entry, which gets its number when the batch is applied.
     pub fn append(&self, batch: &mut Batch, value: &V) {
         batch.writes.push(Write::Append { log: self.prefix.clone(), value: self.encode(value) });
     }
@@ -72,6 +74,7 @@ impl<V: Serialize + DeserializeOwned> Log<V> {
         self.bounds.borrow().last
     }
 
+    /// How many entries have been appended and not trimmed.
     pub fn count(&self) -> u64 {
         let bounds = self.bounds.borrow();
         bounds.last - bounds.trimmed

@@ -7,9 +7,12 @@ use crate::{Batch, Log, Result, Store};
 /// A queue of messages to pass on, which knows how long it has held each.
 pub struct Outbox<M>(Log<Held<M>>);
 
+/// A message that waits in an [`Outbox`].
 #[derive(Debug, Clone, PartialEq)]
 pub struct Queued<M> {
+    /// Its place among all that were ever pushed, counted from 1.
     pub number: u64,
+    /// What was pushed.
     pub message: M,
     /// Its age on arrival plus its time here. That time is unknown across a restart, since no wall clock is trusted.
     pub age_ms: Option<u64>,
@@ -31,10 +34,12 @@ struct Held<M> {
 const PAGE: usize = 256;
 
 impl<M: Serialize + DeserializeOwned> Outbox<M> {
+    /// The outbox with this name, with whatever still waits in it.
     pub fn open(store: &Store, name: &str) -> Result<Self> {
         Log::open(store, name).map(Self)
     }
 
+    /// Queues a message when the batch is applied. `age_ms` is how old it already is, if that is known.
     pub fn push(&self, batch: &mut Batch, message: M, age_ms: Option<u64>) {
         let (opening, at_ms) = self.0.store().clock();
         let unix_ms = SystemTime::UNIX_EPOCH.elapsed().ok().map(|since| since.as_millis() as u64);
@@ -114,6 +119,7 @@ impl<M: Serialize + DeserializeOwned> Outbox<M> {
         self.0.trimmed() >= number
     }
 
+    /// How many messages wait.
     pub fn count(&self) -> u64 {
         self.0.count()
     }

@@ -20,6 +20,7 @@ const STEP: usize = 500;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Salvaged {
+    /// How many were copied to the new store.
     pub values: u64,
     /// How many it had when its count was last written, if that could be read.
     pub expected: Option<u64>,

@@ -82,6 +82,7 @@ impl Store {
         }
     }
 
+    /// The folder that it was opened in.
     pub fn path(&self) -> &Path {
         self.0.db.path()
     }

@@ -15,14 +15,17 @@ pub struct Table<V> {
 }
 
 impl<V: Serialize + DeserializeOwned> Table<V> {
+    /// The table with this name, which is empty until something is put in it.
     pub fn new(store: &Store, name: &str) -> Self {
         Self { store: store.clone(), prefix: prefix(b'T', name), values: PhantomData }
     }
 
+    /// Sees every batch that has been applied, whether or not it is on disk yet.
     pub fn get(&self, key: &str) -> Result<Option<V>> {
         self.store.db().get(&self.full_key(key))?.map(|bytes| decode(&bytes)).transpose()
     }
 
+    /// Whether the key has a value, which is not decoded.
     pub fn contains(&self, key: &str) -> Result<bool> {
         Ok(self.store.db().get(&self.full_key(key))?.is_some())
     }
@@ -42,10 +45,12 @@ impl<V: Serialize + DeserializeOwned> Table<V> {
         pairs.collect()
     }
 
+    /// Sets or replaces the value when the batch is applied.
     pub fn put(&self, batch: &mut Batch, key: &str, value: &V) {
         batch.writes.push(Write::Put { key: self.full_key(key), value: encode(value) });
     }
 
+    /// Takes the key out when the batch is applied. It need not be there.
     pub fn remove(&self, batch: &mut Batch, key: &str) {
         batch.writes.push(Write::Remove { key: self.full_key(key) });
     }

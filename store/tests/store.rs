@@ -1,3 +1,5 @@
+//! A store, used through its public API.
+
 #![allow(clippy::unwrap_used, reason = "test helpers may panic too")]
 
 use stackchan_store::{Batch, Error, Log, Outbox, Store, Table};

@@ -20,15 +20,19 @@ use crate::{
 
 const LONGEST_SYNC_WAIT: Duration = Duration::from_secs(3);
 
+/// What [`Account::open`] needs.
 pub struct AccountConfig {
     /// The folder for each account's store.
     pub store: PathBuf,
     /// The folder for the keys of encrypted rooms.
     pub keys: PathBuf,
+    /// The signed-in device, from [`Session::sign_in`].
     pub session: Session,
+    /// The one venue that the account speaks for.
     pub venue: VenueName,
     /// The homeserver's limit: one event each `interval`, after `burst` at once.
     pub interval: Duration,
+    /// How many events may go at once before `interval` applies.
     pub burst: u32,
 }
 

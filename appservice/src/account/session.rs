@@ -33,15 +33,21 @@ pub struct Session {
     access_token: String,
 }
 
+/// How the account's owner proves who they are.
 pub enum Credential {
+    /// Matrix's `m.login.password`.
     Password {
+        /// A full user ID, or its name alone.
         user: String,
+        /// Used for this sign-in, and not kept.
         password: String,
     },
     /// `show` gets the address to open in a browser. That browser comes back to this machine, or else `pasted` gives
     /// the address at which it got stuck.
     SingleSignOn {
+        /// Called with the address of the sign-on page.
         show: fn(&str),
+        /// Resolves to an address with a `loginToken`, if the owner pastes one.
         pasted: Pin<Box<dyn Future<Output = String> + Send>>,
     },
 }
@@ -49,7 +55,9 @@ pub enum Credential {
 /// Whether the account's owner has vouched for this device.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Signing {
+    /// The device is cross-signed.
     Signed,
+    /// It is not, so clients that accept only signed devices shut it out.
     Unsigned,
 }
 
@@ -91,6 +99,7 @@ impl Session {
         Ok(())
     }
 
+    /// The account's full Matrix user ID.
     pub fn user(&self) -> &str {
         self.user_id.as_str()
     }

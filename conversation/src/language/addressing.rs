@@ -22,14 +22,17 @@ pub struct Named {
     pub names: Vec<String>,
 }
 
+/// Whom a line is for. Members are given by their index.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Addressed {
     /// For each name that is addressed, in order, the members who bear it: more than one if they share it.
     pub names: Vec<Vec<usize>>,
+    /// It is for all, as with "hello everyone".
     pub everyone: bool,
     /// Which of `names` is asked to speak, when others are only thanked or greeted first.
     pub asked: Option<usize>,
+    /// The reasoning in words, as `explain` prints it.
     pub why: String,
 }
 

@@ -16,6 +16,7 @@ pub struct Deletion {
     pub speaker: Option<String>,
 }
 
+/// What a [`Deletion`] has done.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]

@@ -7,17 +7,25 @@ use super::{Deletion, RobotChange, SeatCommand, StageChange, Way};
 /// A command or a query, with who asks. The transport sets that from its credentials; a body cannot.
 #[derive(Debug, Clone)]
 pub struct Request<T> {
+    /// Decides what is allowed.
     pub asker: Asker,
+    /// A [`Command`] or a [`Query`].
     pub body: T,
 }
 
+/// Who calls the API, by the credential that they have shown.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Asker {
     /// Holds the gateway's token.
     Operator,
     /// Holds the token of one seat.
-    Seat { conversation: ConversationId, seat: String },
+    Seat {
+        /// The only one that the token is good for.
+        conversation: ConversationId,
+        /// The seat's name.
+        seat: String,
+    },
     /// Holds the stage's key, which opens the feed and nothing else.
     Stage,
     /// Holds the pass in the stage's QR code.
@@ -29,37 +37,51 @@ pub enum Asker {
 #[serde(tag = "command", rename_all = "camelCase")]
 #[non_exhaustive]
 pub enum Command {
+    /// Steers the talk: who is next, the topic, a pause and so on.
     Control {
+        /// Left out, the venue's first.
         #[serde(default)]
         conversation: Option<ConversationId>,
+        /// What to do. In JSON its fields stand beside `command`.
         #[serde(flatten)]
         control: Control,
     },
     /// Admits a device that came with no join code. One with no mind gets the default ghost.
     Approve {
+        /// The id in the waiting device's card.
         agent: AgentId,
+        /// Settings to give it at once.
         #[serde(default)]
         change: RobotChange,
     },
     /// Admits a robot that the gateway must reach by itself, or gives one a new address.
     AddRobot {
+        /// The id that it is to go by.
         agent: AgentId,
+        /// How the gateway reaches it.
         way: Way,
+        /// Settings to give it at once.
         #[serde(default)]
         change: RobotChange,
     },
+    /// Changes a robot's settings, across restarts.
     SetRobot {
+        /// The robot's id.
         agent: AgentId,
+        /// What is left out stays as it is.
         change: RobotChange,
     },
     /// Has a shell speak and nod, and answers once it has.
     TestRobot {
+        /// The id of a connected shell.
         agent: AgentId,
+        /// Left out, it says a greeting.
         #[serde(default)]
         text: Option<String>,
     },
     /// Drops a device and forgets its secret. The join code does not admit it again; the operator can.
     Revoke {
+        /// The device's id.
         agent: AgentId,
     },
     /// Forgets every device that is offline and has no settings. The join code admits them again.
@@ -68,10 +90,14 @@ pub enum Command {
     RenewJoinCode,
     /// Answered with [`Deleted`](super::Deleted).
     Delete(Deletion),
+    /// Invites one of the venue's agents to a conversation.
     InviteAgent {
+        /// Left out, the venue's first.
         #[serde(default)]
         conversation: Option<ConversationId>,
+        /// The id of the one to invite.
         agent: AgentId,
+        /// The seat that is meant for it, if any is.
         #[serde(default)]
         seat: Option<String>,
         /// Also takes it out of its other conversations.
@@ -80,8 +106,10 @@ pub enum Command {
     },
     /// Invites a person, or another venue's host, to the room.
     InviteUser {
+        /// Left out, the venue's first.
         #[serde(default)]
         conversation: Option<ConversationId>,
+        /// A Matrix user ID, such as `@alice:example.org`.
         user: String,
         /// Also gives them the power to steer the talk.
         #[serde(default)]
@@ -89,10 +117,12 @@ pub enum Command {
     },
     /// Follows a room from now on, across restarts.
     Follow {
+        /// An alias, an id or a matrix.to link.
         room: String,
     },
     /// Replaces the charter of the conversation with its `band`, until the gateway next reads that from its file.
     SetCharter {
+        /// The whole charter, briefs included.
         charter: Box<Charter>,
     },
     /// Answered with a [`SeatReply`](super::SeatReply).
@@ -104,21 +134,26 @@ pub enum Command {
     },
     /// Hosts the charter in this YAML text from now on, across restarts.
     CreateConversation {
+        /// The text, as it would stand in a charter's file.
         charter: String,
     },
     /// Stops running a conversation that was created so. Its record stays.
     CloseConversation {
+        /// The `band` of its charter.
         conversation: ConversationId,
     },
     /// Cuts off and holds back every voice at the venue, across restarts, or lifts that.
     Silence {
+        /// `false` lifts the silence.
         on: bool,
     },
+    /// Changes what the stage shows, and who may come to it.
     SetStage(StageChange),
     /// A visitor's question to the conversation on stage. Answered with its `eventId`.
     Ask(Question),
 }
 
+/// A question that changes nothing. Where `conversation` is left out, the venue's first is meant.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "query", rename_all = "camelCase", rename_all_fields = "camelCase")]
 #[non_exhaustive]
@@ -127,23 +162,30 @@ pub enum Query {
     Status,
     /// Answered with a list of [`TracedRequest`](super::TracedRequest): the open ones, or `all`.
     Requests {
+        /// Left out, the venue's first.
         #[serde(default)]
         conversation: Option<ConversationId>,
+        /// Also lists the closed ones.
         #[serde(default)]
         all: bool,
     },
     /// Answered with a list of that one request, with the event of each move.
     Trace {
+        /// Left out, the venue's first.
         #[serde(default)]
         conversation: Option<ConversationId>,
+        /// Its number, such as `R-001`.
         request: RequestId,
     },
     /// Answered with the [`Page`](super::Page) after entry `after`. If that is empty, it waits up to `wait_ms`.
     Log {
+        /// Left out, the venue's first.
         #[serde(default)]
         conversation: Option<ConversationId>,
+        /// The number of the last entry that the asker has. 0 reads from the start.
         #[serde(default)]
         after: u64,
+        /// With 0 it answers at once.
         #[serde(default)]
         wait_ms: u64,
         /// Leaves out what this seat may not see.

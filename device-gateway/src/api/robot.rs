@@ -13,6 +13,7 @@ pub const DEFAULT_GHOST: &str = "default";
 const PERSONA_CHARS: usize = 4000;
 const URL_BYTES: usize = 1024;
 
+/// What the operator has set for one robot.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 #[non_exhaustive]
@@ -29,6 +30,7 @@ pub struct RobotSettings {
     pub number: usize,
     /// Its microphone is transcribed.
     pub listening: bool,
+    /// Its place in the row of robots, in place of the one in its card.
     pub position: Option<i16>,
     /// It turns its head the other way round.
     pub mirrored: bool,
@@ -42,12 +44,17 @@ pub struct RobotSettings {
 pub enum Way {
     /// It listens for the device protocol.
     Websocket {
+        /// The robot's WebSocket address.
         url: String,
     },
+    /// It runs the AI_StackChan2 firmware, which is driven over HTTP.
     AiStackchan2 {
+        /// The robot's HTTP address.
         url: String,
     },
+    /// It runs the AI_StackChan_Ex firmware, which is driven over HTTP.
     AiStackchanEx {
+        /// The robot's HTTP address.
         url: String,
     },
     /// It has no body.
@@ -59,12 +66,19 @@ pub enum Way {
 #[serde(rename_all = "camelCase", default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct RobotChange {
+    /// What to call it, in place of the name in its card.
     pub name: Option<String>,
+    /// One of the [`Offer`], [`DEFAULT_GHOST`] or [`OWN_GHOST`].
     pub ghost: Option<String>,
+    /// Its character, told to its ghost. At most 4,000 characters.
     pub persona: Option<String>,
+    /// One of the [`Offer`], and after a colon one of that voice's speakers.
     pub voice: Option<String>,
+    /// Whether its microphone is transcribed. The venue needs a service for that.
     pub listening: Option<bool>,
+    /// Its place in the row, counted from the audience's left.
     pub position: Option<Position>,
+    /// Whether it turns its head the other way round.
     pub mirrored: Option<bool>,
 }
 
@@ -77,8 +91,11 @@ pub struct Position(pub Option<i16>);
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 pub struct Offer {
+    /// The names of what can make a robot's words.
     pub ghosts: Vec<String>,
+    /// The names of what can turn them into sound.
     pub voices: Vec<String>,
+    /// It has a service that turns speech into text.
     pub transcribes: bool,
 }
 
@@ -146,6 +163,7 @@ impl From<Position> for Value {
 }
 
 impl Way {
+    /// The robot's address. `None` for one with no body.
     pub fn url(&self) -> Option<&str> {
         match self {
             Self::Websocket { url } | Self::AiStackchan2 { url } | Self::AiStackchanEx { url } => Some(url),

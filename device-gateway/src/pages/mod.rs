@@ -26,6 +26,7 @@ pub struct Pages {
     pub speak: Option<Speak>,
     /// Reads a charter as its file would be read.
     pub read_charter: fn(&str) -> Result<Charter, String>,
+    /// What the console offers as a start for a new conversation.
     pub example_charters: Vec<ExampleCharter>,
 }
 
@@ -36,8 +37,10 @@ pub type Speak = Arc<dyn Fn(Speech) -> BoxFuture<'static, Result<Vec<u8>, String
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Speech {
+    /// The words to say.
     pub text: String,
     /// As in [`RobotSettings`](crate::api::RobotSettings).
     pub voice: Option<String>,
+    /// The robot's number, by which each gets another speaker of the voice.
     pub number: usize,
 }

@@ -23,27 +23,36 @@ const DAY_MS: u64 = 24 * 60 * 60 * 1000;
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Charter {
+    /// The conversation's id.
     pub band: ConversationId,
+    /// What the talk is for. It goes into every agent's briefing.
     #[serde(default, skip_serializing_if = "is_default")]
     pub purpose: Option<String>,
+    /// Told to every agent in its briefing. The gateway does not enforce them.
     #[serde(default, skip_serializing_if = "is_default")]
     pub rules: Vec<String>,
     /// Seats. With none, the conversation is open.
     #[serde(default, skip_serializing_if = "is_default")]
     pub members: Vec<Seat>,
+    /// Who picks the speakers. Left out, the built-in rules do.
     #[serde(default)]
     pub host: HostSpec,
+    /// How long the talk runs, and how long it waits.
     #[serde(default)]
     pub limits: Limits,
+    /// Who may enter its room, if the venue is on Matrix.
     #[serde(default, skip_serializing_if = "is_default")]
     pub matrix: MatrixSpec,
     /// The language of the host's own words. Left out, it follows the talk.
     #[serde(default, skip_serializing_if = "is_default")]
     pub language: Option<Language>,
+    /// The plan of the talk, in order.
     #[serde(default, skip_serializing_if = "is_default")]
     pub topics: Vec<Topic>,
+    /// Changes to the default grant, for every agent.
     #[serde(default, skip_serializing_if = "is_default")]
     pub grants: GrantChange,
+    /// What may not be said.
     #[serde(default, skip_serializing_if = "is_default")]
     pub safety: Safety,
     /// The kinds of request that only a person can approve.
@@ -57,16 +66,20 @@ pub struct Charter {
     pub demo: Option<Value>,
 }
 
+/// A named place in a conversation, which one agent holds at a time.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Seat {
+    /// Unique in the charter. An agent with this id or name is invited to it.
     pub name: String,
+    /// What its holder is there for. A `judge`, a `facilitator` or a `moderator` has powers.
     #[serde(default, skip_serializing_if = "is_default")]
     pub role: Option<String>,
     /// For the seat's holder alone.
     #[serde(default, skip_serializing_if = "is_default")]
     pub brief: Option<String>,
+    /// Other names that its holder answers to.
     #[serde(default, skip_serializing_if = "is_default")]
     pub aliases: Vec<String>,
     /// On top of the charter's.
@@ -74,10 +87,12 @@ pub struct Seat {
     pub grants: GrantChange,
 }
 
+/// A charter's `host`: who picks the speakers.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct HostSpec {
+    /// Written as `type`.
     #[serde(rename = "type")]
     pub kind: HostType,
     /// The seat that hosts, for `agentParticipant`.
@@ -88,12 +103,14 @@ pub struct HostSpec {
     pub runtime: Option<HostRuntime>,
 }
 
+/// A charter's `limits`. Each key that is left out has a default.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Limits {
     /// Lines with no person, after which the talk rests. With 0, agents only answer people.
     pub robot_turns: u64,
+    /// How long an agent has to answer a turn.
     pub turn_timeout_ms: u64,
     /// The same for a seat at a command line, and for other slow agents.
     pub seat_timeout_ms: u64,
@@ -110,11 +127,14 @@ pub struct Limits {
     pub invite_ms: u64,
 }
 
+/// A charter's `matrix`: how its room is set up. Other venues never see it.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct MatrixSpec {
+    /// Whether entering takes an invitation.
     pub access: Access,
+    /// The Matrix IDs of users to invite.
     pub invite: Vec<String>,
     /// Invited too, and given the power to steer the talk.
     #[serde(skip_serializing_if = "is_default")]
@@ -124,11 +144,14 @@ pub struct MatrixSpec {
     pub encrypted: bool,
 }
 
+/// Who may enter a room.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Access {
+    /// Only those whom a member has invited.
     #[default]
     Invite,
+    /// Anyone.
     Public,
 }
 
@@ -153,6 +176,7 @@ impl Charter {
         }
     }
 
+    /// The seat with exactly this name. Aliases are not searched.
     pub fn seat(&self, name: &str) -> Option<&Seat> {
         self.members.iter().find(|seat| seat.name == name)
     }

@@ -11,6 +11,7 @@ use crate::{card::check_name, is_default, limits};
 #[serde(remote = "Self", deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Topic {
+    /// What to talk about: 1 to 200 characters.
     pub title: String,
     /// How many lines it gets.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -23,6 +24,7 @@ pub struct Topic {
     pub announce: Option<String>,
 }
 
+/// A charter's `safety`. A draft that breaks these rules is cancelled before it is spoken.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
@@ -44,10 +46,12 @@ pub struct Safety {
 #[serde(remote = "Self", deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Tool {
+    /// What a request names as its `tool`.
     pub name: String,
     /// The seat or agent that a request for it goes to.
     #[serde(default, skip_serializing_if = "is_default")]
     pub owner: Option<String>,
+    /// What it does, as told to the members.
     #[serde(default, skip_serializing_if = "is_default")]
     pub description: Option<String>,
     /// Where to find it. It is told to the members, and never opened.
@@ -68,6 +72,7 @@ impl std::fmt::Display for Tool {
     }
 }
 
+/// The rule for a topic's title.
 pub fn check_topic(topic: &str) -> Result<(), String> {
     if topic.trim().is_empty() || topic.chars().count() > limits::TOPIC_CHARS {
         return Err(format!("a topic has 1 to {} characters", limits::TOPIC_CHARS));

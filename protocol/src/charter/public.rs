@@ -9,6 +9,7 @@ use super::{Charter, MatrixSpec};
 pub struct PublicCharter(Charter);
 
 impl Charter {
+    /// A copy without what must stay at the venue: briefs, secrets, `matrix` and `demo`.
     pub fn public(&self) -> PublicCharter {
         let mut charter = Self { matrix: MatrixSpec::default(), demo: None, ..self.clone() };
         charter.safety.secrets.clear();
@@ -18,6 +19,7 @@ impl Charter {
 }
 
 impl PublicCharter {
+    /// As a charter whose private parts are empty.
     pub fn charter(&self) -> &Charter {
         &self.0
     }
