@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{AgentId, PROTOCOL_VERSION, is_default, limits};
+use crate::{AgentId, PROTOCOL_VERSION, Text, is_default, limits, text};
 
 /// An agent's profile.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -231,10 +231,15 @@ impl CapabilityManifest {
     }
 }
 
-/// The rule for whatever people call someone.
+/// [`vet_name`], with the error in English.
 pub fn check_name(field: &str, name: &str) -> Result<(), String> {
+    vet_name(Text::verbatim(field), name).map_err(|why| why.in_english())
+}
+
+/// The rule for whatever people call someone. `what` tells the error's reader which name is meant.
+pub fn vet_name(what: Text, name: &str) -> Result<(), Text> {
     if name.trim().is_empty() || name.chars().count() > limits::NAME_CHARS || name.chars().any(char::is_control) {
-        return Err(format!("{field} must be 1 to {} characters, with no control characters", limits::NAME_CHARS));
+        return Err(text!("name-invalid", what, most = limits::NAME_CHARS));
     }
     Ok(())
 }

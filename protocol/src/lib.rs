@@ -26,10 +26,10 @@ mod text;
 
 pub use card::{
     AuthRequirement, Avatar, AvatarKind, CapabilityManifest, EndpointKind, JobProfile, StackChanAgentCard,
-    SupportedTransport, check_name,
+    SupportedTransport, check_name, vet_name,
 };
 pub use charter::{
-    Access, Charter, HostSpec, Limits, MatrixSpec, PublicCharter, Safety, Seat, Tool, Topic, check_topic,
+    Access, Charter, HostSpec, Limits, MatrixSpec, PublicCharter, Safety, Seat, Tool, Topic, check_topic, vet_topic,
 };
 pub use decision::{HostDecision, HostRuntime, HostType, NonSpeakingReaction, Phase, ReasonCode};
 pub use device_frame::{DeviceFrame, Heard, Hello, Join, Played};

@@ -7,10 +7,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 pub use self::{
-    plan::{Safety, Tool, Topic, check_topic},
+    plan::{Safety, Tool, Topic, check_topic, vet_topic},
     public::PublicCharter,
 };
-use crate::{ConversationId, GrantChange, HostRuntime, HostType, Language, card::check_name, is_default, limits};
+use crate::{ConversationId, GrantChange, HostRuntime, HostType, Language, Text, is_default, limits, text, vet_name};
 
 /// The most that a charter's public part may take, so that it fits one state event.
 const PUBLIC_BYTES: usize = 32_000;
@@ -181,9 +181,14 @@ impl Charter {
         self.members.iter().find(|seat| seat.name == name)
     }
 
-    /// Checks the rules that the types do not express. The error names the key.
+    /// [`Charter::check`], with the error in English.
     pub fn validate(&self) -> Result<(), String> {
-        self.validate_seats()?;
+        self.check().map_err(|why| why.in_english())
+    }
+
+    /// Checks the rules that the types do not express. The error names the key.
+    pub fn check(&self) -> Result<(), Text> {
+        self.check_seats()?;
         check_range("limits.robot_turns", self.limits.robot_turns, 0..=1_000_000_000)?;
         check_range("limits.answer_ms", self.limits.answer_ms, 0..=DAY_MS)?;
         check_range("limits.invite_ms", self.limits.invite_ms, 100..=DAY_MS)?;
@@ -191,45 +196,52 @@ impl Charter {
         check_range("limits.turn_timeout_ms", self.limits.turn_timeout_ms, 100..=DAY_MS)?;
         check_range("limits.seat_timeout_ms", self.limits.seat_timeout_ms, 100..=DAY_MS)?;
         check_range("limits.pause_ms", self.limits.pause_ms, 0..=60_000)?;
-        self.limits.rest_ms.map_or(Ok(()), |rest| check_range("limits.rest_ms", rest, 100..=DAY_MS))?;
+        if let Some(rest) = self.limits.rest_ms {
+            check_range("limits.rest_ms", rest, 100..=DAY_MS)?;
+        }
         for (key, users) in [("invite", &self.matrix.invite), ("moderators", &self.matrix.moderators)] {
             if let Some((at, user)) =
                 users.iter().enumerate().find(|(_, user)| !user.starts_with('@') || !user.contains(':'))
             {
-                return Err(format!(
-                    "matrix.{key}[{at}]: {user:?} is not a Matrix user ID such as \"@alice:example.org\""
-                ));
+                return Err(text!("charter-not-a-user-id", key, at, user = format!("{user:?}")));
             }
         }
         if let Some(at) =
             self.members.iter().position(|seat| seat.brief.as_ref().is_some_and(|it| it.len() > BRIEF_BYTES))
         {
-            return Err(format!("members[{at}].brief: it has at most {BRIEF_BYTES} bytes"));
+            return Err(text!("charter-brief-too-long", at, most = BRIEF_BYTES));
         }
-        self.validate_plan()?;
+        self.check_plan()?;
         let bytes = serde_json::to_vec(&self.public()).map_or(usize::MAX, |json| json.len());
         if bytes > PUBLIC_BYTES {
-            return Err(format!("without its briefs the charter takes {bytes} bytes, and the limit is {PUBLIC_BYTES}"));
+            return Err(text!("charter-too-large", bytes, most = PUBLIC_BYTES));
         }
         Ok(())
     }
 
-    fn validate_seats(&self) -> Result<(), String> {
+    fn check_seats(&self) -> Result<(), Text> {
         if self.members.len() > limits::AGENTS_PER_CONVERSATION {
-            return Err(format!("members: there can be at most {} seats", limits::AGENTS_PER_CONVERSATION));
+            return Err(text!("charter-too-many-seats", most = limits::AGENTS_PER_CONVERSATION));
         }
         let mut names = BTreeSet::new();
         for (at, seat) in self.members.iter().enumerate() {
-            check_name(&format!("members[{at}].name"), &seat.name)?;
-            seat.role.iter().try_for_each(|role| check_name(&format!("members[{at}].role"), role))?;
-            seat.aliases.iter().try_for_each(|alias| check_name(&format!("members[{at}].aliases"), alias))?;
+            let key = |field: &str| Text::verbatim(format!("members[{at}].{field}"));
+            vet_name(key("name"), &seat.name)?;
+            if let Some(role) = &seat.role {
+                vet_name(key("role"), role)?;
+            }
+            for alias in &seat.aliases {
+                vet_name(key("aliases"), alias)?;
+            }
             if !names.insert(&seat.name) {
-                return Err(format!("members[{at}].name: two seats are named {:?}", seat.name));
+                return Err(text!("charter-seat-named-twice", at, name = format!("{:?}", seat.name)));
             }
         }
         match (&self.host.seat, self.host.kind) {
-            (None, HostType::AgentParticipant) => Err("host.seat: an agentParticipant host needs a seat".to_owned()),
-            (Some(seat), _) if !names.contains(seat) => Err(format!("host.seat: no member is named {seat:?}")),
+            (None, HostType::AgentParticipant) => Err(text!("charter-host-needs-seat")),
+            (Some(seat), _) if !names.contains(seat) => {
+                Err(text!("charter-host-seat-unknown", name = format!("{seat:?}")))
+            }
             _ => Ok(()),
         }
     }
@@ -258,9 +270,39 @@ impl Default for Limits {
     }
 }
 
-fn check_range(key: &str, value: u64, range: RangeInclusive<u64>) -> Result<(), String> {
+fn check_range(key: &str, value: u64, range: RangeInclusive<u64>) -> Result<(), Text> {
     if range.contains(&value) {
         return Ok(());
     }
-    Err(format!("{key}: {value} is outside {} to {}", range.start(), range.end()))
+    Err(text!("charter-out-of-range", key, value, least = range.start(), most = range.end()))
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_mistake_is_named_by_its_key_in_both_languages() {
+        let cases = [
+            (json!({"band": "b", "limits": {"bid_ms": 1}}), "limits.bid_ms: 1 is outside 10 to 5000"),
+            (json!({"band": "b", "topics": ["t", " "]}), "topics[1]: a topic has 1 to 200 characters"),
+            (
+                json!({"band": "b", "members": [{"name": "a"}, {"name": "a"}]}),
+                "members[1].name: two seats are named \"a\"",
+            ),
+            (
+                json!({"band": "b", "members": [{"name": ""}]}),
+                "members[0].name must be 1 to 64 characters, with no control characters",
+            ),
+        ];
+        for (charter, english) in cases {
+            let charter: Charter = serde_json::from_value(charter).unwrap();
+            assert_eq!(charter.validate().unwrap_err(), english);
+            let japanese = charter.check().unwrap_err().in_language(Language::Ja);
+            assert_eq!(Language::of(&japanese), Language::Ja);
+            assert_eq!(japanese.split(' ').next(), english.split(' ').next());
+        }
+    }
 }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Deserializer, Serialize, de::Error};
 use serde_json::{Value, json};
 
 use super::{Charter, check_range};
-use crate::{card::check_name, is_default, limits};
+use crate::{Text, is_default, limits, text, vet_name};
 
 /// Written as its title alone, or with these keys.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -72,28 +72,44 @@ impl std::fmt::Display for Tool {
     }
 }
 
-/// The rule for a topic's title.
+/// [`vet_topic`], with the error in English.
 pub fn check_topic(topic: &str) -> Result<(), String> {
+    vet_topic(topic).map_err(|why| why.in_english())
+}
+
+/// The rule for a topic, and for the words that announce one: not blank, and at most 200 characters.
+pub fn vet_topic(topic: &str) -> Result<(), Text> {
     if topic.trim().is_empty() || topic.chars().count() > limits::TOPIC_CHARS {
-        return Err(format!("a topic has 1 to {} characters", limits::TOPIC_CHARS));
+        return Err(text!("charter-topic-length", most = limits::TOPIC_CHARS));
     }
     Ok(())
 }
 
 impl Charter {
-    pub(super) fn validate_plan(&self) -> Result<(), String> {
+    pub(super) fn check_plan(&self) -> Result<(), Text> {
         for (at, topic) in self.topics.iter().enumerate() {
-            check_topic(&topic.title)
-                .and(topic.announce.as_deref().map_or(Ok(()), check_topic))
-                .map_err(|why| format!("topics[{at}]: {why}"))?;
-            topic.turns.map_or(Ok(()), |turns| check_range(&format!("topics[{at}].turns"), turns, 1..=1_000_000))?;
+            let in_this_topic = |why: Text| text!("charter-topic-invalid", at, why);
+            vet_topic(&topic.title).map_err(in_this_topic)?;
+            if let Some(announcement) = &topic.announce {
+                vet_topic(announcement).map_err(in_this_topic)?;
+            }
+            if let Some(turns) = topic.turns {
+                check_range(&format!("topics[{at}].turns"), turns, 1..=1_000_000)?;
+            }
         }
         if self.safety.blocked.iter().chain(&self.safety.secrets).any(|word| word.trim().is_empty()) {
-            return Err("safety: a blocked word or a secret is empty".to_owned());
+            return Err(text!("charter-safety-word-empty"));
         }
-        self.safety.max_chars.map_or(Ok(()), |most| check_range("safety.max_chars", most, 1..=1_000_000))?;
-        self.approvals.iter().try_for_each(|kind| check_name("approvals", kind))?;
-        self.tools.iter().enumerate().try_for_each(|(at, tool)| check_name(&format!("tools[{at}].name"), &tool.name))
+        if let Some(most) = self.safety.max_chars {
+            check_range("safety.max_chars", most, 1..=1_000_000)?;
+        }
+        for kind in &self.approvals {
+            vet_name(Text::verbatim("approvals"), kind)?;
+        }
+        for (at, tool) in self.tools.iter().enumerate() {
+            vet_name(Text::verbatim(format!("tools[{at}].name")), &tool.name)?;
+        }
+        Ok(())
     }
 }
 
