@@ -80,12 +80,14 @@ impl Profiles {
         wanted.avatar = if shown.avatar.is_some() && shown.picture == wanted.picture {
             shown.avatar
         } else {
-            optional(set_avatar(&hub.homeserver, &user, picture, card.map(|card| card.display_name.as_str())).await)?
+            unless_refused(
+                set_avatar(&hub.homeserver, &user, picture, card.map(|card| card.display_name.as_str())).await,
+            )?
         };
         if shown.name != wanted.name {
             #[expect(deprecated, reason = "its successor is missing from all but the newest servers")]
             let rename = set_display_name::v3::Request::new(user.clone(), Some(wanted.name.clone()));
-            optional(hub.homeserver.as_user(&user, rename).await)?;
+            unless_refused(hub.homeserver.as_user(&user, rename).await)?;
         }
         let mut batch = Batch::default();
         self.known.put(&mut batch, user.as_str(), &wanted);
@@ -105,10 +107,10 @@ impl Profiles {
 /// The card's own picture, if it is in the card or in Matrix. Other addresses are not fetched: they could lead anywhere.
 fn picture_of(card: &StackChanAgentCard) -> Option<&str> {
     let url = card.avatar.as_ref().filter(|avatar| avatar.kind == AvatarKind::Image)?.url.as_deref()?;
-    (<&MxcUri>::from(url).is_valid() || embedded(url).is_some()).then_some(url)
+    (<&MxcUri>::from(url).is_valid() || image_in_data_url(url).is_some()).then_some(url)
 }
 
-fn embedded(url: &str) -> Option<(&str, Vec<u8>)> {
+fn image_in_data_url(url: &str) -> Option<(&str, Vec<u8>)> {
     let (mime_type, data) = url.strip_prefix("data:")?.split_once(";base64,")?;
     if !IMAGE_TYPES.contains(&mime_type) {
         return None;
@@ -117,7 +119,7 @@ fn embedded(url: &str) -> Option<(&str, Vec<u8>)> {
 }
 
 async fn shown_now(homeserver: &Homeserver, user: &UserId, wanted: &Profile) -> Attempt<Profile> {
-    let shown = optional(homeserver.as_user(user, get_profile::v3::Request::new(user.to_owned())).await)?;
+    let shown = unless_refused(homeserver.as_user(user, get_profile::v3::Request::new(user.to_owned())).await)?;
     let field = |name: &str| shown.as_ref()?.get(name)?.as_str();
     let name = field("displayname").unwrap_or_default().to_owned();
     Ok(Profile { name, avatar: field("avatar_url").filter(|url| !url.is_empty()).map(Into::into), ..wanted.clone() })
@@ -133,7 +135,7 @@ async fn set_avatar(
         Some(url) => url.into(),
         None => {
             let drawn = || ("image/png", face::draw(user.as_str(), name));
-            let (mime_type, file) = picture.and_then(embedded).unwrap_or_else(drawn);
+            let (mime_type, file) = picture.and_then(image_in_data_url).unwrap_or_else(drawn);
             let mut upload = create_content::v3::Request::new(file);
             upload.content_type = Some(mime_type.to_owned());
             homeserver.as_user(user, upload).await?.content_uri
@@ -145,7 +147,7 @@ async fn set_avatar(
 }
 
 /// A server may forbid profiles or media, and the talk does not depend on them.
-fn optional<T>(result: std::result::Result<T, RequestError>) -> Attempt<Option<T>> {
+fn unless_refused<T>(result: std::result::Result<T, RequestError>) -> Attempt<Option<T>> {
     match result {
         Err(error) if error.is_passing() => Err(error.into()),
         result => Ok(result.inspect_err(|error| tracing::debug!("a profile could not be set: {error}")).ok()),

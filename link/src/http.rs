@@ -55,7 +55,7 @@ pub async fn serve_http(
     routes: Router,
     limits: HttpLimits,
 ) -> Infallible {
-    let open = Arc::<Mutex<Open>>::default();
+    let open = Arc::<Mutex<OpenConnections>>::default();
     let refusals = Arc::new(Semaphore::new(MOST_REFUSALS));
     // Otherwise the routes are built anew for each request.
     let routes = TowerToHyperService::new(routes.with_state(()));
@@ -90,16 +90,16 @@ async fn refuse(mut stream: impl AsyncRead + AsyncWrite + Unpin) -> std::io::Res
 }
 
 #[derive(Default)]
-struct Open {
+struct OpenConnections {
     all: usize,
     by_address: HashMap<IpAddr, usize>,
 }
 
 /// One connection's share of the limits.
-struct Place(Arc<Mutex<Open>>, IpAddr);
+struct Place(Arc<Mutex<OpenConnections>>, IpAddr);
 
 impl Place {
-    fn take(shared: &Arc<Mutex<Open>>, address: IpAddr, limits: HttpLimits) -> Option<Self> {
+    fn take(shared: &Arc<Mutex<OpenConnections>>, address: IpAddr, limits: HttpLimits) -> Option<Self> {
         let mut open = shared.lock().unwrap_or_else(PoisonError::into_inner);
         if open.all >= limits.connections || open.by_address.get(&address) >= Some(&limits.from_one_address) {
             return None;

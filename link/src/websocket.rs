@@ -24,7 +24,7 @@ pub async fn dial(address: &LinkAddress, ca_file: Option<&Path>) -> Result<Wire,
     let bearer = format!("Bearer {}", address.token).parse().map_err(|why| unreachable(&why))?;
     request.headers_mut().insert(http::header::AUTHORIZATION, bearer);
     let config = WebSocketConfig::default().max_message_size(Some(MESSAGE_BYTES)).read_buffer_size(READ_BUFFER_BYTES);
-    let connector = ca_file.map(trusting).transpose().map_err(|why| unreachable(&why))?;
+    let connector = ca_file.map(connector_trusting).transpose().map_err(|why| unreachable(&why))?;
 
     let connecting = tokio_tungstenite::connect_async_tls_with_config(request, Some(config), true, connector);
     let (socket, _) = match tokio::time::timeout(CONNECT_TIMEOUT, connecting).await {
@@ -46,7 +46,7 @@ pub async fn dial(address: &LinkAddress, ca_file: Option<&Path>) -> Result<Wire,
     let texts = stream.take_while(|message| ready(message.is_ok())).filter_map(|message| {
         ready(if let Ok(tungstenite::Message::Text(text)) = message { Some(text.to_string()) } else { None })
     });
-    Ok(carry(sink, texts))
+    Ok(wire_over(sink, texts))
 }
 
 /// Completes a gateway's WebSocket, whose token the caller has checked.
@@ -62,11 +62,11 @@ where
         let texts = stream.take_while(|message| ready(message.is_ok())).filter_map(|message| {
             ready(if let Ok(Message::Text(text)) = message { Some(text.to_string()) } else { None })
         });
-        serve(carry(sink, texts))
+        serve(wire_over(sink, texts))
     })
 }
 
-fn carry(
+fn wire_over(
     mut sink: impl Sink<String, Error: Send> + Unpin + Send + 'static,
     mut texts: impl Stream<Item = String> + Unpin + Send + 'static,
 ) -> Wire {
@@ -94,7 +94,7 @@ fn carry(
     wire
 }
 
-fn trusting(ca_file: &Path) -> Result<Connector, String> {
+fn connector_trusting(ca_file: &Path) -> Result<Connector, String> {
     let unusable = |why: &dyn std::fmt::Display| format!("{} is no usable certificate file: {why}", ca_file.display());
     let mut roots = rustls::RootCertStore::empty();
     for certificate in CertificateDer::pem_file_iter(ca_file).map_err(|why| unusable(&why))? {

@@ -104,11 +104,11 @@ impl DeviceFrame {
         if text.len() > limits::FRAME_BYTES {
             let message = format!("the frame has {} bytes, and the limit is {}", text.len(), limits::FRAME_BYTES);
             let error = ProtocolError::new(ErrorCode::FrameTooLarge, message);
-            return Err(naming_event(error, &serde_json::from_str(text).unwrap_or_default()));
+            return Err(with_event_ids(error, &serde_json::from_str(text).unwrap_or_default()));
         }
         let frame: Value = serde_json::from_str(text)
             .map_err(|why| ProtocolError::new(ErrorCode::BadJson, format!("the frame is not valid JSON: {why}")))?;
-        Self::from_value(&frame).map_err(|error| naming_event(error, &frame))
+        Self::from_value(&frame).map_err(|error| with_event_ids(error, &frame))
     }
 
     /// The text to send over the socket.
@@ -119,20 +119,22 @@ impl DeviceFrame {
     fn from_value(frame: &Value) -> Result<Self, ProtocolError> {
         match frame.get("type").and_then(Value::as_str) {
             Some("hello") => Hello::from_value(frame).map(|hello| Self::Hello(Box::new(hello))),
-            Some("join") => typed("join", frame).map(Self::Join),
-            Some("played") => typed("played", frame).map(Self::Played),
+            Some("join") => read_as("join", frame).map(Self::Join),
+            Some("played") => read_as("played", frame).map(Self::Played),
             Some("ping") => Ok(Self::Ping),
-            Some("prepared") => typed("prepareId", &frame["prepareId"]).map(|prepare_id| Self::Prepared { prepare_id }),
+            Some("prepared") => {
+                read_as("prepareId", &frame["prepareId"]).map(|prepare_id| Self::Prepared { prepare_id })
+            }
             Some("hearing") => Ok(Self::Hearing),
-            Some("heard") => match typed::<Heard>("heard", frame)? {
+            Some("heard") => match read_as::<Heard>("heard", frame)? {
                 heard if heard.text.chars().count() <= limits::HEARD_CHARS => Ok(Self::Heard(heard)),
                 _ => Err(bad_frame(format!("the text of heard has at most {} characters", limits::HEARD_CHARS))),
             },
-            Some("raiseHand") => typed("conversationId", &frame["conversationId"])
+            Some("raiseHand") => read_as("conversationId", &frame["conversationId"])
                 .map(|conversation_id| Self::RaiseHand { conversation_id }),
             Some("event") => {
                 let event = frame.get("event").ok_or_else(|| bad_frame("an event frame needs the field \"event\""))?;
-                let draft: Draft = typed("event", event)?;
+                let draft: Draft = read_as("event", event)?;
                 draft.validate().map_err(bad_frame)?;
                 Ok(Self::Event { event: Box::new(draft) })
             }
@@ -170,7 +172,7 @@ impl Hello {
                 return Err(bad_frame(format!("{field} must be a string of at most {} bytes", limits::SECRET_BYTES)));
             }
         }
-        let hello: Self = typed("hello", frame)?;
+        let hello: Self = read_as("hello", frame)?;
         if hello.secret.is_empty() {
             return Err(bad_frame("secret must not be empty"));
         }
@@ -185,7 +187,7 @@ impl fmt::Debug for Hello {
     }
 }
 
-fn typed<T: DeserializeOwned>(what: &str, value: &Value) -> Result<T, ProtocolError> {
+fn read_as<T: DeserializeOwned>(what: &str, value: &Value) -> Result<T, ProtocolError> {
     serde_path_to_error::deserialize(value).map_err(|why| bad_frame(format!("in {what}: {why}")))
 }
 
@@ -194,7 +196,7 @@ fn bad_frame(message: impl AsRef<str>) -> ProtocolError {
 }
 
 /// A device that waits for the answer to an event must be able to tell that this is it.
-fn naming_event(mut error: ProtocolError, frame: &Value) -> ProtocolError {
+fn with_event_ids(mut error: ProtocolError, frame: &Value) -> ProtocolError {
     error.event_id = frame["event"]["eventId"].as_str().and_then(|id| id.parse().ok());
     error.conversation_id = frame["event"]["conversationId"].as_str().and_then(|id| id.parse().ok());
     error

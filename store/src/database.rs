@@ -210,7 +210,7 @@ impl<'a> Copying<'a> {
         }
         self.draft.write(changes)?;
         let tally = Tally { scrubbed_through: self.began_after, ..state.tally };
-        tally.contents.expect(self.draft.contents(), &**state.pairs()?).map(|()| tally)
+        tally.contents.check_against(self.draft.contents(), &**state.pairs()?).map(|()| tally)
     }
 
     pub(crate) fn into_draft(self) -> Draft {

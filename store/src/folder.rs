@@ -189,7 +189,7 @@ impl Folder {
         let written = draft.finish(Tally::default())?;
         let (read_back, tally) =
             engine.examine(&engine.place_in(&self.draft()), &self.path.join("scratch"), Tally::verify)?;
-        written.expect(tally.contents, &*read_back)?;
+        written.check_against(tally.contents, &*read_back)?;
         self.seal_draft(engine, 0).map(|()| (engine, tally))
     }
 

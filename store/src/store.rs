@@ -45,7 +45,7 @@ impl Store {
 
     /// The same in the given engine, to which a store in another is converted.
     pub fn open_with(path: &Path, format: u32, engine: Engine) -> Result<Self> {
-        let store = Self::on(Database::open(path, Some(engine))?)?;
+        let store = Self::from_database(Database::open(path, Some(engine))?)?;
         store.check_format(format)?;
         let mut batch = Batch::default();
         store.meta().put(&mut batch, "format", &format);
@@ -56,17 +56,17 @@ impl Store {
 
     /// Opens a store whatever its format, and changes none of its values: for [`Store::dump`] and [`Store::load`].
     pub fn open_as_it_is(path: &Path) -> Result<Self> {
-        Self::on(Database::open(path, None)?)
+        Self::from_database(Database::open(path, None)?)
     }
 
     /// The same for a new store, or one that is to be in this engine.
     pub fn open_to_load(path: &Path, engine: Engine) -> Result<Self> {
-        Self::on(Database::open(path, Some(engine))?)
+        Self::from_database(Database::open(path, Some(engine))?)
     }
 
     /// Checks a store and opens it without changing a file, so it may be a read-only copy. Nothing can be written.
     pub fn open_to_read(path: &Path) -> Result<Self> {
-        Self::on(Database::open_to_read(path)?)
+        Self::from_database(Database::open_to_read(path)?)
     }
 
     /// Whether a process has the store open to write.
@@ -206,7 +206,7 @@ impl Store {
         Ok(self.bounds_in(&mut self.lock_logs(), log)?.subscribe())
     }
 
-    fn on(db: Database) -> Result<Self> {
+    fn from_database(db: Database) -> Result<Self> {
         let db = Arc::new(db);
         let opening = db.get(OPENING)?.map_or(Ok(0), |bytes| decode::<u64>(&bytes))? + 1;
         let flusher = Flusher::start(db.clone())?;

@@ -40,7 +40,7 @@ impl Tally {
             found.add(key, value);
             ControlFlow::Continue(())
         })?;
-        stored.contents.expect(found, pairs).map(|()| stored)
+        stored.contents.check_against(found, pairs).map(|()| stored)
     }
 
     /// Writes the changes, and with them the tally that follows from them.
@@ -63,7 +63,7 @@ impl Tally {
 }
 
 impl Contents {
-    pub(crate) fn expect(self, found: Self, in_pairs: &dyn Pairs) -> Result<()> {
+    pub(crate) fn check_against(self, found: Self, in_pairs: &dyn Pairs) -> Result<()> {
         if found == self {
             return Ok(());
         }

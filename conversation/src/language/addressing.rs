@@ -36,7 +36,7 @@ pub struct Addressed {
     pub why: String,
 }
 
-struct Read<'a> {
+struct GroupReading<'a> {
     group: Group<'a>,
     stance: Stance,
     why: &'static str,
@@ -52,9 +52,9 @@ pub fn addressed(members: &[Named], speaker: Option<usize>, text: &str) -> Addre
         is_everyone || !mention.bearers.is_empty()
     });
     let reads: Vec<_> = mention::groups(&line, &mentions).flat_map(read).collect();
-    let stands = |read: &Read| read.stance > Stance::About && !reads.iter().any(|other| other.outdoes(read));
+    let stands = |read: &GroupReading| read.stance > Stance::About && !reads.iter().any(|other| other.outdoes(read));
     let has_name = reads.iter().any(|read| stands(read) && !read.group.is_everyone());
-    let counts = |read: &Read| stands(read) && !(has_name && read.group.is_everyone());
+    let counts = |read: &GroupReading| stands(read) && !(has_name && read.group.is_everyone());
     let (chosen, passed_over): (Vec<_>, Vec<_>) = reads.iter().partition(|read| counts(read));
 
     let mut result = Addressed { everyone: !has_name && has_any(&line.text, YOU_ALL), ..Addressed::default() };
@@ -70,7 +70,7 @@ pub fn addressed(members: &[Named], speaker: Option<usize>, text: &str) -> Addre
             result.asked = Some(first_new);
         }
     }
-    let explain = |read: &&Read| {
+    let explain = |read: &&GroupReading| {
         let why = if read.stance > Stance::About && !counts(read) { "another is called" } else { read.why };
         format!("{}: {why}", shorten(read.group.spelt(), 40))
     };
@@ -84,12 +84,12 @@ pub fn addressed(members: &[Named], speaker: Option<usize>, text: &str) -> Addre
 }
 
 /// Names in a row are read as one, unless a call ends or begins among them: "A, B is late", "I agree with A, B".
-fn read(group: Group) -> Vec<Read> {
-    let whole = Read::of(group);
+fn read(group: Group) -> Vec<GroupReading> {
+    let whole = GroupReading::of(group);
     let count = whole.group.mentions.len();
     for split in 1..count {
-        let head = Read::of(whole.group.part(0..split));
-        let tail = Read::of(whole.group.part(split..count));
+        let head = GroupReading::of(whole.group.part(0..split));
+        let tail = GroupReading::of(whole.group.part(split..count));
         let between = &tail.group.before()[head.group.before().len() + head.group.spelt().len()..];
         let is_a_break = between.chars().all(|c| matches!(c, '、' | ',' | ' ' | '@'));
         let is_a_list = count > 2 && tail.group.spelt().contains(['、', ',']);
@@ -106,7 +106,7 @@ fn read(group: Group) -> Vec<Read> {
     vec![whole]
 }
 
-impl<'a> Read<'a> {
+impl<'a> GroupReading<'a> {
     fn of(group: Group<'a>) -> Self {
         let (stance, why) = reading(&group);
         Self { group, stance, why }

@@ -40,7 +40,7 @@ impl Sqlite {
         let mut rows = statement.query([key]).map_err(fail)?;
         while let Some(row) = rows.next().map_err(fail)? {
             let (key, value) =
-                checked(row).ok_or_else(|| Error::damaged(&self.file, "a value does not match its checksum"))?;
+                intact_pair(row).ok_or_else(|| Error::damaged(&self.file, "a value does not match its checksum"))?;
             if visit(key, value).is_break() {
                 break;
             }
@@ -171,7 +171,7 @@ pub(crate) fn failure(file: &Path, error: rusqlite::Error) -> Error {
     }
 }
 
-fn checked<'a>(row: &'a Row) -> Option<(&'a [u8], &'a [u8])> {
+fn intact_pair<'a>(row: &'a Row) -> Option<(&'a [u8], &'a [u8])> {
     let key = row.get_ref(0).ok()?.as_blob().ok()?;
     let value = row.get_ref(1).ok()?.as_blob().ok()?;
     (row.get::<_, i32>(2).ok()? == checksum(key, value) as i32).then_some((key, value))
