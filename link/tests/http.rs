@@ -41,7 +41,11 @@ async fn is_served_soon(from: u8, to: SocketAddr) {
 
 #[tokio::test]
 async fn one_address_cannot_take_every_connection_and_those_beyond_the_limit_are_told() {
-    let address = server(|limits| (limits.connections, limits.from_one_address) = (3, 2)).await;
+    let address = server(|limits| {
+        limits.connections = 3;
+        limits.from_one_address = 2;
+    })
+    .await;
     let hogs = [connect(1, address).await, connect(1, address).await];
     assert!(ask(1, address, "").await.contains("too many connections"));
     let _other = connect(2, address).await;
