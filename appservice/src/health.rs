@@ -25,6 +25,7 @@ const RELOAD: &str = "give the homeserver this folder's registration.yaml, and r
 /// How one hop stands.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Finding {
+    /// What was checked, such as `bridge → homeserver`.
     pub hop: String,
     /// What was seen, or else what is wrong and its fix.
     pub outcome: Result<String, String>,
@@ -65,7 +66,9 @@ pub(crate) async fn examine(homeserver: &Homeserver) -> Vec<Finding> {
     if findings[0].outcome.is_err() {
         return findings;
     }
-    findings.extend(homeserver.clock_error().map(|error| finding("clock", check_clock(error))));
+    if let Some(error) = homeserver.clock_error() {
+        findings.push(finding("clock", check_clock(error)));
+    }
     match &homeserver.role {
         Role::Appservice(registration) => {
             findings.push(finding("homeserver → appservice", check_way_back(homeserver, registration).await));

@@ -23,20 +23,28 @@ const MOST_NEIGHBOURS: usize = 256;
 pub struct Service {
     /// Such as `_http._tcp.local.`
     pub kind: &'static str,
+    /// The keys and values of its TXT record.
     pub properties: Vec<(&'static str, String)>,
 }
 
+/// A robot or a gateway that has answered on the LAN by mDNS.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub struct Neighbour {
+    /// Which of the two it is.
     pub kind: NeighbourKind,
+    /// As it announces itself.
     pub name: String,
+    /// A `ws` address, or an `http` one for an AI_StackChan2.
     pub url: String,
 }
 
+/// What has answered on the LAN.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum NeighbourKind {
+    /// One that waits for a gateway to reach it.
     Robot,
+    /// One to which devices can connect.
     Gateway,
 }
 
@@ -49,12 +57,10 @@ pub async fn look_around() -> Result<BTreeSet<Neighbour>, String> {
         daemon.resolve(AI_STACKCHAN)
     );
     found.extend(gateways);
-    let robot = |address| Neighbour {
-        kind: NeighbourKind::Robot,
-        name: AI_STACKCHAN.to_owned(),
-        url: format!("http://{address}"),
-    };
-    found.extend(ai_stackchan.map(robot));
+    if let Some(address) = ai_stackchan {
+        let url = format!("http://{address}");
+        found.insert(Neighbour { kind: NeighbourKind::Robot, name: AI_STACKCHAN.to_owned(), url });
+    }
     Ok(found)
 }
 
@@ -82,6 +88,9 @@ pub(crate) struct Advertisement {
 impl Advertisement {
     /// A network without multicast is no reason to stop, since a typed address always works.
     pub(crate) fn start(venue: &VenueName, bound: SocketAddr, others: &[Service]) -> Self {
+        if bound.ip().is_loopback() {
+            return Self { _daemon: None };
+        }
         let properties = [("path", DEVICE_PATH), ("version", PROTOCOL_VERSION), ("venue", venue.as_str())];
         let own = Service { kind: GATEWAY, properties: properties.map(|(key, value)| (key, value.to_owned())).into() };
         let register = || {
@@ -90,10 +99,7 @@ impl Advertisement {
             [&own].into_iter().chain(others).try_for_each(|service| daemon.register(service, venue, &host, bound))?;
             mdns_sd::Result::Ok(daemon)
         };
-        let registered = (!bound.ip().is_loopback()).then(register);
-        Self {
-            _daemon: registered.and_then(|result| result.inspect_err(|why| tracing::warn!("mDNS is off: {why}")).ok()),
-        }
+        Self { _daemon: register().inspect_err(|why| tracing::warn!("mDNS is off: {why}")).ok() }
     }
 }
 
@@ -105,7 +111,9 @@ impl Daemon {
     }
 
     fn register(&self, service: &Service, venue: &VenueName, host: &str, bound: SocketAddr) -> mdns_sd::Result<()> {
-        let (kind, name, properties) = (service.kind, venue.as_str(), &service.properties[..]);
+        let kind = service.kind;
+        let name = venue.as_str();
+        let properties = &service.properties[..];
         self.0.register(if bound.ip().is_unspecified() {
             ServiceInfo::new(kind, name, host, (), bound.port(), properties)?.enable_addr_auto()
         } else {

@@ -35,6 +35,7 @@ const REFUSAL: &str = "HTTP/1.1 503 Service Unavailable\r\nretry-after: 1\r\ncon
 #[derive(Debug, Clone, Copy)]
 #[non_exhaustive]
 pub struct HttpLimits {
+    /// The most that are open at once. Further ones get a 503.
     pub connections: usize,
     /// So that one machine cannot shut out the others.
     pub from_one_address: usize,
@@ -54,7 +55,8 @@ pub async fn serve_http(
     routes: Router,
     limits: HttpLimits,
 ) -> Infallible {
-    let (open, refusals) = (Arc::<Mutex<Open>>::default(), Arc::new(Semaphore::new(MOST_REFUSALS)));
+    let open = Arc::<Mutex<OpenConnections>>::default();
+    let refusals = Arc::new(Semaphore::new(MOST_REFUSALS));
     // Otherwise the routes are built anew for each request.
     let routes = TowerToHyperService::new(routes.with_state(()));
     loop {
@@ -88,16 +90,16 @@ async fn refuse(mut stream: impl AsyncRead + AsyncWrite + Unpin) -> std::io::Res
 }
 
 #[derive(Default)]
-struct Open {
+struct OpenConnections {
     all: usize,
     by_address: HashMap<IpAddr, usize>,
 }
 
 /// One connection's share of the limits.
-struct Place(Arc<Mutex<Open>>, IpAddr);
+struct Place(Arc<Mutex<OpenConnections>>, IpAddr);
 
 impl Place {
-    fn take(shared: &Arc<Mutex<Open>>, address: IpAddr, limits: HttpLimits) -> Option<Self> {
+    fn take(shared: &Arc<Mutex<OpenConnections>>, address: IpAddr, limits: HttpLimits) -> Option<Self> {
         let mut open = shared.lock().unwrap_or_else(PoisonError::into_inner);
         if open.all >= limits.connections || open.by_address.get(&address) >= Some(&limits.from_one_address) {
             return None;

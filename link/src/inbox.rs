@@ -26,6 +26,7 @@ struct Cursor {
 }
 
 impl Inbox {
+    /// The inbox for one peer. `peer` is any name that stays the same across restarts.
     pub fn new(store: &Store, peer: &str) -> Self {
         Self { cursors: Table::new(store, "link-cursors"), peer: peer.to_owned() }
     }
@@ -36,7 +37,8 @@ impl Inbox {
         if let Some(stream) = table.get("stream")? {
             return Ok(stream);
         }
-        let (stream, mut batch) = (rand::random::<u64>() >> 11, Batch::default());
+        let stream = rand::random::<u64>() >> 11;
+        let mut batch = Batch::default();
         table.put(&mut batch, "stream", &stream);
         store.apply(batch).map(|()| stream)
     }

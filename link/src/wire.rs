@@ -14,17 +14,23 @@ pub struct Wire {
 /// Makes a new wire to the appservice, each time the link is down.
 pub type Dialer = Arc<dyn Fn() -> Pin<Box<dyn Future<Output = Result<Wire, LinkError>> + Send>> + Send + Sync>;
 
+/// Why a link could not be made, or has ended.
 #[derive(Debug, Clone, thiserror::Error)]
 #[non_exhaustive]
 pub enum LinkError {
+    /// No link was found at the address. The text says why.
     #[error("{0}")]
     Unreachable(String),
+    /// The token or the version was not accepted. The text names the fix.
     #[error("the other end refused the link: {0}")]
     Refused(String),
+    /// One of the ends has dropped the wire.
     #[error("the link was closed")]
     Closed,
+    /// Nothing has come for too long, not even a ping.
     #[error("the other end has stopped answering")]
     Silent,
+    /// This end's own store has failed.
     #[error(transparent)]
     Store(#[from] stackchan_store::Error),
 }
@@ -32,7 +38,8 @@ pub enum LinkError {
 impl Wire {
     /// The two ends of a wire within one process.
     pub fn pair() -> (Self, Self) {
-        let ((to_second, from_first), (to_first, from_second)) = (mpsc::channel(BUFFERED), mpsc::channel(BUFFERED));
+        let (to_second, from_first) = mpsc::channel(BUFFERED);
+        let (to_first, from_second) = mpsc::channel(BUFFERED);
         let end = |outgoing, incoming| Self { outgoing, incoming, far_end_deletes: false };
         (end(to_second, from_second), end(to_first, from_first))
     }

@@ -14,52 +14,70 @@ use crate::{
 #[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
 #[non_exhaustive]
 pub enum DeviceFrame {
+    /// The first frame, within 10 s of connecting. Answered with `welcome` or `pending`.
     Hello(Box<Hello>),
+    /// Accepts an `invite`, or asks for a place without one. Answered with `joined`.
     Join(Join),
+    /// Says or does something. Answered with one of `ack`, `cancel` and `error`.
     Event {
+        /// A line in it is a draft: do not say it before `play`.
         event: Box<Draft>,
     },
+    /// The sound of a `play` has ended, or could not be made.
     Played(Played),
     /// The sound is made, or cannot be.
     Prepared {
+        /// Copied from the `prepare`.
         prepare_id: PlayId,
     },
     /// A bystander has begun to speak. The robots wait for `heard`.
     Hearing,
+    /// Passes on a bystander's words. It has no answer, unless that is an error.
     Heard(Heard),
     /// Asks for the next free turn.
     RaiseHand {
+        /// One that the agent has joined.
         conversation_id: ConversationId,
     },
+    /// Asks for `pong`, for a device whose library hides WebSocket pings.
     Ping,
 }
 
+/// Who a device is, and its proof.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Hello {
+    /// Any `1.x` is accepted.
     pub protocol_version: String,
     /// Random for each boot. It comes back in `welcome`.
     #[serde(default)]
     pub session_nonce: String,
     /// Chosen by the device, and the same ever after.
     pub secret: String,
+    /// Admits a new `agentId` at once. Without it, a new device waits for the operator.
     #[serde(default, skip_serializing_if = "is_default")]
     pub join_code: Option<String>,
+    /// Its name, and what it can do.
     pub card: StackChanAgentCard,
 }
 
+/// Asks for a place in a conversation. Repeating it is harmless.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Join {
+    /// Usually copied from the `invite`.
     pub conversation_id: ConversationId,
+    /// The seat to take, where the conversation has seats.
     #[serde(default, skip_serializing_if = "is_default")]
     pub seat: Option<String>,
 }
 
+/// A shell's answer to `play`.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Played {
+    /// Copied from the `play`.
     pub play_id: PlayId,
     /// Why the line could not be said, if it could not.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -86,13 +104,14 @@ impl DeviceFrame {
         if text.len() > limits::FRAME_BYTES {
             let message = format!("the frame has {} bytes, and the limit is {}", text.len(), limits::FRAME_BYTES);
             let error = ProtocolError::new(ErrorCode::FrameTooLarge, message);
-            return Err(naming_event(error, &serde_json::from_str(text).unwrap_or_default()));
+            return Err(with_event_ids(error, &serde_json::from_str(text).unwrap_or_default()));
         }
         let frame: Value = serde_json::from_str(text)
             .map_err(|why| ProtocolError::new(ErrorCode::BadJson, format!("the frame is not valid JSON: {why}")))?;
-        Self::from_value(&frame).map_err(|error| naming_event(error, &frame))
+        Self::from_value(&frame).map_err(|error| with_event_ids(error, &frame))
     }
 
+    /// The text to send over the socket.
     pub fn to_json(&self) -> String {
         serde_json::to_string(self).expect("frames have only string keys")
     }
@@ -100,20 +119,22 @@ impl DeviceFrame {
     fn from_value(frame: &Value) -> Result<Self, ProtocolError> {
         match frame.get("type").and_then(Value::as_str) {
             Some("hello") => Hello::from_value(frame).map(|hello| Self::Hello(Box::new(hello))),
-            Some("join") => typed("join", frame).map(Self::Join),
-            Some("played") => typed("played", frame).map(Self::Played),
+            Some("join") => read_as("join", frame).map(Self::Join),
+            Some("played") => read_as("played", frame).map(Self::Played),
             Some("ping") => Ok(Self::Ping),
-            Some("prepared") => typed("prepareId", &frame["prepareId"]).map(|prepare_id| Self::Prepared { prepare_id }),
+            Some("prepared") => {
+                read_as("prepareId", &frame["prepareId"]).map(|prepare_id| Self::Prepared { prepare_id })
+            }
             Some("hearing") => Ok(Self::Hearing),
-            Some("heard") => match typed::<Heard>("heard", frame)? {
+            Some("heard") => match read_as::<Heard>("heard", frame)? {
                 heard if heard.text.chars().count() <= limits::HEARD_CHARS => Ok(Self::Heard(heard)),
                 _ => Err(bad_frame(format!("the text of heard has at most {} characters", limits::HEARD_CHARS))),
             },
-            Some("raiseHand") => typed("conversationId", &frame["conversationId"])
+            Some("raiseHand") => read_as("conversationId", &frame["conversationId"])
                 .map(|conversation_id| Self::RaiseHand { conversation_id }),
             Some("event") => {
                 let event = frame.get("event").ok_or_else(|| bad_frame("an event frame needs the field \"event\""))?;
-                let draft: Draft = typed("event", event)?;
+                let draft: Draft = read_as("event", event)?;
                 draft.validate().map_err(bad_frame)?;
                 Ok(Self::Event { event: Box::new(draft) })
             }
@@ -130,6 +151,7 @@ impl DeviceFrame {
 }
 
 impl Hello {
+    /// A hello in this version of the protocol.
     pub fn new(card: StackChanAgentCard, session_nonce: String, secret: String, join_code: Option<String>) -> Self {
         Self { protocol_version: PROTOCOL_VERSION.to_owned(), session_nonce, secret, join_code, card }
     }
@@ -150,7 +172,7 @@ impl Hello {
                 return Err(bad_frame(format!("{field} must be a string of at most {} bytes", limits::SECRET_BYTES)));
             }
         }
-        let hello: Self = typed("hello", frame)?;
+        let hello: Self = read_as("hello", frame)?;
         if hello.secret.is_empty() {
             return Err(bad_frame("secret must not be empty"));
         }
@@ -165,7 +187,7 @@ impl fmt::Debug for Hello {
     }
 }
 
-fn typed<T: DeserializeOwned>(what: &str, value: &Value) -> Result<T, ProtocolError> {
+fn read_as<T: DeserializeOwned>(what: &str, value: &Value) -> Result<T, ProtocolError> {
     serde_path_to_error::deserialize(value).map_err(|why| bad_frame(format!("in {what}: {why}")))
 }
 
@@ -174,7 +196,7 @@ fn bad_frame(message: impl AsRef<str>) -> ProtocolError {
 }
 
 /// A device that waits for the answer to an event must be able to tell that this is it.
-fn naming_event(mut error: ProtocolError, frame: &Value) -> ProtocolError {
+fn with_event_ids(mut error: ProtocolError, frame: &Value) -> ProtocolError {
     error.event_id = frame["event"]["eventId"].as_str().and_then(|id| id.parse().ok());
     error.conversation_id = frame["event"]["conversationId"].as_str().and_then(|id| id.parse().ok());
     error

@@ -1,6 +1,7 @@
 /// A Matrix ID as it stands in running text: a user, a room, an alias or an event.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct MatrixId<'a> {
+    /// The whole id, with its `@`, `#`, `!` or `$`.
     pub text: &'a str,
 }
 
@@ -10,11 +11,13 @@ const HASH_CHARS: usize = 43;
 impl<'a> MatrixId<'a> {
     /// `text` with each id replaced by what `words_for` makes of it.
     pub fn replace_in(text: &'a str, mut words_for: impl FnMut(Self) -> String) -> String {
-        let (mut replaced, mut rest) = (String::new(), text);
+        let mut replaced = String::new();
+        let mut rest = text;
         while let Some(start) = rest.find(['@', '#', '!', '$']) {
             replaced.push_str(&rest[..start]);
             rest = &rest[start..];
-            let id = Self::at_start_of(rest).filter(|_| !replaced.ends_with(|c: char| c.is_ascii_alphanumeric()));
+            let is_inside_a_word = replaced.ends_with(|c: char| c.is_ascii_alphanumeric());
+            let id = if is_inside_a_word { None } else { Self::at_start_of(rest) };
             replaced.push_str(&id.map_or_else(|| rest[..1].to_owned(), &mut words_for));
             rest = &rest[id.map_or(1, |id| id.text.len())..];
         }

@@ -62,7 +62,8 @@ impl Database {
     pub(crate) fn open(path: &Path, wanted: Option<Engine>) -> Result<Self> {
         let folder = Folder::lock_to_write(path)?;
         let (engine, tally) = folder.make_ready(wanted)?;
-        let (pairs, sealer) = (engine.open(&engine.place_in(path))?, Sealer::open(path)?);
+        let pairs = engine.open(&engine.place_in(path))?;
+        let sealer = Sealer::open(path)?;
         folder.sync()?;
         Ok(Self::new(folder, engine, pairs, tally, Some(sealer)))
     }
@@ -209,7 +210,7 @@ impl<'a> Copying<'a> {
         }
         self.draft.write(changes)?;
         let tally = Tally { scrubbed_through: self.began_after, ..state.tally };
-        tally.contents.expect(self.draft.contents(), &**state.pairs()?).map(|()| tally)
+        tally.contents.check_against(self.draft.contents(), &**state.pairs()?).map(|()| tally)
     }
 
     pub(crate) fn into_draft(self) -> Draft {

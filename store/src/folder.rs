@@ -132,7 +132,8 @@ impl Folder {
 
     /// In its place, unless a kill has left it in `draft/`.
     pub(crate) fn find(&self, engine: Engine) -> PathBuf {
-        let (place, draft) = (engine.place_in(&self.path), engine.place_in(&self.draft()));
+        let place = engine.place_in(&self.path);
+        let draft = engine.place_in(&self.draft());
         if !place.exists() && draft.exists() { draft } else { place }
     }
 
@@ -188,7 +189,7 @@ impl Folder {
         let written = draft.finish(Tally::default())?;
         let (read_back, tally) =
             engine.examine(&engine.place_in(&self.draft()), &self.path.join("scratch"), Tally::verify)?;
-        written.expect(tally.contents, &*read_back)?;
+        written.check_against(tally.contents, &*read_back)?;
         self.seal_draft(engine, 0).map(|()| (engine, tally))
     }
 

@@ -7,9 +7,12 @@ use crate::{Batch, Log, Result, Store};
 /// A queue of messages to pass on, which knows how long it has held each.
 pub struct Outbox<M>(Log<Held<M>>);
 
+/// A message that waits in an [`Outbox`].
 #[derive(Debug, Clone, PartialEq)]
 pub struct Queued<M> {
+    /// Its place among all that were ever pushed, counted from 1.
     pub number: u64,
+    /// What was pushed.
     pub message: M,
     /// Its age on arrival plus its time here. That time is unknown across a restart, since no wall clock is trusted.
     pub age_ms: Option<u64>,
@@ -31,10 +34,12 @@ struct Held<M> {
 const PAGE: usize = 256;
 
 impl<M: Serialize + DeserializeOwned> Outbox<M> {
+    /// The outbox with this name, with whatever still waits in it.
     pub fn open(store: &Store, name: &str) -> Result<Self> {
         Log::open(store, name).map(Self)
     }
 
+    /// Queues a message when the batch is applied. `age_ms` is how old it already is, if that is known.
     pub fn push(&self, batch: &mut Batch, message: M, age_ms: Option<u64>) {
         let (opening, at_ms) = self.0.store().clock();
         let unix_ms = SystemTime::UNIX_EPOCH.elapsed().ok().map(|since| since.as_millis() as u64);
@@ -44,9 +49,12 @@ impl<M: Serialize + DeserializeOwned> Outbox<M> {
     /// Shows `amend` each waiting message, with when it was pushed, and keeps those that it says it has changed.
     /// What they held before is erased. Returns how many there were.
     pub fn amend(&self, mut amend: impl FnMut(&mut M, Option<SystemTime>) -> bool) -> Result<usize> {
-        let (mut after, mut amended, last) = (0, 0, self.last());
+        let mut after = 0;
+        let mut amended = 0;
+        let last = self.last();
         while after < last {
-            let (page, mut batch) = (self.0.read(after, PAGE)?, Batch::default());
+            let page = self.0.read(after, PAGE)?;
+            let mut batch = Batch::default();
             after = page.last().map_or(last, |(number, _)| *number);
             for (number, mut held) in page {
                 let pushed_at = held.unix_ms.map(|unix_ms| SystemTime::UNIX_EPOCH + Duration::from_millis(unix_ms));
@@ -63,7 +71,8 @@ impl<M: Serialize + DeserializeOwned> Outbox<M> {
 
     /// Shows `visit` each waiting message.
     pub fn visit(&self, mut visit: impl FnMut(M)) -> Result<()> {
-        let (mut after, last) = (0, self.last());
+        let mut after = 0;
+        let last = self.last();
         while after < last {
             let page = self.0.read(after, PAGE)?;
             after = page.last().map_or(last, |(number, _)| *number);
@@ -76,8 +85,10 @@ impl<M: Serialize + DeserializeOwned> Outbox<M> {
     pub fn peek(&self, after: u64, most: usize) -> Result<Vec<Queued<M>>> {
         let (opening, now_ms) = self.0.store().clock();
         let queued = |(number, held): (u64, Held<M>)| {
-            let age_ms = held.age_ms.filter(|_| held.opening == opening);
-            let age_ms = age_ms.map(|age| age.saturating_add(now_ms.saturating_sub(held.at_ms)));
+            let age_ms = match held.age_ms {
+                Some(age) if held.opening == opening => Some(age.saturating_add(now_ms.saturating_sub(held.at_ms))),
+                _ => None,
+            };
             Queued { number, message: held.message, age_ms }
         };
         Ok(self.0.read(after, most)?.into_iter().map(queued).collect())
@@ -108,6 +119,7 @@ impl<M: Serialize + DeserializeOwned> Outbox<M> {
         self.0.trimmed() >= number
     }
 
+    /// How many messages wait.
     pub fn count(&self) -> u64 {
         self.0.count()
     }

@@ -20,6 +20,7 @@ const STEP: usize = 500;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Salvaged {
+    /// How many were copied to the new store.
     pub values: u64,
     /// How many it had when its count was last written, if that could be read.
     pub expected: Option<u64>,
@@ -37,8 +38,10 @@ struct Rescue {
 
 /// Makes a new store at `into`, and leaves the one at `from` as it is.
 pub fn salvage(from: &Path, into: &Path, engine: Engine) -> Result<Salvaged> {
-    let (old, new) = (Folder::lock_to_read(from)?, Folder::lock_to_write(into)?);
-    let (mut draft, mut rescue) = (new.begin_draft(engine)?, Rescue::default());
+    let old = Folder::lock_to_read(from)?;
+    let new = Folder::lock_to_write(into)?;
+    let mut draft = new.begin_draft(engine)?;
+    let mut rescue = Rescue::default();
     let is_proven = match old.examine(into) {
         Ok(Some(whole)) => draft.copy_all(|first, visit| whole.pairs.scan(first, visit)).map(|()| true)?,
         Ok(None) => true,

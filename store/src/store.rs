@@ -45,7 +45,7 @@ impl Store {
 
     /// The same in the given engine, to which a store in another is converted.
     pub fn open_with(path: &Path, format: u32, engine: Engine) -> Result<Self> {
-        let store = Self::on(Database::open(path, Some(engine))?)?;
+        let store = Self::from_database(Database::open(path, Some(engine))?)?;
         store.check_format(format)?;
         let mut batch = Batch::default();
         store.meta().put(&mut batch, "format", &format);
@@ -56,17 +56,17 @@ impl Store {
 
     /// Opens a store whatever its format, and changes none of its values: for [`Store::dump`] and [`Store::load`].
     pub fn open_as_it_is(path: &Path) -> Result<Self> {
-        Self::on(Database::open(path, None)?)
+        Self::from_database(Database::open(path, None)?)
     }
 
     /// The same for a new store, or one that is to be in this engine.
     pub fn open_to_load(path: &Path, engine: Engine) -> Result<Self> {
-        Self::on(Database::open(path, Some(engine))?)
+        Self::from_database(Database::open(path, Some(engine))?)
     }
 
     /// Checks a store and opens it without changing a file, so it may be a read-only copy. Nothing can be written.
     pub fn open_to_read(path: &Path) -> Result<Self> {
-        Self::on(Database::open_to_read(path)?)
+        Self::from_database(Database::open_to_read(path)?)
     }
 
     /// Whether a process has the store open to write.
@@ -82,6 +82,7 @@ impl Store {
         }
     }
 
+    /// The folder that it was opened in.
     pub fn path(&self) -> &Path {
         self.0.db.path()
     }
@@ -156,7 +157,8 @@ impl Store {
 
     /// Every key and value as they are stored, for a backup.
     pub fn dump(&self) -> impl Iterator<Item = Result<(Vec<u8>, Vec<u8>)>> {
-        let (mut first, mut page) = (Some(FIRST_KEY.to_vec()), Vec::new().into_iter());
+        let mut first = Some(FIRST_KEY.to_vec());
+        let mut page = Vec::new().into_iter();
         std::iter::from_fn(move || {
             if page.len() == 0 {
                 let pairs = match self.0.db.read(&[], &first.take()?, DUMP_PAGE) {
@@ -180,7 +182,8 @@ impl Store {
 
     /// The names of the tables that hold anything.
     pub fn table_names(&self) -> Result<Vec<String>> {
-        let (mut names, mut first) = (Vec::new(), vec![b'T']);
+        let mut names = Vec::new();
+        let mut first = vec![b'T'];
         while let Some((key, _)) = self.0.db.read(b"T", &first, 1)?.pop() {
             let Some(name) = name_in(&key) else { break };
             // No key in UTF-8 starts with this byte.
@@ -203,10 +206,11 @@ impl Store {
         Ok(self.bounds_in(&mut self.lock_logs(), log)?.subscribe())
     }
 
-    fn on(db: Database) -> Result<Self> {
+    fn from_database(db: Database) -> Result<Self> {
         let db = Arc::new(db);
         let opening = db.get(OPENING)?.map_or(Ok(0), |bytes| decode::<u64>(&bytes))? + 1;
-        let (flusher, _scrubber) = (Flusher::start(db.clone())?, Scrubber::start(db.clone())?);
+        let flusher = Flusher::start(db.clone())?;
+        let _scrubber = Scrubber::start(db.clone())?;
         Ok(Self(Arc::new(Inner { db, flusher, _scrubber, logs: Mutex::default(), opening, opened_at: Instant::now() })))
     }
 

@@ -40,7 +40,7 @@ impl Tally {
             found.add(key, value);
             ControlFlow::Continue(())
         })?;
-        stored.contents.expect(found, pairs).map(|()| stored)
+        stored.contents.check_against(found, pairs).map(|()| stored)
     }
 
     /// Writes the changes, and with them the tally that follows from them.
@@ -63,13 +63,14 @@ impl Tally {
 }
 
 impl Contents {
-    pub(crate) fn expect(self, found: Self, in_pairs: &dyn Pairs) -> Result<()> {
+    pub(crate) fn check_against(self, found: Self, in_pairs: &dyn Pairs) -> Result<()> {
         if found == self {
             return Ok(());
         }
-        let why = match found.count == self.count {
-            true => "its values are not the ones that were written".to_owned(),
-            false => format!("it holds {} values, and {} were written", found.count, self.count),
+        let why = if found.count == self.count {
+            "its values are not the ones that were written".to_owned()
+        } else {
+            format!("it holds {} values, and {} were written", found.count, self.count)
         };
         Err(Error::damaged(in_pairs.file(), why))
     }

@@ -33,15 +33,21 @@ pub struct Session {
     access_token: String,
 }
 
+/// How the account's owner proves who they are.
 pub enum Credential {
+    /// Matrix's `m.login.password`.
     Password {
+        /// A full user ID, or its name alone.
         user: String,
+        /// Used for this sign-in, and not kept.
         password: String,
     },
     /// `show` gets the address to open in a browser. That browser comes back to this machine, or else `pasted` gives
     /// the address at which it got stuck.
     SingleSignOn {
+        /// Called with the address of the sign-on page.
         show: fn(&str),
+        /// Resolves to an address with a `loginToken`, if the owner pastes one.
         pasted: Pin<Box<dyn Future<Output = String> + Send>>,
     },
 }
@@ -49,7 +55,9 @@ pub enum Credential {
 /// Whether the account's owner has vouched for this device.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Signing {
+    /// The device is cross-signed.
     Signed,
+    /// It is not, so clients that accept only signed devices shut it out.
     Unsigned,
 }
 
@@ -63,9 +71,10 @@ impl Session {
     pub async fn try_sign_in(server: &str, credential: Credential) -> Result<Result<Self, String>, Error> {
         let http = http_client(server.starts_with("http://")).map_err(|why| Error::Config(why.to_string()))?;
         let builder = Client::builder().http_client(http).request_config(RequestConfig::new().disable_retry());
-        let builder = match server.contains("://") {
-            true => builder.homeserver_url(server).respect_login_well_known(false),
-            false => builder.server_name_or_homeserver_url(server),
+        let builder = if server.contains("://") {
+            builder.homeserver_url(server).respect_login_well_known(false)
+        } else {
+            builder.server_name_or_homeserver_url(server)
         };
         let not_found =
             |why| format!("no homeserver was found for {server} ({why}); give its address with --homeserver");
@@ -90,6 +99,7 @@ impl Session {
         Ok(())
     }
 
+    /// The account's full Matrix user ID.
     pub fn user(&self) -> &str {
         self.user_id.as_str()
     }
@@ -99,14 +109,17 @@ impl Session {
             return Err(Error::Config("the account's session was written by a newer version".to_owned()));
         }
         let url = self.homeserver.parse().map_err(|why| Error::Config(format!("the account's homeserver: {why}")))?;
-        let (user, device, token) = (self.user_id.clone(), self.device_id.clone(), self.access_token.clone());
+        let user = self.user_id.clone();
+        let device = self.device_id.clone();
+        let token = self.access_token.clone();
         let role = Role::Account { user, device, token, limit: RateLimit::new(interval, burst) };
         Homeserver::new(url, self.user_id.server_name().to_owned(), role)
     }
 }
 
 async fn log_in(client: &Client, credential: Credential) -> Result<Result<login::v3::Response, String>, String> {
-    let (auth, url) = (client.matrix_auth(), client.homeserver());
+    let auth = client.matrix_auth();
+    let url = client.homeserver();
     let offered = auth.get_login_types().await;
     let offered =
         offered.map_err(|why| format!("{url} does not answer as a homeserver; check --homeserver ({why})"))?;

@@ -190,7 +190,8 @@ impl Homeserver {
     fn identity<'a>(&self, user: &'a UserId, device: Option<&'a DeviceId>) -> AppserviceUserIdentity<'a> {
         let mut identity = AppserviceUserIdentity::default();
         if let Role::Appservice(_) = self.role {
-            (identity.user_id, identity.device_id) = (Some(user), device);
+            identity.user_id = Some(user);
+            identity.device_id = device;
         }
         identity
     }
@@ -203,7 +204,8 @@ impl Homeserver {
     ) -> Result<R::IncomingResponse, RequestError> {
         let unsendable = |why: &dyn std::fmt::Display| RequestError::Unsendable(why.to_string());
         let (Role::Appservice(Registration { as_token: token, .. }) | Role::Account { token, .. }) = &self.role;
-        let (token, versions) = (SendAccessToken::Appservice(token), Cow::Borrowed(&self.versions));
+        let token = SendAccessToken::Appservice(token);
+        let versions = Cow::Borrowed(&self.versions);
         let request =
             request.try_into_http_request_with_identity::<Vec<u8>>(self.url.as_str(), token, identity, versions);
         let request = request.map_err(|why| unsendable(&why))?;
@@ -238,7 +240,9 @@ impl Homeserver {
             let in_body = body.as_ref().and_then(|body| body.retry_after_ms).map(Duration::from_millis);
             let wait = retry_after.map(Duration::from_secs).or(in_body).unwrap_or(Duration::from_secs(1));
             let wait = wait.min(LONGEST_RETRY_AFTER);
-            self.limit().filter(|_| is_an_event).into_iter().for_each(|limit| limit.note_refusal(wait));
+            if is_an_event && let Some(limit) = self.limit() {
+                limit.note_refusal(wait);
+            }
             tokio::time::sleep(wait).await;
         }
         let body = body.ok_or(RequestError::NotMatrix(status))?;

@@ -7,10 +7,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 pub use self::{
-    plan::{Safety, Tool, Topic, check_topic},
+    plan::{Safety, Tool, Topic, check_topic, vet_topic},
     public::PublicCharter,
 };
-use crate::{ConversationId, GrantChange, HostRuntime, HostType, Language, card::check_name, is_default, limits};
+use crate::{ConversationId, GrantChange, HostRuntime, HostType, Language, Text, is_default, limits, text, vet_name};
 
 /// The most that a charter's public part may take, so that it fits one state event.
 const PUBLIC_BYTES: usize = 32_000;
@@ -23,27 +23,36 @@ const DAY_MS: u64 = 24 * 60 * 60 * 1000;
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Charter {
+    /// The conversation's id.
     pub band: ConversationId,
+    /// What the talk is for. It goes into every agent's briefing.
     #[serde(default, skip_serializing_if = "is_default")]
     pub purpose: Option<String>,
+    /// Told to every agent in its briefing. The gateway does not enforce them.
     #[serde(default, skip_serializing_if = "is_default")]
     pub rules: Vec<String>,
     /// Seats. With none, the conversation is open.
     #[serde(default, skip_serializing_if = "is_default")]
     pub members: Vec<Seat>,
+    /// Who picks the speakers. Left out, the built-in rules do.
     #[serde(default)]
     pub host: HostSpec,
+    /// How long the talk runs, and how long it waits.
     #[serde(default)]
     pub limits: Limits,
+    /// Who may enter its room, if the venue is on Matrix.
     #[serde(default, skip_serializing_if = "is_default")]
     pub matrix: MatrixSpec,
     /// The language of the host's own words. Left out, it follows the talk.
     #[serde(default, skip_serializing_if = "is_default")]
     pub language: Option<Language>,
+    /// The plan of the talk, in order.
     #[serde(default, skip_serializing_if = "is_default")]
     pub topics: Vec<Topic>,
+    /// Changes to the default grant, for every agent.
     #[serde(default, skip_serializing_if = "is_default")]
     pub grants: GrantChange,
+    /// What may not be said.
     #[serde(default, skip_serializing_if = "is_default")]
     pub safety: Safety,
     /// The kinds of request that only a person can approve.
@@ -57,16 +66,20 @@ pub struct Charter {
     pub demo: Option<Value>,
 }
 
+/// A named place in a conversation, which one agent holds at a time.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Seat {
+    /// Unique in the charter. An agent with this id or name is invited to it.
     pub name: String,
+    /// What its holder is there for. A `judge`, a `facilitator` or a `moderator` has powers.
     #[serde(default, skip_serializing_if = "is_default")]
     pub role: Option<String>,
     /// For the seat's holder alone.
     #[serde(default, skip_serializing_if = "is_default")]
     pub brief: Option<String>,
+    /// Other names that its holder answers to.
     #[serde(default, skip_serializing_if = "is_default")]
     pub aliases: Vec<String>,
     /// On top of the charter's.
@@ -74,10 +87,12 @@ pub struct Seat {
     pub grants: GrantChange,
 }
 
+/// A charter's `host`: who picks the speakers.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct HostSpec {
+    /// Written as `type`.
     #[serde(rename = "type")]
     pub kind: HostType,
     /// The seat that hosts, for `agentParticipant`.
@@ -88,12 +103,14 @@ pub struct HostSpec {
     pub runtime: Option<HostRuntime>,
 }
 
+/// A charter's `limits`. Each key that is left out has a default.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Limits {
     /// Lines with no person, after which the talk rests. With 0, agents only answer people.
     pub robot_turns: u64,
+    /// How long an agent has to answer a turn.
     pub turn_timeout_ms: u64,
     /// The same for a seat at a command line, and for other slow agents.
     pub seat_timeout_ms: u64,
@@ -110,11 +127,14 @@ pub struct Limits {
     pub invite_ms: u64,
 }
 
+/// A charter's `matrix`: how its room is set up. Other venues never see it.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct MatrixSpec {
+    /// Whether entering takes an invitation.
     pub access: Access,
+    /// The Matrix IDs of users to invite.
     pub invite: Vec<String>,
     /// Invited too, and given the power to steer the talk.
     #[serde(skip_serializing_if = "is_default")]
@@ -124,11 +144,14 @@ pub struct MatrixSpec {
     pub encrypted: bool,
 }
 
+/// Who may enter a room.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Access {
+    /// Only those whom a member has invited.
     #[default]
     Invite,
+    /// Anyone.
     Public,
 }
 
@@ -153,13 +176,19 @@ impl Charter {
         }
     }
 
+    /// The seat with exactly this name. Aliases are not searched.
     pub fn seat(&self, name: &str) -> Option<&Seat> {
         self.members.iter().find(|seat| seat.name == name)
     }
 
-    /// Checks the rules that the types do not express. The error names the key.
+    /// [`Charter::check`], with the error in English.
     pub fn validate(&self) -> Result<(), String> {
-        self.validate_seats()?;
+        self.check().map_err(|why| why.in_english())
+    }
+
+    /// Checks the rules that the types do not express. The error names the key.
+    pub fn check(&self) -> Result<(), Text> {
+        self.check_seats()?;
         check_range("limits.robot_turns", self.limits.robot_turns, 0..=1_000_000_000)?;
         check_range("limits.answer_ms", self.limits.answer_ms, 0..=DAY_MS)?;
         check_range("limits.invite_ms", self.limits.invite_ms, 100..=DAY_MS)?;
@@ -167,45 +196,52 @@ impl Charter {
         check_range("limits.turn_timeout_ms", self.limits.turn_timeout_ms, 100..=DAY_MS)?;
         check_range("limits.seat_timeout_ms", self.limits.seat_timeout_ms, 100..=DAY_MS)?;
         check_range("limits.pause_ms", self.limits.pause_ms, 0..=60_000)?;
-        self.limits.rest_ms.map_or(Ok(()), |rest| check_range("limits.rest_ms", rest, 100..=DAY_MS))?;
+        if let Some(rest) = self.limits.rest_ms {
+            check_range("limits.rest_ms", rest, 100..=DAY_MS)?;
+        }
         for (key, users) in [("invite", &self.matrix.invite), ("moderators", &self.matrix.moderators)] {
             if let Some((at, user)) =
                 users.iter().enumerate().find(|(_, user)| !user.starts_with('@') || !user.contains(':'))
             {
-                return Err(format!(
-                    "matrix.{key}[{at}]: {user:?} is not a Matrix user ID such as \"@alice:example.org\""
-                ));
+                return Err(text!("charter-not-a-user-id", key, at, user = format!("{user:?}")));
             }
         }
         if let Some(at) =
             self.members.iter().position(|seat| seat.brief.as_ref().is_some_and(|it| it.len() > BRIEF_BYTES))
         {
-            return Err(format!("members[{at}].brief: it has at most {BRIEF_BYTES} bytes"));
+            return Err(text!("charter-brief-too-long", at, most = BRIEF_BYTES));
         }
-        self.validate_plan()?;
+        self.check_plan()?;
         let bytes = serde_json::to_vec(&self.public()).map_or(usize::MAX, |json| json.len());
         if bytes > PUBLIC_BYTES {
-            return Err(format!("without its briefs the charter takes {bytes} bytes, and the limit is {PUBLIC_BYTES}"));
+            return Err(text!("charter-too-large", bytes, most = PUBLIC_BYTES));
         }
         Ok(())
     }
 
-    fn validate_seats(&self) -> Result<(), String> {
+    fn check_seats(&self) -> Result<(), Text> {
         if self.members.len() > limits::AGENTS_PER_CONVERSATION {
-            return Err(format!("members: there can be at most {} seats", limits::AGENTS_PER_CONVERSATION));
+            return Err(text!("charter-too-many-seats", most = limits::AGENTS_PER_CONVERSATION));
         }
         let mut names = BTreeSet::new();
         for (at, seat) in self.members.iter().enumerate() {
-            check_name(&format!("members[{at}].name"), &seat.name)?;
-            seat.role.iter().try_for_each(|role| check_name(&format!("members[{at}].role"), role))?;
-            seat.aliases.iter().try_for_each(|alias| check_name(&format!("members[{at}].aliases"), alias))?;
+            let key = |field: &str| Text::verbatim(format!("members[{at}].{field}"));
+            vet_name(key("name"), &seat.name)?;
+            if let Some(role) = &seat.role {
+                vet_name(key("role"), role)?;
+            }
+            for alias in &seat.aliases {
+                vet_name(key("aliases"), alias)?;
+            }
             if !names.insert(&seat.name) {
-                return Err(format!("members[{at}].name: two seats are named {:?}", seat.name));
+                return Err(text!("charter-seat-named-twice", at, name = format!("{:?}", seat.name)));
             }
         }
         match (&self.host.seat, self.host.kind) {
-            (None, HostType::AgentParticipant) => Err("host.seat: an agentParticipant host needs a seat".to_owned()),
-            (Some(seat), _) if !names.contains(seat) => Err(format!("host.seat: no member is named {seat:?}")),
+            (None, HostType::AgentParticipant) => Err(text!("charter-host-needs-seat")),
+            (Some(seat), _) if !names.contains(seat) => {
+                Err(text!("charter-host-seat-unknown", name = format!("{seat:?}")))
+            }
             _ => Ok(()),
         }
     }
@@ -234,9 +270,39 @@ impl Default for Limits {
     }
 }
 
-fn check_range(key: &str, value: u64, range: RangeInclusive<u64>) -> Result<(), String> {
+fn check_range(key: &str, value: u64, range: RangeInclusive<u64>) -> Result<(), Text> {
     if range.contains(&value) {
         return Ok(());
     }
-    Err(format!("{key}: {value} is outside {} to {}", range.start(), range.end()))
+    Err(text!("charter-out-of-range", key, value, least = range.start(), most = range.end()))
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_mistake_is_named_by_its_key_in_both_languages() {
+        let cases = [
+            (json!({"band": "b", "limits": {"bid_ms": 1}}), "limits.bid_ms: 1 is outside 10 to 5000"),
+            (json!({"band": "b", "topics": ["t", " "]}), "topics[1]: a topic has 1 to 200 characters"),
+            (
+                json!({"band": "b", "members": [{"name": "a"}, {"name": "a"}]}),
+                "members[1].name: two seats are named \"a\"",
+            ),
+            (
+                json!({"band": "b", "members": [{"name": ""}]}),
+                "members[0].name must be 1 to 64 characters, with no control characters",
+            ),
+        ];
+        for (charter, english) in cases {
+            let charter: Charter = serde_json::from_value(charter).unwrap();
+            assert_eq!(charter.validate().unwrap_err(), english);
+            let japanese = charter.check().unwrap_err().in_language(Language::Ja);
+            assert_eq!(Language::of(&japanese), Language::Ja);
+            assert_eq!(japanese.split(' ').next(), english.split(' ').next());
+        }
+    }
 }

@@ -9,6 +9,7 @@ use super::{Charter, MatrixSpec};
 pub struct PublicCharter(Charter);
 
 impl Charter {
+    /// A copy without what must stay at the venue: briefs, secrets, `matrix` and `demo`.
     pub fn public(&self) -> PublicCharter {
         let mut charter = Self { matrix: MatrixSpec::default(), demo: None, ..self.clone() };
         charter.safety.secrets.clear();
@@ -18,6 +19,7 @@ impl Charter {
 }
 
 impl PublicCharter {
+    /// As a charter whose private parts are empty.
     pub fn charter(&self) -> &Charter {
         &self.0
     }
@@ -27,7 +29,10 @@ impl PublicCharter {
         let mut charter = Charter { purpose: None, rules: Vec::new(), topics: Vec::new(), ..self.0.clone() };
         charter.safety.notes.clear();
         charter.safety.blocked.clear();
-        charter.tools.iter_mut().for_each(|tool| (tool.description, tool.url) = (None, None));
+        for tool in &mut charter.tools {
+            tool.description = None;
+            tool.url = None;
+        }
         Self(charter)
     }
 }
