@@ -5,7 +5,7 @@ use std::net::{Ipv4Addr, SocketAddr, ToSocketAddrs};
 use anyhow::{Context, Result};
 use url::Url;
 
-use crate::config::GATEWAY_PORT;
+use crate::ports::GATEWAY_PORT;
 
 /// `HOST:PORT`, or a bare port for every interface.
 pub(crate) fn parse_address(text: &str) -> Result<SocketAddr> {

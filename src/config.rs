@@ -12,10 +12,13 @@ use stackchan_appservice::Caps;
 use stackchan_link::Permissions;
 use stackchan_protocol::VenueName;
 
-use crate::{addresses::parse_address, folder::Folder, robots::settings as robots, text_file};
+use crate::{
+    addresses::parse_address,
+    folder::Folder,
+    ports::{APPSERVICE_PORT, GATEWAY_PORT},
+    robot_settings, text_file,
+};
 
-pub(crate) const GATEWAY_PORT: u16 = 8780;
-pub(crate) const APPSERVICE_PORT: u16 = 8781;
 const SECTIONS: [&str; 9] =
     ["gateway", "matrix", "appservice", "account", "link", "log", "robots", "transcription", "mqtt"];
 /// In the environment, their items are separated by commas.
@@ -30,12 +33,12 @@ pub(crate) struct Config {
     pub(crate) appservice: Appservice,
     pub(crate) account: Account,
     pub(crate) permissions: Permissions,
-    pub(crate) robots: robots::Robots,
-    pub(crate) ghost: Vec<robots::Ghost>,
-    pub(crate) voice: Vec<robots::Voice>,
-    pub(crate) transcription: Option<robots::Transcription>,
-    pub(crate) mqtt: Option<robots::Mqtt>,
-    pub(crate) a2a: Vec<robots::A2a>,
+    pub(crate) robots: robot_settings::Robots,
+    pub(crate) ghost: Vec<robot_settings::Ghost>,
+    pub(crate) voice: Vec<robot_settings::Voice>,
+    pub(crate) transcription: Option<robot_settings::Transcription>,
+    pub(crate) mqtt: Option<robot_settings::Mqtt>,
+    pub(crate) a2a: Vec<robot_settings::A2a>,
     pub(crate) link: Link,
     pub(crate) log: Log,
 }

@@ -11,9 +11,12 @@ use stackchan_protocol::{
 use tokio::time::sleep;
 
 use crate::{
-    Channel, Endpoint, SpeechWatch, http,
+    ai_stackchan_kind::AiStackchanKind,
+    channel::{self, Channel},
+    http::{self, Endpoint},
     lines::Lines,
     reply::{draft_for, failure_for},
+    speech_watch::SpeechWatch,
 };
 
 /// They answer nothing while they speak or think.
@@ -30,12 +33,6 @@ const LINES_TOLD: usize = 3;
 const LINE_CHARS: usize = 120;
 /// What AI_StackChan2 gives in place of an answer. It says the last two aloud.
 const EXCUSES: [&str; 3] = ["busy", "わかりません", "エラーです"];
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum AiStackchanKind {
-    Two,
-    Ex,
-}
 
 #[derive(Clone)]
 pub struct AiStackchan {
@@ -87,7 +84,7 @@ impl AiStackchan {
         (can.shell, can.ghost, can.speaks_as_it_answers, can.speech_delay_ms) =
             (speaks, Some(thinks), thinks, SPEECH_DELAY_MS);
         can.cannot_stop = true;
-        let mut outgoing = Some(crate::hello(card, String::new()));
+        let mut outgoing = Some(channel::hello(card, String::new()));
         let (mut backlog, mut errand) = (Backlog::default(), None);
         loop {
             if let Some(frame) = outgoing {
@@ -175,7 +172,7 @@ impl AiStackchan {
 impl Backlog {
     fn take(&mut self, frame: GatewayFrame) -> Option<DeviceFrame> {
         match frame {
-            GatewayFrame::Invite(invite) => return Some(crate::accept(invite)),
+            GatewayFrame::Invite(invite) => return Some(channel::accept(invite)),
             GatewayFrame::Play(play) => self.play = Some(play),
             GatewayFrame::Turn(turn) => self.turn = Some(turn),
             // It has no route for its neck, so a smile stands in for a nod.

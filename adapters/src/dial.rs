@@ -15,7 +15,10 @@ use tokio_tungstenite::{
 };
 use url::Url;
 
-use crate::{Channel, Endpoint, http};
+use crate::{
+    channel::Channel,
+    http::{self, Endpoint},
+};
 
 const PATIENCE: Duration = Duration::from_secs(10);
 const HEARTBEAT: Duration = Duration::from_secs(10);

@@ -9,15 +9,13 @@ use stackchan_protocol::{
 use tokio::task::{AbortHandle, JoinSet};
 
 use crate::{
-    Channel, ChatService,
-    chat::Situation,
-    lines::Lines,
+    briefing::language_of,
+    channel::{self, Channel},
+    chat::{ChatService, Situation},
+    lines::Past,
     reply::{Reply, failure_for},
     scripted_ghost::ScriptedGhost,
 };
-
-/// What a mind is told of the past.
-pub(crate) type Past = Lines<24>;
 
 #[derive(Clone)]
 #[non_exhaustive]
@@ -55,7 +53,7 @@ struct Talk {
 impl Ghost {
     /// Runs until the gateway hangs up.
     pub async fn run(self, mut channel: Channel) {
-        let mut outgoing = Some(crate::hello(self.card.clone(), String::new()));
+        let mut outgoing = Some(channel::hello(self.card.clone(), String::new()));
         let mut running = Running { ghost: self, you: None, talks: BTreeMap::new(), thoughts: JoinSet::new() };
         loop {
             if let Some(frame) = outgoing {
@@ -78,7 +76,7 @@ impl Running {
     fn take(&mut self, frame: GatewayFrame) -> Option<DeviceFrame> {
         match frame {
             GatewayFrame::Welcome { you, .. } => self.you = Some(you),
-            GatewayFrame::Invite(invite) => return Some(crate::accept(invite)),
+            GatewayFrame::Invite(invite) => return Some(channel::accept(invite)),
             GatewayFrame::Joined(joined) => {
                 let you = self.you.as_ref()?;
                 let talk = self.talks.entry(joined.conversation_id).or_insert_with(|| Talk::new(you, &joined.summary));
@@ -174,9 +172,4 @@ impl Talk {
         self.script.see(&summary.active_participants);
         self.summary = summary;
     }
-}
-
-/// A briefing opens in the conversation's language, whatever that of the names in it.
-pub(crate) fn language_of(briefing: &str) -> Language {
-    Language::of(&briefing.chars().take(3).collect::<String>())
 }

@@ -4,6 +4,9 @@ use std::collections::VecDeque;
 
 use stackchan_protocol::{ConversationEvent, Turn};
 
+/// What a mind is told of the past.
+pub(crate) type Past = Lines<24>;
+
 /// Oldest first, and no more than `MOST`.
 #[derive(Default)]
 pub(crate) struct Lines<const MOST: usize>(VecDeque<ConversationEvent>);

@@ -21,7 +21,7 @@ use tokio::{
 use tokio_util::task::AbortOnDropHandle;
 use url::Url;
 
-use crate::Channel;
+use crate::channel::Channel;
 
 const MOST_DEVICES: usize = 1024;
 const QUEUE: usize = 256;

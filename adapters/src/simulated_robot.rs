@@ -7,7 +7,11 @@ use stackchan_protocol::{
 };
 use tokio::time::{Instant, sleep_until};
 
-use crate::{Channel, Role, role::Actor, scripted_ghost::ScriptedGhost};
+use crate::{
+    channel::{self, Channel},
+    role::{Actor, Role},
+    scripted_ghost::ScriptedGhost,
+};
 
 pub struct SimulatedRobot {
     pub card: StackChanAgentCard,
@@ -66,7 +70,7 @@ impl SimulatedRobot {
 impl Running {
     fn take(&mut self, frame: GatewayFrame, pace: Pace) -> Option<DeviceFrame> {
         match frame {
-            GatewayFrame::Invite(invite) => return Some(crate::accept(invite)),
+            GatewayFrame::Invite(invite) => return Some(channel::accept(invite)),
             GatewayFrame::Joined(joined) => self.ghost.see(&joined.summary.active_participants),
             GatewayFrame::Summary { summary, .. } => self.ghost.see(&summary.active_participants),
             GatewayFrame::Event { event } => {

@@ -5,6 +5,8 @@ use std::{io::Cursor, time::Duration};
 use hound::{SampleFormat, WavReader, WavSpec, WavWriter};
 use rubato::{Fft, FixedSync, Resampler, audioadapter_buffers::direct::InterleavedSlice};
 
+/// The largest file that is taken from a synthesiser.
+pub(crate) const WAV_BYTES: usize = 24 * 1024 * 1024;
 const RATES: std::ops::RangeInclusive<u32> = 8_000..=96_000;
 const LONGEST: Duration = Duration::from_secs(120);
 /// Of the peak. What is below it at either end is silence.

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use crate::AiStackchanKind;
+use crate::ai_stackchan_kind::AiStackchanKind;
 
 /// A hall's Wi-Fi alone can cost one or two.
 const MOST_DROPS: u32 = 3;

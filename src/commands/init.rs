@@ -6,8 +6,8 @@ use url::Url;
 
 use crate::{
     addresses,
-    config::APPSERVICE_PORT,
     folder::{Folder, FolderArg, create_private_dir, write_private},
+    ports::APPSERVICE_PORT,
     process::say,
 };
 

@@ -9,7 +9,7 @@ use url::Host;
 
 use crate::{
     addresses::parse_lan_url,
-    config::GATEWAY_PORT,
+    ports::GATEWAY_PORT,
     process::{printable, say},
 };
 

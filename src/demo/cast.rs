@@ -10,7 +10,7 @@ use serde::Deserialize;
 use stackchan_adapters::{Pace, Role, Scene, SimulatedRobot};
 use stackchan_protocol::{AgentId, Charter, HostType, JobProfile, Language, MatrixSpec, StackChanAgentCard};
 
-use super::Args;
+use super::args::Args;
 
 /// The first is the home.
 pub(super) const VENUES: [&str; 2] = ["tokyo", "osaka"];

@@ -1,55 +1,34 @@
 //! `demo`: the whole system on this machine.
 
+mod args;
 mod cast;
 mod person;
 mod robots;
+mod started;
 mod venues;
 
 use std::{
     collections::{BTreeMap, BTreeSet},
     io::{BufRead, IsTerminal},
-    path::PathBuf,
     time::Duration,
 };
 
 use anyhow::{Context, Result, bail};
 use stackchan_conversation::{Control, Entry, Movement};
 use stackchan_gateway::api::Command;
-use stackchan_protocol::{Language, ParticipantKind, Phase};
+use stackchan_protocol::{ParticipantKind, Phase};
 use tokio::{
     sync::{mpsc, watch},
     task::JoinSet,
 };
-use tokio_util::sync::CancellationToken;
 
-use self::{cast::Production, person::Person, venues::Venue};
+pub(crate) use self::args::Args;
+use self::{cast::Production, person::Person, started::Started, venues::Venue};
 use crate::{
     local_synapse::{Installation, Synapse},
     process::{say, start_logging, stop_signal},
     record_view::RecordView,
 };
-
-#[derive(clap::Args)]
-pub(crate) struct Args {
-    /// Exit once this many lines have been heard at every venue
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=1_000_000))]
-    turns: Option<u64>,
-    /// Let real robots, and Matrix clients on phones, in from the LAN
-    #[arg(long)]
-    lan: bool,
-    /// The language that the robots talk in [default: the charter's, or else the system's]
-    #[arg(long, value_parser = ["ja", "en"])]
-    language: Option<String>,
-    /// Play this charter, with a simulated robot in each seat
-    #[arg(long, value_name = "FILE")]
-    charter: Option<PathBuf>,
-    /// With --lan, do not announce the gateways
-    #[arg(long)]
-    no_mdns: bool,
-    /// Print the stage's link without opening it
-    #[arg(long)]
-    no_open: bool,
-}
 
 /// Time for an answer to be heard.
 const GUEST_PAUSE: Duration = Duration::from_secs(3);
@@ -60,40 +39,32 @@ struct Progress {
     lines: usize,
 }
 
-/// What the demo has started, and must stop.
-struct Stage {
-    homeservers: Vec<Synapse>,
-    tasks: JoinSet<Result<()>>,
-    stop: CancellationToken,
-    folder: tempfile::TempDir,
-}
-
 pub(crate) async fn run(args: Args) -> Result<()> {
     let level = std::env::var("STACKCHAN_LOG_LEVEL").unwrap_or_else(|_| "off".to_owned());
     start_logging(&crate::config::Log { level, ..Default::default() })?;
     let stop = stop_signal()?;
     let folder =
         tempfile::Builder::new().prefix("stackchan-demo-").tempdir().context("cannot make a temporary folder")?;
-    let mut stage = Stage { homeservers: Vec::new(), tasks: JoinSet::new(), stop: stop.clone(), folder };
-    let result = stop.run_until_cancelled(perform(&args, &mut stage)).await;
+    let mut started = Started { homeservers: Vec::new(), tasks: JoinSet::new(), stop: stop.clone(), folder };
+    let result = stop.run_until_cancelled(perform(&args, &mut started)).await;
     // Ctrl-C reaches the homeservers too, and what fails because of that is no error.
     let result = result.filter(|_| !stop.is_cancelled()).unwrap_or(Ok(()));
     stop.cancel();
-    stage.tasks.shutdown().await;
-    for homeserver in &mut stage.homeservers {
+    started.tasks.shutdown().await;
+    for homeserver in &mut started.homeservers {
         homeserver.kill().await;
     }
     result
 }
 
-async fn perform(args: &Args, stage: &mut Stage) -> Result<()> {
+async fn perform(args: &Args, started: &mut Started) -> Result<()> {
     let production = Production::new(args)?;
-    let (venues, person) = match start_homeservers(args, stage).await {
-        Ok(()) => venues::federated(args, stage, &production.charter).await?,
+    let (venues, person) = match start_homeservers(args, started).await {
+        Ok(()) => venues::federated(args, started, &production.charter).await?,
         Err(why) => {
-            stage.homeservers.clear();
+            started.homeservers.clear();
             say(format_args!("Synapse cannot be used here: {why:#}\nRunning one venue with no Matrix instead."))?;
-            venues::alone(args, stage, &production.charter).await?
+            venues::alone(args, started, &production.charter).await?
         }
     };
     for venue in &venues {
@@ -114,7 +85,7 @@ async fn perform(args: &Args, stage: &mut Stage) -> Result<()> {
             (character.clone().into_robot(&venue.join_code, production.language), heard.clone(), venue.name);
         // A simulated shell makes no sound, so the stage voices these. Only --turns needs shells, to count.
         robot.card.capabilities.shell = args.turns.is_some() || name != venues[0].name;
-        stage.tasks.spawn(robots::run(robot, venue.local_url().to_owned(), move |_| _ = heard.try_send(name)));
+        started.tasks.spawn(robots::run(robot, venue.local_url().to_owned(), move |_| _ = heard.try_send(name)));
         cast_at.insert(name);
     }
     let (progress, watched) = watch::channel(Progress::default());
@@ -126,20 +97,20 @@ async fn perform(args: &Args, stage: &mut Stage) -> Result<()> {
             let at = if cast_at.len() == 1 { "the venue" } else { "both venues" };
             say(format_args!("{} lines were heard at {at}.", args.turns.unwrap_or_default()))
         }
-        Some(ended) = stage.tasks.join_next() => ended?.and_then(|()| bail!("a part of the demo stopped by itself")),
+        Some(ended) = started.tasks.join_next() => ended?.and_then(|()| bail!("a part of the demo stopped by itself")),
     }
 }
 
-async fn start_homeservers(args: &Args, stage: &mut Stage) -> Result<()> {
+async fn start_homeservers(args: &Args, started: &mut Started) -> Result<()> {
     let installation = Installation::ensure(show_progress).await?;
     say("Starting two homeservers, each with an appservice and a gateway.")?;
     for name in cast::VENUES {
-        let mut homeserver = Synapse::new(&installation, &stage.folder.path().join(format!("{name}-homeserver")))?;
+        let mut homeserver = Synapse::new(&installation, &started.folder.path().join(format!("{name}-homeserver")))?;
         homeserver.open_to_lan = args.lan;
-        homeserver.appservices.push(venues::register(stage, name, &homeserver)?);
-        stage.homeservers.push(homeserver);
+        homeserver.appservices.push(venues::register(started, name, &homeserver)?);
+        started.homeservers.push(homeserver);
     }
-    futures_util::future::try_join_all(stage.homeservers.iter_mut().map(Synapse::start)).await.map(drop)
+    futures_util::future::try_join_all(started.homeservers.iter_mut().map(Synapse::start)).await.map(drop)
 }
 
 /// With no display, the system would start a text browser on top of the demo's own output.
@@ -259,14 +230,4 @@ async fn count_lines(mut hearings: mpsc::Receiver<&str>, venues: usize, wanted: 
         }
     }
     std::future::pending().await
-}
-
-impl Args {
-    fn language(&self, of_charter: Option<Language>) -> Language {
-        let named = |name: &str| if name.starts_with("ja") { Language::Ja } else { Language::En };
-        let of_system = ["LC_ALL", "LC_MESSAGES", "LANG"]
-            .iter()
-            .find_map(|name| std::env::var(name).ok().filter(|value| !value.is_empty()));
-        self.language.as_deref().map(named).or(of_charter).unwrap_or_else(|| named(&of_system.unwrap_or_default()))
-    }
 }

@@ -1,7 +1,7 @@
 //! The demo's venues, set up as `init` and `serve` would.
 
 use std::{
-    net::{Ipv4Addr, SocketAddr},
+    net::Ipv4Addr,
     path::PathBuf,
     time::{Duration, Instant},
 };
@@ -14,17 +14,19 @@ use stackchan_gateway::{
 use stackchan_protocol::Charter;
 
 use super::{
-    Args, Stage,
+    args::Args,
     cast::VENUES,
     person::{self, MatrixClient, Person},
+    started::Started,
 };
 use crate::{
     commands::init,
-    config::{Config, GATEWAY_PORT},
+    config::Config,
     folder::Folder,
     local_synapse::{Synapse, free_port, is_free},
     node::Node,
     operator_client::OperatorClient,
+    ports::GATEWAY_PORT,
     process::say,
     text_file,
 };
@@ -44,8 +46,8 @@ enum Place<'a> {
 }
 
 /// Writes the venue's configuration, and returns the registration for its homeserver.
-pub(super) fn register(stage: &Stage, name: &str, homeserver: &Synapse) -> Result<PathBuf> {
-    let folder = Folder(stage.folder.path().join(name));
+pub(super) fn register(started: &Started, name: &str, homeserver: &Synapse) -> Result<PathBuf> {
+    let folder = Folder(started.folder.path().join(name));
     let setup = init::Setup {
         homeserver: homeserver.url().parse()?,
         server_name: homeserver.server_name(),
@@ -56,17 +58,18 @@ pub(super) fn register(stage: &Stage, name: &str, homeserver: &Synapse) -> Resul
 }
 
 /// Two venues in an invite-only room, with a person in it.
-pub(super) async fn federated(args: &Args, stage: &mut Stage, charter: &Charter) -> Result<(Vec<Venue>, Person)> {
-    let account = stage.homeservers[0].register(person::NAME).await?;
-    let home = start(args, stage, VENUES[0], Place::Home(charter), |_| {}).await?;
+pub(super) async fn federated(args: &Args, started: &mut Started, charter: &Charter) -> Result<(Vec<Venue>, Person)> {
+    let account = started.homeservers[0].register(person::NAME).await?;
+    let home = start(args, started, VENUES[0], Place::Home(charter), |_| {}).await?;
     let room = home.wait_for(|status| status.conversations.first()?.room.as_ref()?.alias.clone()).await?;
-    let away = start(args, stage, VENUES[1], Place::Beside(&home), |config| config.gateway.follow = vec![room.clone()])
-        .await?;
+    let away =
+        start(args, started, VENUES[1], Place::Beside(&home), |config| config.gateway.follow = vec![room.clone()])
+            .await?;
     let away_host = away.wait_for(|status| status.link.as_ref()?.host_user.clone()).await?;
     for user in [away_host, account.user_id.clone()] {
         home.client.command(Command::InviteUser { conversation: None, user, moderator: false }).await?;
     }
-    let homeserver = &stage.homeservers[0];
+    let homeserver = &started.homeservers[0];
     let client = MatrixClient::new(&homeserver.url(), &account.access_token, None)?;
     client.join(&room).await?;
     away.wait_for(|status| status.conversations.first()?.room.as_ref()?.id.clone()).await?;
@@ -78,33 +81,33 @@ pub(super) async fn federated(args: &Args, stage: &mut Stage, charter: &Charter)
     say(format_args!("  Login            {}\n  Password         {}", account.user_id, account.password))?;
     say(format_args!("  Room             {room}"))?;
     let room = home.wait_for(|status| status.conversations.first()?.room.as_ref()?.id.clone()).await?;
-    make_moderator(stage, &room, &account.user_id, &home).await?;
+    make_moderator(started, &room, &account.user_id, &home).await?;
     Ok((vec![home, away], Person::InRoom { client, room }))
 }
 
 /// So that the guest can approve requests and steer. It is done as the room's creator, as an operator could.
-async fn make_moderator(stage: &Stage, room: &str, user: &str, home: &Venue) -> Result<()> {
+async fn make_moderator(started: &Started, room: &str, user: &str, home: &Venue) -> Result<()> {
     let registration: serde_json::Value =
-        text_file::read_yaml(&Folder(stage.folder.path().join(home.name)).registration())?;
+        text_file::read_yaml(&Folder(started.folder.path().join(home.name)).registration())?;
     let host = home.wait_for(|status| status.link.as_ref()?.host_user.clone()).await?;
     let token = registration["as_token"].as_str().unwrap_or_default();
-    MatrixClient::new(&stage.homeservers[0].url(), token, Some(&host))?.promote(room, user).await
+    MatrixClient::new(&started.homeservers[0].url(), token, Some(&host))?.promote(room, user).await
 }
 
-pub(super) async fn alone(args: &Args, stage: &mut Stage, charter: &Charter) -> Result<(Vec<Venue>, Person)> {
-    let venue = start(args, stage, VENUES[0], Place::Home(charter), |config| config.matrix = None).await?;
+pub(super) async fn alone(args: &Args, started: &mut Started, charter: &Charter) -> Result<(Vec<Venue>, Person)> {
+    let venue = start(args, started, VENUES[0], Place::Home(charter), |config| config.matrix = None).await?;
     let person = Person::AtGateway(venue.client.clone());
     Ok((vec![venue], person))
 }
 
 async fn start(
     args: &Args,
-    stage: &mut Stage,
+    started: &mut Started,
     name: &'static str,
     place: Place<'_>,
     adjust: impl FnOnce(&mut Config),
 ) -> Result<Venue> {
-    let folder = Folder(stage.folder.path().join(name));
+    let folder = Folder(started.folder.path().join(name));
     // The environment is left out: it may name the owner's real homeserver.
     let mut config = Config::load_with(&folder, [])?;
     let (charters, home) = match place {
@@ -120,7 +123,7 @@ async fn start(
     adjust(&mut config);
     let node = Node::open(&folder, &config, charters).await?;
     let (device_urls, join_code) = (node.device_urls(), node.join_code().to_owned());
-    stage.tasks.spawn(node.run(stage.stop.clone()));
+    started.tasks.spawn(node.run(started.stop.clone()));
     Ok(Venue { name, device_urls, join_code, client: OperatorClient::in_folder(&folder)? })
 }
 
@@ -144,11 +147,5 @@ impl Venue {
             );
             tokio::time::sleep(Duration::from_millis(100)).await;
         }
-    }
-}
-
-impl Args {
-    fn address(&self, port: u16) -> SocketAddr {
-        (if self.lan { Ipv4Addr::UNSPECIFIED } else { Ipv4Addr::LOCALHOST }, port).into()
     }
 }

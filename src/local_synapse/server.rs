@@ -10,7 +10,7 @@ use aws_lc_rs::hmac;
 use serde_json::{Value, json};
 use tokio::process::{Child, Command};
 
-use super::{Installation, free_port};
+use super::{install::Installation, ports::free_port};
 
 /// A Raspberry Pi can take a minute to make the database.
 const START_TIMEOUT: Duration = Duration::from_secs(180);

@@ -1,6 +1,6 @@
 //! Runs the remote agents that the configuration names.
 
-use std::{collections::BTreeSet, time::Duration};
+use std::collections::BTreeSet;
 
 use anyhow::{Context, Result, ensure};
 use stackchan_adapters::{A2aGhost, A2aSettings};
@@ -8,13 +8,11 @@ use stackchan_gateway::{LocalDoor, Standing};
 use stackchan_link::Backoff;
 use stackchan_protocol::AgentId;
 
-use super::{
-    connect,
-    settings::{A2a, secret_in},
+use super::connection::{LONGEST_WAIT, connect};
+use crate::{
+    addresses,
+    robot_settings::{A2a, secret_in},
 };
-use crate::addresses;
-
-const LONGEST_WAIT: Duration = Duration::from_secs(10);
 
 pub(crate) struct Ghost {
     settings: A2aSettings,

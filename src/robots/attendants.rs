@@ -15,7 +15,11 @@ use stackchan_protocol::{AgentId, EndpointKind, StackChanAgentCard};
 use tokio_util::task::AbortOnDropHandle;
 use url::Url;
 
-use super::{LONGEST_WAIT, Services, address, connect};
+use super::{
+    address,
+    connection::{LONGEST_WAIT, connect},
+    services::Services,
+};
 
 /// A robot that seemed unable to speak may only have had bad Wi-Fi.
 const TRY_SPEECH_AGAIN_AFTER: Duration = Duration::from_secs(30 * 60);

@@ -3,22 +3,22 @@
 pub(crate) mod a2a;
 pub(crate) mod address;
 mod attendants;
+mod connection;
 mod services;
-pub(crate) mod settings;
 
 use std::{
     net::Ipv4Addr,
     sync::atomic::{AtomicBool, Ordering},
-    time::Duration,
 };
 
 pub(crate) use services::Services;
-use stackchan_adapters::{Casting, Channel, Mqtt, xiaozhi};
+use stackchan_adapters::{Casting, Mqtt, xiaozhi};
 use stackchan_gateway::{LocalDoor, Service, Standing};
 use stackchan_link::Backoff;
 use tokio::task::JoinSet;
 
-const LONGEST_WAIT: Duration = Duration::from_secs(10);
+use self::connection::{LONGEST_WAIT, connect};
+use crate::robot_settings;
 
 impl Services {
     /// Returns the routes to serve, and the tasks, which end when they are dropped.
@@ -53,14 +53,9 @@ impl Services {
     }
 }
 
-pub(crate) fn announcements(settings: &settings::Robots) -> Vec<Service> {
+pub(crate) fn announcements(settings: &robot_settings::Robots) -> Vec<Service> {
     let properties = vec![("path", xiaozhi::SOCKET_PATH.to_owned()), ("version", "1".to_owned())];
     Vec::from_iter(settings.announce_to_stackchan_mcp.then_some(Service { kind: xiaozhi::MCP_SERVICE, properties }))
-}
-
-fn connect(door: &LocalDoor, standing: Standing) -> Channel {
-    let (to_gateway, from_gateway) = door.connect(standing);
-    Channel { to_gateway, from_gateway }
 }
 
 async fn stay_with_broker(mqtt: Mqtt, door: LocalDoor) {

@@ -8,11 +8,12 @@ use stackchan_gateway::api::{DEFAULT_GHOST, OWN_GHOST, Offer};
 use stackchan_protocol::{Language, VenueName, check_name};
 use url::Url;
 
-use super::{
-    a2a,
-    settings::{self, secret_in},
+use super::a2a;
+use crate::{
+    addresses::parse_lan_url,
+    config::Config,
+    robot_settings::{self, secret_in},
 };
-use crate::{addresses::parse_lan_url, config::Config};
 
 const SCRIPTED: &str = "scripted";
 
@@ -71,7 +72,7 @@ fn endpoint(section: &str, url: &str, token_env: Option<&str>) -> Result<Endpoin
         .map_err(|why| anyhow!("{section}: {why}"))
 }
 
-fn mind(ghost: &settings::Ghost) -> Result<(String, Mind)> {
+fn mind(ghost: &robot_settings::Ghost) -> Result<(String, Mind)> {
     let service = ChatService {
         endpoint: endpoint("ghost", &ghost.url, ghost.token_env.as_deref())?,
         model: ghost.model.clone(),
@@ -81,7 +82,7 @@ fn mind(ghost: &settings::Ghost) -> Result<(String, Mind)> {
     Ok((ghost.name.clone(), Mind::Chat(service)))
 }
 
-fn voice(voice: &settings::Voice) -> Result<Voice> {
+fn voice(voice: &robot_settings::Voice) -> Result<Voice> {
     let at = |url| endpoint("voice", url, voice.token_env.as_deref());
     let engine = match (&voice.voicevox, &voice.openai, &voice.command) {
         (Some(url), None, None) => Engine::Voicevox(at(url)?),
@@ -94,7 +95,7 @@ fn voice(voice: &settings::Voice) -> Result<Voice> {
     Ok(Voice::new(voice.name.clone(), engine, voice.language, voice.speakers.clone()))
 }
 
-fn transcriber(settings: &settings::Transcription) -> Result<Transcriber> {
+fn transcriber(settings: &robot_settings::Transcription) -> Result<Transcriber> {
     Ok(Transcriber {
         endpoint: endpoint("transcription", &settings.url, settings.token_env.as_deref())?,
         model: settings.model.clone().unwrap_or_else(|| "whisper-1".to_owned()),
@@ -102,7 +103,7 @@ fn transcriber(settings: &settings::Transcription) -> Result<Transcriber> {
     })
 }
 
-fn mqtt(settings: &settings::Mqtt, venue: &VenueName) -> Result<Mqtt> {
+fn mqtt(settings: &robot_settings::Mqtt, venue: &VenueName) -> Result<Mqtt> {
     let url = settings.url.trim();
     let url = Url::parse(&if url.contains("://") { url.to_owned() } else { format!("mqtt://{url}") }).ok();
     let url =

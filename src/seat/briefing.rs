@@ -3,14 +3,7 @@
 use stackchan_gateway::api::Briefing;
 use stackchan_protocol::{HostType, Language};
 
-use super::{SeatArg, view::indented};
-
-/// How the agent gives its commands.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Face {
-    Shell,
-    Tools,
-}
+use super::{arg::SeatArg, face::Face, view::indented};
 
 /// The command, what follows it in a shell and in a tool call, and what it is for in Japanese and English.
 type Usage = (&'static str, &'static str, &'static str, &'static str, &'static str);
@@ -70,12 +63,6 @@ const FOR_ALL: [Usage; 6] = [
     ("log", "", "", "これまでの全発言", "prints the whole history"),
     ("leave", "", "", "席を離れる", "gives up the seat"),
 ];
-
-impl Face {
-    pub(super) fn name_of(self, command: &str) -> String {
-        format!("`{command}`{}", if self == Self::Tools { " (tool)" } else { "" })
-    }
-}
 
 pub(super) fn write(briefing: &Briefing, face: Face, arg: &SeatArg) -> String {
     let (charter, language) = (briefing.charter.charter(), briefing.language);

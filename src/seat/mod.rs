@@ -1,6 +1,8 @@
 //! Holding a seat from outside the gateway. The command line and the MCP server are two faces of this.
 
+mod arg;
 mod briefing;
+mod face;
 mod launch;
 mod letter;
 mod view;
@@ -8,36 +10,22 @@ mod view;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
-pub(crate) use briefing::Face;
+pub(crate) use arg::SeatArg;
+pub(crate) use face::Face;
 pub(crate) use letter::LetterArgs;
 use serde_json::{Value, json};
 use stackchan_gateway::api::{ApiError, ApiErrorCode, Briefing, Mail, SeatAction, SeatCommand, SeatReply, Until};
-use stackchan_protocol::{ConversationId, ErrorCode, Phase, wire_name};
+use stackchan_protocol::{ErrorCode, Phase, wire_name};
 use tokio::sync::Mutex;
 pub(crate) use view::{message_in, show_message};
 
-use crate::{
-    charter_file,
-    operator_client::{GatewayArg, OperatorClient},
-};
+use crate::{charter_file, operator_client::OperatorClient};
 
 /// How long a gateway that is starting, stopping or entering its room is waited for.
 const PATIENCE: Duration = Duration::from_secs(10);
 const RETRY_AFTER: Duration = Duration::from_millis(100);
 /// Under what the gateway allows one request.
 const LONGEST_POLL: Duration = Duration::from_secs(25);
-
-#[derive(Debug, Clone, clap::Args)]
-pub(crate) struct SeatArg {
-    /// Your seat in the charter, or any name where there are no seats
-    #[arg(long = "as", env = "STACKCHAN_SEAT", value_name = "SEAT", hide_env_values = true)]
-    seat: String,
-    /// [default: the one that has the seat]
-    #[arg(long, value_name = "ID")]
-    conversation: Option<ConversationId>,
-    #[command(flatten)]
-    gateway: GatewayArg,
-}
 
 pub(crate) struct Seat {
     arg: SeatArg,

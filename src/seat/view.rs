@@ -4,7 +4,7 @@ use stackchan_conversation::Entry;
 use stackchan_gateway::api::{Mail, Record, Sent};
 use stackchan_protocol::{ConversationEvent, ParticipantKind, Phase, wire_name};
 
-use super::Face;
+use super::face::Face;
 use crate::process::printable;
 
 pub(crate) fn message_in(record: &Record) -> Option<&ConversationEvent> {

@@ -19,8 +19,8 @@ use self::{
     turn::{Outcome, Thread},
 };
 use crate::{
-    Channel,
-    ghost::language_of,
+    briefing::language_of,
+    channel::{self, Channel},
     lines::Lines,
     reply::{draft_for, failure_for},
 };
@@ -94,7 +94,7 @@ impl A2aGhost {
     pub async fn run(mut self, mut channel: Channel) -> String {
         let mut why = "the gateway has stopped".to_owned();
         let mut turns = JoinSet::new();
-        let mut outgoing = Some(crate::hello(self.card.clone(), String::new()));
+        let mut outgoing = Some(channel::hello(self.card.clone(), String::new()));
         loop {
             if let Some(frame) = outgoing.take() {
                 let _ = channel.to_gateway.send(frame).await;
@@ -118,7 +118,7 @@ impl A2aGhost {
 
     fn take(&mut self, frame: GatewayFrame, turns: &mut JoinSet<Finished>) -> Option<DeviceFrame> {
         match frame {
-            GatewayFrame::Invite(invite) => return Some(crate::accept(invite)),
+            GatewayFrame::Invite(invite) => return Some(channel::accept(invite)),
             GatewayFrame::Joined(joined) => {
                 let talk = self.talks.entry(joined.conversation_id).or_default();
                 talk.is_briefed &= talk.briefing == joined.briefing;

@@ -10,7 +10,10 @@ use serde_json::{Map, Value, json};
 
 pub(crate) use self::prompt::Situation;
 use self::words::Names;
-use crate::{Endpoint, http, reply::Reply};
+use crate::{
+    http::{self, Endpoint},
+    reply::Reply,
+};
 
 /// With a model's reasoning, and one event's wrapping for each token.
 const ANSWER_BYTES: usize = 4 * 1024 * 1024;

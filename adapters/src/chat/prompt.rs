@@ -6,7 +6,7 @@ use stackchan_protocol::{
 };
 
 use super::words::Names;
-use crate::ghost::{Past, language_of};
+use crate::{briefing::language_of, lines::Past};
 
 /// A pasted essay must not fill a small model's context.
 const LINE_CHARS: usize = 500;

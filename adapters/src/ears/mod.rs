@@ -9,7 +9,10 @@ use serde_json::Value;
 use stackchan_protocol::{Language, limits, shorten};
 
 pub(crate) use self::sentences::{Cue, Sentences};
-use crate::{Endpoint, http, sound::Sound};
+use crate::{
+    http::{self, Endpoint},
+    sound::Sound,
+};
 
 const PATIENCE: Duration = Duration::from_secs(10);
 const ANSWER_BYTES: usize = 256 * 1024;

@@ -1,111 +1,23 @@
 //! Speech for robots that cannot make their own, with another speaker for each robot.
 
 mod command;
+mod installed;
 mod openai;
+mod voice;
 mod voicevox;
 
-use std::time::Duration;
+use stackchan_protocol::Language;
 
-use stackchan_protocol::{Language, limits};
-use tokio::{sync::OnceCell, time::timeout};
-
-use crate::{Endpoint, sound::Sound};
-
-/// Just within what a draft waits for its sound.
-const PATIENCE: Duration = Duration::from_millis(limits::PREPARE_MS - 500);
-const WAV_BYTES: usize = 24 * 1024 * 1024;
+pub use self::voice::{Casting, Engine, Voice};
+use crate::sound::Sound;
 
 /// In the order in which they are preferred.
 pub struct Voices(Vec<Voice>);
 
-pub struct Voice {
-    name: String,
-    engine: Engine,
-    /// `None` for both.
-    language: Option<Language>,
-    speakers: OnceCell<Vec<String>>,
-}
-
-#[non_exhaustive]
-pub enum Engine {
-    Voicevox(Endpoint),
-    OpenAi {
-        endpoint: Endpoint,
-        model: String,
-    },
-    /// A program and its arguments, in which `{speaker}`, `{language}` and `{output}` are filled in.
-    Command(Vec<String>),
-    #[cfg(test)]
-    Tone {
-        per_char: Duration,
-        takes: Duration,
-    },
-}
-
-/// Which voice a robot has.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Casting {
-    /// A voice's name, and after a colon one of its speakers. Left out, the first that speaks the line's language.
-    pub voice: Option<String>,
-    /// Picks the speaker, if none is named.
-    pub number: usize,
-    /// The line is a guest's, and this picks one of the other speakers for it.
-    pub guest: Option<usize>,
-}
-
-impl Voice {
-    /// With no `speakers`, the engine's own are used.
-    pub fn new(name: String, engine: Engine, language: Option<Language>, speakers: Vec<String>) -> Self {
-        let language = language.or(matches!(engine, Engine::Voicevox(_)).then_some(Language::Ja));
-        Self { name, engine, language, speakers: OnceCell::new_with((!speakers.is_empty()).then_some(speakers)) }
-    }
-
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
-    /// Has it make a word.
-    pub async fn try_out(&self) -> Result<(), String> {
-        let word = self.language.unwrap_or(Language::En).pick("こんにちは", "Hello");
-        self.speak_in_time(word, None, &Casting::default()).await?.tidied().map(drop)
-    }
-
-    async fn speak_in_time(&self, text: &str, speaker: Option<&str>, casting: &Casting) -> Result<Sound, String> {
-        let late = |_| Err(format!("it took more than {} s", PATIENCE.as_secs_f32()));
-        timeout(PATIENCE, self.speak(text, speaker, casting)).await.unwrap_or_else(late)
-    }
-
-    async fn speak(&self, text: &str, speaker: Option<&str>, casting: &Casting) -> Result<Sound, String> {
-        let speakers = self.speakers.get_or_try_init(|| self.own_speakers()).await?;
-        let own = speaker.unwrap_or(&speakers[casting.number % speakers.len()]);
-        let others = || speakers.iter().map(String::as_str).filter(|other| *other != own).cycle();
-        let speaker = casting.guest.and_then(|guest| others().nth(guest)).unwrap_or(own);
-        match &self.engine {
-            Engine::Voicevox(endpoint) => voicevox::speak(endpoint, text, speaker).await,
-            Engine::OpenAi { endpoint, model } => openai::speak(endpoint, model, text, speaker).await,
-            Engine::Command(command) => command::speak(command, text, speaker).await,
-            #[cfg(test)]
-            Engine::Tone { per_char, takes } => {
-                tokio::time::sleep(*takes).await;
-                Ok(crate::sound::tests::tone(24_000, *per_char * text.chars().count() as u32))
-            }
-        }
-    }
-
-    /// Never none.
-    async fn own_speakers(&self) -> Result<Vec<String>, String> {
-        match &self.engine {
-            Engine::Voicevox(endpoint) => voicevox::speakers(endpoint).await,
-            Engine::OpenAi { .. } => Ok(openai::SPEAKERS.map(str::to_owned).into()),
-            _ => Ok(vec![String::new()]),
-        }
-    }
-}
-
 impl Voices {
     /// These, and after them the synthesisers that this machine has.
     pub fn with_installed(mut configured: Vec<Voice>) -> Self {
-        for voice in command::installed() {
+        for voice in installed::voices() {
             if configured.iter().all(|other| other.name != voice.name) {
                 configured.push(voice);
             }

@@ -2,8 +2,10 @@
 
 use serde_json::json;
 
-use super::WAV_BYTES;
-use crate::{Endpoint, http::fetch, sound::Sound};
+use crate::{
+    http::{Endpoint, fetch},
+    sound::{Sound, WAV_BYTES},
+};
 
 /// Those that every model of OpenAI's has, and that most copies know by name.
 pub(super) const SPEAKERS: [&str; 6] = ["nova", "echo", "shimmer", "fable", "alloy", "onyx"];

@@ -3,8 +3,10 @@
 use reqwest::{Method, header};
 use serde::Deserialize;
 
-use super::WAV_BYTES;
-use crate::{Endpoint, http::fetch, sound::Sound};
+use crate::{
+    http::{Endpoint, fetch},
+    sound::{Sound, WAV_BYTES},
+};
 
 const JSON_BYTES: usize = 4 * 1024 * 1024;
 

@@ -14,7 +14,7 @@ use axum::{
 };
 use serde_json::json;
 
-use super::{Identity, SOCKET_PATH, Venue};
+use super::{identity::Identity, paths::SOCKET_PATH, venue::Venue};
 
 /// The answer has no `mqtt`, `activation` or `firmware`, which would take the robot elsewhere, or reflash it.
 /// The body is read, since the robot would take an early close for a failure.

@@ -5,10 +5,7 @@ use std::time::Duration;
 use stackchan_protocol::{DeviceFrame, Heard};
 use tokio::{task::JoinSet, time::Instant};
 
-use crate::{
-    Transcriber,
-    ears::{Cue, Sentences},
-};
+use crate::ears::{Cue, Sentences, Transcriber};
 
 /// For a robot's last syllable to leave the hall, and the microphone's queue.
 const ECHO: Duration = Duration::from_millis(300);

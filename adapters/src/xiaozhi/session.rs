@@ -13,13 +13,14 @@ use tokio::{
 };
 
 use super::{
-    Identity, Outfit, Venue,
     body::Body,
+    identity::Identity,
     microphone::Microphone,
     playback::{Habits, Playback, Step},
     speech::{self, Speech, Wanted},
+    venue::{Outfit, Venue},
 };
-use crate::Channel;
+use crate::channel::{self, Channel};
 
 /// Messages that may wait for a robot. Beyond it the robot is dropped.
 pub(super) const QUEUE: usize = 128;
@@ -70,7 +71,7 @@ pub(super) async fn run(
     // From here on the gateway's own limits hold.
     drop(newcomer);
     let mut channel = (venue.connect)(address);
-    session.for_gateway.push(crate::hello(card_of(&robot, &venue), robot.client_id));
+    session.for_gateway.push(channel::hello(card_of(&robot, &venue), robot.client_id));
     session.serve(&mut channel, &mut from_robot).await;
     // A robot falls silent with its socket, so nobody need wait for its line.
     session.end_line();
@@ -199,7 +200,7 @@ impl Session {
                 self.caption(&format!("{waiting}: {}", self.agent));
             }
             GatewayFrame::Welcome { .. } => self.caption(""),
-            GatewayFrame::Invite(invite) => self.for_gateway.push(crate::accept(invite)),
+            GatewayFrame::Invite(invite) => self.for_gateway.push(channel::accept(invite)),
             GatewayFrame::Prepare(it) => {
                 let wanted = Wanted::new(&it.text, &it.speaker, &self.agent, self.outfit().casting);
                 let ready = self.speech.want(&wanted, Some(it.prepare_id));

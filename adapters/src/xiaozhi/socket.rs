@@ -10,7 +10,7 @@ use axum::{
 use futures_util::{SinkExt, StreamExt};
 use tokio::{sync::mpsc, time::timeout};
 
-use super::{Identity, Venue, places::Places, session};
+use super::{identity::Identity, places::Places, session, venue::Venue};
 
 /// The most that the firmware sends.
 const MESSAGE_BYTES: usize = 65_535;

@@ -8,8 +8,8 @@ use stackchan_protocol::{AgentId, ParticipantRef, PlayId};
 use tokio::task::{AbortHandle, JoinSet};
 
 use crate::{
-    Casting, Voices,
     sound::{Sound, to_i16},
+    voices::{Casting, Voices},
 };
 
 /// That of the M5's codec.

@@ -15,8 +15,16 @@ use tokio::{
     time::{Instant, sleep},
 };
 
-use super::{Identity, Outfit, Venue, session, speech::PACKET};
-use crate::{Channel, Engine, Voice, Voices};
+use super::{
+    identity::Identity,
+    session,
+    speech::PACKET,
+    venue::{Outfit, Venue},
+};
+use crate::{
+    channel::Channel,
+    voices::{Engine, Voice, Voices},
+};
 
 const QUEUE: usize = 20;
 /// From `tts start` until its other task has cleared the decoder.

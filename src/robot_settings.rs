@@ -74,7 +74,7 @@ pub(crate) struct A2a {
 }
 
 /// The value of the variable that `key` names, if it names one.
-pub(super) fn secret_in(key: &str, variable: Option<&str>) -> Result<Option<String>> {
+pub(crate) fn secret_in(key: &str, variable: Option<&str>) -> Result<Option<String>> {
     // What is no variable's name may be the secret itself, so it is not quoted.
     let read = |name: &str| {
         let is_a_name = name.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit() || byte == b'_');
