@@ -108,7 +108,8 @@ pub(crate) fn write(folder: &Folder, plain: Vec<PathBuf>, out: &mut dyn Write) -
 /// Unpacks into an empty folder, which the caller throws away if this fails.
 pub(crate) async fn read(mut archive: impl BufRead, into: &Path) -> Result<()> {
     let mut checksum = digest::Context::new(&digest::SHA256);
-    let (mut stores, mut bytes) = (Vec::<Store>::new(), Vec::new());
+    let mut stores = Vec::<Store>::new();
+    let mut bytes = Vec::new();
     for number in 1.. {
         bytes.clear();
         ensure!((&mut archive).take(LINE_BYTES).read_until(b'\n', &mut bytes)? > 0, "it has been cut short");

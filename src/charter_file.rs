@@ -117,8 +117,10 @@ fn parse_tidy(text: &str) -> Result<Charter, (u64, String)> {
         let at = error.location().map_or((1, 1), |at| (at.line().max(1), at.column()));
         let why = error.to_string();
         let why = why.rsplit_once(" at line ").map_or(why.as_str(), |(why, _)| why);
-        let key = outline().into_iter().rfind(|place| place.at <= at).filter(|_| !why.contains("missing field `band`"));
-        let key = key.map(|place| format!("{}: ", place.path.trim_start_matches('.'))).unwrap_or_default();
+        let key = match outline().into_iter().rfind(|place| place.at <= at) {
+            Some(place) if !why.contains("missing field `band`") => format!("{}: ", place.path.trim_start_matches('.')),
+            _ => String::new(),
+        };
         (at.0, format!("{key}{why}{}", hint(why, text.lines().nth(at.0 as usize - 1).unwrap_or_default())))
     })?;
     charter.validate().map_err(|why| {

@@ -144,7 +144,8 @@ impl Config {
             let slip = text_file::look_alike(&text).map(|(line, what)| format!("; see line {line}: {what}"));
             anyhow!("in {} or a STACKCHAN_ variable: {}{}", path.display(), words.join(": "), slip.unwrap_or_default())
         })?;
-        let (gateway, link) = (&mut config.gateway, &mut config.link);
+        let gateway = &mut config.gateway;
+        let link = &mut config.link;
         let files = gateway.charters.iter_mut().chain(&mut gateway.link_ca_file);
         files.chain(&mut link.tls_certificate).chain(&mut link.tls_key).for_each(|file| *file = folder.0.join(&*file));
         Ok(config)

@@ -95,7 +95,9 @@ pub(crate) fn open_account(folder: &Folder, config: &Config, session: Session) -
         interval: config.account.interval,
         burst: config.account.burst.into(),
     })?;
-    config.gateway.retention.into_iter().for_each(|retention| account.forget_within(retention));
+    if let Some(retention) = config.gateway.retention {
+        account.forget_within(retention);
+    }
     Ok(account)
 }
 
@@ -104,10 +106,13 @@ pub(crate) async fn open_appservice(
     config: &Config,
     own_venue: Option<VenueName>,
 ) -> Result<Appservice> {
-    let (retention, config) = (config.gateway.retention, appservice_config(folder, config, own_venue)?);
+    let retention = config.gateway.retention;
+    let config = appservice_config(folder, config, own_venue)?;
     [&config.store, &config.keys].into_iter().try_for_each(|dir| create_private_dir(dir))?;
     let appservice = Appservice::open(config).await?;
-    retention.into_iter().for_each(|retention| appservice.forget_within(retention));
+    if let Some(retention) = retention {
+        appservice.forget_within(retention);
+    }
     Ok(appservice)
 }
 
@@ -146,7 +151,8 @@ pub(crate) fn matrix_of<'a>(folder: &Folder, config: &'a Config) -> Result<&'a c
 fn dialer(link: &str, ca_file: Option<PathBuf>) -> Result<Dialer> {
     let address: LinkAddress = link.parse().map_err(|why: &str| anyhow!(why))?;
     Ok(Arc::new(move || {
-        let (address, ca_file) = (address.clone(), ca_file.clone());
+        let address = address.clone();
+        let ca_file = ca_file.clone();
         Box::pin(async move { stackchan_link::dial(&address, ca_file.as_deref()).await })
     }))
 }

@@ -30,7 +30,8 @@ pub(crate) struct Search {
 impl Search {
     pub(crate) fn finds(&self, record: &Record) -> bool {
         let time = record.unix_ms as i64;
-        let (first, last) = (self.since.as_ref().or(self.date.as_ref()), self.until.as_ref().or(self.date.as_ref()));
+        let first = self.since.as_ref().or(self.date.as_ref());
+        let last = self.until.as_ref().or(self.date.as_ref());
         let is_in_time = first.is_none_or(|span| span.start.as_millisecond() <= time)
             && last.is_none_or(|span| time < span.end.as_millisecond());
         match &record.entry {

@@ -49,7 +49,10 @@ impl RecordView {
                 // The other silences have a notice of their own.
                 let is_untold =
                     decision.selected_speaker.is_none() && matches!(decision.phase, Phase::Waiting | Phase::Talking);
-                format!("-- {}", decision.visible_utterance.as_ref().filter(|_| is_untold)?)
+                if !is_untold {
+                    return None;
+                }
+                format!("-- {}", decision.visible_utterance.as_ref()?)
             }
         };
         Some(printable(&text))

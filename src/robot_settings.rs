@@ -78,9 +78,12 @@ pub(crate) fn secret_in(key: &str, variable: Option<&str>) -> Result<Option<Stri
     // What is no variable's name may be the secret itself, so it is not quoted.
     let read = |name: &str| {
         let is_a_name = name.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit() || byte == b'_');
-        std::env::var(name).ok().with_context(|| match is_a_name {
-            true => format!("{key}: the variable {name} is not set"),
-            false => format!("{key} takes the name of a variable that is set, and not the secret itself"),
+        std::env::var(name).ok().with_context(|| {
+            if is_a_name {
+                format!("{key}: the variable {name} is not set")
+            } else {
+                format!("{key} takes the name of a variable that is set, and not the secret itself")
+            }
         })
     };
     variable.map(read).transpose()

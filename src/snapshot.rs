@@ -40,7 +40,8 @@ impl Snapshot {
 
     /// Waits for the copy of a store that is in use.
     pub(crate) fn copy_of(&self, store: &Path) -> Result<Store> {
-        let (copy, asked) = (self.place_for(store)?, Instant::now());
+        let copy = self.place_for(store)?;
+        let asked = Instant::now();
         loop {
             let is_running = Store::is_in_use(store);
             if let Ok(problem) = fs::read_to_string(outcome_of(&copy)) {
@@ -62,7 +63,8 @@ impl Snapshot {
 pub(crate) async fn serve(folder: &Folder, stores: Vec<Store>) -> Infallible {
     loop {
         if requests(folder).exists() {
-            let (folder, stores) = (folder.clone(), stores.clone());
+            let folder = folder.clone();
+            let stores = stores.clone();
             if let Ok(Err(why)) = tokio::task::spawn_blocking(move || answer(&folder, &stores)).await {
                 tracing::debug!("a request for a snapshot was not answered: {why:#}");
             }

@@ -37,8 +37,8 @@ fn look_alike_in(line: &str) -> Option<&'static str> {
     let is_of_a_key = |c: char| c.is_ascii_alphanumeric() || "_-.".contains(c);
     let after_key = line.trim_start().trim_start_matches(['-', '[']).trim_start().trim_start_matches(is_of_a_key);
     let value = after_key.trim_start().trim_start_matches([':', '=']).trim_start();
-    let (syntax, has_a_key) =
-        (&line[..line.len() - value.len()], line.trim_start().starts_with(|c: char| c.is_ascii_alphabetic()));
+    let syntax = &line[..line.len() - value.len()];
+    let has_a_key = line.trim_start().starts_with(|c: char| c.is_ascii_alphabetic());
     match after_key.trim_start().chars().next() {
         _ if line.starts_with("```") => Some("this line is Markdown, and no part of the file"),
         _ if syntax.contains('\u{3000}') => Some("this line has a full-width space where only plain spaces will do"),

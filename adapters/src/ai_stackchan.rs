@@ -80,12 +80,16 @@ impl AiStackchan {
         watch: &SpeechWatch,
     ) -> String {
         let speaks = !watch.has_given_up();
-        let (can, thinks) = (&mut card.capabilities, speaks && has_own_mind && self.kind == AiStackchanKind::Two);
-        (can.shell, can.ghost, can.speaks_as_it_answers, can.speech_delay_ms) =
-            (speaks, Some(thinks), thinks, SPEECH_DELAY_MS);
+        let thinks = speaks && has_own_mind && self.kind == AiStackchanKind::Two;
+        let can = &mut card.capabilities;
+        can.shell = speaks;
+        can.ghost = Some(thinks);
+        can.speaks_as_it_answers = thinks;
+        can.speech_delay_ms = SPEECH_DELAY_MS;
         can.cannot_stop = true;
         let mut outgoing = Some(channel::hello(card, String::new()));
-        let (mut backlog, mut errand) = (Backlog::default(), None);
+        let mut backlog = Backlog::default();
+        let mut errand = None;
         loop {
             if let Some(frame) = outgoing {
                 let _ = channel.to_gateway.send(frame).await;

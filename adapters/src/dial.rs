@@ -68,7 +68,8 @@ impl Dialled {
     /// Carries frames until either side has gone, and returns why.
     pub async fn run(mut self, mut channel: Channel) -> String {
         let _ = channel.to_gateway.send(DeviceFrame::Hello(self.hello.clone())).await;
-        let (mut heartbeat, mut last_heard) = (interval_at(Instant::now() + HEARTBEAT, HEARTBEAT), Instant::now());
+        let mut heartbeat = interval_at(Instant::now() + HEARTBEAT, HEARTBEAT);
+        let mut last_heard = Instant::now();
         let mut why = "it has hung up".to_owned();
         loop {
             let outgoing = tokio::select! {

@@ -119,7 +119,8 @@ impl Running {
     }
 
     fn think(&mut self, turn: Box<Turn>) -> Option<()> {
-        let (you, talk) = (self.you.as_ref()?, self.talks.get_mut(&turn.conversation_id)?);
+        let you = self.you.as_ref()?;
+        let talk = self.talks.get_mut(&turn.conversation_id)?;
         let id = turn.decision.decision_id.clone();
         if talk.thinking.as_ref().is_some_and(|(in_hand, _)| *in_hand == id) {
             return None;
@@ -147,7 +148,8 @@ impl Running {
     }
 
     fn answer(&mut self, turn: Turn, reply: Result<Reply, String>) -> Option<DeviceFrame> {
-        let (you, talk) = (self.you.clone()?, self.talks.get_mut(&turn.conversation_id)?);
+        let you = self.you.clone()?;
+        let talk = self.talks.get_mut(&turn.conversation_id)?;
         talk.thinking.take_if(|(id, _)| *id == turn.decision.decision_id)?;
         let draft = match reply {
             Ok(reply) => reply.into_draft(turn),
@@ -164,7 +166,9 @@ impl Running {
 impl Talk {
     fn new(you: &ParticipantRef, summary: &ConversationStateSummary) -> Self {
         let script = ScriptedGhost::new(you.id.clone(), you.name.clone(), Language::of(&you.name));
-        let (briefing, summary, lines) = (String::new(), summary.clone(), Past::default());
+        let briefing = String::new();
+        let summary = summary.clone();
+        let lines = Past::default();
         Self { briefing, summary, lines, script, thinking: None, unanswered: None }
     }
 

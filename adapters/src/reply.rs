@@ -23,7 +23,9 @@ impl Reply {
 
     pub(crate) fn into_draft(self, turn: Turn) -> Draft {
         let mut draft = draft_for(turn, self.act, self.text.into());
-        (draft.emotion, draft.request, draft.steer) = (Some(self.emotion), self.request, self.steer);
+        draft.emotion = Some(self.emotion);
+        draft.request = self.request;
+        draft.steer = self.steer;
         draft.targets.extend(self.to.map(Target::NameOrId));
         draft
     }

@@ -60,7 +60,7 @@ impl Actor {
 
     /// `None` leaves the turn to small talk.
     pub(crate) fn reply(&self, turn: &Turn) -> Option<Reply> {
-        let asked = turn.reply_to.as_ref().filter(|_| !turn.decision.answers.is_empty());
+        let asked = if turn.decision.answers.is_empty() { None } else { turn.reply_to.as_ref() };
         if self.has_play && asked.is_none() {
             return Some(self.next_scene().map_or_else(Reply::pass, |scene| self.perform(scene)));
         }
@@ -81,8 +81,11 @@ impl Actor {
 
     fn perform(&self, scene: &Scene) -> Reply {
         let mut request = RequestRef::default();
-        (request.kind, request.action) = (scene.request.clone(), scene.action);
-        request.id = self.latest_request.as_ref().filter(|_| scene.action.is_some()).map(|(id, _)| id.clone());
+        request.kind = scene.request.clone();
+        request.action = scene.action;
+        if scene.action.is_some() {
+            request.id = self.latest_request.as_ref().map(|(id, _)| id.clone());
+        }
         Reply {
             act: if scene.request.is_some() { Act::Request } else { Act::Inform },
             request: (scene.request.is_some() || scene.action.is_some()).then_some(request),

@@ -27,7 +27,8 @@ impl ScriptedGhost {
     }
 
     pub(crate) fn go_by(&mut self, name: String, language: Language) {
-        (self.name, self.language) = (name, language);
+        self.name = name;
+        self.language = language;
     }
 
     pub(crate) fn see(&mut self, present: &[ParticipantRef]) {
@@ -37,7 +38,10 @@ impl ScriptedGhost {
     }
 
     pub(crate) fn hear(&mut self, event: &ConversationEvent) {
-        let Some(text) = event.spoken_text().filter(|_| !event.history) else { return };
+        if event.history {
+            return;
+        }
+        let Some(text) = event.spoken_text() else { return };
         if let Some(place) = self.others.iter().position(|other| other.id == event.sender.id) {
             self.others[place..].rotate_left(1);
         }

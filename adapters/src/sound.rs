@@ -85,7 +85,8 @@ pub(crate) fn to_i16(sample: f32) -> i16 {
 fn state_true_length(wav: &mut [u8]) {
     let mut at = 12;
     while let Some(&[a, b, c, d]) = wav.get(at + 4..at + 8) {
-        let (stated, left) = (u32::from_le_bytes([a, b, c, d]) as usize, wav.len() - at - 8);
+        let stated = u32::from_le_bytes([a, b, c, d]) as usize;
+        let left = wav.len() - at - 8;
         if wav[at..].starts_with(b"data") && (stated == 0 || stated > left) {
             // Whole frames, of up to two channels of 32 bits.
             return wav[at + 4..at + 8].copy_from_slice(&((left - left % 24) as u32).to_le_bytes());

@@ -37,9 +37,11 @@ pub(super) struct Examination {
 
 impl Examination {
     pub(super) async fn run(source: Source, patience: Duration) -> Result<Report> {
-        let (mut wire, mut report) = (source.open().await?, Report::default());
+        let mut wire = source.open().await?;
+        let mut report = Report::default();
         let Some(hello) = read_hello(&mut wire, &mut report).await else { return Ok(report) };
-        let (events, open) = (Vec::new(), BTreeSet::new());
+        let events = Vec::new();
+        let open = BTreeSet::new();
         let mut it = Self { wire, hello, report, patience, is_pending: true, events, open, ids_made: 0 };
         if it.admit().await.is_none() || it.converse().await.is_none() || it.interrupt(&source).await.is_none() {
             eprintln!("The rules after that could not be tried.");
@@ -164,7 +166,8 @@ impl Examination {
     }
 
     async fn play(&mut self, rule: Rule, frame_bytes: usize) {
-        let (id, text) = (self.new_id(), "テストです。Testing.");
+        let id = self.new_id();
+        let text = "テストです。Testing.";
         if self.hello.card.capabilities.prepares {
             self.wire.send(&frames::speech("prepare", &self.hello, &id, text)).await;
             let is_it = |frame: &DeviceFrame| matches!(frame, DeviceFrame::Prepared { prepare_id } if prepare_id.as_str() == id);
@@ -250,7 +253,8 @@ impl Examination {
     }
 
     fn note_event(&mut self, event: &Draft) {
-        let (id, nonce) = (event.event_id.as_str(), &self.hello.session_nonce);
+        let id = event.event_id.as_str();
+        let nonce = &self.hello.session_nonce;
         let is_new = self.events.iter().all(|earlier| earlier.event_id != event.event_id);
         self.report.check(Rule::EventIds, is_new, &format!("it used {id} twice"));
         self.report.check(

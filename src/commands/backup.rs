@@ -30,7 +30,8 @@ pub(crate) struct Args {
 pub(super) struct Staging(tempfile::TempDir);
 
 pub(crate) fn export(args: &Args) -> Result<()> {
-    let (folder, file) = (args.dir.folder()?, &args.file);
+    let folder = args.dir.folder()?;
+    let file = &args.file;
     ensure!(!file.exists(), "{} exists already, and is left as it is", file.display());
     let (files, outside) = files_to_keep(&folder)?;
     let draft = tempfile::NamedTempFile::new_in(std::path::absolute(file)?.with_file_name("."));
@@ -46,7 +47,8 @@ pub(crate) fn export(args: &Args) -> Result<()> {
 }
 
 pub(crate) async fn import(args: &Args) -> Result<()> {
-    let (folder, file) = (args.dir.folder()?, &args.file);
+    let folder = args.dir.folder()?;
+    let file = &args.file;
     let archive = fs::File::open(file).with_context(|| format!("cannot read {}", file.display()))?;
     let staging = Staging::in_empty(&folder, Some(file), "give a new --dir")?;
     let unpacked = async {

@@ -135,7 +135,9 @@ async fn examine_matrix(
 
 fn examine_running(report: &mut Report, status: &VenueStatus) -> Result<()> {
     for device in &status.devices {
-        device.problem.iter().try_for_each(|why| report.add(&format!("robot {}", device.name), Err(why.clone())))?;
+        if let Some(why) = &device.problem {
+            report.add(&format!("robot {}", device.name), Err(why.clone()))?;
+        }
     }
     let Some(link) = &status.link else { return Ok(()) };
     let down = || link.problem.clone().unwrap_or_else(|| "it is still connecting; try again".to_owned());
@@ -169,7 +171,8 @@ fn check_port(config: &Config) -> Result<String, String> {
 
 fn describe_devices(status: &VenueStatus) -> String {
     let count = |state| status.devices.iter().filter(|device| device.state == state).count();
-    let (connected, pending) = (count(DeviceState::Connected), count(DeviceState::Pending));
+    let connected = count(DeviceState::Connected);
+    let pending = count(DeviceState::Pending);
     let hint = match (connected, pending) {
         (0, 0) => "; if one should be, check its address, the firewall, and the router's client isolation".to_owned(),
         (_, 0) => String::new(),

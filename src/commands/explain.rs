@@ -25,7 +25,9 @@ struct Member {
 
 /// A line that cannot be read gets an answer too, so that the answers stay in step with the input.
 pub(crate) fn run() -> Result<()> {
-    let (mut input, mut line, mut unreadable) = (io::stdin().lock(), Vec::new(), 0);
+    let mut input = io::stdin().lock();
+    let mut line = Vec::new();
+    let mut unreadable = 0;
     for number in 1.. {
         line.clear();
         if input.by_ref().take(LINE_BYTES).read_until(b'\n', &mut line)? == 0 {
@@ -60,8 +62,8 @@ fn explain(Case { members, from, text }: Case) -> Value {
             found.why += "; several members bear that name, and only a conversation could tell which is meant";
         }
     }
-    for (_, member) in members.iter().enumerate().filter(|(index, _)| found.everyone && Some(*index) != speaker) {
-        if !names.contains(&&member.name) {
+    for (index, member) in members.iter().enumerate() {
+        if found.everyone && Some(index) != speaker && !names.contains(&&member.name) {
             names.push(&member.name);
         }
     }

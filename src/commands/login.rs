@@ -85,7 +85,8 @@ async fn sign_in(args: &Args, folder: &Folder) -> Result<Session> {
     let server = args.homeserver.as_ref().map(ToString::to_string).or(of_user);
     let server = server.context("give your whole Matrix ID, such as @alice:example.org, or --homeserver")?;
     create_private_dir(&folder.0)?;
-    let (pasted, mut tries) = (args.sso.then(read_lines), 0);
+    let pasted = args.sso.then(read_lines);
+    let mut tries = 0;
     let session = loop {
         let credential = match &pasted {
             Some(lines) => Credential::SingleSignOn { show: show_address, pasted: Box::pin(next_line(lines.clone())) },

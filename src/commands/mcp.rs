@@ -109,7 +109,8 @@ impl ServerHandler for Tools {
         // If this fails the messages come again, which is better than not at all.
         let _ = tokio::time::timeout(Duration::from_millis(500), self.0.confirm(&mut report)).await;
         let mut result = CallToolResult::success(vec![ContentBlock::text(report.text)]);
-        (result.structured_content, result.is_error) = (Some(report.json), Some(is_error));
+        result.structured_content = Some(report.json);
+        result.is_error = Some(is_error);
         Ok(result.into())
     }
 }

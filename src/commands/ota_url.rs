@@ -34,7 +34,8 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args) -> Result<()> {
     let url = args.set.as_deref().map(boot_url).transpose()?;
-    let (mut image, name) = (Vec::new(), args.image.display());
+    let mut image = Vec::new();
+    let name = args.image.display();
     let read = std::fs::File::open(&args.image).and_then(|file| file.take(MOST_BYTES).read_to_end(&mut image));
     read.with_context(|| format!("cannot read {name}"))?;
     let describe = |url: Option<&str>| printable(url.unwrap_or("its maker's server"));

@@ -166,8 +166,12 @@ impl Outfit {
     fn into_change(self) -> Result<RobotChange> {
         let mut change = RobotChange::default();
         change.persona = self.persona_file.map(|file| text_file::read(&file)).transpose()?.or(self.persona);
-        (change.name, change.ghost, change.voice) = (self.name, self.ghost, self.voice);
-        (change.listening, change.position, change.mirrored) = (self.listening, self.position, self.mirrored);
+        change.name = self.name;
+        change.ghost = self.ghost;
+        change.voice = self.voice;
+        change.listening = self.listening;
+        change.position = self.position;
+        change.mirrored = self.mirrored;
         Ok(change)
     }
 }
@@ -190,16 +194,27 @@ fn list(status: &VenueStatus) -> Result<()> {
         eprintln!("No device has connected yet.");
     }
     for device in &status.devices {
-        let (settings, is_there) = (&device.settings, device.state == DeviceState::Connected);
-        let mindless = is_there.then(|| "no ghost, so it takes no turns".to_owned());
-        let ghost = device.ghost.as_ref().filter(|_| is_there).map(|ghost| format!("ghost {ghost}")).or(mindless);
-        let voice = settings.voice.as_ref().map(|voice| format!("voice {voice}"));
-        let address = settings.way.as_ref().and_then(Way::url).map(|url| format!("at {url}"));
-        let details: Vec<_> =
-            [ghost, voice, settings.listening.then(|| "listening".to_owned()), address].into_iter().flatten().collect();
+        let mut details = Vec::new();
+        if device.state == DeviceState::Connected {
+            details.push(match &device.ghost {
+                Some(ghost) => format!("ghost {ghost}"),
+                None => "no ghost, so it takes no turns".to_owned(),
+            });
+        }
+        if let Some(voice) = &device.settings.voice {
+            details.push(format!("voice {voice}"));
+        }
+        if device.settings.listening {
+            details.push("listening".to_owned());
+        }
+        if let Some(url) = device.settings.way.as_ref().and_then(Way::url) {
+            details.push(format!("at {url}"));
+        }
         let details = if details.is_empty() { String::new() } else { format!("  ({})", details.join(", ")) };
         say(printable(&format!("{:<9}  {}  {}{details}", wire_name(&device.state), device.agent, device.name)))?;
-        device.problem.iter().try_for_each(|problem| say(printable(&format!("{:<9}  {problem}", ""))))?;
+        if let Some(problem) = &device.problem {
+            say(printable(&format!("{:<9}  {problem}", "")))?;
+        }
     }
     Ok(())
 }
@@ -213,7 +228,8 @@ async fn prune(client: &OperatorClient) -> Result<()> {
 }
 
 async fn add(gateway: &GatewayArg, address: Option<&str>, outfit: Outfit) -> Result<AgentId> {
-    let (client, mut change) = (gateway.connect()?, outfit.into_change()?);
+    let client = gateway.connect()?;
+    let mut change = outfit.into_change()?;
     let known = client.status().await?.devices;
     let Found { way, card } = match address {
         Some(address) => address::identify(address, uses_mdns(gateway)?).await?,

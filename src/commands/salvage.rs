@@ -56,7 +56,8 @@ pub(crate) fn run(args: &Args) -> Result<()> {
 
 /// Returns what has become of it.
 fn salvage_store(old: &Folder, new: &Folder, store: &Path) -> Result<String> {
-    let (copy, name) = (old.same_place_in(&new.0, store)?, store.display());
+    let copy = old.same_place_in(&new.0, store)?;
+    let name = store.display();
     create_private_dir(&copy)?;
     let salvaged = match salvage(store, &copy, old.engine_of(store)) {
         Err(error @ Error::InUse(_)) => return Err(error).context("stop the venue first"),

@@ -77,7 +77,8 @@ impl Production {
             let mut card = card(&seat, place, part.name, language)?;
             card.job = part.job.map(|title| {
                 let mut job = JobProfile::default();
-                (job.title, job.keywords) = (title, part.answers.keys().cloned().collect());
+                job.title = title;
+                job.keywords = part.answers.keys().cloned().collect();
                 job
             });
             characters.push(Character { card, role: Role { answers: part.answers, scenes: scenes.clone(), seat } });
@@ -108,7 +109,8 @@ impl Production {
 
 impl Character {
     pub(super) fn into_robot(self, join_code: &str, language: Language) -> SimulatedRobot {
-        let (secret, join_code) = (hex::encode(rand::random::<[u8; 16]>()), Some(join_code.to_owned()));
+        let secret = hex::encode(rand::random::<[u8; 16]>());
+        let join_code = Some(join_code.to_owned());
         SimulatedRobot { card: self.card, role: self.role, secret, join_code, language, pace: PACE }
     }
 }
@@ -124,12 +126,17 @@ fn small_talk(language: Language, turns: Option<u64>) -> Charter {
 
 fn card(seat: &str, place: usize, name: Option<String>, language: Language) -> Result<StackChanAgentCard> {
     let id: AgentId = seat.parse().or_else(|_| format!("robot-{place}").parse())?;
-    let usual = USUAL_CAST.iter().find(|[id, ..]| *id == seat).filter(|_| name.is_none());
-    let name = usual.map_or(name.unwrap_or(seat.to_owned()), |[_, japanese, english]| {
-        (*language.pick(japanese, english)).to_owned()
-    });
-    let mut card = StackChanAgentCard::new(id, name);
-    card.aliases.extend(usual.map(|[_, japanese, english]| (*language.pick(english, japanese)).to_owned()));
-    (card.capabilities.ghost, card.capabilities.shell) = (Some(true), true);
+    let usual = USUAL_CAST.into_iter().find(|[id, ..]| *id == seat);
+    let mut card = match (name, usual) {
+        (Some(name), _) => StackChanAgentCard::new(id, name),
+        (None, Some([_, japanese, english])) => {
+            let mut card = StackChanAgentCard::new(id, language.pick(japanese, english).to_owned());
+            card.aliases.push(language.pick(english, japanese).to_owned());
+            card
+        }
+        (None, None) => StackChanAgentCard::new(id, seat.to_owned()),
+    };
+    card.capabilities.ghost = Some(true);
+    card.capabilities.shell = true;
     Ok(card)
 }

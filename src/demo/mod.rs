@@ -48,7 +48,10 @@ pub(crate) async fn run(args: Args) -> Result<()> {
     let mut started = Started { homeservers: Vec::new(), tasks: JoinSet::new(), stop: stop.clone(), folder };
     let result = stop.run_until_cancelled(perform(&args, &mut started)).await;
     // Ctrl-C reaches the homeservers too, and what fails because of that is no error.
-    let result = result.filter(|_| !stop.is_cancelled()).unwrap_or(Ok(()));
+    let result = match result {
+        Some(result) if !stop.is_cancelled() => result,
+        _ => Ok(()),
+    };
     stop.cancel();
     started.tasks.shutdown().await;
     for homeserver in &mut started.homeservers {
@@ -81,8 +84,9 @@ async fn perform(args: &Args, started: &mut Started) -> Result<()> {
     let mut cast_at = BTreeSet::new();
     for (place, character) in production.characters.iter().enumerate() {
         let venue = &venues[production.venue_of(place, venues.len())];
-        let (mut robot, heard, name) =
-            (character.clone().into_robot(&venue.join_code, production.language), heard.clone(), venue.name);
+        let mut robot = character.clone().into_robot(&venue.join_code, production.language);
+        let heard = heard.clone();
+        let name = venue.name;
         // A simulated shell makes no sound, so the stage voices these. Only --turns needs shells, to count.
         robot.card.capabilities.shell = args.turns.is_some() || name != venues[0].name;
         started.tasks.spawn(robots::run(robot, venue.local_url().to_owned(), move |_| _ = heard.try_send(name)));
@@ -155,7 +159,8 @@ async fn allow_the_cast(venue: &Venue, production: &Production) -> Result<()> {
 
 /// Ends when the conversation does.
 async fn show_talk(venue: &Venue, progress: watch::Sender<Progress>) -> Result<()> {
-    let (mut view, mut after) = (RecordView::new(venue.name), 0);
+    let mut view = RecordView::new(venue.name);
+    let mut after = 0;
     loop {
         let mut has_ended = false;
         for record in venue.client.log(None, None, after, true).await?.records {

@@ -13,7 +13,8 @@ pub(super) async fn run(robot: SimulatedRobot, url: String, on_played: impl FnMu
     let name = robot.card.display_name.clone();
     let (socket, _) = tokio_tungstenite::connect_async_with_config(&url, None, true).await?;
     let (mut sink, mut stream) = socket.split();
-    let ((to_gateway, mut outgoing), (incoming, from_gateway)) = (mpsc::channel(QUEUE), mpsc::channel(QUEUE));
+    let (to_gateway, mut outgoing) = mpsc::channel(QUEUE);
+    let (incoming, from_gateway) = mpsc::channel(QUEUE);
     let channel = Channel { to_gateway, from_gateway };
     let write = async {
         while let Some(frame) = outgoing.recv().await {

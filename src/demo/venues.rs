@@ -122,7 +122,8 @@ async fn start(
     config.gateway.join_code = home.map(|home| home.join_code.clone());
     adjust(&mut config);
     let node = Node::open(&folder, &config, charters).await?;
-    let (device_urls, join_code) = (node.device_urls(), node.join_code().to_owned());
+    let device_urls = node.device_urls();
+    let join_code = node.join_code().to_owned();
     started.tasks.spawn(node.run(started.stop.clone()));
     Ok(Venue { name, device_urls, join_code, client: OperatorClient::in_folder(&folder)? })
 }

@@ -34,7 +34,8 @@ impl Installation {
     pub async fn ensure(mut progress: impl FnMut(&str)) -> Result<Self> {
         ensure!(!cfg!(windows), "Synapse does not run on Windows itself; it does under WSL");
         let folder = cache_dir()?.join(format!("synapse-{VERSION}"));
-        let (python, done) = (folder.join("bin").join("python"), folder.join("installed"));
+        let python = folder.join("bin").join("python");
+        let done = folder.join("installed");
         let _lock = lock(&cache_dir()?).await?;
         // The link is dead once the Python that it was made from has been upgraded away.
         if done.exists() && python.exists() {

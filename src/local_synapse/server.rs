@@ -100,7 +100,8 @@ impl Synapse {
         for name in ["http_proxy", "https_proxy", "HTTP_PROXY", "HTTPS_PROXY"] {
             command.env_remove(name);
         }
-        let (health, started) = (format!("{}/_matrix/client/versions", self.url()), Instant::now());
+        let health = format!("{}/_matrix/client/versions", self.url());
+        let started = Instant::now();
         let child = self.child.insert(command.spawn().context("cannot run Synapse's Python")?);
         while !self.http.get(&health).send().await.is_ok_and(|response| response.status().is_success()) {
             if child.try_wait()?.is_some() || started.elapsed() > START_TIMEOUT {

@@ -54,7 +54,8 @@ impl Ghost {
 
     /// An agent that is not up yet is waited for.
     pub(crate) async fn run(self, door: LocalDoor) {
-        let (mut backoff, mut told) = (Backoff::up_to(LONGEST_WAIT), None);
+        let mut backoff = Backoff::up_to(LONGEST_WAIT);
+        let mut told = None;
         let ghost = loop {
             match self.discover().await {
                 Ok(ghost) => break ghost,

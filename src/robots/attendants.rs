@@ -39,8 +39,8 @@ pub(super) async fn keep_up(services: Services, spoken_for: BTreeSet<AgentId>, d
         let all = robots.borrow_and_update().clone();
         running.retain(|agent, _| all.contains_key(agent));
         for (agent, settings) in all {
-            let (duties, tasks) =
-                (duties_for(settings, spoken_for.contains(&agent)), running.entry(agent.clone()).or_default());
+            let duties = duties_for(settings, spoken_for.contains(&agent));
+            let tasks = running.entry(agent.clone()).or_default();
             tasks.retain(|(duty, _)| duties.contains(duty));
             for duty in duties {
                 if tasks.iter().all(|(in_hand, _)| *in_hand != duty) {
@@ -57,8 +57,14 @@ pub(super) async fn keep_up(services: Services, spoken_for: BTreeSet<AgentId>, d
 fn duties_for(RobotSettings { ghost, persona, way, number, .. }: RobotSettings, is_spoken_for: bool) -> Vec<Duty> {
     let has_body = way != Some(Way::GhostAlone);
     let has_own_mind = ghost.is_none() && matches!(way, Some(Way::AiStackchan2 { .. }));
-    let think = ghost.filter(|_| !is_spoken_for).map(|ghost| Duty::Think { ghost, persona, has_body });
-    think.into_iter().chain(way.filter(|_| has_body).map(|way| Duty::Reach { way, has_own_mind, number })).collect()
+    let mut duties = Vec::new();
+    if !is_spoken_for && let Some(ghost) = ghost {
+        duties.push(Duty::Think { ghost, persona, has_body });
+    }
+    if has_body && let Some(way) = way {
+        duties.push(Duty::Reach { way, has_own_mind, number });
+    }
+    duties
 }
 
 fn start(duty: &Duty, agent: &AgentId, services: &Services, door: &LocalDoor) -> Option<AbortOnDropHandle<()>> {
@@ -77,7 +83,10 @@ fn start(duty: &Duty, agent: &AgentId, services: &Services, door: &LocalDoor) ->
         Duty::Reach { way, has_own_mind, number } => {
             let name = format!("{}{}", services.language.pick("スタックチャン", "Stack-chan "), number + 1);
             let card = StackChanAgentCard::new(agent.clone(), name);
-            let (way, has_own_mind, uses_mdns, door) = (way.clone(), *has_own_mind, services.uses_mdns, door.clone());
+            let way = way.clone();
+            let has_own_mind = *has_own_mind;
+            let uses_mdns = services.uses_mdns;
+            let door = door.clone();
             tokio::spawn(
                 Body { card, way, has_own_mind, uses_mdns, door, speech: SpeechWatch::default() }.stay_in_touch(),
             )
@@ -97,7 +106,8 @@ struct Body {
 
 impl Body {
     async fn stay_in_touch(self) {
-        let (mut backoff, mut told) = (Backoff::up_to(LONGEST_WAIT), None);
+        let mut backoff = Backoff::up_to(LONGEST_WAIT);
+        let mut told = None;
         loop {
             let began = Instant::now();
             let why = self.reach().await.map_or_else(
@@ -105,7 +115,8 @@ impl Body {
                 |why| {
                     // One that is turned away at once must not be dialled ever faster.
                     if began.elapsed() > LONGEST_WAIT {
-                        (backoff, told) = (Backoff::up_to(LONGEST_WAIT), None);
+                        backoff = Backoff::up_to(LONGEST_WAIT);
+                        told = None;
                     }
                     why
                 },
@@ -132,7 +143,8 @@ impl Body {
         };
         let robot = AiStackchan { endpoint: Endpoint::new(url, None)?, kind };
         robot.answers().await?;
-        let (agent, problem) = (&self.card.agent_id, self.speech.has_given_up().then(|| SpeechWatch::advice(kind)));
+        let agent = &self.card.agent_id;
+        let problem = self.speech.has_given_up().then(|| SpeechWatch::advice(kind));
         self.door.report(agent.clone(), problem.clone()).await;
         let channel = connect(&self.door, Standing::Own);
         let running = robot.run_watched(self.card.clone(), self.has_own_mind, channel, &self.speech);

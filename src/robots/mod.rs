@@ -23,7 +23,8 @@ use crate::robot_settings;
 impl Services {
     /// Returns the routes to serve, and the tasks, which end when they are dropped.
     pub(crate) fn start(mut self, door: &LocalDoor, port: u16) -> (axum::Router, JoinSet<()>) {
-        let (routes, mut tasks) = (xiaozhi::routes(self.for_xiaozhi(door, port)), JoinSet::new());
+        let routes = xiaozhi::routes(self.for_xiaozhi(door, port));
+        let mut tasks = JoinSet::new();
         let spoken_for = self.remote_agents.iter().filter_map(|ghost| ghost.shell.clone()).collect();
         for ghost in self.remote_agents.drain(..) {
             tasks.spawn(ghost.run(door.clone()));
@@ -36,7 +37,8 @@ impl Services {
     }
 
     fn for_xiaozhi(&self, door: &LocalDoor, port: u16) -> xiaozhi::Venue {
-        let (robots, door) = (door.robots(), door.clone());
+        let robots = door.robots();
+        let door = door.clone();
         xiaozhi::Venue {
             voices: self.voices.clone(),
             transcriber: self.transcriber.clone(),
@@ -54,12 +56,16 @@ impl Services {
 }
 
 pub(crate) fn announcements(settings: &robot_settings::Robots) -> Vec<Service> {
+    if !settings.announce_to_stackchan_mcp {
+        return Vec::new();
+    }
     let properties = vec![("path", xiaozhi::SOCKET_PATH.to_owned()), ("version", "1".to_owned())];
-    Vec::from_iter(settings.announce_to_stackchan_mcp.then_some(Service { kind: xiaozhi::MCP_SERVICE, properties }))
+    vec![Service { kind: xiaozhi::MCP_SERVICE, properties }]
 }
 
 async fn stay_with_broker(mqtt: Mqtt, door: LocalDoor) {
-    let (mut backoff, mut told) = (Backoff::up_to(LONGEST_WAIT), None);
+    let mut backoff = Backoff::up_to(LONGEST_WAIT);
+    let mut told = None;
     loop {
         let was_ready = AtomicBool::new(false);
         let on_ready = || {
@@ -69,7 +75,8 @@ async fn stay_with_broker(mqtt: Mqtt, door: LocalDoor) {
         // A broker hides its clients' addresses, so they share one allowance of wrong join codes.
         let why = mqtt.run(|| connect(&door, Standing::Device(Ipv4Addr::UNSPECIFIED.into())), on_ready).await;
         if was_ready.into_inner() {
-            (backoff, told) = (Backoff::up_to(LONGEST_WAIT), None);
+            backoff = Backoff::up_to(LONGEST_WAIT);
+            told = None;
         }
         if told.replace(why.clone()).as_ref() != Some(&why) {
             tracing::warn!("waiting for the MQTT broker at {}: {why}", mqtt.url);

@@ -65,8 +65,10 @@ const FOR_ALL: [Usage; 6] = [
 ];
 
 pub(super) fn write(briefing: &Briefing, face: Face, arg: &SeatArg) -> String {
-    let (charter, language) = (briefing.charter.charter(), briefing.language);
-    let (seat, band) = (indented(&briefing.seat), &briefing.conversation);
+    let charter = briefing.charter.charter();
+    let language = briefing.language;
+    let seat = indented(&briefing.seat);
+    let band = &briefing.conversation;
     let mut text = language.pick(
         format!("あなたは会話「{band}」の {seat} です。\n"),
         format!("You are {seat} in the conversation \"{band}\".\n"),
@@ -100,7 +102,8 @@ pub(super) fn write(briefing: &Briefing, face: Face, arg: &SeatArg) -> String {
 
 fn commands(briefing: &Briefing, face: Face, arg: &SeatArg) -> Vec<String> {
     let own: &[Usage] = if briefing.needs_no_turn { &FOR_JUDGES } else { &FOR_PLAYERS };
-    let (program, flags) = (program(), flags(arg));
+    let program = program();
+    let flags = flags(arg);
     let line = |(command, in_shell, as_tool, japanese, english): &Usage| {
         let form = match face {
             Face::Shell => format!("{program} {command}{flags}{in_shell}"),
@@ -155,8 +158,12 @@ fn procedure(briefing: &Briefing, face: Face) -> Vec<String> {
 /// As it was called, since it need not be on the PATH.
 fn program() -> String {
     let called = std::env::args().next().unwrap_or_else(|| "stackchan-bridge".to_owned());
-    let whole = std::path::absolute(&called).ok().filter(|_| called.contains(std::path::is_separator));
-    quoted(&whole.map_or(called, |path| path.display().to_string()))
+    if called.contains(std::path::is_separator)
+        && let Ok(whole) = std::path::absolute(&called)
+    {
+        return quoted(&whole.display().to_string());
+    }
+    quoted(&called)
 }
 
 /// All that finds the seat again, but never its token.

@@ -22,10 +22,13 @@ const START_TIMEOUT: Duration = Duration::from_secs(30);
 const LOOK_EVERY: Duration = Duration::from_millis(10);
 
 pub(super) async fn find_or_start(arg: &GatewayArg) -> Result<OperatorClient> {
-    let project = arg.dir.beside_charter().zip(arg.dir.charter()).filter(|_| arg.gateway.is_none());
-    let Some((folder, file)) = project else {
-        let hint = "or work in a folder with a band.yml, which `charter new` writes";
-        return arg.connect().map_err(|why| if arg.gateway.is_none() { anyhow::anyhow!("{why}, {hint}") } else { why });
+    if arg.gateway.is_some() {
+        return arg.connect();
+    }
+    let Some((folder, file)) = arg.dir.beside_charter().zip(arg.dir.charter()) else {
+        return arg
+            .connect()
+            .map_err(|why| anyhow::anyhow!("{why}, or work in a folder with a band.yml, which `charter new` writes"));
     };
     if let Some((client, _)) = running_in(&folder).await {
         return Ok(client);
@@ -56,7 +59,8 @@ async fn running_in(folder: &Folder) -> Option<(OperatorClient, VenueStatus)> {
 
 /// With no config.toml it is for this machine alone. With one, it is as that says.
 async fn start(folder: &Folder, charter: &Path) -> Result<OperatorClient> {
-    let (settings, log_file) = (Config::load(folder)?.gateway, folder.0.join("gateway.log"));
+    let settings = Config::load(folder)?.gateway;
+    let log_file = folder.0.join("gateway.log");
     let log = File::create(&log_file)?;
     let mut command = Command::new(std::env::current_exe()?);
     command.arg("serve").arg("--dir").arg(std::path::absolute(&folder.0)?);

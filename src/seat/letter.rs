@@ -85,7 +85,8 @@ impl LetterArgs {
 
     fn request(&self) -> Result<Option<RequestRef>, String> {
         let mut request = RequestRef::default();
-        (request.kind, request.tool) = (self.request_kind.clone(), self.tool.clone());
+        request.kind = self.request_kind.clone();
+        request.tool = self.tool.clone();
         let deadline = self.deadline.as_deref().map(humantime::parse_duration).transpose();
         request.deadline_ms = deadline.map_err(|why| format!("deadline: {why}"))?.map(|span| span.as_millis() as u64);
         match (&self.action, &self.request, self.kind) {

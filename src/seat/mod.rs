@@ -86,13 +86,16 @@ impl Seat {
                 break *mail;
             }
         };
-        let code = match mail.is_due {
-            false => code::TIMED_OUT,
-            true if until.is_some() && mail.phase == Phase::Ended && !mail.more => code::ENDED,
-            true => 0,
+        let code = if !mail.is_due {
+            code::TIMED_OUT
+        } else if until.is_some() && mail.phase == Phase::Ended && !mail.more {
+            code::ENDED
+        } else {
+            0
         };
         if !mail.is_due {
-            (mail.messages, mail.briefing) = (Vec::new(), None);
+            mail.messages = Vec::new();
+            mail.briefing = None;
         }
         let briefing = mail.briefing.as_mut().map(|briefing| self.brief(briefing));
         let json = json!({
@@ -116,7 +119,9 @@ impl Seat {
         let SeatReply::Mail(mail) = self.ask(SeatAction::Read { until: None, wait_ms: 0 }).await? else {
             bail!(STRANGE)
         };
-        let (client, mut messages, mut after) = (self.connect().await?, Vec::new(), 0);
+        let client = self.connect().await?;
+        let mut messages = Vec::new();
+        let mut after = 0;
         loop {
             let page = client.log(Some(mail.conversation.clone()), Some(self.arg.seat.clone()), after, false).await?;
             messages.extend(page.records.iter().filter_map(message_in).cloned());

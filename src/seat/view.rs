@@ -56,7 +56,9 @@ pub(super) fn show_sent(sent: &Sent, face: Face) -> String {
 }
 
 pub(super) fn show_mail(mail: &Mail, briefing: Option<&str>, face: Face) -> String {
-    let (language, wait, send) = (mail.language, face.name_of("wait"), face.name_of("send"));
+    let language = mail.language;
+    let wait = face.name_of("wait");
+    let send = face.name_of("send");
     let mut lines: Vec<_> = mail.messages.iter().map(show_message).collect();
     if let Some(briefing) = briefing {
         lines.push(format!("-- {}\n{briefing}", language.pick("約束が更新されました。", "The charter has changed.")));

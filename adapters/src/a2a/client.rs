@@ -98,7 +98,8 @@ impl Client {
 async fn fetch<T: DeserializeOwned>(request: RequestBuilder, token: Option<&str>) -> Result<T, String> {
     let request = token.into_iter().fold(request, RequestBuilder::bearer_auth);
     let response = request.header(::a2a::SVC_PARAM_VERSION, ::a2a::VERSION).send().await.map_err(http::unreachable)?;
-    let (status, path) = (response.status(), response.url().path().to_owned());
+    let status = response.status();
+    let path = response.url().path().to_owned();
     let body = http::read_body(response, ANSWER_BYTES).await?;
     http::check_admitted(status)?;
     serde_json::from_slice(&body).map_err(|_| format!("what it answered at {path} ({status}) is not A2A 1.0"))

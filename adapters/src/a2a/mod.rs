@@ -81,7 +81,8 @@ impl A2aGhost {
         let id = shorten(&name, 20).split_whitespace().collect::<Vec<_>>().join("-").to_lowercase();
         let id: AgentId = id.parse().map_err(|_| format!("{name:?} is no usable name; give it another with name"))?;
         let mut card = StackChanAgentCard::new(id, name);
-        (card.endpoint_kind, card.capabilities.slow) = (EndpointKind::CloudProxy, settings.slow);
+        card.endpoint_kind = EndpointKind::CloudProxy;
+        card.capabilities.slow = settings.slow;
         card.aliases.extend(settings.seat.clone());
         let skills = remote.skills.into_iter().flat_map(|skill| [skill.name].into_iter().chain(skill.tags));
         card.capabilities.skills = skills.filter(|word| !word.trim().is_empty()).take(limits::CARD_BYTES / 4).collect();
@@ -122,13 +123,16 @@ impl A2aGhost {
             GatewayFrame::Joined(joined) => {
                 let talk = self.talks.entry(joined.conversation_id).or_default();
                 talk.is_briefed &= talk.briefing == joined.briefing;
-                (talk.briefing, talk.topic) = (joined.briefing, joined.summary.current_topic);
+                talk.briefing = joined.briefing;
+                talk.topic = joined.summary.current_topic;
             }
             GatewayFrame::Summary { conversation_id, summary, .. } => {
                 self.talks.get_mut(&conversation_id)?.topic = summary.current_topic
             }
-            GatewayFrame::Event { event } if event.is_a_message() && !event.notice && !event.private => {
-                self.talks.get_mut(&event.conversation_id).filter(|_| event.text().is_some())?.unsent.push(*event);
+            GatewayFrame::Event { event }
+                if event.is_a_message() && !event.notice && !event.private && event.text().is_some() =>
+            {
+                self.talks.get_mut(&event.conversation_id)?.unsent.push(*event);
             }
             GatewayFrame::Redact { conversation_id, event_id, sender_id } => {
                 self.talks.get_mut(&conversation_id)?.forget(&EventKey { sender: sender_id, event_id });
@@ -148,14 +152,20 @@ impl A2aGhost {
     }
 
     fn begin(&mut self, turn: Box<Turn>, turns: &mut JoinSet<Finished>) {
-        let (talk, id) = (self.talks.entry(turn.conversation_id.clone()).or_default(), &turn.decision.decision_id);
+        let talk = self.talks.entry(turn.conversation_id.clone()).or_default();
+        let id = &turn.decision.decision_id;
         if talk.turn.as_ref().is_some_and(|(in_hand, _)| in_hand == id) {
             return;
         }
         let over = CancellationToken::new();
-        talk.turn.replace((id.clone(), over.clone())).into_iter().for_each(|(_, older)| older.cancel());
-        let (client, thread, prompt) = (self.client.clone(), talk.thread.clone(), talk.prompt(&turn));
-        let (briefing, sent) = (talk.briefing.clone(), talk.unsent.iter().cloned().collect());
+        if let Some((_, older)) = talk.turn.replace((id.clone(), over.clone())) {
+            older.cancel();
+        }
+        let client = self.client.clone();
+        let thread = talk.thread.clone();
+        let prompt = talk.prompt(&turn);
+        let briefing = talk.briefing.clone();
+        let sent = talk.unsent.iter().cloned().collect();
         let threads_left = talk.threads_left;
         turns.spawn(async move {
             // The gateway's cancel comes at the same time, unless the gateway is what has gone.
@@ -164,9 +174,12 @@ impl A2aGhost {
                 over.cancel();
                 std::future::pending().await
             };
-            let (outcome, thread) = tokio::select! { taken = turn::take(&client, thread, prompt, &over) => taken, never = deadline => never };
+            let (outcome, thread) = tokio::select! {
+                taken = turn::take(&client, thread, prompt, &over) => taken,
+                never = deadline => never,
+            };
             Finished { turn, briefing, threads_left, sent, outcome, thread }
- });
+        });
     }
 
     fn finish(&mut self, finished: Finished) -> Option<DeviceFrame> {
@@ -208,7 +221,10 @@ impl Talk {
     /// The line that it is to answer is told again, if it was sent before and went unanswered.
     fn prompt(&self, turn: &Turn) -> String {
         let language = language_of(&self.briefing);
-        let mut parts: Vec<_> = (!self.is_briefed).then(|| self.briefing.clone()).into_iter().collect();
+        let mut parts = Vec::new();
+        if !self.is_briefed {
+            parts.push(self.briefing.clone());
+        }
         parts.extend(self.topic.iter().map(|topic| format!("{}: {topic}", language.pick("話題", "Topic"))));
         let lines = self.unsent.missing_for(turn).into_iter().chain(self.unsent.iter());
         let said =

@@ -36,7 +36,8 @@ pub(super) async fn take(
     over: &CancellationToken,
 ) -> (Outcome, Option<Thread>) {
     let mut message = Message::new(Role::User, vec![Part::text(prompt)]);
-    (message.context_id, message.task_id) = (thread.context.clone(), thread.open_task.clone());
+    message.context_id = thread.context.clone();
+    message.task_id = thread.open_task.clone();
     let mut sending = std::pin::pin!(client.send_message(message));
     let sent = match over.run_until_cancelled(&mut sending).await {
         Some(sent) => sent,
@@ -50,7 +51,8 @@ pub(super) async fn take(
         }
         Err(why) => return (Outcome::Failed(why), None),
     };
-    let (id, mut next) = (task.id.clone(), Thread { context: Some(task.context_id.clone()), open_task: None });
+    let id = task.id.clone();
+    let mut next = Thread { context: Some(task.context_id.clone()), open_task: None };
     let outcome = match over.run_until_cancelled(follow(client, task, thread.open_task.is_some())).await {
         Some(Ok(task)) => {
             next.open_task = (task.status.state == TaskState::InputRequired).then_some(id);

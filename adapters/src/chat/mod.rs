@@ -40,7 +40,8 @@ impl ChatService {
 
     pub(crate) fn reply(&self, scene: &Situation) -> impl Future<Output = Result<Reply, String>> + use<> {
         let patience = Duration::from_millis(scene.turn.timeout_ms).saturating_sub(DEADLINE_MARGIN);
-        let (request, names) = (self.request(scene.messages(self.persona.as_deref()), patience), scene.names());
+        let request = self.request(scene.messages(self.persona.as_deref()), patience);
+        let names = scene.names();
         let to = scene.person_to_answer().map(|line| line.sender.id.to_string());
         async move {
             let (text, emotion) = words::spoken(&read_answer(request, &names).await?, &names);
@@ -66,7 +67,9 @@ async fn read_answer(request: RequestBuilder, names: &Names) -> Result<String, S
         let message = answer["choices"][0].get("message").ok_or("its answer is not a chat completion")?;
         return Ok(message["content"].as_str().unwrap_or_default().to_owned());
     }
-    let (mut unread, mut answer, mut bytes) = (Vec::new(), String::new(), 0);
+    let mut unread = Vec::new();
+    let mut answer = String::new();
+    let mut bytes = 0;
     while let Some(chunk) = response.chunk().await.map_err(http::unreachable)? {
         bytes += chunk.len();
         if bytes > ANSWER_BYTES {

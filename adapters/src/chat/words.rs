@@ -19,7 +19,8 @@ pub(super) fn is_enough(answer: &str, names: &Names) -> bool {
 }
 
 pub(super) fn spoken(answer: &str, names: &Names) -> (String, Emotion) {
-    let (mut text, mut emotion) = (own_part(answer, names).0, None);
+    let mut text = own_part(answer, names).0;
+    let mut emotion = None;
     for face in [Emotion::Happy, Emotion::Sad, Emotion::Angry, Emotion::Sleepy, Emotion::Doubt, Emotion::Neutral] {
         let tag = format!("[{face:?}]").to_lowercase();
         while let Some(at) = text.to_ascii_lowercase().find(&tag) {

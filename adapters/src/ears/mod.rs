@@ -39,9 +39,10 @@ impl Transcriber {
     pub(crate) async fn transcribe(&self, sound: &Sound) -> Result<String, String> {
         let file =
             Part::bytes(sound.to_wav()).file_name("speech.wav").mime_str("audio/wav").expect("it is a media type");
-        let form = Form::new().text("model", self.model.clone()).text("response_format", "json").part("file", file);
-        let form =
-            self.language.into_iter().fold(form, |form, language| form.text("language", language.pick("ja", "en")));
+        let mut form = Form::new().text("model", self.model.clone()).text("response_format", "json").part("file", file);
+        if let Some(language) = self.language {
+            form = form.text("language", language.pick("ja", "en"));
+        }
         let request = self.endpoint.openai("/audio/transcriptions").multipart(form).timeout(PATIENCE);
         let answer: Value = serde_json::from_slice(&http::fetch(request, ANSWER_BYTES).await?).unwrap_or_default();
         answer["text"].as_str().map(words_in).ok_or_else(|| "its answer is not a transcription".to_owned())

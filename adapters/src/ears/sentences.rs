@@ -50,7 +50,8 @@ impl Sentences {
         self.samples.extend(&decoded[..count]);
         while let Some(step) = self.samples.get(self.judged..self.judged + STEP) {
             let is_voiced = self.detector.predict_i16(step) >= 0.5;
-            (self.judged, self.voiced) = (self.judged + STEP, self.voiced << 1 | u16::from(is_voiced));
+            self.judged = self.judged + STEP;
+            self.voiced = self.voiced << 1 | u16::from(is_voiced);
             match &mut self.silent {
                 Some(silent) => {
                     *silent = if is_voiced { 0 } else { *silent + 1 };
@@ -75,7 +76,8 @@ impl Sentences {
     /// Ends the sentence that has begun, if one has.
     pub(crate) fn end(&mut self) -> Option<Cue> {
         let ago = Duration::from_millis(16) * self.silent.take()? as u32;
-        (self.judged, self.voiced) = (0, 0);
+        self.judged = 0;
+        self.voiced = 0;
         let samples = self.samples.drain(..).map(|sample| f32::from(sample) / 32_768.0).collect();
         Some(Cue::Ended(Sound { rate: RATE, samples }, ago))
     }

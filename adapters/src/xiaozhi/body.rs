@@ -101,7 +101,8 @@ impl Body {
 
     /// In place of whatever the head was doing.
     pub(super) fn gesture(&mut self, reaction: Reaction, yaw: i16, now: Instant) {
-        let (left, right) = (yaw.saturating_add(SHAKE_DEGREES), yaw.saturating_sub(SHAKE_DEGREES));
+        let left = yaw.saturating_add(SHAKE_DEGREES);
+        let right = yaw.saturating_sub(SHAKE_DEGREES);
         let poses = match reaction {
             Reaction::Nod => vec![(yaw, NOD_DEGREES), (yaw, 0), (yaw, NOD_DEGREES), (yaw, 0)],
             Reaction::Shake => vec![(left, 0), (right, 0), (yaw, 0)],
@@ -109,7 +110,8 @@ impl Body {
             _ => vec![(yaw, 0)],
         };
         let timed = (0..).zip(poses).map(|(index, (yaw, dip))| (now + MOVE_TIME * index, yaw, dip));
-        (self.yaw, self.moves) = (yaw, timed.filter(|_| self.has_neck).collect());
+        self.yaw = yaw;
+        self.moves = if self.has_neck { timed.collect() } else { VecDeque::new() };
     }
 
     /// A speaker faces the audience.

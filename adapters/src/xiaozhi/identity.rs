@@ -16,8 +16,11 @@ impl Identity {
     pub(super) fn in_headers(headers: &HeaderMap) -> Option<Self> {
         let header = |name| headers.get(name)?.to_str().ok().filter(|value| (1..=64).contains(&value.len()));
         let digits = header("Device-Id")?.replace([':', '-'], "");
+        if digits.len() != 12 {
+            return None;
+        }
         // The first half of a MAC address only names the maker.
-        let serial = u64::from_str_radix(&digits, 16).ok().filter(|_| digits.len() == 12)? as u32 & 0xff_ffff;
+        let serial = u64::from_str_radix(&digits, 16).ok()? as u32 & 0xff_ffff;
         let agent = format!("m5-{serial:06x}").parse().expect("it is a valid id");
         Some(Self { agent, number: serial % 900 + 100, client_id: header("Client-Id")?.to_owned() })
     }

@@ -27,7 +27,8 @@ impl Microphone {
 
     /// A sentence that a robot talks into is dropped.
     pub(super) fn note_sounding(&mut self, is_sounding: bool) {
-        (self.open_from, self.sentences) = ((!is_sounding).then(|| Instant::now() + ECHO), None);
+        self.open_from = if is_sounding { None } else { Some(Instant::now() + ECHO) };
+        self.sentences = None;
     }
 
     pub(super) fn take(&mut self, packet: &[u8], is_listening: bool) -> Option<DeviceFrame> {
@@ -57,7 +58,10 @@ impl Microphone {
 
     fn follow(&mut self, cue: Cue) -> Option<DeviceFrame> {
         let Cue::Ended(sound, ago) = cue else { return Some(DeviceFrame::Hearing) };
-        let transcriber = self.transcriber.clone().filter(|_| self.transcriptions.len() < MOST_IN_HAND)?;
+        if self.transcriptions.len() >= MOST_IN_HAND {
+            return None;
+        }
+        let transcriber = self.transcriber.clone()?;
         let ended_at = Instant::now() - ago;
         self.transcriptions.spawn(async move { (ended_at, transcriber.transcribe(&sound).await) });
         None

@@ -26,9 +26,10 @@ pub use paths::{BOOT_PATH, MCP_SERVICE, SOCKET_PATH};
 pub use venue::{Outfit, Venue};
 
 pub fn routes(venue: Venue) -> Router {
-    let (venue, places) = (Arc::new(venue), Arc::new(places::Places::new()));
-    let (check, upgrade) =
-        (any(boot::check).with_state(venue.clone()), get(socket::upgrade).with_state((venue, places)));
+    let venue = Arc::new(venue);
+    let places = Arc::new(places::Places::new());
+    let check = any(boot::check).with_state(venue.clone());
+    let upgrade = get(socket::upgrade).with_state((venue, places));
     let with_and_without_slash = |path: &'static str| [path, path.trim_end_matches('/')];
     let routes =
         with_and_without_slash(BOOT_PATH).iter().fold(Router::new(), |all, path| all.route(path, check.clone()));

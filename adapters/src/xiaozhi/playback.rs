@@ -99,7 +99,8 @@ impl Playback {
             self.stop(now, habits);
             return Step::Stop;
         };
-        (self.sent, self.sound_ends) = (self.sent + 1, self.sound_ends.max(now) + PACKET);
+        self.sent = self.sent + 1;
+        self.sound_ends = self.sound_ends.max(now) + PACKET;
         self.owes_ping = self.sent.is_multiple_of(PACKETS_PER_PING) || self.sent == self.packets.len();
         Step::Packet(packet)
     }
@@ -112,7 +113,8 @@ impl Playback {
         }
         if packets > self.confirmed && packets <= self.sent {
             let just_arrived = (self.sent - self.confirmed) as u32;
-            (self.confirmed, self.sound_ends) = (packets, self.sound_ends.max(now + PACKET * just_arrived));
+            self.confirmed = packets;
+            self.sound_ends = self.sound_ends.max(now + PACKET * just_arrived);
         }
     }
 

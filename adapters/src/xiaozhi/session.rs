@@ -85,7 +85,9 @@ fn card_of(robot: &Identity, venue: &Venue) -> StackChanAgentCard {
     let name = format!("{}{}", venue.language.pick("スタックチャン", "Stack-chan "), robot.number);
     let mut card = StackChanAgentCard::new(robot.agent.clone(), name);
     let can = &mut card.capabilities;
-    (can.shell, can.prepares, can.listens) = (true, true, venue.transcriber.is_some());
+    can.shell = true;
+    can.prepares = true;
+    can.listens = venue.transcriber.is_some();
     can.speech_delay_ms = limits::PREPARE_MS as u32;
     card
 }
@@ -135,7 +137,8 @@ impl Session {
     }
 
     async fn serve(&mut self, channel: &mut Channel, from_robot: &mut mpsc::Receiver<Message>) -> Option<()> {
-        let (mut heartbeat, mut last_heard) = (interval_at(Instant::now() + HEARTBEAT, HEARTBEAT), Instant::now());
+        let mut heartbeat = interval_at(Instant::now() + HEARTBEAT, HEARTBEAT);
+        let mut last_heard = Instant::now();
         while !self.is_lost {
             self.begin_line_if_made();
             self.tell_gateway(channel).await;
@@ -153,7 +156,9 @@ impl Session {
                     self.is_lost |= last_heard.elapsed() >= DEAD_AFTER;
                     self.tell(json!({"type": "mcp", "payload": {"jsonrpc": "2.0", "method": "notifications/keepalive"}}));
                     // The firmware goes back to saving power by itself, as when its activation ends.
-                    self.body.stay_awake().into_iter().for_each(|call| self.tell(call));
+                    if let Some(call) = self.body.stay_awake() {
+                        self.tell(call);
+                    }
                     self.ping(0);
                 }
                 message = from_robot.recv() => {
@@ -186,7 +191,9 @@ impl Session {
             (Some("listen"), Some("stop")) => self.microphone.stop(),
             // A tap, or the wake word. It stays in its speaking state until it is told to stop.
             (Some("abort"), _) if self.line.is_some() => {
-                self.for_gateway.extend(self.outfit().listening.then_some(DeviceFrame::Hearing));
+                if self.outfit().listening {
+                    self.for_gateway.push(DeviceFrame::Hearing);
+                }
                 self.end_line();
             }
             _ => {}
@@ -243,7 +250,8 @@ impl Session {
                 )
             }
         });
-        let (text, emotion) = (line.play.text.clone(), line.play.emotion);
+        let text = line.play.text.clone();
+        let emotion = line.play.emotion;
         self.lines_begun = self.lines_begun.wrapping_add(1);
         self.tell(json!({"type": "tts", "state": "start"}));
         self.ping(0);
@@ -285,7 +293,7 @@ impl Session {
         let (&[line, packets], []) = mark.as_chunks() else { return };
         self.habits.answers_pings = true;
         let is_of_this_line = u32::from_be_bytes(line) == self.lines_begun;
-        if let Some(playback) = self.playback().filter(|_| is_of_this_line) {
+        if is_of_this_line && let Some(playback) = self.playback() {
             playback.confirm(u32::from_be_bytes(packets) as usize, Instant::now());
         }
     }
@@ -299,7 +307,10 @@ impl Session {
     }
 
     fn move_head(&mut self) {
-        self.body.next_move(self.outfit().mirrored).into_iter().for_each(|call| self.tell(call));
+        let is_mirrored = self.outfit().mirrored;
+        if let Some(call) = self.body.next_move(is_mirrored) {
+            self.tell(call);
+        }
     }
 
     fn show(&mut self, emotion: Emotion) {

@@ -32,7 +32,8 @@ pub(super) async fn upgrade(
     let upgrade = upgrade.max_message_size(MESSAGE_BYTES).max_frame_size(MESSAGE_BYTES).read_buffer_size(2048);
     upgrade.write_buffer_size(0).on_upgrade(move |socket| async move {
         let (mut sink, mut stream) = socket.split();
-        let ((to_robot, mut outgoing), (incoming, from_robot)) = (mpsc::channel(session::QUEUE), mpsc::channel(16));
+        let (to_robot, mut outgoing) = mpsc::channel(session::QUEUE);
+        let (incoming, from_robot) = mpsc::channel(16);
         let read = async move {
             while let Some(Ok(message)) = stream.next().await {
                 incoming.send(message).await.ok()?;

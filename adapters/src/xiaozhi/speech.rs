@@ -71,7 +71,8 @@ impl Speech {
         if self.lines.len() == LINES_KEPT {
             self.lines.pop_front()?.job.abort();
         }
-        let (voices, Wanted { text, casting }) = (self.voices.clone(), wanted.clone());
+        let voices = self.voices.clone();
+        let Wanted { text, casting } = wanted.clone();
         let job = self.jobs.spawn(async move {
             let sound = voices.speak(&text, &casting).await?;
             tokio::task::spawn_blocking(|| encode(sound)).await.map_err(|why| why.to_string())?
@@ -105,7 +106,8 @@ fn encode(sound: Sound) -> Made {
     let encoder = Encoder::builder(RATE, Channels::Mono, Application::Voip).bitrate(Bitrate::Bits(BITRATE));
     let mut encoder = encoder.complexity(5).build().expect("these are settings that Opus has");
     let packet = |samples: &[f32]| {
-        let (mut pcm, mut packet) = ([0; PACKET_SAMPLES], [0; 1000]);
+        let mut pcm = [0; PACKET_SAMPLES];
+        let mut packet = [0; 1000];
         pcm.iter_mut().zip(samples).for_each(|(to, from)| *to = to_i16(*from));
         let length = encoder.encode(&pcm, &mut packet).map_err(|why| format!("its sound cannot be encoded: {why}"))?;
         Ok(Bytes::copy_from_slice(&packet[..length]))

@@ -103,9 +103,11 @@ impl Bench {
     }
 
     fn gateway_sends(&self, kind: &str, mut frame: Value) {
-        (frame["type"], frame["conversationId"]) = (kind.into(), "lobby".into());
+        frame["type"] = kind.into();
+        frame["conversationId"] = "lobby".into();
         let own = json!({"id": "m5", "name": "m5", "kind": "agent"});
-        (frame["speaker"], frame["toward"]) = (own.clone(), own);
+        frame["speaker"] = own.clone();
+        frame["toward"] = own;
         self.to_adapter.try_send(serde_json::from_value(frame).unwrap()).unwrap();
     }
 
@@ -176,7 +178,8 @@ impl Bench {
             "tts" => match message["state"].as_str().expect("a tts with no state crashes the firmware") {
                 "start" => {
                     self.lost += self.queue.drain(..).count();
-                    (self.speaking_from, self.is_draining) = (Some(now + STATE_CHANGE), false);
+                    self.speaking_from = Some(now + STATE_CHANGE);
+                    self.is_draining = false;
                 }
                 "stop" => self.is_draining = self.speaking_from.take().is_some(),
                 _ => {}
