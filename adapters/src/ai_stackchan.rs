@@ -34,9 +34,12 @@ const LINE_CHARS: usize = 120;
 /// What AI_StackChan2 gives in place of an answer. It says the last two aloud.
 const EXCUSES: [&str; 3] = ["busy", "わかりません", "エラーです"];
 
+/// A robot that knows nothing of the device protocol, and is driven over HTTP.
 #[derive(Clone)]
 pub struct AiStackchan {
+    /// The address of its front page.
     pub endpoint: Endpoint,
+    /// It decides how the end of a line is noticed.
     pub kind: AiStackchanKind,
 }
 
@@ -62,6 +65,7 @@ impl AiStackchan {
         }
     }
 
+    /// Checks that the robot is there, by asking for its front page.
     pub async fn answers(&self) -> Result<(), String> {
         get(&self.endpoint, "/", &[], IDLE_PATIENCE).await.map(drop)
     }

@@ -5,7 +5,9 @@ use tokio::sync::mpsc;
 
 /// An adapter's end of one connection to a gateway.
 pub struct Channel {
+    /// The first frame must be a hello.
     pub to_gateway: mpsc::Sender<DeviceFrame>,
+    /// It closes when the gateway hangs up.
     pub from_gateway: mpsc::Receiver<GatewayFrame>,
 }
 

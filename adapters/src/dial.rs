@@ -24,11 +24,13 @@ const PATIENCE: Duration = Duration::from_secs(10);
 const HEARTBEAT: Duration = Duration::from_secs(10);
 const DEAD_AFTER: Duration = Duration::from_secs(30);
 
+/// An open socket to a robot that has said hello.
 pub struct Dialled {
     socket: WebSocketStream<MaybeTlsStream<TcpStream>>,
     hello: Box<Hello>,
 }
 
+/// Fetches the Agent Card at exactly this address, and checks it.
 pub async fn read_card(address: &Endpoint) -> Result<StackChanAgentCard, String> {
     let json = http::fetch(address.request(Method::GET, "", &[]).timeout(PATIENCE), 4 * limits::CARD_BYTES).await?;
     let card: StackChanAgentCard =
@@ -37,6 +39,7 @@ pub async fn read_card(address: &Endpoint) -> Result<StackChanAgentCard, String>
 }
 
 impl Dialled {
+    /// Connects, and waits for the hello. Each may take 10 s.
     pub async fn dial(url: &Url) -> Result<Self, String> {
         let most = Some(4 * limits::FRAME_BYTES);
         let config = WebSocketConfig::default().max_message_size(most).max_frame_size(most).read_buffer_size(2048);
@@ -57,10 +60,12 @@ impl Dialled {
         Ok(Self { socket, hello })
     }
 
+    /// As its hello gave it.
     pub fn card(&self) -> &StackChanAgentCard {
         &self.hello.card
     }
 
+    /// Closes the socket in good order, without having joined a gateway.
     pub async fn hang_up(mut self) {
         let _ = timeout(PATIENCE, self.socket.close(None)).await;
     }

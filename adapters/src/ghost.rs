@@ -17,16 +17,21 @@ use crate::{
     scripted_ghost::ScriptedGhost,
 };
 
+/// What makes up a ghost's lines.
 #[derive(Clone)]
 #[non_exhaustive]
 pub enum Mind {
     /// Small talk, with no network.
     Scripted,
+    /// A language model, which is asked once for each turn.
     Chat(ChatService),
 }
 
+/// An agent's thinking half, which takes turns and makes no sound.
 pub struct Ghost {
+    /// What it says of itself in its hello.
     pub card: StackChanAgentCard,
+    /// It answers the turns of all its conversations.
     pub mind: Mind,
     /// In place of the service's own.
     pub persona: Option<String>,

@@ -16,6 +16,7 @@ pub struct Endpoint {
 }
 
 impl Endpoint {
+    /// Nothing is sent yet. The token goes with each request, as a bearer token.
     pub fn new(url: Url, token: Option<String>) -> Result<Self, String> {
         Ok(Self { http: client_for(&url)?, url, token })
     }

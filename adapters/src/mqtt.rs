@@ -28,11 +28,13 @@ const QUEUE: usize = 256;
 const KEEP_ALIVE: Duration = Duration::from_secs(10);
 const DEAD_AFTER: Duration = Duration::from_secs(30);
 
+/// A broker through which devices reach the gateway.
 pub struct Mqtt {
     /// `mqtt://` or `mqtts://`.
     pub url: Url,
     /// A user name and its password.
     pub login: Option<(String, String)>,
+    /// A device publishes to `PREFIX/CLIENT/up`, and is answered at `PREFIX/CLIENT/down`.
     pub prefix: String,
 }
 

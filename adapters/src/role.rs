@@ -7,6 +7,7 @@ use stackchan_protocol::{Act, ConversationEvent, RequestId, RequestMove, Request
 
 use crate::reply::Reply;
 
+/// A simulated robot's part. The default leaves it only small talk.
 #[derive(Debug, Clone, Default)]
 pub struct Role {
     /// What to say when the question, or else the topic, has the key.
@@ -21,8 +22,11 @@ pub struct Role {
 #[derive(Debug, Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Scene {
+    /// The seat that says it.
     pub by: String,
+    /// The words, by which the others also keep their place in the play.
     pub say: String,
+    /// The name or id of whom it addresses.
     pub to: Option<String>,
     /// Opens a request of this kind.
     pub request: Option<String>,
@@ -31,6 +35,7 @@ pub struct Scene {
     pub action: Option<RequestMove>,
     /// The scene waits while the latest request is pending, and is left out unless it is then in this state.
     pub when: Option<RequestState>,
+    /// What the line asks of the host.
     pub steer: Option<Steer>,
 }
 

@@ -13,18 +13,28 @@ use crate::{
     scripted_ghost::ScriptedGhost,
 };
 
+/// A whole robot with no hardware, for the demo and for tests.
 pub struct SimulatedRobot {
+    /// What it says of itself in its hello.
     pub card: StackChanAgentCard,
+    /// What it says in place of small talk.
     pub role: Role,
+    /// By this the gateway knows it again.
     pub secret: String,
+    /// Without one, a new robot waits for the operator's approval.
     pub join_code: Option<String>,
+    /// That of its small talk.
     pub language: Language,
+    /// How slow it pretends to be.
     pub pace: Pace,
 }
 
+/// The time that a simulated robot takes, whatever the length of a line.
 #[derive(Debug, Clone, Copy)]
 pub struct Pace {
+    /// From a turn to its answer.
     pub thinking: Duration,
+    /// From a `play` to its `played`.
     pub speaking: Duration,
 }
 

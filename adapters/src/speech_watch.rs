@@ -7,12 +7,14 @@ use crate::ai_stackchan_kind::AiStackchanKind;
 /// A hall's Wi-Fi alone can cost one or two.
 const MOST_DROPS: u32 = 3;
 
+/// Counts the lines in a row at which a robot dropped out, across its connections.
 #[derive(Debug, Default)]
 pub struct SpeechWatch {
     drops_in_a_row: AtomicU32,
 }
 
 impl SpeechWatch {
+    /// Whether the robot should be sent no more lines.
     pub fn has_given_up(&self) -> bool {
         self.drops_in_a_row.load(Ordering::Relaxed) >= MOST_DROPS
     }

@@ -29,7 +29,8 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     let stores = old.stores()?;
     ensure!(!stores.is_empty(), "{} holds no venue; give the damaged folder with --dir", old.0.display());
     let staging = Staging::in_empty(&Folder(args.new_folder.clone()), None, "name a new folder")?;
-    let (new, mut report) = (staging.folder(), Vec::new());
+    let new = staging.folder();
+    let mut report = Vec::new();
     for store in &stores {
         report.push(salvage_store(&old, &new, store)?);
     }

@@ -17,6 +17,7 @@ use tokio::{
 const VERSION: &str = "1.163.2";
 const PYTHON_CHECK: &str = "import sys, venv; sys.exit(sys.version_info < (3, 10))";
 
+/// A Python environment that has Synapse in it.
 #[derive(Debug, Clone)]
 pub struct Installation {
     pub(super) python: PathBuf,

@@ -20,6 +20,7 @@ pub fn free_port() -> Result<u16> {
     ports.find(|port| is_free(*port) && is_free(port + 1)).context("this machine has no free port")
 }
 
+/// Whether a listener could take the port on loopback just now.
 pub fn is_free(port: u16) -> bool {
     TcpListener::bind((Ipv4Addr::LOCALHOST, port)).is_ok()
 }

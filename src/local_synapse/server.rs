@@ -20,6 +20,7 @@ import os, runpy, threading
 threading.Thread(target=lambda: (os.read(0, 1), os._exit(0)), daemon=True).start()
 runpy.run_module('synapse.app.homeserver', run_name='__main__')";
 
+/// One homeserver in a folder of its own. Its process ends when this is dropped.
 pub struct Synapse {
     installation: Installation,
     folder: PathBuf,
@@ -36,10 +37,14 @@ pub struct Synapse {
     pub settings: serde_json::Map<String, Value>,
 }
 
+/// A user that has been registered, and is signed in.
 #[derive(Clone)]
 pub struct Account {
+    /// The whole Matrix ID.
     pub user_id: String,
+    /// For signing in again from another client.
     pub password: String,
+    /// That of the session which registering began.
     pub access_token: String,
 }
 
@@ -79,10 +84,12 @@ impl Synapse {
         &self.installation.python
     }
 
+    /// Where it serves the client API, over plain HTTP.
     pub fn client_port(&self) -> u16 {
         self.client_port
     }
 
+    /// The client API, as this machine reaches it.
     pub fn url(&self) -> String {
         format!("http://127.0.0.1:{}", self.client_port)
     }

@@ -30,6 +30,7 @@ const MOST_UNSENT: usize = 50;
 /// What fits an event even in kanji.
 const MOST_REPLY_CHARS: usize = 6000;
 
+/// How to reach a remote agent, and how it takes part.
 #[derive(Clone)]
 pub struct A2aSettings {
     /// The agent's address, or that of its card.
@@ -38,11 +39,13 @@ pub struct A2aSettings {
     pub token: Option<String>,
     /// In place of the one in its card.
     pub name: Option<String>,
+    /// The charter's seat that it asks for. It also answers to that name.
     pub seat: Option<String>,
     /// It gets minutes for a turn.
     pub slow: bool,
 }
 
+/// A remote agent whose card has been read, ready to join a gateway.
 pub struct A2aGhost {
     client: Arc<Client>,
     card: StackChanAgentCard,

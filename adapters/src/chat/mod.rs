@@ -21,9 +21,12 @@ const TRIAL_PATIENCE: Duration = Duration::from_secs(60);
 /// Time for a failure to reach the gateway, so that the log names its cause.
 const DEADLINE_MARGIN: Duration = Duration::from_millis(100);
 
+/// A language model behind an OpenAI-compatible chat endpoint.
 #[derive(Clone)]
 pub struct ChatService {
+    /// Its host, its `/v1`, or the whole route.
     pub endpoint: Endpoint,
+    /// Left out of the request if `None`, for a service that has only one.
     pub model: Option<String>,
     /// It goes to the service, and nowhere else.
     pub persona: Option<String>,

@@ -23,7 +23,9 @@ const PHANTOMS: [&str; 5] =
 /// An OpenAI-compatible transcription endpoint, such as whisper.cpp's server.
 #[derive(Clone)]
 pub struct Transcriber {
+    /// Its host, its `/v1`, or the whole route.
     pub endpoint: Endpoint,
+    /// Sent with each sentence, such as `whisper-1`.
     pub model: String,
     /// Left out, the service guesses.
     pub language: Option<Language>,

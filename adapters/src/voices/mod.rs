@@ -30,6 +30,7 @@ impl Voices {
         Self(voices)
     }
 
+    /// The most preferred comes first.
     pub fn iter(&self) -> impl Iterator<Item = &Voice> {
         self.0.iter()
     }

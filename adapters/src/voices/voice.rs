@@ -11,6 +11,7 @@ use crate::{http::Endpoint, sound::Sound};
 /// Just within what a draft waits for its sound.
 const PATIENCE: Duration = Duration::from_millis(limits::PREPARE_MS - 500);
 
+/// A named synthesiser with its speakers.
 pub struct Voice {
     pub(super) name: String,
     engine: Engine,
@@ -19,18 +20,26 @@ pub struct Voice {
     speakers: OnceCell<Vec<String>>,
 }
 
+/// How a voice turns text into sound.
 #[non_exhaustive]
 pub enum Engine {
+    /// A VOICEVOX engine, or one that copies its routes.
     Voicevox(Endpoint),
+    /// An OpenAI-compatible speech endpoint.
     OpenAi {
+        /// Its host, its `/v1`, or the whole route.
         endpoint: Endpoint,
+        /// Sent with each line, such as `tts-1`.
         model: String,
     },
     /// A program and its arguments, in which `{speaker}`, `{language}` and `{output}` are filled in.
     Command(Vec<String>),
+    /// A beep in place of speech.
     #[cfg(test)]
     Tone {
+        /// How long the beep lasts for each character.
         per_char: Duration,
+        /// How long it takes to make.
         takes: Duration,
     },
 }
@@ -53,6 +62,7 @@ impl Voice {
         Self { name, engine, language, speakers: OnceCell::new_with((!speakers.is_empty()).then_some(speakers)) }
     }
 
+    /// What a [`Casting`] calls it.
     pub fn name(&self) -> &str {
         &self.name
     }

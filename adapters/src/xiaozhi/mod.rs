@@ -25,6 +25,7 @@ pub use nvs::{ota_url_in, with_ota_url};
 pub use paths::{BOOT_PATH, MCP_SERVICE, SOCKET_PATH};
 pub use venue::{Outfit, Venue};
 
+/// Serves [`BOOT_PATH`] and [`SOCKET_PATH`]. The server must provide each peer's address as `ConnectInfo`.
 pub fn routes(venue: Venue) -> Router {
     let venue = Arc::new(venue);
     let places = Arc::new(places::Places::new());

@@ -12,7 +12,9 @@ use crate::{
 
 /// What these robots need of a venue.
 pub struct Venue {
+    /// They make the sound that the robots cannot.
     pub voices: Arc<Voices>,
+    /// Without one, what the microphones send is thrown away.
     pub transcriber: Option<Transcriber>,
     /// That of a new robot's name, and of what its screen says.
     pub language: Language,
@@ -20,13 +22,17 @@ pub struct Venue {
     pub port: u16,
     /// Opens a connection for a device at this address.
     pub connect: Box<dyn Fn(IpAddr) -> Channel + Send + Sync>,
+    /// Asked at each use, so that a change takes effect at once.
     pub outfit_of: Box<dyn Fn(&AgentId) -> Outfit + Send + Sync>,
 }
 
 /// What the operator has settled for one robot.
 #[derive(Debug, Clone, Default)]
 pub struct Outfit {
+    /// The voice of its lines.
     pub casting: Casting,
+    /// Whether what its microphone hears is transcribed.
     pub listening: bool,
+    /// Whether its neck turns the other way than it is told.
     pub mirrored: bool,
 }
