@@ -6,7 +6,7 @@ use futures_util::future::BoxFuture;
 use reqwest::Method;
 use stackchan_protocol::{
     Act, ConversationEvent, DeviceFrame, Emotion, GatewayFrame, Language, Play, Played, Reaction, StackChanAgentCard,
-    Turn, shorten,
+    Turn, shorten, text,
 };
 use tokio::time::sleep;
 
@@ -211,7 +211,7 @@ fn prompt(lines: &Lines<LINES_TOLD>, turn: &Turn) -> String {
     let said: Vec<_> = lines.filter(|line| line.conversation_id == turn.conversation_id).filter_map(told).collect();
     match (said.is_empty(), &turn.decision.topic) {
         (false, _) => said.join(" "),
-        (true, Some(topic)) => format!("{}: {topic}", Language::of(topic).pick("話題", "Topic")),
+        (true, Some(topic)) => text!("adapter-topic", topic).in_language(Language::of(topic)),
         (true, None) => "みんなに短くあいさつしてください。".to_owned(),
     }
 }

@@ -8,7 +8,7 @@ use std::{
 use anyhow::{Context, Result};
 use serde::Deserialize;
 use stackchan_adapters::{Pace, Role, Scene, SimulatedRobot};
-use stackchan_protocol::{AgentId, Charter, HostType, JobProfile, Language, MatrixSpec, StackChanAgentCard};
+use stackchan_protocol::{AgentId, Charter, HostType, JobProfile, Language, MatrixSpec, StackChanAgentCard, text};
 
 use super::args::Args;
 
@@ -98,12 +98,7 @@ impl Production {
         if self.charter.host.kind == HostType::Operator {
             return format!("You are the host: type \"!sc next {name}\" to give a turn. Ctrl-C ends the demo.\n");
         }
-        self.language.pick(
-            format!("文字を打って Enter を押すと会話に入れます。例:「{name}、元気？」 終了は Ctrl-C です。\n"),
-            format!(
-                "Type a line and press Enter to join in, such as \"{name}, how are you?\". Ctrl-C ends the demo.\n"
-            ),
-        )
+        format!("{}\n", text!("cli-demo-type-a-line", name).in_language(self.language))
     }
 }
 
@@ -117,7 +112,7 @@ impl Character {
 
 fn small_talk(language: Language, turns: Option<u64>) -> Charter {
     let mut charter = Charter::open("lobby".parse().expect("it is a valid id"));
-    charter.purpose = Some(language.pick("ロボットと人の雑談", "Small talk between robots and people").to_owned());
+    charter.purpose = Some(text!("cli-demo-purpose").in_language(language));
     charter.language = Some(language);
     // With a margin, since a line that people talk over is not heard.
     charter.limits.robot_turns = charter.limits.robot_turns.max(turns.unwrap_or(0) + 10);

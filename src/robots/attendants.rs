@@ -11,7 +11,7 @@ use stackchan_gateway::{
     api::{DEFAULT_GHOST, RobotSettings, Way},
 };
 use stackchan_link::Backoff;
-use stackchan_protocol::{AgentId, EndpointKind, StackChanAgentCard};
+use stackchan_protocol::{AgentId, EndpointKind, StackChanAgentCard, text};
 use tokio_util::task::AbortOnDropHandle;
 use url::Url;
 
@@ -81,7 +81,7 @@ fn start(duty: &Duty, agent: &AgentId, services: &Services, door: &LocalDoor) ->
             tokio::spawn(Ghost { card, mind, persona: persona.clone() }.run(connect(door, standing)))
         }
         Duty::Reach { way, has_own_mind, number } => {
-            let name = format!("{}{}", services.language.pick("スタックチャン", "Stack-chan "), number + 1);
+            let name = text!("adapter-robot-name", number = number + 1).in_language(services.language);
             let card = StackChanAgentCard::new(agent.clone(), name);
             let way = way.clone();
             let has_own_mind = *has_own_mind;

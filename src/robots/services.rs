@@ -35,7 +35,7 @@ impl Services {
         let mut minds = config.ghost.iter().map(mind).collect::<Result<Vec<_>>>()?;
         minds.push((SCRIPTED.to_owned(), Mind::Scripted));
         let voices = Voices::with_installed(config.voice.iter().map(voice).collect::<Result<_>>()?);
-        let is_japanese = voices.has_japanese() || std::env::var("LANG").is_ok_and(|locale| locale.starts_with("ja"));
+        let is_japanese = voices.has_japanese() || crate::words::language() == Language::Ja;
         Ok(Self {
             minds,
             voices: Arc::new(voices),

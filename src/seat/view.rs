@@ -2,7 +2,7 @@
 
 use stackchan_conversation::Entry;
 use stackchan_gateway::api::{Mail, Record, Sent};
-use stackchan_protocol::{ConversationEvent, ParticipantKind, Phase, wire_name};
+use stackchan_protocol::{ConversationEvent, ParticipantKind, Phase, Text, text, wire_name};
 
 use super::face::Face;
 use crate::process::printable;
@@ -40,67 +40,50 @@ pub(super) fn indented(text: &str) -> String {
 }
 
 pub(super) fn show_sent(sent: &Sent, face: Face) -> String {
-    let pick = |japanese: &str, english: &str| sent.language.pick(japanese, english).to_owned();
-    let mut text = match sent.repeated {
-        false => pick("送信しました。", "Sent."),
-        true => pick(
-            "同じ内容を送信済みです。二重には送っていません。",
-            "That had been sent already, and was not sent again.",
-        ),
-    };
+    let outcome = if sent.repeated { text!("seat-mail-sent-already") } else { text!("seat-mail-sent") };
+    let mut parts = vec![outcome.in_language(sent.language)];
     if let Some((id, state)) = sent.request_id.as_ref().zip(sent.request_state) {
-        text.push_str(&format!(" {id}: {}.", wire_name(&state)));
+        parts.push(format!("{id}: {}.", wire_name(&state)));
     }
-    let wait = face.name_of("wait");
-    format!("{text} {}", sent.language.pick(format!("次は {wait} を実行してください。"), format!("Next, run {wait}.")))
+    parts.push(text!("seat-mail-next-wait", wait = face.name_of("wait")).in_language(sent.language));
+    parts.join(" ")
 }
 
 pub(super) fn show_mail(mail: &Mail, briefing: Option<&str>, face: Face) -> String {
-    let language = mail.language;
-    let wait = face.name_of("wait");
-    let send = face.name_of("send");
     let mut lines: Vec<_> = mail.messages.iter().map(show_message).collect();
     if let Some(briefing) = briefing {
-        lines.push(format!("-- {}\n{briefing}", language.pick("約束が更新されました。", "The charter has changed.")));
+        lines.push(format!("-- {}\n{briefing}", text!("seat-mail-charter-changed").in_language(mail.language)));
     }
-    let seconds = mail.turn_ends_in_ms.unwrap_or(0) / 1000;
-    let seats = printable(&mail.empty_seats.join(", "));
-    let situation = match mail.phase {
-        _ if mail.more => language.pick("まだ続きがあります。".to_owned(), "More messages follow.".to_owned()),
-        Phase::Ended => language
-            .pick(
-                "会話は終わりました。ルールに足りない点があれば、charter に書き戻せる形で報告してください。",
-                "The conversation has ended. Report any gaps in the rules, worded so that they can go into the charter.",
-            )
-            .to_owned(),
-        _ if mail.turn.is_some() => language.pick(
-            format!("あなたの番です（残り{seconds}秒）。発言するなら {send} を実行してください。"),
-            format!("It is your turn, for {seconds} s more. To speak, run {send}."),
-        ),
-        Phase::Waiting if !seats.is_empty() => {
-            language.pick(format!("席が埋まるのを待っています: {seats}。"), format!("These seats are still empty: {seats}."))
-        }
-        Phase::Resting | Phase::Paused => {
-            language.pick("人が再開するまで、会話は止まっています。", "The talk is at rest until a person starts it again.").to_owned()
-        }
-        _ if mail.messages.is_empty() && mail.is_due => language.pick("新着はありません。", "Nothing new.").to_owned(),
-        _ => language.pick("あなたの番ではありません。", "It is not your turn.").to_owned(),
-    };
-    lines.push(match mail.is_due {
-        false => format!(
-            "-- {situation} {}",
-            language.pick(
-                format!("時間切れです。もう一度 {wait} を実行してください。"),
-                format!("Timed out; run {wait} again.")
-            )
-        ),
-        true if mail.more || (mail.turn.is_none() && mail.phase != Phase::Ended) => {
-            format!(
-                "-- {situation} {}",
-                language.pick(format!("続けるには {wait} を実行してください。"), format!("To go on, run {wait}."))
-            )
-        }
-        true => format!("-- {situation}"),
+    let situation = situation(mail, face).in_language(mail.language);
+    lines.push(match next_step(mail, face) {
+        Some(next) => format!("-- {situation} {}", next.in_language(mail.language)),
+        None => format!("-- {situation}"),
     });
     lines.join("\n")
+}
+
+fn situation(mail: &Mail, face: Face) -> Text {
+    let seconds = mail.turn_ends_in_ms.unwrap_or(0) / 1000;
+    let seats = printable(&mail.empty_seats.join(", "));
+    match mail.phase {
+        _ if mail.more => text!("seat-mail-more-follow"),
+        Phase::Ended => text!("seat-mail-talk-ended"),
+        _ if mail.turn.is_some() => text!("seat-mail-your-turn", seconds, send = face.name_of("send")),
+        Phase::Waiting if !seats.is_empty() => text!("seat-mail-empty-seats", seats),
+        Phase::Resting | Phase::Paused => text!("seat-mail-at-rest"),
+        _ if mail.messages.is_empty() && mail.is_due => text!("seat-mail-nothing-new"),
+        _ => text!("seat-mail-turn-is-anothers"),
+    }
+}
+
+/// `None` where the situation says it all.
+fn next_step(mail: &Mail, face: Face) -> Option<Text> {
+    let wait = face.name_of("wait");
+    if !mail.is_due {
+        Some(text!("seat-mail-timed-out", wait))
+    } else if mail.more || (mail.turn.is_none() && mail.phase != Phase::Ended) {
+        Some(text!("seat-mail-go-on", wait))
+    } else {
+        None
+    }
 }

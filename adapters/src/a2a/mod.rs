@@ -8,7 +8,7 @@ use std::{collections::BTreeMap, sync::Arc, time::Duration};
 use serde_json::json;
 use stackchan_protocol::{
     Act, AgentId, ConversationEvent, ConversationId, DecisionId, DeviceFrame, EndpointKind, ErrorCode, EventKey,
-    GatewayFrame, StackChanAgentCard, Turn, limits, shorten,
+    GatewayFrame, StackChanAgentCard, Turn, limits, shorten, text,
 };
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
@@ -228,14 +228,16 @@ impl Talk {
         if !self.is_briefed {
             parts.push(self.briefing.clone());
         }
-        parts.extend(self.topic.iter().map(|topic| format!("{}: {topic}", language.pick("話題", "Topic"))));
+        if let Some(topic) = &self.topic {
+            parts.push(text!("adapter-topic", topic).in_language(language));
+        }
         let lines = self.unsent.missing_for(turn).into_iter().chain(self.unsent.iter());
         let said =
             lines.filter_map(|line| Some(format!("{}: {}", line.sender.name, line.text()?.replace('\n', "\n  "))));
         let count = parts.len();
         parts.extend(said);
         if parts.len() == count {
-            parts.push(language.pick("あなたの番です。", "It is your turn.").to_owned());
+            parts.push(text!("adapter-your-turn").in_language(language));
         }
         parts.join("\n")
     }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use stackchan_protocol::{
-    ConversationEvent, ConversationStateSummary, Language, ParticipantKind, ParticipantRef, Turn, shorten,
+    ConversationEvent, ConversationStateSummary, Language, ParticipantKind, ParticipantRef, Turn, shorten, text,
 };
 
 use super::words::Names;
@@ -10,14 +10,6 @@ use crate::{briefing::language_of, lines::Past};
 
 /// A pasted essay must not fill a small model's context.
 const LINE_CHARS: usize = 500;
-const MANNER: (&str, &str) = (
-    "あなたは小さな卓上ロボットで、言葉はそのまま読み上げられます。自分のせりふだけを、短い話し言葉で1〜2文で答えてください。\
-     相手の言語に合わせ、箇条書きや絵文字は使いません。誰かに話を振るときは名前を呼びます。\
-     文頭に [happy] [sad] [angry] [sleepy] [doubt] のどれかを付けると、その表情になります。",
-    "You are a small desk robot, and your words are read aloud. Give only your own next line, in one or two short \
-     spoken sentences, in the language that you are spoken to in. No lists and no emoji. To pass the talk to someone, \
-     say their name. You may begin with [happy], [sad], [angry], [sleepy] or [doubt] to make that face.",
-);
 
 pub(crate) struct Situation<'a> {
     pub(crate) you: &'a ParticipantRef,
@@ -32,7 +24,7 @@ impl Situation<'_> {
     /// After the system's message the roles alternate, from the user's to the user's, as some templates insist.
     pub(super) fn messages(&self, usual_persona: Option<&str>) -> Value {
         let language = language_of(self.briefing);
-        let your_turn = || language.pick("（あなたの番です）", "(It is your turn.)").to_owned();
+        let your_turn = || text!("adapter-your-turn-aside").in_language(language);
         let mut turns: Vec<(bool, String)> = Vec::new();
         for line in self.lines.iter().chain(self.lines.missing_for(self.turn)) {
             let is_own = line.sender.id == self.you.id;
@@ -71,15 +63,15 @@ impl Situation<'_> {
     fn instructions(&self, usual_persona: Option<&str>, language: Language) -> String {
         let mut parts = vec![self.briefing.to_owned()];
         parts.extend(self.persona.or(usual_persona).map(str::to_owned));
-        parts.push(language.pick(MANNER.0, MANNER.1).to_owned());
+        parts.push(text!("adapter-manner").in_language(language));
         let others = self.summary.active_participants.iter().filter(|one| one.id != self.you.id);
         let others: Vec<_> = others.map(|one| one.name.as_str()).collect();
         if !others.is_empty() {
-            parts.push(format!("{}: {}", language.pick("ほかの参加者", "Also here"), others.join(", ")));
+            parts.push(text!("adapter-also-here", names = others.join(", ")).in_language(language));
         }
-        parts.extend(
-            self.summary.current_topic.iter().map(|topic| format!("{}: {topic}", language.pick("話題", "Topic"))),
-        );
+        if let Some(topic) = &self.summary.current_topic {
+            parts.push(text!("adapter-topic", topic).in_language(language));
+        }
         parts.join("\n")
     }
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use stackchan_protocol::{Language, limits};
+use stackchan_protocol::{Language, limits, text};
 use tokio::{sync::OnceCell, time::timeout};
 
 use super::{command, openai, voicevox};
@@ -69,8 +69,8 @@ impl Voice {
 
     /// Has it make a word.
     pub async fn try_out(&self) -> Result<(), String> {
-        let word = self.language.unwrap_or(Language::En).pick("こんにちは", "Hello");
-        self.speak_in_time(word, None, &Casting::default()).await?.tidied().map(drop)
+        let word = text!("adapter-trial-word").in_language(self.language.unwrap_or(Language::En));
+        self.speak_in_time(&word, None, &Casting::default()).await?.tidied().map(drop)
     }
 
     pub(super) async fn speak_in_time(

@@ -5,7 +5,7 @@ use std::{net::IpAddr, sync::Arc, time::Duration};
 use axum::extract::ws::Message;
 use serde_json::{Value, json};
 use stackchan_protocol::{
-    AgentId, DeviceFrame, Emotion, GatewayFrame, Play, Played, React, StackChanAgentCard, limits, shorten,
+    AgentId, DeviceFrame, Emotion, GatewayFrame, Play, Played, React, StackChanAgentCard, limits, shorten, text,
 };
 use tokio::{
     sync::{OwnedSemaphorePermit, mpsc},
@@ -82,7 +82,7 @@ pub(super) async fn run(
 }
 
 fn card_of(robot: &Identity, venue: &Venue) -> StackChanAgentCard {
-    let name = format!("{}{}", venue.language.pick("スタックチャン", "Stack-chan "), robot.number);
+    let name = text!("adapter-robot-name", number = robot.number).in_language(venue.language);
     let mut card = StackChanAgentCard::new(robot.agent.clone(), name);
     let can = &mut card.capabilities;
     can.shell = true;
@@ -203,8 +203,8 @@ impl Session {
     fn take_from_gateway(&mut self, frame: GatewayFrame) {
         match frame {
             GatewayFrame::Pending => {
-                let waiting = self.venue.language.pick("承認待ち", "Waiting for approval");
-                self.caption(&format!("{waiting}: {}", self.agent));
+                let waiting = text!("adapter-awaiting-approval", agent = self.agent).in_language(self.venue.language);
+                self.caption(&waiting);
             }
             GatewayFrame::Welcome { .. } => self.caption(""),
             GatewayFrame::Invite(invite) => self.for_gateway.push(channel::accept(invite)),
