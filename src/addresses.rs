@@ -5,7 +5,7 @@ use std::net::{Ipv4Addr, SocketAddr, ToSocketAddrs};
 use anyhow::{Context, Result};
 use url::Url;
 
-use crate::ports::GATEWAY_PORT;
+use crate::{ports::GATEWAY_PORT, words::words};
 
 /// `HOST:PORT`, or a bare port for every interface.
 pub(crate) fn parse_address(text: &str) -> Result<SocketAddr> {
@@ -14,7 +14,7 @@ pub(crate) fn parse_address(text: &str) -> Result<SocketAddr> {
         return Ok((Ipv4Addr::UNSPECIFIED, port).into());
     }
     let found = text.to_socket_addrs().ok().and_then(|addresses| addresses.min_by_key(SocketAddr::is_ipv6));
-    found.with_context(|| format!("{text:?} is not an address such as 0.0.0.0:{GATEWAY_PORT}"))
+    found.with_context(|| words!("cli-bad-listen-address", text = format!("{text:?}"), gateway_port = GATEWAY_PORT))
 }
 
 /// An HTTP address. With no scheme, this machine is taken to speak http and any other https.
@@ -27,7 +27,7 @@ pub(crate) fn parse_url(text: &str) -> Result<Url> {
     // The parser would take 192.168.1 for 192.168.0.1.
     let url =
         url.filter(|url| !matches!(url.host(), Some(url::Host::Ipv4(whole)) if !text.contains(&whole.to_string())));
-    url.context("that is not an address such as https://matrix.example.org or http://127.0.0.1:8008")
+    url.with_context(|| words!("cli-bad-url"))
 }
 
 /// The same for a robot or a service, which at a bare IP address, port or `.local` name is on the LAN.
@@ -38,7 +38,7 @@ pub(crate) fn parse_lan_url(text: &str) -> Result<Url> {
     };
     let is_plain = !text.contains("://") && Url::parse(&plain).is_ok_and(|url| is_on_lan(&url));
     let url = parse_url(if is_plain { &plain } else { text });
-    url.ok().context("that is not an address such as http://192.168.1.20 or http://127.0.0.1:8080/v1")
+    url.ok().with_context(|| words!("cli-bad-lan-url"))
 }
 
 /// How a program on this machine reaches a listener.

@@ -17,6 +17,7 @@ use stackchan_store::Store;
 use crate::{
     folder::{Folder, create_private_dir, entries},
     stored_data::StoredData,
+    words::words,
 };
 
 const FORMAT: u32 = 1;
@@ -78,7 +79,7 @@ pub(crate) fn write(folder: &Folder, plain: Vec<PathBuf>, out: &mut dyn Write) -
             }
         }
     }
-    ensure!(!stores.is_empty() || !files.is_empty(), "{} holds no venue; give one with --dir", folder.0.display());
+    ensure!(!stores.is_empty() || !files.is_empty(), words!("cli-archive-no-venue", folder = folder.0.display()));
 
     let mut checksum = digest::Context::new(&digest::SHA256);
     let mut put = |line: &Line| {
@@ -86,10 +87,11 @@ pub(crate) fn write(folder: &Folder, plain: Vec<PathBuf>, out: &mut dyn Write) -
         checksum.update(text.as_bytes());
         anyhow::Ok(writeln!(out, "{text}")?)
     };
-    let name = |path: &Path| name_in(folder, path).with_context(|| format!("{} has no usable name", path.display()));
+    let name =
+        |path: &Path| name_in(folder, path).with_context(|| words!("cli-archive-unusable-name", path = path.display()));
     put(&Line::Header { format: FORMAT })?;
     for (file, source) in &files {
-        let bytes = fs::read(source).with_context(|| format!("cannot read {}", file.display()))?;
+        let bytes = fs::read(source).with_context(|| words!("cli-cannot-read", path = file.display()))?;
         for piece in bytes.chunks(PIECE_BYTES).chain(bytes.is_empty().then_some(&[][..])) {
             put(&Line::File { path: name(file)?, base64: BASE64_STANDARD.encode(piece) })?;
         }
@@ -112,15 +114,15 @@ pub(crate) async fn read(mut archive: impl BufRead, into: &Path) -> Result<()> {
     let mut bytes = Vec::new();
     for number in 1.. {
         bytes.clear();
-        ensure!((&mut archive).take(LINE_BYTES).read_until(b'\n', &mut bytes)? > 0, "it has been cut short");
+        ensure!((&mut archive).take(LINE_BYTES).read_until(b'\n', &mut bytes)? > 0, words!("cli-archive-cut-short"));
         let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes).trim_ascii_end();
-        let damaged = || format!("line {number} is damaged");
+        let damaged = || words!("cli-archive-line-damaged", number);
         let decode = |base64: String| BASE64_STANDARD.decode(base64).ok().with_context(damaged);
         match (number, serde_json::from_slice(text).ok()) {
             (1, Some(Line::Header { format })) => {
-                ensure!(format <= FORMAT, "a newer version wrote it; update this one")
+                ensure!(format <= FORMAT, words!("cli-archive-too-new"))
             }
-            (1, _) => bail!("it is not a file that `export` wrote"),
+            (1, _) => bail!(words!("cli-archive-is-none")),
             (_, Some(Line::File { path, base64 })) => append(&place_for(into, &path)?, &decode(base64)?)?,
             (_, Some(Line::Store { path })) => {
                 let path = place_for(into, &path)?;
@@ -131,7 +133,7 @@ pub(crate) async fn read(mut archive: impl BufRead, into: &Path) -> Result<()> {
                 stores.last().with_context(damaged)?.load(decode(key)?, decode(value)?)?
             }
             (_, Some(Line::End { sha256 })) => {
-                ensure!(sha256 == hex::encode(checksum.finish()), "it has been changed since it was written");
+                ensure!(sha256 == hex::encode(checksum.finish()), words!("cli-archive-changed"));
                 break;
             }
             _ => bail!(damaged()),
@@ -153,7 +155,7 @@ fn name_in(folder: &Folder, path: &Path) -> Option<String> {
 
 fn place_for(root: &Path, name: &str) -> Result<PathBuf> {
     let is_inside = !name.is_empty() && Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
-    ensure!(is_inside, "it names a place outside the folder: {name:?}");
+    ensure!(is_inside, words!("cli-archive-place-outside", name = format!("{name:?}")));
     let path = root.join(name);
     let parents: Vec<_> = path.ancestors().skip(1).take_while(|parent| *parent != root).collect();
     parents.into_iter().rev().try_for_each(create_private_dir)?;

@@ -20,6 +20,7 @@ use crate::{
     folder::{Folder, write_private},
     operator_client::OperatorClient,
     text_file,
+    words::words,
 };
 
 /// Polled, since editors replace files in many ways and shared folders send no events.
@@ -43,7 +44,7 @@ pub(crate) fn read(path: &Path) -> Result<Charter> {
 
 /// For a charter that was typed or pasted.
 pub(crate) fn read_text(text: &str) -> Result<Charter, String> {
-    parse(text).map_err(|(line, why)| format!("line {line}: {why}"))
+    parse(text).map_err(|(line, why)| words!("cli-charter-at-line", line, why))
 }
 
 /// The store keeps the charters themselves. This keeps their files in force too, for as long as they are there.
@@ -102,11 +103,11 @@ async fn amend(folder: &Folder, path: &Path, in_force: &mut Option<Charter>) -> 
 fn parse(text: &str) -> Result<Charter, (u64, String)> {
     let text = text_file::tidy(text);
     if text.trim().is_empty() {
-        return Err((1, "it is empty; `charter new` writes one to start from".to_owned()));
+        return Err((1, words!("cli-charter-empty")));
     }
     parse_tidy(&text).map_err(|(line, why)| match text_file::look_alike(&text) {
-        Some((slip, what)) if slip == line => (line, what.to_owned()),
-        Some((slip, what)) => (line, format!("{why}; see also line {slip}: {what}")),
+        Some((slip, what)) if slip == line => (line, what),
+        Some((slip, what)) => (line, words!("cli-charter-see-also", why, slip, what)),
         None => (line, why),
     })
 }
@@ -121,7 +122,11 @@ fn parse_tidy(text: &str) -> Result<Charter, (u64, String)> {
             Some(place) if !why.contains("missing field `band`") => format!("{}: ", place.path.trim_start_matches('.')),
             _ => String::new(),
         };
-        (at.0, format!("{key}{why}{}", hint(why, text.lines().nth(at.0 as usize - 1).unwrap_or_default())))
+        let problem = format!("{key}{why}");
+        match hint(why, text.lines().nth(at.0 as usize - 1).unwrap_or_default()) {
+            Some(hint) => (at.0, words!("cli-charter-with-hint", problem, hint)),
+            None => (at.0, problem),
+        }
     })?;
     charter.validate().map_err(|why| {
         let key = format!(".{}", why.split([':', ' ']).next().unwrap_or_default());
@@ -131,10 +136,10 @@ fn parse_tidy(text: &str) -> Result<Charter, (u64, String)> {
     Ok(charter)
 }
 
-fn hint(why: &str, line: &str) -> String {
+fn hint(why: &str, line: &str) -> Option<String> {
     let indent = &line[..line.len() - line.trim_start().len()];
     if indent.contains('\t') {
-        return "; this line has a tab where YAML takes only plain spaces".to_owned();
+        return Some(words!("cli-charter-hint-tab"));
     }
     if let Some((typed, known)) = why.strip_prefix("unknown ").and_then(|rest| rest.split_once('`')?.1.split_once('`'))
     {
@@ -145,18 +150,18 @@ fn hint(why: &str, line: &str) -> String {
             .map(|word| (strsim::jaro(&typed.to_lowercase(), &word.to_lowercase()), word))
             .max_by(|a, b| a.0.total_cmp(&b.0));
         if let Some((_, word)) = nearest.filter(|(likeness, _)| *likeness > 0.8) {
-            return format!("; did you mean {word}?");
+            return Some(words!("cli-charter-hint-spelling", word));
         }
     }
-    match line {
-        _ if why.contains("null") => "; it needs a value",
-        _ if line.contains(": ") && (why.contains("string") || why.contains("mapping values")) => {
-            "; text with a colon in it needs quotes"
-        }
-        _ if line.contains("- @") || line.contains("[@") => "; text that starts with @ needs quotes",
-        _ => "",
+    if why.contains("null") {
+        Some(words!("cli-charter-hint-value"))
+    } else if line.contains(": ") && (why.contains("string") || why.contains("mapping values")) {
+        Some(words!("cli-charter-hint-colon"))
+    } else if line.contains("- @") || line.contains("[@") {
+        Some(words!("cli-charter-hint-at-sign"))
+    } else {
+        None
     }
-    .to_owned()
 }
 
 impl Outline {

@@ -17,6 +17,7 @@ use crate::{
     folder::Folder,
     ports::{APPSERVICE_PORT, GATEWAY_PORT},
     robot_settings, text_file,
+    words::words,
 };
 
 const SECTIONS: [&str; 9] =
@@ -140,9 +141,12 @@ impl Config {
             let why = why.to_string();
             let is_quote =
                 |line: &str| line.trim_start_matches(|c: char| c == ' ' || c.is_ascii_digit()).starts_with('|');
-            let words: Vec<_> = why.lines().filter(|line| !is_quote(line)).collect();
-            let slip = text_file::look_alike(&text).map(|(line, what)| format!("; see line {line}: {what}"));
-            anyhow!("in {} or a STACKCHAN_ variable: {}{}", path.display(), words.join(": "), slip.unwrap_or_default())
+            let lines: Vec<_> = why.lines().filter(|line| !is_quote(line)).collect();
+            let problem = words!("cli-config-mistake", path = path.display(), why = lines.join(": "));
+            match text_file::look_alike(&text) {
+                Some((line, what)) => anyhow!(words!("cli-config-see-line", problem, line, what)),
+                None => anyhow!(problem),
+            }
         })?;
         let gateway = &mut config.gateway;
         let link = &mut config.link;
@@ -167,13 +171,12 @@ fn span<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Duration>, 
     // To some a capital M is minutes, and to others a small one is months. The wrong guess deletes the record.
     let is_clear = !text.trim_end().ends_with(['m', 'M']);
     let span = humantime::parse_duration(&text).ok().filter(|span| is_clear && span.as_secs() > 0);
-    span.map(Some)
-        .ok_or_else(|| D::Error::custom(format!("{text:?} is not a time such as \"30days\", \"12h\" or \"10min\"")))
+    span.map(Some).ok_or_else(|| D::Error::custom(words!("cli-config-bad-time", text = format!("{text:?}"))))
 }
 
 fn interval<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Duration, D::Error> {
     let rate = Some(f64::deserialize(deserializer)?).filter(|rate| (0.05..=1000.0).contains(rate));
-    rate.map(|rate| Duration::from_secs_f64(1.0 / rate)).ok_or_else(|| D::Error::custom("give 0.05 to 1000"))
+    rate.map(|rate| Duration::from_secs_f64(1.0 / rate)).ok_or_else(|| D::Error::custom(words!("cli-config-bad-rate")))
 }
 
 impl Default for Gateway {
@@ -242,8 +245,12 @@ mod tests {
 
     #[test]
     fn the_environment_overrides_the_file() {
-        let variables =
-            [("STACKCHAN_GATEWAY_JOIN_CODE", "0012"), ("STACKCHAN_GATEWAY_MDNS", "false"), ("STACKCHAN_DIR", "x")];
+        let variables = [
+            ("STACKCHAN_GATEWAY_JOIN_CODE", "0012"),
+            ("STACKCHAN_GATEWAY_MDNS", "false"),
+            ("STACKCHAN_DIR", "x"),
+            ("STACKCHAN_LANGUAGE", "ja"),
+        ];
         let gateway = load(b"[gateway]\njoin_code = 'file'\nlisten = 9000", &variables).unwrap().gateway;
         assert_eq!((gateway.join_code.as_deref(), gateway.mdns, gateway.listen.port()), (Some("0012"), false, 9000));
     }

@@ -10,6 +10,8 @@ use anyhow::{Context, Result};
 use stackchan_appservice::VenueTokens;
 use stackchan_store::Engine;
 
+use crate::words::words;
+
 #[derive(Debug, Clone, clap::Args)]
 pub(crate) struct FolderArg {
     /// The folder for configuration and data [default: stackchan-bridge in your user's data folder]
@@ -27,7 +29,7 @@ const PROJECT_FOLDER: &str = ".stackchan";
 impl FolderArg {
     pub(crate) fn folder(&self) -> Result<Folder> {
         let default = || Some(directories::BaseDirs::new()?.data_local_dir().join("stackchan-bridge"));
-        self.dir.clone().or_else(default).map(Folder).context("this user has no home folder; give one with --dir")
+        self.dir.clone().or_else(default).map(Folder).with_context(|| words!("cli-no-home-folder"))
     }
 
     pub(crate) fn given(&self) -> Option<&Path> {
@@ -106,7 +108,7 @@ impl Folder {
 
     pub(crate) fn existing_record(&self) -> Result<PathBuf> {
         let record = self.gateway_store();
-        anyhow::ensure!(record.exists(), "no gateway has run in {}; give its folder with --dir", self.0.display());
+        anyhow::ensure!(record.exists(), words!("cli-no-record", folder = self.0.display()));
         Ok(record)
     }
 
@@ -134,7 +136,7 @@ pub(crate) fn entries(dir: &Path) -> Result<Vec<PathBuf>> {
         return Ok(Vec::new());
     }
     let listed = fs::read_dir(dir).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-    listed.with_context(|| format!("cannot read {}", dir.display()))
+    listed.with_context(|| words!("cli-cannot-read", path = dir.display()))
 }
 
 /// Makes a folder that only its owner can enter, where the system has such a thing. Missing parents are ordinary.
@@ -143,7 +145,7 @@ pub(crate) fn create_private_dir(path: &Path) -> Result<()> {
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
     let made = path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| builder.recursive(true).create(path));
-    made.with_context(|| format!("cannot make the folder {}", path.display()))
+    made.with_context(|| words!("cli-cannot-make-folder", path = path.display()))
 }
 
 /// Writes a whole file or none of it, readable only by its owner.
@@ -154,5 +156,5 @@ pub(crate) fn write_private(path: &Path, text: &str) -> Result<()> {
         draft.as_file().sync_all()?;
         anyhow::Ok(draft.persist(path).map(drop)?)
     };
-    write().with_context(|| format!("cannot write {}", path.display()))
+    write().with_context(|| words!("cli-cannot-write", path = path.display()))
 }

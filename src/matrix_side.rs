@@ -14,6 +14,7 @@ use crate::{
     config::{self, Config},
     folder::{Folder, create_private_dir},
     text_file,
+    words::words,
 };
 
 /// What a folder is set up for.
@@ -37,10 +38,8 @@ impl Mode {
             (Some(_), None, None) => Self::Appservice,
             (None, None, Some(session)) => Self::Account(session),
             (None, Some(link), None) => Self::Link(dialer(link, config.gateway.link_ca_file.clone())?),
-            (Some(_), Some(_), _) => bail!("this folder has both [matrix] and gateway.link; keep one of them"),
-            _ => bail!(
-                "this folder is signed in to an account, and has [matrix] or a link too; `logout`, or remove that"
-            ),
+            (Some(_), Some(_), _) => bail!(words!("cli-config-matrix-and-link")),
+            _ => bail!(words!("cli-config-account-and-more")),
         })
     }
 
@@ -81,7 +80,7 @@ impl MatrixSide {
 pub(crate) fn session_in(folder: &Folder) -> Result<Option<Session>> {
     let file = folder.session();
     // The parser's own words could quote the token.
-    let damaged = |_| anyhow!("{} is damaged; delete it, and run `login` again", file.display());
+    let damaged = |_| anyhow!(words!("cli-config-session-damaged", path = file.display()));
     file.exists().then(|| serde_json::from_str(&text_file::read(&file)?).map_err(damaged)).transpose()
 }
 
@@ -127,7 +126,7 @@ pub(crate) fn appservice_config(
     let tls = match (config.link.tls_certificate.clone(), config.link.tls_key.clone()) {
         (Some(certificate), Some(key)) => Some(Tls { certificate, key }),
         (None, None) => None,
-        _ => bail!("link.tls_certificate and link.tls_key go together"),
+        _ => bail!(words!("cli-config-tls-pair")),
     };
     Ok(stackchan_appservice::Config {
         store: folder.appservice_store(),
@@ -145,7 +144,7 @@ pub(crate) fn appservice_config(
 }
 
 pub(crate) fn matrix_of<'a>(folder: &Folder, config: &'a Config) -> Result<&'a config::Matrix> {
-    config.matrix.as_ref().with_context(|| format!("{} has no appservice; set one up with `init`", folder.0.display()))
+    config.matrix.as_ref().with_context(|| words!("cli-config-no-appservice", folder = folder.0.display()))
 }
 
 fn dialer(link: &str, ca_file: Option<PathBuf>) -> Result<Dialer> {

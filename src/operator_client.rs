@@ -15,6 +15,7 @@ use crate::{
     addresses::parse_url,
     folder::{Folder, FolderArg, write_private},
     text_file,
+    words::words,
 };
 
 /// Longer than the gateway waits for a homeserver.
@@ -72,8 +73,7 @@ impl GatewayArg {
 
     pub(crate) fn connect(&self) -> Result<OperatorClient> {
         let Some(url) = &self.gateway else { return OperatorClient::in_folder(&self.dir.nearest()?) };
-        let token =
-            self.token.clone().context("--gateway needs the operator's token, in STACKCHAN_TOKEN or --token")?;
+        let token = self.token.clone().with_context(|| words!("cli-gateway-needs-token"))?;
         // A gateway speaks plain HTTP unless a proxy stands in front of it.
         let url = if url.contains("://") { url.clone() } else { format!("http://{url}") };
         OperatorClient::new(Contact { url, token, join_code: None, lan_address: None })
@@ -86,8 +86,7 @@ impl Contact {
     }
 
     pub(crate) fn in_folder(folder: &Folder) -> Result<Self> {
-        let absent =
-            || format!("no gateway is running in {}; start one with `serve`, or give --dir", folder.0.display());
+        let absent = || words!("cli-gateway-not-running", folder = folder.0.display());
         anyhow::ensure!(folder.contact().exists(), absent());
         serde_json::from_str(&text_file::read(&folder.contact())?).with_context(absent)
     }
@@ -139,7 +138,7 @@ impl OperatorClient {
     }
 
     fn new(contact: Contact) -> Result<Self> {
-        let url = parse_url(&contact.url).context("the gateway's address")?;
+        let url = parse_url(&contact.url).with_context(|| words!("cli-gateway-address"))?;
         let builder = reqwest::Client::builder().timeout(TIMEOUT).connect_timeout(CONNECT_TIMEOUT);
         let builder = if url.scheme() == "http" { builder.tls_certs_only([]).no_proxy() } else { builder };
         Ok(Self { http: builder.build()?, url, token: contact.token })
@@ -148,10 +147,11 @@ impl OperatorClient {
     async fn post<T: DeserializeOwned>(&self, route: &str, body: &impl Serialize) -> Result<T> {
         let url = &self.url;
         let request = self.http.post(format!("{}/api/v1/{route}", url.as_str().trim_end_matches('/')));
+        let request = request.header(reqwest::header::ACCEPT_LANGUAGE, crate::words::language().pick("ja", "en"));
         let response = request.bearer_auth(&self.token).json(body).send().await;
-        let response = response.map_err(|_| anyhow!("no gateway answers at {url}; is `serve` running?"))?;
+        let response = response.map_err(|_| anyhow!(words!("cli-gateway-no-answer", url)))?;
         let status = response.status();
-        let not_a_gateway = || format!("{url} answered {status}, and not as a gateway does");
+        let not_a_gateway = || words!("cli-gateway-is-none", url, status);
         if status.is_success() {
             return response.json().await.with_context(not_a_gateway);
         }

@@ -12,7 +12,10 @@ use tokio_util::sync::CancellationToken;
 use tracing::level_filters::LevelFilter;
 use tracing_subscriber::{filter::Targets, prelude::*};
 
-use crate::config::{self, LogFormat};
+use crate::{
+    config::{self, LogFormat},
+    words::words,
+};
 
 static LOGS_JSON: AtomicBool = AtomicBool::new(false);
 
@@ -22,6 +25,12 @@ struct EscapingLog;
 /// Prints a line, in which nothing can steer the terminal. Unlike `println!`, it does not panic when the reader has gone.
 pub(crate) fn say(line: impl Display) -> Result<()> {
     say_in_colour(&escape_layout_controls(&line.to_string()))
+}
+
+/// Prints an indented row of a table, whose labels take `width` columns. Kana and kanji take two each.
+pub(crate) fn say_row(label: &str, width: usize, value: impl Display) -> Result<()> {
+    let columns: usize = label.chars().map(|c| if c.is_ascii() { 1 } else { 2 }).sum();
+    say(format_args!("  {label}{} {value}", " ".repeat(width.saturating_sub(columns))))
 }
 
 /// For text that is all our own.
@@ -40,7 +49,7 @@ pub(crate) fn printable(text: &str) -> String {
 
 /// Logs to standard error. Libraries log errors only, since their details can hold tokens and lines.
 pub(crate) fn start_logging(log: &config::Log) -> Result<()> {
-    let level: LevelFilter = log.level.parse().context("log.level must be error, warn, info, debug or off")?;
+    let level: LevelFilter = log.level.parse().with_context(|| words!("cli-bad-log-level"))?;
     let targets = Targets::new().with_default(LevelFilter::ERROR.min(level)).with_target("stackchan", level);
     let format = tracing_subscriber::fmt::layer().with_writer(|| EscapingLog).with_target(false);
     let format = match log.format {
@@ -69,7 +78,8 @@ pub(crate) fn complain(error: &anyhow::Error) {
     if LOGS_JSON.load(Ordering::Relaxed) {
         tracing::error!("{error:#}");
     } else {
-        eprintln!("error: {}", escape_layout_controls(&format!("{error:#}")));
+        let why = format!("{error:#}");
+        eprintln!("{}", words!("cli-error", why = escape_layout_controls(&why)));
     }
 }
 
@@ -82,7 +92,7 @@ pub(crate) fn ask_secret(what: &str) -> Result<String> {
         io::stdin().read_line(&mut secret)?;
     }
     let secret = secret.trim_end_matches(['\r', '\n']);
-    anyhow::ensure!(!secret.is_empty(), "{what}: none was given; type it, or pass it as a line on standard input");
+    anyhow::ensure!(!secret.is_empty(), words!("cli-no-secret", what));
     Ok(secret.to_owned())
 }
 

@@ -8,6 +8,8 @@ use stackchan_conversation::{Entry, fold};
 use stackchan_gateway::api::Record;
 use stackchan_protocol::{ConversationEvent, ParticipantRef};
 
+use crate::words::words;
+
 #[derive(Default, clap::Args)]
 pub(crate) struct Search {
     /// Only lines with these words, whatever their case, width or kana
@@ -57,13 +59,13 @@ impl Search {
 
 fn parse_words(typed: &str) -> Result<String> {
     let words = fold(typed.trim());
-    ensure!(!words.is_empty(), "there is nothing to look for");
+    ensure!(!words.is_empty(), words!("cli-search-empty"));
     Ok(words)
 }
 
 fn parse_day(typed: &str) -> Result<Range<Timestamp>> {
     let span = parse_span(typed)?;
-    ensure!(!span.is_empty(), "give a day with no time, or use --since and --until");
+    ensure!(!span.is_empty(), words!("cli-search-day-has-time"));
     Ok(span)
 }
 
@@ -74,7 +76,7 @@ fn parse_span(typed: &str) -> Result<Range<Timestamp>> {
 /// A day lasts until the next one begins, and a time is a moment.
 fn span_in(typed: &str, zone: &TimeZone) -> Result<Range<Timestamp>> {
     let typed = fold(typed.trim()).replace(['/', '年', '月'], "-").replace('日', "");
-    let hint = "write it as 2026-05-31, or as \"2026-05-31 13:00\"";
+    let hint = words!("cli-search-bad-time");
     ensure!(typed.find('-') == Some(4), hint);
     if let Ok(day) = civil::Date::strptime("%Y-%m-%d", &typed) {
         return Ok(zone.to_timestamp(day.into())?..zone.to_timestamp(day.tomorrow()?.into())?);

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use stackchan_conversation::{Entry, Movement};
 use stackchan_protocol::{ContentType, ConversationEvent, HostDecision, ParticipantKind, Phase, shorten, wire_name};
 
-use crate::process::printable;
+use crate::{process::printable, words::words};
 
 const DECISIONS_KEPT: usize = 32;
 const DATA_CHARS: usize = 200;
@@ -25,7 +25,7 @@ impl RecordView {
     pub(crate) fn show(&mut self, entry: &Entry) -> Option<String> {
         let text = match entry {
             Entry::Event { event, .. } if event.redacted => {
-                format!("-- a message of {} was deleted", event.sender.name)
+                format!("-- {}", words!("cli-log-deleted", name = event.sender.name))
             }
             Entry::Event { event, .. } if event.notice => format!("-- {}", event.text()?),
             Entry::Event { event, .. }
@@ -35,13 +35,14 @@ impl RecordView {
             }
             Entry::Event { event, venue } => self.show_event(event, venue.as_deref()),
             Entry::Presence { participant, movement } => {
-                let did = match movement {
-                    Movement::Joined => "joined",
-                    Movement::DroppedOut => "dropped out",
-                    Movement::Resumed => "is back",
-                    Movement::Left => "left",
+                let name = &participant.name;
+                let news = match movement {
+                    Movement::Joined => words!("cli-log-joined", name),
+                    Movement::DroppedOut => words!("cli-log-dropped-out", name),
+                    Movement::Resumed => words!("cli-log-back", name),
+                    Movement::Left => words!("cli-log-left", name),
                 };
-                format!("-- {} {did}", participant.name)
+                format!("-- {news}")
             }
             Entry::Decision { decision } => {
                 self.decisions.push_front((**decision).clone());
@@ -66,19 +67,26 @@ impl RecordView {
         let decision =
             decision.filter(|decision| decision.selected_speaker.as_ref().is_some_and(|it| it.id == event.sender.id));
         let mut notes: Vec<String> = decision.iter().map(|decision| wire_name(&decision.reason_code)).collect();
-        notes.extend(event.confidence.map(|confidence| format!("confidence {confidence}")));
+        notes.extend(event.confidence.map(|confidence| words!("cli-log-confidence", confidence)));
         let request = event.request.as_ref();
         notes.extend(
             request.and_then(|request| Some(format!("{} {}", request.id.as_ref()?, wire_name(&request.state?)))),
         );
-        let flags = [
-            (event.sender.kind == ParticipantKind::Person, "person"),
-            (decision.is_some_and(|decision| decision.stand_in), "stand-in"),
-            (event.private, "private"),
-            (event.history, "history"),
-            (event.late, "late"),
-        ];
-        notes.extend(flags.iter().filter(|(is_set, _)| *is_set).map(|(_, name)| (*name).to_owned()));
+        if event.sender.kind == ParticipantKind::Person {
+            notes.push(words!("cli-log-person"));
+        }
+        if decision.is_some_and(|decision| decision.stand_in) {
+            notes.push(words!("cli-log-stand-in"));
+        }
+        if event.private {
+            notes.push(words!("cli-log-private"));
+        }
+        if event.history {
+            notes.push(words!("cli-log-history"));
+        }
+        if event.late {
+            notes.push(words!("cli-log-late"));
+        }
         let notes = if notes.is_empty() { String::new() } else { format!(" ({})", notes.join(", ")) };
         let what = event.spoken_text().map_or_else(
             || {

@@ -4,6 +4,8 @@ use anyhow::{Context, Result};
 use serde::Deserialize;
 use stackchan_protocol::{AgentId, Language};
 
+use crate::words::words;
+
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Robots {
@@ -80,9 +82,9 @@ pub(crate) fn secret_in(key: &str, variable: Option<&str>) -> Result<Option<Stri
         let is_a_name = name.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit() || byte == b'_');
         std::env::var(name).ok().with_context(|| {
             if is_a_name {
-                format!("{key}: the variable {name} is not set")
+                words!("cli-config-variable-unset", key, name)
             } else {
-                format!("{key} takes the name of a variable that is set, and not the secret itself")
+                words!("cli-config-variable-name", key)
             }
         })
     };

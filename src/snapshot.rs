@@ -12,7 +12,10 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use stackchan_store::{Store, copy_together};
 
-use crate::folder::{Folder, create_private_dir, entries, write_private};
+use crate::{
+    folder::{Folder, create_private_dir, entries, write_private},
+    words::words,
+};
 
 const LOOK_EVERY: Duration = Duration::from_millis(250);
 const PATIENCE: Duration = Duration::from_secs(10);
@@ -26,7 +29,8 @@ pub(crate) struct Snapshot {
 
 impl Snapshot {
     pub(crate) fn ask(folder: &Folder) -> Result<Self> {
-        let lock = open_lock(folder).with_context(|| format!("cannot write in {}", folder.0.display()))?;
+        let lock =
+            open_lock(folder).with_context(|| words!("cli-snapshot-cannot-write", folder = folder.0.display()))?;
         lock.lock()?;
         create_private_dir(&requests(folder))?;
         Ok(Self { folder: folder.clone(), copies: tempfile::tempdir_in(requests(folder))?, _lock: lock })
@@ -48,11 +52,10 @@ impl Snapshot {
                 ensure!(problem.is_empty(), problem);
                 return Ok(Store::open_to_read(&copy)?);
             }
-            ensure!(is_running, "the venue stopped meanwhile; run this again");
+            ensure!(is_running, words!("cli-snapshot-venue-stopped"));
             ensure!(
                 copy.exists() || asked.elapsed() < PATIENCE,
-                "the process that has {} open makes no copy; run this as the same user, or stop the venue first",
-                store.display()
+                words!("cli-snapshot-no-copy", store = store.display())
             );
             std::thread::sleep(LOOK_EVERY / 5);
         }

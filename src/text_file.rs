@@ -6,6 +6,8 @@ use anyhow::{Context, Result, anyhow, ensure};
 use encoding_rs::{Encoding, SHIFT_JIS, UTF_8};
 use serde::de::DeserializeOwned;
 
+use crate::words::words;
+
 const MOST_BYTES: u64 = 1024 * 1024;
 /// The parser's own 64 levels can overflow a task's stack.
 const YAML_DEPTH: usize = 12;
@@ -14,11 +16,14 @@ const YAML_DEPTH: usize = 12;
 pub(crate) fn read(path: &Path) -> Result<String> {
     let mut bytes = Vec::new();
     let read = File::open(path).and_then(|file| file.take(MOST_BYTES + 1).read_to_end(&mut bytes));
-    read.with_context(|| format!("cannot read {}", path.display()))?;
-    ensure!(bytes.len() as u64 <= MOST_BYTES, "{} is larger than {MOST_BYTES} bytes", path.display());
+    read.with_context(|| words!("cli-cannot-read", path = path.display()))?;
+    ensure!(
+        bytes.len() as u64 <= MOST_BYTES,
+        words!("cli-file-too-large", path = path.display(), most_bytes = MOST_BYTES)
+    );
     let guess = if std::str::from_utf8(&bytes).is_ok() { UTF_8 } else { SHIFT_JIS };
     let (text, _, is_damaged) = Encoding::decode(guess, &bytes);
-    ensure!(!is_damaged, "{} is neither UTF-8 nor Shift_JIS; save it as UTF-8", path.display());
+    ensure!(!is_damaged, words!("cli-file-encoding", path = path.display()));
     Ok(text.into_owned())
 }
 
@@ -29,27 +34,23 @@ pub(crate) fn tidy(text: &str) -> String {
 }
 
 /// For settings that did not parse: the first line with something that only looks like YAML or TOML, and what that is.
-pub(crate) fn look_alike(text: &str) -> Option<(u64, &'static str)> {
+pub(crate) fn look_alike(text: &str) -> Option<(u64, String)> {
     text.lines().zip(1..).find_map(|(line, number)| Some((number, look_alike_in(line)?)))
 }
 
-fn look_alike_in(line: &str) -> Option<&'static str> {
+fn look_alike_in(line: &str) -> Option<String> {
     let is_of_a_key = |c: char| c.is_ascii_alphanumeric() || "_-.".contains(c);
     let after_key = line.trim_start().trim_start_matches(['-', '[']).trim_start().trim_start_matches(is_of_a_key);
     let value = after_key.trim_start().trim_start_matches([':', '=']).trim_start();
     let syntax = &line[..line.len() - value.len()];
     let has_a_key = line.trim_start().starts_with(|c: char| c.is_ascii_alphabetic());
     match after_key.trim_start().chars().next() {
-        _ if line.starts_with("```") => Some("this line is Markdown, and no part of the file"),
-        _ if syntax.contains('\u{3000}') => Some("this line has a full-width space where only plain spaces will do"),
-        _ if syntax.contains('\u{a0}') => Some("this line has a no-break space where only plain spaces will do"),
-        Some('：') if syntax.contains(|c: char| c.is_ascii_alphabetic()) => {
-            Some("a key ends with a plain colon and a space, not with ：")
-        }
-        Some('＝') if has_a_key => Some("a key is followed by a plain =, not by ＝"),
-        Some('=') if value.starts_with(['“', '”', '‘', '’', '＂', '「']) => {
-            Some("a text needs plain quotes (\")")
-        }
+        _ if line.starts_with("```") => Some(words!("cli-slip-markdown")),
+        _ if syntax.contains('\u{3000}') => Some(words!("cli-slip-wide-space")),
+        _ if syntax.contains('\u{a0}') => Some(words!("cli-slip-no-break-space")),
+        Some('：') if syntax.contains(|c: char| c.is_ascii_alphabetic()) => Some(words!("cli-slip-wide-colon")),
+        Some('＝') if has_a_key => Some(words!("cli-slip-wide-equals")),
+        Some('=') if value.starts_with(['“', '”', '‘', '’', '＂', '「']) => Some(words!("cli-slip-quotes")),
         _ => None,
     }
 }

@@ -7,6 +7,10 @@ use stackchan_protocol::Language;
 /// `STACKCHAN_LANGUAGE`, or else the system's.
 pub(crate) fn language() -> Language {
     static LANGUAGE: LazyLock<Language> = LazyLock::new(|| {
+        // The unit tests match on English, whoever runs them.
+        if cfg!(test) {
+            return Language::En;
+        }
         let tag = std::env::var("STACKCHAN_LANGUAGE").ok().or_else(sys_locale::get_locale);
         Language::of_tag(&tag.unwrap_or_default())
     });

@@ -12,7 +12,7 @@ use stackchan_gateway::{DEVICE_PATH, reachable_addresses};
 use tokio::net::TcpListener;
 
 use self::{script::Examination, wire::Source};
-use crate::{addresses, process::say, robots::address};
+use crate::{addresses, process::say, robots::address, words::words};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -31,11 +31,10 @@ pub(crate) async fn run(args: Args) -> Result<()> {
     let source = match args.dial {
         Some(url) => Source::Dial(address::resolved(address::socket_url(&url)?, true).await),
         None => {
-            let in_use =
-                || format!("cannot listen on {}; stop the gateway, or choose another with --listen", args.listen);
+            let in_use = || words!("cli-check-cannot-listen", address = args.listen);
             let listener = TcpListener::bind(args.listen).await.with_context(in_use)?;
             let address = reachable_addresses(listener.local_addr()?)[0];
-            say(format_args!("Point the device at ws://{address}{DEVICE_PATH}. Any join code will do."))?;
+            say(words!("cli-check-point-device", address, device_path = DEVICE_PATH))?;
             Source::Listen(listener)
         }
     };

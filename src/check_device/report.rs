@@ -4,7 +4,10 @@ use std::collections::BTreeMap;
 
 use anyhow::{Result, ensure};
 
-use crate::process::{printable, say};
+use crate::{
+    process::{printable, say},
+    words::words,
+};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Rule {
@@ -32,25 +35,25 @@ pub(super) enum Rule {
 pub(super) struct Report(BTreeMap<Rule, Option<String>>);
 
 impl Rule {
-    fn text(self) -> &'static str {
+    fn text(self) -> String {
         match self {
-            Self::Hello => "The first frame is a valid hello, within 10 s",
-            Self::ValidFrames => "Every frame is valid JSON text, of a known type",
-            Self::WaitsWhilePending => "It waits for welcome while it is pending",
-            Self::Pings => "It answers WebSocket pings",
-            Self::IgnoresUnknown => "It ignores unknown frames and fields",
-            Self::Joins => "It answers invite with join",
-            Self::StaysQuiet => "It sends no line without a turn, and no played without a play",
-            Self::AnswersTurn => "It answers a turn with one event that has the decisionId",
-            Self::EventIds => "Event ids start with the boot's nonce, and are not reused",
-            Self::Plays => "It answers play with played, and prepare with prepared",
-            Self::SurvivesCancel => "It goes on after a cancel, also of what it does not have",
-            Self::SurvivesError => "It stays connected after an error that does not close the socket",
-            Self::LargeFrames => "It takes a frame as large as its card allows",
-            Self::Reconnects => "It reconnects when the gateway has gone",
-            Self::BacksOff => "It waits before it reconnects",
-            Self::KeepsIdentity => "It comes back with the same agentId and secret",
-            Self::Resends => "It resends an unanswered event unchanged after reconnecting, and at no other time",
+            Self::Hello => words!("cli-rule-hello"),
+            Self::ValidFrames => words!("cli-rule-valid-frames"),
+            Self::WaitsWhilePending => words!("cli-rule-waits-while-pending"),
+            Self::Pings => words!("cli-rule-pings"),
+            Self::IgnoresUnknown => words!("cli-rule-ignores-unknown"),
+            Self::Joins => words!("cli-rule-joins"),
+            Self::StaysQuiet => words!("cli-rule-stays-quiet"),
+            Self::AnswersTurn => words!("cli-rule-answers-turn"),
+            Self::EventIds => words!("cli-rule-event-ids"),
+            Self::Plays => words!("cli-rule-plays"),
+            Self::SurvivesCancel => words!("cli-rule-survives-cancel"),
+            Self::SurvivesError => words!("cli-rule-survives-error"),
+            Self::LargeFrames => words!("cli-rule-large-frames"),
+            Self::Reconnects => words!("cli-rule-reconnects"),
+            Self::BacksOff => words!("cli-rule-backs-off"),
+            Self::KeepsIdentity => words!("cli-rule-keeps-identity"),
+            Self::Resends => words!("cli-rule-resends"),
         }
     }
 }
@@ -60,12 +63,12 @@ impl Report {
         self.0.entry(rule).or_default();
     }
 
-    pub(super) fn broken(&mut self, rule: Rule, how: impl Into<String>) {
-        self.0.entry(rule).or_default().get_or_insert(how.into());
+    pub(super) fn broken(&mut self, rule: Rule, how: String) {
+        self.0.entry(rule).or_default().get_or_insert(how);
     }
 
     /// Returns whether it holds.
-    pub(super) fn check(&mut self, rule: Rule, holds: bool, otherwise: &str) -> bool {
+    pub(super) fn check(&mut self, rule: Rule, holds: bool, otherwise: String) -> bool {
         if holds {
             self.tried(rule)
         } else {
@@ -82,7 +85,7 @@ impl Report {
             }))?;
         }
         let broken = self.0.values().flatten().count();
-        ensure!(broken == 0, "the device breaks {broken} of the {} rules that could be tried", self.0.len());
-        say(format_args!("The device keeps all {} rules that apply to it.", self.0.len()))
+        ensure!(broken == 0, words!("cli-check-failed", broken, tried = self.0.len()));
+        say(words!("cli-check-passed", tried = self.0.len()))
     }
 }

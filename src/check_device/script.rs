@@ -12,6 +12,7 @@ use super::{
     report::{Report, Rule},
     wire::{Arrival, Source, Wire},
 };
+use crate::words::words;
 
 const HELLO_WITHIN: Duration = Duration::from_secs(10);
 /// How long it is watched for what it should not send.
@@ -20,7 +21,6 @@ const QUIET: Duration = Duration::from_secs(1);
 const SHORTEST_BACK_OFF: Duration = Duration::from_millis(300);
 const LONGEST_BACK_OFF: Duration = Duration::from_secs(30);
 const QUESTION: &str = "こんにちは。\"元気\"ですか？ 🤖\nHow are you?";
-const HUNG_UP: &str = "it hung up";
 
 pub(super) struct Examination {
     wire: Wire,
@@ -44,7 +44,7 @@ impl Examination {
         let open = BTreeSet::new();
         let mut it = Self { wire, hello, report, patience, is_pending: true, events, open, ids_made: 0 };
         if it.admit().await.is_none() || it.converse().await.is_none() || it.interrupt(&source).await.is_none() {
-            eprintln!("The rules after that could not be tried.");
+            eprintln!("{}", words!("cli-check-cut-short"));
         }
         Ok(it.report)
     }
@@ -57,13 +57,13 @@ impl Examination {
         self.wire.send(&frames::welcome(&self.hello)).await;
         self.wire.ping().await;
         let has_answered = self.watch(self.patience, |arrival| matches!(arrival, Arrival::Pong).then_some(())).await;
-        self.report.check(Rule::Pings, has_answered.is_some(), "no pong came, so a gateway would drop it after 30 s");
+        self.report.check(Rule::Pings, has_answered.is_some(), words!("cli-breach-no-pong"));
         self.stays(Rule::IgnoresUnknown, &[frame("fromTheFuture", json!({}))]).await?;
         self.wire.send(&frames::invite()).await;
         let join =
             self.await_frame(|frame| if let DeviceFrame::Join(join) = frame { Some(join.clone()) } else { None }).await;
         let is_right = join.is_some_and(|join| join.conversation_id.as_str() == CONVERSATION);
-        self.report.check(Rule::Joins, is_right, "no join came with the invitation's conversationId");
+        self.report.check(Rule::Joins, is_right, words!("cli-breach-no-join"));
         self.stays(Rule::StaysQuiet, &[frames::joined(&self.hello), frames::event(QUESTION), frames::nod()]).await
     }
 
@@ -117,33 +117,29 @@ impl Examination {
         self.report.check(
             Rule::Reconnects,
             wire.is_some(),
-            &format!("it was not back within {} s", patience.as_secs()),
+            words!("cli-breach-not-back", seconds = patience.as_secs()),
         );
         self.wire = wire?;
         if matches!(source, Source::Listen(_)) {
             self.report.check(
                 Rule::BacksOff,
                 gone_at.elapsed() >= SHORTEST_BACK_OFF,
-                "it came back at once; wait about 1 s, and longer each time",
+                words!("cli-breach-back-at-once"),
             );
         }
         let again = read_hello(&mut self.wire, &mut self.report).await?;
         let is_same = (&again.card.agent_id, &again.secret) == (&self.hello.card.agent_id, &self.hello.secret);
-        self.report.check(
-            Rule::KeepsIdentity,
-            is_same,
-            "one of them has changed, so a gateway would refuse it or take it for another",
-        );
+        self.report.check(Rule::KeepsIdentity, is_same, words!("cli-breach-other-identity"));
         self.hello = again;
         self.wire.send(&frames::welcome(&self.hello)).await;
         self.wire.send(&frames::joined(&self.hello)).await;
         if let Some(draft) = unanswered {
             let resent = self.await_event(|event| event.decision_id == draft.decision_id).await;
-            self.report.check(Rule::Resends, resent.is_some(), "its unanswered event did not come again");
+            self.report.check(Rule::Resends, resent.is_some(), words!("cli-breach-not-resent"));
             self.report.check(
                 Rule::Resends,
                 resent.is_none_or(|resent| resent == draft),
-                "it came again with another id or content",
+                words!("cli-breach-resent-changed"),
             );
             self.wire.send(&frame("ack", json!({"eventId": draft.event_id}))).await;
         }
@@ -161,7 +157,7 @@ impl Examination {
         self.wire.send(&frames::turn(&self.hello, &id, self.patience.as_millis() as u64, QUESTION)).await;
         let draft = self.await_event(|event| event.decision_id.as_ref().is_some_and(|its| its.as_str() == id)).await;
         let is_right = draft.as_ref().is_some_and(|draft| draft.conversation_id.as_str() == CONVERSATION);
-        self.report.check(rule, is_right, "no event came in time with the turn's decisionId and conversationId");
+        self.report.check(rule, is_right, words!("cli-breach-no-event"));
         draft.inspect(|draft| self.note_event(draft))
     }
 
@@ -172,14 +168,15 @@ impl Examination {
             self.wire.send(&frames::speech("prepare", &self.hello, &id, text)).await;
             let is_it = |frame: &DeviceFrame| matches!(frame, DeviceFrame::Prepared { prepare_id } if prepare_id.as_str() == id);
             let prepared = self.await_frame(|frame| is_it(frame).then_some(())).await;
-            self.report.check(rule, prepared.is_some(), "no prepared came with the prepareId");
+            self.report.check(rule, prepared.is_some(), words!("cli-breach-no-prepared"));
         }
         let play = frames::speech("play", &self.hello, &id, text);
         self.wire.send(&if frame_bytes > 0 { frames::padded(play, frame_bytes) } else { play }).await;
         let is_it = |frame: &DeviceFrame| matches!(frame, DeviceFrame::Played(played) if played.play_id.as_str() == id);
         let played = self.await_frame(|frame| is_it(frame).then_some(())).await;
-        let hint = if frame_bytes > 0 { "; state maxFrameBytes in the card" } else { "" };
-        self.report.check(rule, played.is_some(), &format!("no played came with the playId{hint}"));
+        let otherwise =
+            if frame_bytes > 0 { words!("cli-breach-no-played-large") } else { words!("cli-breach-no-played") };
+        self.report.check(rule, played.is_some(), otherwise);
         self.open.remove(&id);
     }
 
@@ -189,7 +186,7 @@ impl Examination {
             self.wire.send(frame).await;
         }
         self.watch(QUIET, |_| None::<()>).await;
-        self.report.check(rule, self.wire.is_open, HUNG_UP).then_some(())
+        self.report.check(rule, self.wire.is_open, words!("cli-breach-hung-up")).then_some(())
     }
 
     async fn await_event(&mut self, is_it: impl Fn(&Draft) -> bool) -> Option<Draft> {
@@ -220,22 +217,22 @@ impl Examination {
 
     async fn judge(&mut self, unasked: DeviceFrame) {
         match unasked {
-            DeviceFrame::Hello(_) => self.report.broken(Rule::Hello, "it sent a second hello on one socket"),
-            _ if self.is_pending => self.report.broken(Rule::WaitsWhilePending, "it sent more than hello and ping"),
+            DeviceFrame::Hello(_) => self.report.broken(Rule::Hello, words!("cli-breach-second-hello")),
+            _ if self.is_pending => self.report.broken(Rule::WaitsWhilePending, words!("cli-breach-not-waiting")),
             DeviceFrame::Played(played) if !self.open.remove(played.play_id.as_str()) => {
-                self.report.broken(Rule::StaysQuiet, "it sent played twice, or for no play that it was given");
+                self.report.broken(Rule::StaysQuiet, words!("cli-breach-stray-played"));
             }
             DeviceFrame::Event { event } if self.events.contains(&event) => {
-                self.report.broken(Rule::Resends, "it sent an event again that was answered, or on the same socket");
+                self.report.broken(Rule::Resends, words!("cli-breach-stray-resend"));
             }
             DeviceFrame::Event { event } => {
                 let is_line = event.clone().into_event(frames::you(&self.hello), Vec::new()).is_line();
                 match &event.decision_id {
                     Some(id) if event.act != Act::Reaction && !self.open.contains(id.as_str()) => {
-                        self.report.broken(Rule::AnswersTurn, "it answered a turn twice, or one that it was not given");
+                        self.report.broken(Rule::AnswersTurn, words!("cli-breach-stray-answer"));
                     }
                     None if is_line && event.request.is_none() => {
-                        self.report.broken(Rule::StaysQuiet, "it sent a line with no decisionId")
+                        self.report.broken(Rule::StaysQuiet, words!("cli-breach-stray-line"))
                     }
                     _ => {}
                 }
@@ -256,11 +253,11 @@ impl Examination {
         let id = event.event_id.as_str();
         let nonce = &self.hello.session_nonce;
         let is_new = self.events.iter().all(|earlier| earlier.event_id != event.event_id);
-        self.report.check(Rule::EventIds, is_new, &format!("it used {id} twice"));
+        self.report.check(Rule::EventIds, is_new, words!("cli-breach-id-reused", id));
         self.report.check(
             Rule::EventIds,
             !nonce.is_empty() && id.starts_with(nonce),
-            &format!("{id} could come again after a reboot"),
+            words!("cli-breach-id-without-nonce", id),
         );
         self.open.retain(|open| event.decision_id.as_ref().is_none_or(|id| id.as_str() != open));
         self.events.push(event.clone());
@@ -282,11 +279,14 @@ async fn read_hello(wire: &mut Wire, report: &mut Report) -> Option<Box<Hello>> 
                 report.tried(Rule::Hello);
                 return Some(hello);
             }
-            Some(Arrival::Frame(_)) => report.broken(Rule::Hello, "another frame came first"),
+            Some(Arrival::Frame(_)) => report.broken(Rule::Hello, words!("cli-breach-other-frame-first")),
             Some(Arrival::Invalid(why)) => report.broken(Rule::Hello, why),
             Some(Arrival::Pong) => {}
             None => {
-                report.broken(Rule::Hello, if wire.is_open { "none came" } else { HUNG_UP });
+                report.broken(
+                    Rule::Hello,
+                    if wire.is_open { words!("cli-breach-no-hello") } else { words!("cli-breach-hung-up") },
+                );
                 return None;
             }
         }

@@ -19,6 +19,8 @@ use tokio_tungstenite::{
 };
 use url::Url;
 
+use crate::words::words;
+
 const HANDSHAKE: Duration = Duration::from_secs(10);
 const REDIAL_AFTER: Duration = Duration::from_secs(1);
 
@@ -47,8 +49,8 @@ impl Source {
                     timeout(HANDSHAKE, tokio_tungstenite::connect_async_with_config(url.as_str(), config, true));
                 dialled
                     .await
-                    .with_context(|| format!("{url} does not answer"))?
-                    .with_context(|| format!("cannot reach {url}"))?
+                    .with_context(|| words!("cli-check-no-answer", url))?
+                    .with_context(|| words!("cli-check-unreachable", url))?
                     .0
             }
             Self::Listen(listener) => loop {
@@ -61,7 +63,7 @@ impl Source {
                 .await
                 {
                     Ok(Ok(socket)) => break socket,
-                    _ => eprintln!("{from} connected, but opened no WebSocket."),
+                    _ => eprintln!("{}", words!("cli-check-no-websocket", from)),
                 }
             },
         };
@@ -110,7 +112,7 @@ impl Wire {
                     Ok(DeviceFrame::Ping) => self.send(&serde_json::json!({"type": "pong"})).await,
                     parsed => return Some(parsed.map_or_else(|error| Arrival::Invalid(error.message), Arrival::Frame)),
                 },
-                Some(Ok(Message::Binary(_))) => return Some(Arrival::Invalid("it sent a binary frame".to_owned())),
+                Some(Ok(Message::Binary(_))) => return Some(Arrival::Invalid(words!("cli-breach-binary"))),
                 Some(Ok(Message::Pong(_))) => return Some(Arrival::Pong),
                 Some(Ok(Message::Close(_)) | Err(_)) | None => self.is_open = false,
                 Some(Ok(_)) => {}

@@ -16,6 +16,7 @@ use crate::{
     config::Config,
     folder::{Folder, FolderArg, create_private_dir, entries},
     process::say,
+    words::words,
 };
 
 #[derive(clap::Args)]
@@ -32,10 +33,10 @@ pub(super) struct Staging(tempfile::TempDir);
 pub(crate) fn export(args: &Args) -> Result<()> {
     let folder = args.dir.folder()?;
     let file = &args.file;
-    ensure!(!file.exists(), "{} exists already, and is left as it is", file.display());
+    ensure!(!file.exists(), words!("cli-export-exists", path = file.display()));
     let (files, outside) = files_to_keep(&folder)?;
     let draft = tempfile::NamedTempFile::new_in(std::path::absolute(file)?.with_file_name("."));
-    let mut draft = draft.with_context(|| format!("cannot write {}", file.display()))?;
+    let mut draft = draft.with_context(|| words!("cli-cannot-write", path = file.display()))?;
     let mut out = BufWriter::new(draft.as_file_mut());
     archive::write(&folder, files, &mut out)?;
     out.flush()?;
@@ -43,21 +44,21 @@ pub(crate) fn export(args: &Args) -> Result<()> {
     draft.as_file().sync_all()?;
     draft.persist_noclobber(file)?;
     tell_of_left_out(&outside)?;
-    say(format_args!("Wrote {}. It holds the record, tokens and keys, so keep it secret.", file.display()))
+    say(words!("cli-export-written", path = file.display()))
 }
 
 pub(crate) async fn import(args: &Args) -> Result<()> {
     let folder = args.dir.folder()?;
     let file = &args.file;
-    let archive = fs::File::open(file).with_context(|| format!("cannot read {}", file.display()))?;
-    let staging = Staging::in_empty(&folder, Some(file), "give a new --dir")?;
+    let archive = fs::File::open(file).with_context(|| words!("cli-cannot-read", path = file.display()))?;
+    let staging = Staging::in_empty(&folder, Some(file), &words!("cli-import-give-new-dir"))?;
     let unpacked = async {
         archive::read(BufReader::new(archive), &staging.folder().0).await?;
         staging.folder().stores()?.iter().try_for_each(|store| mark_as_a_copy(&staging.folder(), store))
     };
-    unpacked.await.with_context(|| format!("nothing was imported from {}", file.display()))?;
+    unpacked.await.with_context(|| words!("cli-import-failed", path = file.display()))?;
     staging.move_into_place()?;
-    say(format_args!("Imported into {}. Never run both this folder and the one that it came from.", folder.0.display()))
+    say(words!("cli-import-done", folder = folder.0.display()))
 }
 
 /// Those in the folder, and those that the configuration names outside it.
@@ -69,7 +70,7 @@ pub(super) fn files_to_keep(folder: &Folder) -> Result<(Vec<PathBuf>, Vec<PathBu
 }
 
 pub(super) fn tell_of_left_out(files: &[PathBuf]) -> Result<()> {
-    files.iter().try_for_each(|file| say(format_args!("Left out, since it is outside the folder: {}", file.display())))
+    files.iter().try_for_each(|file| say(words!("cli-export-left-out", path = file.display())))
 }
 
 /// The original may have gone on, and then others would take this one's next messages for repeats.
@@ -87,7 +88,7 @@ impl Staging {
         let is_in_the_way =
             |entry: &PathBuf| !entry.ends_with("lost+found") && spared.is_none_or(|file| !is_same_file(entry, file));
         let is_empty = !entries(&folder.0)?.iter().any(is_in_the_way);
-        ensure!(is_empty, "{} is not empty, and is left as it is; {remedy}", folder.0.display());
+        ensure!(is_empty, words!("cli-folder-not-empty", folder = folder.0.display(), remedy));
         Ok(Self(tempfile::tempdir_in(&folder.0)?))
     }
 

@@ -9,6 +9,7 @@ use stackchan_protocol::{Charter, ConversationId};
 use crate::{
     charter_file,
     process::{printable, say},
+    words::words,
 };
 
 #[derive(clap::Args)]
@@ -45,11 +46,8 @@ pub(crate) fn run(args: Args) -> Result<()> {
             // A JSON string is a YAML string too.
             let text = starter.replace("{band}", &serde_json::to_string(&band)?);
             let created = std::fs::File::create_new(&file).and_then(|mut new| new.write_all(text.as_bytes()));
-            created.with_context(|| format!("cannot write {}; one that exists is left as it is", file.display()))?;
-            say(format_args!(
-                "Wrote {}. Edit it, and tell each agent: run `stackchan-bridge join --as SEAT` and follow what it prints.",
-                file.display()
-            ))
+            created.with_context(|| words!("cli-charter-cannot-write", path = file.display()))?;
+            say(words!("cli-charter-written", path = file.display()))
         }
     }
 }
@@ -57,10 +55,13 @@ pub(crate) fn run(args: Args) -> Result<()> {
 fn check(file: &Path) -> Result<()> {
     let charter = charter_file::read(file)?;
     let seats: Vec<_> = charter.members.iter().map(|seat| seat.name.as_str()).collect();
-    let seats =
-        if seats.is_empty() { "open to any agent".to_owned() } else { format!("with the seats {}", seats.join(", ")) };
-    say(printable(&format!("{} is valid: {}, {seats}.", file.display(), charter.band)))?;
-    doubts(&charter).iter().try_for_each(|doubt| say(printable(&format!("warning: {doubt}"))))
+    let verdict = if seats.is_empty() {
+        words!("cli-charter-valid-open", path = file.display(), band = charter.band)
+    } else {
+        words!("cli-charter-valid-seats", path = file.display(), band = charter.band, seats = seats.join(", "))
+    };
+    say(printable(&verdict))?;
+    doubts(&charter).iter().try_for_each(|doubt| say(printable(&words!("cli-charter-warning", doubt))))
 }
 
 /// What is allowed, and yet is likely a slip.
@@ -76,5 +77,5 @@ fn doubts(charter: &Charter) -> Vec<String> {
     let owners = charter.tools.iter().enumerate().map(|(at, tool)| (format!("tools[{at}].owner"), &tool.owner));
     let unknown =
         openers.chain(owners).filter_map(|(key, name)| Some((key, name.as_ref().filter(|name| !is_known(name))?)));
-    unknown.map(|(key, name)| format!("{key}: no seat or role is called {name:?}")).collect()
+    unknown.map(|(key, name)| words!("cli-charter-unknown-name", key, name = format!("{name:?}"))).collect()
 }

@@ -9,7 +9,7 @@ use stackchan_gateway::{
 use stackchan_protocol::ConversationId;
 use stackchan_store::{Batch, Error, Store};
 
-use crate::{config::Config, folder::Folder, operator_client::GatewayArg, process::say, snapshot};
+use crate::{config::Config, folder::Folder, operator_client::GatewayArg, process::say, snapshot, words::words};
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("what").required(true).args(["line", "from"]))]
@@ -31,25 +31,18 @@ pub(crate) async fn run(args: Args) -> Result<()> {
     deletion.conversation = args.conversation;
     deletion.line = args.line;
     deletion.speaker = args.from.map(|name| name.trim().to_owned());
-    let (deleted, when) = match args.gateway.running().await? {
-        Some(_) if args.gateway.has_an_idle_record()? => bail!(
-            "the gateway that gateway.json names does not have this folder open; if this is a copy, delete that file first"
-        ),
-        Some(client) => (client.delete(deletion).await?, "is asked to delete them too"),
-        None => (
-            delete_in_folder(&args.gateway.dir.nearest()?, &deletion)?,
-            "will be asked to delete them once the venue runs",
-        ),
+    let running = args.gateway.running().await?;
+    let deleted = match &running {
+        Some(_) if args.gateway.has_an_idle_record()? => bail!(words!("cli-delete-other-gateway")),
+        Some(client) => client.delete(deletion).await?,
+        None => delete_in_folder(&args.gateway.dir.nearest()?, &deletion)?,
     };
     match deleted.lines {
-        0 => say("There was nothing left to delete."),
-        lines if deleted.asked_rooms => {
-            say(format_args!("Lines deleted: {lines}. The room {when}; `status` shows if it refuses."))
-        }
-        lines if deleted.stays_in_rooms => say(format_args!(
-            "Lines deleted: {lines}. They stay in the room, since the appservice is too old to delete; a moderator can remove them in Element."
-        )),
-        lines => say(format_args!("Lines deleted: {lines}.")),
+        0 => say(words!("cli-delete-nothing")),
+        lines if deleted.asked_rooms && running.is_some() => say(words!("cli-delete-room-asked", lines)),
+        lines if deleted.asked_rooms => say(words!("cli-delete-room-asked-later", lines)),
+        lines if deleted.stays_in_rooms => say(words!("cli-delete-stays-in-room", lines)),
+        lines => say(words!("cli-delete-done", lines)),
     }
 }
 

@@ -5,7 +5,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use stackchan_conversation::{Named, addressed};
 
-use crate::process::say;
+use crate::{process::say, words::words};
 
 const LINE_BYTES: u64 = 1024 * 1024;
 
@@ -33,7 +33,7 @@ pub(crate) fn run() -> Result<()> {
         if input.by_ref().take(LINE_BYTES).read_until(b'\n', &mut line)? == 0 {
             break;
         }
-        ensure!((line.len() as u64) < LINE_BYTES, "line {number} is longer than {LINE_BYTES} bytes");
+        ensure!((line.len() as u64) < LINE_BYTES, words!("cli-explain-long-line", number, line_bytes = LINE_BYTES));
         let json = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line).trim_ascii();
         if !json.is_empty() {
             say(serde_json::from_slice(json).map(explain).unwrap_or_else(|why| {
@@ -42,10 +42,8 @@ pub(crate) fn run() -> Result<()> {
             }))?;
         }
     }
-    ensure!(
-        unreadable == 0,
-        r#"{unreadable} lines were not UTF-8 JSON like {{"members":[{{"name":"Max"}}],"text":"Max, hello"}}"#
-    );
+    let example = r#"{"members":[{"name":"Max"}],"text":"Max, hello"}"#;
+    ensure!(unreadable == 0, words!("cli-explain-unreadable", unreadable, example));
     Ok(())
 }
 

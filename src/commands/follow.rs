@@ -1,7 +1,7 @@
 use anyhow::Result;
 use stackchan_gateway::api::Command;
 
-use crate::{operator_client::GatewayArg, process::say};
+use crate::{operator_client::GatewayArg, process::say, words::words};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -13,7 +13,7 @@ pub(crate) struct Args {
 
 pub(crate) async fn run(args: Args) -> Result<()> {
     args.gateway.connect()?.command(Command::Follow { room: args.room }).await?;
-    say("The venue enters the room as soon as it is admitted. `status` shows how that stands.")
+    say(words!("cli-follow-done"))
 }
 
 #[derive(clap::Args)]
@@ -26,5 +26,5 @@ pub(crate) struct UnfollowArgs {
 
 pub(crate) async fn unfollow(args: UnfollowArgs) -> Result<()> {
     args.gateway.connect()?.command(Command::Unfollow { conversation: args.conversation }).await?;
-    say("The venue leaves the room. If --follow or gateway.follow names it, take it out there too.")
+    say(words!("cli-unfollow-done"))
 }

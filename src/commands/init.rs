@@ -9,6 +9,7 @@ use crate::{
     folder::{Folder, FolderArg, create_private_dir, write_private},
     ports::APPSERVICE_PORT,
     process::say,
+    words::words,
 };
 
 #[derive(clap::Args)]
@@ -39,33 +40,22 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     let folder = args.dir.folder()?;
     write_files(&folder, &args.setup)?;
     let registration = std::path::absolute(folder.registration())?;
-    say(format_args!(
-        "Wrote {} and {}.
-
-Next:
-  1. Give the homeserver a copy of registration.yaml that it can read, and restart it.
-     For Synapse, add to homeserver.yaml:
-         app_service_config_files:
-           - {registration:?}
-     For Tuwunel or Continuwuity, see docs/homeservers.md.
-  2. Run: stackchan-bridge serve --dir {:?}",
-        folder.config().display(),
-        folder.registration().display(),
-        folder.0,
+    say(words!(
+        "cli-init-done",
+        config = folder.config().display(),
+        file = folder.registration().display(),
+        registration = format!("{registration:?}"),
+        folder = format!("{:?}", folder.0)
     ))
 }
 
 pub(crate) fn write_files(folder: &Folder, setup: &Setup) -> Result<()> {
     for file in [folder.config(), folder.registration()] {
-        ensure!(
-            !file.exists(),
-            "{} exists already, and is left as it is; move it, or choose another --dir",
-            file.display()
-        );
+        ensure!(!file.exists(), words!("cli-init-exists", path = file.display()));
     }
-    ensure!(!folder.session().exists(), "this folder is signed in to an account; `logout`, or choose another --dir");
+    ensure!(!folder.session().exists(), words!("cli-init-signed-in"));
     let listen = setup.appservice_listen.unwrap_or((Ipv4Addr::LOCALHOST, APPSERVICE_PORT).into());
-    ensure!(listen.port() != 0, "--appservice-listen needs a fixed port, for the homeserver to call");
+    ensure!(listen.port() != 0, words!("cli-init-fixed-port"));
     let url = setup.appservice_url.clone().unwrap_or_else(|| addresses::on_this_machine(listen).to_string());
     // The appservice itself speaks plain HTTP.
     let url = addresses::parse_url(&if url.contains("://") { url } else { format!("http://{url}") })?;

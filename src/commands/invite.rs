@@ -2,7 +2,7 @@ use anyhow::Result;
 use stackchan_gateway::api::Command;
 use stackchan_protocol::ConversationId;
 
-use crate::{operator_client::GatewayArg, process::say};
+use crate::{operator_client::GatewayArg, process::say, words::words};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -24,5 +24,5 @@ pub(crate) async fn run(args: Args) -> Result<()> {
         .connect()?
         .command(Command::InviteUser { conversation: args.conversation, user: user.clone(), moderator: args.moderator })
         .await?;
-    say(format_args!("Invited {user}."))
+    say(words!("cli-invite-done", user))
 }

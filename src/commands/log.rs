@@ -6,7 +6,9 @@ use stackchan_conversation::Entry;
 use stackchan_gateway::{api::Record, read_record_as};
 use stackchan_protocol::ConversationId;
 
-use crate::{operator_client::GatewayArg, process::say, record_search::Search, record_view::RecordView, seat};
+use crate::{
+    operator_client::GatewayArg, process::say, record_search::Search, record_view::RecordView, seat, words::words,
+};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -44,7 +46,7 @@ struct Stamped<'a, T> {
 }
 
 pub(crate) async fn run(args: Args) -> Result<()> {
-    let mut view = RecordView::new("here");
+    let mut view = RecordView::new(&words!("cli-log-here"));
     if !args.watch && args.gateway.has_an_idle_record()? {
         return print_stored(&args, &mut view);
     }

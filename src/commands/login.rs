@@ -15,6 +15,7 @@ use crate::{
     folder::{Folder, FolderArg, create_private_dir, write_private},
     matrix_side::{open_account, session_in},
     process::{ask_secret, say},
+    words::words,
 };
 
 const MOST_TRIES: u32 = 3;
@@ -49,41 +50,42 @@ pub(crate) async fn run(args: Args) -> Result<()> {
     let config = Config::load(&folder)?;
     ensure!(
         config.matrix.is_none() && config.gateway.link.is_none(),
-        "{} reaches Matrix through an appservice already; choose another --dir",
-        folder.0.display()
+        words!("cli-login-has-appservice", folder = folder.0.display())
     );
     let session = match session_in(&folder)? {
         Some(session) if args.recovery_key && args.user.as_ref().is_none_or(|user| user == session.user()) => session,
-        Some(session) => bail!("{} is signed in as {} already; `logout` first", folder.0.display(), session.user()),
+        Some(session) => bail!(words!("cli-login-already", folder = folder.0.display(), user = session.user())),
         None => sign_in(&args, &folder).await?,
     };
     let user = session.user().to_owned();
-    let account = open_account(&folder, &config, session).context("stop the venue first")?;
-    let recovery_key = args.recovery_key.then(|| ask_secret("Recovery key")).transpose()?;
-    let unverified = || format!("{user} is signed in, but not verified; `login --recovery-key` tries again");
+    let account = open_account(&folder, &config, session).with_context(|| words!("cli-stop-venue-first"))?;
+    let recovery_key = args.recovery_key.then(|| ask_secret(&words!("cli-login-recovery-key"))).transpose()?;
+    let unverified = || words!("cli-login-unverified", user);
     say(match account.sign_device(recovery_key.as_deref().map(str::trim)).await.with_context(unverified)? {
-        Signing::Signed => "This device is verified, for encrypted rooms.",
-        Signing::Unsigned => "For encrypted rooms, verify this device with: stackchan-bridge login --recovery-key",
+        Signing::Signed => words!("cli-login-verified"),
+        Signing::Unsigned => words!("cli-login-how-to-verify"),
     })?;
-    say(format_args!("\nNext: stackchan-bridge serve --dir {:?}   (add --follow ROOM to join one)", folder.0))
+    say(format_args!("\n{}", words!("cli-login-next", folder = format!("{:?}", folder.0))))
 }
 
 pub(crate) async fn logout(args: LogoutArgs) -> Result<()> {
     let folder = args.dir.folder()?;
-    let session = session_in(&folder)?.with_context(|| format!("{} is not signed in", folder.0.display()))?;
+    let session =
+        session_in(&folder)?.with_context(|| words!("cli-logout-not-signed-in", folder = folder.0.display()))?;
     // It holds the lock that a running venue would.
-    let _account = open_account(&folder, &Config::load(&folder)?, session.clone()).context("stop the venue first")?;
-    let kept = || format!("still signed in; to give up the session anyway, delete {}", folder.session().display());
+    let _account = open_account(&folder, &Config::load(&folder)?, session.clone())
+        .with_context(|| words!("cli-stop-venue-first"))?;
+    let kept = || words!("cli-logout-failed", path = folder.session().display());
     session.sign_out(&folder.keys()).await.with_context(kept)?;
     std::fs::remove_file(folder.session())?;
-    say(format_args!("{} is signed out here.", session.user()))
+    say(words!("cli-logout-done", user = session.user()))
 }
 
 async fn sign_in(args: &Args, folder: &Folder) -> Result<Session> {
     let user = args.user.as_deref().map(full_id);
     let of_user = user.as_deref().and_then(|user| Some(user.split_once(':')?.1.to_owned()));
     let server = args.homeserver.as_ref().map(ToString::to_string).or(of_user);
-    let server = server.context("give your whole Matrix ID, such as @alice:example.org, or --homeserver")?;
+    let server = server.with_context(|| words!("cli-login-needs-server"))?;
     create_private_dir(&folder.0)?;
     let pasted = args.sso.then(read_lines);
     let mut tries = 0;
@@ -91,21 +93,22 @@ async fn sign_in(args: &Args, folder: &Folder) -> Result<Session> {
         let credential = match &pasted {
             Some(lines) => Credential::SingleSignOn { show: show_address, pasted: Box::pin(next_line(lines.clone())) },
             None => {
-                let user =
-                    user.clone().context("give your Matrix ID, such as @alice:example.org, or sign in with --sso")?;
-                Credential::Password { password: ask_secret(&format!("Password of {user}"))?, user }
+                let user = user.clone().with_context(|| words!("cli-login-needs-user"))?;
+                Credential::Password { password: ask_secret(&words!("cli-login-password", user))?, user }
             }
         };
         tries += 1;
         match Session::try_sign_in(&server, credential).await? {
             Ok(session) => break session,
             // A script's next line may be its recovery key, which is no password.
-            Err(why) if tries < MOST_TRIES && stdin().is_terminal() => say(format_args!("{why}.\nTry again.\n"))?,
+            Err(why) if tries < MOST_TRIES && stdin().is_terminal() => {
+                say(format_args!("{}\n", words!("cli-login-try-again", why)))?
+            }
             Err(why) => bail!(why),
         }
     };
     write_private(&folder.session(), &serde_json::to_string_pretty(&session)?)?;
-    say(format_args!("Signed in as {}.", session.user()))?;
+    say(words!("cli-login-done", user = session.user()))?;
     Ok(session)
 }
 
@@ -116,10 +119,9 @@ fn full_id(typed: &str) -> String {
 }
 
 fn show_address(address: &str) {
-    let _ = say(format_args!(
-        "Open this in a browser, and sign in:\n\n  {address}\n\n\
-         If the browser is on another machine, it ends at a page that does not load. Paste that page's address here."
-    ));
+    let open = words!("cli-login-open-browser");
+    let elsewhere = words!("cli-login-browser-elsewhere");
+    let _ = say(format_args!("{open}\n\n  {address}\n\n{elsewhere}"));
 }
 
 /// A thread of its own does not keep the process from exiting.

@@ -7,6 +7,7 @@ use crate::{
     operator_client::GatewayArg,
     process::{say, say_in_colour},
     qr,
+    words::words,
 };
 
 #[derive(clap::Args)]
@@ -35,20 +36,17 @@ pub(crate) async fn run(args: Args) -> Result<()> {
         client.command(Command::SetStage(change)).await?;
     }
     let links = client.links().await?;
-    say(format_args!("Stage, for a monitor:\n  {}", links.stage.url))?;
-    let robot = links.robot.map_or("shut out; the console lets them in".to_owned(), |link| link.url);
-    say(format_args!("Visitors, as in the stage's QR code:\n  {robot}"))?;
-    say(format_args!(
-        "Console. This link runs the venue, so keep it and its code to yourself:\n  {}",
-        links.console.url
-    ))?;
+    say(format_args!("{}\n  {}", words!("cli-pages-stage"), links.stage.url))?;
+    let robot = links.robot.map_or_else(|| words!("cli-pages-visitors-shut-out"), |link| link.url);
+    say(format_args!("{}\n  {robot}", words!("cli-pages-visitors")))?;
+    say(format_args!("{}\n  {}", words!("cli-pages-console"), links.console.url))?;
     if links.is_local {
-        return say("The gateway listens on this machine alone. For phones, start it with --listen 0.0.0.0:8780.");
+        return say(words!("cli-pages-local"));
     }
     say_in_colour(&qr::draw(&links.console.url)?)
 }
 
 pub(crate) async fn silence(args: SilenceArgs) -> Result<()> {
     args.gateway.connect()?.command(Command::Silence { on: !args.off }).await?;
-    say(if args.off { "The venue may speak again." } else { "The venue is silent until `silence --off`." })
+    say(if args.off { words!("cli-silence-off") } else { words!("cli-silence-on") })
 }

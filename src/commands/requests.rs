@@ -10,6 +10,7 @@ use stackchan_protocol::{ConversationEvent, ConversationId, RequestId, RequestMo
 use crate::{
     operator_client::GatewayArg,
     process::{printable, say},
+    words::words,
 };
 
 #[derive(clap::Args)]
@@ -58,15 +59,17 @@ pub(crate) async fn run(args: Args) -> Result<()> {
     }
     let requests = client.requests(&Query::Requests { conversation, all: args.all }).await?;
     if requests.is_empty() {
-        eprintln!("No request is open.");
+        eprintln!("{}", words!("cli-requests-none"));
     }
     for request in &requests {
         if json {
             say(serde_json::to_string(request)?)?;
         } else {
-            let words = request.events.first().map(words).unwrap_or_default();
-            say(printable(&format!("{}: {}", headline(&request.status), shorten(&words, 60))))?;
-            next_step(&request.status).map_or(Ok(()), |next| say(printable(&format!("  {next}"))))?;
+            let content = request.events.first().map(content_of).unwrap_or_default();
+            say(printable(&format!("{}: {}", headline(&request.status), shorten(&content, 60))))?;
+            if let Some(next) = next_step(&request.status) {
+                say(printable(&format!("  {next}")))?;
+            }
         }
     }
     Ok(())
@@ -75,13 +78,13 @@ pub(crate) async fn run(args: Args) -> Result<()> {
 pub(crate) async fn trace(args: TraceArgs) -> Result<()> {
     let Common { conversation, json, gateway } = args.common;
     let found = gateway.connect()?.requests(&Query::Trace { conversation, request: args.request }).await?;
-    let request: &TracedRequest = found.first().context("the gateway sent no request")?;
+    let request: &TracedRequest = found.first().with_context(|| words!("cli-requests-none-sent"))?;
     if json {
         return say(serde_json::to_string(request)?);
     }
     let moves = request.status.moves.iter().zip(&request.events).map(|(made, event)| {
-        let void = if made.counts { "" } else { " (void: it crossed another move, or was not allowed)" };
-        format!("  {:<8}  {}{void}: {}", wire_name(&made.action), made.by.name, words(event))
+        let void = if made.counts { String::new() } else { format!(" {}", words!("cli-requests-void")) };
+        format!("  {:<8}  {}{void}: {}", wire_name(&made.action), made.by.name, content_of(event))
     });
     let mut lines = [headline(&request.status)].into_iter().chain(moves).chain(next_step(&request.status));
     lines.try_for_each(|line| say(printable(&line)))
@@ -96,24 +99,32 @@ fn next_step(request: &RequestStatus) -> Option<String> {
     if request.closed {
         return None;
     }
-    let who = request.waits_for.as_ref().map_or("a person", |party| &party.name);
-    let moves: Vec<_> = request.next_moves.iter().map(wire_name).collect();
-    let away = if request.is_away { ", who is AWAY" } else { "" };
-    let received = if request.received { "; received" } else { "" };
-    let due = request.due_in_ms.map(|millis| {
+    let who =
+        request.waits_for.as_ref().map_or_else(|| words!("cli-requests-a-person"), |party| party.name.to_string());
+    let moves = request.next_moves.iter().map(wire_name).collect::<Vec<_>>().join(", ");
+    let waiting = if request.is_away {
+        words!("cli-requests-waits-away", who, moves)
+    } else {
+        words!("cli-requests-waits", who, moves)
+    };
+    let mut parts = vec![waiting];
+    if request.received {
+        parts.push(words!("cli-requests-received"));
+    }
+    if let Some(millis) = request.due_in_ms {
         let time = humantime::format_duration(Duration::from_secs(millis.unsigned_abs() / 1000));
-        if millis <= 0 { format!("; OVERDUE by {time}") } else { format!("; due in {time}") }
-    });
-    Some(format!("waits for {who}{away}: {}{received}{}", moves.join(", "), due.unwrap_or_default()))
+        parts.push(if millis <= 0 { words!("cli-requests-overdue", time) } else { words!("cli-requests-due", time) });
+    }
+    Some(parts.join("; "))
 }
 
-fn words(event: &Option<ConversationEvent>) -> String {
+fn content_of(event: &Option<ConversationEvent>) -> String {
     let Some(event) = event.as_ref().filter(|event| !event.content.is_null()) else { return String::new() };
     event.content.as_str().map_or_else(|| event.content.to_string(), str::to_owned)
 }
 
 fn parse_id(text: &str) -> Result<RequestId> {
-    RequestId::from_typed(text).context("a request's number looks like R-001")
+    RequestId::from_typed(text).with_context(|| words!("cli-requests-bad-number"))
 }
 
 fn parse_move(text: &str) -> Result<RequestMove> {

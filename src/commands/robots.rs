@@ -17,6 +17,7 @@ use crate::{
     qr,
     robots::address::{self, Found},
     text_file,
+    words::words,
 };
 
 /// How long `add` waits to see the robot connected.
@@ -130,25 +131,25 @@ pub(crate) async fn run(Args { action, gateway }: Args) -> Result<()> {
         Action::Add { address, outfit } => return add(&gateway, address.as_deref(), outfit).await.map(drop),
         Action::Approve { robot, outfit } => {
             client()?.command(Command::Approve { agent: id_of(&robot).await?, change: outfit.into_change()? }).await?;
-            return say(printable(&format!("{robot} is approved.")));
+            return say(printable(&words!("cli-robots-approved", robot)));
         }
         // A seat is not among the devices, and goes by its id.
         Action::Revoke { robot } => {
             Command::Revoke { agent: id_of(&robot).await.or_else(|why| robot.parse().or(Err(why)))? }
         }
-        Action::Rename { name, .. } if name.trim().is_empty() => bail!("the new name is empty"),
+        Action::Rename { name, .. } if name.trim().is_empty() => bail!(words!("cli-robots-empty-name")),
         Action::Rename { robot, name } => Command::SetRobot {
             agent: id_of(&robot).await?,
             change: Outfit { name: Some(name), ..Outfit::default() }.into_change()?,
         },
         Action::Set { robot, outfit } => {
             let change = outfit.into_change()?;
-            ensure!(change != RobotChange::default(), "say what to change; `robots set --help` lists it");
+            ensure!(change != RobotChange::default(), words!("cli-robots-no-change"));
             Command::SetRobot { agent: id_of(&robot).await?, change }
         }
         Action::Test { robot, text } => {
             client()?.command(Command::TestRobot { agent: id_of(&robot).await?, text }).await?;
-            return say(printable(&format!("{robot} was asked to speak and nod, and has finished.")));
+            return say(printable(&words!("cli-robots-tested", robot)));
         }
         Action::Invite { robot, conversation, seat } => {
             let agent = if robot.contains("://") {
@@ -184,31 +185,31 @@ fn find<'a>(status: &'a VenueStatus, name: &str) -> Result<&'a DeviceStatus> {
         |devices: &[&DeviceStatus]| devices.iter().map(|device| device.agent.as_str()).collect::<Vec<_>>().join(", ");
     match (by_id, &named[..]) {
         (Some(device), _) | (None, &[device]) => Ok(device),
-        (None, []) => bail!("this venue has no device {}; `robots` lists those that it has", printable(name)),
-        (None, several) => bail!("several robots have that name; give one of the ids {}", ids(several)),
+        (None, []) => bail!(words!("cli-robots-unknown", name = printable(name))),
+        (None, several) => bail!(words!("cli-robots-ambiguous", ids = ids(several))),
     }
 }
 
 fn list(status: &VenueStatus) -> Result<()> {
     if status.devices.is_empty() {
-        eprintln!("No device has connected yet.");
+        eprintln!("{}", words!("cli-robots-none"));
     }
     for device in &status.devices {
         let mut details = Vec::new();
         if device.state == DeviceState::Connected {
             details.push(match &device.ghost {
-                Some(ghost) => format!("ghost {ghost}"),
-                None => "no ghost, so it takes no turns".to_owned(),
+                Some(ghost) => words!("cli-robots-ghost", ghost),
+                None => words!("cli-robots-no-ghost"),
             });
         }
         if let Some(voice) = &device.settings.voice {
-            details.push(format!("voice {voice}"));
+            details.push(words!("cli-robots-voice", voice));
         }
         if device.settings.listening {
-            details.push("listening".to_owned());
+            details.push(words!("cli-robots-listening"));
         }
         if let Some(url) = device.settings.way.as_ref().and_then(Way::url) {
-            details.push(format!("at {url}"));
+            details.push(words!("cli-robots-at", url));
         }
         let details = if details.is_empty() { String::new() } else { format!("  ({})", details.join(", ")) };
         say(printable(&format!("{:<9}  {}  {}{details}", wire_name(&device.state), device.agent, device.name)))?;
@@ -224,7 +225,7 @@ async fn prune(client: &OperatorClient) -> Result<()> {
     client.command(Command::ForgetOffline).await?;
     let left = client.status().await?.devices;
     let forgotten = before.iter().filter(|device| left.iter().all(|kept| kept.agent != device.agent)).count();
-    say(format_args!("Robots forgotten: {forgotten}. Robots left: {}.", left.len()))
+    say(words!("cli-robots-pruned", forgotten, left = left.len()))
 }
 
 async fn add(gateway: &GatewayArg, address: Option<&str>, outfit: Outfit) -> Result<AgentId> {
@@ -258,10 +259,7 @@ fn new_id(name: Option<&str>, way: &Way) -> Result<AgentId> {
     let from_address =
         || Some(format!("ai-{}", url::Url::parse(way.url()?).ok()?.authority().replace(['.', ':'], "-")));
     let from_name = name.map(|name| shorten(name, 20).split_whitespace().collect::<Vec<_>>().join("-").to_lowercase());
-    Ok(from_name
-        .or_else(from_address)
-        .context("give the robot's address, or a --name for a ghost with no body")?
-        .parse()?)
+    Ok(from_name.or_else(from_address).with_context(|| words!("cli-robots-needs-address"))?.parse()?)
 }
 
 async fn await_arrival(client: &OperatorClient, agent: &AgentId) -> Result<()> {
@@ -270,18 +268,18 @@ async fn await_arrival(client: &OperatorClient, agent: &AgentId) -> Result<()> {
         let status = client.status().await?;
         let device = find(&status, agent.as_str())?;
         if device.state == DeviceState::Connected {
-            return say(printable(&format!("{} ({agent}) is connected.", device.name)));
+            return say(printable(&words!("cli-robots-connected", name = device.name, agent)));
         }
         sleep(Duration::from_millis(100)).await;
     }
-    bail!("{agent} is added, but the gateway has not reached it yet; it keeps trying, and its log says why")
+    bail!(words!("cli-robots-not-reached", agent))
 }
 
 async fn nearby(uses_mdns: bool) -> Result<()> {
-    ensure!(uses_mdns, "gateway.mdns is off; `robots add ADDRESS` takes a typed address");
+    ensure!(uses_mdns, words!("cli-robots-mdns-off"));
     let found = look_around().await.map_err(anyhow::Error::msg)?;
     if found.iter().all(|neighbour| neighbour.kind != NeighbourKind::Robot) {
-        eprintln!("No robot has announced itself. Most do not, and many halls block it; a typed address always works.");
+        eprintln!("{}", words!("cli-robots-none-nearby"));
     }
     found.iter().try_for_each(|it| {
         let kind = if it.kind == NeighbourKind::Robot { "robot" } else { "gateway" };
@@ -290,7 +288,7 @@ async fn nearby(uses_mdns: bool) -> Result<()> {
 }
 
 fn print_qr(contact: Contact) -> Result<()> {
-    let address = contact.lan_address.context("the gateway has not said where it listens; start it again")?;
+    let address = contact.lan_address.with_context(|| words!("cli-robots-no-lan-address"))?;
     let code: String = url::form_urlencoded::byte_serialize(contact.join_code.unwrap_or_default().as_bytes()).collect();
     let url = format!("http://{address}{CARD_PATH}#joinCode={code}");
     say_in_colour(&qr::draw(&url)?)?;
@@ -298,7 +296,7 @@ fn print_qr(contact: Contact) -> Result<()> {
 }
 
 async fn own_contact(gateway: &GatewayArg) -> Result<Contact> {
-    ensure!(gateway.gateway.is_none(), "only the gateway's own folder has the code; run this there");
+    ensure!(gateway.gateway.is_none(), words!("cli-robots-code-elsewhere"));
     let mut contact = Contact::in_folder(&gateway.dir.nearest()?)?;
     // The file follows a renewal only after a moment.
     contact.join_code = gateway.connect()?.join_code().await.ok().or(contact.join_code);

@@ -14,6 +14,7 @@ use super::backup::{Staging, files_to_keep, mark_as_a_copy, tell_of_left_out};
 use crate::{
     folder::{Folder, FolderArg, create_private_dir, entries},
     process::say,
+    words::words,
 };
 
 #[derive(clap::Args)]
@@ -27,8 +28,8 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args) -> Result<()> {
     let old = args.dir.nearest()?;
     let stores = old.stores()?;
-    ensure!(!stores.is_empty(), "{} holds no venue; give the damaged folder with --dir", old.0.display());
-    let staging = Staging::in_empty(&Folder(args.new_folder.clone()), None, "name a new folder")?;
+    ensure!(!stores.is_empty(), words!("cli-salvage-no-venue", folder = old.0.display()));
+    let staging = Staging::in_empty(&Folder(args.new_folder.clone()), None, &words!("cli-salvage-name-new-folder"))?;
     let new = staging.folder();
     let mut report = Vec::new();
     for store in &stores {
@@ -42,17 +43,18 @@ pub(crate) fn run(args: &Args) -> Result<()> {
             files.extend(entries(&device)?);
         }
     }
-    let remedy = if old.session().exists() { "run `logout` and `login` there" } else { "new ones will be made" };
-    report.extend(damaged_keys.iter().map(|file| format!("{}: damaged keys, left out; {remedy}", file.display())));
+    let remedy =
+        if old.session().exists() { words!("cli-salvage-log-in-again") } else { words!("cli-salvage-new-keys") };
+    report.extend(damaged_keys.iter().map(|file| words!("cli-salvage-damaged-keys", path = file.display(), remedy)));
     for file in &files {
         let copy = old.same_place_in(&new.0, file)?;
         copy.parent().map_or(Ok(()), create_private_dir)?;
-        fs::copy(file, copy).with_context(|| format!("cannot copy {}", file.display()))?;
+        fs::copy(file, copy).with_context(|| words!("cli-salvage-cannot-copy", path = file.display()))?;
     }
     staging.move_into_place()?;
     report.iter().try_for_each(say)?;
     tell_of_left_out(&outside)?;
-    say(format_args!("\nNext: stackchan-bridge serve --dir {:?}", args.new_folder))
+    say(format_args!("\n{}", words!("cli-salvage-next", folder = format!("{:?}", args.new_folder))))
 }
 
 /// Returns what has become of it.
@@ -61,28 +63,24 @@ fn salvage_store(old: &Folder, new: &Folder, store: &Path) -> Result<String> {
     let name = store.display();
     create_private_dir(&copy)?;
     let salvaged = match salvage(store, &copy, old.engine_of(store)) {
-        Err(error @ Error::InUse(_)) => return Err(error).context("stop the venue first"),
+        Err(error @ Error::InUse(_)) => return Err(error).with_context(|| words!("cli-stop-venue-first")),
         salvaged => salvaged?,
     };
     if salvaged.is_whole {
-        return Ok(format!("{name}: all of it was read"));
+        return Ok(words!("cli-salvage-whole", name));
     }
     mark_as_a_copy(new, &copy)?;
     let read = match salvaged.expected.filter(|expected| *expected > salvaged.values) {
-        Some(expected) => format!("{name}: only {} of its {expected} values could be read", salvaged.values),
-        None => format!("{name}: {} values could be read, and how many are lost is not known", salvaged.values),
+        Some(expected) => words!("cli-salvage-part", name, values = salvaged.values, expected),
+        None => words!("cli-salvage-unknown-part", name, values = salvaged.values),
     };
     if store != old.gateway_store() {
-        return Ok(format!("{read}. Messages that waited to go to a room may be lost"));
+        return Ok(words!("cli-salvage-queue-lost", read));
     }
     let mended = mend_salvaged(&copy)?;
-    let strays = match mended.out_of_order {
-        0 => String::new(),
-        count => format!("; {count} messages have lost their time, and now stand at the end"),
-    };
-    Ok(format!(
-        "{read}. They hold {} lines and {} pairings{strays}. What the folder remembered may be lost, so give \
-         --charter and --follow again",
-        mended.lines, mended.pairings
-    ))
+    let mut held = words!("cli-salvage-held", lines = mended.lines, pairings = mended.pairings);
+    if mended.out_of_order > 0 {
+        held = words!("cli-salvage-out-of-order", held, count = mended.out_of_order);
+    }
+    Ok(words!("cli-salvage-record", read, held))
 }

@@ -9,6 +9,7 @@ use stackchan_protocol::limits;
 use crate::{
     process::say,
     seat::{Exit, Face, LetterArgs, Report, Seat, SeatArg},
+    words::words,
 };
 
 #[derive(clap::Args)]
@@ -53,8 +54,8 @@ pub(crate) async fn send(SendArgs { mut letter, common }: SendArgs) -> Result<()
             let mut bytes = Vec::new();
             std::io::stdin().take(limits::FRAME_BYTES as u64 + 1).read_to_end(&mut bytes)?;
             let most = limits::EVENT_BYTES / 2;
-            ensure!(bytes.len() <= limits::FRAME_BYTES, "standard input is too long; a message has under {most} bytes");
-            letter.text = String::from_utf8(bytes).ok().context("standard input must be UTF-8 text")?;
+            ensure!(bytes.len() <= limits::FRAME_BYTES, words!("cli-seat-input-too-long", most));
+            letter.text = String::from_utf8(bytes).ok().with_context(|| words!("cli-seat-input-encoding"))?;
         }
         seat.send(letter).await
     };
@@ -89,11 +90,11 @@ async fn run(args: Args, act: impl AsyncFnOnce(&Seat) -> Result<Report>) -> Resu
         (false, false) => say(&report.text)?,
         (false, true) => eprintln!("{}", crate::process::printable(&report.text)),
     }
-    seat.confirm(&mut report).await.context("the messages above will be shown again")?;
+    seat.confirm(&mut report).await.with_context(|| words!("cli-seat-shown-again"))?;
     if report.code == 0 { Ok(()) } else { Err(Exit(report.code).into()) }
 }
 
 fn parse_timeout(text: &str) -> Result<Duration> {
     let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    seconds.or_else(|| humantime::parse_duration(text).ok()).context("give seconds, or a time such as 5min")
+    seconds.or_else(|| humantime::parse_duration(text).ok()).with_context(|| words!("cli-seat-bad-timeout"))
 }

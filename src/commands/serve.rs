@@ -12,11 +12,13 @@ use crate::{
     folder::{Folder, FolderArg},
     matrix_side,
     node::Node,
-    process::{say, start_logging, stop_signal},
+    process::{say, say_row, start_logging, stop_signal},
     snapshot,
+    words::words,
 };
 
 const MOST_OPEN_FILES: u64 = 10_240;
+const LABEL_WIDTH: usize = 18;
 
 #[derive(clap::Args)]
 pub(crate) struct VenueArgs {
@@ -123,17 +125,18 @@ async fn run_venue(folder: &Folder, config: &Config, is_a_lobby: bool) -> Result
 }
 
 fn greet(folder: &Folder, config: &Config, node: &Node) -> Result<()> {
-    let alone = "The venue is open, on the LAN only. `login` or `init` adds Matrix.";
-    say(if node.is_linked { "The venue is open." } else { alone })?;
-    node.device_urls().iter().try_for_each(|url| say(format_args!("  Robots connect to  {url}")))?;
+    say(if node.is_linked { words!("cli-serve-open") } else { words!("cli-serve-open-on-lan") })?;
+    for url in node.device_urls() {
+        say_row(&words!("cli-serve-label-robots"), LABEL_WIDTH, url)?;
+    }
     let on_lan = node.addresses()[0];
-    say(format_args!("  Factory robots ask http://{on_lan}{}", xiaozhi::BOOT_PATH))?;
+    say_row(&words!("cli-serve-label-factory"), LABEL_WIDTH, format_args!("http://{on_lan}{}", xiaozhi::BOOT_PATH))?;
     // One that the operator chose is known to them, and this output may be a log.
     if config.gateway.join_code.as_deref() != Some(node.join_code()) {
-        say(format_args!("  Join code          {}", node.join_code()))?;
+        say_row(&words!("cli-label-join-code"), LABEL_WIDTH, node.join_code())?;
     }
-    say("  Stage and console  `stackchan-bridge pages` prints their links")?;
-    say(format_args!("  Folder             {}", folder.0.display()))
+    say_row(&words!("cli-serve-label-pages"), LABEL_WIDTH, words!("cli-serve-pages"))?;
+    say_row(&words!("cli-serve-label-folder"), LABEL_WIDTH, folder.0.display())
 }
 
 impl VenueArgs {
@@ -144,9 +147,9 @@ impl VenueArgs {
         gateway.listen = self.listen.unwrap_or(gateway.listen);
         gateway.venue = self.venue.unwrap_or(gateway.venue.clone());
         gateway.join_code = self.join_code.or(gateway.join_code.take()).map(|code| code.trim().to_owned());
-        ensure!(gateway.join_code.as_deref() != Some(""), "the join code is empty; leave it out to have one made up");
+        ensure!(gateway.join_code.as_deref() != Some(""), words!("cli-serve-empty-join-code"));
         let is_too_long = gateway.join_code.as_ref().is_some_and(|code| code.len() > limits::SECRET_BYTES);
-        ensure!(!is_too_long, "a join code has at most {} bytes", limits::SECRET_BYTES);
+        ensure!(!is_too_long, words!("cli-serve-long-join-code", most_bytes = limits::SECRET_BYTES));
         gateway.mdns &= !self.no_mdns;
         if self.lobby || !self.charter.is_empty() {
             gateway.charters = self.charter;

@@ -5,6 +5,7 @@ use stackchan_protocol::{ConversationId, wire_name};
 use crate::{
     operator_client::GatewayArg,
     process::{printable, say},
+    words::words,
 };
 
 #[derive(clap::Args)]
@@ -25,62 +26,105 @@ pub(crate) async fn run(args: Args) -> Result<()> {
 }
 
 fn describe(status: &VenueStatus) -> Vec<String> {
-    let mut lines =
-        vec![format!("Venue {}{}", status.venue, if status.link.is_none() { ", on the LAN only" } else { "" })];
-    lines.extend(status.link.iter().flat_map(describe_link));
-    lines.extend(status.silenced.then(|| "  silenced, until: silence --off".to_owned()));
-    let pending = status.devices.iter().filter(|device| device.state == DeviceState::Pending);
-    lines.extend(pending.map(|device| format!("  {} waits for: robots approve {}", device.name, device.agent)));
-    for device in &status.devices {
-        lines.extend(device.problem.iter().map(|problem| format!("  {}: {problem}", device.name)));
+    let (heading, mut details) = match &status.link {
+        Some(link) => (words!("cli-status-venue", venue = status.venue), describe_link(link)),
+        None => (words!("cli-status-venue-on-lan", venue = status.venue), Vec::new()),
+    };
+    if status.silenced {
+        details.push(words!("cli-status-silenced"));
     }
+    for device in status.devices.iter().filter(|device| device.state == DeviceState::Pending) {
+        details.push(words!("cli-status-pending", name = device.name, agent = device.agent));
+    }
+    for device in &status.devices {
+        if let Some(problem) = &device.problem {
+            details.push(format!("{}: {problem}", device.name));
+        }
+    }
+    let mut lines = section(heading, &details);
     lines.extend(status.conversations.iter().flat_map(describe_conversation));
     lines
 }
 
 fn describe_link(link: &LinkStatus) -> Vec<String> {
-    let state = if link.up { "up" } else { link.problem.as_deref().unwrap_or("connecting") };
-    let mut lines = vec![format!("  link: {state}")];
-    lines.extend(link.host_user.iter().map(|user| format!("  host user: {user}")));
-    lines.extend(link.homeserver_problem.iter().map(|problem| format!("  homeserver: {problem}")));
-    lines.extend((link.queued > 0).then(|| format!("  messages that wait for the appservice: {}", link.queued)));
-    lines.extend((link.not_sent > 0).then(|| format!("  messages that found the outbox full: {}", link.not_sent)));
-    lines.extend(link.dormant_rooms.iter().map(|(id, room)| format!("  {}", describe_dormant(id, room))));
-    let awaited = link.awaited_rooms.iter();
-    lines.extend(awaited.map(|(room, why)| format!("  not yet in {room}: {}", why.as_deref().unwrap_or("trying"))));
-    lines
+    let state = if link.up {
+        words!("cli-status-link-up")
+    } else {
+        link.problem.clone().unwrap_or_else(|| words!("cli-status-link-connecting"))
+    };
+    let mut details = vec![words!("cli-status-link", state)];
+    if let Some(user) = &link.host_user {
+        details.push(words!("cli-status-host-user", user));
+    }
+    if let Some(problem) = &link.homeserver_problem {
+        details.push(words!("cli-status-homeserver", problem));
+    }
+    if link.queued > 0 {
+        details.push(words!("cli-status-queued", count = link.queued));
+    }
+    if link.not_sent > 0 {
+        details.push(words!("cli-status-not-sent", count = link.not_sent));
+    }
+    details.extend(link.dormant_rooms.iter().map(|(id, room)| describe_dormant(id, room)));
+    for (room, why) in &link.awaited_rooms {
+        let why = why.clone().unwrap_or_else(|| words!("cli-status-trying"));
+        details.push(words!("cli-status-awaited-room", room, why));
+    }
+    details
 }
 
 fn describe_conversation(ConversationStatus { talk, room, .. }: &ConversationStatus) -> Vec<String> {
-    let hushed = if talk.hushed { ", silenced here" } else { "" };
-    let mut lines =
-        vec![format!("Conversation {}: {} ({}{hushed})", talk.id, wire_name(&talk.phase), wire_name(&talk.hosting))];
+    let phase = wire_name(&talk.phase);
+    let hosting = wire_name(&talk.hosting);
+    let heading = if talk.hushed {
+        words!("cli-status-conversation-hushed", id = talk.id, phase, hosting)
+    } else {
+        words!("cli-status-conversation", id = talk.id, phase, hosting)
+    };
+    let mut details = Vec::new();
     if let Some(room) = room {
-        lines.extend(room.alias.iter().chain(&room.id).map(|name| format!("  room: {name}")));
-        lines.extend(room.is_encrypted.then(|| "  end-to-end encrypted".to_owned()));
-        lines.extend(room.problem.iter().map(|problem| format!("  problem: {problem}")));
+        details.extend(room.alias.iter().chain(&room.id).map(|name| words!("cli-status-room", name)));
+        if room.is_encrypted {
+            details.push(words!("cli-status-encrypted"));
+        }
+        if let Some(problem) = &room.problem {
+            details.push(words!("cli-status-problem", problem));
+        }
     }
-    lines.extend(talk.topic.iter().map(|topic| format!("  topic: {topic}")));
-    lines.extend(talk.last_decision.iter().map(|decision| {
+    if let Some(topic) = &talk.topic {
+        details.push(words!("cli-status-topic", topic));
+    }
+    if let Some(decision) = &talk.last_decision {
         let speaker = decision.selected_speaker.as_ref().map(|speaker| &speaker.name);
         let what = speaker.or(decision.visible_utterance.as_ref()).cloned().unwrap_or_default();
-        format!("  last decision: {what} ({})", wire_name(&decision.reason_code))
-    }));
-    lines.extend(talk.agents.iter().map(|agent| {
-        let seat = agent.seat.as_ref().map(|seat| format!(" as {seat}")).unwrap_or_default();
-        let venue = agent.venue.as_ref().map(|venue| format!(" at {venue}")).unwrap_or_default();
-        format!("  {:<9}  {}{seat}{venue}", wire_name(&agent.state), agent.participant.name)
-    }));
-    lines.extend(talk.agents.iter().filter(|agent| agent.awaits_a_yes).map(|agent| {
-        let wish =
-            agent.claimed_seat.as_ref().map_or("long turns or a tool".to_owned(), |seat| format!("the seat {seat}"));
-        format!("  {} asks for {wish}; `talk allow` or `talk disallow` answers", agent.participant.name)
-    }));
+        details.push(words!("cli-status-last-decision", what, reason = wire_name(&decision.reason_code)));
+    }
+    for agent in &talk.agents {
+        let mut who = agent.participant.name.clone();
+        if let Some(seat) = &agent.seat {
+            who = words!("cli-status-in-seat", who, seat);
+        }
+        if let Some(venue) = &agent.venue {
+            who = words!("cli-status-at-venue", who, venue);
+        }
+        details.push(format!("{:<9}  {who}", wire_name(&agent.state)));
+    }
+    for agent in talk.agents.iter().filter(|agent| agent.awaits_a_yes) {
+        let wish = match &agent.claimed_seat {
+            Some(seat) => words!("cli-status-wish-seat", seat),
+            None => words!("cli-status-wish-powers"),
+        };
+        details.push(words!("cli-status-wish", name = agent.participant.name, wish));
+    }
+    section(heading, &details)
+}
+
+fn section(heading: String, details: &[String]) -> Vec<String> {
+    let mut lines = vec![heading];
+    lines.extend(details.iter().map(|detail| format!("  {detail}")));
     lines
 }
 
 pub(super) fn describe_dormant(id: &ConversationId, room: &str) -> String {
-    format!(
-        "the venue is in {room} but does not run {id}; start with its --follow or --charter again, or run: unfollow {id}"
-    )
+    words!("cli-status-dormant-room", room, id)
 }

@@ -10,6 +10,7 @@ use crate::{
     folder::FolderArg,
     matrix_side::matrix_of,
     process::say,
+    words::words,
 };
 
 #[derive(clap::Args)]
@@ -48,7 +49,7 @@ pub(crate) fn run(args: Args) -> Result<()> {
     let config = Config::load(&folder)?;
     matrix_of(&folder, &config)?;
     let tokens = folder.venue_tokens();
-    let unknown = |name: &VenueName| format!("no venue {name} is admitted; `venue list` shows them");
+    let unknown = |name: &VenueName| words!("cli-venue-unknown", name);
     match args.action {
         Action::Add { name, replace } => add(&config, &tokens, &name, replace),
         Action::Revoke { name } => tokens.revoke(&name)?.then_some(()).with_context(|| unknown(&name)),
@@ -56,24 +57,24 @@ pub(crate) fn run(args: Args) -> Result<()> {
             ensure!(tokens.names()?.contains(&name), unknown(&name));
             tokens.set_caps(&name, puppets, rooms)?;
             let Caps { puppets, rooms } = tokens.caps_of(&name, config.appservice.caps());
-            say(format_args!("{name} may have {puppets} puppets and {rooms} rooms."))
+            say(words!("cli-venue-caps", name, puppets, rooms))
         }
         Action::List => tokens.names()?.iter().try_for_each(say),
     }
 }
 
 fn add(config: &Config, tokens: &VenueTokens, name: &VenueName, replace: bool) -> Result<()> {
-    ensure!(replace || !tokens.names()?.contains(name), "{name} is admitted already; --replace gives it a new link");
+    ensure!(replace || !tokens.names()?.contains(name), words!("cli-venue-exists", name));
     let url = link_url(&config.link)?;
     let is_local = url.host().is_some_and(|host| matches!(host, Host::Ipv4(ip) if ip.is_loopback()));
     let is_plain = url.scheme() == "ws";
     // Only the link goes to standard output, so that a script can take it as it is.
     say(LinkAddress::new(url, tokens.issue(name)?).reveal())?;
-    eprintln!("This link is a secret, and is shown once. At {name}, run: stackchan-bridge gateway --link 'LINK'");
+    eprintln!("{}", words!("cli-venue-link-secret", name));
     if is_local {
-        eprintln!("It works on this machine only. For others, set listen and url under [link] in config.toml.");
+        eprintln!("{}", words!("cli-venue-link-local"));
     } else if is_plain {
-        eprintln!("It is not encrypted. Across the Internet, set a certificate under [link] in config.toml.");
+        eprintln!("{}", words!("cli-venue-link-plain"));
     }
     Ok(())
 }
@@ -88,7 +89,7 @@ fn link_url(link: &config::Link) -> Result<Url> {
         None => format!("{scheme}://{given}"),
     };
     let url = Url::parse(&given).ok().filter(|url| matches!(url.scheme(), "ws" | "wss"));
-    let mut url = url.context("link.url is not an address such as wss://bridge.example.org")?;
+    let mut url = url.with_context(|| words!("cli-venue-bad-link-url"))?;
     if url.path() == "/" {
         url.set_path(stackchan_link::PATH);
     }

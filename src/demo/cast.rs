@@ -11,6 +11,7 @@ use stackchan_adapters::{Pace, Role, Scene, SimulatedRobot};
 use stackchan_protocol::{AgentId, Charter, HostType, JobProfile, Language, MatrixSpec, StackChanAgentCard, text};
 
 use super::args::Args;
+use crate::words::words;
 
 /// The first is the home.
 pub(super) const VENUES: [&str; 2] = ["tokyo", "osaka"];
@@ -65,8 +66,12 @@ impl Production {
         // The demo's homeservers can reach nobody whom a charter might invite.
         charter.matrix = MatrixSpec::default();
         let language = args.language(charter.language.or(charter.purpose.as_deref().map(Language::of)));
-        let directions =
-            charter.demo.take().map(Directions::deserialize).transpose().context("the charter's demo key")?;
+        let directions = charter
+            .demo
+            .take()
+            .map(Directions::deserialize)
+            .transpose()
+            .with_context(|| words!("cli-demo-bad-directions"))?;
         let Directions { mut robots, guest, scenes } = directions.unwrap_or_default();
 
         let seats: Vec<_> = charter.members.iter().map(|seat| seat.name.clone()).collect();
@@ -83,7 +88,10 @@ impl Production {
             });
             characters.push(Character { card, role: Role { answers: part.answers, scenes: scenes.clone(), seat } });
         }
-        anyhow::ensure!(robots.is_empty(), "demo.robots has {:?}, which is no seat", robots.keys().collect::<Vec<_>>());
+        anyhow::ensure!(
+            robots.is_empty(),
+            words!("cli-demo-no-such-seat", seats = format!("{:?}", robots.keys().collect::<Vec<_>>()))
+        );
         Ok(Self { charter, language, characters, questions: guest })
     }
 
@@ -96,7 +104,7 @@ impl Production {
         let name =
             self.characters.get(1).or(self.characters.first()).map_or("", |character| &character.card.display_name);
         if self.charter.host.kind == HostType::Operator {
-            return format!("You are the host: type \"!sc next {name}\" to give a turn. Ctrl-C ends the demo.\n");
+            return format!("{}\n", words!("cli-demo-you-are-host", name));
         }
         format!("{}\n", text!("cli-demo-type-a-line", name).in_language(self.language))
     }

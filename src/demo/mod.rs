@@ -23,11 +23,17 @@ use tokio::{
 };
 
 pub(crate) use self::args::Args;
-use self::{cast::Production, person::Person, started::Started, venues::Venue};
+use self::{
+    cast::Production,
+    person::Person,
+    started::Started,
+    venues::{LABEL_WIDTH, Venue},
+};
 use crate::{
     local_synapse::{Installation, Synapse},
-    process::{say, start_logging, stop_signal},
+    process::{say, say_row, start_logging, stop_signal},
     record_view::RecordView,
+    words::words,
 };
 
 /// Time for an answer to be heard.
@@ -44,7 +50,7 @@ pub(crate) async fn run(args: Args) -> Result<()> {
     start_logging(&crate::config::Log { level, ..Default::default() })?;
     let stop = stop_signal()?;
     let folder =
-        tempfile::Builder::new().prefix("stackchan-demo-").tempdir().context("cannot make a temporary folder")?;
+        tempfile::Builder::new().prefix("stackchan-demo-").tempdir().with_context(|| words!("cli-demo-no-folder"))?;
     let mut started = Started { homeservers: Vec::new(), tasks: JoinSet::new(), stop: stop.clone(), folder };
     let result = stop.run_until_cancelled(perform(&args, &mut started)).await;
     // Ctrl-C reaches the homeservers too, and what fails because of that is no error.
@@ -66,16 +72,20 @@ async fn perform(args: &Args, started: &mut Started) -> Result<()> {
         Ok(()) => venues::federated(args, started, &production.charter).await?,
         Err(why) => {
             started.homeservers.clear();
-            say(format_args!("Synapse cannot be used here: {why:#}\nRunning one venue with no Matrix instead."))?;
+            say(words!("cli-demo-no-synapse", why = format!("{why:#}")))?;
             venues::alone(args, started, &production.charter).await?
         }
     };
     for venue in &venues {
-        venue.device_urls.iter().try_for_each(|url| say(format_args!("  Robots at {:<6} {url}", venue.name)))?;
+        for url in &venue.device_urls {
+            say_row(&words!("cli-demo-label-robots", venue = venue.name), LABEL_WIDTH, url)?;
+        }
     }
-    say(format_args!("  Join code        {}", venues[0].join_code))?;
+    say_row(&words!("cli-label-join-code"), LABEL_WIDTH, &venues[0].join_code)?;
     let links = venues[0].client.links().await?;
-    say(format_args!("  Stage            {}\n  Console          {}\n", links.stage.url, links.console.url))?;
+    say_row(&words!("cli-demo-label-stage"), LABEL_WIDTH, &links.stage.url)?;
+    say_row(&words!("cli-demo-label-console"), LABEL_WIDTH, &links.console.url)?;
+    say("")?;
     if !args.no_open {
         open_in_browser(&links.stage.url);
     }
@@ -98,16 +108,20 @@ async fn perform(args: &Args, started: &mut Started) -> Result<()> {
         result = allow_the_cast(&venues[0], &production) => result,
         result = bring_in_person(&person, &production, watched) => result,
         () = count_lines(hearings, cast_at.len(), args.turns) => {
-            let at = if cast_at.len() == 1 { "the venue" } else { "both venues" };
-            say(format_args!("{} lines were heard at {at}.", args.turns.unwrap_or_default()))
+            let lines = args.turns.unwrap_or_default();
+            if cast_at.len() == 1 {
+                say(words!("cli-demo-heard-at-one", lines))
+            } else {
+                say(words!("cli-demo-heard-at-both", lines))
+            }
         }
-        Some(ended) = started.tasks.join_next() => ended?.and_then(|()| bail!("a part of the demo stopped by itself")),
+        Some(ended) = started.tasks.join_next() => ended?.and_then(|()| bail!(words!("cli-demo-part-stopped"))),
     }
 }
 
 async fn start_homeservers(args: &Args, started: &mut Started) -> Result<()> {
     let installation = Installation::ensure(show_progress).await?;
-    say("Starting two homeservers, each with an appservice and a gateway.")?;
+    say(words!("cli-demo-starting"))?;
     for name in cast::VENUES {
         let mut homeserver = Synapse::new(&installation, &started.folder.path().join(format!("{name}-homeserver")))?;
         homeserver.open_to_lan = args.lan;
@@ -127,7 +141,7 @@ fn open_in_browser(url: &str) {
         None => return,
     };
     if let Err(why) = opened {
-        eprintln!("Open the stage's link yourself, since no browser would start: {why}");
+        eprintln!("{}", words!("cli-demo-no-browser", why));
     }
 }
 
@@ -219,7 +233,7 @@ async fn relay_typing(person: &Person) -> Result<()> {
         if !line.trim().is_empty()
             && let Err(why) = person.say(line.trim()).await
         {
-            say(format_args!("That line was not sent: {why:#}"))?;
+            say(words!("cli-demo-not-sent", why = format!("{why:#}")))?;
         }
     }
     std::future::pending().await

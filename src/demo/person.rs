@@ -7,7 +7,7 @@ use stackchan_conversation::Control;
 use stackchan_gateway::api::Command;
 use url::Url;
 
-use crate::operator_client::OperatorClient;
+use crate::{operator_client::OperatorClient, words::words};
 
 pub(super) const NAME: &str = "guest";
 const MODERATOR_LEVEL: u8 = 50;
@@ -75,7 +75,7 @@ impl MatrixClient {
             .extend(["_matrix", "client", "v3"])
             .extend(path);
         let response = self.http.request(method, url).bearer_auth(&self.token).json(body).send().await?;
-        ensure!(response.status().is_success(), "the homeserver answered {}", response.text().await?);
+        ensure!(response.status().is_success(), words!("cli-demo-homeserver-refused", answer = response.text().await?));
         Ok(response.json().await?)
     }
 }

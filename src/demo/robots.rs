@@ -7,6 +7,8 @@ use stackchan_protocol::Play;
 use tokio::sync::mpsc;
 use tokio_tungstenite::tungstenite::Message;
 
+use crate::words::words;
+
 const QUEUE: usize = 64;
 
 pub(super) async fn run(robot: SimulatedRobot, url: String, on_played: impl FnMut(&Play)) -> Result<()> {
@@ -34,5 +36,5 @@ pub(super) async fn run(robot: SimulatedRobot, url: String, on_played: impl FnMu
         Ok(())
     };
     let ran = tokio::try_join!(async { Ok(robot.run(channel, on_played).await?) }, write, read);
-    ran.map(drop).with_context(|| format!("the simulated robot {name}"))
+    ran.map(drop).with_context(|| words!("cli-demo-robot", name))
 }

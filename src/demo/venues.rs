@@ -27,10 +27,13 @@ use crate::{
     node::Node,
     operator_client::OperatorClient,
     ports::GATEWAY_PORT,
-    process::say,
+    process::{say, say_row},
     text_file,
+    words::words,
 };
 
+/// In the table of addresses that the demo prints.
+pub(super) const LABEL_WIDTH: usize = 16;
 const ROOM_TIMEOUT: Duration = Duration::from_secs(120);
 
 pub(super) struct Venue {
@@ -74,12 +77,13 @@ pub(super) async fn federated(args: &Args, started: &mut Started, charter: &Char
     client.join(&room).await?;
     away.wait_for(|status| status.conversations.first()?.room.as_ref()?.id.clone()).await?;
 
-    say("\nTo join from Element, choose this homeserver and sign in:")?;
+    say(format!("\n{}", words!("cli-demo-join-from-element")))?;
     for address in reachable_addresses(args.address(homeserver.client_port())) {
-        say(format_args!("  Homeserver       http://{address}"))?;
+        say_row(&words!("cli-demo-label-homeserver"), LABEL_WIDTH, format!("http://{address}"))?;
     }
-    say(format_args!("  Login            {}\n  Password         {}", account.user_id, account.password))?;
-    say(format_args!("  Room             {room}"))?;
+    say_row(&words!("cli-demo-label-login"), LABEL_WIDTH, &account.user_id)?;
+    say_row(&words!("cli-demo-label-password"), LABEL_WIDTH, &account.password)?;
+    say_row(&words!("cli-demo-label-room"), LABEL_WIDTH, &room)?;
     let room = home.wait_for(|status| status.conversations.first()?.room.as_ref()?.id.clone()).await?;
     make_moderator(started, &room, &account.user_id, &home).await?;
     Ok((vec![home, away], Person::InRoom { client, room }))
@@ -142,9 +146,7 @@ impl Venue {
             }
             ensure!(
                 started.elapsed() < ROOM_TIMEOUT,
-                "{} did not get into the room: {}",
-                self.name,
-                serde_json::json!(status)
+                words!("cli-demo-not-in-room", venue = self.name, status = serde_json::json!(status))
             );
             tokio::time::sleep(Duration::from_millis(100)).await;
         }

@@ -14,6 +14,8 @@ use tokio::{
     process::Command,
 };
 
+use crate::words::words;
+
 const VERSION: &str = "1.163.2";
 const PYTHON_CHECK: &str = "import sys, venv; sys.exit(sys.version_info < (3, 10))";
 
@@ -27,13 +29,13 @@ pub struct Installation {
 pub fn cache_dir() -> Result<PathBuf> {
     let default = || Some(directories::BaseDirs::new()?.cache_dir().join("stackchan-bridge"));
     let dir = std::env::var_os("STACKCHAN_CACHE").map(PathBuf::from).or_else(default);
-    Ok(std::path::absolute(dir.context("this user has no cache folder; name one in STACKCHAN_CACHE")?)?)
+    Ok(std::path::absolute(dir.with_context(|| words!("cli-synapse-no-cache"))?)?)
 }
 
 impl Installation {
     /// Finds Synapse in the cache, or installs it there and tells `progress` of each step.
     pub async fn ensure(mut progress: impl FnMut(&str)) -> Result<Self> {
-        ensure!(!cfg!(windows), "Synapse does not run on Windows itself; it does under WSL");
+        ensure!(!cfg!(windows), words!("cli-synapse-on-windows"));
         let folder = cache_dir()?.join(format!("synapse-{VERSION}"));
         let python = folder.join("bin").join("python");
         let done = folder.join("installed");
@@ -43,7 +45,7 @@ impl Installation {
             return Ok(Self { python });
         }
         let system_python = find_python().await?;
-        progress(&format!("Installing Synapse {VERSION} into {}. This happens once.", folder.display()));
+        progress(&words!("cli-synapse-installing", version = VERSION, folder = folder.display()));
         let mut install = pip(&system_python, &folder, &python).await?;
         install.args(["install", "--no-input", "--disable-pip-version-check", "--retries", "2", "--prefer-binary"]);
         let mut fetched = 0;
@@ -51,12 +53,14 @@ impl Installation {
             if let Some(package) = line.strip_prefix("Collecting ") {
                 fetched += 1;
                 let name = package.split(|c: char| !c.is_alphanumeric() && !"-_.".contains(c)).next();
-                progress(&format!("  fetching package {fetched}: {}", name.unwrap_or_default()));
+                progress(&format!("  {}", words!("cli-synapse-fetching", fetched, name = name.unwrap_or_default())));
             } else if line.starts_with("Installing collected") {
-                progress("  unpacking");
+                progress(&format!("  {}", words!("cli-synapse-unpacking")));
             }
         };
-        run(install.arg(format!("matrix-synapse=={VERSION}")), show).await.context("pip could not install Synapse")?;
+        run(install.arg(format!("matrix-synapse=={VERSION}")), show)
+            .await
+            .with_context(|| words!("cli-synapse-pip-failed"))?;
         fs::write(done, "")?;
         Ok(Self { python })
     }
@@ -65,7 +69,7 @@ impl Installation {
 /// Keeps two demos from installing over each other.
 async fn lock(cache: &Path) -> Result<File> {
     let file = fs::create_dir_all(cache).and_then(|()| File::create(cache.join("install.lock")));
-    let file = file.with_context(|| format!("cannot write to {}", cache.display()))?;
+    let file = file.with_context(|| words!("cli-synapse-cannot-write", folder = cache.display()))?;
     while let Err(TryLockError::WouldBlock) = file.try_lock() {
         tokio::time::sleep(Duration::from_millis(100)).await;
     }
@@ -79,7 +83,7 @@ async fn find_python() -> Result<OsString> {
             return Ok(python);
         }
     }
-    bail!("Synapse needs Python 3.10 or newer, and none was found; install it, or name it in STACKCHAN_PYTHON")
+    bail!(words!("cli-synapse-no-python"))
 }
 
 /// Makes the environment, and returns a pip for it. Debian's Python can make one with no pip inside.
@@ -93,10 +97,8 @@ async fn pip(system_python: &OsString, folder: &Path, python: &Path) -> Result<C
         return Ok(pip);
     }
     let has_pip = run(Command::new(system_python).args(["-m", "pip", "--version"]), |_| {}).await;
-    has_pip
-        .ok()
-        .context("this Python has no pip; on Debian, Ubuntu or Raspberry Pi OS run: apt install python3-venv")?;
-    venv(&["--clear", "--without-pip"]).await.context("Python could not make an environment")?;
+    has_pip.ok().with_context(|| words!("cli-synapse-no-pip"))?;
+    venv(&["--clear", "--without-pip"]).await.with_context(|| words!("cli-synapse-no-environment"))?;
     let mut pip = Command::new(system_python);
     pip.args(["-m", "pip", "--python"]).arg(python);
     Ok(pip)

@@ -10,6 +10,8 @@ use std::{
 
 use anyhow::{Context, Result};
 
+use crate::words::words;
+
 /// A free port below those that systems hand out by themselves, so that it is still free when a server restarts.
 pub fn free_port() -> Result<u16> {
     const FIRST: u32 = 20_000;
@@ -17,7 +19,7 @@ pub fn free_port() -> Result<u16> {
     static NEXT: LazyLock<AtomicU32> = LazyLock::new(|| rand::random_range(0..COUNT).into());
     // Every other one, since an appservice's link takes the port after its own.
     let mut ports = (0..COUNT).map(|_| (FIRST + NEXT.fetch_add(2, Ordering::Relaxed) % COUNT) as u16);
-    ports.find(|port| is_free(*port) && is_free(port + 1)).context("this machine has no free port")
+    ports.find(|port| is_free(*port) && is_free(port + 1)).with_context(|| words!("cli-synapse-no-port"))
 }
 
 /// Whether a listener could take the port on loopback just now.

@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 use tokio::process::{Child, Command};
 
 use super::{install::Installation, ports::free_port};
+use crate::words::words;
 
 /// A Raspberry Pi can take a minute to make the database.
 const START_TIMEOUT: Duration = Duration::from_secs(180);
@@ -109,12 +110,12 @@ impl Synapse {
         }
         let health = format!("{}/_matrix/client/versions", self.url());
         let started = Instant::now();
-        let child = self.child.insert(command.spawn().context("cannot run Synapse's Python")?);
+        let child = self.child.insert(command.spawn().with_context(|| words!("cli-synapse-cannot-run"))?);
         while !self.http.get(&health).send().await.is_ok_and(|response| response.status().is_success()) {
             if child.try_wait()?.is_some() || started.elapsed() > START_TIMEOUT {
                 let log = fs::read_to_string(&log_file).unwrap_or_default();
                 let last: Vec<_> = log.lines().rev().take(5).collect();
-                bail!("Synapse did not start: {}", last.into_iter().rev().collect::<Vec<_>>().join("\n"));
+                bail!(words!("cli-synapse-did-not-start", log = last.into_iter().rev().collect::<Vec<_>>().join("\n")));
             }
             tokio::time::sleep(Duration::from_millis(100)).await;
         }
@@ -132,13 +133,13 @@ impl Synapse {
     pub async fn register(&self, name: &str) -> Result<Account> {
         let url = format!("{}/_synapse/admin/v1/register", self.url());
         let challenge: Value = self.http.get(&url).send().await?.json().await?;
-        let nonce = challenge["nonce"].as_str().context("Synapse gave no nonce")?;
+        let nonce = challenge["nonce"].as_str().with_context(|| words!("cli-synapse-no-nonce"))?;
         let password = hex::encode(rand::random::<[u8; 6]>());
         let key = hmac::Key::new(hmac::HMAC_SHA1_FOR_LEGACY_USE_ONLY, self.secret.as_bytes());
         let mac = hex::encode(hmac::sign(&key, format!("{nonce}\0{name}\0{password}\0notadmin").as_bytes()));
         let request = json!({"nonce": nonce, "username": name, "password": password, "admin": false, "mac": mac});
         let answer: Value = self.http.post(&url).json(&request).send().await?.json().await?;
-        ensure!(answer["error"].is_null(), "Synapse did not register {name}: {}", answer["error"]);
+        ensure!(answer["error"].is_null(), words!("cli-synapse-did-not-register", name, why = answer["error"]));
         let field = |name: &str| answer[name].as_str().unwrap_or_default().to_owned();
         Ok(Account { user_id: field("user_id"), password, access_token: field("access_token") })
     }

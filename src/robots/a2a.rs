@@ -12,6 +12,7 @@ use super::connection::{LONGEST_WAIT, connect};
 use crate::{
     addresses,
     robot_settings::{A2a, secret_in},
+    words::words,
 };
 
 pub(crate) struct Ghost {
@@ -24,11 +25,11 @@ pub(crate) fn configured(entries: &[A2a]) -> Result<Vec<Ghost>> {
     let ghost = |entry: &A2a| {
         ensure!(
             entry.shell.as_ref().is_none_or(|shell| shells.insert(shell.clone())),
-            "a2a.shell: two agents have one shell"
+            words!("cli-config-shell-shared")
         );
         ensure!(
             entry.shell.is_none() || (entry.name.is_none() && entry.seat.is_none()),
-            "a2a: with a shell, the name and the seat are the device's"
+            words!("cli-config-shell-has-name")
         );
         let settings = A2aSettings {
             url: addresses::parse_url(&entry.url).context("a2a.url")?,

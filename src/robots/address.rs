@@ -6,7 +6,7 @@ use stackchan_gateway::{DEVICE_PATH, api::Way, resolve_local};
 use stackchan_protocol::{CARD_PATH, StackChanAgentCard};
 use url::Url;
 
-use crate::addresses::parse_lan_url;
+use crate::{addresses::parse_lan_url, words::words};
 
 pub(crate) struct Found {
     pub(crate) way: Way,
@@ -30,7 +30,7 @@ pub(crate) async fn resolved(mut url: Url, uses_mdns: bool) -> Url {
 pub(crate) fn socket_url(text: &str) -> Result<Url> {
     let url =
         Url::parse(text.trim()).ok().filter(|url| matches!(url.scheme(), "ws" | "wss") && url.username().is_empty());
-    let mut url = url.context("that is not an address such as ws://stackchan-a.local/conversation")?;
+    let mut url = url.with_context(|| words!("cli-robots-bad-socket-url"))?;
     if url.path() == "/" {
         url.set_path(DEVICE_PATH);
     }
@@ -57,7 +57,7 @@ pub(crate) async fn identify(text: &str, uses_mdns: bool) -> Result<Found> {
         Ok(AiStackchanKind::Ex) => Way::AiStackchanEx { url: typed.into() },
         Err(why) => {
             let found = by_dialling(on_host_of(&typed, typed.port(), DEVICE_PATH)?, uses_mdns).await;
-            return found.map_err(|_| anyhow!("found no robot at {typed}: {why}"));
+            return found.map_err(|_| anyhow!(words!("cli-robots-not-found", typed, why)));
         }
     };
     Ok(Found { way, card: None })
@@ -69,18 +69,16 @@ async fn by_card(card: &StackChanAgentCard, found_at: &Url, uses_mdns: bool) -> 
     let name = &card.display_name;
     match (url_of("websocket"), url_of("matrix").and_then(|url| url.strip_prefix("matrix:u/"))) {
         (Some(stated), _) => {
-            let stated = socket_url(stated).context("the address in its card")?;
+            let stated = socket_url(stated).with_context(|| words!("cli-robots-card-address"))?;
             let found = by_dialling(on_host_of(found_at, stated.port(), stated.path())?, uses_mdns).await?;
             ensure!(
                 found.card.as_ref().is_some_and(|said| said.agent_id == card.agent_id),
-                "its hello and its card name different robots"
+                words!("cli-robots-card-differs")
             );
             Ok(found)
         }
-        (None, Some(host)) => bail!("{name} is at another venue; `stackchan-bridge invite @{host}` invites that venue"),
-        (None, None) => bail!(
-            "the card of {name} names no websocket to dial; it is a gateway's, or that of a robot which dials one"
-        ),
+        (None, Some(host)) => bail!(words!("cli-robots-at-other-venue", name, host)),
+        (None, None) => bail!(words!("cli-robots-card-no-socket", name)),
     }
 }
 

@@ -13,6 +13,7 @@ use crate::{
     addresses::parse_lan_url,
     config::Config,
     robot_settings::{self, secret_in},
+    words::words,
 };
 
 const SCRIPTED: &str = "scripted";
@@ -60,14 +61,14 @@ fn check_names<'a>(section: &str, names: impl Iterator<Item = &'a String>, built
     let mut taken: BTreeSet<_> = built_in.iter().copied().collect();
     for name in names {
         check_name(&format!("{section}.name"), name).map_err(|why| anyhow!(why))?;
-        ensure!(!name.contains([':', ' ']), "{section}.name: {name:?} may have no colon or space");
-        ensure!(taken.insert(name), "{section}.name: {name:?} is taken");
+        ensure!(!name.contains([':', ' ']), words!("cli-config-name-characters", section, name = format!("{name:?}")));
+        ensure!(taken.insert(name), words!("cli-config-name-taken", section, name = format!("{name:?}")));
     }
     Ok(())
 }
 
 fn endpoint(section: &str, url: &str, token_env: Option<&str>) -> Result<Endpoint> {
-    let url = parse_lan_url(url).with_context(|| format!("the address under {section}"))?;
+    let url = parse_lan_url(url).with_context(|| words!("cli-config-address-under", section))?;
     Endpoint::new(url, secret_in(&format!("{section}.token_env"), token_env)?)
         .map_err(|why| anyhow!("{section}: {why}"))
 }
@@ -90,7 +91,7 @@ fn voice(voice: &robot_settings::Voice) -> Result<Voice> {
             Engine::OpenAi { endpoint: at(url)?, model: voice.model.clone().unwrap_or_else(|| "tts-1".to_owned()) }
         }
         (None, None, Some(command)) if !command.is_empty() => Engine::Command(command.clone()),
-        _ => bail!("the voice {} needs exactly one of voicevox, openai and command", voice.name),
+        _ => bail!(words!("cli-config-voice-engine", name = voice.name)),
     };
     Ok(Voice::new(voice.name.clone(), engine, voice.language, voice.speakers.clone()))
 }
@@ -108,13 +109,11 @@ fn mqtt(settings: &robot_settings::Mqtt, venue: &VenueName) -> Result<Mqtt> {
     let url = Url::parse(&if url.contains("://") { url.to_owned() } else { format!("mqtt://{url}") }).ok();
     let url =
         url.filter(|url| matches!(url.scheme(), "mqtt" | "mqtts") && url.has_host() && !url.authority().contains('@'));
-    let url = url.context(
-        "mqtt.url is not an address such as mqtt://127.0.0.1:1883; a login goes in username and password_env",
-    )?;
+    let url = url.with_context(|| words!("cli-config-mqtt-url"))?;
     let prefix =
         settings.prefix.as_deref().map_or(format!("stackchan/{venue}"), |it| it.trim_end_matches('/').to_owned());
-    ensure!(!prefix.is_empty() && !prefix.contains(['+', '#', '\0']), "mqtt.prefix must be a topic with no + or #");
+    ensure!(!prefix.is_empty() && !prefix.contains(['+', '#', '\0']), words!("cli-config-mqtt-prefix"));
     let password = secret_in("mqtt.password_env", settings.password_env.as_deref())?;
-    ensure!(password.is_none() || settings.username.is_some(), "mqtt.password_env needs a username");
+    ensure!(password.is_none() || settings.username.is_some(), words!("cli-config-mqtt-username"));
     Ok(Mqtt { url, login: settings.username.clone().map(|user| (user, password.unwrap_or_default())), prefix })
 }

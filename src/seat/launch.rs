@@ -15,6 +15,7 @@ use crate::{
     config::Config,
     folder::{Folder, create_private_dir},
     operator_client::{GatewayArg, OperatorClient},
+    words::words,
 };
 
 const IDLE_EXIT: &str = "10min";
@@ -26,9 +27,7 @@ pub(super) async fn find_or_start(arg: &GatewayArg) -> Result<OperatorClient> {
         return arg.connect();
     }
     let Some((folder, file)) = arg.dir.beside_charter().zip(arg.dir.charter()) else {
-        return arg
-            .connect()
-            .map_err(|why| anyhow::anyhow!("{why}, or work in a folder with a band.yml, which `charter new` writes"));
+        return arg.connect().map_err(|why| anyhow::anyhow!(words!("cli-seat-no-gateway", why)));
     };
     if let Some((client, _)) = running_in(&folder).await {
         return Ok(client);
@@ -80,7 +79,7 @@ async fn start(folder: &Folder, charter: &Path) -> Result<OperatorClient> {
     std::os::unix::process::CommandExt::process_group(&mut command, 0);
     #[cfg(windows)]
     std::os::windows::process::CommandExt::creation_flags(&mut command, 0x0000_0008 | 0x0000_0200);
-    let mut child = tokio::process::Command::from(command).spawn().context("cannot start a gateway")?;
+    let mut child = tokio::process::Command::from(command).spawn().with_context(|| words!("cli-seat-cannot-start"))?;
     let started = Instant::now();
     loop {
         if let Some((client, _)) = running_in(folder).await {
@@ -90,7 +89,7 @@ async fn start(folder: &Folder, charter: &Path) -> Result<OperatorClient> {
             let log = fs::read_to_string(&log_file).unwrap_or_default();
             let last = log.lines().last().unwrap_or_default();
             let entry: serde_json::Value = serde_json::from_str(last).unwrap_or_default();
-            bail!("the gateway did not start: {}", entry["message"].as_str().unwrap_or(last));
+            bail!(words!("cli-seat-did-not-start", why = entry["message"].as_str().unwrap_or(last)));
         }
         tokio::time::sleep(LOOK_EVERY).await;
     }

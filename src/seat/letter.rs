@@ -6,6 +6,8 @@ use serde::Deserialize;
 use stackchan_gateway::api::{ApiError, ApiErrorCode, Letter};
 use stackchan_protocol::{Intent, RequestId, RequestRef};
 
+use crate::words::words;
+
 #[derive(Debug, Clone, Default, clap::Args, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct LetterArgs {
@@ -67,10 +69,10 @@ impl LetterArgs {
     fn checked(self) -> Result<Letter, String> {
         let request = self.request()?;
         if self.to.is_some() && self.mention.is_some() {
-            return Err("a message is private with `to` or public with `mention`, and not both".to_owned());
+            return Err(words!("cli-seat-to-and-mention"));
         }
         if self.pass && (request.is_some() || self.to.is_some() || !self.text.is_empty()) {
-            return Err("a pass takes no text, request or `to`".to_owned());
+            return Err(words!("cli-seat-pass-with-more"));
         }
         let intent = match self.kind {
             _ if request.is_some() || self.pass => None,
@@ -92,15 +94,16 @@ impl LetterArgs {
         match (&self.action, &self.request, self.kind) {
             (Some(action), Some(number), _) => {
                 request.id = Some(
-                    RequestId::from_typed(number).ok_or_else(|| format!("{number:?} is not a number such as R-001"))?,
+                    RequestId::from_typed(number)
+                        .ok_or_else(|| words!("cli-seat-bad-number", number = format!("{number:?}")))?,
                 );
                 request.action =
                     Some(serde_json::from_value(action.as_str().into()).map_err(|why| format!("move: {why}"))?);
             }
             (None, None, Kind::Request) => {}
             (None, None, _) if request == RequestRef::default() => return Ok(None),
-            (None, None, _) => return Err("a kind, a tool or a deadline goes with the type request".to_owned()),
-            _ => return Err("a move and its request's number go together".to_owned()),
+            (None, None, _) => return Err(words!("cli-seat-needs-type-request")),
+            _ => return Err(words!("cli-seat-move-needs-number")),
         }
         Ok(Some(request))
     }

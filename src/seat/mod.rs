@@ -19,7 +19,7 @@ use stackchan_protocol::{ErrorCode, Phase, wire_name};
 use tokio::sync::Mutex;
 pub(crate) use view::{message_in, show_message};
 
-use crate::{charter_file, operator_client::OperatorClient};
+use crate::{charter_file, operator_client::OperatorClient, words::words};
 
 /// How long a gateway that is starting, stopping or entering its room is waited for.
 const PATIENCE: Duration = Duration::from_secs(10);
@@ -62,7 +62,9 @@ impl Seat {
     }
 
     pub(crate) async fn join(&self) -> Result<Report> {
-        let SeatReply::Briefing(mut briefing) = self.ask(SeatAction::Join).await? else { bail!(STRANGE) };
+        let SeatReply::Briefing(mut briefing) = self.ask(SeatAction::Join).await? else {
+            bail!(words!("cli-seat-strange-answer"))
+        };
         let text = self.brief(&mut briefing);
         let mut json = json!(briefing);
         json["text"] = text.as_str().into();
@@ -70,7 +72,9 @@ impl Seat {
     }
 
     pub(crate) async fn send(&self, letter: LetterArgs) -> Result<Report> {
-        let SeatReply::Sent(sent) = self.ask(SeatAction::Send(letter.into_letter()?)).await? else { bail!(STRANGE) };
+        let SeatReply::Sent(sent) = self.ask(SeatAction::Send(letter.into_letter()?)).await? else {
+            bail!(words!("cli-seat-strange-answer"))
+        };
         Ok(Report::of(view::show_sent(&sent, self.face), json!(sent)))
     }
 
@@ -80,7 +84,7 @@ impl Seat {
         let mut mail = loop {
             let wait_ms = LONGEST_POLL.min(timeout.saturating_sub(started.elapsed())).as_millis() as u64;
             let SeatReply::Mail(mail) = self.ask(SeatAction::Read { until: until.clone(), wait_ms }).await? else {
-                bail!(STRANGE)
+                bail!(words!("cli-seat-strange-answer"))
             };
             if mail.is_due || started.elapsed() + RETRY_AFTER / 10 >= timeout {
                 break *mail;
@@ -117,7 +121,7 @@ impl Seat {
     /// The messages of the record, oldest first, or with `last` only so many.
     pub(crate) async fn log(&self, last: Option<usize>) -> Result<Report> {
         let SeatReply::Mail(mail) = self.ask(SeatAction::Read { until: None, wait_ms: 0 }).await? else {
-            bail!(STRANGE)
+            bail!(words!("cli-seat-strange-answer"))
         };
         let client = self.connect().await?;
         let mut messages = Vec::new();
@@ -137,11 +141,13 @@ impl Seat {
 
     pub(crate) async fn leave(&self) -> Result<Report> {
         self.ask(SeatAction::Leave).await?;
-        Ok(Report::of(format!("{} has left.", self.arg.seat), json!({ "left": true })))
+        Ok(Report::of(words!("cli-seat-left", seat = self.arg.seat), json!({ "left": true })))
     }
 
     pub(crate) async fn token(&self) -> Result<Report> {
-        let SeatReply::Token(token) = self.ask(SeatAction::Token).await? else { bail!(STRANGE) };
+        let SeatReply::Token(token) = self.ask(SeatAction::Token).await? else {
+            bail!(words!("cli-seat-strange-answer"))
+        };
         Ok(Report::of(token.clone(), json!({ "token": token })))
     }
 
@@ -188,8 +194,6 @@ impl Seat {
     }
 }
 
-const STRANGE: &str = "the gateway gave an answer that this version does not expect";
-
 impl Report {
     fn of(text: String, json: Value) -> Self {
         Self { text, json, code: 0, receipt: None }
@@ -211,7 +215,7 @@ impl Report {
         let name = refusal.map(|refusal| refusal.reason.as_ref().map_or_else(|| wire_name(&refusal.code), wire_name));
         let message = format!("{error:#}");
         let json = json!({ "error": { "code": name.as_deref().unwrap_or("failed"), "message": message } });
-        Self { text: format!("error: {message}"), json, code, receipt: None }
+        Self { text: words!("cli-error", why = message), json, code, receipt: None }
     }
 }
 
