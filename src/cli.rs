@@ -1,5 +1,7 @@
+//! The commands. What `--help` says of them is in the catalogue.
+
 use anyhow::Result;
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::{
     check_device,
@@ -7,14 +9,11 @@ use crate::{
         backup, charter, delete, doctor, explain, follow, init, invite, log, login, mcp, ota_url, pages, requests,
         robots, salvage, seat, serve, status, talk, venue,
     },
-    demo,
+    demo, help,
     process::say,
+    words,
 };
 
-const EXIT_CODES: &str = "Exit codes: 0 done, 1 failed, 2 wrong usage, 3 timed out (run it again), \
-                          4 the conversation has ended, 5 not your turn, 6 no such seat or not joined, 7 refused";
-
-/// Lets Stack-chan robots, AI agents and people talk in turn, on a LAN and across Matrix.
 #[derive(Parser)]
 #[command(name = "stackchan-bridge", version)]
 pub(crate) struct Cli {
@@ -24,85 +23,55 @@ pub(crate) struct Cli {
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
-    /// Run the whole system on this machine, with nothing to configure
     Demo(demo::Args),
-    /// Write config.toml and registration.yaml for your own homeserver
     Init(init::Args),
-    /// Sign in to an ordinary Matrix account, in place of `init`
     Login(login::Args),
-    /// Sign out of that account
     Logout(login::LogoutArgs),
-    /// Run a venue, and the appservice too if the folder has one configured
     Serve(serve::VenueArgs),
-    /// Run a venue alone, which may dial an appservice elsewhere
     Gateway(serve::GatewayArgs),
-    /// Run the appservice alone
     Appservice(serve::AppserviceArgs),
-    /// Manage the venues that may dial this appservice
     Venue(venue::Args),
-    /// Invite a person, or another venue's host, to the room
     Invite(invite::Args),
-    /// Follow a room from now on
     Follow(follow::Args),
-    /// Leave a room
     Unfollow(follow::UnfollowArgs),
-    /// Check the stored data and each hop from a robot to a room, and name the fix of what is wrong
     Doctor(doctor::Args),
-    /// Show the link, the conversations and who is in them
     Status(status::Args),
-    /// Print the links to the stage and the console
     Pages(pages::Args),
-    /// Silence the whole venue at once
     Silence(pages::SilenceArgs),
-    /// List, add, approve, rename, test and revoke robots
     Robots(robots::Args),
-    /// Show or change which server a factory robot asks, in a backup of its settings
     OtaUrl(ota_url::Args),
-    /// Put a device through the protocol, and report each rule that it breaks
     CheckDevice(check_device::Args),
-    /// Steer a conversation, or speak in it
     Talk(talk::Args),
-    /// Show which requests are open and who must move, or make a move as a person
     Requests(requests::Args),
-    /// Tell a request's whole story
     Trace(requests::TraceArgs),
-    /// Print or search a conversation's record, whether or not the gateway runs
     Log(log::Args),
-    /// Delete a line, or all lines of one person, from the record, the room and the ghosts
     Delete(delete::Args),
-    /// Check a charter, or write one to start from
     Charter(charter::Args),
-    /// Take a seat, and print its briefing. With a band.yml and no gateway, it starts one
-    #[command(after_help = EXIT_CODES)]
     Join(seat::Args),
-    /// Speak from a seat. With - as the text, it is read from standard input
-    #[command(after_help = EXIT_CODES)]
     Send(seat::SendArgs),
-    /// Print what a seat has not yet received
-    #[command(after_help = EXIT_CODES)]
     Inbox(seat::Args),
-    /// Wait for a message or the seat's turn, and print what is new
-    #[command(after_help = EXIT_CODES)]
     Wait(seat::WaitArgs),
-    /// Give up a seat
-    #[command(after_help = EXIT_CODES)]
     Leave(seat::Args),
-    /// Print a token that holds one seat and nothing else, for an agent on another machine
     Token(seat::Args),
-    /// Offer a seat as MCP tools, on standard input and output
     Mcp(mcp::Args),
-    /// Write a venue's whole folder to one file, also while it runs
     Export(backup::Args),
-    /// Make a folder from such a file
     Import(backup::Args),
-    /// Copy what can be read of a damaged folder into a new one
     Salvage(salvage::Args),
-    /// Say whom each line addresses. Reads JSON lines with members, from and text on standard input
     Explain,
-    /// Print the JSON Schema of the device protocol
     Schema,
-    /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
+}
+
+impl Cli {
+    /// Ends the process on wrong usage, and after `--help`.
+    pub(crate) fn of_this_process() -> Self {
+        let matches = Self::with_help().get_matches();
+        Self::from_arg_matches(&matches).unwrap_or_else(|error| error.format(&mut Self::with_help()).exit())
+    }
+
+    fn with_help() -> clap::Command {
+        help::describe(Self::command(), words::language())
+    }
 }
 
 impl Command {
@@ -136,7 +105,7 @@ impl Command {
             Self::Salvage(args) => salvage::run(&args),
             Self::Completions { shell } => {
                 let mut script = Vec::new();
-                clap_complete::generate(shell, &mut Cli::command(), "stackchan-bridge", &mut script);
+                clap_complete::generate(shell, &mut Cli::with_help(), "stackchan-bridge", &mut script);
                 // clap_complete 4.6 spells a hyphenated name in two ways, and then completes no subcommand in bash.
                 say(String::from_utf8_lossy(&script)
                     .replace("stackchan__subcmd__bridge", "stackchan__bridge")
@@ -153,5 +122,78 @@ impl Command {
             Self::Explain => explain::run(),
             Self::Schema => say(format_args!("{:#}", stackchan_protocol::json_schema())),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use stackchan_protocol::{Language, look_up, templates};
+
+    use super::*;
+
+    /// Arguments whose names say it all.
+    const WITHOUT_HELP: [&str; 18] = [
+        "venue-add--name",
+        "venue-revoke--name",
+        "venue-cap--name",
+        "venue-cap--puppets",
+        "venue-cap--rooms",
+        "robots-approve--robot",
+        "robots-rename--robot",
+        "robots-rename--name",
+        "robots-set--robot",
+        "robots-test--robot",
+        "robots-revoke--robot",
+        "robots-invite--robot",
+        "robots-invite--seat",
+        "requests--request",
+        "charter-check--file",
+        "charter-new--file",
+        "charter-new--language",
+        "completions--shell",
+    ];
+
+    #[test]
+    fn everything_has_help_in_both_languages_and_no_help_is_unused() {
+        for language in [Language::En, Language::Ja] {
+            let mut used = BTreeSet::new();
+            let mut is_found = |id: String| {
+                let has_text = look_up(language, &id).is_some();
+                used.insert(id);
+                has_text
+            };
+            let root = Cli::command();
+            let mut unvisited = vec![(root.get_name().to_owned(), &root)];
+            while let Some((path, command)) = unvisited.pop() {
+                // These take their words from elsewhere.
+                let is_exempt = path.starts_with("talk-");
+                assert!(is_found(format!("help-{path}")) || is_exempt, "{path} has no help in {language:?}");
+                is_found(format!("help-after-{path}"));
+                for argument in command.get_arguments() {
+                    let name = format!("{path}--{}", argument.get_id());
+                    let has_help = is_found(format!("help-{name}")) || is_found(format!("help--{}", argument.get_id()));
+                    let needs_none = is_exempt || argument.is_hide_set() || WITHOUT_HELP.contains(&name.as_str());
+                    assert!(has_help || needs_none, "{name} has no help in {language:?}");
+                }
+                let prefix = if path == root.get_name() { String::new() } else { format!("{path}-") };
+                for inner in command.get_subcommands() {
+                    unvisited.push((format!("{prefix}{}", inner.get_name()), inner));
+                }
+            }
+            for (id, _) in templates(language, "help").unwrap() {
+                assert!(used.contains(&id), "{id} is the help of nothing");
+            }
+        }
+    }
+
+    #[test]
+    fn the_help_is_in_the_language_that_was_asked_for() {
+        let root = help::describe(Cli::command(), Language::Ja);
+        let code = root.find_subcommand("robots").unwrap().find_subcommand("code").unwrap();
+        assert_eq!(code.get_about().unwrap().to_string(), "参加コードを表示します");
+        let renew = code.get_arguments().next().unwrap();
+        assert_eq!(Language::of(&renew.get_help().unwrap().to_string()), Language::Ja);
     }
 }

@@ -14,7 +14,6 @@ use crate::words::words;
 
 #[derive(Debug, Clone, clap::Args)]
 pub(crate) struct FolderArg {
-    /// The folder for configuration and data [default: stackchan-bridge in your user's data folder]
     #[arg(long, env = "STACKCHAN_DIR", value_name = "D", global = true, hide_env_values = true)]
     dir: Option<PathBuf>,
 }

@@ -12,6 +12,7 @@ mod folder;
 #[cfg(test)]
 #[path = "../tests/fuzz/mod.rs"]
 mod fuzz;
+mod help;
 /// Shared by the demo and the end-to-end tests. It is not for other programs, and may change at any time.
 #[doc(hidden)]
 pub mod local_synapse;
@@ -34,11 +35,9 @@ mod words;
 
 use std::process::ExitCode;
 
-use clap::Parser;
-
 /// Runs the command that the process was given. It exits 0 on success, 1 on failure, and 2 on wrong usage. A seat's commands have more codes.
 pub fn main() -> ExitCode {
-    let command = cli::Cli::parse().command;
+    let command = cli::Cli::of_this_process().command;
     // One thread would do for the load; the second keeps sockets moving while the first waits for a file.
     let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build();
     let outcome = runtime.map_err(Into::into).and_then(|runtime| {

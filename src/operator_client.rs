@@ -27,10 +27,8 @@ const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 pub(crate) struct GatewayArg {
     #[command(flatten)]
     pub(crate) dir: FolderArg,
-    /// The address of a gateway on another machine, in place of --dir
     #[arg(long, env = "STACKCHAN_GATEWAY", value_name = "URL", global = true, hide_env_values = true)]
     pub(crate) gateway: Option<String>,
-    /// The operator's token, from gateway.json in that gateway's folder, or a seat's from `token`
     #[arg(long, env = "STACKCHAN_TOKEN", global = true, hide_env_values = true)]
     token: Option<String>,
 }

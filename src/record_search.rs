@@ -12,19 +12,14 @@ use crate::words::words;
 
 #[derive(Default, clap::Args)]
 pub(crate) struct Search {
-    /// Only lines with these words, whatever their case, width or kana
     #[arg(long, value_name = "WORDS", value_parser = parse_words)]
     text: Option<String>,
-    /// Only lines of speakers who have this in their name, or this id
     #[arg(long, value_name = "NAME", value_parser = parse_words)]
     speaker: Option<String>,
-    /// Only this day, such as 2026-05-31, in this machine's time zone
     #[arg(long, value_name = "DAY", value_parser = parse_day, conflicts_with_all = ["since", "until"])]
     date: Option<Range<Timestamp>>,
-    /// From this day or time, such as "2026-05-31 13:00"
     #[arg(long, value_name = "TIME", value_parser = parse_span)]
     since: Option<Range<Timestamp>>,
-    /// Up to this time, or to the end of this day
     #[arg(long, value_name = "TIME", value_parser = parse_span)]
     until: Option<Range<Timestamp>>,
 }

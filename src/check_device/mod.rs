@@ -16,13 +16,10 @@ use crate::{addresses, process::say, robots::address, words::words};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// Where the device connects
     #[arg(long, value_name = "ADDR", value_parser = addresses::parse_address, default_value = "0.0.0.0:8780")]
     listen: SocketAddr,
-    /// Dial a device that listens, such as ws://192.168.1.20/conversation
     #[arg(long, value_name = "URL", conflicts_with = "listen")]
     dial: Option<String>,
-    /// How long each answer may take
     #[arg(long, value_name = "SECONDS", default_value_t = 15, value_parser = clap::value_parser!(u8).range(1..))]
     patience: u8,
 }

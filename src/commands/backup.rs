@@ -21,7 +21,6 @@ use crate::{
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// The archive
     file: PathBuf,
     #[command(flatten)]
     dir: FolderArg,

@@ -20,16 +20,13 @@ pub(crate) struct Args {
 
 #[derive(clap::Subcommand)]
 enum Action {
-    /// Say whether a charter is valid, or else where its mistake is
     Check {
         #[arg(default_value = "band.yml")]
         file: PathBuf,
     },
-    /// Write a charter to start from
     New {
         #[arg(default_value = "band.yml")]
         file: PathBuf,
-        /// The conversation's id
         #[arg(long, default_value = "my-band")]
         band: ConversationId,
         #[arg(long, default_value = "en", value_parser = ["en", "ja"])]

@@ -14,12 +14,9 @@ use crate::{config::Config, folder::Folder, operator_client::GatewayArg, process
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("what").required(true).args(["line", "from"]))]
 pub(crate) struct Args {
-    /// The line's number, which `log --numbers` shows
     line: Option<u64>,
-    /// Delete all lines of this person or robot, given by name or id
     #[arg(long, value_name = "NAME")]
     from: Option<String>,
-    /// [default: the first for a line, and all for --from]
     #[arg(long, value_name = "ID")]
     conversation: Option<ConversationId>,
     #[command(flatten)]

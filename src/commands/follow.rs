@@ -5,7 +5,6 @@ use crate::{operator_client::GatewayArg, process::say, words::words};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// The room's alias or id, or a matrix.to link to it
     room: String,
     #[command(flatten)]
     gateway: GatewayArg,
@@ -18,7 +17,6 @@ pub(crate) async fn run(args: Args) -> Result<()> {
 
 #[derive(clap::Args)]
 pub(crate) struct UnfollowArgs {
-    /// The conversation's id as `status` shows it, or the room as it was given to `follow`
     conversation: String,
     #[command(flatten)]
     gateway: GatewayArg,

@@ -22,16 +22,12 @@ pub(crate) struct Args {
 
 #[derive(clap::Args)]
 pub(crate) struct Setup {
-    /// The homeserver's client API, as this machine reaches it
     #[arg(long, value_name = "URL", value_parser = addresses::parse_url)]
     pub(crate) homeserver: Url,
-    /// The homeserver's name: the part of a Matrix ID after the first colon
     #[arg(long, value_name = "NAME", value_parser = |name: &str| check_server_name(name).map(|name| name.to_string()))]
     pub(crate) server_name: String,
-    /// Where the appservice listens for the homeserver [default: 127.0.0.1:8781]
     #[arg(long, value_name = "ADDR", value_parser = addresses::parse_address)]
     pub(crate) appservice_listen: Option<SocketAddr>,
-    /// Where the homeserver reaches that, if not at the same address
     #[arg(long, value_name = "URL")]
     pub(crate) appservice_url: Option<String>,
 }

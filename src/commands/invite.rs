@@ -6,12 +6,9 @@ use crate::{operator_client::GatewayArg, process::say, words::words};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// A Matrix user ID, such as @alice:example.org
     user: String,
-    /// Also let them steer the talk with !sc, kick robots and delete lines
     #[arg(long)]
     moderator: bool,
-    /// The conversation whose room it is [default: the first]
     #[arg(long, value_name = "ID")]
     conversation: Option<ConversationId>,
     #[command(flatten)]

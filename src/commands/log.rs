@@ -12,22 +12,16 @@ use crate::{
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// [default: the first]
     #[arg(long, value_name = "ID")]
     conversation: Option<ConversationId>,
-    /// Print only the messages that this seat may see
     #[arg(long = "as", env = "STACKCHAN_SEAT", value_name = "SEAT", hide_env_values = true)]
     seat: Option<String>,
-    /// Print one ConversationEvent a line, with its time and number
     #[arg(long)]
     json: bool,
-    /// Print one HostDecision a line, in JSON, in place of the events
     #[arg(long)]
     decisions: bool,
-    /// Keep printing as the talk goes on
     #[arg(long)]
     watch: bool,
-    /// Put each line's number in front, for `delete`
     #[arg(long)]
     numbers: bool,
     #[command(flatten)]

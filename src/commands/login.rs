@@ -24,15 +24,11 @@ type Lines = Arc<Mutex<mpsc::Receiver<String>>>;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// Your Matrix ID, such as @alice:example.org. The password is asked for, or read from standard input
     user: Option<String>,
-    /// The homeserver's address [default: looked up from the ID]
     #[arg(long, value_name = "URL", value_parser = addresses::parse_url)]
     homeserver: Option<url::Url>,
-    /// Sign in with a browser, in place of a password
     #[arg(long)]
     sso: bool,
-    /// Also ask for the account's recovery key, to verify this device. It works later too, by itself
     #[arg(long, conflicts_with = "sso")]
     recovery_key: bool,
     #[command(flatten)]

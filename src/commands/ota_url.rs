@@ -19,17 +19,12 @@ const MOST_BYTES: u64 = 1024 * 1024;
 const LABEL_WIDTH: usize = 14;
 
 #[derive(clap::Args)]
-#[command(after_help = "Back the partition up first: esptool --chip esp32s3 read-flash 0x9000 0x4000 backup.bin")]
 pub(crate) struct Args {
-    /// The backup, which is never changed
     image: PathBuf,
-    /// The gateway's address on the LAN, such as 192.168.1.10
     #[arg(long, value_name = "ADDRESS", group = "change", requires = "out")]
     set: Option<String>,
-    /// Send the robot back to its maker's server
     #[arg(long, group = "change", requires = "out")]
     clear: bool,
-    /// The new image, which must not exist yet
     #[arg(long, value_name = "FILE", requires = "change")]
     out: Option<PathBuf>,
 }

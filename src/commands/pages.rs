@@ -12,7 +12,6 @@ use crate::{
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// First make new links for the stage and for visitors, and drop all who came by the old ones
     #[arg(long)]
     renew: bool,
     #[command(flatten)]
@@ -21,7 +20,6 @@ pub(crate) struct Args {
 
 #[derive(clap::Args)]
 pub(crate) struct SilenceArgs {
-    /// Let the venue speak again
     #[arg(long)]
     off: bool,
     #[command(flatten)]

@@ -15,14 +15,11 @@ use crate::{
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// A move to make as a person: approve, reject or withdraw, or for a request to you also start, complete and fail
     #[arg(value_name = "MOVE", requires = "request", value_parser = parse_move)]
     action: Option<RequestMove>,
     #[arg(value_parser = parse_id)]
     request: Option<RequestId>,
-    /// The reason, which a rejection needs
     text: Option<String>,
-    /// List closed requests too
     #[arg(long)]
     all: bool,
     #[command(flatten)]
@@ -31,7 +28,6 @@ pub(crate) struct Args {
 
 #[derive(clap::Args)]
 pub(crate) struct TraceArgs {
-    /// Such as R-001
     #[arg(value_parser = parse_id)]
     request: RequestId,
     #[command(flatten)]
@@ -40,10 +36,8 @@ pub(crate) struct TraceArgs {
 
 #[derive(clap::Args)]
 struct Common {
-    /// [default: the first]
     #[arg(long, value_name = "ID")]
     conversation: Option<ConversationId>,
-    /// Print one request a line, as the operator API gives it
     #[arg(long)]
     json: bool,
     #[command(flatten)]

@@ -33,84 +33,65 @@ pub(crate) struct Args {
 
 #[derive(clap::Subcommand)]
 enum Action {
-    /// Print each robot with its state, ghost and voice (the default)
     List,
-    /// Admit a robot that came with no join code. One with no mind gets the default ghost
     Approve {
         robot: String,
         #[command(flatten)]
         outfit: Outfit,
     },
-    /// Admit a robot that does not dial the gateway; or, with no address, a ghost with no body
     Add {
-        /// That of AI_StackChan2 or AI_StackChan_Ex, of an Agent Card, or ws://NAME.local/conversation
         address: Option<String>,
         #[command(flatten)]
         outfit: Outfit,
     },
-    /// Give a robot another name
-    Rename { robot: String, name: String },
-    /// Change a robot's ghost, persona, voice or listening
+    Rename {
+        robot: String,
+        name: String,
+    },
     Set {
         robot: String,
         #[command(flatten)]
         outfit: Outfit,
     },
-    /// Make a robot speak and nod
     Test {
         robot: String,
-        /// [default: a greeting]
         text: Option<String>,
     },
-    /// Drop a robot, and forget its secret and settings. It then needs `approve`, even with the join code
-    Revoke { robot: String },
-    /// Forget every robot that is offline and has no settings
+    Revoke {
+        robot: String,
+    },
     Prune,
-    /// Invite a robot to a conversation, by its name or by its card's address
     Invite {
         robot: String,
-        /// [default: the first]
         #[arg(long, value_name = "ID")]
         conversation: Option<ConversationId>,
         #[arg(long)]
         seat: Option<String>,
     },
-    /// List the robots and gateways that announce themselves on the LAN
     Nearby,
-    /// Print the join code
     Code {
-        /// Replace it first. Robots that are paired stay so
         #[arg(long)]
         renew: bool,
     },
-    /// Print a QR code with the gateway's address and the join code
     Qr,
 }
 
 #[derive(Default, clap::Args)]
 struct Outfit {
-    /// What everyone calls it
     #[arg(long)]
     name: Option<String>,
-    /// A [[ghost]] of config.toml, scripted, default for the first of those, or own for none from the gateway
     #[arg(long)]
     ghost: Option<String>,
-    /// Its character, which only its ghost is told
     #[arg(long, value_name = "TEXT")]
     persona: Option<String>,
-    /// The same, from a file
     #[arg(long, value_name = "FILE", conflicts_with = "persona")]
     persona_file: Option<PathBuf>,
-    /// For a factory robot, and for its lines on the stage: VOICE, or VOICE:SPEAKER
     #[arg(long)]
     voice: Option<String>,
-    /// Transcribe what a factory robot's microphone hears. Ask its owner first
     #[arg(long, value_name = "on|off", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
     listening: Option<bool>,
-    /// Its place in the row, from the audience's left, so that others look its way
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     position: Option<Position>,
-    /// For a factory robot that looks away from whoever speaks
     #[arg(long, value_name = "on|off", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
     mirrored: Option<bool>,
 }

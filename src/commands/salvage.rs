@@ -19,7 +19,6 @@ use crate::{
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// Where the copy goes. The damaged folder is left as it is
     new_folder: PathBuf,
     #[command(flatten)]
     dir: FolderArg,

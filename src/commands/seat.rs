@@ -16,7 +16,6 @@ use crate::{
 pub(crate) struct Args {
     #[command(flatten)]
     seat: SeatArg,
-    /// Print one JSON object, also for an error
     #[arg(long)]
     json: bool,
 }
@@ -31,13 +30,10 @@ pub(crate) struct SendArgs {
 
 #[derive(clap::Args)]
 pub(crate) struct WaitArgs {
-    /// Wait for a message from this member
     #[arg(long, value_name = "NAME", conflicts_with = "my_turn")]
     until_from: Option<String>,
-    /// Wait until it is your turn
     #[arg(long)]
     my_turn: bool,
-    /// Give up after this many seconds, or a time such as 5min. The default is short of an agent's shell's limit
     #[arg(long, value_name = "TIME", default_value = "100", value_parser = parse_timeout)]
     timeout: Duration,
     #[command(flatten)]

@@ -24,25 +24,18 @@ const LABEL_WIDTH: usize = 18;
 pub(crate) struct VenueArgs {
     #[command(flatten)]
     dir: FolderArg,
-    /// Where robots connect [default: 0.0.0.0:8780]
     #[arg(long, value_name = "ADDR", value_parser = addresses::parse_address)]
     listen: Option<SocketAddr>,
-    /// The venue's name [default: the one that it last had, or home]
     #[arg(long, value_name = "NAME")]
     venue: Option<VenueName>,
-    /// What a new robot shows to get in [default: made up once, and printed]
     #[arg(long, value_name = "CODE")]
     join_code: Option<String>,
-    /// Host the conversation that this file describes [default: what the folder last ran]
     #[arg(long, value_name = "FILE")]
     charter: Vec<PathBuf>,
-    /// Take part in this Matrix room, given by alias or id
     #[arg(long, value_name = "ROOM")]
     follow: Vec<String>,
-    /// Host the open lobby, and forget the charters and rooms that the folder remembers
     #[arg(long, conflicts_with_all = ["charter", "follow"])]
     lobby: bool,
-    /// Do not announce the gateway on the LAN
     #[arg(long)]
     no_mdns: bool,
 }
@@ -51,7 +44,6 @@ pub(crate) struct VenueArgs {
 pub(crate) struct GatewayArgs {
     #[command(flatten)]
     venue: VenueArgs,
-    /// The string that `venue add` printed. It also gives the venue its name
     #[arg(long)]
     link: Option<String>,
 }

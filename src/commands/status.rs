@@ -10,7 +10,6 @@ use crate::{
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// Print the operator API's answer as it is
     #[arg(long)]
     json: bool,
     #[command(flatten)]

@@ -23,16 +23,14 @@ pub(crate) struct Args {
 
 #[derive(clap::Subcommand)]
 enum Action {
-    /// Admit a venue, and print the string that its `gateway --link` needs
     Add {
         name: VenueName,
-        /// Give an admitted venue a new link. Its old one is dropped
         #[arg(long)]
         replace: bool,
     },
-    /// Take a venue's link away. A running appservice drops it within a second
-    Revoke { name: VenueName },
-    /// Show or change the most that a venue may have
+    Revoke {
+        name: VenueName,
+    },
     Cap {
         name: VenueName,
         #[arg(long, value_name = "N")]
@@ -40,7 +38,6 @@ enum Action {
         #[arg(long, value_name = "N")]
         rooms: Option<usize>,
     },
-    /// Print the admitted venues
     List,
 }
 

@@ -11,22 +11,16 @@ use crate::words;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// Exit once this many lines have been heard at every venue
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=1_000_000))]
     pub(super) turns: Option<u64>,
-    /// Let real robots, and Matrix clients on phones, in from the LAN
     #[arg(long)]
     pub(super) lan: bool,
-    /// The language that the robots talk in [default: the charter's, or else the system's]
     #[arg(long, value_parser = ["ja", "en"])]
     language: Option<String>,
-    /// Play this charter, with a simulated robot in each seat
     #[arg(long, value_name = "FILE")]
     pub(super) charter: Option<PathBuf>,
-    /// With --lan, do not announce the gateways
     #[arg(long)]
     pub(super) no_mdns: bool,
-    /// Print the stage's link without opening it
     #[arg(long)]
     pub(super) no_open: bool,
 }

@@ -8,6 +8,7 @@ use stackchan_protocol::{Intent, RequestId, RequestRef};
 
 use crate::words::words;
 
+// The comments on the fields are the MCP tool's schema. `--help` takes its own from the catalogue.
 #[derive(Debug, Clone, Default, clap::Args, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct LetterArgs {
