@@ -77,7 +77,7 @@ pub(super) async fn federated(args: &Args, started: &mut Started, charter: &Char
     client.join(&room).await?;
     away.wait_for(|status| status.conversations.first()?.room.as_ref()?.id.clone()).await?;
 
-    say(format!("\n{}", words!("cli-demo-join-from-element")))?;
+    say(format_args!("\n{}", words!("cli-demo-join-from-element")))?;
     for address in reachable_addresses(args.address(homeserver.client_port())) {
         say_row(&words!("cli-demo-label-homeserver"), LABEL_WIDTH, format!("http://{address}"))?;
     }

@@ -39,7 +39,7 @@ pub struct A2aSettings {
     pub token: Option<String>,
     /// In place of the one in its card.
     pub name: Option<String>,
-    /// The charter's seat that it asks for. It also answers to that name.
+    /// The charter's seat that it is meant for, which becomes one of its aliases.
     pub seat: Option<String>,
     /// It gets minutes for a turn.
     pub slow: bool,

@@ -50,7 +50,7 @@ impl Sentences {
         self.samples.extend(&decoded[..count]);
         while let Some(step) = self.samples.get(self.judged..self.judged + STEP) {
             let is_voiced = self.detector.predict_i16(step) >= 0.5;
-            self.judged = self.judged + STEP;
+            self.judged += STEP;
             self.voiced = self.voiced << 1 | u16::from(is_voiced);
             match &mut self.silent {
                 Some(silent) => {

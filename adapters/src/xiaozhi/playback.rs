@@ -99,7 +99,7 @@ impl Playback {
             self.stop(now, habits);
             return Step::Stop;
         };
-        self.sent = self.sent + 1;
+        self.sent += 1;
         self.sound_ends = self.sound_ends.max(now) + PACKET;
         self.owes_ping = self.sent.is_multiple_of(PACKETS_PER_PING) || self.sent == self.packets.len();
         Step::Packet(packet)
