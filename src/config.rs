@@ -12,10 +12,14 @@ use stackchan_appservice::Caps;
 use stackchan_link::Permissions;
 use stackchan_protocol::VenueName;
 
-use crate::{addresses::parse_address, folder::Folder, robots::settings as robots, text_file};
+use crate::{
+    addresses::parse_address,
+    folder::Folder,
+    ports::{APPSERVICE_PORT, GATEWAY_PORT},
+    robot_settings, text_file,
+    words::words,
+};
 
-pub(crate) const GATEWAY_PORT: u16 = 8780;
-pub(crate) const APPSERVICE_PORT: u16 = 8781;
 const SECTIONS: [&str; 9] =
     ["gateway", "matrix", "appservice", "account", "link", "log", "robots", "transcription", "mqtt"];
 /// In the environment, their items are separated by commas.
@@ -30,12 +34,12 @@ pub(crate) struct Config {
     pub(crate) appservice: Appservice,
     pub(crate) account: Account,
     pub(crate) permissions: Permissions,
-    pub(crate) robots: robots::Robots,
-    pub(crate) ghost: Vec<robots::Ghost>,
-    pub(crate) voice: Vec<robots::Voice>,
-    pub(crate) transcription: Option<robots::Transcription>,
-    pub(crate) mqtt: Option<robots::Mqtt>,
-    pub(crate) a2a: Vec<robots::A2a>,
+    pub(crate) robots: robot_settings::Robots,
+    pub(crate) ghost: Vec<robot_settings::Ghost>,
+    pub(crate) voice: Vec<robot_settings::Voice>,
+    pub(crate) transcription: Option<robot_settings::Transcription>,
+    pub(crate) mqtt: Option<robot_settings::Mqtt>,
+    pub(crate) a2a: Vec<robot_settings::A2a>,
     pub(crate) link: Link,
     pub(crate) log: Log,
 }
@@ -137,11 +141,15 @@ impl Config {
             let why = why.to_string();
             let is_quote =
                 |line: &str| line.trim_start_matches(|c: char| c == ' ' || c.is_ascii_digit()).starts_with('|');
-            let words: Vec<_> = why.lines().filter(|line| !is_quote(line)).collect();
-            let slip = text_file::look_alike(&text).map(|(line, what)| format!("; see line {line}: {what}"));
-            anyhow!("in {} or a STACKCHAN_ variable: {}{}", path.display(), words.join(": "), slip.unwrap_or_default())
+            let lines: Vec<_> = why.lines().filter(|line| !is_quote(line)).collect();
+            let problem = words!("cli-config-mistake", path = path.display(), why = lines.join(": "));
+            match text_file::look_alike(&text) {
+                Some((line, what)) => anyhow!(words!("cli-config-see-line", problem, line, what)),
+                None => anyhow!(problem),
+            }
         })?;
-        let (gateway, link) = (&mut config.gateway, &mut config.link);
+        let gateway = &mut config.gateway;
+        let link = &mut config.link;
         let files = gateway.charters.iter_mut().chain(&mut gateway.link_ca_file);
         files.chain(&mut link.tls_certificate).chain(&mut link.tls_key).for_each(|file| *file = folder.0.join(&*file));
         Ok(config)
@@ -163,13 +171,12 @@ fn span<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Duration>, 
     // To some a capital M is minutes, and to others a small one is months. The wrong guess deletes the record.
     let is_clear = !text.trim_end().ends_with(['m', 'M']);
     let span = humantime::parse_duration(&text).ok().filter(|span| is_clear && span.as_secs() > 0);
-    span.map(Some)
-        .ok_or_else(|| D::Error::custom(format!("{text:?} is not a time such as \"30days\", \"12h\" or \"10min\"")))
+    span.map(Some).ok_or_else(|| D::Error::custom(words!("cli-config-bad-time", text = format!("{text:?}"))))
 }
 
 fn interval<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Duration, D::Error> {
     let rate = Some(f64::deserialize(deserializer)?).filter(|rate| (0.05..=1000.0).contains(rate));
-    rate.map(|rate| Duration::from_secs_f64(1.0 / rate)).ok_or_else(|| D::Error::custom("give 0.05 to 1000"))
+    rate.map(|rate| Duration::from_secs_f64(1.0 / rate)).ok_or_else(|| D::Error::custom(words!("cli-config-bad-rate")))
 }
 
 impl Default for Gateway {
@@ -238,8 +245,12 @@ mod tests {
 
     #[test]
     fn the_environment_overrides_the_file() {
-        let variables =
-            [("STACKCHAN_GATEWAY_JOIN_CODE", "0012"), ("STACKCHAN_GATEWAY_MDNS", "false"), ("STACKCHAN_DIR", "x")];
+        let variables = [
+            ("STACKCHAN_GATEWAY_JOIN_CODE", "0012"),
+            ("STACKCHAN_GATEWAY_MDNS", "false"),
+            ("STACKCHAN_DIR", "x"),
+            ("STACKCHAN_LANGUAGE", "ja"),
+        ];
         let gateway = load(b"[gateway]\njoin_code = 'file'\nlisten = 9000", &variables).unwrap().gateway;
         assert_eq!((gateway.join_code.as_deref(), gateway.mdns, gateway.listen.port()), (Some("0012"), false, 9000));
     }

@@ -14,6 +14,7 @@ use crate::{
     config::{self, Config},
     folder::{Folder, create_private_dir},
     text_file,
+    words::words,
 };
 
 /// What a folder is set up for.
@@ -37,10 +38,8 @@ impl Mode {
             (Some(_), None, None) => Self::Appservice,
             (None, None, Some(session)) => Self::Account(session),
             (None, Some(link), None) => Self::Link(dialer(link, config.gateway.link_ca_file.clone())?),
-            (Some(_), Some(_), _) => bail!("this folder has both [matrix] and gateway.link; keep one of them"),
-            _ => bail!(
-                "this folder is signed in to an account, and has [matrix] or a link too; `logout`, or remove that"
-            ),
+            (Some(_), Some(_), _) => bail!(words!("cli-config-matrix-and-link")),
+            _ => bail!(words!("cli-config-account-and-more")),
         })
     }
 
@@ -81,7 +80,7 @@ impl MatrixSide {
 pub(crate) fn session_in(folder: &Folder) -> Result<Option<Session>> {
     let file = folder.session();
     // The parser's own words could quote the token.
-    let damaged = |_| anyhow!("{} is damaged; delete it, and run `login` again", file.display());
+    let damaged = |_| anyhow!(words!("cli-config-session-damaged", path = file.display()));
     file.exists().then(|| serde_json::from_str(&text_file::read(&file)?).map_err(damaged)).transpose()
 }
 
@@ -95,7 +94,9 @@ pub(crate) fn open_account(folder: &Folder, config: &Config, session: Session) -
         interval: config.account.interval,
         burst: config.account.burst.into(),
     })?;
-    config.gateway.retention.into_iter().for_each(|retention| account.forget_within(retention));
+    if let Some(retention) = config.gateway.retention {
+        account.forget_within(retention);
+    }
     Ok(account)
 }
 
@@ -104,10 +105,13 @@ pub(crate) async fn open_appservice(
     config: &Config,
     own_venue: Option<VenueName>,
 ) -> Result<Appservice> {
-    let (retention, config) = (config.gateway.retention, appservice_config(folder, config, own_venue)?);
+    let retention = config.gateway.retention;
+    let config = appservice_config(folder, config, own_venue)?;
     [&config.store, &config.keys].into_iter().try_for_each(|dir| create_private_dir(dir))?;
     let appservice = Appservice::open(config).await?;
-    retention.into_iter().for_each(|retention| appservice.forget_within(retention));
+    if let Some(retention) = retention {
+        appservice.forget_within(retention);
+    }
     Ok(appservice)
 }
 
@@ -122,7 +126,7 @@ pub(crate) fn appservice_config(
     let tls = match (config.link.tls_certificate.clone(), config.link.tls_key.clone()) {
         (Some(certificate), Some(key)) => Some(Tls { certificate, key }),
         (None, None) => None,
-        _ => bail!("link.tls_certificate and link.tls_key go together"),
+        _ => bail!(words!("cli-config-tls-pair")),
     };
     Ok(stackchan_appservice::Config {
         store: folder.appservice_store(),
@@ -140,13 +144,14 @@ pub(crate) fn appservice_config(
 }
 
 pub(crate) fn matrix_of<'a>(folder: &Folder, config: &'a Config) -> Result<&'a config::Matrix> {
-    config.matrix.as_ref().with_context(|| format!("{} has no appservice; set one up with `init`", folder.0.display()))
+    config.matrix.as_ref().with_context(|| words!("cli-config-no-appservice", folder = folder.0.display()))
 }
 
 fn dialer(link: &str, ca_file: Option<PathBuf>) -> Result<Dialer> {
     let address: LinkAddress = link.parse().map_err(|why: &str| anyhow!(why))?;
     Ok(Arc::new(move || {
-        let (address, ca_file) = (address.clone(), ca_file.clone());
+        let address = address.clone();
+        let ca_file = ca_file.clone();
         Box::pin(async move { stackchan_link::dial(&address, ca_file.as_deref()).await })
     }))
 }

@@ -8,21 +8,18 @@ use stackchan_conversation::{Entry, fold};
 use stackchan_gateway::api::Record;
 use stackchan_protocol::{ConversationEvent, ParticipantRef};
 
+use crate::words::words;
+
 #[derive(Default, clap::Args)]
 pub(crate) struct Search {
-    /// Only lines with these words, whatever their case, width or kana
     #[arg(long, value_name = "WORDS", value_parser = parse_words)]
     text: Option<String>,
-    /// Only lines of speakers who have this in their name, or this id
     #[arg(long, value_name = "NAME", value_parser = parse_words)]
     speaker: Option<String>,
-    /// Only this day, such as 2026-05-31, in this machine's time zone
     #[arg(long, value_name = "DAY", value_parser = parse_day, conflicts_with_all = ["since", "until"])]
     date: Option<Range<Timestamp>>,
-    /// From this day or time, such as "2026-05-31 13:00"
     #[arg(long, value_name = "TIME", value_parser = parse_span)]
     since: Option<Range<Timestamp>>,
-    /// Up to this time, or to the end of this day
     #[arg(long, value_name = "TIME", value_parser = parse_span)]
     until: Option<Range<Timestamp>>,
 }
@@ -30,7 +27,8 @@ pub(crate) struct Search {
 impl Search {
     pub(crate) fn finds(&self, record: &Record) -> bool {
         let time = record.unix_ms as i64;
-        let (first, last) = (self.since.as_ref().or(self.date.as_ref()), self.until.as_ref().or(self.date.as_ref()));
+        let first = self.since.as_ref().or(self.date.as_ref());
+        let last = self.until.as_ref().or(self.date.as_ref());
         let is_in_time = first.is_none_or(|span| span.start.as_millisecond() <= time)
             && last.is_none_or(|span| time < span.end.as_millisecond());
         match &record.entry {
@@ -56,13 +54,13 @@ impl Search {
 
 fn parse_words(typed: &str) -> Result<String> {
     let words = fold(typed.trim());
-    ensure!(!words.is_empty(), "there is nothing to look for");
+    ensure!(!words.is_empty(), words!("cli-search-empty"));
     Ok(words)
 }
 
 fn parse_day(typed: &str) -> Result<Range<Timestamp>> {
     let span = parse_span(typed)?;
-    ensure!(!span.is_empty(), "give a day with no time, or use --since and --until");
+    ensure!(!span.is_empty(), words!("cli-search-day-has-time"));
     Ok(span)
 }
 
@@ -73,7 +71,7 @@ fn parse_span(typed: &str) -> Result<Range<Timestamp>> {
 /// A day lasts until the next one begins, and a time is a moment.
 fn span_in(typed: &str, zone: &TimeZone) -> Result<Range<Timestamp>> {
     let typed = fold(typed.trim()).replace(['/', '年', '月'], "-").replace('日', "");
-    let hint = "write it as 2026-05-31, or as \"2026-05-31 13:00\"";
+    let hint = words!("cli-search-bad-time");
     ensure!(typed.find('-') == Some(4), hint);
     if let Ok(day) = civil::Date::strptime("%Y-%m-%d", &typed) {
         return Ok(zone.to_timestamp(day.into())?..zone.to_timestamp(day.tomorrow()?.into())?);

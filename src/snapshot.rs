@@ -12,7 +12,10 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use stackchan_store::{Store, copy_together};
 
-use crate::folder::{Folder, create_private_dir, entries, write_private};
+use crate::{
+    folder::{Folder, create_private_dir, entries, write_private},
+    words::words,
+};
 
 const LOOK_EVERY: Duration = Duration::from_millis(250);
 const PATIENCE: Duration = Duration::from_secs(10);
@@ -26,7 +29,8 @@ pub(crate) struct Snapshot {
 
 impl Snapshot {
     pub(crate) fn ask(folder: &Folder) -> Result<Self> {
-        let lock = open_lock(folder).with_context(|| format!("cannot write in {}", folder.0.display()))?;
+        let lock =
+            open_lock(folder).with_context(|| words!("cli-snapshot-cannot-write", folder = folder.0.display()))?;
         lock.lock()?;
         create_private_dir(&requests(folder))?;
         Ok(Self { folder: folder.clone(), copies: tempfile::tempdir_in(requests(folder))?, _lock: lock })
@@ -40,18 +44,18 @@ impl Snapshot {
 
     /// Waits for the copy of a store that is in use.
     pub(crate) fn copy_of(&self, store: &Path) -> Result<Store> {
-        let (copy, asked) = (self.place_for(store)?, Instant::now());
+        let copy = self.place_for(store)?;
+        let asked = Instant::now();
         loop {
             let is_running = Store::is_in_use(store);
             if let Ok(problem) = fs::read_to_string(outcome_of(&copy)) {
                 ensure!(problem.is_empty(), problem);
                 return Ok(Store::open_to_read(&copy)?);
             }
-            ensure!(is_running, "the venue stopped meanwhile; run this again");
+            ensure!(is_running, words!("cli-snapshot-venue-stopped"));
             ensure!(
                 copy.exists() || asked.elapsed() < PATIENCE,
-                "the process that has {} open makes no copy; run this as the same user, or stop the venue first",
-                store.display()
+                words!("cli-snapshot-no-copy", store = store.display())
             );
             std::thread::sleep(LOOK_EVERY / 5);
         }
@@ -62,7 +66,8 @@ impl Snapshot {
 pub(crate) async fn serve(folder: &Folder, stores: Vec<Store>) -> Infallible {
     loop {
         if requests(folder).exists() {
-            let (folder, stores) = (folder.clone(), stores.clone());
+            let folder = folder.clone();
+            let stores = stores.clone();
             if let Ok(Err(why)) = tokio::task::spawn_blocking(move || answer(&folder, &stores)).await {
                 tracing::debug!("a request for a snapshot was not answered: {why:#}");
             }

@@ -6,14 +6,17 @@ use futures_util::future::BoxFuture;
 use reqwest::Method;
 use stackchan_protocol::{
     Act, ConversationEvent, DeviceFrame, Emotion, GatewayFrame, Language, Play, Played, Reaction, StackChanAgentCard,
-    Turn, shorten,
+    Turn, shorten, text,
 };
 use tokio::time::sleep;
 
 use crate::{
-    Channel, Endpoint, SpeechWatch, http,
+    ai_stackchan_kind::AiStackchanKind,
+    channel::{self, Channel},
+    http::{self, Endpoint},
     lines::Lines,
     reply::{draft_for, failure_for},
+    speech_watch::SpeechWatch,
 };
 
 /// They answer nothing while they speak or think.
@@ -31,15 +34,12 @@ const LINE_CHARS: usize = 120;
 /// What AI_StackChan2 gives in place of an answer. It says the last two aloud.
 const EXCUSES: [&str; 3] = ["busy", "わかりません", "エラーです"];
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum AiStackchanKind {
-    Two,
-    Ex,
-}
-
+/// A robot that knows nothing of the device protocol, and is driven over HTTP.
 #[derive(Clone)]
 pub struct AiStackchan {
+    /// The address of its front page.
     pub endpoint: Endpoint,
+    /// It decides how the end of a line is noticed.
     pub kind: AiStackchanKind,
 }
 
@@ -65,6 +65,7 @@ impl AiStackchan {
         }
     }
 
+    /// Checks that the robot is there, by asking for its front page.
     pub async fn answers(&self) -> Result<(), String> {
         get(&self.endpoint, "/", &[], IDLE_PATIENCE).await.map(drop)
     }
@@ -83,12 +84,16 @@ impl AiStackchan {
         watch: &SpeechWatch,
     ) -> String {
         let speaks = !watch.has_given_up();
-        let (can, thinks) = (&mut card.capabilities, speaks && has_own_mind && self.kind == AiStackchanKind::Two);
-        (can.shell, can.ghost, can.speaks_as_it_answers, can.speech_delay_ms) =
-            (speaks, Some(thinks), thinks, SPEECH_DELAY_MS);
+        let thinks = speaks && has_own_mind && self.kind == AiStackchanKind::Two;
+        let can = &mut card.capabilities;
+        can.shell = speaks;
+        can.ghost = Some(thinks);
+        can.speaks_as_it_answers = thinks;
+        can.speech_delay_ms = SPEECH_DELAY_MS;
         can.cannot_stop = true;
-        let mut outgoing = Some(crate::hello(card, String::new()));
-        let (mut backlog, mut errand) = (Backlog::default(), None);
+        let mut outgoing = Some(channel::hello(card, String::new()));
+        let mut backlog = Backlog::default();
+        let mut errand = None;
         loop {
             if let Some(frame) = outgoing {
                 let _ = channel.to_gateway.send(frame).await;
@@ -175,7 +180,7 @@ impl AiStackchan {
 impl Backlog {
     fn take(&mut self, frame: GatewayFrame) -> Option<DeviceFrame> {
         match frame {
-            GatewayFrame::Invite(invite) => return Some(crate::accept(invite)),
+            GatewayFrame::Invite(invite) => return Some(channel::accept(invite)),
             GatewayFrame::Play(play) => self.play = Some(play),
             GatewayFrame::Turn(turn) => self.turn = Some(turn),
             // It has no route for its neck, so a smile stands in for a nod.
@@ -206,7 +211,7 @@ fn prompt(lines: &Lines<LINES_TOLD>, turn: &Turn) -> String {
     let said: Vec<_> = lines.filter(|line| line.conversation_id == turn.conversation_id).filter_map(told).collect();
     match (said.is_empty(), &turn.decision.topic) {
         (false, _) => said.join(" "),
-        (true, Some(topic)) => format!("{}: {topic}", Language::of(topic).pick("話題", "Topic")),
+        (true, Some(topic)) => text!("adapter-topic", topic).in_language(Language::of(topic)),
         (true, None) => "みんなに短くあいさつしてください。".to_owned(),
     }
 }

@@ -15,17 +15,22 @@ use tokio_tungstenite::{
 };
 use url::Url;
 
-use crate::{Channel, Endpoint, http};
+use crate::{
+    channel::Channel,
+    http::{self, Endpoint},
+};
 
 const PATIENCE: Duration = Duration::from_secs(10);
 const HEARTBEAT: Duration = Duration::from_secs(10);
 const DEAD_AFTER: Duration = Duration::from_secs(30);
 
+/// An open socket to a robot that has said hello.
 pub struct Dialled {
     socket: WebSocketStream<MaybeTlsStream<TcpStream>>,
     hello: Box<Hello>,
 }
 
+/// Fetches the Agent Card at exactly this address, and checks it.
 pub async fn read_card(address: &Endpoint) -> Result<StackChanAgentCard, String> {
     let json = http::fetch(address.request(Method::GET, "", &[]).timeout(PATIENCE), 4 * limits::CARD_BYTES).await?;
     let card: StackChanAgentCard =
@@ -34,6 +39,7 @@ pub async fn read_card(address: &Endpoint) -> Result<StackChanAgentCard, String>
 }
 
 impl Dialled {
+    /// Connects, and waits for the hello. Each may take 10 s.
     pub async fn dial(url: &Url) -> Result<Self, String> {
         let most = Some(4 * limits::FRAME_BYTES);
         let config = WebSocketConfig::default().max_message_size(most).max_frame_size(most).read_buffer_size(2048);
@@ -54,10 +60,12 @@ impl Dialled {
         Ok(Self { socket, hello })
     }
 
+    /// As its hello gave it.
     pub fn card(&self) -> &StackChanAgentCard {
         &self.hello.card
     }
 
+    /// Closes the socket in good order, without having joined a gateway.
     pub async fn hang_up(mut self) {
         let _ = timeout(PATIENCE, self.socket.close(None)).await;
     }
@@ -65,7 +73,8 @@ impl Dialled {
     /// Carries frames until either side has gone, and returns why.
     pub async fn run(mut self, mut channel: Channel) -> String {
         let _ = channel.to_gateway.send(DeviceFrame::Hello(self.hello.clone())).await;
-        let (mut heartbeat, mut last_heard) = (interval_at(Instant::now() + HEARTBEAT, HEARTBEAT), Instant::now());
+        let mut heartbeat = interval_at(Instant::now() + HEARTBEAT, HEARTBEAT);
+        let mut last_heard = Instant::now();
         let mut why = "it has hung up".to_owned();
         loop {
             let outgoing = tokio::select! {

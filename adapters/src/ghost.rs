@@ -9,26 +9,29 @@ use stackchan_protocol::{
 use tokio::task::{AbortHandle, JoinSet};
 
 use crate::{
-    Channel, ChatService,
-    chat::Situation,
-    lines::Lines,
+    briefing::language_of,
+    channel::{self, Channel},
+    chat::{ChatService, Situation},
+    lines::Past,
     reply::{Reply, failure_for},
     scripted_ghost::ScriptedGhost,
 };
 
-/// What a mind is told of the past.
-pub(crate) type Past = Lines<24>;
-
+/// What makes up a ghost's lines.
 #[derive(Clone)]
 #[non_exhaustive]
 pub enum Mind {
     /// Small talk, with no network.
     Scripted,
+    /// A language model, which is asked once for each turn.
     Chat(ChatService),
 }
 
+/// An agent's thinking half, which takes turns and makes no sound.
 pub struct Ghost {
+    /// What it says of itself in its hello.
     pub card: StackChanAgentCard,
+    /// It answers the turns of all its conversations.
     pub mind: Mind,
     /// In place of the service's own.
     pub persona: Option<String>,
@@ -55,7 +58,7 @@ struct Talk {
 impl Ghost {
     /// Runs until the gateway hangs up.
     pub async fn run(self, mut channel: Channel) {
-        let mut outgoing = Some(crate::hello(self.card.clone(), String::new()));
+        let mut outgoing = Some(channel::hello(self.card.clone(), String::new()));
         let mut running = Running { ghost: self, you: None, talks: BTreeMap::new(), thoughts: JoinSet::new() };
         loop {
             if let Some(frame) = outgoing {
@@ -78,7 +81,7 @@ impl Running {
     fn take(&mut self, frame: GatewayFrame) -> Option<DeviceFrame> {
         match frame {
             GatewayFrame::Welcome { you, .. } => self.you = Some(you),
-            GatewayFrame::Invite(invite) => return Some(crate::accept(invite)),
+            GatewayFrame::Invite(invite) => return Some(channel::accept(invite)),
             GatewayFrame::Joined(joined) => {
                 let you = self.you.as_ref()?;
                 let talk = self.talks.entry(joined.conversation_id).or_insert_with(|| Talk::new(you, &joined.summary));
@@ -121,7 +124,8 @@ impl Running {
     }
 
     fn think(&mut self, turn: Box<Turn>) -> Option<()> {
-        let (you, talk) = (self.you.as_ref()?, self.talks.get_mut(&turn.conversation_id)?);
+        let you = self.you.as_ref()?;
+        let talk = self.talks.get_mut(&turn.conversation_id)?;
         let id = turn.decision.decision_id.clone();
         if talk.thinking.as_ref().is_some_and(|(in_hand, _)| *in_hand == id) {
             return None;
@@ -149,7 +153,8 @@ impl Running {
     }
 
     fn answer(&mut self, turn: Turn, reply: Result<Reply, String>) -> Option<DeviceFrame> {
-        let (you, talk) = (self.you.clone()?, self.talks.get_mut(&turn.conversation_id)?);
+        let you = self.you.clone()?;
+        let talk = self.talks.get_mut(&turn.conversation_id)?;
         talk.thinking.take_if(|(id, _)| *id == turn.decision.decision_id)?;
         let draft = match reply {
             Ok(reply) => reply.into_draft(turn),
@@ -166,7 +171,9 @@ impl Running {
 impl Talk {
     fn new(you: &ParticipantRef, summary: &ConversationStateSummary) -> Self {
         let script = ScriptedGhost::new(you.id.clone(), you.name.clone(), Language::of(&you.name));
-        let (briefing, summary, lines) = (String::new(), summary.clone(), Past::default());
+        let briefing = String::new();
+        let summary = summary.clone();
+        let lines = Past::default();
         Self { briefing, summary, lines, script, thinking: None, unanswered: None }
     }
 
@@ -174,9 +181,4 @@ impl Talk {
         self.script.see(&summary.active_participants);
         self.summary = summary;
     }
-}
-
-/// A briefing opens in the conversation's language, whatever that of the names in it.
-pub(crate) fn language_of(briefing: &str) -> Language {
-    Language::of(&briefing.chars().take(3).collect::<String>())
 }

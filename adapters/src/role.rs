@@ -7,6 +7,7 @@ use stackchan_protocol::{Act, ConversationEvent, RequestId, RequestMove, Request
 
 use crate::reply::Reply;
 
+/// A simulated robot's part. The default leaves it only small talk.
 #[derive(Debug, Clone, Default)]
 pub struct Role {
     /// What to say when the question, or else the topic, has the key.
@@ -21,8 +22,11 @@ pub struct Role {
 #[derive(Debug, Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Scene {
+    /// The seat that says it.
     pub by: String,
+    /// The words, by which the others also keep their place in the play.
     pub say: String,
+    /// The name or id of whom it addresses.
     pub to: Option<String>,
     /// Opens a request of this kind.
     pub request: Option<String>,
@@ -31,6 +35,7 @@ pub struct Scene {
     pub action: Option<RequestMove>,
     /// The scene waits while the latest request is pending, and is left out unless it is then in this state.
     pub when: Option<RequestState>,
+    /// What the line asks of the host.
     pub steer: Option<Steer>,
 }
 
@@ -60,7 +65,7 @@ impl Actor {
 
     /// `None` leaves the turn to small talk.
     pub(crate) fn reply(&self, turn: &Turn) -> Option<Reply> {
-        let asked = turn.reply_to.as_ref().filter(|_| !turn.decision.answers.is_empty());
+        let asked = if turn.decision.answers.is_empty() { None } else { turn.reply_to.as_ref() };
         if self.has_play && asked.is_none() {
             return Some(self.next_scene().map_or_else(Reply::pass, |scene| self.perform(scene)));
         }
@@ -81,8 +86,11 @@ impl Actor {
 
     fn perform(&self, scene: &Scene) -> Reply {
         let mut request = RequestRef::default();
-        (request.kind, request.action) = (scene.request.clone(), scene.action);
-        request.id = self.latest_request.as_ref().filter(|_| scene.action.is_some()).map(|(id, _)| id.clone());
+        request.kind = scene.request.clone();
+        request.action = scene.action;
+        if scene.action.is_some() {
+            request.id = self.latest_request.as_ref().map(|(id, _)| id.clone());
+        }
         Reply {
             act: if scene.request.is_some() { Act::Request } else { Act::Inform },
             request: (scene.request.is_some() || scene.action.is_some()).then_some(request),

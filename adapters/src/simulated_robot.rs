@@ -7,20 +7,34 @@ use stackchan_protocol::{
 };
 use tokio::time::{Instant, sleep_until};
 
-use crate::{Channel, Role, role::Actor, scripted_ghost::ScriptedGhost};
+use crate::{
+    channel::{self, Channel},
+    role::{Actor, Role},
+    scripted_ghost::ScriptedGhost,
+};
 
+/// A whole robot with no hardware, for the demo and for tests.
 pub struct SimulatedRobot {
+    /// What it says of itself in its hello.
     pub card: StackChanAgentCard,
+    /// What it says in place of small talk.
     pub role: Role,
+    /// By this the gateway knows it again.
     pub secret: String,
+    /// Without one, a new robot waits for the operator's approval.
     pub join_code: Option<String>,
+    /// That of its small talk.
     pub language: Language,
+    /// How slow it pretends to be.
     pub pace: Pace,
 }
 
+/// The time that a simulated robot takes, whatever the length of a line.
 #[derive(Debug, Clone, Copy)]
 pub struct Pace {
+    /// From a turn to its answer.
     pub thinking: Duration,
+    /// From a `play` to its `played`.
     pub speaking: Duration,
 }
 
@@ -66,7 +80,7 @@ impl SimulatedRobot {
 impl Running {
     fn take(&mut self, frame: GatewayFrame, pace: Pace) -> Option<DeviceFrame> {
         match frame {
-            GatewayFrame::Invite(invite) => return Some(crate::accept(invite)),
+            GatewayFrame::Invite(invite) => return Some(channel::accept(invite)),
             GatewayFrame::Joined(joined) => self.ghost.see(&joined.summary.active_participants),
             GatewayFrame::Summary { summary, .. } => self.ghost.see(&summary.active_participants),
             GatewayFrame::Event { event } => {

@@ -5,6 +5,8 @@ use std::{io::Cursor, time::Duration};
 use hound::{SampleFormat, WavReader, WavSpec, WavWriter};
 use rubato::{Fft, FixedSync, Resampler, audioadapter_buffers::direct::InterleavedSlice};
 
+/// The largest file that is taken from a synthesiser.
+pub(crate) const WAV_BYTES: usize = 24 * 1024 * 1024;
 const RATES: std::ops::RangeInclusive<u32> = 8_000..=96_000;
 const LONGEST: Duration = Duration::from_secs(120);
 /// Of the peak. What is below it at either end is silence.
@@ -83,7 +85,8 @@ pub(crate) fn to_i16(sample: f32) -> i16 {
 fn state_true_length(wav: &mut [u8]) {
     let mut at = 12;
     while let Some(&[a, b, c, d]) = wav.get(at + 4..at + 8) {
-        let (stated, left) = (u32::from_le_bytes([a, b, c, d]) as usize, wav.len() - at - 8);
+        let stated = u32::from_le_bytes([a, b, c, d]) as usize;
+        let left = wav.len() - at - 8;
         if wav[at..].starts_with(b"data") && (stated == 0 || stated > left) {
             // Whole frames, of up to two channels of 32 bits.
             return wav[at + 4..at + 8].copy_from_slice(&((left - left % 24) as u32).to_le_bytes());

@@ -5,7 +5,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use stackchan_conversation::{Named, addressed};
 
-use crate::process::say;
+use crate::{process::say, words::words};
 
 const LINE_BYTES: u64 = 1024 * 1024;
 
@@ -25,13 +25,15 @@ struct Member {
 
 /// A line that cannot be read gets an answer too, so that the answers stay in step with the input.
 pub(crate) fn run() -> Result<()> {
-    let (mut input, mut line, mut unreadable) = (io::stdin().lock(), Vec::new(), 0);
+    let mut input = io::stdin().lock();
+    let mut line = Vec::new();
+    let mut unreadable = 0;
     for number in 1.. {
         line.clear();
         if input.by_ref().take(LINE_BYTES).read_until(b'\n', &mut line)? == 0 {
             break;
         }
-        ensure!((line.len() as u64) < LINE_BYTES, "line {number} is longer than {LINE_BYTES} bytes");
+        ensure!((line.len() as u64) < LINE_BYTES, words!("cli-explain-long-line", number, line_bytes = LINE_BYTES));
         let json = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line).trim_ascii();
         if !json.is_empty() {
             say(serde_json::from_slice(json).map(explain).unwrap_or_else(|why| {
@@ -40,10 +42,8 @@ pub(crate) fn run() -> Result<()> {
             }))?;
         }
     }
-    ensure!(
-        unreadable == 0,
-        r#"{unreadable} lines were not UTF-8 JSON like {{"members":[{{"name":"Max"}}],"text":"Max, hello"}}"#
-    );
+    let example = r#"{"members":[{"name":"Max"}],"text":"Max, hello"}"#;
+    ensure!(unreadable == 0, words!("cli-explain-unreadable", unreadable, example));
     Ok(())
 }
 
@@ -60,8 +60,8 @@ fn explain(Case { members, from, text }: Case) -> Value {
             found.why += "; several members bear that name, and only a conversation could tell which is meant";
         }
     }
-    for (_, member) in members.iter().enumerate().filter(|(index, _)| found.everyone && Some(*index) != speaker) {
-        if !names.contains(&&member.name) {
+    for (index, member) in members.iter().enumerate() {
+        if found.everyone && Some(index) != speaker && !names.contains(&&member.name) {
             names.push(&member.name);
         }
     }

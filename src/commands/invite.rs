@@ -2,16 +2,13 @@ use anyhow::Result;
 use stackchan_gateway::api::Command;
 use stackchan_protocol::ConversationId;
 
-use crate::{operator_client::GatewayArg, process::say};
+use crate::{operator_client::GatewayArg, process::say, words::words};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// A Matrix user ID, such as @alice:example.org
     user: String,
-    /// Also let them steer the talk with !sc, kick robots and delete lines
     #[arg(long)]
     moderator: bool,
-    /// The conversation whose room it is [default: the first]
     #[arg(long, value_name = "ID")]
     conversation: Option<ConversationId>,
     #[command(flatten)]
@@ -24,5 +21,5 @@ pub(crate) async fn run(args: Args) -> Result<()> {
         .connect()?
         .command(Command::InviteUser { conversation: args.conversation, user: user.clone(), moderator: args.moderator })
         .await?;
-    say(format_args!("Invited {user}."))
+    say(words!("cli-invite-done", user))
 }

@@ -6,26 +6,22 @@ use stackchan_conversation::Entry;
 use stackchan_gateway::{api::Record, read_record_as};
 use stackchan_protocol::ConversationId;
 
-use crate::{operator_client::GatewayArg, process::say, record_search::Search, record_view::RecordView, seat};
+use crate::{
+    operator_client::GatewayArg, process::say, record_search::Search, record_view::RecordView, seat, words::words,
+};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// [default: the first]
     #[arg(long, value_name = "ID")]
     conversation: Option<ConversationId>,
-    /// Print only the messages that this seat may see
     #[arg(long = "as", env = "STACKCHAN_SEAT", value_name = "SEAT", hide_env_values = true)]
     seat: Option<String>,
-    /// Print one ConversationEvent a line, with its time and number
     #[arg(long)]
     json: bool,
-    /// Print one HostDecision a line, in JSON, in place of the events
     #[arg(long)]
     decisions: bool,
-    /// Keep printing as the talk goes on
     #[arg(long)]
     watch: bool,
-    /// Put each line's number in front, for `delete`
     #[arg(long)]
     numbers: bool,
     #[command(flatten)]
@@ -44,7 +40,7 @@ struct Stamped<'a, T> {
 }
 
 pub(crate) async fn run(args: Args) -> Result<()> {
-    let mut view = RecordView::new("here");
+    let mut view = RecordView::new(&words!("cli-log-here"));
     if !args.watch && args.gateway.has_an_idle_record()? {
         return print_stored(&args, &mut view);
     }

@@ -17,6 +17,7 @@ use crate::{
     qr,
     robots::address::{self, Found},
     text_file,
+    words::words,
 };
 
 /// How long `add` waits to see the robot connected.
@@ -32,84 +33,65 @@ pub(crate) struct Args {
 
 #[derive(clap::Subcommand)]
 enum Action {
-    /// Print each robot with its state, ghost and voice (the default)
     List,
-    /// Admit a robot that came with no join code. One with no mind gets the default ghost
     Approve {
         robot: String,
         #[command(flatten)]
         outfit: Outfit,
     },
-    /// Admit a robot that does not dial the gateway; or, with no address, a ghost with no body
     Add {
-        /// That of AI_StackChan2 or AI_StackChan_Ex, of an Agent Card, or ws://NAME.local/conversation
         address: Option<String>,
         #[command(flatten)]
         outfit: Outfit,
     },
-    /// Give a robot another name
-    Rename { robot: String, name: String },
-    /// Change a robot's ghost, persona, voice or listening
+    Rename {
+        robot: String,
+        name: String,
+    },
     Set {
         robot: String,
         #[command(flatten)]
         outfit: Outfit,
     },
-    /// Make a robot speak and nod
     Test {
         robot: String,
-        /// [default: a greeting]
         text: Option<String>,
     },
-    /// Drop a robot, and forget its secret and settings. It then needs `approve`, even with the join code
-    Revoke { robot: String },
-    /// Forget every robot that is offline and has no settings
+    Revoke {
+        robot: String,
+    },
     Prune,
-    /// Invite a robot to a conversation, by its name or by its card's address
     Invite {
         robot: String,
-        /// [default: the first]
         #[arg(long, value_name = "ID")]
         conversation: Option<ConversationId>,
         #[arg(long)]
         seat: Option<String>,
     },
-    /// List the robots and gateways that announce themselves on the LAN
     Nearby,
-    /// Print the join code
     Code {
-        /// Replace it first. Robots that are paired stay so
         #[arg(long)]
         renew: bool,
     },
-    /// Print a QR code with the gateway's address and the join code
     Qr,
 }
 
 #[derive(Default, clap::Args)]
 struct Outfit {
-    /// What everyone calls it
     #[arg(long)]
     name: Option<String>,
-    /// A [[ghost]] of config.toml, scripted, default for the first of those, or own for none from the gateway
     #[arg(long)]
     ghost: Option<String>,
-    /// Its character, which only its ghost is told
     #[arg(long, value_name = "TEXT")]
     persona: Option<String>,
-    /// The same, from a file
     #[arg(long, value_name = "FILE", conflicts_with = "persona")]
     persona_file: Option<PathBuf>,
-    /// For a factory robot, and for its lines on the stage: VOICE, or VOICE:SPEAKER
     #[arg(long)]
     voice: Option<String>,
-    /// Transcribe what a factory robot's microphone hears. Ask its owner first
     #[arg(long, value_name = "on|off", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
     listening: Option<bool>,
-    /// Its place in the row, from the audience's left, so that others look its way
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     position: Option<Position>,
-    /// For a factory robot that looks away from whoever speaks
     #[arg(long, value_name = "on|off", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
     mirrored: Option<bool>,
 }
@@ -130,25 +112,25 @@ pub(crate) async fn run(Args { action, gateway }: Args) -> Result<()> {
         Action::Add { address, outfit } => return add(&gateway, address.as_deref(), outfit).await.map(drop),
         Action::Approve { robot, outfit } => {
             client()?.command(Command::Approve { agent: id_of(&robot).await?, change: outfit.into_change()? }).await?;
-            return say(printable(&format!("{robot} is approved.")));
+            return say(printable(&words!("cli-robots-approved", robot)));
         }
         // A seat is not among the devices, and goes by its id.
         Action::Revoke { robot } => {
             Command::Revoke { agent: id_of(&robot).await.or_else(|why| robot.parse().or(Err(why)))? }
         }
-        Action::Rename { name, .. } if name.trim().is_empty() => bail!("the new name is empty"),
+        Action::Rename { name, .. } if name.trim().is_empty() => bail!(words!("cli-robots-empty-name")),
         Action::Rename { robot, name } => Command::SetRobot {
             agent: id_of(&robot).await?,
             change: Outfit { name: Some(name), ..Outfit::default() }.into_change()?,
         },
         Action::Set { robot, outfit } => {
             let change = outfit.into_change()?;
-            ensure!(change != RobotChange::default(), "say what to change; `robots set --help` lists it");
+            ensure!(change != RobotChange::default(), words!("cli-robots-no-change"));
             Command::SetRobot { agent: id_of(&robot).await?, change }
         }
         Action::Test { robot, text } => {
             client()?.command(Command::TestRobot { agent: id_of(&robot).await?, text }).await?;
-            return say(printable(&format!("{robot} was asked to speak and nod, and has finished.")));
+            return say(printable(&words!("cli-robots-tested", robot)));
         }
         Action::Invite { robot, conversation, seat } => {
             let agent = if robot.contains("://") {
@@ -166,8 +148,12 @@ impl Outfit {
     fn into_change(self) -> Result<RobotChange> {
         let mut change = RobotChange::default();
         change.persona = self.persona_file.map(|file| text_file::read(&file)).transpose()?.or(self.persona);
-        (change.name, change.ghost, change.voice) = (self.name, self.ghost, self.voice);
-        (change.listening, change.position, change.mirrored) = (self.listening, self.position, self.mirrored);
+        change.name = self.name;
+        change.ghost = self.ghost;
+        change.voice = self.voice;
+        change.listening = self.listening;
+        change.position = self.position;
+        change.mirrored = self.mirrored;
         Ok(change)
     }
 }
@@ -180,26 +166,37 @@ fn find<'a>(status: &'a VenueStatus, name: &str) -> Result<&'a DeviceStatus> {
         |devices: &[&DeviceStatus]| devices.iter().map(|device| device.agent.as_str()).collect::<Vec<_>>().join(", ");
     match (by_id, &named[..]) {
         (Some(device), _) | (None, &[device]) => Ok(device),
-        (None, []) => bail!("this venue has no device {}; `robots` lists those that it has", printable(name)),
-        (None, several) => bail!("several robots have that name; give one of the ids {}", ids(several)),
+        (None, []) => bail!(words!("cli-robots-unknown", name = printable(name))),
+        (None, several) => bail!(words!("cli-robots-ambiguous", ids = ids(several))),
     }
 }
 
 fn list(status: &VenueStatus) -> Result<()> {
     if status.devices.is_empty() {
-        eprintln!("No device has connected yet.");
+        eprintln!("{}", words!("cli-robots-none"));
     }
     for device in &status.devices {
-        let (settings, is_there) = (&device.settings, device.state == DeviceState::Connected);
-        let mindless = is_there.then(|| "no ghost, so it takes no turns".to_owned());
-        let ghost = device.ghost.as_ref().filter(|_| is_there).map(|ghost| format!("ghost {ghost}")).or(mindless);
-        let voice = settings.voice.as_ref().map(|voice| format!("voice {voice}"));
-        let address = settings.way.as_ref().and_then(Way::url).map(|url| format!("at {url}"));
-        let details: Vec<_> =
-            [ghost, voice, settings.listening.then(|| "listening".to_owned()), address].into_iter().flatten().collect();
+        let mut details = Vec::new();
+        if device.state == DeviceState::Connected {
+            details.push(match &device.ghost {
+                Some(ghost) => words!("cli-robots-ghost", ghost),
+                None => words!("cli-robots-no-ghost"),
+            });
+        }
+        if let Some(voice) = &device.settings.voice {
+            details.push(words!("cli-robots-voice", voice));
+        }
+        if device.settings.listening {
+            details.push(words!("cli-robots-listening"));
+        }
+        if let Some(url) = device.settings.way.as_ref().and_then(Way::url) {
+            details.push(words!("cli-robots-at", url));
+        }
         let details = if details.is_empty() { String::new() } else { format!("  ({})", details.join(", ")) };
         say(printable(&format!("{:<9}  {}  {}{details}", wire_name(&device.state), device.agent, device.name)))?;
-        device.problem.iter().try_for_each(|problem| say(printable(&format!("{:<9}  {problem}", ""))))?;
+        if let Some(problem) = &device.problem {
+            say(printable(&format!("{:<9}  {problem}", "")))?;
+        }
     }
     Ok(())
 }
@@ -209,11 +206,12 @@ async fn prune(client: &OperatorClient) -> Result<()> {
     client.command(Command::ForgetOffline).await?;
     let left = client.status().await?.devices;
     let forgotten = before.iter().filter(|device| left.iter().all(|kept| kept.agent != device.agent)).count();
-    say(format_args!("Robots forgotten: {forgotten}. Robots left: {}.", left.len()))
+    say(words!("cli-robots-pruned", forgotten, left = left.len()))
 }
 
 async fn add(gateway: &GatewayArg, address: Option<&str>, outfit: Outfit) -> Result<AgentId> {
-    let (client, mut change) = (gateway.connect()?, outfit.into_change()?);
+    let client = gateway.connect()?;
+    let mut change = outfit.into_change()?;
     let known = client.status().await?.devices;
     let Found { way, card } = match address {
         Some(address) => address::identify(address, uses_mdns(gateway)?).await?,
@@ -242,10 +240,7 @@ fn new_id(name: Option<&str>, way: &Way) -> Result<AgentId> {
     let from_address =
         || Some(format!("ai-{}", url::Url::parse(way.url()?).ok()?.authority().replace(['.', ':'], "-")));
     let from_name = name.map(|name| shorten(name, 20).split_whitespace().collect::<Vec<_>>().join("-").to_lowercase());
-    Ok(from_name
-        .or_else(from_address)
-        .context("give the robot's address, or a --name for a ghost with no body")?
-        .parse()?)
+    Ok(from_name.or_else(from_address).with_context(|| words!("cli-robots-needs-address"))?.parse()?)
 }
 
 async fn await_arrival(client: &OperatorClient, agent: &AgentId) -> Result<()> {
@@ -254,18 +249,18 @@ async fn await_arrival(client: &OperatorClient, agent: &AgentId) -> Result<()> {
         let status = client.status().await?;
         let device = find(&status, agent.as_str())?;
         if device.state == DeviceState::Connected {
-            return say(printable(&format!("{} ({agent}) is connected.", device.name)));
+            return say(printable(&words!("cli-robots-connected", name = device.name, agent)));
         }
         sleep(Duration::from_millis(100)).await;
     }
-    bail!("{agent} is added, but the gateway has not reached it yet; it keeps trying, and its log says why")
+    bail!(words!("cli-robots-not-reached", agent))
 }
 
 async fn nearby(uses_mdns: bool) -> Result<()> {
-    ensure!(uses_mdns, "gateway.mdns is off; `robots add ADDRESS` takes a typed address");
+    ensure!(uses_mdns, words!("cli-robots-mdns-off"));
     let found = look_around().await.map_err(anyhow::Error::msg)?;
     if found.iter().all(|neighbour| neighbour.kind != NeighbourKind::Robot) {
-        eprintln!("No robot has announced itself. Most do not, and many halls block it; a typed address always works.");
+        eprintln!("{}", words!("cli-robots-none-nearby"));
     }
     found.iter().try_for_each(|it| {
         let kind = if it.kind == NeighbourKind::Robot { "robot" } else { "gateway" };
@@ -274,7 +269,7 @@ async fn nearby(uses_mdns: bool) -> Result<()> {
 }
 
 fn print_qr(contact: Contact) -> Result<()> {
-    let address = contact.lan_address.context("the gateway has not said where it listens; start it again")?;
+    let address = contact.lan_address.with_context(|| words!("cli-robots-no-lan-address"))?;
     let code: String = url::form_urlencoded::byte_serialize(contact.join_code.unwrap_or_default().as_bytes()).collect();
     let url = format!("http://{address}{CARD_PATH}#joinCode={code}");
     say_in_colour(&qr::draw(&url)?)?;
@@ -282,7 +277,7 @@ fn print_qr(contact: Contact) -> Result<()> {
 }
 
 async fn own_contact(gateway: &GatewayArg) -> Result<Contact> {
-    ensure!(gateway.gateway.is_none(), "only the gateway's own folder has the code; run this there");
+    ensure!(gateway.gateway.is_none(), words!("cli-robots-code-elsewhere"));
     let mut contact = Contact::in_folder(&gateway.dir.nearest()?)?;
     // The file follows a renewal only after a moment.
     contact.join_code = gateway.connect()?.join_code().await.ok().or(contact.join_code);

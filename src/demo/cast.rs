@@ -8,9 +8,10 @@ use std::{
 use anyhow::{Context, Result};
 use serde::Deserialize;
 use stackchan_adapters::{Pace, Role, Scene, SimulatedRobot};
-use stackchan_protocol::{AgentId, Charter, HostType, JobProfile, Language, MatrixSpec, StackChanAgentCard};
+use stackchan_protocol::{AgentId, Charter, HostType, JobProfile, Language, MatrixSpec, StackChanAgentCard, text};
 
-use super::Args;
+use super::args::Args;
+use crate::words::words;
 
 /// The first is the home.
 pub(super) const VENUES: [&str; 2] = ["tokyo", "osaka"];
@@ -65,8 +66,12 @@ impl Production {
         // The demo's homeservers can reach nobody whom a charter might invite.
         charter.matrix = MatrixSpec::default();
         let language = args.language(charter.language.or(charter.purpose.as_deref().map(Language::of)));
-        let directions =
-            charter.demo.take().map(Directions::deserialize).transpose().context("the charter's demo key")?;
+        let directions = charter
+            .demo
+            .take()
+            .map(Directions::deserialize)
+            .transpose()
+            .with_context(|| words!("cli-demo-bad-directions"))?;
         let Directions { mut robots, guest, scenes } = directions.unwrap_or_default();
 
         let seats: Vec<_> = charter.members.iter().map(|seat| seat.name.clone()).collect();
@@ -77,12 +82,16 @@ impl Production {
             let mut card = card(&seat, place, part.name, language)?;
             card.job = part.job.map(|title| {
                 let mut job = JobProfile::default();
-                (job.title, job.keywords) = (title, part.answers.keys().cloned().collect());
+                job.title = title;
+                job.keywords = part.answers.keys().cloned().collect();
                 job
             });
             characters.push(Character { card, role: Role { answers: part.answers, scenes: scenes.clone(), seat } });
         }
-        anyhow::ensure!(robots.is_empty(), "demo.robots has {:?}, which is no seat", robots.keys().collect::<Vec<_>>());
+        anyhow::ensure!(
+            robots.is_empty(),
+            words!("cli-demo-no-such-seat", seats = format!("{:?}", robots.keys().collect::<Vec<_>>()))
+        );
         Ok(Self { charter, language, characters, questions: guest })
     }
 
@@ -95,27 +104,23 @@ impl Production {
         let name =
             self.characters.get(1).or(self.characters.first()).map_or("", |character| &character.card.display_name);
         if self.charter.host.kind == HostType::Operator {
-            return format!("You are the host: type \"!sc next {name}\" to give a turn. Ctrl-C ends the demo.\n");
+            return format!("{}\n", words!("cli-demo-you-are-host", name));
         }
-        self.language.pick(
-            format!("文字を打って Enter を押すと会話に入れます。例:「{name}、元気？」 終了は Ctrl-C です。\n"),
-            format!(
-                "Type a line and press Enter to join in, such as \"{name}, how are you?\". Ctrl-C ends the demo.\n"
-            ),
-        )
+        format!("{}\n", text!("cli-demo-type-a-line", name).in_language(self.language))
     }
 }
 
 impl Character {
     pub(super) fn into_robot(self, join_code: &str, language: Language) -> SimulatedRobot {
-        let (secret, join_code) = (hex::encode(rand::random::<[u8; 16]>()), Some(join_code.to_owned()));
+        let secret = hex::encode(rand::random::<[u8; 16]>());
+        let join_code = Some(join_code.to_owned());
         SimulatedRobot { card: self.card, role: self.role, secret, join_code, language, pace: PACE }
     }
 }
 
 fn small_talk(language: Language, turns: Option<u64>) -> Charter {
     let mut charter = Charter::open("lobby".parse().expect("it is a valid id"));
-    charter.purpose = Some(language.pick("ロボットと人の雑談", "Small talk between robots and people").to_owned());
+    charter.purpose = Some(text!("cli-demo-purpose").in_language(language));
     charter.language = Some(language);
     // With a margin, since a line that people talk over is not heard.
     charter.limits.robot_turns = charter.limits.robot_turns.max(turns.unwrap_or(0) + 10);
@@ -124,12 +129,17 @@ fn small_talk(language: Language, turns: Option<u64>) -> Charter {
 
 fn card(seat: &str, place: usize, name: Option<String>, language: Language) -> Result<StackChanAgentCard> {
     let id: AgentId = seat.parse().or_else(|_| format!("robot-{place}").parse())?;
-    let usual = USUAL_CAST.iter().find(|[id, ..]| *id == seat).filter(|_| name.is_none());
-    let name = usual.map_or(name.unwrap_or(seat.to_owned()), |[_, japanese, english]| {
-        (*language.pick(japanese, english)).to_owned()
-    });
-    let mut card = StackChanAgentCard::new(id, name);
-    card.aliases.extend(usual.map(|[_, japanese, english]| (*language.pick(english, japanese)).to_owned()));
-    (card.capabilities.ghost, card.capabilities.shell) = (Some(true), true);
+    let usual = USUAL_CAST.into_iter().find(|[id, ..]| *id == seat);
+    let mut card = match (name, usual) {
+        (Some(name), _) => StackChanAgentCard::new(id, name),
+        (None, Some([_, japanese, english])) => {
+            let mut card = StackChanAgentCard::new(id, language.pick(japanese, english).to_owned());
+            card.aliases.push(language.pick(english, japanese).to_owned());
+            card
+        }
+        (None, None) => StackChanAgentCard::new(id, seat.to_owned()),
+    };
+    card.capabilities.ghost = Some(true);
+    card.capabilities.shell = true;
     Ok(card)
 }

@@ -1,55 +1,40 @@
 //! `demo`: the whole system on this machine.
 
+mod args;
 mod cast;
 mod person;
 mod robots;
+mod started;
 mod venues;
 
 use std::{
     collections::{BTreeMap, BTreeSet},
     io::{BufRead, IsTerminal},
-    path::PathBuf,
     time::Duration,
 };
 
 use anyhow::{Context, Result, bail};
 use stackchan_conversation::{Control, Entry, Movement};
 use stackchan_gateway::api::Command;
-use stackchan_protocol::{Language, ParticipantKind, Phase};
+use stackchan_protocol::{ParticipantKind, Phase};
 use tokio::{
     sync::{mpsc, watch},
     task::JoinSet,
 };
-use tokio_util::sync::CancellationToken;
 
-use self::{cast::Production, person::Person, venues::Venue};
+pub(crate) use self::args::Args;
+use self::{
+    cast::Production,
+    person::Person,
+    started::Started,
+    venues::{LABEL_WIDTH, Venue},
+};
 use crate::{
     local_synapse::{Installation, Synapse},
-    process::{say, start_logging, stop_signal},
+    process::{say, say_row, start_logging, stop_signal},
     record_view::RecordView,
+    words::words,
 };
-
-#[derive(clap::Args)]
-pub(crate) struct Args {
-    /// Exit once this many lines have been heard at every venue
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=1_000_000))]
-    turns: Option<u64>,
-    /// Let real robots, and Matrix clients on phones, in from the LAN
-    #[arg(long)]
-    lan: bool,
-    /// The language that the robots talk in [default: the charter's, or else the system's]
-    #[arg(long, value_parser = ["ja", "en"])]
-    language: Option<String>,
-    /// Play this charter, with a simulated robot in each seat
-    #[arg(long, value_name = "FILE")]
-    charter: Option<PathBuf>,
-    /// With --lan, do not announce the gateways
-    #[arg(long)]
-    no_mdns: bool,
-    /// Print the stage's link without opening it
-    #[arg(long)]
-    no_open: bool,
-}
 
 /// Time for an answer to be heard.
 const GUEST_PAUSE: Duration = Duration::from_secs(3);
@@ -60,48 +45,47 @@ struct Progress {
     lines: usize,
 }
 
-/// What the demo has started, and must stop.
-struct Stage {
-    homeservers: Vec<Synapse>,
-    tasks: JoinSet<Result<()>>,
-    stop: CancellationToken,
-    folder: tempfile::TempDir,
-}
-
 pub(crate) async fn run(args: Args) -> Result<()> {
     let level = std::env::var("STACKCHAN_LOG_LEVEL").unwrap_or_else(|_| "off".to_owned());
     start_logging(&crate::config::Log { level, ..Default::default() })?;
     let stop = stop_signal()?;
     let folder =
-        tempfile::Builder::new().prefix("stackchan-demo-").tempdir().context("cannot make a temporary folder")?;
-    let mut stage = Stage { homeservers: Vec::new(), tasks: JoinSet::new(), stop: stop.clone(), folder };
-    let result = stop.run_until_cancelled(perform(&args, &mut stage)).await;
+        tempfile::Builder::new().prefix("stackchan-demo-").tempdir().with_context(|| words!("cli-demo-no-folder"))?;
+    let mut started = Started { homeservers: Vec::new(), tasks: JoinSet::new(), stop: stop.clone(), folder };
+    let result = stop.run_until_cancelled(perform(&args, &mut started)).await;
     // Ctrl-C reaches the homeservers too, and what fails because of that is no error.
-    let result = result.filter(|_| !stop.is_cancelled()).unwrap_or(Ok(()));
+    let result = match result {
+        Some(result) if !stop.is_cancelled() => result,
+        _ => Ok(()),
+    };
     stop.cancel();
-    stage.tasks.shutdown().await;
-    for homeserver in &mut stage.homeservers {
+    started.tasks.shutdown().await;
+    for homeserver in &mut started.homeservers {
         homeserver.kill().await;
     }
     result
 }
 
-async fn perform(args: &Args, stage: &mut Stage) -> Result<()> {
+async fn perform(args: &Args, started: &mut Started) -> Result<()> {
     let production = Production::new(args)?;
-    let (venues, person) = match start_homeservers(args, stage).await {
-        Ok(()) => venues::federated(args, stage, &production.charter).await?,
+    let (venues, person) = match start_homeservers(args, started).await {
+        Ok(()) => venues::federated(args, started, &production.charter).await?,
         Err(why) => {
-            stage.homeservers.clear();
-            say(format_args!("Synapse cannot be used here: {why:#}\nRunning one venue with no Matrix instead."))?;
-            venues::alone(args, stage, &production.charter).await?
+            started.homeservers.clear();
+            say(words!("cli-demo-no-synapse", why = format!("{why:#}")))?;
+            venues::alone(args, started, &production.charter).await?
         }
     };
     for venue in &venues {
-        venue.device_urls.iter().try_for_each(|url| say(format_args!("  Robots at {:<6} {url}", venue.name)))?;
+        for url in &venue.device_urls {
+            say_row(&words!("cli-demo-label-robots", venue = venue.name), LABEL_WIDTH, url)?;
+        }
     }
-    say(format_args!("  Join code        {}", venues[0].join_code))?;
+    say_row(&words!("cli-label-join-code"), LABEL_WIDTH, &venues[0].join_code)?;
     let links = venues[0].client.links().await?;
-    say(format_args!("  Stage            {}\n  Console          {}\n", links.stage.url, links.console.url))?;
+    say_row(&words!("cli-demo-label-stage"), LABEL_WIDTH, &links.stage.url)?;
+    say_row(&words!("cli-demo-label-console"), LABEL_WIDTH, &links.console.url)?;
+    say("")?;
     if !args.no_open {
         open_in_browser(&links.stage.url);
     }
@@ -110,11 +94,12 @@ async fn perform(args: &Args, stage: &mut Stage) -> Result<()> {
     let mut cast_at = BTreeSet::new();
     for (place, character) in production.characters.iter().enumerate() {
         let venue = &venues[production.venue_of(place, venues.len())];
-        let (mut robot, heard, name) =
-            (character.clone().into_robot(&venue.join_code, production.language), heard.clone(), venue.name);
+        let mut robot = character.clone().into_robot(&venue.join_code, production.language);
+        let heard = heard.clone();
+        let name = venue.name;
         // A simulated shell makes no sound, so the stage voices these. Only --turns needs shells, to count.
         robot.card.capabilities.shell = args.turns.is_some() || name != venues[0].name;
-        stage.tasks.spawn(robots::run(robot, venue.local_url().to_owned(), move |_| _ = heard.try_send(name)));
+        started.tasks.spawn(robots::run(robot, venue.local_url().to_owned(), move |_| _ = heard.try_send(name)));
         cast_at.insert(name);
     }
     let (progress, watched) = watch::channel(Progress::default());
@@ -123,23 +108,27 @@ async fn perform(args: &Args, stage: &mut Stage) -> Result<()> {
         result = allow_the_cast(&venues[0], &production) => result,
         result = bring_in_person(&person, &production, watched) => result,
         () = count_lines(hearings, cast_at.len(), args.turns) => {
-            let at = if cast_at.len() == 1 { "the venue" } else { "both venues" };
-            say(format_args!("{} lines were heard at {at}.", args.turns.unwrap_or_default()))
+            let lines = args.turns.unwrap_or_default();
+            if cast_at.len() == 1 {
+                say(words!("cli-demo-heard-at-one", lines))
+            } else {
+                say(words!("cli-demo-heard-at-both", lines))
+            }
         }
-        Some(ended) = stage.tasks.join_next() => ended?.and_then(|()| bail!("a part of the demo stopped by itself")),
+        Some(ended) = started.tasks.join_next() => ended?.and_then(|()| bail!(words!("cli-demo-part-stopped"))),
     }
 }
 
-async fn start_homeservers(args: &Args, stage: &mut Stage) -> Result<()> {
+async fn start_homeservers(args: &Args, started: &mut Started) -> Result<()> {
     let installation = Installation::ensure(show_progress).await?;
-    say("Starting two homeservers, each with an appservice and a gateway.")?;
+    say(words!("cli-demo-starting"))?;
     for name in cast::VENUES {
-        let mut homeserver = Synapse::new(&installation, &stage.folder.path().join(format!("{name}-homeserver")))?;
+        let mut homeserver = Synapse::new(&installation, &started.folder.path().join(format!("{name}-homeserver")))?;
         homeserver.open_to_lan = args.lan;
-        homeserver.appservices.push(venues::register(stage, name, &homeserver)?);
-        stage.homeservers.push(homeserver);
+        homeserver.appservices.push(venues::register(started, name, &homeserver)?);
+        started.homeservers.push(homeserver);
     }
-    futures_util::future::try_join_all(stage.homeservers.iter_mut().map(Synapse::start)).await.map(drop)
+    futures_util::future::try_join_all(started.homeservers.iter_mut().map(Synapse::start)).await.map(drop)
 }
 
 /// With no display, the system would start a text browser on top of the demo's own output.
@@ -152,7 +141,7 @@ fn open_in_browser(url: &str) {
         None => return,
     };
     if let Err(why) = opened {
-        eprintln!("Open the stage's link yourself, since no browser would start: {why}");
+        eprintln!("{}", words!("cli-demo-no-browser", why));
     }
 }
 
@@ -184,7 +173,8 @@ async fn allow_the_cast(venue: &Venue, production: &Production) -> Result<()> {
 
 /// Ends when the conversation does.
 async fn show_talk(venue: &Venue, progress: watch::Sender<Progress>) -> Result<()> {
-    let (mut view, mut after) = (RecordView::new(venue.name), 0);
+    let mut view = RecordView::new(venue.name);
+    let mut after = 0;
     loop {
         let mut has_ended = false;
         for record in venue.client.log(None, None, after, true).await?.records {
@@ -243,7 +233,7 @@ async fn relay_typing(person: &Person) -> Result<()> {
         if !line.trim().is_empty()
             && let Err(why) = person.say(line.trim()).await
         {
-            say(format_args!("That line was not sent: {why:#}"))?;
+            say(words!("cli-demo-not-sent", why = format!("{why:#}")))?;
         }
     }
     std::future::pending().await
@@ -259,14 +249,4 @@ async fn count_lines(mut hearings: mpsc::Receiver<&str>, venues: usize, wanted: 
         }
     }
     std::future::pending().await
-}
-
-impl Args {
-    fn language(&self, of_charter: Option<Language>) -> Language {
-        let named = |name: &str| if name.starts_with("ja") { Language::Ja } else { Language::En };
-        let of_system = ["LC_ALL", "LC_MESSAGES", "LANG"]
-            .iter()
-            .find_map(|name| std::env::var(name).ok().filter(|value| !value.is_empty()));
-        self.language.as_deref().map(named).or(of_charter).unwrap_or_else(|| named(&of_system.unwrap_or_default()))
-    }
 }

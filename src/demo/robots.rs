@@ -7,13 +7,16 @@ use stackchan_protocol::Play;
 use tokio::sync::mpsc;
 use tokio_tungstenite::tungstenite::Message;
 
+use crate::words::words;
+
 const QUEUE: usize = 64;
 
 pub(super) async fn run(robot: SimulatedRobot, url: String, on_played: impl FnMut(&Play)) -> Result<()> {
     let name = robot.card.display_name.clone();
     let (socket, _) = tokio_tungstenite::connect_async_with_config(&url, None, true).await?;
     let (mut sink, mut stream) = socket.split();
-    let ((to_gateway, mut outgoing), (incoming, from_gateway)) = (mpsc::channel(QUEUE), mpsc::channel(QUEUE));
+    let (to_gateway, mut outgoing) = mpsc::channel(QUEUE);
+    let (incoming, from_gateway) = mpsc::channel(QUEUE);
     let channel = Channel { to_gateway, from_gateway };
     let write = async {
         while let Some(frame) = outgoing.recv().await {
@@ -33,5 +36,5 @@ pub(super) async fn run(robot: SimulatedRobot, url: String, on_played: impl FnMu
         Ok(())
     };
     let ran = tokio::try_join!(async { Ok(robot.run(channel, on_played).await?) }, write, read);
-    ran.map(drop).with_context(|| format!("the simulated robot {name}"))
+    ran.map(drop).with_context(|| words!("cli-demo-robot", name))
 }

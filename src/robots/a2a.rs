@@ -1,6 +1,6 @@
 //! Runs the remote agents that the configuration names.
 
-use std::{collections::BTreeSet, time::Duration};
+use std::collections::BTreeSet;
 
 use anyhow::{Context, Result, ensure};
 use stackchan_adapters::{A2aGhost, A2aSettings};
@@ -8,13 +8,12 @@ use stackchan_gateway::{LocalDoor, Standing};
 use stackchan_link::Backoff;
 use stackchan_protocol::AgentId;
 
-use super::{
-    connect,
-    settings::{A2a, secret_in},
+use super::connection::{LONGEST_WAIT, connect};
+use crate::{
+    addresses,
+    robot_settings::{A2a, secret_in},
+    words::words,
 };
-use crate::addresses;
-
-const LONGEST_WAIT: Duration = Duration::from_secs(10);
 
 pub(crate) struct Ghost {
     settings: A2aSettings,
@@ -26,11 +25,11 @@ pub(crate) fn configured(entries: &[A2a]) -> Result<Vec<Ghost>> {
     let ghost = |entry: &A2a| {
         ensure!(
             entry.shell.as_ref().is_none_or(|shell| shells.insert(shell.clone())),
-            "a2a.shell: two agents have one shell"
+            words!("cli-config-shell-shared")
         );
         ensure!(
             entry.shell.is_none() || (entry.name.is_none() && entry.seat.is_none()),
-            "a2a: with a shell, the name and the seat are the device's"
+            words!("cli-config-shell-has-name")
         );
         let settings = A2aSettings {
             url: addresses::parse_url(&entry.url).context("a2a.url")?,
@@ -56,7 +55,8 @@ impl Ghost {
 
     /// An agent that is not up yet is waited for.
     pub(crate) async fn run(self, door: LocalDoor) {
-        let (mut backoff, mut told) = (Backoff::up_to(LONGEST_WAIT), None);
+        let mut backoff = Backoff::up_to(LONGEST_WAIT);
+        let mut told = None;
         let ghost = loop {
             match self.discover().await {
                 Ok(ghost) => break ghost,

@@ -8,11 +8,13 @@ use stackchan_gateway::api::{DEFAULT_GHOST, OWN_GHOST, Offer};
 use stackchan_protocol::{Language, VenueName, check_name};
 use url::Url;
 
-use super::{
-    a2a,
-    settings::{self, secret_in},
+use super::a2a;
+use crate::{
+    addresses::parse_lan_url,
+    config::Config,
+    robot_settings::{self, secret_in},
+    words::words,
 };
-use crate::{addresses::parse_lan_url, config::Config};
 
 const SCRIPTED: &str = "scripted";
 
@@ -34,7 +36,7 @@ impl Services {
         let mut minds = config.ghost.iter().map(mind).collect::<Result<Vec<_>>>()?;
         minds.push((SCRIPTED.to_owned(), Mind::Scripted));
         let voices = Voices::with_installed(config.voice.iter().map(voice).collect::<Result<_>>()?);
-        let is_japanese = voices.has_japanese() || std::env::var("LANG").is_ok_and(|locale| locale.starts_with("ja"));
+        let is_japanese = voices.has_japanese() || crate::words::language() == Language::Ja;
         Ok(Self {
             minds,
             voices: Arc::new(voices),
@@ -59,19 +61,19 @@ fn check_names<'a>(section: &str, names: impl Iterator<Item = &'a String>, built
     let mut taken: BTreeSet<_> = built_in.iter().copied().collect();
     for name in names {
         check_name(&format!("{section}.name"), name).map_err(|why| anyhow!(why))?;
-        ensure!(!name.contains([':', ' ']), "{section}.name: {name:?} may have no colon or space");
-        ensure!(taken.insert(name), "{section}.name: {name:?} is taken");
+        ensure!(!name.contains([':', ' ']), words!("cli-config-name-characters", section, name = format!("{name:?}")));
+        ensure!(taken.insert(name), words!("cli-config-name-taken", section, name = format!("{name:?}")));
     }
     Ok(())
 }
 
 fn endpoint(section: &str, url: &str, token_env: Option<&str>) -> Result<Endpoint> {
-    let url = parse_lan_url(url).with_context(|| format!("the address under {section}"))?;
+    let url = parse_lan_url(url).with_context(|| words!("cli-config-address-under", section))?;
     Endpoint::new(url, secret_in(&format!("{section}.token_env"), token_env)?)
         .map_err(|why| anyhow!("{section}: {why}"))
 }
 
-fn mind(ghost: &settings::Ghost) -> Result<(String, Mind)> {
+fn mind(ghost: &robot_settings::Ghost) -> Result<(String, Mind)> {
     let service = ChatService {
         endpoint: endpoint("ghost", &ghost.url, ghost.token_env.as_deref())?,
         model: ghost.model.clone(),
@@ -81,7 +83,7 @@ fn mind(ghost: &settings::Ghost) -> Result<(String, Mind)> {
     Ok((ghost.name.clone(), Mind::Chat(service)))
 }
 
-fn voice(voice: &settings::Voice) -> Result<Voice> {
+fn voice(voice: &robot_settings::Voice) -> Result<Voice> {
     let at = |url| endpoint("voice", url, voice.token_env.as_deref());
     let engine = match (&voice.voicevox, &voice.openai, &voice.command) {
         (Some(url), None, None) => Engine::Voicevox(at(url)?),
@@ -89,12 +91,12 @@ fn voice(voice: &settings::Voice) -> Result<Voice> {
             Engine::OpenAi { endpoint: at(url)?, model: voice.model.clone().unwrap_or_else(|| "tts-1".to_owned()) }
         }
         (None, None, Some(command)) if !command.is_empty() => Engine::Command(command.clone()),
-        _ => bail!("the voice {} needs exactly one of voicevox, openai and command", voice.name),
+        _ => bail!(words!("cli-config-voice-engine", name = voice.name)),
     };
     Ok(Voice::new(voice.name.clone(), engine, voice.language, voice.speakers.clone()))
 }
 
-fn transcriber(settings: &settings::Transcription) -> Result<Transcriber> {
+fn transcriber(settings: &robot_settings::Transcription) -> Result<Transcriber> {
     Ok(Transcriber {
         endpoint: endpoint("transcription", &settings.url, settings.token_env.as_deref())?,
         model: settings.model.clone().unwrap_or_else(|| "whisper-1".to_owned()),
@@ -102,18 +104,16 @@ fn transcriber(settings: &settings::Transcription) -> Result<Transcriber> {
     })
 }
 
-fn mqtt(settings: &settings::Mqtt, venue: &VenueName) -> Result<Mqtt> {
+fn mqtt(settings: &robot_settings::Mqtt, venue: &VenueName) -> Result<Mqtt> {
     let url = settings.url.trim();
     let url = Url::parse(&if url.contains("://") { url.to_owned() } else { format!("mqtt://{url}") }).ok();
     let url =
         url.filter(|url| matches!(url.scheme(), "mqtt" | "mqtts") && url.has_host() && !url.authority().contains('@'));
-    let url = url.context(
-        "mqtt.url is not an address such as mqtt://127.0.0.1:1883; a login goes in username and password_env",
-    )?;
+    let url = url.with_context(|| words!("cli-config-mqtt-url"))?;
     let prefix =
         settings.prefix.as_deref().map_or(format!("stackchan/{venue}"), |it| it.trim_end_matches('/').to_owned());
-    ensure!(!prefix.is_empty() && !prefix.contains(['+', '#', '\0']), "mqtt.prefix must be a topic with no + or #");
+    ensure!(!prefix.is_empty() && !prefix.contains(['+', '#', '\0']), words!("cli-config-mqtt-prefix"));
     let password = secret_in("mqtt.password_env", settings.password_env.as_deref())?;
-    ensure!(password.is_none() || settings.username.is_some(), "mqtt.password_env needs a username");
+    ensure!(password.is_none() || settings.username.is_some(), words!("cli-config-mqtt-username"));
     Ok(Mqtt { url, login: settings.username.clone().map(|user| (user, password.unwrap_or_default())), prefix })
 }

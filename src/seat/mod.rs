@@ -1,6 +1,8 @@
 //! Holding a seat from outside the gateway. The command line and the MCP server are two faces of this.
 
+mod arg;
 mod briefing;
+mod face;
 mod launch;
 mod letter;
 mod view;
@@ -8,36 +10,22 @@ mod view;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
-pub(crate) use briefing::Face;
+pub(crate) use arg::SeatArg;
+pub(crate) use face::Face;
 pub(crate) use letter::LetterArgs;
 use serde_json::{Value, json};
 use stackchan_gateway::api::{ApiError, ApiErrorCode, Briefing, Mail, SeatAction, SeatCommand, SeatReply, Until};
-use stackchan_protocol::{ConversationId, ErrorCode, Phase, wire_name};
+use stackchan_protocol::{ErrorCode, Phase, wire_name};
 use tokio::sync::Mutex;
 pub(crate) use view::{message_in, show_message};
 
-use crate::{
-    charter_file,
-    operator_client::{GatewayArg, OperatorClient},
-};
+use crate::{charter_file, operator_client::OperatorClient, words::words};
 
 /// How long a gateway that is starting, stopping or entering its room is waited for.
 const PATIENCE: Duration = Duration::from_secs(10);
 const RETRY_AFTER: Duration = Duration::from_millis(100);
 /// Under what the gateway allows one request.
 const LONGEST_POLL: Duration = Duration::from_secs(25);
-
-#[derive(Debug, Clone, clap::Args)]
-pub(crate) struct SeatArg {
-    /// Your seat in the charter, or any name where there are no seats
-    #[arg(long = "as", env = "STACKCHAN_SEAT", value_name = "SEAT", hide_env_values = true)]
-    seat: String,
-    /// [default: the one that has the seat]
-    #[arg(long, value_name = "ID")]
-    conversation: Option<ConversationId>,
-    #[command(flatten)]
-    gateway: GatewayArg,
-}
 
 pub(crate) struct Seat {
     arg: SeatArg,
@@ -74,7 +62,9 @@ impl Seat {
     }
 
     pub(crate) async fn join(&self) -> Result<Report> {
-        let SeatReply::Briefing(mut briefing) = self.ask(SeatAction::Join).await? else { bail!(STRANGE) };
+        let SeatReply::Briefing(mut briefing) = self.ask(SeatAction::Join).await? else {
+            bail!(words!("cli-seat-strange-answer"))
+        };
         let text = self.brief(&mut briefing);
         let mut json = json!(briefing);
         json["text"] = text.as_str().into();
@@ -82,7 +72,9 @@ impl Seat {
     }
 
     pub(crate) async fn send(&self, letter: LetterArgs) -> Result<Report> {
-        let SeatReply::Sent(sent) = self.ask(SeatAction::Send(letter.into_letter()?)).await? else { bail!(STRANGE) };
+        let SeatReply::Sent(sent) = self.ask(SeatAction::Send(letter.into_letter()?)).await? else {
+            bail!(words!("cli-seat-strange-answer"))
+        };
         Ok(Report::of(view::show_sent(&sent, self.face), json!(sent)))
     }
 
@@ -92,19 +84,22 @@ impl Seat {
         let mut mail = loop {
             let wait_ms = LONGEST_POLL.min(timeout.saturating_sub(started.elapsed())).as_millis() as u64;
             let SeatReply::Mail(mail) = self.ask(SeatAction::Read { until: until.clone(), wait_ms }).await? else {
-                bail!(STRANGE)
+                bail!(words!("cli-seat-strange-answer"))
             };
             if mail.is_due || started.elapsed() + RETRY_AFTER / 10 >= timeout {
                 break *mail;
             }
         };
-        let code = match mail.is_due {
-            false => code::TIMED_OUT,
-            true if until.is_some() && mail.phase == Phase::Ended && !mail.more => code::ENDED,
-            true => 0,
+        let code = if !mail.is_due {
+            code::TIMED_OUT
+        } else if until.is_some() && mail.phase == Phase::Ended && !mail.more {
+            code::ENDED
+        } else {
+            0
         };
         if !mail.is_due {
-            (mail.messages, mail.briefing) = (Vec::new(), None);
+            mail.messages = Vec::new();
+            mail.briefing = None;
         }
         let briefing = mail.briefing.as_mut().map(|briefing| self.brief(briefing));
         let json = json!({
@@ -126,9 +121,11 @@ impl Seat {
     /// The messages of the record, oldest first, or with `last` only so many.
     pub(crate) async fn log(&self, last: Option<usize>) -> Result<Report> {
         let SeatReply::Mail(mail) = self.ask(SeatAction::Read { until: None, wait_ms: 0 }).await? else {
-            bail!(STRANGE)
+            bail!(words!("cli-seat-strange-answer"))
         };
-        let (client, mut messages, mut after) = (self.connect().await?, Vec::new(), 0);
+        let client = self.connect().await?;
+        let mut messages = Vec::new();
+        let mut after = 0;
         loop {
             let page = client.log(Some(mail.conversation.clone()), Some(self.arg.seat.clone()), after, false).await?;
             messages.extend(page.records.iter().filter_map(message_in).cloned());
@@ -144,11 +141,13 @@ impl Seat {
 
     pub(crate) async fn leave(&self) -> Result<Report> {
         self.ask(SeatAction::Leave).await?;
-        Ok(Report::of(format!("{} has left.", self.arg.seat), json!({ "left": true })))
+        Ok(Report::of(words!("cli-seat-left", seat = self.arg.seat), json!({ "left": true })))
     }
 
     pub(crate) async fn token(&self) -> Result<Report> {
-        let SeatReply::Token(token) = self.ask(SeatAction::Token).await? else { bail!(STRANGE) };
+        let SeatReply::Token(token) = self.ask(SeatAction::Token).await? else {
+            bail!(words!("cli-seat-strange-answer"))
+        };
         Ok(Report::of(token.clone(), json!({ "token": token })))
     }
 
@@ -195,8 +194,6 @@ impl Seat {
     }
 }
 
-const STRANGE: &str = "the gateway gave an answer that this version does not expect";
-
 impl Report {
     fn of(text: String, json: Value) -> Self {
         Self { text, json, code: 0, receipt: None }
@@ -218,7 +215,7 @@ impl Report {
         let name = refusal.map(|refusal| refusal.reason.as_ref().map_or_else(|| wire_name(&refusal.code), wire_name));
         let message = format!("{error:#}");
         let json = json!({ "error": { "code": name.as_deref().unwrap_or("failed"), "message": message } });
-        Self { text: format!("error: {message}"), json, code, receipt: None }
+        Self { text: words!("cli-error", why = message), json, code, receipt: None }
     }
 }
 

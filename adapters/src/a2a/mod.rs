@@ -8,7 +8,7 @@ use std::{collections::BTreeMap, sync::Arc, time::Duration};
 use serde_json::json;
 use stackchan_protocol::{
     Act, AgentId, ConversationEvent, ConversationId, DecisionId, DeviceFrame, EndpointKind, ErrorCode, EventKey,
-    GatewayFrame, StackChanAgentCard, Turn, limits, shorten,
+    GatewayFrame, StackChanAgentCard, Turn, limits, shorten, text,
 };
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
@@ -19,8 +19,8 @@ use self::{
     turn::{Outcome, Thread},
 };
 use crate::{
-    Channel,
-    ghost::language_of,
+    briefing::language_of,
+    channel::{self, Channel},
     lines::Lines,
     reply::{draft_for, failure_for},
 };
@@ -30,6 +30,7 @@ const MOST_UNSENT: usize = 50;
 /// What fits an event even in kanji.
 const MOST_REPLY_CHARS: usize = 6000;
 
+/// How to reach a remote agent, and how it takes part.
 #[derive(Clone)]
 pub struct A2aSettings {
     /// The agent's address, or that of its card.
@@ -38,11 +39,13 @@ pub struct A2aSettings {
     pub token: Option<String>,
     /// In place of the one in its card.
     pub name: Option<String>,
+    /// The charter's seat that it is meant for, which becomes one of its aliases.
     pub seat: Option<String>,
     /// It gets minutes for a turn.
     pub slow: bool,
 }
 
+/// A remote agent whose card has been read, ready to join a gateway.
 pub struct A2aGhost {
     client: Arc<Client>,
     card: StackChanAgentCard,
@@ -81,7 +84,8 @@ impl A2aGhost {
         let id = shorten(&name, 20).split_whitespace().collect::<Vec<_>>().join("-").to_lowercase();
         let id: AgentId = id.parse().map_err(|_| format!("{name:?} is no usable name; give it another with name"))?;
         let mut card = StackChanAgentCard::new(id, name);
-        (card.endpoint_kind, card.capabilities.slow) = (EndpointKind::CloudProxy, settings.slow);
+        card.endpoint_kind = EndpointKind::CloudProxy;
+        card.capabilities.slow = settings.slow;
         card.aliases.extend(settings.seat.clone());
         let skills = remote.skills.into_iter().flat_map(|skill| [skill.name].into_iter().chain(skill.tags));
         card.capabilities.skills = skills.filter(|word| !word.trim().is_empty()).take(limits::CARD_BYTES / 4).collect();
@@ -94,7 +98,7 @@ impl A2aGhost {
     pub async fn run(mut self, mut channel: Channel) -> String {
         let mut why = "the gateway has stopped".to_owned();
         let mut turns = JoinSet::new();
-        let mut outgoing = Some(crate::hello(self.card.clone(), String::new()));
+        let mut outgoing = Some(channel::hello(self.card.clone(), String::new()));
         loop {
             if let Some(frame) = outgoing.take() {
                 let _ = channel.to_gateway.send(frame).await;
@@ -118,17 +122,20 @@ impl A2aGhost {
 
     fn take(&mut self, frame: GatewayFrame, turns: &mut JoinSet<Finished>) -> Option<DeviceFrame> {
         match frame {
-            GatewayFrame::Invite(invite) => return Some(crate::accept(invite)),
+            GatewayFrame::Invite(invite) => return Some(channel::accept(invite)),
             GatewayFrame::Joined(joined) => {
                 let talk = self.talks.entry(joined.conversation_id).or_default();
                 talk.is_briefed &= talk.briefing == joined.briefing;
-                (talk.briefing, talk.topic) = (joined.briefing, joined.summary.current_topic);
+                talk.briefing = joined.briefing;
+                talk.topic = joined.summary.current_topic;
             }
             GatewayFrame::Summary { conversation_id, summary, .. } => {
                 self.talks.get_mut(&conversation_id)?.topic = summary.current_topic
             }
-            GatewayFrame::Event { event } if event.is_a_message() && !event.notice && !event.private => {
-                self.talks.get_mut(&event.conversation_id).filter(|_| event.text().is_some())?.unsent.push(*event);
+            GatewayFrame::Event { event }
+                if event.is_a_message() && !event.notice && !event.private && event.text().is_some() =>
+            {
+                self.talks.get_mut(&event.conversation_id)?.unsent.push(*event);
             }
             GatewayFrame::Redact { conversation_id, event_id, sender_id } => {
                 self.talks.get_mut(&conversation_id)?.forget(&EventKey { sender: sender_id, event_id });
@@ -148,14 +155,20 @@ impl A2aGhost {
     }
 
     fn begin(&mut self, turn: Box<Turn>, turns: &mut JoinSet<Finished>) {
-        let (talk, id) = (self.talks.entry(turn.conversation_id.clone()).or_default(), &turn.decision.decision_id);
+        let talk = self.talks.entry(turn.conversation_id.clone()).or_default();
+        let id = &turn.decision.decision_id;
         if talk.turn.as_ref().is_some_and(|(in_hand, _)| in_hand == id) {
             return;
         }
         let over = CancellationToken::new();
-        talk.turn.replace((id.clone(), over.clone())).into_iter().for_each(|(_, older)| older.cancel());
-        let (client, thread, prompt) = (self.client.clone(), talk.thread.clone(), talk.prompt(&turn));
-        let (briefing, sent) = (talk.briefing.clone(), talk.unsent.iter().cloned().collect());
+        if let Some((_, older)) = talk.turn.replace((id.clone(), over.clone())) {
+            older.cancel();
+        }
+        let client = self.client.clone();
+        let thread = talk.thread.clone();
+        let prompt = talk.prompt(&turn);
+        let briefing = talk.briefing.clone();
+        let sent = talk.unsent.iter().cloned().collect();
         let threads_left = talk.threads_left;
         turns.spawn(async move {
             // The gateway's cancel comes at the same time, unless the gateway is what has gone.
@@ -164,9 +177,12 @@ impl A2aGhost {
                 over.cancel();
                 std::future::pending().await
             };
-            let (outcome, thread) = tokio::select! { taken = turn::take(&client, thread, prompt, &over) => taken, never = deadline => never };
+            let (outcome, thread) = tokio::select! {
+                taken = turn::take(&client, thread, prompt, &over) => taken,
+                never = deadline => never,
+            };
             Finished { turn, briefing, threads_left, sent, outcome, thread }
- });
+        });
     }
 
     fn finish(&mut self, finished: Finished) -> Option<DeviceFrame> {
@@ -208,15 +224,20 @@ impl Talk {
     /// The line that it is to answer is told again, if it was sent before and went unanswered.
     fn prompt(&self, turn: &Turn) -> String {
         let language = language_of(&self.briefing);
-        let mut parts: Vec<_> = (!self.is_briefed).then(|| self.briefing.clone()).into_iter().collect();
-        parts.extend(self.topic.iter().map(|topic| format!("{}: {topic}", language.pick("話題", "Topic"))));
+        let mut parts = Vec::new();
+        if !self.is_briefed {
+            parts.push(self.briefing.clone());
+        }
+        if let Some(topic) = &self.topic {
+            parts.push(text!("adapter-topic", topic).in_language(language));
+        }
         let lines = self.unsent.missing_for(turn).into_iter().chain(self.unsent.iter());
         let said =
             lines.filter_map(|line| Some(format!("{}: {}", line.sender.name, line.text()?.replace('\n', "\n  "))));
         let count = parts.len();
         parts.extend(said);
         if parts.len() == count {
-            parts.push(language.pick("あなたの番です。", "It is your turn.").to_owned());
+            parts.push(text!("adapter-your-turn").in_language(language));
         }
         parts.join("\n")
     }

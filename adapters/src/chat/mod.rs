@@ -10,7 +10,10 @@ use serde_json::{Map, Value, json};
 
 pub(crate) use self::prompt::Situation;
 use self::words::Names;
-use crate::{Endpoint, http, reply::Reply};
+use crate::{
+    http::{self, Endpoint},
+    reply::Reply,
+};
 
 /// With a model's reasoning, and one event's wrapping for each token.
 const ANSWER_BYTES: usize = 4 * 1024 * 1024;
@@ -18,9 +21,12 @@ const TRIAL_PATIENCE: Duration = Duration::from_secs(60);
 /// Time for a failure to reach the gateway, so that the log names its cause.
 const DEADLINE_MARGIN: Duration = Duration::from_millis(100);
 
+/// A language model behind an OpenAI-compatible chat endpoint.
 #[derive(Clone)]
 pub struct ChatService {
+    /// Its host, its `/v1`, or the whole route.
     pub endpoint: Endpoint,
+    /// Left out of the request if `None`, for a service that has only one.
     pub model: Option<String>,
     /// It goes to the service, and nowhere else.
     pub persona: Option<String>,
@@ -37,7 +43,8 @@ impl ChatService {
 
     pub(crate) fn reply(&self, scene: &Situation) -> impl Future<Output = Result<Reply, String>> + use<> {
         let patience = Duration::from_millis(scene.turn.timeout_ms).saturating_sub(DEADLINE_MARGIN);
-        let (request, names) = (self.request(scene.messages(self.persona.as_deref()), patience), scene.names());
+        let request = self.request(scene.messages(self.persona.as_deref()), patience);
+        let names = scene.names();
         let to = scene.person_to_answer().map(|line| line.sender.id.to_string());
         async move {
             let (text, emotion) = words::spoken(&read_answer(request, &names).await?, &names);
@@ -63,7 +70,9 @@ async fn read_answer(request: RequestBuilder, names: &Names) -> Result<String, S
         let message = answer["choices"][0].get("message").ok_or("its answer is not a chat completion")?;
         return Ok(message["content"].as_str().unwrap_or_default().to_owned());
     }
-    let (mut unread, mut answer, mut bytes) = (Vec::new(), String::new(), 0);
+    let mut unread = Vec::new();
+    let mut answer = String::new();
+    let mut bytes = 0;
     while let Some(chunk) = response.chunk().await.map_err(http::unreachable)? {
         bytes += chunk.len();
         if bytes > ANSWER_BYTES {

@@ -4,6 +4,8 @@ use anyhow::{Context, Result};
 use serde::Deserialize;
 use stackchan_protocol::{AgentId, Language};
 
+use crate::words::words;
+
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Robots {
@@ -74,13 +76,16 @@ pub(crate) struct A2a {
 }
 
 /// The value of the variable that `key` names, if it names one.
-pub(super) fn secret_in(key: &str, variable: Option<&str>) -> Result<Option<String>> {
+pub(crate) fn secret_in(key: &str, variable: Option<&str>) -> Result<Option<String>> {
     // What is no variable's name may be the secret itself, so it is not quoted.
     let read = |name: &str| {
         let is_a_name = name.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit() || byte == b'_');
-        std::env::var(name).ok().with_context(|| match is_a_name {
-            true => format!("{key}: the variable {name} is not set"),
-            false => format!("{key} takes the name of a variable that is set, and not the secret itself"),
+        std::env::var(name).ok().with_context(|| {
+            if is_a_name {
+                words!("cli-config-variable-unset", key, name)
+            } else {
+                words!("cli-config-variable-name", key)
+            }
         })
     };
     variable.map(read).transpose()
