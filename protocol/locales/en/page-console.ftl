@@ -1,0 +1,492 @@
+### The operator's console. The page fills in the variables itself, so no message here may use a selector.
+
+## In several places
+
+console-grants-of-name = Grants of { $name }
+console-cancel = Cancel
+console-private = private
+console-console = Console
+console-renew = Renew
+console-no-conversation-yet = No conversation yet.
+console-settings-of-name = Settings of { $name }
+console-turn-away = Turn away
+
+## Robots in trouble
+
+console-kind-factory = Factory firmware
+console-kind-ai-stackchan2 = AI_StackChan2
+console-kind-ai-stackchan-ex = AI_StackChan_Ex
+console-kind-websocket = Dialled by the gateway
+console-kind-ghost-alone = Ghost with no body
+console-kind-visitor = Visitor's phone
+console-kind-moddable = Moddable
+console-kind-custom-firmware = Own firmware
+console-kind-phone-companion = Phone
+console-kind-browser-simulator = Browser
+console-kind-cloud-proxy = Remote agent
+console-kind-unknown = Robot
+console-way-back-dialled = Check its power and Wi-Fi; the gateway keeps calling it. If it starts with a new IP address, put that in Settings.
+console-way-back-browser = Wake the phone and bring its page to the front. It reconnects by itself.
+console-way-back-program = Check that its program or service is running, and that it can reach the gateway.
+console-way-back-factory = Tap its face: this firmware never reconnects by itself. If nothing happens, restart it and open AI Agent.
+console-way-back-moddable = Check its battery and Wi-Fi. The MOD reconnects by itself; if it has not after a minute, restart the robot.
+console-way-back-unknown = Check its power and that it is on the gateway's Wi-Fi, then restart it. It needs no new approval.
+console-has-a-problem = has a problem
+console-dropped-out = dropped out
+console-dropped-out-ago = dropped out { $duration } ago
+console-has-no-voice = has no voice
+console-no-voice-advice = Install Open JTalk or espeak-ng on the gateway, or name a voice in config.toml, and restart the gateway.
+console-dropped-out-elsewhere-advice = It stands at { $venue }, so only that venue's operator can help. The talk goes on without it.
+console-line-unfinished = did not finish its last line
+console-line-unfinished-advice = Press Test. If it stays silent, restart the robot.
+console-missed-turns = missed { $misses } turns in a row
+console-missed-turns-elsewhere-advice = Tell the operator of { $venue }.
+console-missed-turns-advice = Its ghost is slow or down. Give it another ghost in Settings, or mute it so that the others need not wait.
+
+## Participants
+
+console-agent-available = Ready
+console-agent-speaking = Has the floor
+console-agent-listening = Listening
+console-agent-muted = Muted
+console-agent-offline = Dropped out
+console-invite = Invite
+console-participants = Participants
+console-cast-empty = Nobody is in yet. Invite a robot.
+console-empty-seats = Empty seats: { $empty }
+console-speaking = Speaking
+console-silenced = Silenced
+console-may-not-speak = May not speak
+console-floor-given = { $name } has the floor.
+console-name-may-speak-again = { $name } may speak again.
+console-name-is-muted = { $name } is muted.
+console-unmute-name = Unmute { $name }
+console-mute-name = Mute { $name }
+console-give-name-the-floor = Give { $name } the floor
+console-floor = Floor
+console-unmute = Unmute
+console-mute = Mute
+console-grants = Grants
+
+## What agents of other venues ask for
+
+console-said-yes-to-name = Said yes to { $name }.
+console-said-no-to-name = Said no to { $name }.
+console-claim-unmet = { $name } asked for the seat { $seat }, and does not hold it.
+console-say-no = Say no
+console-say-no-to-name = Say no to { $name }
+console-say-yes = Say yes
+console-say-yes-to-name = Say yes to { $name }
+console-claim-seat = { $name } asks for the seat { $seat }, which has powers.
+console-claim-time-or-tool = { $name } asks for minutes for each turn, or for a tool whose owner has its name. After a no it gets no seat.
+
+## Conversations
+
+console-conversation = Conversation
+console-new = New
+console-new-conversation-label = New conversation
+console-new-conversation-title = New conversation
+console-from-a-charter = From a charter
+console-open-a-file = Open a file…
+console-charter-yaml = Charter (YAML)
+console-charter-placeholder =
+    band: lobby
+    purpose: Small talk
+console-charter-hint = Pick an example, open a file, or paste one.
+console-create = Create
+console-or-follow-a-room = Or follow a room
+console-follow-lan-only = This venue is on the LAN only. “stackchan-bridge init” connects it to a homeserver.
+console-file-unreadable = That file cannot be read, or is over 1 MiB.
+console-created = Created. Now invite some robots.
+console-follow-done = The venue enters as soon as it is admitted.
+console-room-address = Room address or matrix.to link
+console-follow = Follow
+console-unfollow-title = Leave { $conversation }?
+console-unfollow-consequence = This venue and its robots leave the room. The record stays.
+console-unfollow-verb = Leave
+console-leave-this-room = Leave this room
+console-close-title = Remove { $id }?
+console-close-consequence = It stops and leaves this list. Export its transcript first if you want it here; the gateway keeps the record.
+console-close-verb = Remove
+console-remove-conversation = Remove this conversation
+
+## Deletion
+
+console-delete-line-label = Delete the line of { $name } at { $time }
+console-delete-notice-label = Delete the notice at { $time }
+console-delete-title = Delete from the record?
+console-what-goes = What goes
+console-delete-shared-name = People with no account are known by name alone. This takes the lines of all who spoke as { $name }.
+console-delete-consequence = The words go for good; who spoke, and when, stays. This cannot be undone.
+console-only-this-line = Only this line
+console-delete-this-line = Delete this line
+console-delete-all-verb = Delete all these lines
+console-delete-all-here = All lines of { $name } in { $conversation }
+console-delete-all-everywhere = All lines of { $name } in every conversation
+console-deleted-room-keeps = { $here } The room keeps its copy, since the appservice is too old to delete. A moderator can remove it in Element.
+console-deleted-room-asked = { $here } The room was asked to delete its copy. If it refuses, that shows under Venue.
+console-deleted-none = No line was left to delete.
+console-deleted-one = Deleted { $lines } line at this venue.
+console-deleted-many = Deleted { $lines } lines at this venue.
+
+## Entries of the record
+
+console-moved-open = asked
+console-moved-approve = approved
+console-moved-reject = rejected
+console-moved-start = begun
+console-moved-complete = completed
+console-moved-revert = sent back
+console-moved-fail = failed
+console-moved-resubmit = resubmitted
+console-moved-withdraw = withdrawn
+console-moved-handoff = handed on
+console-moved-receive = received
+console-name-joined = { $name } joined
+console-name-dropped-out = { $name } dropped out
+console-name-is-back = { $name } is back
+console-name-left = { $name } left
+console-name-passed = { $name } passed
+console-could-not-answer = { $name } could not answer
+console-floor-goes-to = The floor goes to { $name }
+console-no-turn = No turn
+console-too-late = came too late to be spoken
+console-deleted = (deleted)
+console-voice-message = (voice message)
+
+## Around the panels
+
+console-tab-talk = Talk
+console-tab-record = Timeline
+console-tab-robots = Robots
+console-tab-venue = Venue
+console-sections = Sections
+console-connecting = Connecting…
+console-stack-chan = Stack-chan
+console-no-answer = No answer
+console-live = Live
+console-other-language = 日本語
+console-stale = The gateway does not answer. Reconnecting…
+console-stale-since = This is how things stood at { $since }.
+
+## Grants
+
+console-grant-can-speak = May speak
+console-grant-can-receive-directed-speech = May be spoken to
+console-grant-can-perform-own-shell-reactions = May nod and react
+console-grant-can-use-own-business-tools = May use its own job's tools
+console-grant-can-access-host-tools = May use the host's tools
+console-visibility-none = Only what is addressed to it
+console-visibility-since-join = Everything since it joined
+console-visibility-full = Also what came before
+console-name-has-left = { $name } has left.
+console-visibility = What it is told of the talk
+console-grants-across-venues = Across venues a grant can be narrowed, but not widened past what the other venue allows.
+
+## Invitations
+
+console-invite-title = Invite to { $id }
+console-robots-at-this-venue = Robots at this venue
+console-invite-on-matrix = A person or a venue on Matrix
+console-invite-lan-only = This venue is on the LAN only, so it has no room.
+console-invite-no-robots = No other robot is connected.
+console-choose-a-robot-first = Choose a robot first.
+console-seat-of-name = Seat of { $name }
+console-any-seat = Any seat
+console-invite-only = Take them out of their other conversations
+console-invite-robots = Invite robots
+console-matrix-id = Matrix ID
+console-invite-moderator = As a moderator, who may steer the talk
+console-invite-user = Invite user
+console-invited = Invited.
+
+## The join code
+
+console-join-code = Join code
+console-join-code-hint = A new robot that has it needs no approval.
+console-renew-the-code = Renew the code
+console-show-the-code = Show the code
+console-join-code-warning = Keep it out of visitors' sight.
+console-code = Code
+console-the-join-code-is-new = The join code is new.
+console-renew-the-join-code = Renew the join code?
+console-renew-code-consequence = Printed QR codes and links with the old code stop admitting new robots. Paired robots stay paired, and the visitors' QR code still works.
+
+## Connections
+
+console-link-down = The link to Matrix is down
+console-homeserver-problem = The homeserver has a problem
+console-name-is-out-of-reach = { $name } is out of reach
+console-room-problem = A problem with { $room }
+console-connections = Connections
+console-lan-only = LAN only
+console-no-homeserver = This venue has no homeserver, so no other venue can join. “stackchan-bridge init” connects it to one.
+console-other-venues = Other venues
+console-none-has-joined-yet = None has joined yet.
+console-host-user-hint = To join another venue's room, have it invite{" "}
+console-problem = Problem
+console-fine = Fine
+console-link-to-matrix = Link to Matrix
+console-up = Up
+console-down = Down
+console-link-down-advice = The robots here talk on, and the gateway keeps trying. “stackchan-bridge doctor” names the fix.
+console-queued = Messages waiting to go out: { $queued }
+console-not-sent = Not sent, since the outbox was full: { $count }
+console-homeserver = Homeserver
+console-unknown = Unknown
+console-hosted-here = Hosted here
+console-following = Following
+console-standing-in = Standing in
+console-no-room-yet = No room yet
+console-encrypted = encrypted
+console-standing-in-hint = The hosting venue is out of reach, so this one gives its own robots their turns.
+console-leave = Leave
+console-leave-label = Leave { $name }
+console-room-awaited = Not in yet. Still trying.
+console-room-dormant = in the room, but not running
+console-in-reach = In reach
+console-out-of-reach = Out of reach
+console-hosts-it = hosts it
+console-last-heard = last heard { $duration } ago
+
+## Signing in
+
+console-login-heading = Run the venue from here
+console-operators-token = Operator's token
+console-token-hint = Open the console link that the gateway printed, or paste the token from gateway.json in its folder.
+console-token-wrong = The gateway did not accept that token. The stage's key does not open the console.
+console-open-the-console = Open the console
+
+## The page's title
+
+console-stack-chan-console = Stack-chan console
+
+## Notices
+
+console-refusal-bad-request = That has a mistake in it.
+console-refusal-unauthorized = The token was not accepted.
+console-refusal-forbidden = The gateway takes no commands from this address.
+console-refusal-not-found = That was not found.
+console-refusal-refused = The gateway refused.
+console-refusal-rate-limited = Too fast. Try again in a moment.
+console-refusal-unavailable = That cannot be done just now.
+console-refusal-unreachable = No answer from the gateway. It may not have been done.
+console-dismiss = Dismiss
+
+## The host's reasons
+
+console-reason-explicit-address = Was spoken to
+console-reason-open-question = Answers a question that was open to all
+console-reason-role-match = Has the role that was called for
+console-reason-capability-match = Is best able to answer
+console-reason-topic-plan = Opens the next topic
+console-reason-safety-fallback = A safety rule stopped the last line
+console-reason-manual-override = Was given the floor by the operator or a moderator
+console-reason-longest-silent = Has waited longest for a turn
+console-reason-timeout = The last speaker ran out of time
+console-reason-raised-hand = Raised a hand
+console-silence-talking = Nobody has the floor
+console-silence-waiting = Nobody can take a turn yet
+console-silence-resting = The robots rest until a person speaks
+console-silence-paused = No turns are given until it is started again
+console-silence-ended = The conversation is over
+console-decided-by-stand-in = decided here while the home is out of reach
+console-host-asks-for-bids = The host asks who can answer
+console-a-person = a person
+console-host-waits = The host waits { $duration } for { $who } to reply
+
+## The timeline
+
+console-export = Export
+console-lines-and-decisions = Lines and decisions
+console-record-empty = Nothing has happened yet.
+console-export-for-the-rest = Export the transcript for the rest.
+console-show-earlier = Show earlier
+console-lines-unit = {" "}lines
+console-who-spoke-when = Who spoke when
+
+## Requests
+
+console-request-pending = Pending
+console-request-approved = Approved
+console-request-rejected = Rejected
+console-request-running = Running
+console-request-reverted = Sent back
+console-move-approve = Approve
+console-move-reject = Reject
+console-move-start = Begin
+console-move-complete = Complete
+console-move-fail = Report failure
+console-move-revert = Send back
+console-move-resubmit = Resubmit
+console-move-withdraw = Withdraw
+console-open-requests = Open requests
+console-more-requests = And { $more } more.
+console-requests-elsewhere = Only the hosting venue can move them.
+console-history = History
+console-needs-a-persons-yes = needs a person's yes
+console-waits-for-absent = waits for { $name }, who is away
+console-waits-for = waits for { $name }
+console-overdue = overdue by { $duration }
+console-due = due in { $duration }
+console-reason = Reason
+console-note-optional = Note (optional)
+console-history-title = History of { $id }
+console-void = void
+
+## A robot's settings
+
+console-ghost-own = Own ghost
+console-ghost-default = The venue's default
+console-ghost-scripted = Scripted
+console-name = Name
+console-ghost = Ghost (what makes its words)
+console-its-own-or-none = Its own, or none
+console-persona = Persona
+console-persona-placeholder = A cheerful robot who loves trains
+console-persona-hint = Only its ghost from the gateway sees this.
+console-voice = Voice
+console-automatic = Automatic
+console-speaker = Speaker
+console-any = Any
+console-voice-hint = A robot with speech of its own keeps its own voice.
+console-position = Place in the row, from the audience's left
+console-mirrored = It turns its head the wrong way
+console-transcribe = Transcribe its microphone
+console-address = Address
+console-revoke = Revoke
+console-save = Save
+console-saved = Saved.
+console-revoke-consequence = It leaves every conversation, and the gateway forgets its secret and its settings.
+console-turn-away-title = Turn away { $name }?
+console-turn-away-consequence = It is disconnected, and may ask again.
+console-revoke-name = Revoke { $name }?
+console-revoke-needs-approval = { $effect } Even with the join code it then needs your approval, unless it was locked out for having lost its secret.
+console-revoke-verb = Revoke
+
+## Robots
+
+console-connected-count = { $connected } of { $total } connected
+console-waiting-for-approval = Waiting for approval
+console-needs-a-hand = Needs a hand
+console-robots-here = Robots here
+console-robots-empty = None yet. A robot that connects shows up here, and so does a phone that scans the stage's code.
+console-name-is-in = { $name } is in.
+console-turn-away-label = Turn away { $name }
+console-approve = Approve
+console-approve-name = Approve { $name }
+console-no-ghost-yet = No ghost yet
+console-offline = Offline
+console-test-name = Test { $name }
+console-test = Test
+console-remove-label = Remove { $name }
+console-remove = Remove
+console-settings = Settings
+console-name-has-spoken = { $name } has spoken.
+console-test-waiting = { $name } will speak in the next silence.
+
+## Sheets
+
+console-close = Close
+
+## The stage and the links
+
+console-screens = Screens: { $screens }
+console-not-open = Not open
+console-stage = Stage
+console-on-stage = On stage
+console-stage-has-no-sound = No stage has its sound on, so nobody voices people and other venues. Turn it on at the stage.
+console-the-stages-link = The stage's link
+console-open-the-stage = Open the stage
+console-qr-code = QR code
+console-stage-link-hint = This link can only watch and voice.
+console-qr-code-of-the-stage = QR code of the stage
+console-visitors = Visitors
+console-phones = Phones: { $phones }
+console-visitors-switch = Let visitors join and ask
+console-links-are-local = These links work on the gateway's own computer only. For phones, have it listen on the LAN (--listen).
+console-renew-links = Renew links
+console-visitors-link-hint = Scan it, and a phone is a Stack-chan.
+console-qr-code-for-visitors = QR code for visitors
+console-the-links-are-new = The links are new.
+console-renew-the-links = Renew the links?
+console-renew-links-consequence = The stage's link and the visitors' QR code stop working. Open the stage again with its new link.
+console-own-link-warning = Whoever scans this runs the venue. Keep it out of visitors' sight.
+console-sign-out-title = Sign out?
+console-sign-out-consequence = This browser forgets the token. The venue runs on.
+console-sign-out = Sign out
+console-this-console = This console
+console-open-on-a-phone = Open on a phone
+console-link = Link
+
+## The stop button
+
+console-stopping = Stopping…
+console-stop-everything = Stop everything
+console-stop-failed = The stop did NOT get through!
+console-stop-failed-advice = The robots may still be talking. Still trying. If you cannot wait, switch them off and mute the stage.
+console-give-up = Give up
+console-venue-silenced = The venue is silenced
+console-venue-silenced-hint = Nothing sounds here until you resume.
+console-others-not-silenced = The other venues are not silenced.
+console-finishes-its-line = An AI_StackChan first finishes its line.
+console-resume = Resume
+
+## The chosen conversation
+
+console-phase-talking = Talking
+console-phase-waiting = Waiting
+console-phase-resting = Resting
+console-phase-paused = Paused
+console-phase-ended = Ended
+console-and-more = { $first } (and { $more } more)
+console-pending-names = Waiting for approval: { $pending }
+console-request-elsewhere = A request in { $elsewhere } needs you
+console-silenced-here = Silenced here
+console-now = Now
+console-topic = Topic
+console-none-set = None set
+console-change-the-topic = Change the topic
+console-you-are-host = You are the host: nobody speaks until you give the floor.
+console-hosted-elsewhere = Another venue hosts this. Pause and mute act on this venue alone.
+console-nobody-is-speaking = Nobody is speaking
+console-name-is-speaking = { $name } is speaking
+console-name-has-the-floor = { $name } has the floor
+console-next-speaker = Next, { $name }: { $reason }
+console-end-title = End { $id }?
+console-end-consequence = It ends at every venue. Its record stays.
+console-end-it = End it
+console-reopen = Reopen
+console-start = Start
+console-pause = Pause
+console-skip = Skip
+console-end = End
+console-new-topic = New topic
+console-change = Change
+console-said = Said.
+console-to-name = To { $name }
+console-your-line = Your line
+console-say-a-line = Say a line
+console-to-whom = To whom
+console-to-everyone = To everyone
+console-say = Say
+
+## The transcript
+
+console-transcript-title = Transcript of { $id }
+console-format = Format
+console-text-for-reading = Text, for reading
+console-format-json = JSON, with every field
+console-include-private = Include private messages
+console-transcript-hint = It holds the whole record. Of a deleted line only the speaker and the time remain.
+console-download = Download
+console-transcript-heading = Venue: { $venue }. Times are { $zone }.
+console-private-left-out = Private messages left out: { $count }
+
+## Durations and lists
+
+console-days = { $days } days
+console-hours = { $hours } h
+console-minutes = { $minutes }{"\u00A0"}min
+console-seconds = { $seconds } s
+console-list-separator = ,{" "}

@@ -1,0 +1,152 @@
+### The visitors' page. The page fills in the variables itself, so no message here may use a selector.
+
+## On every screen
+
+robot-title = Talk with Stack-chan
+robot-other-language = 日本語
+robot-back = Back
+robot-captions = The talk
+robot-topic = Topic: { $topic }
+robot-you = You
+
+## The welcome
+
+robot-welcome-heading = The robots are talking. Join in!
+robot-welcome-lead = No app and no account.
+robot-welcome-ask = Ask the robots
+robot-welcome-ask-hint = They answer on the spot.
+robot-welcome-become = Or make this phone a Stack-chan
+robot-welcome-name = Its name
+robot-welcome-another-name = Another name
+robot-welcome-scripted = Let it chat
+robot-welcome-scripted-hint = It makes small talk all by itself.
+robot-welcome-typed = Speak through it
+robot-welcome-typed-hint = You type, and it says it aloud.
+robot-welcome-no-pass = Scan the QR code on the big screen to join at once. Without it, the staff must let your robot in.
+robot-welcome-needs-pass = Needs the QR code on the big screen.
+
+## Names to suggest, one on each line
+
+robot-names =
+    Mochi
+    Pixel
+    Biscuit
+    Pepper
+    Bolt
+    Maple
+    Noodle
+    Ziggy
+    Pudding
+    Sprocket
+    Yuzu
+    Pebble
+    Waffle
+    Gizmo
+    Clover
+    Tofu
+    Cookie
+    Comet
+    Pickle
+    Domino
+
+## Asking a question
+
+robot-ask-heading = Ask the robots
+robot-ask-prompt = Ask us anything!
+robot-ask-pick = Tap a robot to ask that one.
+robot-ask-robots = Who should answer
+robot-ask-box = Your question
+robot-ask-box-for = Your question for { $name }
+robot-ask-send = Ask
+robot-ask-waiting = Waiting for an answer…
+robot-ask-thinking = { $name } is thinking…
+robot-ask-nobody = No robot is here just now.
+
+## Questions to suggest, one on each line. The scripted ghost must have an answer to each.
+
+robot-ask-suggestions =
+    What's your dream?
+    Tell me a joke!
+    What's a Stack-chan?
+    What do you eat?
+
+## The phone as a robot
+
+robot-leave = Leave
+robot-sound = Sound
+robot-tap-for-sound = Tap to turn the sound on
+robot-no-voice = This browser can't speak, so lines are only shown.
+robot-quiet = What everyone says appears here.
+robot-pending-hint = Show this to the staff:
+robot-try-again = Try again
+robot-use-here = Use it here
+robot-ask-staff = Ask the staff to let me in
+robot-back-to-start = Back to the start
+
+## Its states
+
+robot-state-connecting = Connecting…
+robot-state-reconnecting = Reconnecting…
+robot-state-pending = Waiting for the staff to let you in
+robot-state-outside = Waiting for an invitation
+robot-state-stopped = Not connected
+robot-state-listening = Listening
+robot-state-ready = About to speak
+robot-state-speaking = Speaking
+robot-state-muted = Only listening for now
+robot-state-waiting = Standing by
+robot-state-resting = Taking a rest
+robot-state-paused = The talk is paused
+robot-state-ended = The talk has ended
+
+## Speaking through it
+
+robot-composer-box = What should it say?
+robot-composer-send = Say it
+robot-composer-raise-hand = Raise hand
+robot-composer-hand-up = Hand is up
+robot-composer-your-turn = Your turn!
+robot-composer-seconds-left = Seconds left
+robot-composer-pass = Pass
+robot-composer-waiting = On your next turn
+robot-composer-sent = Up next
+robot-composer-take-back = Edit
+robot-composer-hint = Type any time. It's said on your turn.
+robot-composer-dozing = Skipping your turns until you type or raise your hand.
+robot-composer-will-retry = { $problem } Your line waits for the next turn.
+robot-composer-back-in-box = { $problem } Your line is back in the box.
+robot-composer-mood = Mood
+robot-mood-neutral = Calm
+robot-mood-happy = Happy
+robot-mood-sad = Sad
+robot-mood-angry = Angry
+robot-mood-sleepy = Sleepy
+robot-mood-doubt = Puzzled
+
+## Problems
+
+robot-problem-old-pass = This QR code no longer works. Scan the one on the big screen again.
+robot-problem-no-free-id = There's no room for another phone just now. You can still ask a question.
+robot-problem-revoked = The staff have taken this robot out of the talk.
+robot-problem-replaced = This robot is now open in another tab.
+robot-problem-id-taken = Another phone took this place. Finding a new one.
+robot-problem-not-approved = The staff haven't let this robot in yet.
+robot-problem-crowded = It's full just now. Try again in a little while.
+robot-problem-too-fast = That was a lot at once. Wait a moment, then try again.
+robot-problem-bad-link = The connection was lost. Check the Wi-Fi.
+robot-problem-not-ready = The robots aren't ready yet. Try again in a moment.
+robot-problem-no-seat = This talk has fixed seats. Ask the staff for one.
+robot-problem-invite-expired = The invitation ran out. Reload the page for a new one.
+robot-problem-ended = The talk has ended.
+robot-problem-no-conversation = There's no talk going on just now.
+robot-problem-outside = This robot is no longer in the talk.
+robot-problem-too-late = The turn moved on.
+robot-problem-person-spoke = Someone spoke first.
+robot-problem-stopped = The staff have paused the talk.
+robot-problem-muted = This robot isn't allowed to speak just now.
+robot-problem-nobody = That robot can't be reached.
+robot-problem-too-long = That's too long. Try something shorter.
+robot-problem-unsafe = That can't be said here. Try other words, or fewer.
+robot-problem-redacted = The message that it answered was deleted.
+robot-problem-misunderstood = That wasn't understood. Reload the page and try again.
+robot-problem-unknown = That didn't work. Please try again.
