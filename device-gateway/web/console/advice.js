@@ -11,42 +11,27 @@ const MISSES_WORTH_TELLING = 2;
 
 /** @type {Glossary} */
 const KINDS = {
-  factory: ["Factory firmware", "出荷時ファームウェア"],
-  aiStackchan2: ["AI_StackChan2", "AI_StackChan2"],
-  aiStackchanEx: ["AI_StackChan_Ex", "AI_StackChan_Ex"],
-  websocket: ["Dialled by the gateway", "ゲートウェイから接続"],
-  ghostAlone: ["Ghost with no body", "体のないゴースト"],
-  visitor: ["Visitor's phone", "来場者のスマホ"],
-  moddable: ["Moddable", "Moddable"],
-  customFirmware: ["Own firmware", "自作ファームウェア"],
-  phoneCompanion: ["Phone", "スマホ"],
-  browserSimulator: ["Browser", "ブラウザー"],
-  cloudProxy: ["Remote agent", "リモートのエージェント"],
-  unknown: ["Robot", "ロボット"],
+  factory: () => t("console-kind-factory"),
+  aiStackchan2: () => t("console-kind-ai-stackchan2"),
+  aiStackchanEx: () => t("console-kind-ai-stackchan-ex"),
+  websocket: () => t("console-kind-websocket"),
+  ghostAlone: () => t("console-kind-ghost-alone"),
+  visitor: () => t("console-kind-visitor"),
+  moddable: () => t("console-kind-moddable"),
+  customFirmware: () => t("console-kind-custom-firmware"),
+  phoneCompanion: () => t("console-kind-phone-companion"),
+  browserSimulator: () => t("console-kind-browser-simulator"),
+  cloudProxy: () => t("console-kind-cloud-proxy"),
+  unknown: () => t("console-kind-unknown"),
 };
 
-/** @type {[string, string]} */
-const DIALLED = [
-  "Check its power and Wi-Fi; the gateway keeps calling it. If it starts with a new IP address, put that in Settings.",
-  "電源と Wi-Fi を確認してください。自動でつなぎ直します。IP アドレスが変わったら「設定」で直してください。",
-];
-/** @type {[string, string]} */
-const IN_A_BROWSER = [
-  "Wake the phone and bring its page to the front. It reconnects by itself.",
-  "スマホの画面をつけて、ページを前面に出してください。自動でつながり直します。",
-];
-/** @type {[string, string]} */
-const A_PROGRAM = [
-  "Check that its program or service is running, and that it can reach the gateway.",
-  "プログラムやサービスが動いていて、ゲートウェイと通信できるか確認してください。",
-];
+const DIALLED = () => t("console-way-back-dialled");
+const IN_A_BROWSER = () => t("console-way-back-browser");
+const A_PROGRAM = () => t("console-way-back-program");
 
 /** @type {Glossary} */
 const WAYS_BACK = {
-  factory: [
-    "Tap its face: this firmware never reconnects by itself. If nothing happens, restart it and open AI Agent.",
-    "顔をタップしてください。このファームウェアは自動では再接続しません。戻らなければ再起動して AI Agent を開きます。",
-  ],
+  factory: () => t("console-way-back-factory"),
   aiStackchan2: DIALLED,
   aiStackchanEx: DIALLED,
   websocket: DIALLED,
@@ -55,14 +40,8 @@ const WAYS_BACK = {
   visitor: IN_A_BROWSER,
   phoneCompanion: IN_A_BROWSER,
   browserSimulator: IN_A_BROWSER,
-  moddable: [
-    "Check its battery and Wi-Fi. The MOD reconnects by itself; if it has not after a minute, restart the robot.",
-    "電池と Wi-Fi を確認してください。MOD は自動で再接続します。1分たっても戻らなければ再起動します。",
-  ],
-  unknown: [
-    "Check its power and that it is on the gateway's Wi-Fi, then restart it. It needs no new approval.",
-    "電源と、ゲートウェイと同じ Wi-Fi にいるかを確認して、再起動してください。承認し直す必要はありません。",
-  ],
+  moddable: () => t("console-way-back-moddable"),
+  unknown: () => t("console-way-back-unknown"),
 };
 
 /** @param {Device} device */
@@ -101,7 +80,7 @@ export function troubles({ devices, conversations, offer }) {
     const hasNoVoice = device.state === "connected" && device.isFactory && offer.voices.length === 0;
     if (device.problem) {
       // Its adapter knows better than the advice for its kind, but only in English.
-      const what = isMissed ? droppedOut(device.goneMs) : t("has a problem", "問題があります");
+      const what = isMissed ? droppedOut(device.goneMs) : t("console-has-a-problem");
       found.set(device.agent, { id: device.agent, name: device.name, what, advice: device.problem, adviceLang: "en" });
     }
     add(device.agent, device.name, isMissed ? [droppedOut(device.goneMs), wayBack(device)] : null);
@@ -116,16 +95,13 @@ export function troubles({ devices, conversations, offer }) {
 
 /** @param {number | null} goneMs */
 function droppedOut(goneMs) {
-  if (goneMs === null) return t("dropped out", "接続が切れました");
-  return t(`dropped out ${duration(goneMs)} ago`, `${duration(goneMs)}前に接続が切れました`);
+  if (goneMs === null) return t("console-dropped-out");
+  return t("console-dropped-out-ago", { duration: duration(goneMs) });
 }
 
 /** @returns {[string, string]} */
 function voiceless() {
-  return [t("has no voice", "声がありません"), t(
-    "Install Open JTalk or espeak-ng on the gateway, or name a voice in config.toml, and restart the gateway.",
-    "ゲートウェイに Open JTalk か espeak-ng を入れるか、config.toml に声を設定して、再起動してください。",
-  )];
+  return [t("console-has-no-voice"), t("console-no-voice-advice")];
 }
 
 /**
@@ -134,22 +110,11 @@ function voiceless() {
  */
 function troubleInTalk({ state, venue, misses, shellInDoubt }) {
   if (state === "offline") {
-    return [droppedOut(null), !venue ? t(...A_PROGRAM) : t(
-      `It stands at ${venue}, so only that venue's operator can help. The talk goes on without it.`,
-      `${venue} のロボットです。そちらのオペレーターに連絡してください。会話はこのまま続きます。`,
-    )];
+    return [droppedOut(null), !venue ? A_PROGRAM() : t("console-dropped-out-elsewhere-advice", { venue })];
   }
-  if (shellInDoubt) {
-    return [t("did not finish its last line", "直前の発言が終わりませんでした"), t(
-      "Press Test. If it stays silent, restart the robot.",
-      "「テスト」を押してください。音が出なければ、ロボットを再起動します。",
-    )];
-  }
+  if (shellInDoubt) return [t("console-line-unfinished"), t("console-line-unfinished-advice")];
   if (misses < MISSES_WORTH_TELLING || state === "muted") return null;
-  const what = t(`missed ${misses} turns in a row`, `${misses}回続けて答えられていません`);
-  if (venue) return [what, t(`Tell the operator of ${venue}.`, `${venue} のオペレーターに連絡してください。`)];
-  return [what, t(
-    "Its ghost is slow or down. Give it another ghost in Settings, or mute it so that the others need not wait.",
-    "ゴーストが遅いか止まっています。「設定」で別のゴーストにするか、ほかを待たせないようミュートしてください。",
-  )];
+  const what = t("console-missed-turns", { misses });
+  if (venue) return [what, t("console-missed-turns-elsewhere-advice", { venue })];
+  return [what, t("console-missed-turns-advice")];
 }

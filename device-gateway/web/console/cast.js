@@ -13,11 +13,11 @@ import { dotted, names, t, term } from "./words.js";
 
 /** @type {import("./words.js").Glossary} */
 const STATES = {
-  available: ["Ready", "待機中"],
-  speaking: ["Has the floor", "話す番"],
-  listening: ["Listening", "聞いています"],
-  muted: ["Muted", "ミュート中"],
-  offline: ["Dropped out", "切断"],
+  available: () => t("console-agent-available"),
+  speaking: () => t("console-agent-speaking"),
+  listening: () => t("console-agent-listening"),
+  muted: () => t("console-agent-muted"),
+  offline: () => t("console-agent-offline"),
 };
 
 /**
@@ -26,12 +26,11 @@ const STATES = {
  */
 export function castCard(status, talk) {
   const empty = names(talk.seats.filter(({ holder }) => !holder));
-  const action = button(t("Invite", "招待"), () => invite(status, talk), { icon: "plus", look: "quiet" });
-  return card(t("Participants", "参加者"), talk.phase !== "ended" && action,
+  const action = button(t("console-invite"), () => invite(status, talk), { icon: "plus", look: "quiet" });
+  return card(t("console-participants"), talk.phase !== "ended" && action,
     h("ul.list", {}, talk.agents.flatMap((agent) => [member(talk, agent), claimOf(talk, agent)])),
-    talk.agents.length === 0 &&
-      note(t("Nobody is in yet. Invite a robot.", "まだ誰もいません。ロボットを招待しましょう。")),
-    empty && note(t(`Empty seats: ${empty}`, `空いている席: ${empty}`)));
+    talk.agents.length === 0 && note(t("console-cast-empty")),
+    empty && note(t("console-empty-seats", { empty })));
 }
 
 /**
@@ -39,10 +38,10 @@ export function castCard(status, talk) {
  * @param {Agent} agent
  */
 function doing({ sounding }, { participant, state, isMuted, grant }) {
-  if (state === "speaking" && sounding?.id === participant.id) return t("Speaking", "話しています");
+  if (state === "speaking" && sounding?.id === participant.id) return t("console-speaking");
   if (state !== "muted" || isMuted) return term(STATES, state);
   // The gateway calls these muted too, but unmuting would not give them a voice.
-  return grant.canSpeak ? t("Silenced", "停止中") : t("May not speak", "発言の権限なし");
+  return grant.canSpeak ? t("console-silenced") : t("console-may-not-speak");
 }
 
 /**
@@ -55,21 +54,20 @@ function member(talk, agent) {
   const { isMuted } = agent;
   const canSpeak = canSteer(talk) && agent.state !== "muted" && agent.state !== "offline";
   const canMute = !hasEnded && (isHome || !agent.venue);
-  const giveFloor = () =>
-    steer(talk, { action: "next", agent: id }, t(`${name} has the floor.`, `${name}を指名しました。`));
+  const giveFloor = () => steer(talk, { action: "next", agent: id }, t("console-floor-given", { name }));
   const mute = () => steer(talk, { action: isMuted ? "unmute" : "mute", agent: id }, isMuted
-    ? t(`${name} may speak again.`, `${name}のミュートを解除しました。`)
-    : t(`${name} is muted.`, `${name}をミュートしました。`));
-  const muteLabel = isMuted ? t(`Unmute ${name}`, `${name}のミュートを解除`) : t(`Mute ${name}`, `${name}をミュート`);
+    ? t("console-name-may-speak-again", { name })
+    : t("console-name-is-muted", { name }));
+  const muteLabel = isMuted ? t("console-unmute-name", { name }) : t("console-mute-name", { name });
   return h("li.row.member", { key: id, "data-state": agent.state },
     avatar(agent.participant, agent.state),
     h("div.grow", {},
       h("strong", {}, name, " ", h("small", {}, dotted(agent.seat !== name && agent.seat, agent.venue))),
       note(doing(talk, agent))),
-    iconButton("floor", t(`Give ${name} the floor`, `${name}を指名する`), giveFloor,
-      { caption: t("Floor", "指名"), disabled: !canSpeak }),
+    iconButton("floor", t("console-give-name-the-floor", { name }), giveFloor,
+      { caption: t("console-floor"), disabled: !canSpeak }),
     iconButton("muted", muteLabel, mute,
-      { caption: isMuted ? t("Unmute", "解除") : t("Mute", "ミュート"), isLit: isMuted, disabled: !canMute }),
-    iconButton("grants", t(`Grants of ${name}`, `${name}の権限`), () => editGrants(talk, agent),
-      { caption: t("Grants", "権限"), disabled: hasEnded }));
+      { caption: isMuted ? t("console-unmute") : t("console-mute"), isLit: isMuted, disabled: !canMute }),
+    iconButton("grants", t("console-grants-of-name", { name }), () => editGrants(talk, agent),
+      { caption: t("console-grants"), disabled: hasEnded }));
 }

@@ -19,22 +19,20 @@ export function awaitedClaims({ conversations }) {
  */
 export function claimOf(talk, { participant: { id, name }, awaitsAYes, claimedSeat }) {
   if (!canSteer(talk) || !(awaitsAYes || claimedSeat)) return null;
-  const allow = () => steer(talk, { action: "allow", agent: id }, t(`Said yes to ${name}.`, `${name}に許可しました。`));
-  const refuse = () =>
-    steer(talk, { action: "disallow", agent: id }, t(`Said no to ${name}.`, `${name}の申し出を断りました。`));
+  const allow = () => steer(talk, { action: "allow", agent: id }, t("console-said-yes-to-name", { name }));
+  const refuse = () => steer(talk, { action: "disallow", agent: id }, t("console-said-no-to-name", { name }));
   // A no can be taken back for as long as the seat is empty.
   const mayAllow = awaitsAYes || talk.seats.some((seat) => seat.name === claimedSeat && !seat.holder);
   return h("li.claim", { key: `claim of ${id}` },
     awaitsAYes
       ? h("p.advice", {}, wish(name, claimedSeat))
-      : note(t(`${name} asked for the seat ${claimedSeat}, and does not hold it.`,
-        `${name}は席「${claimedSeat}」を求めましたが、着いていません。`)),
+      : note(t("console-claim-unmet", { name, seat: claimedSeat })),
     mayAllow && h("div.actions", {},
-      awaitsAYes && button(t("Say no", "断る"), refuse, { label: t(`Say no to ${name}`, `${name}の申し出を断る`) }),
-      button(t("Say yes", "許可する"), allow, {
+      awaitsAYes && button(t("console-say-no"), refuse, { label: t("console-say-no-to-name", { name }) }),
+      button(t("console-say-yes"), allow, {
         icon: "check",
         look: awaitsAYes ? "primary" : undefined,
-        label: t(`Say yes to ${name}`, `${name}に許可する`),
+        label: t("console-say-yes-to-name", { name }),
       })));
 }
 
@@ -44,11 +42,5 @@ export function claimOf(talk, { participant: { id, name }, awaitsAYes, claimedSe
  * @param {string | null} seat
  */
 function wish(name, seat) {
-  if (seat) {
-    return t(`${name} asks for the seat ${seat}, which has powers.`, `${name}が、権限のある席「${seat}」を求めています。`);
-  }
-  return t(
-    `${name} asks for minutes for each turn, or for a tool whose owner has its name. After a no it gets no seat.`,
-    `${name}が、1回の発言に数分の時間、または同じ名前のツール担当を求めています。断ると席にも着けません。`,
-  );
+  return seat ? t("console-claim-seat", { name, seat }) : t("console-claim-time-or-tool", { name });
 }

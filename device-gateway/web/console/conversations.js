@@ -18,34 +18,31 @@ export function conversationPicker(status) {
   const onchange = (/** @type {{target: HTMLSelectElement}} */ event) => chooseConversation(event.target.value);
   return h("div.row.picker", {},
     status.conversations.length > 0 &&
-      select({ "aria-label": t("Conversation", "表示する会話"), value: state.chosen, onchange },
+      select({ "aria-label": t("console-conversation"), value: state.chosen, onchange },
         status.conversations.map(({ id, purpose }) => [id, dotted(id, purpose)])),
-    button(t("New", "新規"), () => newConversation(status),
-      { icon: "plus", label: t("New conversation", "新規の会話") }));
+    button(t("console-new"), () => newConversation(status),
+      { icon: "plus", label: t("console-new-conversation-label") }));
 }
 
 /** @param {Status} status */
 async function newConversation(status) {
   /** @type {{name: string, text: string}[]} */
   let examples = [];
-  openSheet(t("New conversation", "新しい会話"), () => [
-    h("h3", {}, t("From a charter", "チャーターから作る")),
+  openSheet(t("console-new-conversation-title"), () => [
+    h("h3", {}, t("console-from-a-charter")),
     h("div.chips", {},
       examples.map(({ name, text }) => button(name, () => fillIn(text))),
       h("label.button", { "data-look": "quiet" },
         h("input.unseen", { type: "file", onchange: readFile }),
-        t("Open a file…", "ファイルを開く…"))),
+        t("console-open-a-file"))),
     sheetForm(create,
-      field(t("Charter (YAML)", "チャーター（YAML）"), h("textarea.code", {
+      field(t("console-charter-yaml"), h("textarea.code", {
         id: "charter", name: "charter", rows: 9, required: true, wrap: "off", ...VERBATIM,
-        placeholder: t("band: lobby\npurpose: Small talk", "band: lobby\npurpose: 来場者と雑談"),
-      }), t("Pick an example, open a file, or paste one.", "例を選ぶか、ファイルを開くか、貼り付けてください。")),
-      submitButton(t("Create", "作成する"))),
-    h("h3", {}, t("Or follow a room", "またはルームに参加する")),
-    status.link ? followForm() : note(t(
-      "This venue is on the LAN only. “stackchan-bridge init” connects it to a homeserver.",
-      "この会場は LAN のみで動いています。「stackchan-bridge init」でホームサーバーにつなげます。",
-    )),
+        placeholder: t("console-charter-placeholder"),
+      }), t("console-charter-hint")),
+      submitButton(t("console-create"))),
+    h("h3", {}, t("console-or-follow-a-room")),
+    status.link ? followForm() : note(t("console-follow-lan-only")),
   ]);
   examples = (await lookUp({ query: "exampleCharters" })) ?? [];
   change({});
@@ -63,7 +60,7 @@ async function readFile({ target }) {
   if (!file) return;
   const bytes = file.size <= CHARTER_BYTES && (await file.arrayBuffer().catch(() => null));
   if (bytes) fillIn(decode(new Uint8Array(bytes)));
-  else complain(t("That file cannot be read, or is over 1 MiB.", "ファイルを読めないか、1 MiB を超えています。"));
+  else complain(t("console-file-unreadable"));
   // Otherwise the same file, once corrected, would not count as a change.
   target.value = "";
 }
@@ -84,7 +81,7 @@ function decode(bytes) {
 /** @param {Record<string, string>} fields */
 async function create({ charter }) {
   const before = state.status?.conversations.map(({ id }) => id) ?? [];
-  const done = t("Created. Now invite some robots.", "作成しました。ロボットを招待しましょう。");
+  const done = t("console-created");
   if (!(await perform({ command: "createConversation", charter }, { done }))) return false;
   const created = state.status?.conversations.find(({ id }) => !before.includes(id));
   if (created) await chooseConversation(created.id);
@@ -94,7 +91,7 @@ async function create({ charter }) {
 function followForm() {
   /** @param {Record<string, string>} fields */
   async function follow({ room }) {
-    const done = t("The venue enters as soon as it is admitted.", "入室が許可されしだい参加します。");
+    const done = t("console-follow-done");
     const isAsked = await perform({ command: "follow", room: room.normalize("NFKC") }, { done });
     // That is where it says how entering goes.
     if (isAsked) change({ tab: "venue" });
@@ -102,17 +99,16 @@ function followForm() {
   }
   const input = { name: "room", required: true, placeholder: "#talk:example.org", ...VERBATIM };
   return sheetForm(follow,
-    field(t("Room address or matrix.to link", "ルームのアドレスか matrix.to のリンク"), h("input", input)),
-    submitButton(t("Follow", "参加する"), "plain"));
+    field(t("console-room-address"), h("input", input)),
+    submitButton(t("console-follow"), "plain"));
 }
 
 /** @param {string} conversation Its id, or a room that is not yet entered. */
 export function unfollow(conversation) {
   askFirst({
-    title: t(`Leave ${conversation}?`, `${conversation} から退出しますか？`),
-    consequence: t("This venue and its robots leave the room. The record stays.",
-      "この会場とロボットがルームを出ます。記録は残ります。"),
-    verb: t("Leave", "退出する"),
+    title: t("console-unfollow-title", { conversation }),
+    consequence: t("console-unfollow-consequence"),
+    verb: t("console-unfollow-verb"),
   }, () => perform({ command: "unfollow", conversation }));
 }
 
@@ -120,16 +116,13 @@ export function unfollow(conversation) {
 export function closeButton({ id, origin }) {
   if (origin === "charter") return null;
   if (origin !== "console") {
-    return button(t("Leave this room", "このルームから退出"), () => unfollow(id), { look: "quiet" });
+    return button(t("console-leave-this-room"), () => unfollow(id), { look: "quiet" });
   }
   const close = () =>
     askFirst({
-      title: t(`Remove ${id}?`, `${id} を削除しますか？`),
-      consequence: t(
-        "It stops and leaves this list. Export its transcript first if you want it here; the gateway keeps the record.",
-        "会話は止まり、一覧から消えます。記録はゲートウェイに残りますが、ここから書き出すなら先に済ませてください。",
-      ),
-      verb: t("Remove", "削除する"),
+      title: t("console-close-title", { id }),
+      consequence: t("console-close-consequence"),
+      verb: t("console-close-verb"),
     }, () => perform({ command: "closeConversation", conversation: id }));
-  return button(t("Remove this conversation", "この会話を削除"), close, { look: "quiet" });
+  return button(t("console-remove-conversation"), close, { look: "quiet" });
 }

@@ -26,8 +26,8 @@ const TIMEOUT_MS = 120_000;
 export function deleteButton(conversation, entry, isTabStop) {
   const [name, time] = [entry.speaker?.name, clock(entry.unixMs)];
   const label = name
-    ? t(`Delete the line of ${name} at ${time}`, `${time} の${name}の発言を削除`)
-    : t(`Delete the notice at ${time}`, `${time} のお知らせを削除`);
+    ? t("console-delete-line-label", { name, time })
+    : t("console-delete-notice-label", { time });
   return iconButton("delete", label, () => askWhatToDelete(conversation, entry),
     { disabled: entry.isDeleted && !name, skipsTab: !isTabStop });
 }
@@ -52,21 +52,16 @@ function askWhatToDelete(conversation, { number, unixMs, speaker, isDeleted }) {
     return h("button.choice", { type: "button", "aria-pressed": String(scope === chosen), onclick }, scope.label);
   }
   const carryOut = () => perform({ command: "delete", ...chosen.fields }, { done: outcome, timeoutMs: TIMEOUT_MS });
-  openSheet(t("Delete from the record?", "記録から削除しますか？"), () => {
+  openSheet(t("console-delete-title"), () => {
     // Looked up each time, since somebody else may delete it meanwhile.
     const text = entriesOf(state.records.filter((record) => record.number === number))[0]?.text;
     return sheetForm(carryOut,
       h("div", {}, note(dotted(speaker?.name, clock(unixMs))), text && h("p.quote", {}, text)),
-      scopes.length > 1 && h("fieldset.choices", {}, h("legend", {}, t("What goes", "削除する範囲")), scopes.map(choice)),
-      speaker && chosen.fields.speaker && isShared(speaker.id) && h("p.advice", {}, t(
-        `People with no account are known by name alone. This takes the lines of all who spoke as ${speaker.name}.`,
-        `アカウントのない人は名前だけで区別します。「${speaker.name}」の名前で話した全員の発言が消えます。`,
-      )),
-      h("p", {}, t(
-        "The words go for good; who spoke, and when, stays. This cannot be undone.",
-        "発言の内容が消え、話し手と時刻だけが残ります。元には戻せません。",
-      )),
-      h("div.actions", {}, button(t("Cancel", "キャンセル"), cancelSheet), submitButton(chosen.verb, "danger")));
+      scopes.length > 1 && h("fieldset.choices", {}, h("legend", {}, t("console-what-goes")), scopes.map(choice)),
+      speaker && chosen.fields.speaker && isShared(speaker.id) &&
+        h("p.advice", {}, t("console-delete-shared-name", { name: speaker.name })),
+      h("p", {}, t("console-delete-consequence")),
+      h("div.actions", {}, button(t("console-cancel"), cancelSheet), submitButton(chosen.verb, "danger")));
   });
 }
 
@@ -77,8 +72,8 @@ function askWhatToDelete(conversation, { number, unixMs, speaker, isDeleted }) {
  */
 function lineScope(conversation, line) {
   return {
-    label: t("Only this line", "この発言だけ"),
-    verb: t("Delete this line", "この発言を削除"),
+    label: t("console-only-this-line"),
+    verb: t("console-delete-this-line"),
     fields: { conversation, line },
   };
 }
@@ -90,9 +85,9 @@ function lineScope(conversation, line) {
  */
 function speakerScopes(conversation, { id, name }) {
   const speaker = isShared(id) ? `${id}/${name}` : id;
-  const verb = t("Delete all these lines", "まとめて削除");
-  const here = t(`All lines of ${name} in ${conversation}`, `${conversation} での${name}の発言すべて`);
-  const everywhere = t(`All lines of ${name} in every conversation`, `すべての会話での${name}の発言すべて`);
+  const verb = t("console-delete-all-verb");
+  const here = t("console-delete-all-here", { name, conversation });
+  const everywhere = t("console-delete-all-everywhere", { name });
   return [
     { label: here, verb, fields: { conversation, speaker } },
     { label: everywhere, verb, fields: { speaker } },
@@ -109,18 +104,13 @@ function isShared(id) {
 
 /** @param {{lines: number, askedRooms: boolean, staysInRooms: boolean}} deleted */
 function outcome({ lines, askedRooms, staysInRooms }) {
-  const here = lines === 0
-    ? t("No line was left to delete.", "削除する発言は残っていませんでした。")
-    : t(`Deleted ${lines} ${lines === 1 ? "line" : "lines"} at this venue.`, `この会場で発言を${lines}件削除しました。`);
-  if (staysInRooms) {
-    return t(
-      `${here} The room keeps its copy, since the appservice is too old to delete. A moderator can remove it in Element.`,
-      `${here}appservice が古いため、ルームには残ります。モデレーターが Element で削除できます。`,
-    );
-  }
-  if (!askedRooms) return here;
-  return t(
-    `${here} The room was asked to delete its copy. If it refuses, that shows under Venue.`,
-    `${here}ルームにも削除を依頼しました。断られた場合は「会場」に表示されます。`,
-  );
+  const here = deletedHere(lines);
+  if (staysInRooms) return t("console-deleted-room-keeps", { here });
+  return askedRooms ? t("console-deleted-room-asked", { here }) : here;
+}
+
+/** @param {number} lines */
+function deletedHere(lines) {
+  if (lines === 0) return t("console-deleted-none");
+  return lines === 1 ? t("console-deleted-one", { lines }) : t("console-deleted-many", { lines });
 }

@@ -25,27 +25,27 @@ const DATA_CHARS = 300;
 
 /** @type {Glossary} */
 export const MOVES_MADE = {
-  open: ["asked", "依頼"],
-  approve: ["approved", "承認"],
-  reject: ["rejected", "却下"],
-  start: ["begun", "着手"],
-  complete: ["completed", "完了"],
-  revert: ["sent back", "差し戻し"],
-  fail: ["failed", "失敗"],
-  resubmit: ["resubmitted", "再提出"],
-  withdraw: ["withdrawn", "取り下げ"],
-  handoff: ["handed on", "引き継ぎ"],
-  receive: ["received", "受領"],
+  open: () => t("console-moved-open"),
+  approve: () => t("console-moved-approve"),
+  reject: () => t("console-moved-reject"),
+  start: () => t("console-moved-start"),
+  complete: () => t("console-moved-complete"),
+  revert: () => t("console-moved-revert"),
+  fail: () => t("console-moved-fail"),
+  resubmit: () => t("console-moved-resubmit"),
+  withdraw: () => t("console-moved-withdraw"),
+  handoff: () => t("console-moved-handoff"),
+  receive: () => t("console-moved-receive"),
 };
 
-/** @type {Glossary} */
+/** @type {Record<string, (name: string) => string>} */
 const DOINGS = {
-  joined: [" joined", "が参加しました"],
-  droppedOut: [" dropped out", "の接続が切れました"],
-  resumed: [" is back", "が戻りました"],
-  left: [" left", "が退出しました"],
-  refuse: [" passed", "はパスしました"],
-  failure: [" could not answer", "は答えられませんでした"],
+  joined: (name) => t("console-name-joined", { name }),
+  droppedOut: (name) => t("console-name-dropped-out", { name }),
+  resumed: (name) => t("console-name-is-back", { name }),
+  left: (name) => t("console-name-left", { name }),
+  refuse: (name) => t("console-name-passed", { name }),
+  failure: (name) => t("console-could-not-answer", { name }),
 };
 
 /**
@@ -64,7 +64,7 @@ export function entriesOf(records) {
   return records.flatMap(/** @returns {Entry[]} */ (record) => {
     const when = { number: record.number, unixMs: record.unixMs };
     if (record.kind === "presence") {
-      return [{ ...when, kind: "aside", text: record.participant.name + term(DOINGS, record.movement) }];
+      return [{ ...when, kind: "aside", text: doing(record.participant, record.movement) }];
     }
     if (record.kind === "decision") {
       return answered.has(record.decision.decisionId) ? [] : [{ ...when, ...ofDecision(record.decision) }];
@@ -73,6 +73,14 @@ export function entriesOf(records) {
     const decision = decisions.get(record.event.decisionId);
     return [{ ...when, ...ofEvent(record.event), venue: record.venue, reason: decision && reasonFor(decision) }];
   });
+}
+
+/**
+ * @param {Participant} who
+ * @param {string} code
+ */
+function doing({ name }, code) {
+  return Object.hasOwn(DOINGS, code) ? DOINGS[code](name) : dotted(name, code);
 }
 
 /**
@@ -88,7 +96,7 @@ function isMachinery({ act, callId, request, decisionId }) {
 function ofDecision(decision) {
   const name = decision.selectedSpeaker?.name;
   const why = decision.phase === "waiting" && decision.visibleUtterance;
-  const text = name ? t(`The floor goes to ${name}`, `${name}の番`) : why || t("No turn", "発言なし");
+  const text = name ? t("console-floor-goes-to", { name }) : why || t("console-no-turn");
   return { kind: /** @type {const} */ ("decision"), text, reason: reasonFor(decision) };
 }
 
@@ -99,7 +107,7 @@ function ofDecision(decision) {
 function ofEvent(event) {
   const { sender, request, act } = event;
   if (event.notice) return { kind: "notice", text: wordsOf(event), isDeleted: event.redacted };
-  if (!request && act in DOINGS) return { kind: "decision", text: sender.name + term(DOINGS, act) };
+  if (!request && act in DOINGS) return { kind: "decision", text: doing(sender, act) };
   const isWritten = event.contentType === "application/json" ||
     (!event.decisionId && (act === "propose" || Boolean(event.messageKind)));
   return {
@@ -111,8 +119,8 @@ function ofEvent(event) {
     isSpoken: !(isWritten || event.private || event.history || event.late),
     remarks: dotted(
       request && `${request.id} ${term(MOVES_MADE, request.move)}`,
-      event.private && t("private", "非公開"),
-      (event.history || event.late) && t("came too late to be spoken", "遅れて届き、読み上げなし"),
+      event.private && t("console-private"),
+      (event.history || event.late) && t("console-too-late"),
     ),
   };
 }
@@ -122,8 +130,8 @@ function ofEvent(event) {
  * @returns {string}
  */
 export function wordsOf({ redacted, contentType, content }) {
-  if (redacted) return t("(deleted)", "（削除されました）");
-  if (contentType === "audio/ref") return String(content?.transcript ?? t("(voice message)", "（ボイスメッセージ）"));
+  if (redacted) return t("console-deleted");
+  if (contentType === "audio/ref") return String(content?.transcript ?? t("console-voice-message"));
   if (typeof content === "string") return content;
   const data = content == null ? "" : JSON.stringify(content);
   return data.length > DATA_CHARS ? `${data.slice(0, DATA_CHARS)}…` : data;

@@ -1,6 +1,6 @@
 // What stands around the panels. A phone shows one panel at a time, and a wide screen all.
 
-import { chooseLanguage } from "../shared/language.js";
+import { otherLanguage, switchLanguage } from "../shared/language.js";
 import { troubles } from "./advice.js";
 import { logo } from "./avatar.js";
 import { awaitedClaims } from "./claims.js";
@@ -22,12 +22,12 @@ import { clock, t, term } from "./words.js";
 /** @import {Status} from "./types.js" */
 /** @import {Tab} from "./state.js" */
 
-/** @type {Record<Tab, [string, string]>} */
+/** @type {Record<Tab, () => string>} */
 const TITLES = {
-  talk: ["Talk", "会話"],
-  record: ["Timeline", "タイムライン"],
-  robots: ["Robots", "ロボット"],
-  venue: ["Venue", "会場"],
+  talk: () => t("console-tab-talk"),
+  record: () => t("console-tab-record"),
+  robots: () => t("console-tab-robots"),
+  venue: () => t("console-tab-venue"),
 };
 const TABS = /** @type {Tab[]} */ (Object.keys(TITLES));
 
@@ -39,26 +39,26 @@ export function frame() {
     token && h("div.stop-bar", {}, stopButton()),
     masthead(),
     h("div.banners", {}, token && staleBanner(), stopBanner()),
-    status && h("nav.tabs", { ...isCovered, "aria-label": t("Sections", "セクション") }, tabs(status)),
+    status && h("nav.tabs", { ...isCovered, "aria-label": t("console-sections") }, tabs(status)),
     status && h("main.panels", { ...isCovered, "data-stale": Boolean(state.staleness) }, panels(status)),
-    token ? !status && h("main.welcome", {}, note(t("Connecting…", "接続しています…"))) : login(),
+    token ? !status && h("main.welcome", {}, note(t("console-connecting"))) : login(),
     h("div.overlay", { hidden: !token }, sheet(), notices()),
   ];
 }
 
 function masthead() {
-  const language = state.language === "ja" ? "en" : "ja";
   const onclick = () => {
-    chooseLanguage(language);
-    change({ language });
+    switchLanguage();
+    change({});
   };
   const tone = state.staleness ? "warn" : "good";
   return h("header.masthead", { inert: Boolean(state.token && state.sheet) },
     logo(),
-    h("h1", {}, state.status?.venue ?? t("Stack-chan", "スタックチャン"), h("small", {}, t("Console", "コンソール"))),
+    h("h1", {}, state.status?.venue ?? t("console-stack-chan"), h("small", {}, t("console-console"))),
     state.token && state.status &&
-      h("span.light", { "data-tone": tone }, state.staleness ? t("No answer", "応答なし") : t("Live", "接続中")),
-    h("button.button", { type: "button", "data-look": "quiet", lang: language, onclick }, t("日本語", "English")));
+      h("span.light", { "data-tone": tone }, state.staleness ? t("console-no-answer") : t("console-live")),
+    h("button.button", { type: "button", "data-look": "quiet", lang: otherLanguage(), onclick },
+      t("console-other-language")));
 }
 
 function staleBanner() {
@@ -66,9 +66,9 @@ function staleBanner() {
   const since = clock(state.freshAt);
   return h("div.banner.stale", { role: "alert" },
     h("div.grow", {},
-      h("strong", {}, t("The gateway does not answer. Reconnecting…", "ゲートウェイが応答しません。再接続中…")),
-      state.status && h("p", {}, t(`This is how things stood at ${since}.`, `表示は ${since} 時点のものです。`)),
-      state.staleness.code !== "unreachable" && h("p", { lang: "en" }, state.staleness.message)));
+      h("strong", {}, t("console-stale")),
+      state.status && h("p", {}, t("console-stale-since", { since })),
+      state.staleness.code !== "unreachable" && h("p", {}, state.staleness.message)));
 }
 
 /** @param {Status} status */

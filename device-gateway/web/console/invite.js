@@ -16,14 +16,11 @@ import { dotted, t } from "./words.js";
  * @param {Conversation} talk
  */
 export function invite(status, talk) {
-  openSheet(t(`Invite to ${talk.id}`, `${talk.id} に招待`), () => [
-    h("h3", {}, t("Robots at this venue", "この会場のロボット")),
+  openSheet(t("console-invite-title", { id: talk.id }), () => [
+    h("h3", {}, t("console-robots-at-this-venue")),
     robotsForm(state.status ?? status, talk),
-    h("h3", {}, t("A person or a venue on Matrix", "Matrix のユーザーや会場")),
-    status.link
-      ? userForm(talk)
-      : note(t("This venue is on the LAN only, so it has no room.",
-        "この会場は LAN のみで動いているため、ルームがありません。")),
+    h("h3", {}, t("console-invite-on-matrix")),
+    status.link ? userForm(talk) : note(t("console-invite-lan-only")),
   ]);
 }
 
@@ -37,14 +34,14 @@ function robotsForm({ devices, conversations }, talk) {
     conversations.filter(({ agents }) => agents.some((it) => it.participant.id === agent)).map(({ id }) => id);
   const robots = devices.filter(({ agent, state, isVisitor }) =>
     state === "connected" && !isVisitor && !placesOf(agent).includes(talk.id));
-  if (robots.length === 0) return note(t("No other robot is connected.", "ほかに接続中のロボットはいません。"));
+  if (robots.length === 0) return note(t("console-invite-no-robots"));
   /** @type {[string, string][]} */
   const seats = talk.seats.filter(({ holder }) => !holder).map(({ name, role }) => [name, dotted(name, role)]);
 
   /** @param {Record<string, string>} fields */
   async function submit(fields) {
     const agents = robots.map(({ agent }) => agent).filter((agent) => fields[`robot ${agent}`]);
-    if (agents.length === 0) complain(t("Choose a robot first.", "ロボットを選んでください。"));
+    if (agents.length === 0) complain(t("console-choose-a-robot-first"));
     for (const agent of agents) {
       const place = { conversation: talk.id, seat: fields[`seat ${agent}`] || null, only: Boolean(fields.only) };
       if (!(await perform({ command: "inviteAgent", agent, ...place }, { done: invited() }))) return false;
@@ -59,10 +56,10 @@ function robotsForm({ devices, conversations }, talk) {
           avatar({ id: agent, name }),
           h("span.grow", {}, h("strong", {}, name), h("small", {}, dotted(...placesOf(agent)))),
         ]),
-        seats.length > 0 && select({ name: `seat ${agent}`, "aria-label": t(`Seat of ${name}`, `${name}の席`) },
-          [["", t("Any seat", "おまかせ")], ...seats])))),
-    checkbox("only", t("Take them out of their other conversations", "ほかの会話からは退出させる"), true),
-    submitButton(t("Invite robots", "ロボットを招待する")));
+        seats.length > 0 && select({ name: `seat ${agent}`, "aria-label": t("console-seat-of-name", { name }) },
+          [["", t("console-any-seat")], ...seats])))),
+    checkbox("only", t("console-invite-only"), true),
+    submitButton(t("console-invite-robots")));
 }
 
 /** @param {Conversation} talk */
@@ -74,11 +71,11 @@ function userForm(talk) {
   }
   const input = { name: "user", required: true, placeholder: "@alice:example.org", inputmode: "email", ...VERBATIM };
   return sheetForm(submit,
-    field(t("Matrix ID", "Matrix ID"), h("input", input)),
-    checkbox("moderator", t("As a moderator, who may steer the talk", "モデレーターにする（会話を操作できます）")),
-    submitButton(t("Invite user", "ユーザーを招待する"), "plain"));
+    field(t("console-matrix-id"), h("input", input)),
+    checkbox("moderator", t("console-invite-moderator")),
+    submitButton(t("console-invite-user"), "plain"));
 }
 
 function invited() {
-  return t("Invited.", "招待しました。");
+  return t("console-invited");
 }

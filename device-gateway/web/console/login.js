@@ -28,15 +28,9 @@ export function login() {
   return h("main.welcome", { key: "login" },
     h("div.card", {},
       logo(),
-      h("h2", {}, t("Run the venue from here", "ここから会場を動かします")),
+      h("h2", {}, t("console-login-heading")),
       form(signIn,
-        field(t("Operator's token", "オペレーターのトークン"), h("input", input), t(
-          "Open the console link that the gateway printed, or paste the token from gateway.json in its folder.",
-          "ゲートウェイが表示したコンソールのリンクを開くか、gateway.json のトークンを貼り付けてください。",
-        )),
-        state.isTokenWrong && h("p.advice", { role: "alert", "data-tone": "bad" }, t(
-          "The gateway did not accept that token. The stage's key does not open the console.",
-          "このトークンは使えません。ステージのキーではコンソールは開けません。",
-        )),
-        submitButton(t("Open the console", "コンソールを開く")))));
+        field(t("console-operators-token"), h("input", input), t("console-token-hint")),
+        state.isTokenWrong && h("p.advice", { role: "alert", "data-tone": "bad" }, t("console-token-wrong")),
+        submitButton(t("console-open-the-console")))));
 }

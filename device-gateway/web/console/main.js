@@ -1,5 +1,6 @@
 // The operator's console.
 
+import { language } from "../shared/language.js";
 import { frame } from "./frame.js";
 import { refresh } from "./refresh.js";
 import { cancelSheet } from "./sheet.js";
@@ -11,9 +12,9 @@ import { dotted, t } from "./words.js";
 const root = /** @type {HTMLElement} */ (document.getElementById("console"));
 
 function draw() {
-  const title = dotted(state.status?.venue, t("Stack-chan console", "スタックチャン コンソール"));
+  const title = dotted(state.status?.venue, t("console-stack-chan-console"));
   if (document.title !== title) document.title = title;
-  if (document.documentElement.lang !== state.language) document.documentElement.lang = state.language;
+  if (document.documentElement.lang !== language()) document.documentElement.lang = language();
   patch(root, frame());
   if (!state.token && document.activeElement === document.body) document.getElementById("token")?.focus();
 }

@@ -12,17 +12,14 @@ const MOST_SHOWN = 3;
 
 /** @type {import("./words.js").Glossary} */
 const REFUSALS = {
-  badRequest: ["That has a mistake in it.", "入力に誤りがあります。"],
-  unauthorized: ["The token was not accepted.", "トークンが受け付けられませんでした。"],
-  forbidden: ["The gateway takes no commands from this address.", "このアドレスからは操作できません。"],
-  notFound: ["That was not found.", "対象が見つかりませんでした。"],
-  refused: ["The gateway refused.", "この操作は断られました。"],
-  rateLimited: ["Too fast. Try again in a moment.", "操作が多すぎます。少し待ってからお試しください。"],
-  unavailable: ["That cannot be done just now.", "いまは実行できません。"],
-  unreachable: [
-    "No answer from the gateway. It may not have been done.",
-    "応答がありません。実行されていないかもしれません。",
-  ],
+  badRequest: () => t("console-refusal-bad-request"),
+  unauthorized: () => t("console-refusal-unauthorized"),
+  forbidden: () => t("console-refusal-forbidden"),
+  notFound: () => t("console-refusal-not-found"),
+  refused: () => t("console-refusal-refused"),
+  rateLimited: () => t("console-refusal-rate-limited"),
+  unavailable: () => t("console-refusal-unavailable"),
+  unreachable: () => t("console-refusal-unreachable"),
 };
 
 let lastId = 0;
@@ -36,7 +33,7 @@ export function announce(text) {
 
 /**
  * @param {string} text
- * @param {string} [detail] The gateway's own words, which are English.
+ * @param {string} [detail] The gateway's own words.
  */
 export function complain(text, detail) {
   const others = state.notices.filter((old) => old.isRefusal && (old.text !== text || old.detail !== detail));
@@ -65,6 +62,6 @@ export function notices() {
     h("div.news", { role: "status" }, news.map(({ id, text }) => h("p", { key: id }, icon("check"), text))),
     refusals.map(({ id, text, detail }) =>
       h("div.refusal", { key: id, role: "alert" },
-        h("div.grow", {}, h("strong", {}, text), detail && h("p.detail", { lang: "en" }, detail)),
-        iconButton("close", t("Dismiss", "閉じる"), () => dismiss(id)))));
+        h("div.grow", {}, h("strong", {}, text), detail && h("p.detail", {}, detail)),
+        iconButton("close", t("console-dismiss"), () => dismiss(id)))));
 }

@@ -21,24 +21,21 @@ const DEEPEST = 5 * PAGE;
 /** @param {Status} status */
 export function recordPanel(status) {
   const talk = chosenConversation();
-  if (!talk) return note(t("No conversation yet.", "会話はまだありません。"));
+  if (!talk) return note(t("console-no-conversation-yet"));
   const entries = entriesOf(state.records);
-  const action = button(t("Export", "書き出す"), () => exportTranscript(status, talk),
-    { icon: "download", look: "quiet" });
+  const action = button(t("console-export"), () => exportTranscript(status, talk), { icon: "download", look: "quiet" });
   return [
     lanes(talk, entries.filter(({ isSpoken }) => isSpoken)),
-    card(t("Lines and decisions", "発言と判断"), action,
+    card(t("console-lines-and-decisions"), action,
       entryList(talk, entries.reverse()),
-      entries.length === 0 && note(t("Nothing has happened yet.", "まだ記録はありません。")),
+      entries.length === 0 && note(t("console-record-empty")),
       state.records.length >= state.depth && earlier()),
   ];
 }
 
 function earlier() {
-  if (state.depth >= DEEPEST) {
-    return note(t("Export the transcript for the rest.", "これより前は、書き出してご覧ください。"));
-  }
-  return button(t("Show earlier", "さらに前を表示"), () => {
+  if (state.depth >= DEEPEST) return note(t("console-export-for-the-rest"));
+  return button(t("console-show-earlier"), () => {
     change({ depth: state.depth + PAGE });
     return refresh({ thorough: true });
   });
@@ -65,9 +62,9 @@ function lanes(talk, spoken) {
       h("span.who", {}, speaker.name),
       h("span.track", { "aria-hidden": "true" }, own.map(({ number, unixMs, text }) =>
         h("i", { key: number, "--at": (unixMs - start) / span, title: `${clock(unixMs)} ${text}` }))),
-      h("span.count", {}, String(own.length), h("span.unseen", {}, t(" lines", "回"))));
+      h("span.count", {}, String(own.length), h("span.unseen", {}, t("console-lines-unit"))));
   }
-  return card(t("Who spoke when", "誰がいつ話したか"), note(talk.id),
+  return card(t("console-who-spoke-when"), note(talk.id),
     h("ul.lanes", {}, [...speakers.values()].map(lane)),
     h("div.axis", {}, note(clock(start)), note(clock(start + span))));
 }

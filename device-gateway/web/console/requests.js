@@ -17,23 +17,23 @@ const NEEDS_A_REASON = ["reject", "revert"];
 
 /** @type {Glossary} */
 const STATES = {
-  pending: ["Pending", "返事待ち"],
-  approved: ["Approved", "承認済み"],
-  rejected: ["Rejected", "却下"],
-  running: ["Running", "実行中"],
-  reverted: ["Sent back", "差し戻し"],
+  pending: () => t("console-request-pending"),
+  approved: () => t("console-request-approved"),
+  rejected: () => t("console-request-rejected"),
+  running: () => t("console-request-running"),
+  reverted: () => t("console-request-reverted"),
 };
 
 /** @type {Glossary} */
 const MOVES = {
-  approve: ["Approve", "承認"],
-  reject: ["Reject", "却下"],
-  start: ["Begin", "着手"],
-  complete: ["Complete", "完了"],
-  fail: ["Report failure", "失敗を報告"],
-  revert: ["Send back", "差し戻す"],
-  resubmit: ["Resubmit", "再提出"],
-  withdraw: ["Withdraw", "取り下げ"],
+  approve: () => t("console-move-approve"),
+  reject: () => t("console-move-reject"),
+  start: () => t("console-move-start"),
+  complete: () => t("console-move-complete"),
+  fail: () => t("console-move-fail"),
+  revert: () => t("console-move-revert"),
+  resubmit: () => t("console-move-resubmit"),
+  withdraw: () => t("console-move-withdraw"),
 };
 
 /**
@@ -55,10 +55,10 @@ export function requestsCard(talk) {
   const rank = (/** @type {OpenRequest} */ request) => (needsOperator(talk, request) ? 0 : 1);
   const requests = [...(state.requests.get(talk.id) ?? [])].sort((a, b) => rank(a) - rank(b));
   const more = requests.length - MOST_SHOWN;
-  return requests.length > 0 && card(t("Open requests", "進行中の依頼"), pill(String(requests.length)),
+  return requests.length > 0 && card(t("console-open-requests"), pill(String(requests.length)),
     h("ul.list", {}, requests.slice(0, MOST_SHOWN).map((request) => requestItem(talk, request))),
-    more > 0 && note(t(`And ${more} more.`, `ほか${more}件。`)),
-    talk.hosting !== "home" && note(t("Only the hosting venue can move them.", "操作できるのはホスト会場だけです。")));
+    more > 0 && note(t("console-more-requests", { more })),
+    talk.hosting !== "home" && note(t("console-requests-elsewhere")));
 }
 
 /**
@@ -75,27 +75,27 @@ function requestItem(talk, request) {
       h("strong.grow", {}, `${from.name} → ${to.name}`),
       pill(term(STATES, request.state), isMine ? "warn" : "plain")),
     opening && h("p.quote", {}, wordsOf(opening)),
-    note(dotted(id, kind, tool, opening?.private && t("private", "非公開"), waiting(request), due(request))),
+    note(dotted(id, kind, tool, opening?.private && t("console-private"), waiting(request), due(request))),
     h("div.chips", {},
       moves.map((move) => button(term(MOVES, move), () => makeMove(talk, request, move), {
         look: move === "approve" ? "primary" : move === "withdraw" ? "quiet" : undefined,
         label: `${term(MOVES, move)} ${id}`,
       })),
-      request.moves.length > 1 && button(t("History", "経過"), () => showHistory(talk, id), { look: "quiet" })));
+      request.moves.length > 1 && button(t("console-history"), () => showHistory(talk, id), { look: "quiet" })));
 }
 
 /** @param {OpenRequest} request */
 function waiting({ waitsFor: who, isAway }) {
-  if (!who) return t("needs a person's yes", "人の承認が必要");
-  if (isAway) return t(`waits for ${who.name}, who is away`, `${who.name}（不在）待ち`);
-  return t(`waits for ${who.name}`, `${who.name}待ち`);
+  if (!who) return t("console-needs-a-persons-yes");
+  if (isAway) return t("console-waits-for-absent", { name: who.name });
+  return t("console-waits-for", { name: who.name });
 }
 
 /** @param {OpenRequest} request */
 function due({ dueInMs }) {
   if (dueInMs === null) return null;
   const long = duration(Math.abs(dueInMs));
-  return dueInMs < 0 ? t(`overdue by ${long}`, `期限を${long}超過`) : t(`due in ${long}`, `期限まで${long}`);
+  return dueInMs < 0 ? t("console-overdue", { duration: long }) : t("console-due", { duration: long });
 }
 
 /**
@@ -110,7 +110,7 @@ function makeMove(talk, { id }, move) {
     const opening = state.requests.get(talk.id)?.find((request) => request.id === id)?.events[0];
     return sheetForm(({ text }) => steer(talk, { action: "moveRequest", request: id, move, text }),
       opening && h("p.quote", {}, wordsOf(opening)),
-      field(required ? t("Reason", "理由") : t("Note (optional)", "ひとこと（任意）"),
+      field(required ? t("console-reason") : t("console-note-optional"),
         h("input", { name: "text", required })),
       submitButton(term(MOVES, move), required || move === "withdraw" ? "danger" : "primary"));
   });
@@ -135,11 +135,11 @@ async function showHistory(talk, id) {
     if (fresh && traced === wordless) traced = fresh;
     change({});
   }
-  openSheet(t(`History of ${id}`, `${id} の経過`), () =>
+  openSheet(t("console-history-title", { id }), () =>
     h("ol.list", {}, traced.moves.map(({ by, move, counts }, index) => {
       const event = traced.events[index];
       return h("li", {},
-        h("strong", {}, dotted(by.name, term(MOVES_MADE, move), !counts && t("void", "無効"))),
+        h("strong", {}, dotted(by.name, term(MOVES_MADE, move), !counts && t("console-void"))),
         event && h("p", {}, wordsOf(event)));
     })), readAgain);
 }

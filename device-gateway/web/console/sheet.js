@@ -59,7 +59,7 @@ export function askFirst({ title, consequence, verb }, action) {
   openSheet(title, () =>
     sheetForm(action,
       h("p", {}, consequence),
-      h("div.actions", {}, button(t("Cancel", "キャンセル"), cancelSheet), submitButton(verb, "danger"))));
+      h("div.actions", {}, button(t("console-cancel"), cancelSheet), submitButton(verb, "danger"))));
 }
 
 export function sheet() {
@@ -67,6 +67,6 @@ export function sheet() {
     h("section.sheet", { role: "dialog", "aria-labelledby": "sheet-title", tabindex: -1 },
       h("header", {},
         h("h2.grow", { id: "sheet-title" }, state.sheet.title),
-        iconButton("close", t("Close", "閉じる"), cancelSheet)),
+        iconButton("close", t("console-close"), cancelSheet)),
       h("div.stack.scroller", {}, state.sheet.body())));
 }

@@ -16,8 +16,8 @@ export function stageCards({ stage, conversations }) {
   const { links } = state;
   const { screens, phones } = stage;
   const watching = screens > 0
-    ? pill(t(`Screens: ${screens}`, `${screens}画面で表示中`), "good")
-    : pill(t("Not open", "未表示"));
+    ? pill(t("console-screens", { screens }), "good")
+    : pill(t("console-not-open"));
 
   /** @param {{target: HTMLSelectElement}} event */
   async function onchange({ target }) {
@@ -25,70 +25,55 @@ export function stageCards({ stage, conversations }) {
     target.value = state.status?.stage.conversation ?? "";
   }
   return [
-    card(t("Stage", "ステージ"), watching,
-      conversations.length > 1 && field(t("On stage", "ステージに出す会話"),
+    card(t("console-stage"), watching,
+      conversations.length > 1 && field(t("console-on-stage"),
         select({ value: stage.conversation, onchange }, conversations.map(({ id }) => [id, id]))),
-      screens > 0 && !stage.hasSound && h("p.advice", {}, t(
-        "No stage has its sound on, so nobody voices people and other venues. Turn it on at the stage.",
-        "ステージの音がオフのため、人やほかの会場の発言は読み上げられません。ステージ側でオンにしてください。",
-      )),
-      links && address(t("The stage's link", "ステージのリンク"), links.stage),
+      screens > 0 && !stage.hasSound && h("p.advice", {}, t("console-stage-has-no-sound")),
+      links && address(t("console-the-stages-link"), links.stage),
       links && h("div.actions", {},
         h("a.button", { href: links.stage.url, target: "_blank", rel: "noreferrer" },
-          t("Open the stage", "ステージを開く")),
-        button(t("QR code", "QR コード"), () => showCode(t("Stage", "ステージ"), links.stage, t(
-          "This link can only watch and voice.",
-          "このリンクでできるのは、表示と読み上げだけです。",
-        )), { label: t("QR code of the stage", "ステージの QR コード") }))),
-    card(t("Visitors", "来場者"), pill(t(`Phones: ${phones}`, `スマホ ${phones}台`), phones > 0 ? "good" : "plain"),
-      toggle(t("Let visitors join and ask", "来場者の参加と質問を受け付ける"), stage.visitors,
+          t("console-open-the-stage")),
+        button(t("console-qr-code"), () => showCode(t("console-stage"), links.stage, t("console-stage-link-hint")),
+          { label: t("console-qr-code-of-the-stage") }))),
+    card(t("console-visitors"), pill(t("console-phones", { phones }), phones > 0 ? "good" : "plain"),
+      toggle(t("console-visitors-switch"), stage.visitors,
         (visitors) => perform({ command: "setStage", visitors })),
-      links?.isLocal && h("p.advice", {}, t(
-        "These links work on the gateway's own computer only. For phones, have it listen on the LAN (--listen).",
-        "このリンクはゲートウェイのパソコンでしか開けません。スマホから使うには LAN で待ち受けます（--listen）。",
-      )),
+      links?.isLocal && h("p.advice", {}, t("console-links-are-local")),
       h("div.actions", {},
-        button(t("Renew links", "リンクを更新"), renew),
+        button(t("console-renew-links"), renew),
         visitorsCode(stage.visitors ? links?.robot : null))),
   ];
 }
 
 /** @param {Link | null | undefined} link */
 function visitorsCode(link) {
-  const about = t("Scan it, and a phone is a Stack-chan.", "読み取ると、スマホがスタックチャンになります。");
-  return button(t("QR code", "QR コード"), () => link && showCode(t("Visitors", "来場者"), link, about),
-    { disabled: !link, label: t("QR code for visitors", "来場者用の QR コード") });
+  const about = t("console-visitors-link-hint");
+  return button(t("console-qr-code"), () => link && showCode(t("console-visitors"), link, about),
+    { disabled: !link, label: t("console-qr-code-for-visitors") });
 }
 
 function renew() {
-  const done = t("The links are new.", "リンクを更新しました。");
+  const done = t("console-the-links-are-new");
   askFirst({
-    title: t("Renew the links?", "リンクを更新しますか？"),
-    consequence: t(
-      "The stage's link and the visitors' QR code stop working. Open the stage again with its new link.",
-      "いまのステージのリンクと来場者の QR コードは使えなくなります。ステージは新しいリンクで開き直してください。",
-    ),
-    verb: t("Renew", "更新する"),
+    title: t("console-renew-the-links"),
+    consequence: t("console-renew-links-consequence"),
+    verb: t("console-renew"),
   }, () => perform({ command: "setStage", renewKey: true }, { done }));
 }
 
 export function consoleCard() {
   const link = state.links?.console;
-  const warning = t(
-    "Whoever scans this runs the venue. Keep it out of visitors' sight.",
-    "読み取った人は誰でも会場を操作できます。来場者には見せないでください。",
-  );
+  const warning = t("console-own-link-warning");
   const askToSignOut = () =>
     askFirst({
-      title: t("Sign out?", "ログアウトしますか？"),
-      consequence: t("This browser forgets the token. The venue runs on.",
-        "このブラウザーからトークンを消します。会場は動き続けます。"),
-      verb: t("Sign out", "ログアウト"),
+      title: t("console-sign-out-title"),
+      consequence: t("console-sign-out-consequence"),
+      verb: t("console-sign-out"),
     }, signOut);
-  return card(t("This console", "このコンソール"), null,
+  return card(t("console-this-console"), null,
     h("div.actions", {},
-      button(t("Sign out", "ログアウト"), askToSignOut),
-      link && button(t("Open on a phone", "スマホで開く"), () => showCode(t("Console", "コンソール"), link, warning))));
+      button(t("console-sign-out"), askToSignOut),
+      link && button(t("console-open-on-a-phone"), () => showCode(t("console-console"), link, warning))));
 }
 
 /**
@@ -110,7 +95,7 @@ function showCode(title, link, about) {
   const { viewBox, d } = qrOutline(link.qr);
   openSheet(title, () => [
     note(about),
-    h("svg.qr", { viewBox, role: "img", "aria-label": t("QR code", "QR コード") }, h("path", { d })),
-    address(t("Link", "リンク"), link),
+    h("svg.qr", { viewBox, role: "img", "aria-label": t("console-qr-code") }, h("path", { d })),
+    address(t("console-link"), link),
   ]);
 }

@@ -1,6 +1,5 @@
 // Everything that the console shows.
 
-import { preferredLanguage } from "../shared/language.js";
 import { recall, takeSecret } from "../shared/memory.js";
 
 /** @import {Links, LogRecord, OpenRequest, Status} from "./types.js" */
@@ -14,7 +13,6 @@ export const PAGE = 200;
 export const state = {
   token: takeSecret("token"),
   isTokenWrong: false,
-  language: preferredLanguage(),
   tab: /** @type {Tab} */ ("talk"),
   status: /** @type {Status | null} */ (null),
   links: /** @type {Links | null} */ (null),

@@ -48,7 +48,7 @@ export function stopButton() {
   const attributes = { type: "button", "aria-keyshortcuts": "Alt+S", "data-state": state.stop, onclick: stopVenue };
   return h("button.stop", attributes,
     icon("stop"),
-    state.stop === "sending" ? t("Stopping…", "停止しています…") : t("Stop everything", "すべて止める"),
+    state.stop === "sending" ? t("console-stopping") : t("console-stop-everything"),
     h("kbd", { "aria-hidden": "true" }, "Alt+S"));
 }
 
@@ -56,20 +56,17 @@ export function stopBanner() {
   if (state.stop === "failed") {
     return h("div.banner.alarm", { key: "failed", role: "alert" },
       h("div.grow", {},
-        h("strong", {}, t("The stop did NOT get through!", "停止が届いていません！")),
-        h("p", {}, t(
-          "The robots may still be talking. Still trying. If you cannot wait, switch them off and mute the stage.",
-          "まだ話しているかもしれません。再送しています。急ぐときは、ロボットの電源とステージの音を切ってください。",
-        ))),
-      button(t("Give up", "あきらめる"), giveUpStop));
+        h("strong", {}, t("console-stop-failed")),
+        h("p", {}, t("console-stop-failed-advice"))),
+      button(t("console-give-up"), giveUpStop));
   }
   return state.status?.silenced && h("div.banner.silenced", { key: "silenced", role: "alert" },
     h("div.grow", {},
-      h("strong", {}, t("The venue is silenced", "会場は停止中です")),
-      h("p", {}, t("Nothing sounds here until you resume.", "再開するまで、音は出ません。")),
+      h("strong", {}, t("console-venue-silenced")),
+      h("p", {}, t("console-venue-silenced-hint")),
       state.status.conversations.some(({ venues }) => venues.length > 0) &&
-        h("p", {}, t("The other venues are not silenced.", "ほかの会場は止まりません。")),
+        h("p", {}, t("console-others-not-silenced")),
       state.status.devices.some(({ settings }) => settings.way?.kind.startsWith("aiStackchan")) &&
-        h("p", {}, t("An AI_StackChan first finishes its line.", "AI_StackChan は、言い終えてから止まります。"))),
-    button(t("Resume", "再開する"), resume, { icon: "play", look: "primary" }));
+        h("p", {}, t("console-finishes-its-line"))),
+    button(t("console-resume"), resume, { icon: "play", look: "primary" }));
 }

@@ -22,11 +22,11 @@ const TOPIC_CHARS = 200;
 
 /** @type {import("./words.js").Glossary} */
 const PHASES = {
-  talking: ["Talking", "会話中"],
-  waiting: ["Waiting", "待機中"],
-  resting: ["Resting", "休憩中"],
-  paused: ["Paused", "一時停止中"],
-  ended: ["Ended", "終了"],
+  talking: () => t("console-phase-talking"),
+  waiting: () => t("console-phase-waiting"),
+  resting: () => t("console-phase-resting"),
+  paused: () => t("console-phase-paused"),
+  ended: () => t("console-phase-ended"),
 };
 
 /** @param {Status} status */
@@ -37,7 +37,7 @@ export function talkPanel(status) {
     conversationPicker(status),
     talk
       ? [nowCard(status, talk), requestsCard(talk), castCard(status, talk), sayCard(talk), closeButton(talk)]
-      : note(t("No conversation yet.", "会話はまだありません。")),
+      : note(t("console-no-conversation-yet")),
   ];
 }
 
@@ -52,16 +52,15 @@ function pointers(status) {
   /** @type {(kind: string, texts: string[], onclick: () => unknown) => import("./view.js").View} */
   const pointer = (kind, [first, ...more], onclick) =>
     first && h(`button.pointer.${kind}`, { type: "button", onclick },
-      h("span.grow", {}, first, more.length > 0 && t(` (and ${more.length} more)`, `（ほか${more.length}件）`)),
+      h("span.grow", {}, more.length > 0 ? t("console-and-more", { first, more: more.length }) : first),
       icon("next"));
   const robots = troubles(status).map(({ name, what }) => `${name}: ${what}`);
-  if (pending) robots.push(t(`Waiting for approval: ${pending}`, `承認待ち: ${pending}`));
+  if (pending) robots.push(t("console-pending-names", { pending }));
   return [
     pointer("narrow-only", robots, () => change({ tab: "robots" })),
     pointer("narrow-only", linkProblems(status), () => change({ tab: "venue" })),
     elsewhere &&
-      pointer("anywhere", [t(`A request in ${elsewhere} needs you`, `${elsewhere} に返事待ちの依頼があります`)],
-        () => chooseConversation(elsewhere)),
+      pointer("anywhere", [t("console-request-elsewhere", { elsewhere })], () => chooseConversation(elsewhere)),
   ];
 }
 
@@ -72,21 +71,16 @@ function pointers(status) {
 function nowCard(status, talk) {
   const isHushed = status.silenced || talk.hushed;
   const phase = isHushed
-    ? pill(t("Silenced here", "この会場は停止中"), "bad")
+    ? pill(t("console-silenced-here"), "bad")
     : pill(term(PHASES, talk.phase), talk.phase === "talking" ? "good" : "plain");
-  return card(t("Now", "いま"), phase,
+  return card(t("console-now"), phase,
     floor(talk),
     h("div.row.topic", {},
-      h("div.grow", {}, note(t("Topic", "話題")), h("p", {}, talk.topic ?? t("None set", "未設定"))),
-      canSteer(talk) && iconButton("edit", t("Change the topic", "話題を変える"), () => changeTopic(talk))),
+      h("div.grow", {}, note(t("console-topic")), h("p", {}, talk.topic ?? t("console-none-set"))),
+      canSteer(talk) && iconButton("edit", t("console-change-the-topic"), () => changeTopic(talk))),
     transport(status, talk),
-    talk.hostType === "operator" && canSteer(talk) &&
-      note(t("You are the host: nobody speaks until you give the floor.",
-        "あなたが司会です。指名するまで誰も話しません。")),
-    talk.hosting !== "home" && note(t(
-      "Another venue hosts this. Pause and mute act on this venue alone.",
-      "ほかの会場がホストです。一時停止とミュートは、この会場だけに効きます。",
-    )));
+    talk.hostType === "operator" && canSteer(talk) && note(t("console-you-are-host")),
+    talk.hosting !== "home" && note(t("console-hosted-elsewhere")));
 }
 
 /**
@@ -97,15 +91,16 @@ function floor({ sounding, lastDecision: decision }) {
   const next = decision?.selectedSpeaker;
   const who = sounding ?? next;
   const isAhead = sounding && next && next.id !== sounding.id;
-  const waiting = t("Nobody is speaking", "誰も話していません");
+  const reason = decision && reasonFor(decision);
+  const waiting = t("console-nobody-is-speaking");
   const doing = who && (sounding
-    ? t(`${who.name} is speaking`, `${who.name}が話しています`)
-    : t(`${who.name} has the floor`, `${who.name}の番です`));
+    ? t("console-name-is-speaking", { name: who.name })
+    : t("console-name-has-the-floor", { name: who.name }));
   return h("div.row.floor", {},
     who ? avatar(who, sounding ? "speaking" : "available") : avatar({ id: "", name: "" }, "offline"),
     h("div.grow", {},
       h("strong", {}, doing ?? waiting),
-      decision && note([isAhead && t(`Next, ${next.name}: `, `次は${next.name}: `), reasonFor(decision)]),
+      reason && note(isAhead ? t("console-next-speaker", { name: next.name, reason }) : reason),
       decision?.phase === "waiting" && decision.visibleUtterance && note(decision.visibleUtterance)));
 }
 
@@ -121,26 +116,26 @@ function transport(status, talk) {
   const canStart = hasEnded ? isHome : isHeld || (isHome && talk.phase !== "talking");
   const end = () =>
     askFirst({
-      title: t(`End ${talk.id}?`, `${talk.id} を終了しますか？`),
-      consequence: t("It ends at every venue. Its record stays.", "すべての会場で会話が終わります。記録は残ります。"),
-      verb: t("End it", "終了する"),
+      title: t("console-end-title", { id: talk.id }),
+      consequence: t("console-end-consequence"),
+      verb: t("console-end-it"),
     }, () => steer(talk, { action: "end" }));
   const start = () => steer(talk, { action: hasEnded ? "reopen" : "start" });
   return h("div.transport", {},
-    button(hasEnded ? t("Reopen", "もう一度") : t("Start", "開始"), start,
+    button(hasEnded ? t("console-reopen") : t("console-start"), start,
       { icon: "play", look: canStart && !status.silenced ? "primary" : undefined, disabled: !canStart }),
-    button(t("Pause", "一時停止"), () => steer(talk, { action: "pause" }), { icon: "pause", disabled: !canPause }),
-    button(t("Skip", "スキップ"), () => steer(talk, { action: "skip" }), { icon: "skip", disabled: hasEnded }),
-    button(t("End", "終了"), end, { icon: "end", disabled: hasEnded || !isHome }));
+    button(t("console-pause"), () => steer(talk, { action: "pause" }), { icon: "pause", disabled: !canPause }),
+    button(t("console-skip"), () => steer(talk, { action: "skip" }), { icon: "skip", disabled: hasEnded }),
+    button(t("console-end"), end, { icon: "end", disabled: hasEnded || !isHome }));
 }
 
 /** @param {Conversation} talk */
 function changeTopic(talk) {
   const input = { name: "topic", required: true, maxlength: TOPIC_CHARS, placeholder: talk.topic, "data-first": true };
-  openSheet(t("Change the topic", "話題を変える"), () =>
+  openSheet(t("console-change-the-topic"), () =>
     sheetForm(({ topic }) => steer(talk, { action: "topic", topic: topic.trim() }),
-      field(t("New topic", "新しい話題"), h("input", input)),
-      submitButton(t("Change", "変更する"))));
+      field(t("console-new-topic"), h("input", input)),
+      submitButton(t("console-change"))));
 }
 
 /** @param {Conversation} talk */
@@ -148,18 +143,18 @@ function sayCard(talk) {
   /** @type {(fields: Record<string, string>, filled: HTMLFormElement) => Promise<void>} */
   async function say({ text, to }, filled) {
     const input = /** @type {HTMLInputElement} */ (filled.elements.namedItem("text"));
-    const wasSaid = await steer(talk, { action: "say", text, to: to ? [to] : [] }, t("Said.", "発言しました。"));
+    const wasSaid = await steer(talk, { action: "say", text, to: to ? [to] : [] }, t("console-said"));
     // The operator may have typed on in the meantime.
     if (wasSaid && input.value.startsWith(text)) input.value = input.value.slice(text.length);
   }
   /** @type {[string, string][]} */
-  const agents = talk.agents.map(({ participant: { id, name } }) => [id, t(`To ${name}`, `${name}へ`)]);
-  const label = t("Your line", "話す内容");
-  return card(t("Say a line", "ひとこと話す"), null,
+  const agents = talk.agents.map(({ participant: { id, name } }) => [id, t("console-to-name", { name })]);
+  const label = t("console-your-line");
+  return card(t("console-say-a-line"), null,
     form(say,
       h("input", { name: "text", required: true, "aria-label": label, placeholder: label, enterkeyhint: "send" }),
       h("div.row", {},
-        select({ name: "to", "aria-label": t("To whom", "話しかける相手") },
-          [["", t("To everyone", "みんなへ")], ...agents]),
-        submitButton(t("Say", "話す")))));
+        select({ name: "to", "aria-label": t("console-to-whom") },
+          [["", t("console-to-everyone")], ...agents]),
+        submitButton(t("console-say")))));
 }

@@ -33,18 +33,15 @@ export function exportTranscript({ venue }, { id, purpose }) {
     else download(name, "text/plain;charset=utf-8", asText(transcript));
     return true;
   }
-  openSheet(t(`Transcript of ${id}`, `${id} の記録を書き出す`), () =>
+  openSheet(t("console-transcript-title", { id }), () =>
     sheetForm(save,
-      field(t("Format", "形式"), select({ name: "format" }, [
-        ["txt", t("Text, for reading", "テキスト（読む用）")],
-        ["json", t("JSON, with every field", "JSON（すべての項目）")],
+      field(t("console-format"), select({ name: "format" }, [
+        ["txt", t("console-text-for-reading")],
+        ["json", t("console-format-json")],
       ])),
-      checkbox("withPrivate", t("Include private messages", "非公開のメッセージも含める")),
-      note(t(
-        "It holds the whole record. Of a deleted line only the speaker and the time remain.",
-        "記録の全体を書き出します。削除された発言は、話し手と時刻だけが残ります。",
-      )),
-      submitButton(t("Download", "ダウンロード"))));
+      checkbox("withPrivate", t("console-include-private")),
+      note(t("console-transcript-hint")),
+      submitButton(t("console-download"))));
 }
 
 /** @param {string} conversation */
@@ -62,13 +59,8 @@ async function readWhole(conversation) {
 /** @param {Transcript} transcript */
 function asText({ venue, conversation, purpose, privateLeftOut, records }) {
   const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
-  const lines = [
-    dotted(conversation, purpose),
-    t(`Venue: ${venue}. Times are ${zone}.`, `会場: ${venue}、時刻: ${zone}`),
-  ];
-  if (privateLeftOut) {
-    lines.push(t(`Private messages left out: ${privateLeftOut}`, `非公開のメッセージ ${privateLeftOut}件は含みません`));
-  }
+  const lines = [dotted(conversation, purpose), t("console-transcript-heading", { venue, zone })];
+  if (privateLeftOut) lines.push(t("console-private-left-out", { count: privateLeftOut }));
   let today = "";
   for (const entry of entriesOf(records)) {
     const { unixMs, speaker, targets = [], text, reason, remarks } = entry;

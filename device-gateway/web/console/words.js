@@ -1,16 +1,12 @@
-// Wording in the operator's language. Both languages stand side by side where they are used, so none can be missed.
+// Wording in the operator's language.
 
-import { state } from "./state.js";
+import catalogue from "../../words/console.js";
+import { language } from "../shared/language.js";
+import { translator } from "../shared/translator.js";
 
-/** @typedef {Record<string, [english: string, japanese: string]>} Glossary */
+/** @typedef {Record<string, () => string>} Glossary */
 
-/**
- * @param {string} english
- * @param {string} japanese
- */
-export function t(english, japanese) {
-  return state.language === "ja" ? japanese : english;
-}
+export const t = translator(catalogue, language);
 
 /**
  * A code that the glossary lacks is shown as it is.
@@ -18,16 +14,16 @@ export function t(english, japanese) {
  * @param {string} code
  */
 export function term(glossary, code) {
-  return Object.hasOwn(glossary, code) ? t(...glossary[code]) : code;
+  return Object.hasOwn(glossary, code) ? glossary[code]() : code;
 }
 
 /** @param {number} ms */
 export function duration(ms) {
   const seconds = Math.max(1, Math.round(ms / 1000));
   const [minutes, hours, days] = [60, 3600, 86_400].map((unit) => Math.floor(seconds / unit));
-  if (days > 1) return t(`${days} days`, `${days}日`);
-  if (hours > 1) return t(`${hours} h`, `${hours}時間`);
-  return minutes > 0 ? t(`${minutes}\u00a0min`, `${minutes}分`) : t(`${seconds} s`, `${seconds}秒`);
+  if (days > 1) return t("console-days", { days });
+  if (hours > 1) return t("console-hours", { hours });
+  return minutes > 0 ? t("console-minutes", { minutes }) : t("console-seconds", { seconds });
 }
 
 /** @param {number} unixMs */
@@ -43,7 +39,7 @@ export function day(unixMs) {
 
 /** @param {{name: string}[]} named */
 export function names(named) {
-  return named.map(({ name }) => name).join(t(", ", "、"));
+  return named.map(({ name }) => name).join(t("console-list-separator"));
 }
 
 /** @param {...(string | false | null | undefined)} facts */

@@ -3,6 +3,7 @@
 import { element } from "../shared/dom.js";
 import { Face } from "../shared/face.js";
 import { quoted, redraw } from "./text.js";
+import { t } from "./words.js";
 
 export class Actor {
   face;
@@ -21,13 +22,11 @@ export class Actor {
     this.node.style.setProperty("--colour", colour);
   }
 
-  /**
-   * @param {import("../shared/feed.js").Participant} participant
-   * @param {import("./words.js").Words} words
-   */
-  update({ name, state, isVisitor }, words) {
+  /** @param {import("../shared/feed.js").Participant} participant */
+  update({ name, state, isVisitor }) {
     const presence = state === "muted" || state === "offline" ? state : "present";
-    const badge = presence === "present" ? isVisitor && words.phone : words[presence];
+    const badges = { present: isVisitor && t("stage-phone"), muted: t("stage-muted"), offline: t("stage-offline") };
+    const badge = badges[presence];
     this.face.setPresence(presence);
     redraw(this.#label, [name, badge], () => [quoted(name, "name"), badge && element("small", {}, badge)]);
   }

@@ -3,12 +3,13 @@
 import { HOST_COLOUR, PERSON_COLOUR } from "../shared/colours.js";
 import { element } from "../shared/dom.js";
 import { Face } from "../shared/face.js";
+import { language } from "../shared/language.js";
 import { centreOf } from "./acting.js";
 import { Pager } from "./pager.js";
 import { quoted, redraw } from "./text.js";
+import { t } from "./words.js";
 
 /** @typedef {import("./script.js").Entry} Entry */
-/** @typedef {import("./words.js").Words} Words */
 
 export class Captions {
   #bubble;
@@ -34,24 +35,22 @@ export class Captions {
   /**
    * @param {import("./script.js").Script} script
    * @param {import("./cast.js").Cast} cast
-   * @param {Words} words
    */
-  show({ main, aside, entries, isSounding }, cast, words) {
-    this.#showBubble(main, cast, words);
+  show({ main, aside, entries, isSounding }, cast) {
+    this.#showBubble(main, cast);
     this.#portrait?.setTalking(isSounding);
     this.#aside.dataset.kind = aside?.line.speaker.kind ?? "";
-    redraw(this.#aside, [aside?.line.key, words.title], () =>
-      aside ? [quoted(nameOf(aside.line.speaker, words), "who"), quoted(aside.line.text)] : [],
+    redraw(this.#aside, [aside?.line.key, language()], () =>
+      aside ? [quoted(nameOf(aside.line.speaker), "who"), quoted(aside.line.text)] : [],
     );
-    this.#announce(entries, words);
+    this.#announce(entries);
   }
 
   /**
    * @param {Entry | null} entry
    * @param {import("./cast.js").Cast} cast
-   * @param {Words} words
    */
-  #showBubble(entry, cast, words) {
+  #showBubble(entry, cast) {
     const isNew = entry !== this.#shown;
     this.#shown = entry;
     this.#bubble.hidden = !entry;
@@ -59,7 +58,7 @@ export class Captions {
       this.#portrait?.dispose();
       this.#portrait = null;
     }
-    redraw(this.#byline, [entry?.line.key, words.title], () => (entry ? bylineOf(entry.line, words) : []));
+    redraw(this.#byline, [entry?.line.key, language()], () => (entry ? bylineOf(entry.line) : []));
     if (!entry) return this.#pager.show("", 0);
 
     const { speaker, text, emotion } = entry.line;
@@ -95,9 +94,8 @@ export class Captions {
   /**
    * Each line is added once, however it moves between the bubble and the line under it.
    * @param {Entry[]} entries
-   * @param {Words} words
    */
-  #announce(entries, words) {
+  #announce(entries) {
     for (const [key, node] of this.#logged) {
       if (entries.some(({ line }) => line.key === key)) continue;
       node.remove();
@@ -105,27 +103,21 @@ export class Captions {
     }
     for (const { line } of entries) {
       if (this.#logged.has(line.key)) continue;
-      const node = element("p", {}, quoted(nameOf(line.speaker, words)), ": ", quoted(line.text));
+      const node = element("p", {}, quoted(nameOf(line.speaker)), ": ", quoted(line.text));
       this.#logged.set(line.key, node);
       this.#log.append(node);
     }
   }
 }
 
-/**
- * @param {import("../shared/feed.js").Speaker} speaker
- * @param {Words} words
- */
-function nameOf({ kind, name }, words) {
-  return kind === "host" ? words.systemVoice : name;
+/** @param {import("../shared/feed.js").Speaker} speaker */
+function nameOf({ kind, name }) {
+  return kind === "host" ? t("stage-system-voice") : name;
 }
 
-/**
- * @param {import("../shared/feed.js").Line} line
- * @param {Words} words
- */
-function bylineOf({ speaker, targets }, words) {
-  const addressees = targets.map((target) => nameOf(target, words)).join(", ");
+/** @param {import("../shared/feed.js").Line} line */
+function bylineOf({ speaker, targets }) {
+  const addressees = targets.map((target) => nameOf(target)).join(", ");
   const to = addressees && element("span", { class: "to" }, "→ ", quoted(addressees));
-  return [quoted(nameOf(speaker, words), "who"), to];
+  return [quoted(nameOf(speaker), "who"), to];
 }

@@ -6,9 +6,9 @@ import { Face } from "../shared/face.js";
 import { Actor } from "./actor.js";
 import { arrange } from "./layout.js";
 import { quoted, redraw } from "./text.js";
+import { t } from "./words.js";
 
 /** @typedef {import("./roster.js").Group} Group */
-/** @typedef {import("./words.js").Words} Words */
 
 const CROWDED_FACE_REM = 9.5;
 
@@ -38,11 +38,8 @@ export class Cast {
     new ResizeObserver(() => this.#arrange()).observe(node);
   }
 
-  /**
-   * @param {Group[]} groups
-   * @param {Words} words
-   */
-  show(groups, words) {
+  /** @param {Group[]} groups */
+  show(groups) {
     const present = new Set(groups.flatMap(({ members }) => members.map(({ id }) => id)));
     for (const [id, actor] of this.actors) {
       if (present.has(id)) continue;
@@ -51,7 +48,7 @@ export class Cast {
     }
     this.#platforms = new Map([...this.#platforms].filter(([key]) => groups.some((group) => group.key === key)));
 
-    const platforms = groups.map((group) => this.#platform(group, words));
+    const platforms = groups.map((group) => this.#platform(group));
     const hasMoved = setChildren(this.#node, groups.length > 0 ? platforms : [this.#understudy.node]);
     const counts = groups.map(({ members }) => members.length);
     if (!hasMoved && String(counts) === String(this.#counts)) return;
@@ -59,32 +56,27 @@ export class Cast {
     this.#arrange();
   }
 
-  /**
-   * @param {Group} group
-   * @param {Words} words
-   */
-  #platform({ key, place, venue, members }, words) {
+  /** @param {Group} group */
+  #platform({ key, place, venue, members }) {
     let platform = this.#platforms.get(key);
     if (!platform) {
       const [sign, list] = [element("h2"), element("ul")];
       platform = { sign, list, node: element("section", { class: "platform", "data-place": place }, sign, list) };
       this.#platforms.set(key, platform);
     }
-    const [title, note] = place === "people" ? [words.people, ""] : [venue ?? words.anotherVenue, words[place]];
+    const title = place === "people" ? t("stage-people") : (venue ?? t("stage-another-venue"));
+    const note = { here: t("stage-here"), elsewhere: t("stage-elsewhere"), people: "" }[place];
     redraw(platform.sign, [title, note], () => [quoted(title), note && element("small", {}, note)]);
-    setChildren(platform.list, members.map((member) => this.#actor(member, words).node));
+    setChildren(platform.list, members.map((member) => this.#actor(member).node));
     return platform.node;
   }
 
-  /**
-   * @param {import("../shared/feed.js").Participant} participant
-   * @param {Words} words
-   */
-  #actor(participant, words) {
+  /** @param {import("../shared/feed.js").Participant} participant */
+  #actor(participant) {
     const taken = () => [...this.actors.values()].map(({ colour }) => colour);
     const actor = this.actors.get(participant.id) ?? new Actor(participant, colourFor(participant, taken()));
     this.actors.set(participant.id, actor);
-    actor.update(participant, words);
+    actor.update(participant);
     return actor;
   }
 

@@ -2,6 +2,7 @@
 
 import { element, setText, shape } from "../shared/dom.js";
 import { languageOf } from "../shared/language.js";
+import { t } from "./words.js";
 
 const ICONS = {
   sound: "M4 9v6h4l5 4V5L8 9zM16.5 9a4 4 0 0 1 0 6M19 6a8 8 0 0 1 0 12",
@@ -40,20 +41,17 @@ export class Controls {
     this.#wake();
   }
 
-  /**
-   * @param {{isLive: boolean, isVoicing: boolean, ownVoices: boolean, wasHeard: boolean}} state
-   * @param {import("./words.js").Words} words
-   */
-  show({ isLive, isVoicing, ownVoices, wasHeard }, words) {
+  /** @param {{isLive: boolean, isVoicing: boolean, ownVoices: boolean, wasHeard: boolean}} state */
+  show({ isLive, isVoicing, ownVoices, wasHeard }) {
     this.#sound.hidden = !isLive;
     this.#sound.toggleAttribute("data-urgent", !isVoicing);
     this.#voices.hidden = !isVoicing;
     this.#voices.setAttribute("aria-pressed", String(ownVoices));
-    label(this.#sound, isVoicing ? words.turnSoundOff : words.turnSoundOn);
-    label(this.#voices, words.ownVoices);
-    label(this.#language, words.otherLanguage);
-    label(this.#screen, words.fullScreen);
-    setText(this.#trouble, isVoicing && !wasHeard ? words.noSound : "");
+    label(this.#sound, isVoicing ? t("stage-turn-sound-off") : t("stage-turn-sound-on"));
+    label(this.#voices, t("stage-own-voices"));
+    label(this.#language, t("stage-other-language"));
+    label(this.#screen, t("stage-full-screen"));
+    setText(this.#trouble, isVoicing && !wasHeard ? t("stage-no-sound") : "");
   }
 
   // Left alone, the buttons and the pointer step back from the show.

@@ -1,23 +1,24 @@
 // The card with the QR code.
 
 import { element, shape } from "../shared/dom.js";
+import { language } from "../shared/language.js";
 import { qrOutline } from "../shared/qr.js";
 import { redraw } from "./text.js";
+import { t } from "./words.js";
 
 /**
  * @param {HTMLElement} node
  * @param {import("../shared/feed.js").JoinLink | null} link
- * @param {import("./words.js").Words} words
  */
-export function showJoin(node, link, words) {
+export function showJoin(node, link) {
   node.hidden = !link;
-  redraw(node, [link?.url, words.title], () => {
+  redraw(node, [link?.url, language()], () => {
     if (!link) return [];
-    const heading = element("h2", {}, words.joinHeadline);
-    const hint = element("p", {}, link.isLocal ? words.joinLocal : words.joinHint);
+    const heading = element("h2", {}, t("stage-join-headline"));
+    const hint = element("p", {}, link.isLocal ? t("stage-join-local") : t("stage-join-hint"));
     // In a new tab, since this one may be the venue's voice.
     const attributes = { href: link.url, target: "_blank", rel: "noreferrer" };
-    return [element("a", attributes, qrCode(link.qr, words.qrCode), element("div", {}, heading, hint))];
+    return [element("a", attributes, qrCode(link.qr, t("stage-qr-code")), element("div", {}, heading, hint))];
   });
 }
 

@@ -2,7 +2,7 @@
 
 import { keepAwake } from "../shared/awake.js";
 import { openFeed } from "../shared/feed.js";
-import { chooseLanguage, preferredLanguage } from "../shared/language.js";
+import { suggestLanguage, switchLanguage } from "../shared/language.js";
 import { takeSecret } from "../shared/memory.js";
 import { Acting } from "./acting.js";
 import { Captions } from "./captions.js";
@@ -14,7 +14,6 @@ import { Guests, groupsOf } from "./roster.js";
 import { Script } from "./script.js";
 import { showHeadings, showState, showTopic, stateOf } from "./signs.js";
 import { Sound } from "./sound.js";
-import { WORDS } from "./words.js";
 
 const part = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
@@ -26,7 +25,6 @@ let scene = null;
 let wasHeard = true;
 let isDrawDue = false;
 
-const language = () => preferredLanguage(scene?.language);
 const isVoicing = () => link === "live" && scene?.voicing === true;
 
 const guests = new Guests(drawSoon);
@@ -50,7 +48,7 @@ const controls = new Controls(part("controls"), {
     drawSoon();
   },
   onLanguage() {
-    chooseLanguage(language() === "ja" ? "en" : "ja");
+    switchLanguage();
     drawSoon();
   },
 });
@@ -65,6 +63,7 @@ function onState(state) {
   if (state === "live") sound.repeat();
   else clearStage();
   if (state === "unauthorized") scene = null;
+  suggestLanguage(scene?.language);
   drawSoon();
 }
 
@@ -76,6 +75,7 @@ function onFrame(frame) {
       if (frame.conversation !== scene?.conversation || (frame.silenced && !scene.silenced)) clearStage();
       if (!frame.voicing) playout.stop();
       scene = frame;
+      suggestLanguage(scene.language);
       break;
     case "line":
       if (frame.line.speaker.kind === "person") guests.admit(frame.line.speaker);
@@ -125,23 +125,22 @@ function drawSoon() {
 }
 
 function draw() {
-  const words = WORDS[language()];
   const isLive = link === "live";
   const state = stateOf(link, scene);
   const line = script.main?.line ?? null;
   const isHostSpeaking = line?.speaker.kind === "host";
 
-  showHeadings(language(), words);
-  showTopic(part("topic"), scene, words);
-  showState(part("state"), state, words);
-  showJoin(part("join"), isLive ? (scene?.join ?? null) : null, words);
-  controls.show({ isLive, isVoicing: isVoicing(), ownVoices: sound.ownVoices, wasHeard }, words);
+  showHeadings({ headline: part("headline"), tagline: part("tagline"), systemVoice: part("system-voice-name") });
+  showTopic(part("topic"), scene);
+  showState(part("state"), state);
+  showJoin(part("join"), isLive ? (scene?.join ?? null) : null);
+  controls.show({ isLive, isVoicing: isVoicing(), ownVoices: sound.ownVoices, wasHeard });
   part("system-voice").hidden = !scene?.hasSystemVoice && !isHostSpeaking;
   part("system-voice").toggleAttribute("data-talking", isHostSpeaking && script.isSounding);
   document.body.toggleAttribute("data-captioned", line !== null);
 
-  cast.show(groupsOf([...(scene?.participants ?? []), ...guests.all], scene?.venue ?? ""), words);
-  captions.show(script, cast, words);
+  cast.show(groupsOf([...(scene?.participants ?? []), ...guests.all], scene?.venue ?? ""));
+  captions.show(script, cast);
   const thinking = state === "talking" ? (scene?.thinking ?? null) : null;
   const isResting = state === "resting" || state === "ended";
   acting.show({ line, isSounding: script.isSounding, thinking, isResting }, part("system-voice"));

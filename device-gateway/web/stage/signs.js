@@ -1,39 +1,49 @@
 // The page's standing words: the headline, the topic, and why nobody is talking.
 
-import { element } from "../shared/dom.js";
+import { element, setText } from "../shared/dom.js";
+import { language } from "../shared/language.js";
 import { quoted, redraw } from "./text.js";
+import { t } from "./words.js";
 
 /** @typedef {import("../shared/feed.js").Scene} Scene */
-/** @typedef {import("./words.js").Words} Words */
 
-/**
- * @param {import("../shared/language.js").Language} language
- * @param {Words} words
- */
-export function showHeadings(language, words) {
-  if (document.title !== words.title) document.title = words.title;
-  if (document.documentElement.lang !== language) document.documentElement.lang = language;
-  for (const node of document.querySelectorAll("[data-word]")) {
-    const text = words[/** @type {"headline" | "tagline" | "systemVoice"} */ (node.getAttribute("data-word"))];
-    redraw(node, text, () => [text]);
-  }
+/** Each with a headline and a hint. */
+const STATES = {
+  connecting: () => [t("stage-state-connecting"), ""],
+  reconnecting: () => [t("stage-state-reconnecting"), t("stage-state-reconnecting-hint")],
+  unauthorized: () => [t("stage-state-unauthorized"), t("stage-state-unauthorized-hint")],
+  silenced: () => [t("stage-state-silenced"), t("stage-state-silenced-hint")],
+  empty: () => [t("stage-state-empty"), t("stage-state-empty-hint")],
+  talking: () => [t("stage-state-talking"), t("stage-state-talking-hint")],
+  waiting: () => [t("stage-state-waiting"), t("stage-state-waiting-hint")],
+  resting: () => [t("stage-state-resting"), t("stage-state-resting-hint")],
+  paused: () => [t("stage-state-paused"), t("stage-state-paused-hint")],
+  ended: () => [t("stage-state-ended"), t("stage-state-ended-hint")],
+};
+
+/** @param {{headline: HTMLElement, tagline: HTMLElement, systemVoice: HTMLElement}} nodes */
+export function showHeadings({ headline, tagline, systemVoice }) {
+  if (document.title !== t("stage-title")) document.title = t("stage-title");
+  if (document.documentElement.lang !== language()) document.documentElement.lang = language();
+  setText(headline, t("stage-headline"));
+  setText(tagline, t("stage-tagline"));
+  setText(systemVoice, t("stage-system-voice"));
 }
 
 /**
  * @param {HTMLElement} node
  * @param {Scene | null} scene
- * @param {Words} words
  */
-export function showTopic(node, scene, words) {
+export function showTopic(node, scene) {
   const topic = scene?.topic || scene?.purpose;
   node.hidden = !topic;
-  redraw(node, [topic, words.topic], () => (topic ? [element("small", {}, words.topic), quoted(topic)] : []));
+  redraw(node, [topic, language()], () => (topic ? [element("small", {}, t("stage-topic")), quoted(topic)] : []));
 }
 
 /**
  * @param {import("../shared/feed.js").FeedState | "connecting"} link
  * @param {Scene | null} scene
- * @returns {keyof Words["states"]}
+ * @returns {keyof typeof STATES}
  */
 export function stateOf(link, scene) {
   if (link !== "live") return link;
@@ -45,11 +55,10 @@ export function stateOf(link, scene) {
 
 /**
  * @param {HTMLElement} node
- * @param {keyof Words["states"]} state
- * @param {Words} words
+ * @param {keyof typeof STATES} state
  */
-export function showState(node, state, words) {
-  const [headline, hint] = words.states[state];
+export function showState(node, state) {
+  const [headline, hint] = STATES[state]();
   document.body.dataset.state = state;
   redraw(node, headline, () => [element("h2", {}, headline), element("p", {}, hint)]);
 }

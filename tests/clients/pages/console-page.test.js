@@ -99,6 +99,30 @@ test("it speaks the browser's language, and remembers the other once chosen", as
   assert.doesNotMatch(await page.locator(".panels").ariaSnapshot(), JAPANESE);
 });
 
+test("a message is filled in once, in the language of the moment", async () => {
+  const page = await openConsole(await openVenue());
+  const filled = await page.evaluate(async () => {
+    const { translator } = await import("/web/shared/translator.js");
+    let language = "en";
+    const t = translator({ en: { gift: "{a} gives {b_2} to {a}" }, ja: { gift: "{b_2}を{a}へ" } }, () => language);
+    const english = [
+      t("gift", { a: "{b_2}", b_2: "{a}" }),
+      t("gift", { a: "$& $1", b_2: 0 }),
+      t("gift", { a: "" }),
+      t("unknown"),
+    ];
+    language = "ja";
+    return [...english, t("gift", { a: "アオ", b_2: 3 })];
+  });
+  assert.deepEqual(filled, [
+    "{b_2} gives {a} to {b_2}",
+    "$& $1 gives 0 to $& $1",
+    " gives {b_2} to ",
+    "unknown",
+    "3をアオへ",
+  ]);
+});
+
 test("nothing moves for one who asks for reduced motion", async () => {
   const venue = await openVenue();
   await join(venue, "Ao", { answer: () => "On and on and on. ".repeat(10), autoPlay: false });

@@ -95,16 +95,19 @@ test("every error code has a message, and scripted ghosts answer their own quest
   await start();
   const page = await open();
   const schema = JSON.parse(await readFile(new URL("../../../docs/protocol.schema.json", import.meta.url)));
-  const explained = await page.evaluate(async () => (await import("/web/robot/words/problems.js")).CODES);
-  const unexplained = schema.$defs.ErrorCode.enum.filter((code) => !Object.values(explained).flat().includes(code));
+  const unexplained = await page.evaluate(async (codes) => {
+    const { explain } = await import("/web/robot/problems.js");
+    return codes.filter((code) => explain(code) === explain("noSuchCode"));
+  }, schema.$defs.ErrorCode.enum);
   assert.deepEqual(unexplained, []);
 
   const faults = await page.evaluate(async () => {
     const { SmallTalk } = await import("/web/robot/ghost/small-talk.js");
+    const { default: catalogue } = await import("/words/robot.js");
     const faults = [];
     for (const [language, file] of Object.entries({ en: "english", ja: "japanese" })) {
       const [script] = Object.values(await import(`/web/robot/ghost/${file}.js`));
-      const [pageWords] = Object.values(await import(`/web/robot/words/${file}.js`));
+      const suggestions = catalogue[language]["robot-ask-suggestions"].split("\n");
       const situation = { name: "M", language, topic: null, heard: null, others: [] };
       const speaker = { id: "@a", name: "A", kind: "person" };
       const reply = (text) => new SmallTalk().answer({ ...situation, heard: { speaker, text } }).content;
@@ -112,7 +115,7 @@ test("every error code has a message, and scripted ghosts answer their own quest
       for (const { questions, lines } of script.themes) {
         faults.push(...questions.filter((question) => !isAmong(lines, reply(question))));
       }
-      faults.push(...pageWords.ask.suggestions.filter((question) => isAmong(script.shrugs, reply(question))));
+      faults.push(...suggestions.filter((question) => isAmong(script.shrugs, reply(question))));
 
       const ghosts = [new SmallTalk(), new SmallTalk()];
       for (const ghost of ghosts) ghost.spoke();

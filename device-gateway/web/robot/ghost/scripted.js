@@ -1,7 +1,7 @@
 // A ghost that answers every turn from its script.
 
+import { language } from "../../shared/language.js";
 import { textOf } from "../frames.js";
-import { language } from "../words/current.js";
 import { SmallTalk } from "./small-talk.js";
 
 /** @import { Device } from "../device.js" */

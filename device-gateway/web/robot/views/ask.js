@@ -1,8 +1,8 @@
 // Asking a question. It stays on the screen with its answer while the talk goes on below.
 
 import { element, setText } from "../../shared/dom.js";
-import { words } from "../words/current.js";
-import { explain } from "../words/problems.js";
+import { explain } from "../problems.js";
+import { t } from "../words.js";
 import { bubble, captionList } from "./caption-list.js";
 import { icon } from "./icons.js";
 import { lineBox } from "./line-box.js";
@@ -18,21 +18,20 @@ import { languageButton } from "./screen.js";
  * @returns {import("./screen.js").View}
  */
 export function askView(asking, onBack) {
-  const text = words().ask;
   const robots = robotRow(asking);
   const exchange = exchangeCard(asking);
   const captions = captionList();
   const notice = element("p", { class: "notice", role: "alert" });
   const box = lineBox({
-    label: text.box,
-    action: text.send,
+    label: t("robot-ask-box"),
+    action: t("robot-ask-send"),
     onType(typed) {
       asking.text = typed;
       update();
     },
     onSend: () => asking.ask(),
   });
-  const suggestions = text.suggestions.map((question) =>
+  const suggestions = t("robot-ask-suggestions").split("\n").map((question) =>
     element("button", { onclick: () => asking.ask(question) }, question),
   );
 
@@ -42,7 +41,8 @@ export function askView(asking, onBack) {
     robots.update();
     exchange.update();
     captions.update(asking.captions.all.filter((caption) => caption !== question && caption !== answer));
-    box.update({ text: asking.text, canSend: !asking.isSending, label: addressee && text.boxFor(addressee.name) });
+    const label = addressee && t("robot-ask-box-for", { name: addressee.name });
+    box.update({ text: asking.text, canSend: !asking.isSending, label });
     setText(notice, noticeFor(asking));
   }
   asking.onChange = update;
@@ -54,8 +54,8 @@ export function askView(asking, onBack) {
     element(
       "header",
       { class: "bar" },
-      element("button", { class: "round", "aria-label": words().back, onclick: onBack }, icon("back")),
-      element("h1", { tabindex: -1 }, text.heading),
+      element("button", { class: "round", "aria-label": t("robot-back"), onclick: onBack }, icon("back")),
+      element("h1", { tabindex: -1 }, t("robot-ask-heading")),
       languageButton(),
     ),
     robots.node,
@@ -70,17 +70,17 @@ export function askView(asking, onBack) {
 function noticeFor({ link, problem, scene, robots }) {
   if (link === "unauthorized") return explain("wrongJoinCode");
   if (problem) return explain(problem);
-  if (link === "reconnecting") return words().states.reconnecting;
+  if (link === "reconnecting") return t("robot-state-reconnecting");
   if (!scene) return null;
   if (scene.phase === "ended") return explain("ended");
   if (scene.silenced || scene.phase === "paused") return explain("stopped");
-  return robots.length === 0 ? words().ask.nobody : null;
+  return robots.length === 0 ? t("robot-ask-nobody") : null;
 }
 
 /** @param {Asking} asking */
 function exchangeCard(asking) {
-  const text = words().ask;
-  const prompt = element("div", { class: "prompt" }, element("h2", {}, text.prompt), element("p", {}, text.pick));
+  const heading = element("h2", {}, t("robot-ask-prompt"));
+  const prompt = element("div", { class: "prompt" }, heading, element("p", {}, t("robot-ask-pick")));
   const progress = element("p", { class: "progress" });
   const node = element("section", { class: "exchange", "aria-live": "polite" }, prompt);
   /** @type {{question: Caption | null, answer: Caption | null}} */
@@ -89,9 +89,9 @@ function exchangeCard(asking) {
   function update() {
     const { question, answer, scene } = asking;
     const thinker = asking.robots.find(({ id }) => id === scene?.thinking);
-    setText(progress, thinker ? text.thinking(thinker.name) : text.waiting);
+    setText(progress, thinker ? t("robot-ask-thinking", { name: thinker.name }) : t("robot-ask-waiting"));
     if (question !== shown.question) {
-      node.replaceChildren(...(question ? [bubble({ ...question, isOwn: true }, words().you), progress] : [prompt]));
+      node.replaceChildren(...(question ? [bubble({ ...question, isOwn: true }, t("robot-you")), progress] : [prompt]));
     }
     if (answer && answer !== shown.answer) progress.replaceWith(bubble(answer));
     shown = { question, answer };

@@ -3,7 +3,7 @@
 import { usualColour } from "../../shared/colours.js";
 import { element } from "../../shared/dom.js";
 import { languageOf } from "../../shared/language.js";
-import { words } from "../words/current.js";
+import { t } from "../words.js";
 
 /** @import { Caption } from "../captions.js" */
 
@@ -24,8 +24,9 @@ export function bubble({ speaker, text, isOwn, isNotice }, name = speaker.name) 
 
 export function captionList() {
   const lines = element("div", { class: "lines" });
+  const label = t("robot-captions");
   // Its style holds it at the bottom, unless the reader has scrolled up.
-  const node = element("div", { class: "captions", role: "log", tabindex: 0, "aria-label": words().captions }, lines);
+  const node = element("div", { class: "captions", role: "log", tabindex: 0, "aria-label": label }, lines);
   /** @type {Map<Caption, HTMLElement>} */
   const bubbles = new Map();
   return {

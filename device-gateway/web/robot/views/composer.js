@@ -2,8 +2,8 @@
 
 import { element, setText } from "../../shared/dom.js";
 import { Face } from "../../shared/face.js";
-import { words } from "../words/current.js";
-import { explain } from "../words/problems.js";
+import { explain } from "../problems.js";
+import { t } from "../words.js";
 import { icon } from "./icons.js";
 import { lineBox } from "./line-box.js";
 
@@ -13,12 +13,21 @@ import { lineBox } from "./line-box.js";
 const COUNTDOWN_STEP_MS = 250;
 const HURRY_SECONDS = 5;
 
+/** @type {Record<Emotion, () => string>} */
+const MOODS = {
+  neutral: () => t("robot-mood-neutral"),
+  happy: () => t("robot-mood-happy"),
+  sad: () => t("robot-mood-sad"),
+  angry: () => t("robot-mood-angry"),
+  sleepy: () => t("robot-mood-sleepy"),
+  doubt: () => t("robot-mood-doubt"),
+};
+
 /** @param {TypedGhost} ghost */
 export function composer(ghost) {
-  const text = words().composer;
   const box = lineBox({
-    label: text.box,
-    action: text.send,
+    label: t("robot-composer-box"),
+    action: t("robot-composer-send"),
     onType: (typed) => ghost.type(typed),
     onSend: () => ghost.send(),
   });
@@ -38,7 +47,7 @@ export function composer(ghost) {
     ghost.takeBack();
     box.input.focus();
   };
-  const takeBack = element("button", { class: "quiet", onclick: edit }, text.takeBack);
+  const takeBack = element("button", { class: "quiet", onclick: edit }, t("robot-composer-take-back"));
   const [when, line] = [element("small"), element("span", { dir: "auto" })];
   const waiting = element("div", { class: "waiting" }, icon("hand"), element("p", {}, when, line), takeBack);
 
@@ -48,12 +57,12 @@ export function composer(ghost) {
     box.update({ text: ghost.text, canSend: !hasLine });
     setText(hint, hintFor(ghost));
     hint.classList.toggle("notice", ghost.setback !== null);
-    setText(handLabel, ghost.isHandUp ? text.handUp : text.raiseHand);
+    setText(handLabel, ghost.isHandUp ? t("robot-composer-hand-up") : t("robot-composer-raise-hand"));
     hand.setAttribute("aria-pressed", String(ghost.isHandUp));
     hand.setAttribute("aria-disabled", String(hasLine || ghost.offer !== null));
     waiting.hidden = !hasLine;
     takeBack.hidden = ghost.isSent;
-    setText(when, ghost.isSent ? text.sent : text.waiting);
+    setText(when, ghost.isSent ? t("robot-composer-sent") : t("robot-composer-waiting"));
     setText(line, ghost.waiting);
   }
 
@@ -70,10 +79,13 @@ export function composer(ghost) {
 
 /** @param {TypedGhost} ghost */
 function hintFor({ setback, waiting, offer, isDozing }) {
-  const text = words().composer;
-  if (setback) return `${explain(setback)} ${waiting === null ? text.backInBox : text.willRetry}`;
+  if (setback) {
+    const problem = explain(setback);
+    if (waiting === null) return t("robot-composer-back-in-box", { problem });
+    return t("robot-composer-will-retry", { problem });
+  }
   if (waiting !== null || offer) return null;
-  return isDozing ? text.dozing : text.hint;
+  return isDozing ? t("robot-composer-dozing") : t("robot-composer-hint");
 }
 
 /**
@@ -81,10 +93,9 @@ function hintFor({ setback, waiting, offer, isDozing }) {
  * @param {(event: MouseEvent) => void} onPass
  */
 function turnBanner(ghost, onPass) {
-  const text = words().composer;
-  const seconds = element("span", { class: "seconds", role: "timer", "aria-label": text.secondsLeft });
+  const seconds = element("span", { class: "seconds", role: "timer", "aria-label": t("robot-composer-seconds-left") });
   const call = element("strong", { role: "alert" });
-  const pass = element("button", { onclick: onPass }, text.pass);
+  const pass = element("button", { onclick: onPass }, t("robot-composer-pass"));
   const node = element("div", { class: "turn", hidden: true }, seconds, call, pass);
   let timer = 0;
 
@@ -93,7 +104,7 @@ function turnBanner(ghost, onPass) {
     // Chrome complains of a buzz before the first tap.
     if (offer && node.hidden && navigator.userActivation?.hasBeenActive) navigator.vibrate?.([80, 60, 80]);
     node.hidden = !offer;
-    setText(call, offer && text.yourTurn);
+    setText(call, offer && t("robot-composer-your-turn"));
     clearTimeout(timer);
     if (!offer) return;
     const leftMs = Math.max(0, offer.endsAt - performance.now());
@@ -107,9 +118,9 @@ function turnBanner(ghost, onPass) {
 
 /** @param {TypedGhost} ghost */
 function moodPicker(ghost) {
-  const text = words().composer;
-  const node = element("div", { class: "moods", role: "radiogroup", "aria-label": text.mood });
-  const faces = /** @type {[Emotion, string][]} */ (Object.entries(text.moods)).map(([emotion, name]) => {
+  const node = element("div", { class: "moods", role: "radiogroup", "aria-label": t("robot-composer-mood") });
+  const faces = /** @type {Emotion[]} */ (Object.keys(MOODS)).map((emotion) => {
+    const name = MOODS[emotion]();
     const face = new Face({ body: "none" });
     face.setEmotion(emotion);
     const radio = { type: "radio", name: "mood", "aria-label": name, checked: emotion === ghost.emotion };

@@ -1,8 +1,8 @@
 // What keeps a robot out of the talk, and the ways on.
 
 import { element } from "../../shared/dom.js";
-import { words } from "../words/current.js";
-import { explain } from "../words/problems.js";
+import { explain } from "../problems.js";
+import { t } from "../words.js";
 
 /** @import { Robot } from "../robot.js" */
 
@@ -11,7 +11,6 @@ import { explain } from "../words/problems.js";
  * @param {() => void} onLeave
  */
 export function obstacle(robot, onLeave) {
-  const text = words().robot;
   const node = element("section", { class: "obstacle", role: "alert" });
   /** @type {string | null | undefined} */
   let shown;
@@ -21,12 +20,12 @@ export function obstacle(robot, onLeave) {
 
   /** @param {string} code */
   function waysOn(code) {
-    const back = button(text.backToStart, onLeave, "quiet");
+    const back = button(t("robot-back-to-start"), onLeave, "quiet");
     if (code === "revoked") return [back];
-    if (code === "wrongJoinCode") return [button(text.askStaff, () => robot.askToBeLetIn()), back];
+    if (code === "wrongJoinCode") return [button(t("robot-ask-staff"), () => robot.askToBeLetIn()), back];
     // A reload also takes over what was typed in the other tab.
-    if (code === "replaced") return [button(text.useHere, () => location.reload()), back];
-    return [button(text.tryAgain, () => robot.connect()), back];
+    if (code === "replaced") return [button(t("robot-use-here"), () => location.reload()), back];
+    return [button(t("robot-try-again"), () => robot.connect()), back];
   }
 
   function update() {
@@ -39,7 +38,8 @@ export function obstacle(robot, onLeave) {
     else if (code) {
       const id = element("code", {}, device?.agentId);
       const badge = element("p", { class: "badge" }, element("bdi", {}, profile.name), id);
-      node.replaceChildren(element("h2", {}, words().states.pending), element("p", {}, text.pendingHint), badge);
+      const hint = element("p", {}, t("robot-pending-hint"));
+      node.replaceChildren(element("h2", {}, t("robot-state-pending")), hint, badge);
     }
   }
   return { node, update };

@@ -3,13 +3,13 @@
 import { usualColour } from "../../shared/colours.js";
 import { element, setText } from "../../shared/dom.js";
 import { Face } from "../../shared/face.js";
-import { words } from "../words/current.js";
+import { t } from "../words.js";
 
 /** @import { Asking } from "../asking.js" */
 
 /** @param {Asking} asking */
 export function robotRow(asking) {
-  const node = element("div", { class: "robot-row", role: "group", "aria-label": words().ask.robots });
+  const node = element("div", { class: "lineup", role: "group", "aria-label": t("robot-ask-robots") });
   /** @type {Map<string, {face: Face, name: HTMLElement, button: HTMLElement}>} */
   const seats = new Map();
   asking.onReact = (id, reaction) => seats.get(id)?.face.react(reaction);

@@ -2,8 +2,8 @@
 
 import { element, setText } from "../../shared/dom.js";
 import { TypedGhost } from "../ghost/typed.js";
-import { words } from "../words/current.js";
-import { explain } from "../words/problems.js";
+import { explain } from "../problems.js";
+import { t } from "../words.js";
 import { captionList } from "./caption-list.js";
 import { composer } from "./composer.js";
 import { head } from "./head.js";
@@ -13,13 +13,28 @@ import { languageButton } from "./screen.js";
 
 /** @import { Robot } from "../robot.js" */
 
+const STATES = {
+  connecting: () => t("robot-state-connecting"),
+  reconnecting: () => t("robot-state-reconnecting"),
+  pending: () => t("robot-state-pending"),
+  outside: () => t("robot-state-outside"),
+  stopped: () => t("robot-state-stopped"),
+  listening: () => t("robot-state-listening"),
+  ready: () => t("robot-state-ready"),
+  speaking: () => t("robot-state-speaking"),
+  muted: () => t("robot-state-muted"),
+  waiting: () => t("robot-state-waiting"),
+  resting: () => t("robot-state-resting"),
+  paused: () => t("robot-state-paused"),
+  ended: () => t("robot-state-ended"),
+};
+
 /**
  * @param {Robot} robot
  * @param {() => void} onLeave
  * @returns {import("./screen.js").View}
  */
 export function robotView(robot, onLeave) {
-  const text = words().robot;
   const { ghost, shell } = robot;
   const face = head(robot);
   const captions = captionList();
@@ -28,11 +43,11 @@ export function robotView(robot, onLeave) {
   const state = element("p", { class: "state" });
   const topic = element("p", { class: "topic" });
   const notice = element("p", { class: "notice", role: "status" });
-  const unlock = element("button", { class: "primary unlock" }, text.tapForSound);
+  const unlock = element("button", { class: "primary unlock" }, t("robot-tap-for-sound"));
   const toggleSound = () => (shell.sound === "on" ? shell.turnOff() : shell.turnOn());
-  const soundIcons = [icon("soundOn"), icon("soundOff")];
-  const sound = element("button", { class: "round", "aria-label": text.sound, onclick: toggleSound }, ...soundIcons);
-  captions.node.dataset.empty = text.quiet;
+  const soundAttributes = { class: "round", "aria-label": t("robot-sound"), onclick: toggleSound };
+  const sound = element("button", soundAttributes, icon("soundOn"), icon("soundOff"));
+  captions.node.dataset.empty = t("robot-quiet");
   // Any tap or typing will do for the browser.
   const unlockInPassing = () => shell.sound === "locked" && shell.turnOn();
 
@@ -45,7 +60,7 @@ export function robotView(robot, onLeave) {
       element("div", {}, element("h1", { tabindex: -1 }, robot.profile.name), state),
       sound,
       languageButton(),
-      element("button", { class: "quiet", onclick: onLeave }, text.leave),
+      element("button", { class: "quiet", onclick: onLeave }, t("robot-leave")),
     ),
     face.node,
     element("div", { class: "talk" }, blocked.node, topic, captions.node, notice, unlock),
@@ -61,9 +76,9 @@ export function robotView(robot, onLeave) {
     blocked.update();
     captions.update(robot.captions.all);
     typing?.update();
-    setText(state, words().states[now]);
-    setText(topic, currentTopic && `${words().topic}: ${currentTopic}`);
-    setText(notice, robot.problem ? explain(robot.problem) : shell.hasFailed && text.noVoice);
+    setText(state, STATES[now]());
+    setText(topic, currentTopic && t("robot-topic", { topic: currentTopic }));
+    setText(notice, robot.problem ? explain(robot.problem) : shell.hasFailed && t("robot-no-voice"));
     sound.setAttribute("aria-pressed", String(shell.sound === "on"));
     unlock.hidden = shell.sound !== "locked";
   }
@@ -82,7 +97,7 @@ export function robotView(robot, onLeave) {
 
 /**
  * @param {Robot} robot
- * @returns {keyof ReturnType<typeof words>["states"]}
+ * @returns {keyof typeof STATES}
  */
 function stateOf({ stoppedBy, device, shell }) {
   if (stoppedBy) return "stopped";

@@ -1,7 +1,8 @@
 // Shows one view at a time. A view keeps no state that matters, so a change of language simply builds it again.
 
 import { element } from "../../shared/dom.js";
-import { language, switchLanguage, words } from "../words/current.js";
+import { language, otherLanguage, switchLanguage } from "../../shared/language.js";
+import { t } from "../words.js";
 
 /** @typedef {{node: HTMLElement, dispose: () => void}} View */
 
@@ -17,7 +18,7 @@ export function show(build, focus = "h1") {
   before?.dispose();
   before?.node.remove();
   document.documentElement.lang = language();
-  document.title = words().title;
+  document.title = t("robot-title");
   shown = { build, view: build() };
   document.body.append(shown.view.node);
   if (before) /** @type {HTMLElement | null} */ (shown.view.node.querySelector(focus))?.focus();
@@ -28,6 +29,5 @@ export function languageButton() {
     switchLanguage();
     if (shown) show(shown.build, ".language");
   };
-  const lang = language() === "ja" ? "en" : "ja";
-  return element("button", { class: "quiet language", lang, onclick }, words().otherLanguage);
+  return element("button", { class: "quiet language", lang: otherLanguage(), onclick }, t("robot-other-language"));
 }

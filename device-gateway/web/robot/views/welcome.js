@@ -3,9 +3,9 @@
 import { query } from "../../shared/api.js";
 import { element, setText } from "../../shared/dom.js";
 import { COLOURS, Face } from "../../shared/face.js";
+import { explain } from "../problems.js";
 import { load, save } from "../saved.js";
-import { words } from "../words/current.js";
-import { explain } from "../words/problems.js";
+import { t } from "../words.js";
 import { icon } from "./icons.js";
 import { languageButton } from "./screen.js";
 
@@ -19,20 +19,20 @@ const LINE_MS = 2200;
  * @returns {import("./screen.js").View}
  */
 export function welcomeView({ pass, onAsk, onBecome }) {
-  const text = words().welcome;
   let hasGoodPass = pass !== null;
   const trio = chattingTrio();
   const name = namePicker();
   const notice = element("p", { class: "notice", role: "status" });
-  const become = (/** @type {Profile["kind"]} */ kind) => onBecome({ kind, name: name.read(), mayWait: !hasGoodPass });
-  const ask = choice("question", text.ask, text.askHint, onAsk);
+  const become = (/** @type {Profile["kind"]} */ kind) => () =>
+    onBecome({ kind, name: name.read(), mayWait: !hasGoodPass });
+  const ask = choice("question", t("robot-welcome-ask"), t("robot-welcome-ask-hint"), onAsk);
   const asRobot = element(
     "section",
     {},
-    element("h2", {}, text.become),
+    element("h2", {}, t("robot-welcome-become")),
     name.node,
-    choice("sparkle", text.scripted, text.scriptedHint, () => become("browserSimulator")).button,
-    choice("keyboard", text.typed, text.typedHint, () => become("phoneCompanion")).button,
+    choice("sparkle", t("robot-welcome-scripted"), t("robot-welcome-scripted-hint"), become("browserSimulator")).button,
+    choice("keyboard", t("robot-welcome-typed"), t("robot-welcome-typed-hint"), become("phoneCompanion")).button,
   );
 
   /** @param {string} why */
@@ -40,9 +40,9 @@ export function welcomeView({ pass, onAsk, onBecome }) {
     hasGoodPass = false;
     setText(notice, why);
     ask.button.disabled = true;
-    setText(ask.hint, text.needsPass);
+    setText(ask.hint, t("robot-welcome-needs-pass"));
   }
-  if (pass === null) doWithoutPass(text.noPass);
+  if (pass === null) doWithoutPass(t("robot-welcome-no-pass"));
   else {
     query(pass, { query: "visit" }).then(
       ({ hasSeats }) => (asRobot.hidden = hasSeats),
@@ -51,11 +51,12 @@ export function welcomeView({ pass, onAsk, onBecome }) {
     );
   }
 
+  const heading = element("h1", { tabindex: -1 }, t("robot-welcome-heading"));
   const node = element(
     "main",
     { class: "welcome" },
     languageButton(),
-    element("header", {}, trio.node, element("h1", { tabindex: -1 }, text.heading), element("p", {}, text.lead)),
+    element("header", {}, trio.node, heading, element("p", {}, t("robot-welcome-lead"))),
     element("div", { class: "ways" }, notice, ask.button, asRobot),
   );
   return { node, dispose: trio.dispose };
@@ -75,7 +76,7 @@ function choice(picture, title, explanation, onclick) {
 }
 
 function namePicker() {
-  const { welcome, names } = words();
+  const names = t("robot-names").split("\n");
   /** @type {HTMLInputElement} */
   const input = element("input", {
     type: "text",
@@ -93,8 +94,9 @@ function namePicker() {
     save("name", null);
   };
   input.value = load("name") || suggest();
-  const label = element("label", {}, element("span", {}, welcome.name), input);
-  const another = element("button", { class: "round", "aria-label": welcome.anotherName, onclick }, icon("shuffle"));
+  const label = element("label", {}, element("span", {}, t("robot-welcome-name")), input);
+  const attributes = { class: "round", "aria-label": t("robot-welcome-another-name"), onclick };
+  const another = element("button", attributes, icon("shuffle"));
   return {
     node: element("div", { class: "name-picker" }, label, another),
     read: () => input.value.replace(/[\s\p{Cc}]+/gu, " ").trim() || suggest(),
