@@ -1,5 +1,7 @@
 // The gateway's HTTP API.
 
+import { language } from "./language.js";
+
 const TIMEOUT_MS = 10_000;
 
 /** @typedef {{signal?: AbortSignal, timeoutMs?: number, priority?: RequestPriority}} CallOptions */
@@ -7,10 +9,10 @@ const TIMEOUT_MS = 10_000;
 export class ApiError extends Error {
   /**
    * @param {string} code The gateway's, or "unreachable" if it gave no answer.
-   * @param {string} message In English.
+   * @param {string} [message] The gateway's, in the page's language, or else an HTTP status.
    * @param {string | null} [reason] The device protocol's code for the same refusal.
    */
-  constructor(code, message, reason = null) {
+  constructor(code, message = "", reason = null) {
     super(message);
     this.name = "ApiError";
     this.code = code;
@@ -47,7 +49,7 @@ export function query(token, body, options = {}) {
  */
 async function post(path, token, body, { signal, timeoutMs = TIMEOUT_MS, priority }) {
   // No header can hold such a token, and fetch would report that like a network failure.
-  if (!/^[!-~]+$/.test(token)) throw new ApiError("unauthorized", "that is not a token");
+  if (!/^[!-~]+$/.test(token)) throw new ApiError("unauthorized");
   signal?.throwIfAborted();
 
   // Phones from before 2024 have no AbortSignal.any.
@@ -58,7 +60,7 @@ async function post(path, token, body, { signal, timeoutMs = TIMEOUT_MS, priorit
   try {
     const response = await fetch(path, {
       method: "POST",
-      headers: { authorization: `Bearer ${token}`, "content-type": "application/json" },
+      headers: { authorization: `Bearer ${token}`, "content-type": "application/json", "accept-language": language() },
       body: JSON.stringify(body),
       signal: call.signal,
       priority,
@@ -68,7 +70,7 @@ async function post(path, token, body, { signal, timeoutMs = TIMEOUT_MS, priorit
   } catch (error) {
     signal?.throwIfAborted();
     if (error instanceof ApiError) throw error;
-    throw new ApiError("unreachable", "the gateway does not answer");
+    throw new ApiError("unreachable");
   } finally {
     clearTimeout(timer);
     signal?.removeEventListener("abort", abort);

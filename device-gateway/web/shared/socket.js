@@ -1,5 +1,7 @@
 // A WebSocket of JSON frames that stays connected. The stage's feed and the device protocol both answer `ping`.
 
+import { language } from "./language.js";
+
 const FIRST_RETRY_MS = 1000;
 const LAST_RETRY_MS = 10_000;
 const PING_MS = 10_000;
@@ -25,7 +27,7 @@ export class SteadySocket {
   #life = new AbortController();
 
   /**
-   * @param {string} path Relative to the page.
+   * @param {string} path Relative to the page, with no query.
    * @param {SocketListener} listener
    */
   constructor(path, listener) {
@@ -57,7 +59,8 @@ export class SteadySocket {
 
   #connect() {
     this.#release();
-    const socket = (this.#socket = new WebSocket(this.#url));
+    // A page cannot set a socket's headers.
+    const socket = (this.#socket = new WebSocket(`${this.#url}?lang=${language()}`));
     socket.onopen = () => this.#listener.onOpen();
     socket.onmessage = ({ data }) => this.#receive(data);
     socket.onclose = () => this.#retry();

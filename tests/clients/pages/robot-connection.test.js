@@ -79,7 +79,7 @@ test("a draft lost with its socket is sent again; it nods at the answer, and dro
   const page = await open();
   const drafts = [];
   let link;
-  await page.routeWebSocket(/conversation$/, (socket) => {
+  await page.routeWebSocket(/conversation\?/, (socket) => {
     const gateway = socket.connectToServer();
     link = socket;
     socket.onMessage((frame) => {

@@ -41,7 +41,7 @@ test("a phone that reads along drops a line that was deleted while its feed was 
   await start();
   const page = await open();
   let link;
-  await page.routeWebSocket(/stage$/, (socket) => {
+  await page.routeWebSocket(/stage\?/, (socket) => {
     link = socket;
     socket.connectToServer().onMessage((frame) => JSON.parse(frame).type === "retract" || socket.send(frame));
   });

@@ -91,6 +91,24 @@ test("it works by keyboard alone, in Japanese and English, and holds still with 
   await until("the line to be spoken", async () => (await spoken(page)).includes("Hello"));
 });
 
+test("it tells the gateway the language that it shows, and not the browser's", async () => {
+  await start();
+  const page = await open();
+  const query = page.waitForRequest((request) => request.headers()["accept-language"] === "ja");
+  await button(page, "日本語").click();
+  await query;
+
+  const socketOpenedBy = async (name) => {
+    const [socket] = await Promise.all([page.waitForEvent("websocket"), button(page, name).click()]);
+    const { pathname, search } = new URL(socket.url());
+    return pathname + search;
+  };
+  assert.equal(await socketOpenedBy("ロボットに質問する"), "/api/v1/stage?lang=ja");
+  await button(page, "もどる").click();
+  await button(page, "English").click();
+  assert.equal(await socketOpenedBy("Let it chat"), "/conversation?lang=en");
+});
+
 test("every error code has a message, and scripted ghosts answer their own questions and do not repeat", async () => {
   await start();
   const page = await open();

@@ -37,7 +37,7 @@ test("it notices a link that has gone quiet, and opens another", async () => {
   const page = await openStage();
   await page.clock.install();
   let sockets = 0;
-  await page.routeWebSocket(/stage$/, (socket) => ++sockets > 1 && socket.connectToServer());
+  await page.routeWebSocket(/stage\?/, (socket) => ++sockets > 1 && socket.connectToServer());
   await page.reload();
   await until("the socket that nobody answers", () => sockets);
   await page.clock.runFor(31_000);

@@ -97,7 +97,7 @@ test("faces are grouped by venue, and a deleted message leaves the screen", asyn
   const far = (name, venue) => ({ id: `@${name}:example.org`, name, kind: "agent", venue, state: "listening" });
   const others = [far("Momo", "osaka"), far("Pico", "berlin"), far("Tama", "osaka")];
   let deleteLine;
-  await page.routeWebSocket(/stage$/, (socket) =>
+  await page.routeWebSocket(/stage\?/, (socket) =>
     socket.connectToServer().onMessage((text) => {
       const frame = JSON.parse(text);
       frame.participants?.unshift(...others);
