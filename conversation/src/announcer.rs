@@ -2,41 +2,66 @@
 
 use std::collections::BTreeMap;
 
-use stackchan_protocol::{AgentId, CapabilityGrant, ConversationStateSummary, GatewayFrame, Joined, ParticipantId, ParticipantRef, Phase, shorten, text};
+use stackchan_protocol::{
+    AgentId, CapabilityGrant, ConversationStateSummary, GatewayFrame, Joined, ParticipantId, ParticipantRef, Phase,
+    shorten, text,
+};
 
 use crate::{host::Host, roster::member::Member, rules::reading, scene::Scene, step::Step, text::wording};
 /// Keeps a summary within a routine frame.
 const MOST_LISTED: usize = 12;
 const QUESTION_CHARS: usize = 120;
 
-
 /// What they were last told.
 #[derive(Debug, Default)]
-pub(crate) struct Announcer { summary: Gist, grants: BTreeMap<AgentId, CapabilityGrant> }
+pub(crate) struct Announcer {
+    summary: Gist,
+    grants: BTreeMap<AgentId, CapabilityGrant>,
+}
 
 /// A change in any of this is worth a new summary.
 #[derive(Debug, Default, PartialEq)]
-struct Gist { phase: Phase, topic: Option<String>, active: Vec<ParticipantId>, last_stopped: Option<ParticipantRef> }
+struct Gist {
+    phase: Phase,
+    topic: Option<String>,
+    active: Vec<ParticipantId>,
+    last_stopped: Option<ParticipantRef>,
+}
 
 impl Announcer {
     pub(crate) fn announce(&mut self, scene: &Scene, host: &Host, step: &mut Step) {
         self.announce_grants(scene, step);
-        let gist = Gist { phase: host.course.phase(), topic: host.topics.current().cloned(), active: active(scene).map(|member| member.id.clone()).collect(), last_stopped: host.course.last_stopped().cloned() };
-        if gist == self.summary { return; }
+        let gist = Gist {
+            phase: host.course.phase(),
+            topic: host.topics.current().cloned(),
+            active: active(scene).map(|member| member.id.clone()).collect(),
+            last_stopped: host.course.last_stopped().cloned(),
+        };
+        if gist == self.summary {
+            return;
+        }
         self.summary = gist;
         for member in scene.roster.connected() {
             if !step.has_sent_joined(&member.card.agent_id) {
-                let frame = GatewayFrame::Summary { conversation_id: scene.id().clone(), phase: host.course.phase(), summary: summary_for(scene, host, member) };
+                let frame = GatewayFrame::Summary {
+                    conversation_id: scene.id().clone(),
+                    phase: host.course.phase(),
+                    summary: summary_for(scene, host, member),
+                };
                 step.send(&member.card.agent_id, frame);
             }
         }
     }
 
     /// Each agent then gets a new one.
-    pub(crate) fn forget_summary(&mut self) { self.summary = Gist::default(); }
+    pub(crate) fn forget_summary(&mut self) {
+        self.summary = Gist::default();
+    }
 
     /// For one that has left, or learns its grant from `joined`.
-    pub(crate) fn forget_grant(&mut self, agent: &AgentId) { self.grants.remove(agent); }
+    pub(crate) fn forget_grant(&mut self, agent: &AgentId) {
+        self.grants.remove(agent);
+    }
 
     fn announce_grants(&mut self, scene: &Scene, step: &mut Step) {
         for member in scene.roster.connected() {
@@ -51,7 +76,14 @@ impl Announcer {
 
 pub(crate) fn send_joined(scene: &Scene, host: &Host, step: &mut Step, agent: &AgentId) {
     let Some(member) = scene.roster.agent(agent) else { return };
-    let joined = Joined { conversation_id: scene.id().clone(), seat: member.seat.clone(), capability_grant: scene.grant_of(member), briefing: briefing_of(scene, member), phase: host.course.phase(), summary: summary_for(scene, host, member) };
+    let joined = Joined {
+        conversation_id: scene.id().clone(),
+        seat: member.seat.clone(),
+        capability_grant: scene.grant_of(member),
+        briefing: briefing_of(scene, member),
+        phase: host.course.phase(),
+        summary: summary_for(scene, host, member),
+    };
     step.send(agent, GatewayFrame::Joined(joined));
 }
 
@@ -65,7 +97,10 @@ fn summary_for(scene: &Scene, host: &Host, member: &Member) -> ConversationState
     // The one line that a newcomer may learn from before it came, since it may be asked to answer it.
     let open_line = open_line.filter(|line| reading::may_know(scene, &member.id, line, u64::MAX));
     // Which rule stopped it is not told.
-    let incident = host.course.last_stopped().map(|speaker| text!("host-stopped-by-safety", name = speaker.name).in_language(scene.language()));
+    let incident = host
+        .course
+        .last_stopped()
+        .map(|speaker| text!("host-stopped-by-safety", name = speaker.name).in_language(scene.language()));
     ConversationStateSummary {
         current_topic: host.topics.current().cloned(),
         last_speaker: scene.recent.last_said().map(|line| line.event.sender.clone()),
@@ -75,7 +110,9 @@ fn summary_for(scene: &Scene, host: &Host, member: &Member) -> ConversationState
     }
 }
 
-fn active(scene: &Scene) -> impl Iterator<Item = &Member> { scene.roster.iter().filter(|member| scene.is_reachable(member)) }
+fn active(scene: &Scene) -> impl Iterator<Item = &Member> {
+    scene.roster.iter().filter(|member| scene.is_reachable(member))
+}
 
 #[cfg(test)]
 mod tests {

@@ -7,5 +7,3 @@ pub(crate) fn push_bounded<T>(queue: &mut VecDeque<T>, item: T, most: usize) {
     }
     queue.push_back(item);
 }
-
-

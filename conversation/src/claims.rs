@@ -2,20 +2,34 @@
 
 use stackchan_protocol::{ParticipantId, text};
 
-use crate::{Objection, host::course::Course, replies::{Replies, reply}, roster::{member::Member, names::Names, seating::Table}, scene::Scene, step::Step};
+use crate::{
+    Objection,
+    host::course::Course,
+    replies::{Replies, reply},
+    roster::{member::Member, names::Names, seating::Table},
+    scene::Scene,
+    step::Step,
+};
 
 /// Works out anew who holds which seat, and under which name each appears.
 pub(crate) fn review(scene: &mut Scene, course: &mut Course) {
     let Scene { terms, roster, seating, names, venues, pace, .. } = scene;
     let table = Table { charter: terms.charter(), home: venues.home(), has_started: course.has_started() };
-    if seating.review(roster, &table) { course.remind(); }
+    if seating.review(roster, &table) {
+        course.remind();
+    }
     let agents = roster.iter().map(|member| (&member.id, member.card.display_name.as_str()));
     let people = roster.people().iter().map(|person| (&person.id, person.name.as_str()));
     // A seat's holder is often named for it.
     let nobody = ParticipantId::host();
-    let seats = terms.charter().members.iter().map(|seat| (roster.in_seat(&seat.name).map_or(&nobody, |holder| &holder.id), seat.name.as_str()));
+    let seats = terms
+        .charter()
+        .members
+        .iter()
+        .map(|seat| (roster.in_seat(&seat.name).map_or(&nobody, |holder| &holder.id), seat.name.as_str()));
     let of_room = pace.venues().iter().map(|venue| (&venue.host, venue.name.as_str()));
-    let of_cards = roster.iter().filter_map(|member| member.venue.as_ref()).map(|venue| (&venue.host, venue.name.as_str()));
+    let of_cards =
+        roster.iter().filter_map(|member| member.venue.as_ref()).map(|venue| (&venue.host, venue.name.as_str()));
     *names = Names::of(agents.chain(people).chain(seats), of_room.chain(of_cards));
     roster.rename_others(|member| names.shown(&member.to_ref(), member.venue_host()));
 }
@@ -24,7 +38,9 @@ pub(crate) fn review(scene: &mut Scene, course: &mut Course) {
 pub(crate) fn ask_for_a_yes(scene: &mut Scene, replies: &mut Replies, step: &mut Step) {
     let is_due = |member: &&Member| !member.was_announced && scene.awaits_a_yes(member);
     for member in scene.roster.iter().filter(is_due).cloned().collect::<Vec<_>>() {
-        if !replies.allow_one(scene, step.now) { return; }
+        if !replies.allow_one(scene, step.now) {
+            return;
+        }
         let wish = match &member.claim {
             Some(seat) if scene.lacks_a_seat(&member) => text!("host-wish-seat", seat),
             _ if member.card.capabilities.slow => text!("host-wish-time"),
@@ -61,7 +77,9 @@ pub(crate) fn disallow(scene: &mut Scene, name: &str) -> Result<(), Objection> {
 }
 
 fn claimant_called(scene: &Scene, name: &str) -> Result<Member, Objection> {
-    if !scene.venues.is_home() { return Err(Objection::NotHome); }
+    if !scene.venues.is_home() {
+        return Err(Objection::NotHome);
+    }
     let is_called = |member: &&Member| {
         let names = [member.id.as_str(), member.name(), &member.card.display_name, member.card.agent_id.as_str()];
         !member.is_local() && names.contains(&name)

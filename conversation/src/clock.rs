@@ -6,7 +6,9 @@ use stackchan_protocol::ConversationEvent;
 pub type Millis = u64;
 
 #[derive(Debug, Default)]
-pub(crate) struct WallClock { unix_ms_at_zero: u64 }
+pub(crate) struct WallClock {
+    unix_ms_at_zero: u64,
+}
 
 impl WallClock {
     pub(crate) fn set(&mut self, now: Millis, unix_ms: u64) {
@@ -17,11 +19,9 @@ impl WallClock {
         self.unix_ms_at_zero + now
     }
 
-
     pub(crate) fn on_own_clock(&self, unix_ms: u64) -> Millis {
         unix_ms.saturating_sub(self.unix_ms_at_zero)
     }
-
 
     /// When an event that came here at `arrived_at` expires, if it does.
     pub(crate) fn expiry_of(&self, event: &ConversationEvent, arrived_at: Millis) -> Option<Millis> {
@@ -30,12 +30,9 @@ impl WallClock {
         left.map(|left| arrived_at.saturating_add(left)).into_iter().chain(by_clock).min()
     }
 
-
     pub(crate) fn has_expired(&self, event: &ConversationEvent, arrived_at: Millis, now: Millis) -> bool {
         self.expiry_of(event, arrived_at).is_some_and(|expiry| expiry <= now)
     }
-
-
 }
 
 #[cfg(test)]

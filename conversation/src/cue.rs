@@ -19,7 +19,6 @@ pub enum Audience {
     },
 }
 
-
 /// What the stage is told.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Cue {
@@ -48,7 +47,6 @@ pub enum Cue {
     GivenUp,
 }
 
-
 /// A line as the public may see it.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -64,9 +62,6 @@ pub struct Caption {
     pub targets: Vec<ParticipantRef>,
 }
 
-
 pub(crate) fn caption_key(key: &EventKey) -> String {
     format!("{} {}", key.sender, key.event_id)
 }
-
-

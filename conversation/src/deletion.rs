@@ -12,8 +12,6 @@ pub fn copies_of(key: &EventKey, home: &ParticipantId) -> Vec<EventKey> {
     request.into_iter().chain([of_home(id_of_quote(key))]).collect()
 }
 
-
-
 pub(crate) fn take_out_of_record(scene: &Scene, step: &mut Step, key: &EventKey) {
     step.push(Effect::Redact(key.clone()));
     // A person's line shares its id, and so its quote, with the request that the host opened for it.
@@ -31,5 +29,9 @@ pub(crate) fn have_all_forget(scene: &mut Scene, step: &mut Step, key: &EventKey
 }
 
 pub(crate) fn forget_frame(conversation: &ConversationId, key: &EventKey) -> GatewayFrame {
-    GatewayFrame::Redact { conversation_id: conversation.clone(), event_id: key.event_id.clone(), sender_id: key.sender.clone() }
+    GatewayFrame::Redact {
+        conversation_id: conversation.clone(),
+        event_id: key.event_id.clone(),
+        sender_id: key.sender.clone(),
+    }
 }

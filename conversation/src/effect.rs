@@ -1,7 +1,9 @@
 //! What comes out of a conversation.
 
 use serde::{Deserialize, Serialize};
-use stackchan_protocol::{AgentId, Alive, ConversationEvent, EventKey, GatewayFrame, HostDecision, ParticipantRef, ToRoom};
+use stackchan_protocol::{
+    AgentId, Alive, ConversationEvent, EventKey, GatewayFrame, HostDecision, ParticipantRef, ToRoom,
+};
 
 use crate::{Cue, Request};
 
@@ -30,7 +32,6 @@ pub enum Effect {
     Stage(Box<Cue>),
 }
 
-
 /// One item of a conversation's record.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "camelCase")]
@@ -49,7 +50,6 @@ pub enum Entry {
     },
 }
 
-
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Movement {
@@ -58,5 +58,3 @@ pub enum Movement {
     Resumed,
     Left,
 }
-
-

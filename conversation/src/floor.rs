@@ -4,9 +4,19 @@ use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-use stackchan_protocol::{Act, AgentId, Cancel, CancelReason, ConversationEvent, DecisionId, Draft, EventId, GatewayFrame, HostDecision, ParticipantKind, ParticipantRef, Phase, PlayId, ProtocolError, Turn, limits, text};
+use stackchan_protocol::{
+    Act, AgentId, Cancel, CancelReason, ConversationEvent, DecisionId, Draft, EventId, GatewayFrame, HostDecision,
+    ParticipantKind, ParticipantRef, Phase, PlayId, ProtocolError, Turn, limits, text,
+};
 
-use crate::{Effect, Millis, bounded::push_bounded, rules::{drafts::not_your_turn, reading, safety}, scene::Scene, step::Step, voice::Voice};
+use crate::{
+    Effect, Millis,
+    bounded::push_bounded,
+    rules::{drafts::not_your_turn, reading, safety},
+    scene::Scene,
+    step::Step,
+    voice::Voice,
+};
 /// How long a turn waits for the line that it follows to reach this venue.
 const AFTER_WAIT: Millis = 2_000;
 /// How long a turn waits for its speaker to reconnect.
@@ -21,7 +31,6 @@ pub(crate) struct Floor {
     shown_thinking: Option<AgentId>,
 }
 
-
 #[derive(Debug)]
 struct LocalTurn {
     decision: HostDecision,
@@ -35,7 +44,6 @@ struct LocalTurn {
     preparing: Option<PlayId>,
 }
 
-
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Cancelled {
@@ -45,7 +53,6 @@ pub(crate) struct Cancelled {
     pub(crate) reason: CancelReason,
 }
 
-
 /// A turn that has been offered, and not yet answered.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct HeldTurn {
@@ -53,32 +60,42 @@ pub struct HeldTurn {
     pub deadline: Millis,
 }
 
-
-
 /// What is due for the turn.
 #[derive(Debug, PartialEq)]
-pub(crate) enum Due { Fail(AgentId, CancelReason), Offer(AgentId), Release }
+pub(crate) enum Due {
+    Fail(AgentId, CancelReason),
+    Offer(AgentId),
+    Release,
+}
 
 impl Floor {
-    pub(crate) fn remembering(cancelled: Vec<Cancelled>) -> Self { Self { cancelled: cancelled.into(), ..Self::default() } }
+    pub(crate) fn remembering(cancelled: Vec<Cancelled>) -> Self {
+        Self { cancelled: cancelled.into(), ..Self::default() }
+    }
 
-    pub(crate) fn cancelled(&self) -> impl Iterator<Item = &Cancelled> { self.cancelled.iter() }
+    pub(crate) fn cancelled(&self) -> impl Iterator<Item = &Cancelled> {
+        self.cancelled.iter()
+    }
 
     pub(crate) fn held_since(&self) -> Option<Millis> {
         self.turn.as_ref().map(|turn| turn.taken_at)
     }
 
-
     /// What becomes of the open turn if the gateway stops now: drafts are never stored.
     pub(crate) fn as_interrupted(&self) -> Option<Cancelled> {
         let turn = self.turn.as_ref()?;
-        Some(Cancelled { agent: turn.agent.clone(), decision_id: turn.decision.decision_id.clone(), event_id: None, reason: CancelReason::Restarted })
+        Some(Cancelled {
+            agent: turn.agent.clone(),
+            decision_id: turn.decision.decision_id.clone(),
+            event_id: None,
+            reason: CancelReason::Restarted,
+        })
     }
 
-
-
     /// The decision that has given this agent the floor.
-    pub(crate) fn decision_for(&self, agent: &AgentId) -> Option<DecisionId> { Some(self.turn_of(agent)?.decision.decision_id.clone()) }
+    pub(crate) fn decision_for(&self, agent: &AgentId) -> Option<DecisionId> {
+        Some(self.turn_of(agent)?.decision.decision_id.clone())
+    }
 
     pub(crate) fn held_by(&self, agent: &AgentId) -> Option<HeldTurn> {
         let turn = self.turn_of(agent).filter(|turn| turn.draft.is_none())?;
@@ -88,15 +105,27 @@ impl Floor {
     /// Starts the turn, if the decision's speaker is at this venue.
     pub(crate) fn take(&mut self, now: Millis, decision: HostDecision) {
         if let Some(agent) = decision.selected_speaker.as_ref().and_then(|speaker| speaker.id.local_agent()) {
-            self.turn = Some(LocalTurn { decision, agent, taken_at: now, deadline: None, draft: None, drafted_at: 0, preparing: None });
+            self.turn = Some(LocalTurn {
+                decision,
+                agent,
+                taken_at: now,
+                deadline: None,
+                draft: None,
+                drafted_at: 0,
+                preparing: None,
+            });
         }
     }
 
     /// `hold_until` is how long a person, whom the host has not yet picked up, holds back other drafts.
     pub(crate) fn due(&self, scene: &Scene, voice: &Voice, step: &mut Step, hold_until: Option<Millis>) -> Option<Due> {
         let turn = self.turn.as_ref()?;
-        if let Some(reason) = turn.reason_to_fail(scene, step) { return Some(Due::Fail(turn.agent.clone(), reason)); }
-        if turn.deadline.is_none() && turn.may_be_offered(scene, voice, step, hold_until) { return Some(Due::Offer(turn.agent.clone())); }
+        if let Some(reason) = turn.reason_to_fail(scene, step) {
+            return Some(Due::Fail(turn.agent.clone(), reason));
+        }
+        if turn.deadline.is_none() && turn.may_be_offered(scene, voice, step, hold_until) {
+            return Some(Due::Offer(turn.agent.clone()));
+        }
         turn.may_be_released(scene, voice, step, hold_until).then_some(Due::Release)
     }
 
@@ -104,13 +133,17 @@ impl Floor {
         let Some(turn) = &mut self.turn else { return };
         let deadline = step.now + timeout;
         turn.deadline = Some(deadline);
-        if turn.speaks_as_it_answers(scene) { voice.reserve(scene, step, &turn.agent, deadline); }
+        if turn.speaks_as_it_answers(scene) {
+            voice.reserve(scene, step, &turn.agent, deadline);
+        }
         turn.send(scene, step);
     }
 
     /// Sends an open turn again to an agent that has reconnected.
     pub(crate) fn repeat(&self, scene: &Scene, step: &mut Step, agent: &AgentId) {
-        if let Some(turn) = self.turn_of(agent).filter(|turn| turn.draft.is_none()) { turn.send(scene, step); }
+        if let Some(turn) = self.turn_of(agent).filter(|turn| turn.draft.is_none()) {
+            turn.send(scene, step);
+        }
     }
 
     /// Whether it is the held draft over again, as after a reconnect: the one answer is then still to come.
@@ -121,17 +154,31 @@ impl Floor {
             return if draft.repeats(held) { Ok(true) } else { Err(ProtocolError::event_id_reused()) };
         }
         let reuses_id = self.cancelled.iter().any(|cancelled| {
-            cancelled.agent == *agent && cancelled.event_id.as_ref() == Some(&draft.event_id) && draft.decision_id.as_ref() != Some(&cancelled.decision_id)
+            cancelled.agent == *agent
+                && cancelled.event_id.as_ref() == Some(&draft.event_id)
+                && draft.decision_id.as_ref() != Some(&cancelled.decision_id)
         });
         if reuses_id { Err(ProtocolError::event_id_reused()) } else { Ok(false) }
     }
 
-    pub(crate) fn was_cancelled(&self, id: &DecisionId) -> bool { self.cancelled.iter().any(|cancelled| cancelled.decision_id == *id) }
+    pub(crate) fn was_cancelled(&self, id: &DecisionId) -> bool {
+        self.cancelled.iter().any(|cancelled| cancelled.decision_id == *id)
+    }
 
     /// Takes an event that names a decision. It is held, cancelled or refused.
-    pub(crate) fn take_draft(&mut self, scene: &Scene, voice: &mut Voice, step: &mut Step, phase: Phase, event: ConversationEvent) -> Result<(), ProtocolError> {
-        let is_its_turn = |turn: &&mut LocalTurn| turn.deadline.is_some() && answers(&event, &turn.agent, &turn.decision.decision_id);
-        let Some(turn) = self.turn.as_mut().filter(is_its_turn) else { return self.answer_late_draft(scene, voice, step, &event) };
+    pub(crate) fn take_draft(
+        &mut self,
+        scene: &Scene,
+        voice: &mut Voice,
+        step: &mut Step,
+        phase: Phase,
+        event: ConversationEvent,
+    ) -> Result<(), ProtocolError> {
+        let is_its_turn =
+            |turn: &&mut LocalTurn| turn.deadline.is_some() && answers(&event, &turn.agent, &turn.decision.decision_id);
+        let Some(turn) = self.turn.as_mut().filter(is_its_turn) else {
+            return self.answer_late_draft(scene, voice, step, &event);
+        };
         if turn.draft.is_some() {
             return Err(not_your_turn(text!("refusal-second-draft")));
         }
@@ -147,8 +194,6 @@ impl Floor {
         }
     }
 
-
-
     /// Ends the turn, and gives its draft.
     pub(crate) fn release(&mut self, now: Millis) -> Option<(AgentId, DecisionId, ConversationEvent)> {
         let turn = self.turn.take()?;
@@ -161,7 +206,12 @@ impl Floor {
     pub(crate) fn withdraw(&mut self, scene: &Scene, voice: &mut Voice, step: &mut Step, reason: CancelReason) {
         let Some(turn) = self.turn.take().filter(|turn| turn.deadline.is_some()) else { return };
         voice.outlast_cancelled(scene, step, &turn.agent, turn.draft.as_ref());
-        let cancelled = Cancelled { agent: turn.agent, decision_id: turn.decision.decision_id, event_id: turn.draft.map(|draft| draft.event_id), reason };
+        let cancelled = Cancelled {
+            agent: turn.agent,
+            decision_id: turn.decision.decision_id,
+            event_id: turn.draft.map(|draft| draft.event_id),
+            reason,
+        };
         cancelled.send(step);
         self.remember(cancelled);
     }
@@ -169,8 +219,6 @@ impl Floor {
     pub(crate) fn remember(&mut self, cancelled: Cancelled) {
         push_bounded(&mut self.cancelled, cancelled, CANCELLED_KEPT);
     }
-
-
 
     pub(crate) fn announce_thinker(&mut self, step: &mut Step) {
         let thinker = self.turn.as_ref().filter(|turn| turn.deadline.is_some()).map(|turn| &turn.agent);
@@ -180,9 +228,17 @@ impl Floor {
         }
     }
 
-    fn turn_of(&self, agent: &AgentId) -> Option<&LocalTurn> { self.turn.as_ref().filter(|turn| turn.agent == *agent) }
+    fn turn_of(&self, agent: &AgentId) -> Option<&LocalTurn> {
+        self.turn.as_ref().filter(|turn| turn.agent == *agent)
+    }
 
-    fn answer_late_draft(&mut self, scene: &Scene, voice: &mut Voice, step: &mut Step, event: &ConversationEvent) -> Result<(), ProtocolError> {
+    fn answer_late_draft(
+        &mut self,
+        scene: &Scene,
+        voice: &mut Voice,
+        step: &mut Step,
+        event: &ConversationEvent,
+    ) -> Result<(), ProtocolError> {
         let Some(cancelled) = self.cancelled.iter_mut().find(|it| answers(event, &it.agent, &it.decision_id)) else {
             return Err(not_your_turn(text!("refusal-not-this-turn")));
         };
@@ -196,13 +252,23 @@ impl Floor {
 impl LocalTurn {
     fn reason_to_fail(&self, scene: &Scene, step: &mut Step) -> Option<CancelReason> {
         let Some(member) = scene.roster.agent(&self.agent) else { return Some(CancelReason::Left) };
-        if scene.hush.is_on() { return Some(CancelReason::Stopped); }
-        if scene.is_muted(member) || !member.card.capabilities.has_ghost() { return Some(CancelReason::Muted); }
+        if scene.hush.is_on() {
+            return Some(CancelReason::Stopped);
+        }
+        if scene.is_muted(member) || !member.card.capabilities.has_ghost() {
+            return Some(CancelReason::Muted);
+        }
         if let Some(draft) = &self.draft {
             let has_expired = scene.clock.expiry_of(draft, self.drafted_at).is_some_and(|expiry| step.reached(expiry));
-            return if safety::is_unsafe(scene, draft) { Some(CancelReason::Safety) } else { has_expired.then_some(CancelReason::Expired) };
+            return if safety::is_unsafe(scene, draft) {
+                Some(CancelReason::Safety)
+            } else {
+                has_expired.then_some(CancelReason::Expired)
+            };
         }
-        if !member.online && step.reached(member.dropped_out_at + RECONNECT_WAIT) { return Some(CancelReason::Disconnected); }
+        if !member.online && step.reached(member.dropped_out_at + RECONNECT_WAIT) {
+            return Some(CancelReason::Disconnected);
+        }
         self.deadline.is_some_and(|deadline| step.reached(deadline)).then_some(CancelReason::Timeout)
     }
 
@@ -210,16 +276,24 @@ impl LocalTurn {
         let decision = &self.decision;
         let has_context = (decision.after.is_none() || scene.recent.line_followed_by(decision).is_some())
             && decision.answers.first().is_none_or(|id| scene.recent.line_of_person(id).is_some());
-        if !has_context && !step.reached(self.taken_at + AFTER_WAIT) { return false; }
+        if !has_context && !step.reached(self.taken_at + AFTER_WAIT) {
+            return false;
+        }
         // Its words cannot be held back, so the turn itself is.
-        !self.speaks_as_it_answers(scene) || (scene.pace.may_send() && voice.is_quiet_for(scene, step, &self.agent) && !self.is_held(scene, step, hold_until))
+        !self.speaks_as_it_answers(scene)
+            || (scene.pace.may_send()
+                && voice.is_quiet_for(scene, step, &self.agent)
+                && !self.is_held(scene, step, hold_until))
     }
 
     fn may_be_released(&self, scene: &Scene, voice: &Voice, step: &mut Step, hold_until: Option<Millis>) -> bool {
         let Some(draft) = &self.draft else { return false };
         let is_online = scene.roster.agent(&self.agent).is_some_and(|member| member.online);
         let is_prepared = self.preparing.is_none() || !is_online || step.reached(self.drafted_at + limits::PREPARE_MS);
-        let is_its_moment = !draft.is_line() || (voice.is_ready_for(&self.decision) && !self.is_held(scene, step, hold_until) && !voice.must_keep_quiet(scene, step));
+        let is_its_moment = !draft.is_line()
+            || (voice.is_ready_for(&self.decision)
+                && !self.is_held(scene, step, hold_until)
+                && !voice.must_keep_quiet(scene, step));
         draft.unscreened || (is_prepared && is_its_moment && scene.pace.may_send())
     }
 
@@ -236,24 +310,42 @@ impl LocalTurn {
         let mut decision = self.decision.clone();
         let asked = decision.answers.first().and_then(|id| scene.recent.line_of_person(id));
         let reply_to = asked.or_else(|| scene.recent.line_followed_by(&decision));
-        let reply_to = reply_to.filter(|line| reading::may_know(scene, &(&self.agent).into(), &line.event, line.heard_at));
+        let reply_to =
+            reply_to.filter(|line| reading::may_know(scene, &(&self.agent).into(), &line.event, line.heard_at));
         // Listeners get their reactions in `react`; here they would only swell the frame.
         decision.non_speaking_reactions.clear();
         decision.seat_holders = None;
-        let frame = Turn { conversation_id: scene.id().clone(), timeout_ms: deadline.saturating_sub(step.now), reply_to: reply_to.map(|line| line.event.clone()), decision };
+        let frame = Turn {
+            conversation_id: scene.id().clone(),
+            timeout_ms: deadline.saturating_sub(step.now),
+            reply_to: reply_to.map(|line| line.event.clone()),
+            decision,
+        };
         step.send(&self.agent, GatewayFrame::Turn(Box::new(frame)));
     }
 }
 
 impl Cancelled {
     fn send(&self, step: &mut Step) {
-        let cancel = Cancel { conversation_id: step.conversation_id(), decision_id: Some(self.decision_id.clone()), event_id: self.event_id.clone(), play_id: None, reason: self.reason };
+        let cancel = Cancel {
+            conversation_id: step.conversation_id(),
+            decision_id: Some(self.decision_id.clone()),
+            event_id: self.event_id.clone(),
+            play_id: None,
+            reason: self.reason,
+        };
         step.send(&self.agent, GatewayFrame::Cancel(cancel));
     }
 }
 
 /// What ends a turn in the agent's name.
-pub(crate) fn failure(scene: &Scene, step: &mut Step, agent: &AgentId, turn: DecisionId, reason: CancelReason) -> ConversationEvent {
+pub(crate) fn failure(
+    scene: &Scene,
+    step: &mut Step,
+    agent: &AgentId,
+    turn: DecisionId,
+    reason: CancelReason,
+) -> ConversationEvent {
     let name = scene.roster.agent(agent).map_or(agent.as_str(), |member| &member.card.display_name).to_owned();
     let sender = ParticipantRef { id: agent.into(), name, kind: ParticipantKind::Agent };
     let mut event = step.new_event(sender, Act::Failure, json!({ "reason": reason }));
@@ -301,7 +393,10 @@ mod tests {
             floor.withdraw(&scene, &mut voice, step, CancelReason::PersonSpoke);
             floor.take_draft(&scene, &mut voice, step, Phase::Talking, draft.clone()).unwrap();
             draft.sender = line("b", "x").sender;
-            assert_eq!(floor.take_draft(&scene, &mut voice, step, Phase::Talking, draft).unwrap_err().code, ErrorCode::NotYourTurn);
+            assert_eq!(
+                floor.take_draft(&scene, &mut voice, step, Phase::Talking, draft).unwrap_err().code,
+                ErrorCode::NotYourTurn
+            );
         });
         assert_eq!(frames(&effects), ["a: cancel", "a: cancel"]);
     }

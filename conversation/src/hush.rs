@@ -9,13 +9,21 @@ pub(crate) struct Hush {
 }
 
 impl Hush {
-    pub(crate) fn is_on(&self) -> bool { self.of_conversation || self.of_venue }
+    pub(crate) fn is_on(&self) -> bool {
+        self.of_conversation || self.of_venue
+    }
 
-    pub(crate) fn is_of_conversation(&self) -> bool { self.of_conversation }
+    pub(crate) fn is_of_conversation(&self) -> bool {
+        self.of_conversation
+    }
 
-    pub(crate) fn set_of_conversation(&mut self, on: bool) { self.of_conversation = on; }
+    pub(crate) fn set_of_conversation(&mut self, on: bool) {
+        self.of_conversation = on;
+    }
 
-    pub(crate) fn set_of_venue(&mut self, on: bool) { self.of_venue = on; }
+    pub(crate) fn set_of_venue(&mut self, on: bool) {
+        self.of_venue = on;
+    }
 }
 
 #[cfg(test)]

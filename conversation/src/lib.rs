@@ -46,7 +46,10 @@ mod visitors;
 mod voice;
 
 pub use clock::Millis;
-pub use commands::{control::Control, table::{Actor, Argument, Command, Form, Given}};
+pub use commands::{
+    control::Control,
+    table::{Actor, Argument, Command, Form, Given},
+};
 pub use conversation::Conversation;
 pub use cue::{Audience, Caption, Cue};
 pub use deletion::copies_of;
@@ -56,7 +59,10 @@ pub use floor::HeldTurn;
 pub use input::Input;
 pub use language::{Addressed, Named, addressed, fold};
 pub use objection::{Objection, Refusal};
-pub use requests::{status::{MoveStatus, RequestStatus}, story::Request};
+pub use requests::{
+    status::{MoveStatus, RequestStatus},
+    story::Request,
+};
 pub use rules::reading::{Reader, Said};
 pub use shells::Shells;
 pub use snapshot::Snapshot;

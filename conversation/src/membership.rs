@@ -1,15 +1,28 @@
 //! Agents joining, dropping out, resuming and leaving. A place is a lease, not a socket.
 
-use stackchan_protocol::{AgentId, ErrorCode, ProtocolError, RoomAgent, Seat, StackChanAgentCard, Text, ToRoom, limits, text};
+use stackchan_protocol::{
+    AgentId, ErrorCode, ProtocolError, RoomAgent, Seat, StackChanAgentCard, Text, ToRoom, limits, text,
+};
 
-use crate::{Effect, Entry, Millis, Movement, announcer::send_joined, claims, deletion::forget_frame, host::Host, roster::member::Member, rules::{drafts, reading}, scene::Scene, step::Step};
+use crate::{
+    Effect, Entry, Millis, Movement,
+    announcer::send_joined,
+    claims,
+    deletion::forget_frame,
+    host::Host,
+    roster::member::Member,
+    rules::{drafts, reading},
+    scene::Scene,
+    step::Step,
+};
 /// How long an agent that has dropped out keeps its place.
 const LEASE: Millis = 10 * 60 * 1000;
 
-
 pub(crate) fn join(scene: &mut Scene, host: &Host, step: &mut Step, card: StackChanAgentCard, seat: Option<String>) {
     let agent = card.agent_id.clone();
-    if scene.roster.has_agent(&agent) && !host.course.has_ended() { return send_joined(scene, host, step, &agent); }
+    if scene.roster.has_agent(&agent) && !host.course.has_ended() {
+        return send_joined(scene, host, step, &agent);
+    }
     let seat = match admit(scene, host, &card, seat) {
         Ok(seat) => seat,
         Err(why) => return step.refuse(&agent, why),
@@ -24,10 +37,19 @@ pub(crate) fn join(scene: &mut Scene, host: &Host, step: &mut Step, card: StackC
 }
 
 /// The seat that a newcomer takes, if the conversation has seats.
-pub(crate) fn admit(scene: &Scene, host: &Host, card: &StackChanAgentCard, seat: Option<String>) -> Result<Option<String>, ProtocolError> {
+pub(crate) fn admit(
+    scene: &Scene,
+    host: &Host,
+    card: &StackChanAgentCard,
+    seat: Option<String>,
+) -> Result<Option<String>, ProtocolError> {
     let refuse = |code, why: Text| Err(ProtocolError::because(code, why));
-    if host.course.is_over() { return Err(drafts::ended()); }
-    if scene.roster.is_barred(&card.agent_id) { return Err(removed()); }
+    if host.course.is_over() {
+        return Err(drafts::ended());
+    }
+    if scene.roster.is_barred(&card.agent_id) {
+        return Err(removed());
+    }
     if scene.roster.local().count() >= limits::AGENTS_PER_CONVERSATION {
         return refuse(ErrorCode::ConversationFull, text!("refusal-full", most = limits::AGENTS_PER_CONVERSATION));
     }
@@ -36,8 +58,12 @@ pub(crate) fn admit(scene: &Scene, host: &Host, card: &StackChanAgentCard, seat:
     match seat.or_else(|| seat_meant_for(scene, card).map(|seat| seat.name.clone())) {
         None if scene.charter().members.is_empty() => Ok(None),
         None => refuse(ErrorCode::SeatRequired, text!("refusal-seat-required", free)),
-        Some(seat) if scene.charter().seat(&seat).is_none() => refuse(ErrorCode::UnknownSeat, text!("refusal-unknown-seat", free)),
-        Some(seat) if scene.roster.in_seat(&seat).is_some() => refuse(ErrorCode::SeatTaken, text!("refusal-seat-taken", seat, free)),
+        Some(seat) if scene.charter().seat(&seat).is_none() => {
+            refuse(ErrorCode::UnknownSeat, text!("refusal-unknown-seat", free))
+        }
+        Some(seat) if scene.roster.in_seat(&seat).is_some() => {
+            refuse(ErrorCode::SeatTaken, text!("refusal-seat-taken", seat, free))
+        }
         seat => Ok(seat),
     }
 }
@@ -56,7 +82,9 @@ pub(crate) fn resume(scene: &mut Scene, host: &mut Host, step: &mut Step, card: 
     let missed_deletions = scene.roster.reconnect(card);
     let member = scene.roster.agent(&agent).expect("it has just reconnected");
     host.turns.note_reconnected(&member.id);
-    if was_away { note(step, member, Movement::Resumed); }
+    if was_away {
+        note(step, member, Movement::Resumed);
+    }
     if has_a_new_card {
         scene.publish(step, joined_room(member));
         scene.roster.note_change();
@@ -113,14 +141,22 @@ pub(crate) fn follow_room(scene: &mut Scene, host: &mut Host, step: &mut Step, a
             // Its venue learns from the next decision whether the seat is its own.
             host.course.remind();
         }
-        if known.is_some() { scene.roster.update(agent); continue; }
-        if !scene.roster.has_venue(&agent.venue.host) { scene.venues.greet(); host.course.remind(); }
+        if known.is_some() {
+            scene.roster.update(agent);
+            continue;
+        }
+        if !scene.roster.has_venue(&agent.venue.host) {
+            scene.venues.greet();
+            host.course.remind();
+        }
         newcomers.push(agent.id.clone());
         scene.roster.add(Member::remote(agent, step.now));
     }
     scene.roster.note_change();
     claims::review(scene, &mut host.course);
-    for member in newcomers.iter().filter_map(|id| scene.roster.get(id)) { note(step, member, Movement::Joined); }
+    for member in newcomers.iter().filter_map(|id| scene.roster.get(id)) {
+        note(step, member, Movement::Joined);
+    }
     let home = scene.venues.home().cloned();
     scene.venues.retain(|venue| scene.roster.has_venue(venue) || home.as_ref() == Some(venue));
 }
@@ -137,6 +173,6 @@ pub(crate) fn joined_room(member: &Member) -> ToRoom {
     ToRoom::Joined { card: Box::new(member.card.public()), seat: member.seat.clone() }
 }
 
-
-
-fn note(step: &mut Step, member: &Member, movement: Movement) { step.record(Entry::Presence { participant: member.to_ref(), movement }); }
+fn note(step: &mut Step, member: &Member, movement: Movement) {
+    step.record(Entry::Presence { participant: member.to_ref(), movement });
+}

@@ -57,11 +57,15 @@ impl Objection {
 }
 
 impl From<Text> for Objection {
-    fn from(why: Text) -> Self { Self::Invalid(why) }
+    fn from(why: Text) -> Self {
+        Self::Invalid(why)
+    }
 }
 
 impl From<ProtocolError> for Objection {
-    fn from(error: ProtocolError) -> Self { Self::Invalid(error.text()) }
+    fn from(error: ProtocolError) -> Self {
+        Self::Invalid(error.text())
+    }
 }
 
 impl From<Objection> for Refusal {

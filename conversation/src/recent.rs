@@ -2,7 +2,9 @@
 
 use std::collections::VecDeque;
 
-use stackchan_protocol::{ConversationEvent, DecisionId, EventId, EventKey, HostDecision, ParticipantId, ParticipantKind, ParticipantRef};
+use stackchan_protocol::{
+    ConversationEvent, DecisionId, EventId, EventKey, HostDecision, ParticipantId, ParticipantKind, ParticipantRef,
+};
 
 use crate::{Millis, bounded::push_bounded};
 const KEPT: usize = 24;
@@ -14,7 +16,6 @@ pub(crate) struct Recent {
     last_event_id: Option<EventId>,
 }
 
-
 #[derive(Debug, Clone)]
 pub(crate) struct Line {
     pub(crate) event: ConversationEvent,
@@ -23,7 +24,6 @@ pub(crate) struct Line {
     pub(crate) number: u64,
     pub(crate) heard_at: Millis,
 }
-
 
 /// Whom a line is for.
 #[derive(Debug, Clone, Default)]
@@ -35,7 +35,6 @@ pub(crate) struct Address {
     pub(crate) is_question: bool,
 }
 
-
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) enum How {
     #[default]
@@ -43,8 +42,6 @@ pub(crate) enum How {
     ByRole,
     Everyone,
 }
-
-
 
 impl Recent {
     pub(crate) fn note_event(&mut self, event: &ConversationEvent) {
@@ -111,8 +108,6 @@ impl Recent {
         self.decisions().find(|decision| decision.decision_id == *id)
     }
 }
-
-
 
 #[cfg(test)]
 mod tests {

@@ -15,15 +15,15 @@ const MOST_PACED_REPLIES: usize = 4;
 #[derive(Debug, Default)]
 pub(crate) struct Replies(VecDeque<Millis>);
 
-
-
 impl Replies {
     /// Counts one, if there is room for it.
     pub(crate) fn allow_one(&mut self, scene: &Scene, now: Millis) -> bool {
         let most = if scene.pace.of(&ParticipantId::host()) > 0 { MOST_PACED_REPLIES } else { MOST_REPLIES };
         self.0.retain(|at| at + REPLY_WINDOW > now);
         let has_room = self.0.len() < most;
-        if has_room { self.0.push_back(now); }
+        if has_room {
+            self.0.push_back(now);
+        }
         has_room
     }
 }
@@ -47,7 +47,8 @@ mod tests {
     fn a_flood_gets_its_share_of_each_minute_and_no_more() {
         let scene = scene(json!({}), &[]);
         let mut replies = Replies::default();
-        let allowed = [0, REPLY_WINDOW - 1, REPLY_WINDOW].map(|now| (0..100).map(|_| usize::from(replies.allow_one(&scene, now))).sum::<usize>());
+        let allowed = [0, REPLY_WINDOW - 1, REPLY_WINDOW]
+            .map(|now| (0..100).map(|_| usize::from(replies.allow_one(&scene, now))).sum::<usize>());
         assert_eq!(allowed, [MOST_REPLIES, 0, MOST_REPLIES]);
     }
 }

@@ -14,24 +14,25 @@ pub struct Shells {
     pub on_trial: Option<AgentId>,
 }
 
-
-
 impl Shells {
-
     /// The conversations in which one, or the stage, is sounding.
     pub fn conversations(&self) -> impl Iterator<Item = &ConversationId> {
         self.sounding.values().chain(&self.on_stage)
     }
 
-
-
-    pub(crate) fn is_sounding(&self, shell: &AgentId) -> bool { self.sounding.contains_key(shell) }
+    pub(crate) fn is_sounding(&self, shell: &AgentId) -> bool {
+        self.sounding.contains_key(shell)
+    }
 
     pub(crate) fn occupy(&mut self, shell: &AgentId, conversation: ConversationId) {
         self.sounding.insert(shell.clone(), conversation);
     }
 
-    pub(crate) fn free(&mut self, shell: &AgentId) { self.sounding.remove(shell); }
+    pub(crate) fn free(&mut self, shell: &AgentId) {
+        self.sounding.remove(shell);
+    }
 
-    pub(crate) fn set_on_stage(&mut self, conversation: Option<ConversationId>) { self.on_stage = conversation; }
+    pub(crate) fn set_on_stage(&mut self, conversation: Option<ConversationId>) {
+        self.on_stage = conversation;
+    }
 }

@@ -1,8 +1,21 @@
 //! Signs of life between venues, standing in for a home that shows none, and moving the host.
 
-use stackchan_protocol::{Alive, FromRoom, GrantChange, HostType, ParticipantId, ParticipantState, Phase, ToRoom, text};
+use stackchan_protocol::{
+    Alive, FromRoom, GrantChange, HostType, ParticipantId, ParticipantState, Phase, ToRoom, text,
+};
 
-use crate::{Effect, Millis, federation::venues::OFFLINE_AFTER, host::{Host, course::{Cause, Course}}, replies::reply, roster::member::Member, scene::Scene, step::Step};
+use crate::{
+    Effect, Millis,
+    federation::venues::OFFLINE_AFTER,
+    host::{
+        Host,
+        course::{Cause, Course},
+    },
+    replies::reply,
+    roster::member::Member,
+    scene::Scene,
+    step::Step,
+};
 /// What arrives older than this, or of unknown age, is history.
 const FRESH: u64 = 15_000;
 
@@ -14,9 +27,14 @@ const STAND_IN_AFTER: Millis = 12_000;
 /// How long a venue that was asked to host waits for the room to say that it does.
 const HANDOVER_WAIT: Millis = 10_000;
 
-
 /// Notes that something has come from the news's venue. Returns whether it is fresh.
-pub(crate) fn note_arrival(scene: &mut Scene, course: &mut Course, now: Millis, news: &FromRoom, age: Option<u64>) -> bool {
+pub(crate) fn note_arrival(
+    scene: &mut Scene,
+    course: &mut Course,
+    now: Millis,
+    news: &FromRoom,
+    age: Option<u64>,
+) -> bool {
     let venue = match news {
         FromRoom::View { .. } | FromRoom::Command { .. } | FromRoom::Redacted { .. } | FromRoom::Invited { .. } => None,
         FromRoom::Event { venue, .. } => venue.clone(),
@@ -32,12 +50,25 @@ pub(crate) fn note_arrival(scene: &mut Scene, course: &mut Course, now: Millis, 
     is_fresh
 }
 
-pub(crate) fn hear_alive(scene: &mut Scene, host: &mut Host, now: Millis, venue: &ParticipantId, alive: &Alive, is_fresh: bool) {
+pub(crate) fn hear_alive(
+    scene: &mut Scene,
+    host: &mut Host,
+    now: Millis,
+    venue: &ParticipantId,
+    alive: &Alive,
+    is_fresh: bool,
+) {
     let is_owed_an_answer = owes_a_sign(scene, now, venue, alive);
     scene.venues.hear_alive(venue, alive, is_owed_an_answer);
-    if scene.venues.home() == Some(venue) { scene.roster.hear_grants_of_home(&alive.grants); }
-    for returned in scene.roster.hear_states(venue, &alive.unavailable) { host.turns.retry(&returned); }
-    if is_fresh && scene.venues.is_home() && is_owed_an_answer { host.course.remind(); }
+    if scene.venues.home() == Some(venue) {
+        scene.roster.hear_grants_of_home(&alive.grants);
+    }
+    for returned in scene.roster.hear_states(venue, &alive.unavailable) {
+        host.turns.retry(&returned);
+    }
+    if is_fresh && scene.venues.is_home() && is_owed_an_answer {
+        host.course.remind();
+    }
 }
 
 /// Its lines come but it hosts itself, so it has not had the last decision, and may never take a turn that it was given.
@@ -51,17 +82,30 @@ pub(crate) fn answer_stand_in(scene: &Scene, course: &mut Course, now: Millis, v
 }
 
 /// `held_since` is when an agent here got the turn that it holds. Returns whether a sign was due.
-pub(crate) fn keep_alive(scene: &mut Scene, course: &Course, step: &mut Step, held_since: Option<Millis>, has_stage: bool) -> bool {
-    if scene.venues.is_home() { scene.venues.give_out_series(scene.roster.iter().filter_map(Member::venue_host)); }
-    if !scene.venues.is_linked() || course.has_ended() { return false; }
+pub(crate) fn keep_alive(
+    scene: &mut Scene,
+    course: &Course,
+    step: &mut Step,
+    held_since: Option<Millis>,
+    has_stage: bool,
+) -> bool {
+    if scene.venues.is_home() {
+        scene.venues.give_out_series(scene.roster.iter().filter_map(Member::venue_host));
+    }
+    if !scene.venues.is_linked() || course.has_ended() {
+        return false;
+    }
     let alive = sign_of_life(scene, has_stage);
     // Nobody listens for it in a room with no other venue.
     let has_company = !scene.venues.is_home() || scene.roster.has_others();
     // Under a rate limit it must leave room for the line.
     let every = ALIVE_EVERY + 2 * scene.pace.of(&ParticipantId::host());
     let is_awaited = has_company && !scene.venues.standing_in();
-    let is_due = scene.venues.has_news_in(&alive) || (is_awaited && held_since.is_some_and(|since| step.reached(since.max(scene.venues.last_sent()) + every)));
-    if !is_due { return false; }
+    let is_due = scene.venues.has_news_in(&alive)
+        || (is_awaited && held_since.is_some_and(|since| step.reached(since.max(scene.venues.last_sent()) + every)));
+    if !is_due {
+        return false;
+    }
     let alive = scene.venues.tell(alive);
     if has_company {
         scene.venues.note_sent(step.now);
@@ -79,10 +123,15 @@ pub(crate) fn watch_home(scene: &mut Scene, course: &mut Course, step: &mut Step
         Phase::Resting | Phase::Paused | Phase::Ended => false,
     };
     let charter = scene.charter();
-    let anyone_may_host = charter.members.is_empty() && matches!(charter.host.kind, HostType::Policy | HostType::SystemVoice);
-    if !is_owed_a_decision || !anyone_may_host || scene.roster.connected().next().is_none() { return false; }
+    let anyone_may_host =
+        charter.members.is_empty() && matches!(charter.host.kind, HostType::Policy | HostType::SystemVoice);
+    if !is_owed_a_decision || !anyone_may_host || scene.roster.connected().next().is_none() {
+        return false;
+    }
     let patience = STAND_IN_AFTER + scene.slack_of_home() + scene.pace.slack_of(awaited_venue(scene, course));
-    if !scene.pace.sent_by().is_some_and(|sent_by| step.reached(sent_by.max(scene.venues.last_sign()) + patience)) { return false; }
+    if !scene.pace.sent_by().is_some_and(|sent_by| step.reached(sent_by.max(scene.venues.last_sign()) + patience)) {
+        return false;
+    }
     scene.venues.stand_in();
     course.give_up_turn();
     course.set_due(Some(Cause::Timeout));
@@ -103,7 +152,9 @@ pub(crate) fn watch_handover(scene: &mut Scene, step: &mut Step) -> bool {
         text!("host-moved", venue)
     } else if step.reached(asked_at + HANDOVER_WAIT + scene.slack_of_home()) {
         text!("host-not-moved", venue)
-    } else { return false; };
+    } else {
+        return false;
+    };
     scene.venues.set_asked_to_host_at(None);
     reply(scene, step, &outcome);
     true
@@ -111,28 +162,39 @@ pub(crate) fn watch_handover(scene: &mut Scene, step: &mut Step) -> bool {
 
 /// `None` for one that can speak.
 pub(crate) fn unavailability(scene: &Scene, member: &Member) -> Option<ParticipantState> {
-    if !scene.is_reachable(member) { Some(ParticipantState::Offline) } else if scene.is_muted(member) { Some(ParticipantState::Muted) } else { None }
+    if !scene.is_reachable(member) {
+        Some(ParticipantState::Offline)
+    } else if scene.is_muted(member) {
+        Some(ParticipantState::Muted)
+    } else {
+        None
+    }
 }
 
 fn note_heard(scene: &mut Scene, course: &mut Course, now: Millis, venue: &ParticipantId) {
     let is_home = scene.venues.home() == Some(venue);
-    if is_home || awaited_venue(scene, course) == Some(venue) { scene.venues.expect_decision(now.max(scene.venues.last_sign())); }
-    if is_home || scene.roster.has_venue(venue) { scene.venues.note_heard(now, venue); }
-    if scene.venues.find_again(venue) { course.remind(); }
+    if is_home || awaited_venue(scene, course) == Some(venue) {
+        scene.venues.expect_decision(now.max(scene.venues.last_sign()));
+    }
+    if is_home || scene.roster.has_venue(venue) {
+        scene.venues.note_heard(now, venue);
+    }
+    if scene.venues.find_again(venue) {
+        course.remind();
+    }
 }
 
-    /// Under a rate limit, what has just been sent is answer enough, or asking again and again would starve the talk.
-    fn owes_a_sign(scene: &Scene, now: Millis, venue: &ParticipantId, alive: &Alive) -> bool {
-        let is_known = scene.roster.has_venue(venue) || scene.venues.home() == Some(venue);
-        let own = ParticipantId::host();
-        alive.lost.contains(&own)
-            && (scene.pace.of(&own) == 0 || (is_known && now >= scene.venues.last_sent() + scene.pace.slack_of(Some(&own))))
-    }
-
-
+/// Under a rate limit, what has just been sent is answer enough, or asking again and again would starve the talk.
+fn owes_a_sign(scene: &Scene, now: Millis, venue: &ParticipantId, alive: &Alive) -> bool {
+    let is_known = scene.roster.has_venue(venue) || scene.venues.home() == Some(venue);
+    let own = ParticipantId::host();
+    alive.lost.contains(&own)
+        && (scene.pace.of(&own) == 0 || (is_known && now >= scene.venues.last_sent() + scene.pace.slack_of(Some(&own))))
+}
 
 fn sign_of_life(scene: &Scene, has_stage: bool) -> Alive {
-    let unavailable = scene.roster.local().filter_map(|member| Some((member.id.clone(), unavailability(scene, member)?)));
+    let unavailable =
+        scene.roster.local().filter_map(|member| Some((member.id.clone(), unavailability(scene, member)?)));
     let mut alive = Alive { unavailable: unavailable.collect(), has_stage, ..Alive::default() };
     if scene.venues.is_home() {
         let changed = scene.roster.iter().filter(|member| member.grant != GrantChange::default() && !member.is_local());
@@ -142,4 +204,6 @@ fn sign_of_life(scene: &Scene, has_stage: bool) -> Alive {
     alive
 }
 
-fn awaited_venue<'a>(scene: &'a Scene, course: &Course) -> Option<&'a ParticipantId> { scene.roster.get(&course.open()?.speaker)?.venue_host() }
+fn awaited_venue<'a>(scene: &'a Scene, course: &Course) -> Option<&'a ParticipantId> {
+    scene.roster.get(&course.open()?.speaker)?.venue_host()
+}

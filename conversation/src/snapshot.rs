@@ -6,7 +6,13 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 use stackchan_protocol::{ParticipantId, PublicCharter};
 
-use crate::{Millis, floor::{Cancelled, Floor}, host::{Host, course::Kept, topics::Topics}, roster::{member::Member, members::Roster, seating::Seating}, scene::Scene};
+use crate::{
+    Millis,
+    floor::{Cancelled, Floor},
+    host::{Host, course::Kept, topics::Topics},
+    roster::{member::Member, members::Roster, seating::Seating},
+    scene::Scene,
+};
 
 /// All that [`Conversation::restore`](crate::Conversation::restore) needs beside the record.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -20,7 +26,6 @@ pub struct Snapshot {
     cancelled: Vec<Cancelled>,
 }
 
-
 /// What seldom changes.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
@@ -33,8 +38,6 @@ struct Terms {
     seating: Option<Seating>,
     proven: BTreeSet<ParticipantId>,
 }
-
-
 
 /// What a turn changes.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -50,7 +53,6 @@ struct Progress {
 }
 
 impl Snapshot {
-
     /// For a new conversation that goes on in this one's record, where no number may be given twice.
     pub fn afresh(self) -> Self {
         Self {
@@ -60,12 +62,10 @@ impl Snapshot {
         }
     }
 
-
     /// For a conversation that does not run, when the line that set this topic is deleted.
     pub fn forget_topic(&mut self, topic: &str) {
         self.progress.topics.forget(topic);
     }
-
 
     /// The named parts that differ from those of `stored`, with `None` for one that has gone.
     pub fn changes_since(&self, stored: Option<&Self>) -> Vec<(String, Option<Value>)> {
@@ -97,7 +97,6 @@ impl Snapshot {
         changes
     }
 
-
     /// Puts together the parts that [`Snapshot::changes_since`] has given.
     pub fn from_parts(mut parts: BTreeMap<String, Value>) -> Result<Self, serde_json::Error> {
         let mut whole = Map::new();
@@ -112,15 +111,25 @@ impl Snapshot {
         serde_json::from_value(whole.into())
     }
 
-
-
     pub(crate) fn of(scene: &Scene, host: &Host, floor: &Floor) -> Self {
         let last_line_at = scene.recent.lines().next().map(|line| line.heard_at);
         let is_newcomer = |member: &&Member| last_line_at.is_some_and(|said_at| member.joined_at > said_at);
         Self {
             roster: scene.roster.as_stored(),
-            terms: Terms { charter: (!scene.terms.has_own_charter()).then(|| scene.charter().public()), home: scene.venues.home().cloned(), series: scene.venues.series().to_vec(), seating: Some(scene.seating.clone()), proven: host.proven_venues().clone() },
-            progress: Progress { course: host.course.kept().clone(), hushed: scene.hush.is_of_conversation(), topics: host.topics.clone(), newcomers: scene.roster.local().filter(is_newcomer).map(|member| member.id.clone()).collect(), interrupted: floor.as_interrupted() },
+            terms: Terms {
+                charter: (!scene.terms.has_own_charter()).then(|| scene.charter().public()),
+                home: scene.venues.home().cloned(),
+                series: scene.venues.series().to_vec(),
+                seating: Some(scene.seating.clone()),
+                proven: host.proven_venues().clone(),
+            },
+            progress: Progress {
+                course: host.course.kept().clone(),
+                hushed: scene.hush.is_of_conversation(),
+                topics: host.topics.clone(),
+                newcomers: scene.roster.local().filter(is_newcomer).map(|member| member.id.clone()).collect(),
+                interrupted: floor.as_interrupted(),
+            },
             cancelled: floor.cancelled().cloned().collect(),
         }
     }
@@ -129,7 +138,11 @@ impl Snapshot {
     pub(crate) fn unpack(self, scene: &mut Scene, now: Millis) -> (Host, Floor, Option<Cancelled>) {
         let Self { roster, terms, progress, cancelled } = self;
         let topics = if progress.topics.current().is_some() { progress.topics } else { Topics::new(scene.charter()) };
-        if !scene.terms.has_own_charter() && let Some(charter) = terms.charter { scene.terms.adopt(charter.charter().clone()); }
+        if !scene.terms.has_own_charter()
+            && let Some(charter) = terms.charter
+        {
+            scene.terms.adopt(charter.charter().clone());
+        }
         scene.roster = roster;
         scene.seating = terms.seating.unwrap_or_else(|| Seating::of_older(&mut scene.roster));
         scene.roster.after_restart(now, scene.terms.charter(), &progress.newcomers);
@@ -142,5 +155,3 @@ impl Snapshot {
 fn member_part(id: &ParticipantId) -> String {
     format!("member {id}")
 }
-
-

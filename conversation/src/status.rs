@@ -1,9 +1,15 @@
 //! Where a conversation stands, for the operator.
 
 use serde::{Deserialize, Serialize};
-use stackchan_protocol::{CapabilityGrant, ConversationId, HostDecision, HostType, ParticipantId, ParticipantKind, ParticipantRef, ParticipantState, Phase, RoomVenue, Seat};
+use stackchan_protocol::{
+    CapabilityGrant, ConversationId, HostDecision, HostType, ParticipantId, ParticipantKind, ParticipantRef,
+    ParticipantState, Phase, RoomVenue, Seat,
+};
 
-use crate::{Millis, Request, RequestStatus, host::Host, requests::status::status_of, roster::member::Member, scene::Scene, signs::unavailability, voice::Voice};
+use crate::{
+    Millis, Request, RequestStatus, host::Host, requests::status::status_of, roster::member::Member, scene::Scene,
+    signs::unavailability, voice::Voice,
+};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -28,7 +34,6 @@ pub struct Status {
     pub sounding: Option<ParticipantRef>,
 }
 
-
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct SeatStatus {
@@ -36,7 +41,6 @@ pub struct SeatStatus {
     pub role: Option<String>,
     pub holder: Option<ParticipantId>,
 }
-
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -50,7 +54,6 @@ pub struct OtherVenue {
     pub silent_ms: Option<Millis>,
 }
 
-
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Hosting {
@@ -58,7 +61,6 @@ pub enum Hosting {
     Follower,
     StandIn,
 }
-
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -89,13 +91,14 @@ pub struct AgentStatus {
     pub claimed_seat: Option<String>,
 }
 
-
-
 /// Reads the parts, and changes none.
-pub(crate) struct Overview<'a> { pub(crate) scene: &'a Scene, pub(crate) host: &'a Host, pub(crate) voice: &'a Voice }
+pub(crate) struct Overview<'a> {
+    pub(crate) scene: &'a Scene,
+    pub(crate) host: &'a Host,
+    pub(crate) voice: &'a Voice,
+}
 
 impl Overview<'_> {
-
     pub(crate) fn status(&self) -> Status {
         let agent_status = |member: &Member| AgentStatus {
             participant: member.to_ref(),
@@ -131,18 +134,17 @@ impl Overview<'_> {
         }
     }
 
-
     pub(crate) fn other_venues(&self, now: Millis) -> Vec<OtherVenue> {
         let describe = |venue: &RoomVenue| OtherVenue {
             name: self.scene.names.of_venue(&venue.host).unwrap_or_default(),
             is_home: self.scene.venues.home() == Some(&venue.host),
             is_reachable: self.scene.venues.can_reach(&venue.host),
-            silent_ms: Some(self.scene.venues.heard_at(&venue.host)).filter(|at| *at > 0).map(|at| now.saturating_sub(at)),
+            silent_ms: Some(self.scene.venues.heard_at(&venue.host))
+                .filter(|at| *at > 0)
+                .map(|at| now.saturating_sub(at)),
         };
         self.scene.pace.venues().iter().filter(|venue| venue.host != ParticipantId::host()).map(describe).collect()
     }
-
-
 
     pub(crate) fn state_of(&self, member: &Member) -> ParticipantState {
         let sounding = self.voice.sounding().map(|line| &line.sender.id);
@@ -156,6 +158,9 @@ impl Overview<'_> {
 }
 
 pub(crate) fn request_status(scene: &Scene, now: Millis, request: &Request) -> Option<RequestStatus> {
-    let is_away = |party: &ParticipantRef| party.kind == ParticipantKind::Agent && scene.roster.get(&party.id).is_none_or(|member| !scene.is_reachable(member));
+    let is_away = |party: &ParticipantRef| {
+        party.kind == ParticipantKind::Agent
+            && scene.roster.get(&party.id).is_none_or(|member| !scene.is_reachable(member))
+    };
     status_of(request, scene.clock.unix_ms(now), is_away)
 }

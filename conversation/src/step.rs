@@ -1,13 +1,19 @@
 //! One call into a conversation.
 
 use serde_json::Value;
-use stackchan_protocol::{Act, AgentId, ConversationEvent, ConversationId, EventId, GatewayFrame, ParticipantRef, PlayId, ProtocolError};
+use stackchan_protocol::{
+    Act, AgentId, ConversationEvent, ConversationId, EventId, GatewayFrame, ParticipantRef, PlayId, ProtocolError,
+};
 
 use crate::{Effect, Entry, Millis, Shells};
 
 /// Makes ids that differ from all made before, also before a restart.
 #[derive(Debug, Clone)]
-pub(crate) struct Ids { conversation: ConversationId, boot_mark: u32, made: u64 }
+pub(crate) struct Ids {
+    conversation: ConversationId,
+    boot_mark: u32,
+    made: u64,
+}
 
 /// The time and the output of one call.
 pub(crate) struct Step<'a> {
@@ -19,7 +25,9 @@ pub(crate) struct Step<'a> {
 }
 
 impl Ids {
-    pub(crate) fn new(conversation: ConversationId, boot_mark: u32) -> Self { Self { conversation, boot_mark, made: 0 } }
+    pub(crate) fn new(conversation: ConversationId, boot_mark: u32) -> Self {
+        Self { conversation, boot_mark, made: 0 }
+    }
 }
 
 impl<'a> Step<'a> {
@@ -28,7 +36,9 @@ impl<'a> Step<'a> {
     }
 
     /// The ids are for the next step.
-    pub(crate) fn finish(self) -> (Vec<Effect>, Ids) { (self.effects, self.ids) }
+    pub(crate) fn finish(self) -> (Vec<Effect>, Ids) {
+        (self.effects, self.ids)
+    }
 
     /// Whether `time` has come. If not, the conversation asks to be woken then: so no rule can wait for a time that
     /// no timer covers.
@@ -39,33 +49,36 @@ impl<'a> Step<'a> {
         time <= self.now
     }
 
-
-
     /// The earliest time that was waited for since this was last called.
-    pub(crate) fn take_wake(&mut self) -> Option<Millis> { self.wake_at.take() }
+    pub(crate) fn take_wake(&mut self) -> Option<Millis> {
+        self.wake_at.take()
+    }
 
-    pub(crate) fn push(&mut self, effect: Effect) { self.effects.push(effect); }
+    pub(crate) fn push(&mut self, effect: Effect) {
+        self.effects.push(effect);
+    }
 
     pub(crate) fn send(&mut self, agent: &AgentId, frame: GatewayFrame) {
         self.effects.push(Effect::Send { agent: agent.clone(), frame });
     }
 
-
     pub(crate) fn record(&mut self, entry: Entry) {
         self.effects.push(Effect::Record(entry));
     }
-
-
 
     pub(crate) fn refuse(&mut self, agent: &AgentId, why: ProtocolError) {
         self.send(agent, GatewayFrame::Error(why.in_conversation(&self.ids.conversation)));
     }
 
     pub(crate) fn has_sent_joined(&self, to: &AgentId) -> bool {
-        self.effects.iter().any(|effect| matches!(effect, Effect::Send { agent, frame: GatewayFrame::Joined(_) } if agent == to))
+        self.effects
+            .iter()
+            .any(|effect| matches!(effect, Effect::Send { agent, frame: GatewayFrame::Joined(_) } if agent == to))
     }
 
-    pub(crate) fn conversation_id(&self) -> ConversationId { self.ids.conversation.clone() }
+    pub(crate) fn conversation_id(&self) -> ConversationId {
+        self.ids.conversation.clone()
+    }
 
     /// These numbers also order lines, turns and raised hands among each other.
     pub(crate) fn next_number(&mut self) -> u64 {
@@ -73,7 +86,9 @@ impl<'a> Step<'a> {
         self.ids.made
     }
 
-    pub(crate) fn new_play_id(&mut self) -> PlayId { PlayId::new(self.ids.boot_mark, self.next_number()) }
+    pub(crate) fn new_play_id(&mut self) -> PlayId {
+        PlayId::new(self.ids.boot_mark, self.next_number())
+    }
 
     pub(crate) fn new_event(&mut self, sender: ParticipantRef, act: Act, content: Value) -> ConversationEvent {
         let event_id = EventId::of_gateway(self.ids.boot_mark, self.next_number());

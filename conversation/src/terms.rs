@@ -16,8 +16,6 @@ pub struct Setup {
     pub boot_mark: u32,
 }
 
-
-
 #[derive(Debug)]
 pub(crate) struct Terms {
     id: ConversationId,
@@ -34,35 +32,47 @@ impl Terms {
         Self { id: setup.id, charter, has_own_charter, host_mark: setup.host_mark }
     }
 
-    pub(crate) fn id(&self) -> &ConversationId { &self.id }
+    pub(crate) fn id(&self) -> &ConversationId {
+        &self.id
+    }
 
-    pub(crate) fn charter(&self) -> &Charter { &self.charter }
+    pub(crate) fn charter(&self) -> &Charter {
+        &self.charter
+    }
 
-    pub(crate) fn has_own_charter(&self) -> bool { self.has_own_charter }
+    pub(crate) fn has_own_charter(&self) -> bool {
+        self.has_own_charter
+    }
 
-    pub(crate) fn host_mark(&self) -> u32 { self.host_mark }
+    pub(crate) fn host_mark(&self) -> u32 {
+        self.host_mark
+    }
 
-    pub(crate) fn adopt(&mut self, charter: Charter) { self.charter = charter; }
+    pub(crate) fn adopt(&mut self, charter: Charter) {
+        self.charter = charter;
+    }
 
     /// From now on the charter is this venue's, and the room's has no say.
-    pub(crate) fn own_the_charter(&mut self) { self.has_own_charter = true; }
+    pub(crate) fn own_the_charter(&mut self) {
+        self.has_own_charter = true;
+    }
 
     /// The grant of an agent that joins now.
     pub(crate) fn offered_grant(&self, seat: Option<&Seat>) -> CapabilityGrant {
         let change = seat.map_or(self.charter.grants, |seat| self.charter.grants.then(&seat.grants));
         // A follower's charter comes from the room, and nothing from a room widens a grant.
-        if self.has_own_charter { CapabilityGrant::default().changed_by(&change) } else { CapabilityGrant::default().narrowed_by(&change) }
+        if self.has_own_charter {
+            CapabilityGrant::default().changed_by(&change)
+        } else {
+            CapabilityGrant::default().narrowed_by(&change)
+        }
     }
-
-
 
     /// Whether the text has a blocked word or a secret of the charter.
     pub(crate) fn blocks(&self, text: &str) -> bool {
         let text = Folded::new(text);
         self.charter.safety.blocked.iter().chain(&self.charter.safety.secrets).any(|word| text.has_word(word))
     }
-
-
 }
 
 #[cfg(test)]

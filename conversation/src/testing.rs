@@ -1,9 +1,18 @@
 //! What the parts' own tests build their cases from.
 
 use serde_json::Value;
-use stackchan_protocol::{Act, AgentId, Charter, ConversationEvent, DecisionId, HostDecision, ParticipantId, ParticipantKind, ParticipantRef, ReasonCode, RoomAgent, StackChanAgentCard, Venue};
+use stackchan_protocol::{
+    Act, AgentId, Charter, ConversationEvent, DecisionId, HostDecision, ParticipantId, ParticipantKind, ParticipantRef,
+    ReasonCode, RoomAgent, StackChanAgentCard, Venue,
+};
 
-use crate::{Effect, Millis, Setup, Shells, recent::{Address, Line}, roster::member::Member, scene::Scene, step::{Ids, Step}};
+use crate::{
+    Effect, Millis, Setup, Shells,
+    recent::{Address, Line},
+    roster::member::Member,
+    scene::Scene,
+    step::{Ids, Step},
+};
 
 pub(crate) fn charter(mut keys: Value) -> Charter {
     keys["band"] = "lobby".into();
@@ -21,20 +30,28 @@ pub(crate) fn scene(keys: Value, robots: &[&str]) -> Scene {
     scene
 }
 
-pub(crate) fn agent(name: &str) -> AgentId { name.parse().unwrap() }
+pub(crate) fn agent(name: &str) -> AgentId {
+    name.parse().unwrap()
+}
 
-pub(crate) fn id(name: &str) -> ParticipantId { name.parse().unwrap() }
+pub(crate) fn id(name: &str) -> ParticipantId {
+    name.parse().unwrap()
+}
 
 pub(crate) fn robot(name: &str) -> Member {
     let mut card = StackChanAgentCard::new(agent(name), name);
     card.capabilities.shell = true;
+    card.capabilities.ghost = Some(true);
     Member::local(card, None, 0)
 }
 
 /// An agent of the venue `@osaka`, whose card names this seat.
 pub(crate) fn claimant(name: &str, seat: &str) -> Member {
     let venue = Venue { host: id("@osaka"), name: "osaka".into() };
-    Member::remote(RoomAgent { id: id(&format!("@osaka/{name}")), card: robot(name).card, seat: Some(seat.into()), venue }, 0)
+    Member::remote(
+        RoomAgent { id: id(&format!("@osaka/{name}")), card: robot(name).card, seat: Some(seat.into()), venue },
+        0,
+    )
 }
 
 /// Its id is its text. A sender with an `@` is a person.

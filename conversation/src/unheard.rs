@@ -12,26 +12,33 @@ pub(crate) struct Unheard {
     spoke_after_end: bool,
 }
 
-
-
 impl Unheard {
     pub(crate) fn note_late(&mut self, event: &ConversationEvent) {
         self.spoke_after_end |= event.sender.kind == ParticipantKind::Person && !event.history;
     }
 
     /// `waiting` are people's lines that have had no answer.
-    pub(crate) fn notice_due<'a>(&mut self, scene: &Scene, step: &mut Step, has_ended: bool, mut waiting: impl Iterator<Item = &'a Line>) -> Option<Text> {
+    pub(crate) fn notice_due<'a>(
+        &mut self,
+        scene: &Scene,
+        step: &mut Step,
+        has_ended: bool,
+        mut waiting: impl Iterator<Item = &'a Line>,
+    ) -> Option<Text> {
         let spoke_after_end = std::mem::take(&mut self.spoke_after_end);
-        if !has_ended && scene.roster.iter().any(|member| scene.is_reachable(member)) { self.has_told = false; return None; }
-        if self.has_told || !scene.venues.is_home() { return None; }
+        if !has_ended && scene.roster.iter().any(|member| scene.is_reachable(member)) {
+            self.has_told = false;
+            return None;
+        }
+        if self.has_told || !scene.venues.is_home() {
+            return None;
+        }
         let from_the_room = waiting.find(|line| !line.event.sender.id.is_local_person());
-        if !spoke_after_end && !from_the_room.is_some_and(|line| step.reached(line.heard_at + GRACE)) { return None; }
+        if !spoke_after_end && !from_the_room.is_some_and(|line| step.reached(line.heard_at + GRACE)) {
+            return None;
+        }
         self.has_told = true;
-        Some(if has_ended {
-            text!("host-unheard-ended")
-        } else {
-            text!("host-unheard")
-        })
+        Some(if has_ended { text!("host-unheard-ended") } else { text!("host-unheard") })
     }
 }
 

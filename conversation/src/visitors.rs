@@ -1,9 +1,13 @@
 //! Questions from passers-by who have no account. They are screened before anyone sees them.
 
 use serde::{Deserialize, Serialize};
-use stackchan_protocol::{Act, ConversationEvent, Language, ParticipantId, ParticipantKind, ParticipantRef, Phase, limits, text, vet_name};
+use stackchan_protocol::{
+    Act, ConversationEvent, Language, ParticipantId, ParticipantKind, ParticipantRef, Phase, limits, text, vet_name,
+};
 
-use crate::{Objection, host::course::Course, roster::names::qualified, rules::safety, scene::Scene, step::Step, text::wording};
+use crate::{
+    Objection, host::course::Course, roster::names::qualified, rules::safety, scene::Scene, step::Step, text::wording,
+};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Question {
@@ -15,11 +19,18 @@ pub struct Question {
     pub to: Option<String>,
 }
 
-
-
-pub(crate) fn line_for(scene: &Scene, course: &Course, step: &mut Step, question: Question) -> Result<ConversationEvent, Objection> {
-    if course.is_over() { return Err(text!("refusal-ended").into()); }
-    if course.phase() == Phase::Paused || scene.hush.is_on() { return Err(text!("refusal-paused").into()); }
+pub(crate) fn line_for(
+    scene: &Scene,
+    course: &Course,
+    step: &mut Step,
+    question: Question,
+) -> Result<ConversationEvent, Objection> {
+    if course.is_over() {
+        return Err(text!("refusal-ended").into());
+    }
+    if course.phase() == Phase::Paused || scene.hush.is_on() {
+        return Err(text!("refusal-paused").into());
+    }
     let text = question.text.replace(char::is_control, " ").trim().to_owned();
     if text.is_empty() || text.chars().count() > limits::VISITOR_CHARS {
         return Err(text!("refusal-question-length", most = limits::VISITOR_CHARS).into());

@@ -1,12 +1,20 @@
 //! The host's replies to commands.
 
-use stackchan_protocol::{HostDecision, Language, ParticipantId, ParticipantState, Phase, ReasonCode, RequestState, RoomVenue, Text, text, wire_name};
+use stackchan_protocol::{
+    HostDecision, Language, ParticipantId, ParticipantState, Phase, ReasonCode, RequestState, RoomVenue, Text, text,
+    wire_name,
+};
 
 use super::table::Query;
-use crate::{Actor, Command, Control, Millis, RequestStatus, roster::member::Member, scene::Scene, status::{Overview, request_status}, text::wording::one_under_another};
+use crate::{
+    Actor, Command, Control, Millis, RequestStatus,
+    roster::member::Member,
+    scene::Scene,
+    status::{Overview, request_status},
+    text::wording::one_under_another,
+};
 /// Keeps a reply within an event, and within a phone's screen or two.
 const MOST_LISTED: usize = 30;
-
 
 pub(super) fn answer(overview: &Overview, query: Query, now: Millis, language: Language) -> String {
     let scene = overview.scene;
@@ -40,7 +48,13 @@ pub(super) fn done(control: &Control, name: &str) -> Option<Text> {
         Control::Topic { .. } => text!("answer-topic-changed"),
         Control::Start | Control::Reopen => text!("answer-started"),
         Control::MoveRequest { request, action, .. } => text!("answer-moved", request, action = wire_name(action)),
-        Control::Pause | Control::Stop | Control::Skip | Control::End | Control::Next { .. } | Control::Grant { .. } | Control::Say { .. } => return None,
+        Control::Pause
+        | Control::Stop
+        | Control::Skip
+        | Control::End
+        | Control::Next { .. }
+        | Control::Grant { .. }
+        | Control::Say { .. } => return None,
     })
 }
 
@@ -101,7 +115,10 @@ fn why(scene: &Scene) -> Vec<Text> {
 
 /// The open ones that the whole room may know of.
 fn public_requests(scene: &Scene, now: Millis) -> impl Iterator<Item = RequestStatus> {
-    let public = scene.requests.iter().filter(|request| request.standing().is_some_and(|it| !it.opening.private && !it.is_closed()));
+    let public = scene
+        .requests
+        .iter()
+        .filter(|request| request.standing().is_some_and(|it| !it.opening.private && !it.is_closed()));
     public.filter_map(move |request| request_status(scene, now, request))
 }
 

@@ -1,11 +1,19 @@
 //! People's `!sc` commands. Every venue reads them, but only the home answers, so that the room gets one answer.
 
-use stackchan_protocol::{Act, ConversationEvent, EventId, Language, ParticipantId, ParticipantRef, RequestId, Text, text};
+use stackchan_protocol::{
+    Act, ConversationEvent, EventId, Language, ParticipantId, ParticipantRef, RequestId, Text, text,
+};
 
-use super::{answers, table::{AGAIN, AGENT, Does, REASON, REQUEST, TOPIC}, typing::{FULL_STOPS, after, bare, first_word, unquoted}};
-use crate::{Actor, Command, Control, Given, Millis, Objection, Refusal, language::Folded, roster::member::Member, scene::Scene, status::Overview};
+use super::{
+    answers,
+    table::{AGAIN, AGENT, Does, REASON, REQUEST, TOPIC},
+    typing::{FULL_STOPS, after, bare, first_word, unquoted},
+};
+use crate::{
+    Actor, Command, Control, Given, Millis, Objection, Refusal, language::Folded, roster::member::Member, scene::Scene,
+    status::Overview,
+};
 const HONORIFICS: [&str; 6] = ["ちゃん", "さん", "くん", "君", "様", "-chan"];
-
 
 pub(crate) struct Typed {
     pub(crate) by: ParticipantRef,
@@ -34,7 +42,8 @@ impl Control {
         let control = split(text).and_then(|(command, rest)| control_of(command, rest, bare(rest)).ok());
         control.ok_or_else(|| {
             let steers = |command: &&Command| command.allows(Actor::Operator) && command.help().is_some();
-            let forms: Vec<_> = Command::all_for(Actor::Moderator).filter(steers).map(|it| it.form().in_english()).collect();
+            let forms: Vec<_> =
+                Command::all_for(Actor::Moderator).filter(steers).map(|it| it.form().in_english()).collect();
             Refusal::Invalid(text!("command-list", forms = forms.join(", ")).in_english())
         })
     }
@@ -42,7 +51,11 @@ impl Control {
 
 impl Typed {
     pub(crate) fn language(&self, scene: &Scene) -> Language {
-        if Language::of(&self.text) == Language::Ja && scene.charter().language.is_none() { Language::Ja } else { scene.language() }
+        if Language::of(&self.text) == Language::Ja && scene.charter().language.is_none() {
+            Language::Ja
+        } else {
+            scene.language()
+        }
     }
 
     pub(crate) fn wish(&self, overview: &Overview, now: Millis) -> Wish {
@@ -53,26 +66,41 @@ impl Typed {
         match command.does() {
             _ if !command.allows(self.actor) => Wish::Reply(text!("answer-moderators-only")),
             Does::Ask if overview.host.course.has_ended() => Wish::Reply(refusal(&Objection::Ended)),
-            Does::Ask => self.line(scene, rest).map_or_else(|| Wish::Reply(command.usage()), |line| Wish::Ask(Box::new(line))),
+            Does::Ask => {
+                self.line(scene, rest).map_or_else(|| Wish::Reply(command.usage()), |line| Wish::Ask(Box::new(line)))
+            }
             Does::MoveHost => hand_over(scene, rest, self.language(scene)),
             _ if !scene.venues.is_home() => Wish::Nothing,
-            Does::Answer(query) => Wish::Reply(Text::verbatim(answers::answer(overview, query, now, self.language(scene)))),
+            Does::Answer(query) => {
+                Wish::Reply(Text::verbatim(answers::answer(overview, query, now, self.language(scene))))
+            }
             Does::Steer(_) | Does::Move(_) => self.steering(scene, command, rest).unwrap_or_else(Wish::Reply),
         }
     }
 
     fn line(&self, scene: &Scene, rest: &str) -> Option<ConversationEvent> {
-        let (member, words) = member_meant(scene, rest, &self.mentioned).filter(|(_, words)| !bare(words).is_empty())?;
-        let mut line = ConversationEvent::new(scene.id().clone(), self.event_id.clone()?, self.by.clone(), Act::Inform, words.into());
+        let (member, words) =
+            member_meant(scene, rest, &self.mentioned).filter(|(_, words)| !bare(words).is_empty())?;
+        let mut line = ConversationEvent::new(
+            scene.id().clone(),
+            self.event_id.clone()?,
+            self.by.clone(),
+            Act::Inform,
+            words.into(),
+        );
         line.targets = vec![member.to_ref()];
         line.age_ms = Some(0);
         Some(line)
     }
 
     fn steering(&self, scene: &Scene, command: &Command, rest: &str) -> Result<Wish, Text> {
-        let named = member_meant(scene, rest, &self.mentioned).filter(|(_, rest)| bare(rest).is_empty()).map(|(member, _)| member);
+        let named = member_meant(scene, rest, &self.mentioned)
+            .filter(|(_, rest)| bare(rest).is_empty())
+            .map(|(member, _)| member);
         // A yes must not go to whoever has copied a name, so it takes the name as it is shown, or a mention.
-        let is_exact = |member: &Member| self.mentioned.contains(&member.id) || after(rest, &Folded::new(member.name()).into_text()).is_some();
+        let is_exact = |member: &Member| {
+            self.mentioned.contains(&member.id) || after(rest, &Folded::new(member.name()).into_text()).is_some()
+        };
         let named = named.filter(|member| command.name() != "allow" || is_exact(member));
         let control = control_of(command, rest, named.map_or(bare(rest), |member| member.id.as_str()))?;
         let reply = command.caveat().or_else(|| answers::done(&control, named.map_or("", Member::name)));
@@ -83,7 +111,9 @@ impl Typed {
 pub(crate) fn asked(scene: &Scene, id: &RequestId, asked: &ParticipantRef) -> Text {
     let name = &asked.name;
     let numbered = text!("answer-asked", name, id);
-    if scene.roster.get(&asked.id).is_some_and(|member| scene.can_take_turn(member)) { return numbered; }
+    if scene.roster.get(&asked.id).is_some_and(|member| scene.can_take_turn(member)) {
+        return numbered;
+    }
     text!("answer-with-caveat", numbered, caveat = text!("refusal-unavailable", name))
 }
 
@@ -99,7 +129,9 @@ pub(crate) fn refusal(why: &Objection) -> Text {
 /// The command, and what follows it as it was typed.
 fn split(text: &str) -> Option<(&'static Command, &str)> {
     let text = text.trim();
-    if text.trim_matches(FULL_STOPS).is_empty() { return starting("help"); }
+    if text.trim_matches(FULL_STOPS).is_empty() {
+        return starting("help");
+    }
     // Japanese puts the verb last, as in みどりをミュート.
     let ending = || {
         let (object, verb) = text.trim_end_matches(FULL_STOPS).rsplit_once('を')?;
@@ -113,7 +145,9 @@ fn split(text: &str) -> Option<(&'static Command, &str)> {
 /// Japanese words need no space after them, so the longest name counts.
 fn starting(text: &str) -> Option<(&'static Command, &str)> {
     let names = Command::all_for(Actor::Moderator).flat_map(|command| command.names().map(move |name| (command, name)));
-    names.filter_map(|(command, name)| Some((command, after(text, &Folded::new(name).into_text())?))).min_by_key(|(_, rest)| rest.len())
+    names
+        .filter_map(|(command, name)| Some((command, after(text, &Folded::new(name).into_text())?)))
+        .min_by_key(|(_, rest)| rest.len())
 }
 
 fn control_of(command: &Command, rest: &str, agent: &str) -> Result<Control, Text> {
@@ -144,26 +178,23 @@ fn hand_over(scene: &Scene, name: &str, language: Language) -> Wish {
     }
 }
 
-    /// The agent whose name `text` starts with, or else the one mentioned, and the words after the name.
-    fn member_meant<'s, 'a>(scene: &'s Scene, text: &'a str, mentioned: &[ParticipantId]) -> Option<(&'s Member, &'a str)> {
-        let start = text.trim_start_matches(|c: char| bare(&c.to_string()).is_empty());
-        let after_name = |member: &Member| {
-            let mut names = scene.names_of(member).names;
-            let venue = scene.venue_name(member.venue_host().unwrap_or(&ParticipantId::host()));
-            names.push(format!("{} ({venue})", member.card.display_name));
-            names.push(member.name().to_owned());
-            let rests = names.iter().filter_map(|name| after(start, &Folded::new(name).into_text()));
-            rests.min_by_key(|rest| rest.len())
-        };
-        let named = scene.roster.iter().filter_map(|member| Some((member, after_name(member)?)));
-        let Some((member, rest)) = named.min_by_key(|(member, rest)| (rest.len(), !mentioned.contains(&member.id)))
-        else {
-            return Some((mentioned.iter().find_map(|id| scene.roster.get(id))?, text));
-        };
-        let rest = HONORIFICS.iter().find_map(|honorific| after(rest, honorific)).unwrap_or(rest);
-        let rest =
-            rest.strip_prefix(['に', 'へ']).filter(|rest| !rest.starts_with(['ゃ', 'ゅ', 'ょ', 'ん'])).unwrap_or(rest);
-        Some((member, rest.trim_start_matches(|c: char| c.is_whitespace() || ":：,、\"”」".contains(c))))
-    }
-
-
+/// The agent whose name `text` starts with, or else the one mentioned, and the words after the name.
+fn member_meant<'s, 'a>(scene: &'s Scene, text: &'a str, mentioned: &[ParticipantId]) -> Option<(&'s Member, &'a str)> {
+    let start = text.trim_start_matches(|c: char| bare(&c.to_string()).is_empty());
+    let after_name = |member: &Member| {
+        let mut names = scene.names_of(member).names;
+        let venue = scene.venue_name(member.venue_host().unwrap_or(&ParticipantId::host()));
+        names.push(format!("{} ({venue})", member.card.display_name));
+        names.push(member.name().to_owned());
+        let rests = names.iter().filter_map(|name| after(start, &Folded::new(name).into_text()));
+        rests.min_by_key(|rest| rest.len())
+    };
+    let named = scene.roster.iter().filter_map(|member| Some((member, after_name(member)?)));
+    let Some((member, rest)) = named.min_by_key(|(member, rest)| (rest.len(), !mentioned.contains(&member.id))) else {
+        return Some((mentioned.iter().find_map(|id| scene.roster.get(id))?, text));
+    };
+    let rest = HONORIFICS.iter().find_map(|honorific| after(rest, honorific)).unwrap_or(rest);
+    let rest =
+        rest.strip_prefix(['に', 'へ']).filter(|rest| !rest.starts_with(['ゃ', 'ゅ', 'ょ', 'ん'])).unwrap_or(rest);
+    Some((member, rest.trim_start_matches(|c: char| c.is_whitespace() || ":：,、\"”」".contains(c))))
+}

@@ -60,5 +60,3 @@ pub enum Control {
         to: Vec<String>,
     },
 }
-
-

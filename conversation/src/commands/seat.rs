@@ -9,11 +9,19 @@ use crate::{Command, Given, Objection, step::Step};
 pub(crate) fn obey(steering: &mut Steering, step: &mut Step, event: &ConversationEvent) -> Result<(), Objection> {
     let Steering { scene, host, .. } = steering;
     let Some(member) = scene.roster.get(&event.sender.id) else { return Ok(()) };
-    if !scene.venues.hosting() { return Ok(()); }
+    if !scene.venues.hosting() {
+        return Ok(());
+    }
     let may_steer = scene.may_steer(member);
     let hands_off = scene.recent.decision_behind(event).is_some() && scene.hands_off_topic(event);
-    if let Some(topic) = &event.topic && (may_steer || hands_off) {
-        if may_steer { host.change_topic(scene, topic.clone()); } else { host.topics.hand_off(topic.clone()); }
+    if let Some(topic) = &event.topic
+        && (may_steer || hands_off)
+    {
+        if may_steer {
+            host.change_topic(scene, topic.clone());
+        } else {
+            host.topics.hand_off(topic.clone());
+        }
         host.topics.set_announced(event.is_line());
         host.course.remind();
     }
@@ -24,21 +32,31 @@ pub(crate) fn obey(steering: &mut Steering, step: &mut Step, event: &Conversatio
 }
 
 /// A seat steers as the operator does, but can neither undo what a person has done nor put off a rest.
-fn obey_steer(steering: &mut Steering, step: &mut Step, steer: Steer, target: Option<&ParticipantId>) -> Result<(), Objection> {
+fn obey_steer(
+    steering: &mut Steering,
+    step: &mut Step,
+    steer: Steer,
+    target: Option<&ParticipantId>,
+) -> Result<(), Objection> {
     let Steering { scene, host, .. } = steering;
     let Some(command) = Command::of_seat(steer) else { return Ok(()) };
-    let is_muted_by_person = target.and_then(|id| scene.roster.get(id)).is_some_and(|member| member.muted && !member.muted_by_seat);
+    let is_muted_by_person =
+        target.and_then(|id| scene.roster.get(id)).is_some_and(|member| member.muted && !member.muted_by_seat);
     if matches!(steer, Steer::Next | Steer::Start | Steer::Pause) && host.course.is_paused_by_person() {
         return Err(text!("refusal-paused-by-person").into());
     }
     if matches!(steer, Steer::Mute | Steer::Unmute) && is_muted_by_person {
         return Err(text!("refusal-muted-by-person").into());
     }
-    if matches!(steer, Steer::Next | Steer::Start) && host.course.has_had_its_turns(scene.charter().limits.robot_turns) {
+    if matches!(steer, Steer::Next | Steer::Start) && host.course.has_had_its_turns(scene.charter().limits.robot_turns)
+    {
         return Err(text!("refusal-turns-spent").into());
     }
     // Its own last words are still to be said.
-    if steer == Steer::End { host.course.close(); return Ok(()); }
+    if steer == Steer::End {
+        host.course.close();
+        return Ok(());
+    }
     let mut given = Given::default();
     given.add(AGENT, target.map_or("", ParticipantId::as_str));
     steering.obey(step, None, command.control(&given)?).map(drop)

@@ -83,7 +83,13 @@ pub(super) enum Does {
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Query { Help, Who, Status, Why, Requests }
+pub(super) enum Query {
+    Help,
+    Who,
+    Status,
+    Why,
+    Requests,
+}
 
 const IN_ROOM: &[Actor] = &[Person, Admin, Moderator];
 const PEOPLE: &[Actor] = &[Person, Admin, Moderator, Operator];
@@ -104,89 +110,217 @@ const TO: Argument = Argument { name: "to", form: Form::Options, ..AGENT };
 const NAME: Argument = Argument { name: "name", form: Form::Option, ..AGENT };
 const CHANGES: Argument = Argument { form: Form::Values, ..value("changes", || Text::verbatim("KEY=VALUE")) };
 
-const PLAIN: Command = Command { name: "", also: &[], japanese: &[], steer: None, takes: &[], who: &[], does: Does::Ask, help: None, caveat: None };
+const PLAIN: Command = Command {
+    name: "",
+    also: &[],
+    japanese: &[],
+    steer: None,
+    takes: &[],
+    who: &[],
+    does: Does::Ask,
+    help: None,
+    caveat: None,
+};
 
 /// In the order of help.
 
 static COMMANDS: &[Command] = &[
-    Command { name: "help", japanese: &["ヘルプ", "使い方"], who: IN_ROOM,
-        does: Does::Answer(Query::Help),
-        ..PLAIN },
-    Command { name: "who", japanese: &["参加者", "だれ", "誰"], who: IN_ROOM,
+    Command {
+        name: "help", japanese: &["ヘルプ", "使い方"], who: IN_ROOM, does: Does::Answer(Query::Help), ..PLAIN
+    },
+    Command {
+        name: "who",
+        japanese: &["参加者", "だれ", "誰"],
+        who: IN_ROOM,
         does: Does::Answer(Query::Who),
-        help: Some(|| text!("command-who")), ..PLAIN },
-    Command { name: "status", japanese: &["状況", "じょうきょう", "状態"], who: IN_ROOM,
+        help: Some(|| text!("command-who")),
+        ..PLAIN
+    },
+    Command {
+        name: "status",
+        japanese: &["状況", "じょうきょう", "状態"],
+        who: IN_ROOM,
         does: Does::Answer(Query::Status),
-        help: Some(|| text!("command-status")), ..PLAIN },
-    Command { name: "why", japanese: &["理由", "なぜ"], who: IN_ROOM,
+        help: Some(|| text!("command-status")),
+        ..PLAIN
+    },
+    Command {
+        name: "why",
+        japanese: &["理由", "なぜ"],
+        who: IN_ROOM,
         does: Does::Answer(Query::Why),
-        help: Some(|| text!("command-why")), ..PLAIN },
-    Command { name: "ask", japanese: &["依頼", "いらい", "お願い", "おねがい"], takes: &[AGENT, TEXT], who: IN_ROOM,
+        help: Some(|| text!("command-why")),
+        ..PLAIN
+    },
+    Command {
+        name: "ask",
+        japanese: &["依頼", "いらい", "お願い", "おねがい"],
+        takes: &[AGENT, TEXT],
+        who: IN_ROOM,
         does: Does::Ask,
-        help: Some(|| text!("command-ask")), ..PLAIN },
-    Command { name: "requests", japanese: &["依頼一覧"], who: IN_ROOM,
+        help: Some(|| text!("command-ask")),
+        ..PLAIN
+    },
+    Command {
+        name: "requests",
+        japanese: &["依頼一覧"],
+        who: IN_ROOM,
         does: Does::Answer(Query::Requests),
-        help: Some(|| text!("command-requests")), ..PLAIN },
-    Command { name: "say", takes: &[TEXT, TO, NAME], who: OPERATOR,
+        help: Some(|| text!("command-requests")),
+        ..PLAIN
+    },
+    Command {
+        name: "say",
+        takes: &[TEXT, TO, NAME],
+        who: OPERATOR,
         does: Does::Steer(say),
-        help: Some(|| text!("command-say")), ..PLAIN },
-    Command { name: "start", japanese: &["開始", "かいし", "再開", "さいかい"], takes: &[AGAIN], who: STEERERS,
+        help: Some(|| text!("command-say")),
+        ..PLAIN
+    },
+    Command {
+        name: "start",
+        japanese: &["開始", "かいし", "再開", "さいかい"],
+        takes: &[AGAIN],
+        who: STEERERS,
         does: Does::Steer(|given| Ok(if given.has(AGAIN) { Control::Reopen } else { Control::Start })),
         help: Some(|| text!("command-start")),
         also: &["resume"],
-        steer: Some(Steer::Start), ..PLAIN },
-    Command { name: "pause", japanese: &["一時停止", "いちじていし"], who: STEERERS,
+        steer: Some(Steer::Start),
+        ..PLAIN
+    },
+    Command {
+        name: "pause",
+        japanese: &["一時停止", "いちじていし"],
+        who: STEERERS,
         does: Does::Steer(|_| Ok(Control::Pause)),
         help: Some(|| text!("command-pause")),
-        steer: Some(Steer::Pause), ..PLAIN },
-    Command { name: "stop", who: OPERATOR,
+        steer: Some(Steer::Pause),
+        ..PLAIN
+    },
+    Command {
+        name: "stop",
+        who: OPERATOR,
         does: Does::Steer(|_| Ok(Control::Stop)),
         help: Some(|| text!("command-stop")),
-        caveat: Some(|| text!("command-stop-caveat")), ..PLAIN },
-    Command { name: "stop", who: TRUSTED_IN_ROOM,
+        caveat: Some(|| text!("command-stop-caveat")),
+        ..PLAIN
+    },
+    Command {
+        name: "stop",
+        who: TRUSTED_IN_ROOM,
         does: Does::Steer(|_| Ok(Control::Pause)),
-        caveat: Some(|| text!("command-stop-in-chat-caveat")), ..PLAIN },
-    Command { name: "skip", who: OPERATOR,
+        caveat: Some(|| text!("command-stop-in-chat-caveat")),
+        ..PLAIN
+    },
+    Command {
+        name: "skip",
+        who: OPERATOR,
         does: Does::Steer(|_| Ok(Control::Skip)),
-        help: Some(|| text!("command-skip")), ..PLAIN },
-    Command { name: "end", japanese: &["終了", "しゅうりょう"], who: STEERERS,
+        help: Some(|| text!("command-skip")),
+        ..PLAIN
+    },
+    Command {
+        name: "end",
+        japanese: &["終了", "しゅうりょう"],
+        who: STEERERS,
         does: Does::Steer(|_| Ok(Control::End)),
         help: Some(|| text!("command-end")),
-        steer: Some(Steer::End), ..PLAIN },
-    Command { name: "next", japanese: &["次", "次は", "つぎ"], takes: &[AGENT], who: STEERERS,
+        steer: Some(Steer::End),
+        ..PLAIN
+    },
+    Command {
+        name: "next",
+        japanese: &["次", "次は", "つぎ"],
+        takes: &[AGENT],
+        who: STEERERS,
         does: Does::Steer(|given| Ok(Control::Next { agent: given.one(AGENT) })),
         help: Some(|| text!("command-next")),
-        steer: Some(Steer::Next), ..PLAIN },
-    Command { name: "topic", japanese: &["話題", "わだい", "トピック"], takes: &[TOPIC], who: TRUSTED,
+        steer: Some(Steer::Next),
+        ..PLAIN
+    },
+    Command {
+        name: "topic",
+        japanese: &["話題", "わだい", "トピック"],
+        takes: &[TOPIC],
+        who: TRUSTED,
         does: Does::Steer(|given| Ok(Control::Topic { topic: given.one(TOPIC) })),
-        help: Some(|| text!("command-topic")), ..PLAIN },
-    Command { name: "mute", japanese: &["ミュート"], takes: &[AGENT], who: STEERERS,
+        help: Some(|| text!("command-topic")),
+        ..PLAIN
+    },
+    Command {
+        name: "mute",
+        japanese: &["ミュート"],
+        takes: &[AGENT],
+        who: STEERERS,
         does: Does::Steer(|given| Ok(Control::Mute { agent: given.one(AGENT) })),
         help: Some(|| text!("command-mute")),
-        steer: Some(Steer::Mute), ..PLAIN },
-    Command { name: "unmute", japanese: &["ミュート解除", "ミュート 解除", "ミュートかいじょ"], takes: &[AGENT], who: STEERERS,
+        steer: Some(Steer::Mute),
+        ..PLAIN
+    },
+    Command {
+        name: "unmute",
+        japanese: &["ミュート解除", "ミュート 解除", "ミュートかいじょ"],
+        takes: &[AGENT],
+        who: STEERERS,
         does: Does::Steer(|given| Ok(Control::Unmute { agent: given.one(AGENT) })),
         help: Some(|| text!("command-unmute")),
-        steer: Some(Steer::Unmute), ..PLAIN },
-    Command { name: "allow", japanese: &["許可", "きょか"], takes: &[AGENT], who: TRUSTED,
+        steer: Some(Steer::Unmute),
+        ..PLAIN
+    },
+    Command {
+        name: "allow",
+        japanese: &["許可", "きょか"],
+        takes: &[AGENT],
+        who: TRUSTED,
         does: Does::Steer(|given| Ok(Control::Allow { agent: given.one(AGENT) })),
-        help: Some(|| text!("command-allow")), ..PLAIN },
-    Command { name: "disallow", japanese: &["不許可", "ふきょか"], takes: &[AGENT], who: TRUSTED,
+        help: Some(|| text!("command-allow")),
+        ..PLAIN
+    },
+    Command {
+        name: "disallow",
+        japanese: &["不許可", "ふきょか"],
+        takes: &[AGENT],
+        who: TRUSTED,
         does: Does::Steer(|given| Ok(Control::Disallow { agent: given.one(AGENT) })),
-        help: Some(|| text!("command-disallow")), ..PLAIN },
-    Command { name: "grant", takes: &[AGENT, CHANGES], who: OPERATOR,
+        help: Some(|| text!("command-disallow")),
+        ..PLAIN
+    },
+    Command {
+        name: "grant",
+        takes: &[AGENT, CHANGES],
+        who: OPERATOR,
         does: Does::Steer(grant),
-        help: Some(|| text!("command-grant")), ..PLAIN },
-    Command { name: "approve", japanese: &["承認", "しょうにん"], takes: &[REQUEST, NOTE], who: PEOPLE,
+        help: Some(|| text!("command-grant")),
+        ..PLAIN
+    },
+    Command {
+        name: "approve",
+        japanese: &["承認", "しょうにん"],
+        takes: &[REQUEST, NOTE],
+        who: PEOPLE,
         does: Does::Move(RequestMove::Approve),
-        help: Some(|| text!("command-approve")), ..PLAIN },
-    Command { name: "reject", japanese: &["却下", "きゃっか"], takes: &[REQUEST, REASON], who: PEOPLE,
+        help: Some(|| text!("command-approve")),
+        ..PLAIN
+    },
+    Command {
+        name: "reject",
+        japanese: &["却下", "きゃっか"],
+        takes: &[REQUEST, REASON],
+        who: PEOPLE,
         does: Does::Move(RequestMove::Reject),
-        help: Some(|| text!("command-reject")), ..PLAIN },
+        help: Some(|| text!("command-reject")),
+        ..PLAIN
+    },
     // All venues must agree on a move of the host, so it takes power that all can see.
-    Command { name: "host", japanese: &["司会"], takes: &[VENUE], who: &[Moderator],
+    Command {
+        name: "host",
+        japanese: &["司会"],
+        takes: &[VENUE],
+        who: &[Moderator],
         does: Does::MoveHost,
-        help: Some(|| text!("command-host")), ..PLAIN },
+        help: Some(|| text!("command-host")),
+        ..PLAIN
+    },
     other_move("open", RequestMove::Open),
     other_move("receive", RequestMove::Receive),
     other_move("complete", RequestMove::Complete),
@@ -199,50 +333,78 @@ static COMMANDS: &[Command] = &[
 
 impl Command {
     /// Those that this actor may give.
-    pub fn all_for(actor: Actor) -> impl Iterator<Item = &'static Self> { Self::all().filter(move |command| command.allows(actor)) }
+    pub fn all_for(actor: Actor) -> impl Iterator<Item = &'static Self> {
+        Self::all().filter(move |command| command.allows(actor))
+    }
 
     /// As it is typed.
-    pub fn name(&self) -> &'static str { self.name }
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
 
     /// In the order in which they are typed.
-    pub fn arguments(&self) -> &'static [Argument] { self.takes }
+    pub fn arguments(&self) -> &'static [Argument] {
+        self.takes
+    }
 
     /// One line on what it does. `None` for one that help leaves out.
-    pub fn help(&self) -> Option<Text> { self.help.map(|help| help()) }
+    pub fn help(&self) -> Option<Text> {
+        self.help.map(|help| help())
+    }
 
     /// What to say with its answer, if the same name means something else elsewhere.
-    pub fn caveat(&self) -> Option<Text> { self.caveat.map(|caveat| caveat()) }
+    pub fn caveat(&self) -> Option<Text> {
+        self.caveat.map(|caveat| caveat())
+    }
 
     /// Whether it is a move in a numbered request.
-    pub fn is_a_move(&self) -> bool { matches!(self.does, Does::Move(_)) }
+    pub fn is_a_move(&self) -> bool {
+        matches!(self.does, Does::Move(_))
+    }
 
     /// What it asks of the conversation with these values, or what is wrong with them.
     pub fn control(&self, given: &Given) -> Result<Control, Text> {
-        let is_missing = |argument: &Argument| argument.form == Form::Value && argument.name != REASON.name && !given.has(*argument);
+        let is_missing =
+            |argument: &Argument| argument.form == Form::Value && argument.name != REASON.name && !given.has(*argument);
         match self.does {
             _ if self.takes.iter().any(is_missing) => Err(self.usage()),
             Does::Steer(control) => control(given),
             Does::Move(action) => {
-                let request = RequestId::from_typed(&Folded::new(&given.one(REQUEST)).into_text()).ok_or_else(|| self.usage())?;
+                let request =
+                    RequestId::from_typed(&Folded::new(&given.one(REQUEST)).into_text()).ok_or_else(|| self.usage())?;
                 Ok(Control::MoveRequest { request, action, text: given.one(REASON) })
             }
             Does::Answer(_) | Does::Ask | Does::MoveHost => Err(self.usage()),
         }
     }
 
-    pub(super) fn all() -> impl Iterator<Item = &'static Self> + Clone { COMMANDS.iter() }
+    pub(super) fn all() -> impl Iterator<Item = &'static Self> + Clone {
+        COMMANDS.iter()
+    }
 
-    pub(super) fn of_seat(steer: Steer) -> Option<&'static Self> { Self::all_for(Seat).find(|command| command.steer == Some(steer)) }
+    pub(super) fn of_seat(steer: Steer) -> Option<&'static Self> {
+        Self::all_for(Seat).find(|command| command.steer == Some(steer))
+    }
 
-    pub(super) fn allows(&self, actor: Actor) -> bool { self.who.contains(&actor) }
+    pub(super) fn allows(&self, actor: Actor) -> bool {
+        self.who.contains(&actor)
+    }
 
-    pub(super) fn does(&self) -> Does { self.does }
+    pub(super) fn does(&self) -> Does {
+        self.does
+    }
 
-    pub(super) fn takes(&self, argument: Argument) -> bool { self.takes.iter().any(|own| own.name == argument.name) }
+    pub(super) fn takes(&self, argument: Argument) -> bool {
+        self.takes.iter().any(|own| own.name == argument.name)
+    }
 
-    pub(super) fn names(&self) -> impl Iterator<Item = &'static str> { [self.name].into_iter().chain(self.also.iter().chain(self.japanese).copied()) }
+    pub(super) fn names(&self) -> impl Iterator<Item = &'static str> {
+        [self.name].into_iter().chain(self.also.iter().chain(self.japanese).copied())
+    }
 
-    pub(super) fn japanese_name(&self) -> &'static str { self.japanese.first().unwrap_or(&self.name) }
+    pub(super) fn japanese_name(&self) -> &'static str {
+        self.japanese.first().unwrap_or(&self.name)
+    }
 
     /// Such as `next NAME`.
     pub(super) fn form(&self) -> Text {
@@ -250,23 +412,37 @@ impl Command {
         placeholders.fold(Text::verbatim(self.name), |earlier, next| text!("command-form", earlier, next = next()))
     }
 
-    pub(super) fn usage(&self) -> Text { text!("command-usage", form = self.form()) }
+    pub(super) fn usage(&self) -> Text {
+        text!("command-usage", form = self.form())
+    }
 }
 
 impl Given {
     /// Gives the argument one more value. A switch that is on gets any.
-    pub fn add(&mut self, argument: Argument, value: &str) { self.0.entry(argument.name).or_default().push(value.to_owned()); }
+    pub fn add(&mut self, argument: Argument, value: &str) {
+        self.0.entry(argument.name).or_default().push(value.to_owned());
+    }
 
-    fn has(&self, argument: Argument) -> bool { !self.all(argument).is_empty() }
+    fn has(&self, argument: Argument) -> bool {
+        !self.all(argument).is_empty()
+    }
 
-    fn all(&self, argument: Argument) -> &[String] { self.0.get(argument.name).map_or(&[], Vec::as_slice) }
+    fn all(&self, argument: Argument) -> &[String] {
+        self.0.get(argument.name).map_or(&[], Vec::as_slice)
+    }
 
-    fn one(&self, argument: Argument) -> String { self.all(argument).first().cloned().unwrap_or_default() }
+    fn one(&self, argument: Argument) -> String {
+        self.all(argument).first().cloned().unwrap_or_default()
+    }
 }
 
-const fn value(name: &'static str, placeholder: fn() -> Text) -> Argument { Argument { name, form: Form::Value, placeholder: Some(placeholder) } }
+const fn value(name: &'static str, placeholder: fn() -> Text) -> Argument {
+    Argument { name, form: Form::Value, placeholder: Some(placeholder) }
+}
 
-const fn other_move(name: &'static str, action: RequestMove) -> Command { Command { name, takes: &[REQUEST, NOTE], who: PEOPLE, does: Does::Move(action), ..PLAIN } }
+const fn other_move(name: &'static str, action: RequestMove) -> Command {
+    Command { name, takes: &[REQUEST, NOTE], who: PEOPLE, does: Does::Move(action), ..PLAIN }
+}
 
 fn say(given: &Given) -> Result<Control, Text> {
     Ok(Control::Say { text: given.one(TEXT), name: given.all(NAME).first().cloned(), to: given.all(TO).to_vec() })
@@ -310,7 +486,9 @@ mod tests {
     fn no_word_means_two_things_to_one_actor() {
         for actor in [Person, Admin, Moderator, Seat, Operator] {
             let mut words = BTreeSet::new();
-            for word in Command::all_for(actor).flat_map(Command::names) { assert!(words.insert(Folded::new(word).into_text()), "{word}"); }
+            for word in Command::all_for(actor).flat_map(Command::names) {
+                assert!(words.insert(Folded::new(word).into_text()), "{word}");
+            }
         }
     }
 

@@ -2,7 +2,7 @@
 
 use crate::language::Folded;
 /// What a phone or a habit adds at the end of a command.
-pub(super) pub(super) const FULL_STOPS: [char; 8] = ['.', '。', '．', '!', '！', '?', '？', '、'];
+pub(super) const FULL_STOPS: [char; 8] = ['.', '。', '．', '!', '！', '?', '？', '、'];
 
 /// What follows `folded` at the start of `text`, whatever the width, kana or case that it was typed in.
 pub(super) fn after<'a>(text: &'a str, folded: &str) -> Option<&'a str> {
@@ -13,13 +13,11 @@ pub(super) fn after<'a>(text: &'a str, folded: &str) -> Option<&'a str> {
     (!(folded.ends_with(is_latin) && text[end..].starts_with(is_latin))).then_some(&text[end..])
 }
 
-
 /// A name without the marks around it.
 pub(super) fn bare(name: &str) -> &str {
     let is_mark = |c: char| c.is_whitespace() || FULL_STOPS.contains(&c) || "@＠:：,\"'“”‘’「」『』".contains(c);
     name.trim_matches(is_mark)
 }
-
 
 pub(super) fn unquoted(text: &str) -> &str {
     let inside = |(open, close): (char, char)| {
@@ -28,10 +26,7 @@ pub(super) fn unquoted(text: &str) -> &str {
     [('"', '"'), ('“', '”'), ('「', '」')].into_iter().find_map(inside).unwrap_or(text)
 }
 
-
 pub(super) fn first_word(text: &str) -> (&str, &str) {
     let (word, rest) = text.trim().split_once(char::is_whitespace).unwrap_or((text.trim(), ""));
     (word, rest.trim())
 }
-
-

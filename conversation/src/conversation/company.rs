@@ -1,9 +1,28 @@
 //! The way of the room's news, of commands, and of changes in who is there.
 
-use stackchan_protocol::{AgentId, CancelReason, Charter, ConversationEvent, EventKey, FromRoom, HostDecision, ParticipantId, ParticipantKind, ParticipantRef, Phase, ProtocolError, RoomView, StackChanAgentCard, Text, text};
+use stackchan_protocol::{
+    AgentId, CancelReason, Charter, ConversationEvent, EventKey, FromRoom, HostDecision, ParticipantId,
+    ParticipantKind, ParticipantRef, Phase, ProtocolError, RoomView, StackChanAgentCard, Text, text,
+};
 
 use super::Conversation;
-use crate::{Actor, Control, Effect, Entry, Objection, announcer::{briefing_of, send_joined}, claims, commands::{chat::{self, Typed, Wish}, obey}, deletion, host::{course::Cause, topics::Topics}, membership, replies::reply, rules::{follow_ups, heard_moves, vetting}, signs, status::Overview, step::Step};
+use crate::{
+    Actor, Control, Effect, Entry, Objection,
+    announcer::{briefing_of, send_joined},
+    claims,
+    commands::{
+        chat::{self, Typed, Wish},
+        obey,
+    },
+    deletion,
+    host::{course::Cause, topics::Topics},
+    membership,
+    replies::reply,
+    rules::{follow_ups, heard_moves, vetting},
+    signs,
+    status::Overview,
+    step::Step,
+};
 
 impl Conversation {
     pub(super) fn hear_room(&mut self, step: &mut Step, news: FromRoom, age: Option<u64>) {
@@ -23,7 +42,11 @@ impl Conversation {
                 self.hear_decision(step, *decision, is_fresh, age.is_none());
             }
             FromRoom::Command { by, is_moderator, is_admin, text, mentioned, event_id } => {
-                let actor = match (is_moderator, is_admin) { (true, _) => Actor::Moderator, (false, true) => Actor::Admin, (false, false) => Actor::Person };
+                let actor = match (is_moderator, is_admin) {
+                    (true, _) => Actor::Moderator,
+                    (false, true) => Actor::Admin,
+                    (false, false) => Actor::Person,
+                };
                 let typed = Typed { by: vetting::as_known(scene, &by, None), actor, text, mentioned, event_id };
                 if is_fresh { self.obey_person(step, &typed) } else { self.obey_person_late(step, &typed) }
             }
@@ -33,7 +56,13 @@ impl Conversation {
         }
     }
 
-    pub(super) fn obey(&mut self, step: &mut Step, actor: Actor, person: Option<&ParticipantRef>, control: Control) -> Result<(), Objection> {
+    pub(super) fn obey(
+        &mut self,
+        step: &mut Step,
+        actor: Actor,
+        person: Option<&ParticipantRef>,
+        control: Control,
+    ) -> Result<(), Objection> {
         if let Some(event) = self.steering(actor).obey(step, person, control)? {
             self.commit(step, event.clone());
             self.host.call_on_next_party(&self.scene, &event);
@@ -43,7 +72,9 @@ impl Conversation {
 
     pub(super) fn resume(&mut self, step: &mut Step, card: StackChanAgentCard, has_rebooted: bool) {
         let agent = card.agent_id.clone();
-        if has_rebooted { self.voice.give_up_on(&self.scene, step, &agent); }
+        if has_rebooted {
+            self.voice.give_up_on(&self.scene, step, &agent);
+        }
         self.announcer.forget_grant(&agent);
         membership::resume(&mut self.scene, &mut self.host, step, card);
         self.floor.repeat(&self.scene, step, &agent);
@@ -52,7 +83,9 @@ impl Conversation {
     /// The venue's own charter has been edited.
     pub(super) fn amend(&mut self, step: &mut Step, charter: Charter) {
         let is_public_news = charter.public() != self.scene.charter().public();
-        if charter.topics != self.scene.charter().topics && self.host.topics.current().is_none() { self.host.topics = Topics::new(&charter); }
+        if charter.topics != self.scene.charter().topics && self.host.topics.current().is_none() {
+            self.host.topics = Topics::new(&charter);
+        }
         self.scene.terms.own_the_charter();
         self.adopt_charter(step, charter);
         if is_public_news && !self.host.course.has_ended() {
@@ -89,32 +122,50 @@ impl Conversation {
 
     pub(super) fn weigh_changed_claims(&mut self, step: &mut Step) -> bool {
         let has_changed = self.scene.roster.take_change();
-        if has_changed { self.weigh_claims(step); }
+        if has_changed {
+            self.weigh_claims(step);
+        }
         has_changed
     }
 
     pub(super) fn watch_venues(&mut self, step: &mut Step) -> bool {
         let Self { scene, host, floor, voice, .. } = self;
-        if scene.venues.hosting() { host.watch_speaker(scene, step, voice.air(scene)) } else { floor.held_since().is_none() && signs::watch_home(scene, &mut host.course, step) }
+        if scene.venues.hosting() {
+            host.watch_speaker(scene, step, voice.air(scene))
+        } else {
+            floor.held_since().is_none() && signs::watch_home(scene, &mut host.course, step)
+        }
     }
 
     pub(super) fn watch_deadlines(&mut self, step: &mut Step) -> bool {
         let scene = &mut self.scene;
-        if !scene.requests.next_deadline().is_some_and(|due| step.reached(scene.clock.on_own_clock(due))) { return false; }
+        if !scene.requests.next_deadline().is_some_and(|due| step.reached(scene.clock.on_own_clock(due))) {
+            return false;
+        }
         let Some(request) = scene.requests.pass_deadline() else { return false };
         let notice = follow_ups::overdue_notice(scene, &request);
         step.push(Effect::StoreRequest(request));
-        if let Some(notice) = notice && !self.host.course.has_ended() { self.commit_notice(step, &notice); }
+        if let Some(notice) = notice
+            && !self.host.course.has_ended()
+        {
+            self.commit_notice(step, &notice);
+        }
         true
     }
 
     pub(super) fn tell_unheard(&mut self, step: &mut Step) -> bool {
-        let Some(notice) = self.unheard.notice_due(&self.scene, step, self.host.course.has_ended(), self.host.people().waiting()) else { return false };
+        let Some(notice) =
+            self.unheard.notice_due(&self.scene, step, self.host.course.has_ended(), self.host.people().waiting())
+        else {
+            return false;
+        };
         self.commit_notice(step, &notice);
         true
     }
 
-    pub(super) fn overview(&self) -> Overview<'_> { Overview { scene: &self.scene, host: &self.host, voice: &self.voice } }
+    pub(super) fn overview(&self) -> Overview<'_> {
+        Overview { scene: &self.scene, host: &self.host, voice: &self.voice }
+    }
 
     fn vet_and_hear(&mut self, step: &mut Step, mut event: ConversationEvent, venue: Option<&ParticipantId>) {
         vetting::vet(&self.scene, &mut event, venue);
@@ -123,22 +174,30 @@ impl Conversation {
         }
         heard_moves::weigh_move(&mut self.scene, step, &mut event, venue);
         self.hear_event(step, &event, venue);
-        if !event.late { self.follow_up_move(step, &event); }
+        if !event.late {
+            self.follow_up_move(step, &event);
+        }
     }
 
     fn hear_decision(&mut self, step: &mut Step, decision: HostDecision, is_fresh: bool, may_be_awaited: bool) {
         step.record(Entry::Decision { decision: Box::new(decision.clone()) });
-        if self.scene.venues.is_home() || !self.host.course.note_decision_of_home(&decision.decision_id) { return; }
+        if self.scene.venues.is_home() || !self.host.course.note_decision_of_home(&decision.decision_id) {
+            return;
+        }
         if let Some(holders) = &decision.seat_holders {
             self.host.course.drop_result_unless(|judge| holders.values().any(|holder| holder == judge));
-            if self.scene.seating.hear_home(holders.clone()) { self.weigh_claims(step); }
+            if self.scene.seating.hear_home(holders.clone()) {
+                self.weigh_claims(step);
+            }
         }
         let stops_the_talk = matches!(decision.phase, Phase::Resting | Phase::Paused | Phase::Ended);
         if is_fresh || (stops_the_talk && decision.selected_speaker.is_none()) {
             self.scene.venues.stand_down();
             return self.adopt(step, decision);
         }
-        if self.scene.venues.standing_in() { return; }
+        if self.scene.venues.standing_in() {
+            return;
+        }
         self.abandon_turn(step, CancelReason::NewerDecision);
         self.enter_phase(step, &decision);
         // A restart on the way took its age, so the home may still be waiting for this turn.
@@ -149,12 +208,16 @@ impl Conversation {
 
     fn see_room(&mut self, step: &mut Step, view: RoomView) {
         self.put_out(step, view.removed, view.shut_out);
-        if view.shut_out { return; }
+        if view.shut_out {
+            return;
+        }
         self.scene.pace.set_venues(view.venues);
         if !self.scene.terms.has_own_charter() {
             let shown = view.charter.map(|charter| charter.charter().clone());
             self.adopt_charter(step, shown.unwrap_or_else(|| Charter::open(self.scene.id().clone())));
-            if !self.scene.charter().members.is_empty() { self.host.course.await_seats(); }
+            if !self.scene.charter().members.is_empty() {
+                self.host.course.await_seats();
+            }
         }
         if let Some(home) = view.host.filter(|home| self.scene.venues.home() != Some(home)) {
             self.abandon_turn(step, CancelReason::NewerDecision);
@@ -168,8 +231,15 @@ impl Conversation {
 
     /// An agent whose seat has gone leaves. One whose briefing has changed gets it anew.
     fn adopt_charter(&mut self, step: &mut Step, charter: Charter) {
-        if charter == *self.scene.charter() { return; }
-        let briefed: Vec<_> = self.scene.roster.local().map(|member| (member.card.agent_id.clone(), briefing_of(&self.scene, member))).collect();
+        if charter == *self.scene.charter() {
+            return;
+        }
+        let briefed: Vec<_> = self
+            .scene
+            .roster
+            .local()
+            .map(|member| (member.card.agent_id.clone(), briefing_of(&self.scene, member)))
+            .collect();
         self.scene.terms.adopt(charter);
         self.scene.roster.note_change();
         for (agent, briefing) in briefed {
@@ -186,13 +256,19 @@ impl Conversation {
         let roster = &mut self.scene.roster;
         roster.put_out(agents, whole_venue);
         let members = roster.local().map(|member| member.card.agent_id.clone());
-        for agent in members.filter(|agent| roster.is_barred(agent)).collect::<Vec<_>>() { self.expel(step, &agent, membership::removed()); }
+        for agent in members.filter(|agent| roster.is_barred(agent)).collect::<Vec<_>>() {
+            self.expel(step, &agent, membership::removed());
+        }
     }
 
     fn weigh_claims(&mut self, step: &mut Step) {
-        while let Some(agent) = self.scene.seating.displaced(&self.scene.roster).cloned() { self.expel(step, &agent, membership::displaced()); }
+        while let Some(agent) = self.scene.seating.displaced(&self.scene.roster).cloned() {
+            self.expel(step, &agent, membership::displaced());
+        }
         claims::review(&mut self.scene, &mut self.host.course);
-        if !self.host.course.has_ended() { claims::ask_for_a_yes(&mut self.scene, &mut self.replies, step); }
+        if !self.host.course.has_ended() {
+            claims::ask_for_a_yes(&mut self.scene, &mut self.replies, step);
+        }
     }
 
     fn expel(&mut self, step: &mut Step, agent: &AgentId, why: ProtocolError) {
@@ -206,10 +282,15 @@ impl Conversation {
             Wish::Nothing => Ok(None),
             Wish::Reply(answer) => Ok(Some(answer)),
             Wish::Ask(line) => self.ask_for_person(step, typed, &line),
-            Wish::MoveHost(venue) => { signs::move_host(&mut self.scene, step, venue); Ok(None) }
+            Wish::MoveHost(venue) => {
+                signs::move_host(&mut self.scene, step, venue);
+                Ok(None)
+            }
             Wish::Steer(control, answer) => self.obey(step, typed.actor, Some(&typed.by), control).map(|()| answer),
         };
-        if let Some(answer) = outcome.unwrap_or_else(|why| Some(chat::refusal(&why))) && self.may_answer(step, typed) {
+        if let Some(answer) = outcome.unwrap_or_else(|why| Some(chat::refusal(&why)))
+            && self.may_answer(step, typed)
+        {
             reply(&mut self.scene, step, &Text::verbatim(answer.in_language(language)));
         }
     }
@@ -222,9 +303,16 @@ impl Conversation {
         }
     }
 
-    fn ask_for_person(&mut self, step: &mut Step, typed: &Typed, line: &ConversationEvent) -> Result<Option<Text>, Objection> {
+    fn ask_for_person(
+        &mut self,
+        step: &mut Step,
+        typed: &Typed,
+        line: &ConversationEvent,
+    ) -> Result<Option<Text>, Objection> {
         self.hear_event(step, line, None);
-        if !self.may_answer(step, typed) { return Ok(None); }
+        if !self.may_answer(step, typed) {
+            return Ok(None);
+        }
         let opening = obey::request_for(&self.scene, step, line)?;
         let id = opening.request.as_ref().and_then(|request| request.id.clone());
         self.commit(step, opening);

@@ -1,9 +1,22 @@
 //! The way of an event and of a decision through the parts.
 
-use stackchan_protocol::{Act, AgentId, CancelReason, ConversationEvent, DecisionId, Draft, GatewayFrame, HostDecision, ParticipantId, ParticipantKind, Phase, ProtocolError, Steer, Text, ToRoom};
+use stackchan_protocol::{
+    Act, AgentId, CancelReason, ConversationEvent, DecisionId, Draft, GatewayFrame, HostDecision, ParticipantId,
+    ParticipantKind, Phase, ProtocolError, Steer, Text, ToRoom,
+};
 
 use super::Conversation;
-use crate::{Actor, Effect, Entry, commands::{obey::Steering, seat}, floor::{self, Due}, host::{addressing, choice::Choice, decision}, membership, rules::{drafts, follow_ups, heard_moves, moves, reading}, signs, step::Step, voice::reactions};
+use crate::{
+    Actor, Effect, Entry,
+    commands::{obey::Steering, seat},
+    floor::{self, Due},
+    host::{addressing, choice::Choice, decision},
+    membership,
+    rules::{drafts, follow_ups, heard_moves, moves, reading},
+    signs,
+    step::Step,
+    voice::reactions,
+};
 
 impl Conversation {
     /// Takes in an event of this venue: records it, sends it to the room, and lets it take its course.
@@ -30,8 +43,12 @@ impl Conversation {
     /// Takes in an event from the room, which has been vetted.
     pub(super) fn hear_event(&mut self, step: &mut Step, event: &ConversationEvent, venue: Option<&ParticipantId>) {
         self.scene.record(step, event, venue.and_then(|host| self.scene.names.of_venue(host)));
-        if event.late { return self.unheard.note_late(event); }
-        if event.history { return self.hear_history(step, event, venue); }
+        if event.late {
+            return self.unheard.note_late(event);
+        }
+        if event.history {
+            return self.hear_history(step, event, venue);
+        }
         reading::deliver(&self.scene, step, event, step.now);
         self.take_effect(step, event);
         let mark = event.decision_id.as_ref().and_then(|id| id.parts()).map(|(_, mark)| mark);
@@ -50,21 +67,33 @@ impl Conversation {
         if event.is_line() && !event.history && !event.late {
             self.scene.recent.note_line(self.host.read_line(&self.scene, step, event, 0));
             let number = step.next_number();
-            if self.scene.roster.get(&event.sender.id).is_some() { self.host.turns.recall(&event.sender.id, number); }
+            if self.scene.roster.get(&event.sender.id).is_some() {
+                self.host.turns.recall(&event.sender.id, number);
+            }
         }
     }
 
     pub(super) fn follow_up_move(&mut self, step: &mut Step, event: &ConversationEvent) {
-        if let Some(refusal) = follow_ups::refusal_of_withheld_tool(&self.scene, step, event) { self.commit(step, refusal); }
-        if let Some(notice) = follow_ups::call_for_approval(&self.scene, step, event) { self.commit(step, notice); }
+        if let Some(refusal) = follow_ups::refusal_of_withheld_tool(&self.scene, step, event) {
+            self.commit(step, refusal);
+        }
+        if let Some(notice) = follow_ups::call_for_approval(&self.scene, step, event) {
+            self.commit(step, notice);
+        }
     }
 
     pub(super) fn submit(&mut self, step: &mut Step, agent: &AgentId, draft: Draft) -> Result<(), ProtocolError> {
         let Self { scene, host, floor, voice, .. } = self;
-        if floor.holds_already(agent, &draft)? { return Ok(()); }
-        if host.course.is_over() && !draft.decision_id.as_ref().is_some_and(|id| floor.was_cancelled(id)) { return Err(drafts::ended()); }
+        if floor.holds_already(agent, &draft)? {
+            return Ok(());
+        }
+        if host.course.is_over() && !draft.decision_id.as_ref().is_some_and(|id| floor.was_cancelled(id)) {
+            return Err(drafts::ended());
+        }
         let event = drafts::check(scene, step.now, agent, draft, |event| host.mark_bid(scene, step.now, event))?;
-        if event.decision_id.is_some() { return floor.take_draft(scene, voice, step, host.course.phase(), event); }
+        if event.decision_id.is_some() {
+            return floor.take_draft(scene, voice, step, host.course.phase(), event);
+        }
         drafts::check_unasked(scene, &event, host.course.is_paused_by_person())?;
         self.accept(step, agent, event);
         Ok(())
@@ -89,7 +118,9 @@ impl Conversation {
         for member in tender.asked(&self.scene) {
             match tender.put_to(&self.scene, step, &member) {
                 // Only a host elsewhere needs to be told that it need not wait.
-                Some(bid) if bid.act == Act::Refuse && self.scene.venues.hosting() => self.host.hear_agent(&self.scene, step.now, &bid),
+                Some(bid) if bid.act == Act::Refuse && self.scene.venues.hosting() => {
+                    self.host.hear_agent(&self.scene, step.now, &bid)
+                }
                 Some(bid) => self.commit(step, bid),
                 None => {}
             }
@@ -109,13 +140,19 @@ impl Conversation {
         self.enter_phase(step, &decision);
         self.voice.show_silence(&self.scene, step, &decision);
         self.scene.recent.note_decision(&decision);
-        self.scene.venues.expect_decision(step.now.saturating_add(decision.wait_ms.unwrap_or(0).min(u64::from(u32::MAX))));
-        if self.host.adopt(&self.scene, step, &decision) { self.floor.take(step.now, decision); }
+        self.scene
+            .venues
+            .expect_decision(step.now.saturating_add(decision.wait_ms.unwrap_or(0).min(u64::from(u32::MAX))));
+        if self.host.adopt(&self.scene, step, &decision) {
+            self.floor.take(step.now, decision);
+        }
     }
 
     pub(super) fn enter_phase(&mut self, step: &mut Step, decision: &HostDecision) {
         self.host.enter_phase(&self.scene, step.now, decision);
-        if self.host.course.has_ended() { self.voice.drop_waiting(); }
+        if self.host.course.has_ended() {
+            self.voice.drop_waiting();
+        }
     }
 
     /// The host no longer waits for the open turn, and an agent here that holds it is told.
@@ -138,7 +175,9 @@ impl Conversation {
         membership::leave(&mut self.scene, &mut self.host, step, agent);
     }
 
-    pub(super) fn steering(&mut self, actor: Actor) -> Steering<'_> { Steering { scene: &mut self.scene, host: &mut self.host, voice: &mut self.voice, actor } }
+    pub(super) fn steering(&mut self, actor: Actor) -> Steering<'_> {
+        Steering { scene: &mut self.scene, host: &mut self.host, voice: &mut self.voice, actor }
+    }
 
     /// What a fresh event does to the talk, wherever it came from.
     fn take_effect(&mut self, step: &mut Step, event: &ConversationEvent) {
@@ -147,7 +186,9 @@ impl Conversation {
             let line = host.read_line(scene, step, event, step.now);
             scene.recent.note_line(line.clone());
             voice.queue(scene, step, host.course.phase(), event);
-            if event.sender.kind == ParticipantKind::Person && host.hear_person(scene, line) { scene.venues.expect_decision(step.now); }
+            if event.sender.kind == ParticipantKind::Person && host.hear_person(scene, line) {
+                scene.venues.expect_decision(step.now);
+            }
         }
         if event.sender.kind == ParticipantKind::Agent {
             host.hear_agent(scene, step.now, event);
@@ -166,31 +207,43 @@ impl Conversation {
         reading::deliver(scene, step, event, event.age_ms.map_or(last_heard, |age| step.now.saturating_sub(age)));
         host.close_turn_ended_by(scene, step.now, voice.air(scene), event);
         self.take_result(step, event);
-        if event.steer == Some(Steer::End) { self.obey_agent(step, event); }
+        if event.steer == Some(Steer::End) {
+            self.obey_agent(step, event);
+        }
     }
 
     fn obey_agent(&mut self, step: &mut Step, event: &ConversationEvent) {
-        if let Err(why) = seat::obey(&mut self.steering(Actor::Seat), step, event) { self.commit_notice(step, &why.text()); }
+        if let Err(why) = seat::obey(&mut self.steering(Actor::Seat), step, event) {
+            self.commit_notice(step, &why.text());
+        }
     }
 
     fn take_result(&mut self, step: &mut Step, event: &ConversationEvent) {
-        if self.host.take_result(&self.scene, event) { self.floor.withdraw(&self.scene, &mut self.voice, step, CancelReason::Ended); }
+        if self.host.take_result(&self.scene, event) {
+            self.floor.withdraw(&self.scene, &mut self.voice, step, CancelReason::Ended);
+        }
     }
 
     /// Acknowledges and commits an agent's event.
     fn accept(&mut self, step: &mut Step, agent: &AgentId, event: ConversationEvent) {
         let is_leaving = event.act == Act::Leave;
         step.send(agent, GatewayFrame::ack(&event));
-        if let Some(invited) = drafts::invited_agent(&event) { step.push(Effect::Invite(invited)); }
+        if let Some(invited) = drafts::invited_agent(&event) {
+            step.push(Effect::Invite(invited));
+        }
         self.commit(step, event);
-        if is_leaving { self.remove(step, agent); }
+        if is_leaving {
+            self.remove(step, agent);
+        }
     }
 
     fn release(&mut self, step: &mut Step) {
         let Some((agent, turn, mut event)) = self.floor.release(step.now) else { return };
         // Its request may have moved on while it was held.
         let checked = moves::fill_in_move(&self.scene, &mut event);
-        if !event.is_line() || checked.is_err() { self.voice.end_reservation(&self.scene, step, &agent); }
+        if !event.is_line() || checked.is_err() {
+            self.voice.end_reservation(&self.scene, step, &agent);
+        }
         match checked {
             Ok(()) => self.accept(step, &agent, event),
             Err(why) => {
@@ -214,13 +267,18 @@ impl Conversation {
             line.targets.extend(choice.speaker.clone());
             self.commit(step, line);
         }
-        let stops = decision.phase != self.host.course.phase() && matches!(decision.phase, Phase::Resting | Phase::Paused | Phase::Ended);
+        let stops = decision.phase != self.host.course.phase()
+            && matches!(decision.phase, Phase::Resting | Phase::Paused | Phase::Ended);
         let needs_a_notice = stops && spoken.is_none();
         decision::complete(&self.scene, choice, &mut decision, spoken);
         decision.non_speaking_reactions = reactions::plan_reactions(&self.scene, &decision);
         step.record(Entry::Decision { decision: Box::new(decision.clone()) });
-        if !decision.stand_in { self.scene.publish(step, ToRoom::Decision { decision: Box::new(decision.clone()) }); }
-        if needs_a_notice && let Some(words) = &decision.visible_utterance { self.commit_notice(step, &Text::verbatim(words)); }
+        if !decision.stand_in {
+            self.scene.publish(step, ToRoom::Decision { decision: Box::new(decision.clone()) });
+        }
+        if needs_a_notice && let Some(words) = &decision.visible_utterance {
+            self.commit_notice(step, &Text::verbatim(words));
+        }
         self.adopt(step, decision);
     }
 }

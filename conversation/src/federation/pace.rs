@@ -19,7 +19,6 @@ pub enum Sending {
     Busy,
 }
 
-
 #[derive(Debug, Default)]
 pub(crate) struct Pace {
     sending: Sending,
@@ -29,48 +28,47 @@ pub(crate) struct Pace {
     venues: Vec<RoomVenue>,
 }
 
-
-
 impl Pace {
     /// Those in the room, this one among them.
-    pub(crate) fn venues(&self) -> &[RoomVenue] { &self.venues }
+    pub(crate) fn venues(&self) -> &[RoomVenue] {
+        &self.venues
+    }
 
-    pub(crate) fn set_venues(&mut self, venues: Vec<RoomVenue>) { self.venues = venues; }
+    pub(crate) fn set_venues(&mut self, venues: Vec<RoomVenue>) {
+        self.venues = venues;
+    }
 
     pub(crate) fn set_sending(&mut self, now: Millis, sending: Sending) {
         self.sending = sending;
-        if sending != Sending::Busy && std::mem::take(&mut self.is_unsent) { self.sent_by = now; }
+        if sending != Sending::Busy && std::mem::take(&mut self.is_unsent) {
+            self.sent_by = now;
+        }
     }
 
     pub(crate) fn may_send(&self) -> bool {
         self.sending != Sending::Busy
     }
 
-
     pub(crate) fn note_sent(&mut self) {
         if self.sending != Sending::Free {
-            self.sending = Sending::Busy; self.is_unsent = true;
+            self.sending = Sending::Busy;
+            self.is_unsent = true;
         }
     }
-
 
     /// Since when the others can have known all that this venue has said. Their silence counts only from then.
     pub(crate) fn sent_by(&self) -> Option<Millis> {
         (!self.is_unsent).then_some(self.sent_by)
     }
 
-
     pub(crate) fn of(&self, venue: &ParticipantId) -> Millis {
         self.venues.iter().find(|known| known.host == *venue).map_or(0, |known| known.pace_ms.min(SLOWEST))
     }
-
 
     /// What each deadline gives `venue` on top.
     pub(crate) fn slack_of(&self, venue: Option<&ParticipantId>) -> Millis {
         venue.map_or(0, |venue| EVENTS_PER_TURN * self.of(venue))
     }
-
-
 }
 
 #[cfg(test)]

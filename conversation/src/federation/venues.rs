@@ -35,10 +35,7 @@ pub(crate) struct Venues {
     asked_to_host_at: Option<Millis>,
 }
 
-
-
 impl Venues {
-
     pub(crate) fn new(is_home: bool, now: Millis) -> Self {
         Self {
             home: is_home.then(ParticipantId::host),
@@ -57,56 +54,63 @@ impl Venues {
         }
     }
 
-
-
     /// With what a snapshot has kept.
     pub(crate) fn recall(&mut self, home: Option<ParticipantId>, series: Vec<ParticipantId>) {
-        if home.is_some() { self.home = home; }
-        if !series.is_empty() { self.series = series; }
+        if home.is_some() {
+            self.home = home;
+        }
+        if !series.is_empty() {
+            self.series = series;
+        }
     }
 
-    pub(crate) fn home(&self) -> Option<&ParticipantId> { self.home.as_ref() }
+    pub(crate) fn home(&self) -> Option<&ParticipantId> {
+        self.home.as_ref()
+    }
 
     pub(crate) fn is_home(&self) -> bool {
         self.home == Some(ParticipantId::host())
     }
 
-
     pub(crate) fn hosting(&self) -> bool {
         self.is_home() || self.standing_in
     }
-
 
     pub(crate) fn standing_in(&self) -> bool {
         self.standing_in
     }
 
-
     pub(crate) fn can_reach(&self, venue: &ParticipantId) -> bool {
         self.link_up && !self.standing_in && !self.lost.contains_key(venue)
     }
-
 
     pub(crate) fn has_stage(&self, venue: &ParticipantId) -> bool {
         self.with_stage.contains(venue) && self.can_reach(venue)
     }
 
-
     pub(crate) fn heard_at(&self, venue: &ParticipantId) -> Millis {
         self.heard_at.get(venue).copied().unwrap_or(0)
     }
 
+    pub(crate) fn is_linked(&self) -> bool {
+        self.link_up
+    }
 
+    pub(crate) fn has_newcomer(&self) -> bool {
+        self.has_newcomer
+    }
 
-    pub(crate) fn is_linked(&self) -> bool { self.link_up }
+    pub(crate) fn last_sign(&self) -> Millis {
+        self.last_sign
+    }
 
-    pub(crate) fn has_newcomer(&self) -> bool { self.has_newcomer }
+    pub(crate) fn last_sent(&self) -> Millis {
+        self.last_sent
+    }
 
-    pub(crate) fn last_sign(&self) -> Millis { self.last_sign }
-
-    pub(crate) fn last_sent(&self) -> Millis { self.last_sent }
-
-    pub(crate) fn series(&self) -> &[ParticipantId] { &self.series }
+    pub(crate) fn series(&self) -> &[ParticipantId] {
+        &self.series
+    }
 
     pub(crate) fn own_series(&self) -> Option<u32> {
         self.series.iter().position(|venue| *venue == ParticipantId::host()).map(|place| place as u32)
@@ -114,7 +118,9 @@ impl Venues {
 
     pub(crate) fn give_out_series<'a>(&mut self, venues: impl Iterator<Item = &'a ParticipantId>) {
         for venue in [ParticipantId::host()].into_iter().chain(venues.cloned()) {
-            if !self.series.contains(&venue) && self.series.len() < MOST_SERIES { self.series.push(venue); }
+            if !self.series.contains(&venue) && self.series.len() < MOST_SERIES {
+                self.series.push(venue);
+            }
         }
     }
 
@@ -127,7 +133,9 @@ impl Venues {
     /// Hosts this venue's own agents. Asking the home to answer also tells it that a fresh decision is needed.
     pub(crate) fn stand_in(&mut self) {
         self.standing_in = true;
-        if let Some(home) = self.home.clone() { self.lost.insert(home, 0); }
+        if let Some(home) = self.home.clone() {
+            self.lost.insert(home, 0);
+        }
         self.alive_due = true;
     }
 
@@ -136,30 +144,25 @@ impl Venues {
         self.has_newcomer = false;
     }
 
-
     /// Counts it offline, and asks it to answer.
     pub(crate) fn lose(&mut self, venue: ParticipantId) {
         self.lost.insert(venue, 0);
         self.alive_due = true;
     }
 
-
     pub(crate) fn set_link(&mut self, up: bool) {
         self.alive_due |= up;
         self.link_up = up;
     }
 
-
     pub(crate) fn note_sent(&mut self, now: Millis) {
         self.last_sent = now;
     }
-
 
     /// The home owes a decision from now on.
     pub(crate) fn expect_decision(&mut self, now: Millis) {
         self.last_sign = now;
     }
-
 
     pub(crate) fn note_newcomer(&mut self, now: Millis) {
         if !std::mem::replace(&mut self.has_newcomer, true) {
@@ -167,12 +170,10 @@ impl Venues {
         }
     }
 
-
     /// Tells a venue that has just come what it cannot see in the room's state.
     pub(crate) fn greet(&mut self) {
         self.alive_due |= self.told != Alive::default();
     }
-
 
     /// Something stale has come from `venue`, so the way is open again: ask it for something fresh.
     pub(crate) fn probe(&mut self, venue: &ParticipantId) {
@@ -182,30 +183,35 @@ impl Venues {
         }
     }
 
-
     /// Keeps what is known of venues only while they are in the room.
     pub(crate) fn retain(&mut self, is_present: impl Fn(&ParticipantId) -> bool) {
         self.heard_at.retain(|venue, _| is_present(venue));
         self.lost.retain(|venue, _| is_present(venue));
     }
 
-
-
-    pub(crate) fn note_heard(&mut self, now: Millis, venue: &ParticipantId) { self.heard_at.insert(venue.clone(), now); }
+    pub(crate) fn note_heard(&mut self, now: Millis, venue: &ParticipantId) {
+        self.heard_at.insert(venue.clone(), now);
+    }
 
     /// Returns whether it had counted as offline.
-    pub(crate) fn find_again(&mut self, venue: &ParticipantId) -> bool { self.lost.remove(venue).is_some() }
+    pub(crate) fn find_again(&mut self, venue: &ParticipantId) -> bool {
+        self.lost.remove(venue).is_some()
+    }
 
     pub(crate) fn hear_alive(&mut self, venue: &ParticipantId, alive: &Alive, is_owed_an_answer: bool) {
         self.alive_due |= is_owed_an_answer;
         self.with_stage.remove(venue);
-        if alive.has_stage && self.with_stage.len() < MOST_SERIES { self.with_stage.insert(venue.clone()); }
+        if alive.has_stage && self.with_stage.len() < MOST_SERIES {
+            self.with_stage.insert(venue.clone());
+        }
         if self.home() == Some(venue) && !alive.series.is_empty() {
             self.series = alive.series.iter().take(MOST_SERIES).cloned().collect();
         }
     }
 
-    pub(crate) fn has_news_in(&self, alive: &Alive) -> bool { self.alive_due || *alive != self.told }
+    pub(crate) fn has_news_in(&self, alive: &Alive) -> bool {
+        self.alive_due || *alive != self.told
+    }
 
     /// Returns it as it goes out, with the venues that are asked to answer.
     pub(crate) fn tell(&mut self, alive: Alive) -> Alive {
@@ -214,9 +220,13 @@ impl Venues {
         Alive { lost: self.lost.keys().cloned().collect(), ..alive }
     }
 
-    pub(crate) fn asked_to_host_at(&self) -> Option<Millis> { self.asked_to_host_at }
+    pub(crate) fn asked_to_host_at(&self) -> Option<Millis> {
+        self.asked_to_host_at
+    }
 
-    pub(crate) fn set_asked_to_host_at(&mut self, at: Option<Millis>) { self.asked_to_host_at = at; }
+    pub(crate) fn set_asked_to_host_at(&mut self, at: Option<Millis>) {
+        self.asked_to_host_at = at;
+    }
 }
 
 #[cfg(test)]

@@ -79,15 +79,23 @@ impl Choice {
             Silence::Paused => (ReasonCode::ManualOverride, Phase::Paused),
             Silence::Resting | Silence::Finale => (ReasonCode::Resting, Phase::Resting),
             Silence::Calling(_) | Silence::Asking { .. } => (ReasonCode::OpenQuestion, Phase::Talking),
-            Silence::OperatorPicks | Silence::OnlyAnswers | Silence::EmptySeats(_) | Silence::TooFewAgents | Silence::Failing | Silence::Hushed | Silence::NothingToSay => (ReasonCode::Resting, Phase::Waiting),
+            Silence::OperatorPicks
+            | Silence::OnlyAnswers
+            | Silence::EmptySeats(_)
+            | Silence::TooFewAgents
+            | Silence::Failing
+            | Silence::Hushed
+            | Silence::NothingToSay => (ReasonCode::Resting, Phase::Waiting),
         };
         Self { silence: Some(silence), ..Self::empty(reason, phase) }
     }
 
     /// Has the speaker answer these lines of people. The first becomes the turn's `replyTo`.
     pub(crate) fn answering<'a>(mut self, lines: impl IntoIterator<Item = &'a ConversationEvent>) -> Self {
-        if self.speaker.is_none() { return self; }
-for line in lines {
+        if self.speaker.is_none() {
+            return self;
+        }
+        for line in lines {
             if !self.answers.contains(&line.event_id) {
                 self.answers.push(line.event_id.clone());
             }

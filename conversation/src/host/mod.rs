@@ -14,13 +14,24 @@ mod waiting;
 
 use std::collections::BTreeSet;
 
-use stackchan_protocol::{AgentId, ConversationEvent, EventKey, HostDecision, HostType, Intent, ParticipantId, Phase, ReasonCode};
+use stackchan_protocol::{
+    AgentId, ConversationEvent, EventKey, HostDecision, HostType, Intent, ParticipantId, Phase, ReasonCode,
+};
 
-use self::{bids::{Bids, Tender}, choice::{Choice, Silence}, course::{Cause, Course, Kept, OpenTurn, is_a_contribution, is_a_miss}, patience::Patience, people::People, selection::Selection, topics::Topics, turns::Turns, waiting::{Lapse, Waiting}};
+use self::{
+    bids::{Bids, Tender},
+    choice::{Choice, Silence},
+    course::{Cause, Course, Kept, OpenTurn, is_a_contribution, is_a_miss},
+    patience::Patience,
+    people::People,
+    selection::Selection,
+    topics::Topics,
+    turns::Turns,
+    waiting::{Lapse, Waiting},
+};
 use crate::{Millis, air::Air, recent::Line, roster::member::Member, scene::Scene, step::Step};
 /// One that was waited for only because it took a free seat needs a yes, once it has kept a turn so long for nothing.
 const LONGEST_AWAITED: Millis = 60_000;
-
 
 #[derive(Debug)]
 pub(crate) struct Host {
@@ -35,40 +46,85 @@ pub(crate) struct Host {
 impl Host {
     /// `proven` are the venues that have answered a turn before.
     pub(crate) fn new(now: Millis, kept: Kept, topics: Topics, proven: BTreeSet<ParticipantId>) -> Self {
-        Self { course: Course::new(now, kept), topics, turns: Turns::default(), people: People::default(), bids: Bids::default(), patience: Patience::knowing(proven) }
+        Self {
+            course: Course::new(now, kept),
+            topics,
+            turns: Turns::default(),
+            people: People::default(),
+            bids: Bids::default(),
+            patience: Patience::knowing(proven),
+        }
     }
 
-    pub(crate) fn people(&self) -> &People { &self.people }
+    pub(crate) fn people(&self) -> &People {
+        &self.people
+    }
 
-    pub(crate) fn proven_venues(&self) -> &BTreeSet<ParticipantId> { self.patience.proven() }
+    pub(crate) fn proven_venues(&self) -> &BTreeSet<ParticipantId> {
+        self.patience.proven()
+    }
 
-    pub(crate) fn turn_timeout_of(&self, scene: &Scene, member: &Member) -> Millis { self.waiting(scene).turn_timeout_of(member) }
+    pub(crate) fn turn_timeout_of(&self, scene: &Scene, member: &Member) -> Millis {
+        self.waiting(scene).turn_timeout_of(member)
+    }
 
     /// A choice that is to become a decision now.
     pub(crate) fn choose(&mut self, scene: &Scene, step: &mut Step, air: Air) -> Option<Choice> {
         let limits = &scene.charter().limits;
         let longest_turn = scene.roster.iter().map(|member| self.turn_timeout_of(scene, member)).max();
         self.people.forget_stale(step.now, longest_turn.unwrap_or(limits.turn_timeout_ms));
-        if scene.free_seats().next().is_none() { self.course.note_seats_filled(); }
-        if !scene.venues.hosting() { self.course.set_due(None); return None; }
-        if let Some(open) = self.course.open() && self.course.due().is_none() {
-            let must_give_way = !open.answers_person && self.selection(scene, air).answer_people(step).is_some();
-            if !must_give_way { return None; }
+        if scene.free_seats().next().is_none() {
+            self.course.note_seats_filled();
         }
-        if let Some((since, rest)) = self.course.resting_since().zip(limits.rest_ms) && step.reached(since + rest) { self.course.wake(); }
+        if !scene.venues.hosting() {
+            self.course.set_due(None);
+            return None;
+        }
+        if let Some(open) = self.course.open()
+            && self.course.due().is_none()
+        {
+            let must_give_way = !open.answers_person && self.selection(scene, air).answer_people(step).is_some();
+            if !must_give_way {
+                return None;
+            }
+        }
+        if let Some((since, rest)) = self.course.resting_since().zip(limits.rest_ms)
+            && step.reached(since + rest)
+        {
+            self.course.wake();
+        }
         let choice = self.selection(scene, air).choose(step);
         self.course.calls_for_a_decision(&choice).then_some(choice)
     }
 
     /// Also returns what the system voice says first.
-    pub(crate) fn draw_up(&mut self, scene: &Scene, now: Millis, air: Air, choice: &Choice) -> (HostDecision, Option<String>) {
+    pub(crate) fn draw_up(
+        &mut self,
+        scene: &Scene,
+        now: Millis,
+        air: Air,
+        choice: &Choice,
+    ) -> (HostDecision, Option<String>) {
         let (number, cause) = self.course.begin_decision();
-        if let Some(topic) = &choice.topic { self.topics.open_planned(topic, speakers(scene)); }
+        if let Some(topic) = &choice.topic {
+            self.topics.open_planned(topic, speakers(scene));
+        }
         let mut decision = decision::draw_up(scene, now, choice, number, cause);
         decision.topic = self.topics.current().cloned();
-        let spoken = decision::words_of_system_voice(scene, air, choice, decision.reason_code, self.topics.unannounced(), self.course.last_number());
-        if choice.speaker.is_some() && choice.answers.is_empty() { self.topics.set_announced(true); }
-        if choice.silence == Some(Silence::Finale) { self.topics.start_over(); }
+        let spoken = decision::words_of_system_voice(
+            scene,
+            air,
+            choice,
+            decision.reason_code,
+            self.topics.unannounced(),
+            self.course.last_number(),
+        );
+        if choice.speaker.is_some() && choice.answers.is_empty() {
+            self.topics.set_announced(true);
+        }
+        if choice.silence == Some(Silence::Finale) {
+            self.topics.start_over();
+        }
         self.course.note_silence(choice.silence.clone());
         (decision, spoken.map(|words| words.in_language(scene.language())))
     }
@@ -76,8 +132,12 @@ impl Host {
     /// The lasting effects of a decision, which apply however late it comes.
     pub(crate) fn enter_phase(&mut self, scene: &Scene, now: Millis, decision: &HostDecision) {
         self.course.enter_phase(now, decision);
-        if !scene.venues.hosting() { self.topics.follow(&scene.charter().topics, decision.topic.as_ref()); }
-        if self.course.has_ended() { self.people.clear(); }
+        if !scene.venues.hosting() {
+            self.topics.follow(&scene.charter().topics, decision.topic.as_ref());
+        }
+        if self.course.has_ended() {
+            self.people.clear();
+        }
     }
 
     /// Takes in a decision that is in force, and among the recent ones. Returns whether a turn is open now.
@@ -85,7 +145,9 @@ impl Host {
         self.people.pick_up(decision);
         if let Some(bidders) = self.bids.open(step, decision) {
             for member in scene.roster.iter().filter(|member| member.card.takes_part_in_calls()) {
-                if let Some(venue) = member.venue_host() { self.patience.note_bid(venue, bidders.contains(&member.id)); }
+                if let Some(venue) = member.venue_host() {
+                    self.patience.note_bid(venue, bidders.contains(&member.id));
+                }
             }
         }
         let Some(speaker) = decision.selected_speaker.as_ref().map(|speaker| speaker.id.clone()) else { return false };
@@ -107,20 +169,38 @@ impl Host {
     }
 
     /// With whom it is for, and its place among the turns.
-    pub(crate) fn read_line(&self, scene: &Scene, step: &mut Step, event: &ConversationEvent, heard_at: Millis) -> Line {
-        Line { address: addressing::address_of(scene, &self.turns, event), number: step.next_number(), event: event.clone(), heard_at }
+    pub(crate) fn read_line(
+        &self,
+        scene: &Scene,
+        step: &mut Step,
+        event: &ConversationEvent,
+        heard_at: Millis,
+    ) -> Line {
+        Line {
+            address: addressing::address_of(scene, &self.turns, event),
+            number: step.next_number(),
+            event: event.clone(),
+            heard_at,
+        }
     }
 
     /// Returns whether the line has woken the talk.
     pub(crate) fn hear_person(&mut self, scene: &Scene, line: Line) -> bool {
         // Even one that keeps failing is tried again, if it is the one asked or there is no other.
-        let has_other = scene.roster.iter().any(|member| scene.can_take_turn(member) && self.turns.of(&member.id).retry_at <= line.heard_at);
-        for member in scene.roster.iter().filter(|member| !has_other || line.address.agents.contains(&member.id)) { self.turns.retry(&member.id); }
+        let has_other = scene
+            .roster
+            .iter()
+            .any(|member| scene.can_take_turn(member) && self.turns.of(&member.id).retry_at <= line.heard_at);
+        for member in scene.roster.iter().filter(|member| !has_other || line.address.agents.contains(&member.id)) {
+            self.turns.retry(&member.id);
+        }
         let is_picked_up = self.people.hear(line, &scene.recent);
         self.course.note_line_of_person();
         self.turns.forget_passes();
         let wakes = !is_picked_up && matches!(self.course.phase(), Phase::Resting | Phase::Waiting);
-        if wakes { self.course.wake(); }
+        if wakes {
+            self.course.wake();
+        }
         wakes
     }
 
@@ -134,8 +214,16 @@ impl Host {
             if let Some(decision) = scene.recent.decision_behind(event) {
                 self.people.answered(&decision.answers);
                 // A line counts for its venue even if it comes after the host has moved on.
-                let is_a_repeat = scene.recent.lines().any(|line| line.event.decision_id == event.decision_id && line.event.key() != event.key());
-                if event.is_line() && !is_a_repeat && let Some(venue) = member.and_then(Member::venue_host) { self.patience.note_answer(venue); }
+                let is_a_repeat = scene
+                    .recent
+                    .lines()
+                    .any(|line| line.event.decision_id == event.decision_id && line.event.key() != event.key());
+                if event.is_line()
+                    && !is_a_repeat
+                    && let Some(venue) = member.and_then(Member::venue_host)
+                {
+                    self.patience.note_answer(venue);
+                }
             }
         }
         if let Some(bidder) = member {
@@ -147,18 +235,31 @@ impl Host {
     /// Closes the open turn, if `event` is its speaker's answer.
     pub(crate) fn close_turn_ended_by(&mut self, scene: &mut Scene, now: Millis, air: Air, event: &ConversationEvent) {
         let Some(turn) = self.course.close_turn_ended_by(event) else { return };
-        if !is_a_contribution(event) { self.note_empty_turn(scene, now, air, &turn); }
+        if !is_a_contribution(event) {
+            self.note_empty_turn(scene, now, air, &turn);
+        }
         scene.venues.expect_decision(now);
-        if scene.roster.get(&turn.speaker).is_none() { return; }
-        if is_a_miss(event) { self.turns.note_miss(&turn.speaker, now); } else { self.turns.note_answer(&turn.speaker, !is_a_contribution(event)); }
+        if scene.roster.get(&turn.speaker).is_none() {
+            return;
+        }
+        if is_a_miss(event) {
+            self.turns.note_miss(&turn.speaker, now);
+        } else {
+            self.turns.note_answer(&turn.speaker, !is_a_contribution(event));
+        }
     }
 
     /// Returns whether it is a judge's result. Every venue then stops at once, so that no move slips in while the host's decision travels.
     pub(crate) fn take_result(&mut self, scene: &Scene, event: &ConversationEvent) -> bool {
-        let is_from_a_judge = scene.roster.get(&event.sender.id).is_some_and(|member| scene.is_judge(member) && !scene.is_muted(member));
-        if event.intent != Some(Intent::Result) || !event.is_line() || !is_from_a_judge || self.course.is_over() { return false; }
+        let is_from_a_judge =
+            scene.roster.get(&event.sender.id).is_some_and(|member| scene.is_judge(member) && !scene.is_muted(member));
+        if event.intent != Some(Intent::Result) || !event.is_line() || !is_from_a_judge || self.course.is_over() {
+            return false;
+        }
         self.course.note_result(event.key());
-        if scene.venues.is_home() { self.course.close(); }
+        if scene.venues.is_home() {
+            self.course.close();
+        }
         true
     }
 
@@ -167,19 +268,25 @@ impl Host {
         let Some(open) = self.course.open().filter(|open| open.speaker.local_agent().is_none()) else { return false };
         let speaker = scene.roster.get(&open.speaker).filter(|speaker| !speaker.muted && !scene.lacks_a_seat(speaker));
         let mut cause = Cause::TurnEnded;
-        if let Some(speaker) = speaker && let Some(venue) = speaker.venue_host().cloned() {
+        if let Some(speaker) = speaker
+            && let Some(venue) = speaker.venue_host().cloned()
+        {
             match self.waiting(scene).lapse_of(step, air, open, speaker, &venue) {
                 None => return false,
                 Some(Lapse::Unheard) => scene.venues.lose(venue),
                 Some(Lapse::Stalled) => {
                     self.patience.distrust(&venue);
-                    for member in scene.roster.iter().filter(|member| member.venue_host() == Some(&venue)) { self.turns.bench(&member.id, step.now); }
+                    for member in scene.roster.iter().filter(|member| member.venue_host() == Some(&venue)) {
+                        self.turns.bench(&member.id, step.now);
+                    }
                 }
                 Some(Lapse::TrialOver) => {}
             }
             cause = Cause::Timeout;
         }
-        if let Some(open) = self.course.give_up_turn() { self.note_empty_turn(scene, step.now, air, &open); }
+        if let Some(open) = self.course.give_up_turn() {
+            self.note_empty_turn(scene, step.now, air, &open);
+        }
         self.course.owe_a_decision(cause);
         true
     }
@@ -187,28 +294,42 @@ impl Host {
     /// Whether a fresh line of an agent elsewhere is voiced. One that is not is still recorded, and passed on as history.
     pub(crate) fn lets_speak(&mut self, scene: &Scene, line: &ConversationEvent) -> bool {
         let Some(member) = scene.roster.get(&line.sender.id) else { return false };
-        if scene.venues.is_home() && (member.muted || !scene.grant_of(member).can_speak || scene.lacks_a_seat(member)) { return false; }
+        if scene.venues.is_home() && (member.muted || !scene.grant_of(member).can_speak || scene.lacks_a_seat(member)) {
+            return false;
+        }
         let has_the_floor = scene.recent.decision_behind(line).is_some_and(|decision| {
             scene.recent.lines().all(|earlier| earlier.event.decision_id.as_ref() != Some(&decision.decision_id))
         });
         match member.venue_host().filter(|venue| scene.venues.home() != Some(venue)) {
-            Some(venue) if !has_the_floor && !scene.seating.vouches_for(member) && !scene.is_judge(member) => self.patience.lets_speak_unasked(venue),
+            Some(venue) if !has_the_floor && !scene.seating.vouches_for(member) && !scene.is_judge(member) => {
+                self.patience.lets_speak_unasked(venue)
+            }
             _ => true,
         }
     }
 
     pub(crate) fn raise_hand(&mut self, scene: &Scene, step: &mut Step, agent: &AgentId) {
         let number = step.next_number();
-        if !scene.venues.hosting() || !scene.roster.agent(agent).is_some_and(|member| scene.can_take_turn(member)) { return; }
+        if !scene.venues.hosting() || !scene.roster.agent(agent).is_some_and(|member| scene.can_take_turn(member)) {
+            return;
+        }
         self.turns.raise_hand(&agent.into(), number);
-        if self.course.phase() == Phase::Resting { self.course.wake(); }
+        if self.course.phase() == Phase::Resting {
+            self.course.wake();
+        }
     }
 
-    pub(crate) fn take_tender(&mut self, scene: &Scene, now: Millis) -> Option<Tender> { self.bids.take_tender(now, &scene.recent) }
+    pub(crate) fn take_tender(&mut self, scene: &Scene, now: Millis) -> Option<Tender> {
+        self.bids.take_tender(now, &scene.recent)
+    }
 
-    pub(crate) fn mark_bid(&self, scene: &Scene, now: Millis, event: &mut ConversationEvent) { self.bids.mark(now, &scene.recent, event); }
+    pub(crate) fn mark_bid(&self, scene: &Scene, now: Millis, event: &mut ConversationEvent) {
+        self.bids.mark(now, &scene.recent, event);
+    }
 
-    pub(crate) fn change_topic(&mut self, scene: &Scene, title: String) { self.topics.change(title, speakers(scene)); }
+    pub(crate) fn change_topic(&mut self, scene: &Scene, title: String) {
+        self.topics.change(title, speakers(scene));
+    }
 
     /// Like a person's line, a person's move gets an answer: from whoever must move next.
     pub(crate) fn call_on_next_party(&mut self, scene: &Scene, made: &ConversationEvent) {
@@ -222,22 +343,32 @@ impl Host {
     /// For a deleted line. Returns whether the open turn answers it, and so could repeat it.
     pub(crate) fn forget_line(&mut self, scene: &Scene, key: &EventKey) -> bool {
         self.people.answered(std::slice::from_ref(&key.event_id));
-        let open = self.course.open().and_then(|open| scene.recent.decisions().find(|decision| decision.decision_id == open.id));
+        let open = self
+            .course
+            .open()
+            .and_then(|open| scene.recent.decisions().find(|decision| decision.decision_id == open.id));
         open.is_some_and(|decision| decision.follows(key) || decision.answers.contains(&key.event_id))
     }
 
     /// It counts against the speaker's venue only if others were kept waiting.
     fn note_empty_turn(&mut self, scene: &mut Scene, now: Millis, air: Air, turn: &OpenTurn) {
-        if now.saturating_sub(turn.since) >= LONGEST_AWAITED { scene.seating.stop_awaiting(&turn.speaker); }
+        if now.saturating_sub(turn.since) >= LONGEST_AWAITED {
+            scene.seating.stop_awaiting(&turn.speaker);
+        }
         let speaker = scene.roster.get(&turn.speaker);
-        if !scene.venues.is_home() || speaker.is_some_and(|speaker| !self.waiting(scene).holds_up_others(speaker, turn)) { return; }
+        if !scene.venues.is_home() || speaker.is_some_and(|speaker| !self.waiting(scene).holds_up_others(speaker, turn))
+        {
+            return;
+        }
         let silent_since = air.idle_since.zip(scene.pace.sent_by()).map(|(idle, sent)| idle.max(sent));
         if let Some((venue, silent_since)) = turn.venue.as_ref().zip(silent_since) {
             self.patience.note_empty_turn(venue, now, now.saturating_sub(silent_since.max(turn.since)));
         }
     }
 
-    fn waiting<'a>(&'a self, scene: &'a Scene) -> Waiting<'a> { Waiting { scene, patience: &self.patience } }
+    fn waiting<'a>(&'a self, scene: &'a Scene) -> Waiting<'a> {
+        Waiting { scene, patience: &self.patience }
+    }
 
     fn selection<'a>(&'a self, scene: &'a Scene, air: Air) -> Selection<'a> {
         let Self { course, topics, turns, people, bids, .. } = self;
@@ -245,7 +376,9 @@ impl Host {
     }
 }
 
-fn speakers(scene: &Scene) -> usize { scene.roster.iter().filter(|member| scene.can_take_turn(member)).count() }
+fn speakers(scene: &Scene) -> usize {
+    scene.roster.iter().filter(|member| scene.can_take_turn(member)).count()
+}
 
 #[cfg(test)]
 mod tests {

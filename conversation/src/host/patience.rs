@@ -65,7 +65,13 @@ impl Patience {
 
     /// What its bids get on top of the window: `round_trip`, and time for its pace. Nothing, if it let the last call pass.
     pub(super) fn time_to_bid(&self, venue: &ParticipantId, round_trip: Millis, stated_pace: Millis) -> Millis {
-        if self.proven.contains(venue) { round_trip + 2 * stated_pace } else if self.of(venue).let_a_call_pass { 0 } else { round_trip + stated_pace.min(MOST_PACE) }
+        if self.proven.contains(venue) {
+            round_trip + 2 * stated_pace
+        } else if self.of(venue).let_a_call_pass {
+            0
+        } else {
+            round_trip + stated_pace.min(MOST_PACE)
+        }
     }
 
     pub(super) fn note_answer(&mut self, venue: &ParticipantId) {

@@ -4,7 +4,11 @@ use std::collections::VecDeque;
 
 use stackchan_protocol::{EventId, HostDecision};
 
-use crate::{Millis, bounded::push_bounded, recent::{Line, Recent}};
+use crate::{
+    Millis,
+    bounded::push_bounded,
+    recent::{Line, Recent},
+};
 /// How long other drafts are held for a person whom the host has not yet picked up.
 const HOLD: Millis = 8_000;
 /// How long a line waits for an answer on top of the turns ahead of it. A later answer would only puzzle.
@@ -16,7 +20,6 @@ pub(crate) struct People {
     waiting: VecDeque<Waiting>,
 }
 
-
 #[derive(Debug)]
 struct Waiting {
     line: Line,
@@ -24,29 +27,28 @@ struct Waiting {
     picked_up: bool,
 }
 
-
-
 impl People {
-
     /// Oldest first.
     pub(crate) fn waiting(&self) -> impl Iterator<Item = &Line> + Clone {
         self.waiting.iter().map(|waiting| &waiting.line)
     }
-
 
     /// Until when drafts that answer nobody must wait.
     pub(crate) fn hold_until(&self) -> Option<Millis> {
         self.waiting.iter().filter(|waiting| !waiting.picked_up).map(|waiting| waiting.line.heard_at + HOLD).max()
     }
 
-
-
     /// Returns whether some decision has picked it up already: that, and even the answer, can get here first.
     pub(super) fn hear(&mut self, line: Line, recent: &Recent) -> bool {
-        let pickups: Vec<_> = recent.decisions().filter(|decision| decision.answers.contains(&line.event.event_id)).collect();
-        let is_answered = recent.lines().any(|answer| recent.decision_behind(&answer.event).is_some_and(|decision| pickups.contains(&decision)));
+        let pickups: Vec<_> =
+            recent.decisions().filter(|decision| decision.answers.contains(&line.event.event_id)).collect();
+        let is_answered = recent
+            .lines()
+            .any(|answer| recent.decision_behind(&answer.event).is_some_and(|decision| pickups.contains(&decision)));
         let picked_up = !pickups.is_empty();
-        if !is_answered { push_bounded(&mut self.waiting, Waiting { line, picked_up }, MOST_WAITING); }
+        if !is_answered {
+            push_bounded(&mut self.waiting, Waiting { line, picked_up }, MOST_WAITING);
+        }
         picked_up
     }
 
@@ -56,22 +58,17 @@ impl People {
         }
     }
 
-
     pub(crate) fn answered(&mut self, answers: &[EventId]) {
         self.waiting.retain(|waiting| !answers.contains(&waiting.line.event.event_id));
     }
-
 
     pub(crate) fn forget_stale(&mut self, now: Millis, turn_timeout: Millis) {
         self.waiting.retain(|waiting| now < waiting.line.heard_at + PATIENCE + turn_timeout);
     }
 
-
     pub(crate) fn clear(&mut self) {
         self.waiting.clear();
     }
-
-
 }
 
 #[cfg(test)]

@@ -2,8 +2,25 @@
 
 use stackchan_protocol::{HostType, ParticipantId, ParticipantKind, Phase, ReasonCode};
 
-use super::{bids::Bids, choice::{Choice, Silence}, course::{Cause, Course}, people::{PATIENCE, People}, topics::Topics, turns::Turns, waiting::Waiting};
-use crate::{Millis, air::Air, language::Folded, recent::{How, Line}, roster::member::Member, scene::Scene, speech_time, step::Step};
+use super::{
+    bids::Bids,
+    choice::{Choice, Silence},
+    course::{Cause, Course},
+    people::{PATIENCE, People},
+    topics::Topics,
+    turns::Turns,
+    waiting::Waiting,
+};
+use crate::{
+    Millis,
+    air::Air,
+    language::Folded,
+    recent::{How, Line},
+    roster::member::Member,
+    scene::Scene,
+    speech_time,
+    step::Step,
+};
 
 /// Those who could take a turn and have not just let one go.
 type Candidates<'a> = [&'a Member];
@@ -21,7 +38,6 @@ pub(super) struct Selection<'a> {
 }
 
 impl Selection<'_> {
-
     pub(super) fn choose(&self, step: &mut Step) -> Choice {
         if let Some(choice) = self.obey_steering() {
             return choice;
@@ -39,16 +55,20 @@ impl Selection<'_> {
             return Choice::nobody(Silence::Resting);
         }
         if !self.course.has_started() {
-            return Choice::nobody(Silence::EmptySeats(self.scene.free_seats().map(|seat| seat.name.clone()).collect()));
+            return Choice::nobody(Silence::EmptySeats(
+                self.scene.free_seats().map(|seat| seat.name.clone()).collect(),
+            ));
         }
         self.continue_talk(step, candidates)
     }
 
-
     /// The turn that answers everyone who waits, if anyone waits and anyone can.
     pub(super) fn answer_people(&self, step: &mut Step) -> Option<Choice> {
         let newest = self.people.waiting().last()?;
-        if self.course.phase() == Phase::Paused || self.course.is_closing() || self.scene.charter().host.kind == HostType::Operator {
+        if self.course.phase() == Phase::Paused
+            || self.course.is_closing()
+            || self.scene.charter().host.kind == HostType::Operator
+        {
             return None;
         }
         let candidates = self.candidates(step);
@@ -62,9 +82,8 @@ impl Selection<'_> {
             Some((line, choice.or_else(|| Some(Choice::of(self.longest_silent(&candidates)?, reason)))?))
         })?;
         let choice = choice.answering([&line.event]);
-Some(if has_experts { choice } else { choice.answering(self.people.waiting().map(|line| &line.event)) })
+        Some(if has_experts { choice } else { choice.answering(self.people.waiting().map(|line| &line.event)) })
     }
-
 
     /// What an operator or a moderator has asked for comes before every rule, under every type of host.
     fn obey_steering(&self) -> Option<Choice> {
@@ -86,15 +105,14 @@ Some(if has_experts { choice } else { choice.answering(self.people.waiting().map
         (self.scene.charter().host.kind == HostType::Operator).then(|| Choice::nobody(Silence::OperatorPicks))
     }
 
-
     fn continue_talk(&self, step: &mut Step, mut candidates: Vec<&Member>) -> Choice {
-        let is_benched = |member: &Member| {
-            self.turns.is_benched(&member.id, step.now)
-                || step.now < self.waiting.back_at(member)
-        };
-        let present = self.scene.roster.iter().filter(|member| self.scene.can_take_turn(member) && !is_benched(member)).count();
+        let is_benched =
+            |member: &Member| self.turns.is_benched(&member.id, step.now) || step.now < self.waiting.back_at(member);
+        let present =
+            self.scene.roster.iter().filter(|member| self.scene.can_take_turn(member) && !is_benched(member)).count();
         if present < 2 && self.course.due() != Some(Cause::Operator) {
-            let is_failing = self.scene.roster.iter().any(|member| self.scene.can_take_turn(member) && is_benched(member));
+            let is_failing =
+                self.scene.roster.iter().any(|member| self.scene.can_take_turn(member) && is_benched(member));
             let why = if is_failing { Silence::Failing } else { Silence::TooFewAgents };
             return Choice::nobody(if self.scene.hush.is_on() { Silence::Hushed } else { why });
         }
@@ -115,7 +133,8 @@ Some(if has_experts { choice } else { choice.answering(self.people.waiting().map
         // A hosting seat takes every other turn itself.
         let longest_wait = present * if self.scene.chair().is_some() { 4 } else { 2 };
         let starving = self.longest_silent(&players).filter(|member| {
-            self.turns.of(&member.id).turns_waited >= longest_wait && !self.scene.chair().is_some_and(|chair| self.scene.is_judge(chair))
+            self.turns.of(&member.id).turns_waited >= longest_wait
+                && !self.scene.chair().is_some_and(|chair| self.scene.is_judge(chair))
         });
         let choice = (self.open_next_topic(&everyone, true))
             .or_else(|| starving.map(|member| Choice::of(member, ReasonCode::LongestSilent)))
@@ -135,31 +154,35 @@ Some(if has_experts { choice } else { choice.answering(self.people.waiting().map
         choice
     }
 
-
     fn candidates(&self, step: &mut Step) -> Vec<&Member> {
-        let able = self.scene.roster.iter().filter(|member| self.scene.can_take_turn(member) && !self.turns.of(&member.id).passed);
-        able.filter(|member| step.reached(self.turns.of(&member.id).retry_at.max(self.waiting.back_at(member)))).collect()
+        let able = self
+            .scene
+            .roster
+            .iter()
+            .filter(|member| self.scene.can_take_turn(member) && !self.turns.of(&member.id).passed);
+        able.filter(|member| step.reached(self.turns.of(&member.id).retry_at.max(self.waiting.back_at(member))))
+            .collect()
     }
-
 
     /// Everyone whom a person has named gets a turn, even if another has answered. A round of everyone ends with the
     /// next person's line.
     fn owed_to_people(&self, now: Millis, candidates: &Candidates) -> Option<Choice> {
-        if self.course.phase() == Phase::Resting { return None; }
-let of_people = self.scene.recent.lines().filter(|line| line.event.sender.kind == ParticipantKind::Person);
+        if self.course.phase() == Phase::Resting {
+            return None;
+        }
+        let of_people = self.scene.recent.lines().filter(|line| line.event.sender.kind == ParticipantKind::Person);
         let still_owed = of_people.enumerate().filter(|(newer, line)| {
             (*newer == 0 || line.address.how != How::Everyone) && now < line.heard_at + PATIENCE
         });
         still_owed.filter_map(|(_, line)| Some(self.next_addressee(line, candidates)?.answering([&line.event]))).last()
     }
 
-
     /// When a robot has addressed several, each gets a turn before the talk moves on, unless a person speaks.
     fn next_of_several(&self, candidates: &Candidates) -> Option<Choice> {
-        let mut since_person = self.scene.recent.lines().take_while(|line| line.event.sender.kind != ParticipantKind::Person);
+        let mut since_person =
+            self.scene.recent.lines().take_while(|line| line.event.sender.kind != ParticipantKind::Person);
         self.next_addressee(since_person.find(|line| line.address.agents.len() > 1)?, candidates)
     }
-
 
     /// A robot has asked a person something, or for their approval.
     fn wait_for_person(&self, step: &mut Step) -> Option<Choice> {
@@ -167,36 +190,36 @@ let of_people = self.scene.recent.lines().filter(|line| line.event.sender.kind =
         let asks_a_person = line.address.is_question && line.address.person.is_some() && line.address.agents.is_empty();
         let saying = if self.air.has_voices { line.event.spoken_text().map_or(0, speech_time) } else { 0 };
         let until = line.heard_at + saying + self.scene.charter().limits.answer_ms;
-        let waits = (asks_a_person || self.scene.requests.awaits_approval(&line.event)) && self.course.due() != Some(Cause::Operator);
+        let waits = (asks_a_person || self.scene.requests.awaits_approval(&line.event))
+            && self.course.due() != Some(Cause::Operator);
         (waits && self.course.phase() != Phase::Resting && !step.reached(until))
             .then(|| Choice::nobody(Silence::Asking { until }))
     }
 
-
     fn answer_open_question(&self, step: &mut Step, line: &Line, candidates: &Candidates) -> Option<Choice> {
-        if !line.address.is_question || line.address.person.is_some() { return None; }
-self.find_expert(step, line, candidates).or_else(|| Some(Choice::of(self.longest_silent(candidates)?, ReasonCode::OpenQuestion)))
+        if !line.address.is_question || line.address.person.is_some() {
+            return None;
+        }
+        self.find_expert(step, line, candidates)
+            .or_else(|| Some(Choice::of(self.longest_silent(candidates)?, ReasonCode::OpenQuestion)))
     }
-
 
     /// For a line that addresses nobody who can answer: the role that it asks about, or else the best bidder.
     fn find_expert(&self, step: &mut Step, line: &Line, candidates: &Candidates) -> Option<Choice> {
         let text = Folded::new(line.event.text().unwrap_or_default());
-        let is_asked_for =
-            |member: &&Member| line.address.is_question && self.scene.role_of(member).is_some_and(|role| text.has_word(role));
+        let is_asked_for = |member: &&Member| {
+            line.address.is_question && self.scene.role_of(member).is_some_and(|role| text.has_word(role))
+        };
         match self.longest_silent(&candidates.iter().copied().filter(is_asked_for).collect::<Vec<_>>()) {
             Some(holder) => Some(Choice::of(holder, ReasonCode::RoleMatch)),
             None => self.award(step, line, candidates),
         }
     }
 
-
     fn chair_among(&self, candidates: &Candidates) -> Option<Choice> {
         let chair = self.scene.chair().filter(|chair| candidates.iter().any(|member| member.id == chair.id))?;
         Some(Choice::of(chair, ReasonCode::RoleMatch))
     }
-
-
 
     /// A call, or the best bidder that is still a candidate. `None` if nobody bids, or all who did have failed.
     fn award(&self, step: &mut Step, question: &Line, candidates: &Candidates) -> Option<Choice> {
@@ -206,7 +229,10 @@ self.find_expert(step, line, candidates).or_else(|| Some(Choice::of(self.longest
         let Some(call) = self.bids.call_for(&key) else {
             return bidders.next().map(|_| Choice::nobody(Silence::Calling(key)));
         };
-        if bidders.any(|member| !call.bids.contains_key(&member.id) && !step.reached(call.closes_at.saturating_add(self.waiting.time_to_bid(member)))) {
+        if bidders.any(|member| {
+            !call.bids.contains_key(&member.id)
+                && !step.reached(call.closes_at.saturating_add(self.waiting.time_to_bid(member)))
+        }) {
             return Some(Choice::nobody(Silence::Calling(key)));
         }
         // One that has had its turn at this question is not awarded it again.
@@ -218,13 +244,11 @@ self.find_expert(step, line, candidates).or_else(|| Some(Choice::of(self.longest
         Some(Choice::of(best, ReasonCode::CapabilityMatch))
     }
 
-
-
     /// The plan's next topic, once the current one has had its lines; with `only_if_overrun`, a few more.
     fn open_next_topic(&self, candidates: &Candidates, only_if_overrun: bool) -> Option<Choice> {
         let next = self.topics.due(only_if_overrun)?;
         let follows_plan = matches!(self.scene.charter().host.kind, HostType::Policy | HostType::SystemVoice);
-        if  !follows_plan || self.scene.charter().topics.is_empty() || self.scene.venues.standing_in() {
+        if !follows_plan || self.scene.charter().topics.is_empty() || self.scene.venues.standing_in() {
             return None;
         }
         let Some(topic) = self.scene.charter().topics.get(next) else {
@@ -241,37 +265,32 @@ self.find_expert(step, line, candidates).or_else(|| Some(Choice::of(self.longest
         Some(Choice { topic: Some(topic.clone()), ..Choice::of(speaker, ReasonCode::TopicPlan) })
     }
 
+    fn longest_silent<'a>(&self, candidates: &Candidates<'a>) -> Option<&'a Member> {
+        candidates.iter().copied().min_by_key(|member| self.last_turn(member))
+    }
 
+    fn first_hand(&self, candidates: &Candidates) -> Option<Choice> {
+        let raised = candidates.iter().filter(|member| self.turns.of(&member.id).hand.is_some());
+        Some(Choice::of(raised.min_by_key(|member| self.turns.of(&member.id).hand)?, ReasonCode::RaisedHand))
+    }
 
-fn longest_silent<'a>(&self, candidates: &Candidates<'a>) -> Option<&'a Member> {
-    candidates.iter().copied().min_by_key(|member| self.last_turn(member))
-}
+    /// The first addressee that has had no turn since. A line from before a restart has none.
+    fn next_addressee(&self, line: &Line, candidates: &Candidates) -> Option<Choice> {
+        let is_owed = |member: &&Member| line.heard_at > 0 && self.last_turn(member) < line.number;
+        self.addressee_of(line, &candidates.iter().copied().filter(is_owed).collect::<Vec<_>>())
+    }
 
+    fn addressee_of(&self, line: &Line, candidates: &Candidates) -> Option<Choice> {
+        let find = |id: &ParticipantId| candidates.iter().copied().find(|member| member.id == *id);
+        let addressed: Vec<_> = line.address.agents.iter().filter_map(find).collect();
+        Some(match line.address.how {
+            How::ByName => Choice::of(addressed.first()?, ReasonCode::ExplicitAddress),
+            How::ByRole => Choice::of(addressed.first()?, ReasonCode::RoleMatch),
+            How::Everyone => Choice::of(self.longest_silent(&addressed)?, ReasonCode::OpenQuestion),
+        })
+    }
 
-fn first_hand(&self, candidates: &Candidates) -> Option<Choice> {
-    let raised = candidates.iter().filter(|member| self.turns.of(&member.id).hand.is_some());
-    Some(Choice::of(raised.min_by_key(|member| self.turns.of(&member.id).hand)?, ReasonCode::RaisedHand))
-}
-
-
-/// The first addressee that has had no turn since. A line from before a restart has none.
-fn next_addressee(&self, line: &Line, candidates: &Candidates) -> Option<Choice> {
-    let is_owed = |member: &&Member| line.heard_at > 0 && self.last_turn(member) < line.number;
-    self.addressee_of(line, &candidates.iter().copied().filter(is_owed).collect::<Vec<_>>())
-}
-
-
-fn addressee_of(&self, line: &Line, candidates: &Candidates) -> Option<Choice> {
-    let find = |id: &ParticipantId| candidates.iter().copied().find(|member| member.id == *id);
-    let addressed: Vec<_> = line.address.agents.iter().filter_map(find).collect();
-    Some(match line.address.how {
-        How::ByName => Choice::of(addressed.first()?, ReasonCode::ExplicitAddress),
-        How::ByRole => Choice::of(addressed.first()?, ReasonCode::RoleMatch),
-        How::Everyone => Choice::of(self.longest_silent(&addressed)?, ReasonCode::OpenQuestion),
-    })
-}
-
-
-
-    fn last_turn(&self, member: &Member) -> u64 { self.turns.of(&member.id).last_turn }
+    fn last_turn(&self, member: &Member) -> u64 {
+        self.turns.of(&member.id).last_turn
+    }
 }

@@ -19,20 +19,19 @@ pub(crate) struct Topics {
     is_unannounced: bool,
 }
 
-
-
 impl Topics {
-
     pub(crate) fn new(charter: &Charter) -> Self {
         Self { current: charter.topics.first().map(|topic| topic.title.clone()), ..Self::default() }
     }
 
-
-
-    pub(crate) fn current(&self) -> Option<&String> { self.current.as_ref() }
+    pub(crate) fn current(&self) -> Option<&String> {
+        self.current.as_ref()
+    }
 
     /// The topic, if the system voice has yet to say that it has changed.
-    pub(super) fn unannounced(&self) -> Option<&str> { if self.is_unannounced { self.current.as_deref() } else { None } }
+    pub(super) fn unannounced(&self) -> Option<&str> {
+        if self.is_unannounced { self.current.as_deref() } else { None }
+    }
 
     /// The place of the plan's next topic, once the current one has had its lines; with `only_if_overrun`, a few more.
     pub(super) fn due(&self, only_if_overrun: bool) -> Option<usize> {
@@ -48,9 +47,13 @@ impl Topics {
     }
 
     /// A speaker has passed the talk on to another topic, within the lines of the planned one.
-    pub(crate) fn hand_off(&mut self, title: String) { self.current = Some(title); }
+    pub(crate) fn hand_off(&mut self, title: String) {
+        self.current = Some(title);
+    }
 
-    pub(crate) fn set_announced(&mut self, is_announced: bool) { self.is_unannounced = !is_announced; }
+    pub(crate) fn set_announced(&mut self, is_announced: bool) {
+        self.is_unannounced = !is_announced;
+    }
 
     pub(super) fn open_planned(&mut self, topic: &Topic, speakers: usize) {
         self.change(topic.title.clone(), speakers);
@@ -71,14 +74,14 @@ impl Topics {
         self.lines_left = self.lines_left.map(|left| left - 1);
     }
 
-
     pub(crate) fn forget(&mut self, topic: &str) {
         self.current.take_if(|current| current == topic);
     }
 
-
-
-    pub(super) fn start_over(&mut self) { self.next = 0; self.lines_left = None; }
+    pub(super) fn start_over(&mut self) {
+        self.next = 0;
+        self.lines_left = None;
+    }
 }
 
 #[cfg(test)]

@@ -11,7 +11,6 @@ const RETRY: Millis = 3_000;
 const BENCH: Millis = 60_000;
 const BENCHED_AFTER: u32 = 3;
 
-
 #[derive(Debug, Default)]
 pub(crate) struct Turns(BTreeMap<ParticipantId, TurnRecord>);
 
@@ -30,26 +29,37 @@ pub(crate) struct TurnRecord {
     pub(crate) hand: Option<u64>,
 }
 
-
-
 impl Turns {
-    pub(crate) fn of(&self, member: &ParticipantId) -> TurnRecord { self.0.get(member).copied().unwrap_or_default() }
+    pub(crate) fn of(&self, member: &ParticipantId) -> TurnRecord {
+        self.0.get(member).copied().unwrap_or_default()
+    }
 
     pub(super) fn is_benched(&self, member: &ParticipantId, now: Millis) -> bool {
         let record = self.of(member);
         record.misses >= BENCHED_AFTER && now < record.retry_at
     }
 
-    pub(super) fn give<'a>(&mut self, speaker: &ParticipantId, number: u64, members: impl Iterator<Item = &'a ParticipantId>) {
+    pub(super) fn give<'a>(
+        &mut self,
+        speaker: &ParticipantId,
+        number: u64,
+        members: impl Iterator<Item = &'a ParticipantId>,
+    ) {
         for member in members {
             let record = self.record(member);
             record.turns_waited += 1;
-            if member == speaker { record.last_turn = number; record.turns_waited = 0; record.hand = None; }
+            if member == speaker {
+                record.last_turn = number;
+                record.turns_waited = 0;
+                record.hand = None;
+            }
         }
     }
 
     /// For a line from before a restart.
-    pub(crate) fn recall(&mut self, speaker: &ParticipantId, number: u64) { self.record(speaker).last_turn = number; }
+    pub(crate) fn recall(&mut self, speaker: &ParticipantId, number: u64) {
+        self.record(speaker).last_turn = number;
+    }
 
     pub(super) fn note_answer(&mut self, member: &ParticipantId, has_passed: bool) {
         let record = self.record(member);
@@ -77,9 +87,13 @@ impl Turns {
     }
 
     /// There is a new line, to which those who have passed may have something to say.
-    pub(super) fn forget_passes(&mut self) { self.0.values_mut().for_each(|record| record.passed = false); }
+    pub(super) fn forget_passes(&mut self) {
+        self.0.values_mut().for_each(|record| record.passed = false);
+    }
 
-    pub(crate) fn retry(&mut self, member: &ParticipantId) { self.record(member).retry_at = 0; }
+    pub(crate) fn retry(&mut self, member: &ParticipantId) {
+        self.record(member).retry_at = 0;
+    }
 
     pub(crate) fn retry_all(&mut self) {
         self.forget_passes();
@@ -87,13 +101,23 @@ impl Turns {
     }
 
     /// Its misses were no fault of its own.
-    pub(crate) fn pardon(&mut self, member: &ParticipantId) { self.retry(member); self.record(member).misses = 0; }
+    pub(crate) fn pardon(&mut self, member: &ParticipantId) {
+        self.retry(member);
+        self.record(member).misses = 0;
+    }
 
-    pub(crate) fn note_reconnected(&mut self, member: &ParticipantId) { self.retry(member); self.note_answer(member, false); }
+    pub(crate) fn note_reconnected(&mut self, member: &ParticipantId) {
+        self.retry(member);
+        self.note_answer(member, false);
+    }
 
-    pub(crate) fn forget(&mut self, member: &ParticipantId) { self.0.remove(member); }
+    pub(crate) fn forget(&mut self, member: &ParticipantId) {
+        self.0.remove(member);
+    }
 
-    fn record(&mut self, member: &ParticipantId) -> &mut TurnRecord { self.0.entry(member.clone()).or_default() }
+    fn record(&mut self, member: &ParticipantId) -> &mut TurnRecord {
+        self.0.entry(member.clone()).or_default()
+    }
 }
 
 #[cfg(test)]

@@ -12,7 +12,6 @@ const MOST_UNVOUCHED_SLACK: Millis = 15_000;
 /// What the call and a bid may take, together, to cross to another venue and back.
 const ROUND_TRIP: Millis = 2_000;
 
-
 /// Why a turn elsewhere is given up.
 pub(super) enum Lapse {
     Unheard,
@@ -21,20 +20,18 @@ pub(super) enum Lapse {
     TrialOver,
 }
 
-
-
 #[derive(Clone, Copy)]
-pub(super) struct Waiting<'a> { pub(super) scene: &'a Scene, pub(super) patience: &'a Patience }
+pub(super) struct Waiting<'a> {
+    pub(super) scene: &'a Scene,
+    pub(super) patience: &'a Patience,
+}
 
 impl Waiting<'_> {
-
     pub(super) fn turn_timeout_of(&self, member: &Member) -> Millis {
         let limits = &self.scene.charter().limits;
         let is_waited_for = || self.scene.seating.vouches_for(member) || !self.could_go_on_without(member, 2);
         if member.card.capabilities.slow && is_waited_for() { limits.seat_timeout_ms } else { limits.turn_timeout_ms }
     }
-
-
 
     /// From when the member may be picked, as far as its venue's conduct goes.
     pub(super) fn back_at(&self, member: &Member) -> Millis {
@@ -44,14 +41,19 @@ impl Waiting<'_> {
         }
     }
 
-
     pub(super) fn holds_up_others(&self, speaker: &Member, turn: &OpenTurn) -> bool {
         let needed = if turn.answers_person { 1 } else { 2 };
         !turn.was_named && !self.scene.seating.vouches_for(speaker) && self.could_go_on_without(speaker, needed)
     }
 
-
-    pub(super) fn lapse_of(&self, step: &mut Step, air: Air, open: &OpenTurn, speaker: &Member, venue: &ParticipantId) -> Option<Lapse> {
+    pub(super) fn lapse_of(
+        &self,
+        step: &mut Step,
+        air: Air,
+        open: &OpenTurn,
+        speaker: &Member,
+        venue: &ParticipantId,
+    ) -> Option<Lapse> {
         let since = self.scene.pace.sent_by()?.max(open.since);
         let slack = self.scene.pace.slack_of(Some(venue));
         if step.reached(since.max(self.scene.venues.heard_at(venue)) + OFFLINE_AFTER + slack) {
@@ -66,8 +68,6 @@ impl Waiting<'_> {
         (self.holds_up_others(speaker, open) && step.reached(silent_since + trial)).then_some(Lapse::TrialOver)
     }
 
-
-
     /// What its bid gets on top of the window.
     pub(super) fn time_to_bid(&self, bidder: &Member) -> Millis {
         let pace = &self.scene.pace;
@@ -81,6 +81,4 @@ impl Waiting<'_> {
         let others = self.scene.roster.iter().filter(|other| other.venue_host() != member.venue_host());
         others.filter(|other| self.scene.can_take_turn(other) && is_reliable(other)).nth(needed - 1).is_some()
     }
-
-
 }

@@ -4,7 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use stackchan_protocol::{ConversationEvent, EventKey, RequestId};
 
-use super::{quote::id_of_quote, story::{Move, Request, Standing}};
+use super::{
+    quote::id_of_quote,
+    story::{Move, Request, Standing},
+};
 pub(crate) const MOST_REQUESTS: usize = 10_000;
 pub(crate) const MOST_MOVES: usize = 200;
 /// Of those, so that strangers cannot use up the room that its parties need.
@@ -17,28 +20,27 @@ pub(crate) struct Requests {
     deadlines: BTreeSet<(u64, RequestId)>,
 }
 
-
-
 impl Requests {
-    pub(crate) fn iter(&self) -> impl Iterator<Item = &Request> { self.by_id.values() }
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &Request> {
+        self.by_id.values()
+    }
 
-    pub(crate) fn get(&self, id: &RequestId) -> Option<&Request> { self.by_id.get(id) }
+    pub(crate) fn get(&self, id: &RequestId) -> Option<&Request> {
+        self.by_id.get(id)
+    }
 
     pub(crate) fn standing(&self, id: &RequestId) -> Option<Standing<'_>> {
         self.by_id.get(id)?.standing()
     }
 
-
     pub(crate) fn standing_of(&self, event: &ConversationEvent) -> Option<Standing<'_>> {
         self.standing(event.request.as_ref()?.id.as_ref()?)
     }
-
 
     /// How many there are of this series, or of all the others.
     pub(crate) fn count(&self, series: Option<u32>, is_of_it: bool) -> usize {
         self.by_id.keys().filter(|id| (Some(series_of(id.number())) == series) == is_of_it).count()
     }
-
 
     /// Whether the host's quote of this event would have the id of its quote of someone else's. Anyone can copy the ids
     /// that it is made from.
@@ -49,14 +51,11 @@ impl Requests {
         })
     }
 
-
     /// Whether `event` has put a request to the people, who have not yet answered.
     pub(crate) fn awaits_approval(&self, event: &ConversationEvent) -> bool {
         let is_a_move = event.request.as_ref().is_some_and(|request| request.action.is_some());
         is_a_move && self.standing_of(event).is_some_and(|standing| standing.waits_for_a_person())
     }
-
-
 
     /// Each venue counts in a series of its own, so that numbers are unique with no venue waiting for another.
     pub(crate) fn next_id(&self, own_series: u32) -> RequestId {
@@ -69,11 +68,15 @@ impl Requests {
     }
 
     /// By the wall clock.
-    pub(crate) fn next_deadline(&self) -> Option<u64> { self.deadlines.first().map(|(due, _)| *due) }
+    pub(crate) fn next_deadline(&self) -> Option<u64> {
+        self.deadlines.first().map(|(due, _)| *due)
+    }
 
     pub(crate) fn insert(&mut self, request: Request) {
         self.deadlines.retain(|(_, id)| *id != request.id);
-        if let Some(due) = request.deadline() { self.deadlines.insert((due, request.id.clone())); }
+        if let Some(due) = request.deadline() {
+            self.deadlines.insert((due, request.id.clone()));
+        }
         self.by_id.insert(request.id.clone(), request);
     }
 
@@ -81,7 +84,9 @@ impl Requests {
     pub(crate) fn add_move(&mut self, id: &RequestId, made: Move) -> Option<Request> {
         let mut request = self.get(id).cloned().unwrap_or_else(|| Request::new(id.clone()));
         request.add(made);
-        if request.moves().len() > MOST_MOVES || request.void_moves() > MOST_VOID_MOVES { return None; }
+        if request.moves().len() > MOST_MOVES || request.void_moves() > MOST_VOID_MOVES {
+            return None;
+        }
         self.insert(request.clone());
         Some(request)
     }
@@ -99,8 +104,6 @@ pub(crate) fn series_of(number: u32) -> u32 {
     number / 1000 % 1000
 }
 
-
-
 #[cfg(test)]
 mod tests {
     use stackchan_protocol::RequestMove;
@@ -110,7 +113,19 @@ mod tests {
 
     fn made(by: &str, action: RequestMove, step: u32) -> Move {
         let by = robot(by).to_ref();
-        Move { sender: by.id.clone(), event_id: "1".parse().unwrap(), by, action, step, to: Some(robot("b").to_ref()), kind: None, tool: None, due_unix_ms: Some(500), needs_person: false, private: false }
+        Move {
+            sender: by.id.clone(),
+            event_id: "1".parse().unwrap(),
+            by,
+            action,
+            step,
+            to: Some(robot("b").to_ref()),
+            kind: None,
+            tool: None,
+            due_unix_ms: Some(500),
+            needs_person: false,
+            private: false,
+        }
     }
 
     #[test]

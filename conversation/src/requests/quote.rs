@@ -13,9 +13,6 @@ pub(crate) fn id_of_quote(key: &EventKey) -> EventId {
     format!("{QUOTE}{}", hex::encode(&hash[..12])).parse().expect("it is a valid id")
 }
 
-
 pub(crate) fn is_a_quote(id: &EventId) -> bool {
     id.as_str().starts_with(QUOTE)
 }
-
-

@@ -29,7 +29,6 @@ pub struct RequestStatus {
     pub moves: Vec<MoveStatus>,
 }
 
-
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
@@ -44,37 +43,42 @@ pub struct MoveStatus {
     pub event_id: EventId,
 }
 
-
-    pub(crate) fn status_of(request: &Request, unix_ms: u64, is_away: impl Fn(&ParticipantRef) -> bool) -> Option<RequestStatus> {
-        let standing = request.standing()?;
-        let next_moves = match standing.waits_for() {
-            Some(party) => MOVES.into_iter().filter(|action| standing.allows(party, *action)).collect(),
-            None if standing.waits_for_a_person() => vec![RequestMove::Approve, RequestMove::Reject],
-            None => Vec::new(),
-        };
-        let status = |made: &Move| MoveStatus {
-            by: made.by.clone(),
-            action: made.action,
-            counts: standing.story.contains(&made),
-            sender: made.sender.clone(),
-            event_id: made.event_id.clone(),
-        };
-        let void = request.moves().iter().filter(|made| !standing.story.contains(made));
-        Some(RequestStatus {
-            id: request.id.clone(),
-            kind: standing.opening.kind.clone(),
-            tool: standing.opening.tool.clone(),
-            from: standing.opening.by.clone(),
-            to: standing.to.clone(),
-            state: standing.state,
-            received: standing.is_received,
-            closed: standing.is_closed(),
-            waits_for: standing.waits_for().cloned(),
-            is_away: standing.waits_for().is_some_and(is_away),
-            next_moves,
-            due_in_ms: if standing.is_closed() { None } else { standing.due_unix_ms.map(|due| due as i64 - unix_ms as i64) },
-            moves: standing.story.iter().copied().chain(void).map(status).collect(),
-        })
-    }
-
-
+pub(crate) fn status_of(
+    request: &Request,
+    unix_ms: u64,
+    is_away: impl Fn(&ParticipantRef) -> bool,
+) -> Option<RequestStatus> {
+    let standing = request.standing()?;
+    let next_moves = match standing.waits_for() {
+        Some(party) => MOVES.into_iter().filter(|action| standing.allows(party, *action)).collect(),
+        None if standing.waits_for_a_person() => vec![RequestMove::Approve, RequestMove::Reject],
+        None => Vec::new(),
+    };
+    let status = |made: &Move| MoveStatus {
+        by: made.by.clone(),
+        action: made.action,
+        counts: standing.story.contains(&made),
+        sender: made.sender.clone(),
+        event_id: made.event_id.clone(),
+    };
+    let void = request.moves().iter().filter(|made| !standing.story.contains(made));
+    Some(RequestStatus {
+        id: request.id.clone(),
+        kind: standing.opening.kind.clone(),
+        tool: standing.opening.tool.clone(),
+        from: standing.opening.by.clone(),
+        to: standing.to.clone(),
+        state: standing.state,
+        received: standing.is_received,
+        closed: standing.is_closed(),
+        waits_for: standing.waits_for().cloned(),
+        is_away: standing.waits_for().is_some_and(is_away),
+        next_moves,
+        due_in_ms: if standing.is_closed() {
+            None
+        } else {
+            standing.due_unix_ms.map(|due| due as i64 - unix_ms as i64)
+        },
+        moves: standing.story.iter().copied().chain(void).map(status).collect(),
+    })
+}

@@ -53,12 +53,18 @@ pub(crate) struct Standing<'a> {
 }
 
 impl Request {
-    pub(crate) fn new(id: RequestId) -> Self { Self { id, moves: Vec::new(), told_overdue: None } }
+    pub(crate) fn new(id: RequestId) -> Self {
+        Self { id, moves: Vec::new(), told_overdue: None }
+    }
 
     /// In the order in which they came, whether or not they count.
-    pub(crate) fn moves(&self) -> &[Move] { &self.moves }
+    pub(crate) fn moves(&self) -> &[Move] {
+        &self.moves
+    }
 
-    pub(crate) fn add(&mut self, made: Move) { self.moves.push(made); }
+    pub(crate) fn add(&mut self, made: Move) {
+        self.moves.push(made);
+    }
 
     /// Its deadline by the wall clock, if it is open and the host has not yet said that this has passed.
     pub(crate) fn deadline(&self) -> Option<u64> {
@@ -66,13 +72,15 @@ impl Request {
         (self.told_overdue != Some(due)).then_some(due)
     }
 
-    pub(crate) fn note_told_overdue(&mut self) { self.told_overdue = self.deadline(); }
-
+    pub(crate) fn note_told_overdue(&mut self) {
+        self.told_overdue = self.deadline();
+    }
 
     /// `None` while its opening has not reached this venue.
     pub(crate) fn standing(&self) -> Option<Standing<'_>> {
         let opening = self.moves.iter().find(|opening| opening.action == Open)?;
-        let to = opening.to.as_ref()?; let due_unix_ms = opening.due_unix_ms;
+        let to = opening.to.as_ref()?;
+        let due_unix_ms = opening.due_unix_ms;
         let mut standing =
             Standing { opening, to, state: Pending, step: 1, is_received: false, due_unix_ms, story: vec![opening] };
         loop {
@@ -104,7 +112,8 @@ impl Request {
 
 impl<'a> Standing<'a> {
     pub(crate) fn allows(&self, who: &ParticipantRef, action: RequestMove) -> bool {
-        let asks = who.id == self.opening.by.id; let is_asked = who.id == self.to.id;
+        let asks = who.id == self.opening.by.id;
+        let is_asked = who.id == self.to.id;
         let approves = self.opening.needs_person && who.kind == ParticipantKind::Person;
         match (self.state, action) {
             (Pending, Approve) if self.opening.needs_person => approves,

@@ -3,7 +3,10 @@
 use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
-use stackchan_protocol::{EndpointKind, EventKey, GrantChange, ParticipantId, ParticipantKind, ParticipantRef, RoomAgent, StackChanAgentCard, Venue};
+use stackchan_protocol::{
+    EndpointKind, EventKey, GrantChange, ParticipantId, ParticipantKind, ParticipantRef, RoomAgent, StackChanAgentCard,
+    Venue,
+};
 
 use crate::Millis;
 
@@ -42,14 +45,12 @@ pub(crate) struct Member {
     /// What the home's operator has changed in it, which can only narrow it here.
     #[serde(default)]
     pub(crate) grant_from_home: GrantChange,
-    
+
     #[serde(skip)]
     pub(crate) joined_at: Millis,
     #[serde(skip)]
     pub(crate) dropped_out_at: Millis,
-    
 }
-
 
 impl Member {
     pub(crate) fn local(card: StackChanAgentCard, seat: Option<String>, now: Millis) -> Self {
@@ -68,10 +69,9 @@ impl Member {
             online: true,
             grant: GrantChange::default(),
             grant_from_home: GrantChange::default(),
-            
+
             joined_at: now,
             dropped_out_at: 0,
-            
         }
     }
 
@@ -116,5 +116,3 @@ impl Member {
         ParticipantRef { id: self.id.clone(), name: self.name().to_owned(), kind: ParticipantKind::Agent }
     }
 }
-
-

@@ -3,13 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use serde::{Deserialize, Serialize};
-use stackchan_protocol::{AgentId, Charter, EventKey, GrantChange, ParticipantId, ParticipantRef, ParticipantState, RoomAgent, StackChanAgentCard, TranscriptVisibility};
+use stackchan_protocol::{
+    AgentId, Charter, EventKey, GrantChange, ParticipantId, ParticipantRef, ParticipantState, RoomAgent,
+    StackChanAgentCard, TranscriptVisibility,
+};
 
 use super::member::Member;
 use crate::{Millis, bounded::push_bounded};
 /// Deletions that are kept for an agent that is away.
 const MOST_TO_FORGET: usize = 200;
-
 
 /// Members in the order in which they came.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -37,47 +39,37 @@ pub(crate) struct Roster {
     has_changed: bool,
 }
 
-
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 struct Restraint {
     muted: bool,
     grant: GrantChange,
 }
 
-
-
 impl Roster {
-
     pub(crate) fn iter(&self) -> impl Iterator<Item = &Member> + Clone {
         self.members.iter()
     }
 
-
     pub(crate) fn local(&self) -> impl Iterator<Item = &Member> + Clone {
         self.iter().filter(|member| member.is_local())
     }
-
 
     /// This venue's agents that can be sent a frame now.
     pub(crate) fn connected(&self) -> impl Iterator<Item = &Member> + Clone {
         self.local().filter(|member| member.online)
     }
 
-
     pub(crate) fn get(&self, id: &ParticipantId) -> Option<&Member> {
         self.iter().find(|member| member.id == *id)
     }
-
 
     pub(crate) fn agent(&self, agent: &AgentId) -> Option<&Member> {
         self.iter().find(|member| member.id.as_str() == agent.as_str())
     }
 
-
     pub(crate) fn in_seat(&self, seat: &str) -> Option<&Member> {
         self.iter().find(|member| member.seat.as_deref() == Some(seat))
     }
-
 
     /// By id, seat or display name. Of two with one name, a robot is meant before a phone, and one here before others.
     pub(crate) fn find(&self, name_or_id: &str) -> Option<&Member> {
@@ -91,25 +83,34 @@ impl Roster {
             .or_else(|| self.iter().find(called))
     }
 
+    pub(crate) fn has_agent(&self, agent: &AgentId) -> bool {
+        self.agent(agent).is_some()
+    }
 
+    pub(crate) fn has_others(&self) -> bool {
+        self.iter().any(|member| !member.is_local())
+    }
 
-    pub(crate) fn has_agent(&self, agent: &AgentId) -> bool { self.agent(agent).is_some() }
+    pub(crate) fn has_venue(&self, host: &ParticipantId) -> bool {
+        self.iter().any(|member| member.venue_host() == Some(host))
+    }
 
-    pub(crate) fn has_others(&self) -> bool { self.iter().any(|member| !member.is_local()) }
+    pub(crate) fn people(&self) -> &[ParticipantRef] {
+        &self.people
+    }
 
-    pub(crate) fn has_venue(&self, host: &ParticipantId) -> bool { self.iter().any(|member| member.venue_host() == Some(host)) }
+    pub(crate) fn guests(&self) -> impl Iterator<Item = &AgentId> {
+        self.guests.iter()
+    }
 
-    pub(crate) fn people(&self) -> &[ParticipantRef] { &self.people }
-
-    pub(crate) fn guests(&self) -> impl Iterator<Item = &AgentId> { self.guests.iter() }
-
-    pub(crate) fn is_barred(&self, agent: &AgentId) -> bool { self.is_shut_out || self.barred.contains(agent) }
+    pub(crate) fn is_barred(&self, agent: &AgentId) -> bool {
+        self.is_shut_out || self.barred.contains(agent)
+    }
 
     /// What was taken from an agent that has left.
     pub(crate) fn restrictions_on(&self, id: &ParticipantId) -> GrantChange {
         self.restraints.get(id).map(|restraint| restraint.grant).unwrap_or_default()
     }
-
 
     pub(crate) fn as_stored(&self) -> Self {
         Self {
@@ -122,7 +123,6 @@ impl Roster {
         }
     }
 
-
     pub(crate) fn add(&mut self, mut member: Member) {
         if let Some(restraint) = self.restraints.remove(&member.id) {
             member.muted = restraint.muted;
@@ -131,7 +131,6 @@ impl Roster {
         self.has_changed = true;
         self.members.push(member);
     }
-
 
     pub(crate) fn remove(&mut self, id: &ParticipantId) -> Option<Member> {
         let index = self.members.iter().position(|member| member.id == *id)?;
@@ -145,19 +144,17 @@ impl Roster {
         Some(member)
     }
 
-
     pub(crate) fn note_change(&mut self) {
         self.has_changed = true;
     }
-
 
     pub(crate) fn take_change(&mut self) -> bool {
         std::mem::take(&mut self.has_changed)
     }
 
-
-
-    pub(crate) fn set_people(&mut self, people: Vec<ParticipantRef>) { self.people = people; }
+    pub(crate) fn set_people(&mut self, people: Vec<ParticipantRef>) {
+        self.people = people;
+    }
 
     pub(crate) fn put_out(&mut self, agents: Vec<AgentId>, whole_venue: bool) {
         self.guests.retain(|guest| !agents.contains(guest));
@@ -170,11 +167,17 @@ impl Roster {
         self.guests.insert(agent.clone());
     }
 
-    pub(crate) fn forget_guests(&mut self, is_meant: impl Fn(&AgentId) -> bool) { self.guests.retain(|guest| !is_meant(guest)); }
+    pub(crate) fn forget_guests(&mut self, is_meant: impl Fn(&AgentId) -> bool) {
+        self.guests.retain(|guest| !is_meant(guest));
+    }
 
-    pub(crate) fn note_invited(&mut self, agent: &AgentId, now: Millis) { self.invited_at.insert(agent.clone(), now); }
+    pub(crate) fn note_invited(&mut self, agent: &AgentId, now: Millis) {
+        self.invited_at.insert(agent.clone(), now);
+    }
 
-    pub(crate) fn take_invited_at(&mut self, agent: &AgentId) -> Option<Millis> { self.invited_at.remove(agent) }
+    pub(crate) fn take_invited_at(&mut self, agent: &AgentId) -> Option<Millis> {
+        self.invited_at.remove(agent)
+    }
 
     /// Returns the deletions that it has missed.
     pub(crate) fn reconnect(&mut self, card: StackChanAgentCard) -> VecDeque<EventKey> {
@@ -185,7 +188,10 @@ impl Roster {
     }
 
     pub(crate) fn drop_out(&mut self, id: &ParticipantId, now: Millis) {
-        self.change(id, |member| { member.online = false; member.dropped_out_at = now; });
+        self.change(id, |member| {
+            member.online = false;
+            member.dropped_out_at = now;
+        });
     }
 
     /// To each agent here that is away.
@@ -196,16 +202,23 @@ impl Roster {
     }
 
     pub(crate) fn set_muted(&mut self, id: &ParticipantId, muted: bool, by_seat: bool) {
-        self.change(id, |member| { member.muted = muted; member.muted_by_seat = muted && by_seat; });
+        self.change(id, |member| {
+            member.muted = muted;
+            member.muted_by_seat = muted && by_seat;
+        });
     }
 
     pub(crate) fn change_grant(&mut self, id: &ParticipantId, change: &GrantChange) {
         self.change(id, |member| member.grant = member.grant.then(change));
     }
 
-    pub(super) fn set_seat(&mut self, id: &ParticipantId, seat: Option<String>) { self.change(id, |member| member.seat = seat); }
+    pub(super) fn set_seat(&mut self, id: &ParticipantId, seat: Option<String>) {
+        self.change(id, |member| member.seat = seat);
+    }
 
-    pub(crate) fn note_announced(&mut self, id: &ParticipantId) { self.change(id, |member| member.was_announced = true); }
+    pub(crate) fn note_announced(&mut self, id: &ParticipantId) {
+        self.change(id, |member| member.was_announced = true);
+    }
 
     /// Takes what the room now shows of an agent that is known already.
     pub(crate) fn update(&mut self, agent: RoomAgent) {
@@ -233,12 +246,18 @@ impl Roster {
     }
 
     /// Returns the venue's agents that have come back.
-    pub(crate) fn hear_states(&mut self, venue: &ParticipantId, unavailable: &BTreeMap<ParticipantId, ParticipantState>) -> Vec<ParticipantId> {
+    pub(crate) fn hear_states(
+        &mut self,
+        venue: &ParticipantId,
+        unavailable: &BTreeMap<ParticipantId, ParticipantState>,
+    ) -> Vec<ParticipantId> {
         let mut returned = Vec::new();
         for member in self.members.iter_mut().filter(|member| member.venue_host() == Some(venue)) {
             let state = unavailable.get(&member.id).copied();
             let online = state != Some(ParticipantState::Offline);
-            if online && !member.online { returned.push(member.id.clone()); }
+            if online && !member.online {
+                returned.push(member.id.clone());
+            }
             member.online = online;
             member.muted_there = state == Some(ParticipantState::Muted);
         }
@@ -265,10 +284,14 @@ impl Roster {
         }
     }
 
-    fn get_mut(&mut self, id: &ParticipantId) -> Option<&mut Member> { self.members.iter_mut().find(|member| member.id == *id) }
+    fn get_mut(&mut self, id: &ParticipantId) -> Option<&mut Member> {
+        self.members.iter_mut().find(|member| member.id == *id)
+    }
 
     fn change(&mut self, id: &ParticipantId, change: impl FnOnce(&mut Member)) {
-        if let Some(member) = self.get_mut(id) { change(member); }
+        if let Some(member) = self.get_mut(id) {
+            change(member);
+        }
     }
 }
 
@@ -284,8 +307,6 @@ fn restrictions_in(change: GrantChange) -> GrantChange {
     }
 }
 
-
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -296,7 +317,10 @@ mod tests {
         let mut roster = Roster::default();
         roster.add(robot("a"));
         roster.set_muted(&id("a"), true, false);
-        roster.change_grant(&id("a"), &GrantChange { can_speak: Some(false), can_access_host_tools: Some(true), ..Default::default() });
+        roster.change_grant(
+            &id("a"),
+            &GrantChange { can_speak: Some(false), can_access_host_tools: Some(true), ..Default::default() },
+        );
         roster.remove(&id("a"));
         roster.add(robot("a"));
         let member = roster.get(&id("a")).unwrap();

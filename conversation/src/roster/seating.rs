@@ -38,7 +38,7 @@ impl Seating {
     pub(crate) fn of_older(roster: &mut Roster) -> Self {
         let mut seating = Self::default();
         roster.claim_held_seats();
-for member in roster.iter().filter(|member| !member.is_local()) {
+        for member in roster.iter().filter(|member| !member.is_local()) {
             seating.awaited.extend(member.seat.clone().map(|seat| (seat, member.id.clone())));
         }
         seating
@@ -120,10 +120,14 @@ for member in roster.iter().filter(|member| !member.is_local()) {
 
     /// Gives other venues' agents the seats that they may have, and takes away the others. Returns whether any changed.
     pub(crate) fn review(&mut self, roster: &mut Roster, table: &Table) -> bool {
-        let has_lost_it = |member: &&Member| !member.is_local() && member.seat.is_some() && (member.seat != member.claim || !self.may_hold(member, table));
-let unseated: Vec<_> = roster.iter().filter(has_lost_it).map(|member| member.id.clone()).collect();
-unseated.iter().for_each(|id| roster.set_seat(id, None));
-let mut has_changed = !unseated.is_empty();
+        let has_lost_it = |member: &&Member| {
+            !member.is_local()
+                && member.seat.is_some()
+                && (member.seat != member.claim || !self.may_hold(member, table))
+        };
+        let unseated: Vec<_> = roster.iter().filter(has_lost_it).map(|member| member.id.clone()).collect();
+        unseated.iter().for_each(|id| roster.set_seat(id, None));
+        let mut has_changed = !unseated.is_empty();
         let claimants = roster.iter().filter(|member| member.seat.is_none() && self.may_hold(member, table));
         let claims: Vec<_> = claimants.filter_map(|member| Some((member.id.clone(), member.claim.clone()?))).collect();
         for (id, seat) in claims {
@@ -203,7 +207,9 @@ mod tests {
         let table = Table { charter: &charter, home: Some(&ParticipantId::host()), has_started: false };
         let mut roster = Roster::default();
         let mut seating = Seating::default();
-        for (name, seat) in [("a", "player"), ("b", "player"), ("c", "judge")] { roster.add(claimant(name, seat)); }
+        for (name, seat) in [("a", "player"), ("b", "player"), ("c", "judge")] {
+            roster.add(claimant(name, seat));
+        }
         let seated = |roster: &Roster| Vec::from_iter(roster.iter().map(|member| member.seat.is_some()));
 
         assert!(seating.review(&mut roster, &table));

@@ -13,7 +13,6 @@ pub(crate) fn speakable(text: &str, name_of: &dyn Fn(&str) -> Option<String>) ->
     if said == text { said } else { said.split_whitespace().collect::<Vec<_>>().join(" ") }
 }
 
-
 #[expect(clippy::wildcard_enum_match_arm, reason = "most of Markdown has no sound")]
 fn without_markdown(text: &str) -> String {
     if !text.contains(['*', '_', '`', '[', '<', '#', '>', '~']) && !text.contains("- ") {
@@ -48,11 +47,9 @@ fn without_markdown(text: &str) -> String {
     plain.trim().replace("**", "")
 }
 
-
 fn without_tags(html: &str) -> String {
     html.split('<').map(|piece| piece.split_once('>').map_or(piece, |(_, text)| text)).collect()
 }
-
 
 /// A word stands in for each, so that the sentence holds. A line of nothing else is not said.
 fn without_urls(text: &str) -> String {
@@ -75,7 +72,6 @@ fn without_urls(text: &str) -> String {
     }
     if has_urls && !has_words { String::new() } else { said }
 }
-
 
 #[cfg(test)]
 mod tests {
@@ -118,5 +114,3 @@ mod tests {
         texts.iter().for_each(|text| assert_eq!(said(text), *text));
     }
 }
-
-

@@ -10,4 +10,3 @@ pub fn speech_time(text: &str) -> Millis {
     };
     300 + text.chars().map(each).sum::<Millis>()
 }
-

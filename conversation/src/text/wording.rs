@@ -2,13 +2,24 @@
 
 use stackchan_protocol::{Charter, Language, ReasonCode, Seat, StackChanAgentCard, Text, text};
 
-pub(crate) fn host_name(language: Language) -> String { text!("host-name").in_language(language) }
+pub(crate) fn host_name(language: Language) -> String {
+    text!("host-name").in_language(language)
+}
 
-pub(crate) fn operator_name(language: Language) -> String { text!("host-operator-name").in_language(language) }
+pub(crate) fn operator_name(language: Language) -> String {
+    text!("host-operator-name").in_language(language)
+}
 
-pub(crate) fn bystander_name(language: Language) -> String { text!("host-bystander-name").in_language(language) }
+pub(crate) fn bystander_name(language: Language) -> String {
+    text!("host-bystander-name").in_language(language)
+}
 
-pub(crate) fn briefing(language: Language, charter: &Charter, card: &StackChanAgentCard, seat: Option<&Seat>) -> String {
+pub(crate) fn briefing(
+    language: Language,
+    charter: &Charter,
+    card: &StackChanAgentCard,
+    seat: Option<&Seat>,
+) -> String {
     let mut lines = vec![text!("host-briefing", name = card.display_name, band = charter.band)];
     lines.extend(charter.purpose.iter().map(|purpose| text!("host-briefing-purpose", purpose)));
     lines.extend(charter.rules.iter().map(|rule| text!("host-briefing-rule", rule)));
@@ -48,5 +59,9 @@ pub(crate) fn handover(reason: ReasonCode, name: &str, variety: u64) -> Text {
 /// In Japanese with さん, unless the name has an honorific of its own.
 fn polite(name: &str) -> Text {
     let honorifics = ["ちゃん", "チャン", "ﾁｬﾝ", "くん", "君", "さん", "様", "先生"];
-    if honorifics.iter().any(|honorific| name.ends_with(honorific)) { Text::verbatim(name) } else { text!("host-polite-name", name) }
+    if honorifics.iter().any(|honorific| name.ends_with(honorific)) {
+        Text::verbatim(name)
+    } else {
+        text!("host-polite-name", name)
+    }
 }

@@ -30,7 +30,6 @@ pub(super) struct Bystanders {
     spoken: VecDeque<(Option<Millis>, Pairs)>,
 }
 
-
 #[derive(Debug)]
 struct Sentence {
     told_by: BTreeSet<AgentId>,
@@ -39,36 +38,33 @@ struct Sentence {
     pairs: Pairs,
 }
 
-
 /// A text's pairs of neighbouring letters, which compare alike in both languages.
 #[derive(Debug)]
 struct Pairs(BTreeSet<(char, char)>);
 
-
-
 impl Bystanders {
-
     pub(super) fn is_speaking(&self, step: &mut Step) -> bool {
         self.speaking.as_ref().is_some_and(|(since, _)| !step.reached(since + LONGEST_WAIT))
     }
 
-
     pub(super) fn note_spoken(&mut self, text: &str) {
-        self.speaking = None; self.has_waited = false;
+        self.speaking = None;
+        self.has_waited = false;
         push_bounded(&mut self.spoken, (None, Pairs::of(text)), 2);
     }
-
 
     pub(super) fn note_silence(&mut self, now: Millis) {
         self.spoken.iter_mut().for_each(|(over_at, _)| *over_at = over_at.or(Some(now)));
     }
 
-
-
     /// The agent's microphone has picked up the start of a sentence.
     pub(super) fn wait_for(&mut self, now: Millis, agent: &AgentId) {
-        if !std::mem::replace(&mut self.has_waited, true) { self.speaking = Some((now, BTreeSet::new())); }
-        if let Some((_, listeners)) = &mut self.speaking { listeners.insert(agent.clone()); }
+        if !std::mem::replace(&mut self.has_waited, true) {
+            self.speaking = Some((now, BTreeSet::new()));
+        }
+        if let Some((_, listeners)) = &mut self.speaking {
+            listeners.insert(agent.clone());
+        }
     }
 
     pub(super) fn stop_waiting_for(&mut self, agent: &AgentId) {
@@ -77,9 +73,16 @@ impl Bystanders {
 
     /// Returns whether it is a person's new sentence.
     pub(super) fn hear(&mut self, now: Millis, agent: &AgentId, text: &str, age_ms: Option<u64>) -> bool {
-        let sentence = Sentence { told_by: [agent.clone()].into(), told_at: now, ended_at: age_ms.map(|age| now.saturating_sub(age)), pairs: Pairs::of(text) };
+        let sentence = Sentence {
+            told_by: [agent.clone()].into(),
+            told_at: now,
+            ended_at: age_ms.map(|age| now.saturating_sub(age)),
+            pairs: Pairs::of(text),
+        };
         let is_stale = age_ms.is_some_and(|age| age > STALE);
-        if is_stale || sentence.pairs.0.is_empty() || !self.note_if_new(agent, sentence) { return false; }
+        if is_stale || sentence.pairs.0.is_empty() || !self.note_if_new(agent, sentence) {
+            return false;
+        }
         self.speaking = None;
         true
     }
@@ -98,8 +101,6 @@ impl Bystanders {
         push_bounded(&mut self.heard, sentence, KEPT);
         true
     }
-
-
 }
 
 impl Sentence {
@@ -122,7 +123,6 @@ impl Sentence {
     }
 }
 
-
 impl Pairs {
     fn of(text: &str) -> Self {
         let folded = Folded::new(text).into_text();
@@ -135,14 +135,14 @@ impl Pairs {
     }
 }
 
-
-
 /// Whether the agent may pass on what it hears.
 pub(super) fn check_ears(scene: &Scene, agent: &AgentId, is_over: bool) -> Result<(), ProtocolError> {
     match scene.roster.agent(agent) {
         _ if is_over => Err(drafts::ended()),
         None => Err(ProtocolError::because(ErrorCode::NotJoined, text!("refusal-join-to-hear"))),
-        Some(member) if scene.is_muted(member) => Err(ProtocolError::because(ErrorCode::NotGranted, text!("refusal-muted"))),
+        Some(member) if scene.is_muted(member) => {
+            Err(ProtocolError::because(ErrorCode::NotGranted, text!("refusal-muted")))
+        }
         Some(_) => Ok(()),
     }
 }

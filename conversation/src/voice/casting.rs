@@ -14,7 +14,6 @@ pub(super) struct Casting<'a> {
 }
 
 impl<'a> Casting<'a> {
-
     /// A shell that is lent is the same one each time, where that can be.
     pub(super) fn shell_for(&self, line: &ConversationEvent, shells: &Shells) -> Option<&'a Member> {
         if self.stays_a_caption(line) || self.is_for_stage(line) {
@@ -24,7 +23,9 @@ impl<'a> Casting<'a> {
             return Some(own);
         }
         let may_be_lent = |shell: &&Member| {
-            !self.shells_in_doubt.contains(&shell.card.agent_id) && !shell.card.capabilities.own_lines_only && self.scene.grant_of(shell).can_speak
+            !self.shells_in_doubt.contains(&shell.card.agent_id)
+                && !shell.card.capabilities.own_lines_only
+                && self.scene.grant_of(shell).can_speak
         };
         let lendable: Vec<_> = self.usable_shells().filter(may_be_lent).collect();
         let elsewhere = self.scene.roster.iter().filter(|member| !member.is_local() || !member.card.capabilities.shell);
@@ -34,25 +35,19 @@ impl<'a> Casting<'a> {
         in_order.find(|member| !shells.is_sounding(&member.card.agent_id)).or(usual)
     }
 
-
     pub(super) fn is_for_stage(&self, line: &ConversationEvent) -> bool {
         self.stage_has_sound && !self.stays_a_caption(line) && self.own_shell(line).is_none()
     }
-
 
     fn stays_a_caption(&self, line: &ConversationEvent) -> bool {
         self.scene.hush.is_on() || (self.phase == Phase::Paused && line.sender.kind == ParticipantKind::Person)
     }
 
-
     fn own_shell(&self, line: &ConversationEvent) -> Option<&'a Member> {
         self.usable_shells().find(|member| member.id == line.sender.id)
     }
 
-
     fn usable_shells(&self) -> impl Iterator<Item = &'a Member> + use<'a> {
         self.scene.roster.connected().filter(|member| member.card.capabilities.shell && !member.muted)
     }
-
-
 }

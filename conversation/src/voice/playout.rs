@@ -31,15 +31,18 @@ pub(super) struct Slot {
 }
 
 impl Playout {
-    pub(super) fn current(&self) -> Option<&Slot> { self.current.as_ref() }
+    pub(super) fn current(&self) -> Option<&Slot> {
+        self.current.as_ref()
+    }
 
     /// The slot, if this shell has it.
-    pub(super) fn slot_of(&self, shell: &AgentId) -> Option<&Slot> { self.current().filter(|slot| slot.shell.as_ref() == Some(shell)) }
+    pub(super) fn slot_of(&self, shell: &AgentId) -> Option<&Slot> {
+        self.current().filter(|slot| slot.shell.as_ref() == Some(shell))
+    }
 
     pub(super) fn sounding(&self) -> Option<&ConversationEvent> {
         self.current.as_ref()?.line.as_ref()
     }
-
 
     /// Whether the line that `decision` follows is over, and another would push none out.
     pub(super) fn is_ready_for(&self, decision: &HostDecision) -> bool {
@@ -47,18 +50,14 @@ impl Playout {
         self.waiting.len() < MOST_WAITING && !unfinished.any(|line| decision.follows(&line.key()))
     }
 
-
     pub(super) fn is_idle(&self) -> bool {
         self.current.is_none() && self.waiting.is_empty()
     }
-
 
     /// Since when it has been silent, if it is.
     pub(super) fn idle_since(&self) -> Option<Millis> {
         self.is_idle().then_some(self.quiet_until)
     }
-
-
 
     /// The next line, once the pause before it is over.
     pub(super) fn due(&self, step: &mut Step) -> Option<&ConversationEvent> {
@@ -66,12 +65,16 @@ impl Playout {
         step.reached(self.quiet_until).then_some(next)
     }
 
-    pub(super) fn take_next(&mut self) -> Option<ConversationEvent> { self.waiting.pop_front() }
+    pub(super) fn take_next(&mut self) -> Option<ConversationEvent> {
+        self.waiting.pop_front()
+    }
 
     /// Returns the line that it has pushed out: the oldest of a person, or else the oldest.
     pub(super) fn queue(&mut self, line: ConversationEvent) -> Option<ConversationEvent> {
         self.waiting.push_back(line);
-        if self.waiting.len() <= MOST_WAITING { return None; }
+        if self.waiting.len() <= MOST_WAITING {
+            return None;
+        }
         let oldest_of_a_person = self.waiting.iter().position(|line| line.sender.kind == ParticipantKind::Person);
         self.waiting.remove(oldest_of_a_person.unwrap_or(0))
     }
@@ -80,29 +83,36 @@ impl Playout {
         self.waiting.clear();
     }
 
-
     pub(super) fn drop_line(&mut self, key: &EventKey) {
         self.waiting.retain(|line| line.key() != *key);
     }
 
-
-
-    pub(super) fn keep_quiet_until(&mut self, time: Millis) { self.quiet_until = time; }
+    pub(super) fn keep_quiet_until(&mut self, time: Millis) {
+        self.quiet_until = time;
+    }
 
     pub(super) fn end_no_later_than(&mut self, time: Millis) {
-        if let Some(slot) = &mut self.current { slot.latest_end = slot.latest_end.min(time); }
+        if let Some(slot) = &mut self.current {
+            slot.latest_end = slot.latest_end.min(time);
+        }
     }
 
     /// For a shell that cannot stop: it keeps the venue's ear, though its line no longer counts.
     pub(super) fn disown_line(&mut self) {
-        if let Some(slot) = &mut self.current { slot.line = None; }
+        if let Some(slot) = &mut self.current {
+            slot.line = None;
+        }
     }
 
     /// The slot before it must have been finished.
     pub(super) fn occupy(&mut self, step: &mut Step, slot: Slot) {
         let conversation = step.conversation_id();
-        if let Some(shell) = &slot.shell { step.shells.occupy(shell, conversation.clone()); }
-        if slot.is_voiced_by_stage { step.shells.set_on_stage(Some(conversation)); }
+        if let Some(shell) = &slot.shell {
+            step.shells.occupy(shell, conversation.clone());
+        }
+        if slot.is_voiced_by_stage {
+            step.shells.set_on_stage(Some(conversation));
+        }
         self.current = Some(slot);
     }
 
@@ -116,7 +126,9 @@ impl Playout {
     pub(super) fn finish(&mut self, step: &mut Step, pause: Millis) -> bool {
         self.end_on_stage(step, false);
         let Some(slot) = self.current.take() else { return false };
-        if slot.is_voiced_by_stage { step.shells.set_on_stage(None); }
+        if slot.is_voiced_by_stage {
+            step.shells.set_on_stage(None);
+        }
         self.quiet_until = step.now + pause;
         if let Some(shell) = slot.shell {
             step.shells.free(&shell);
@@ -135,7 +147,8 @@ mod tests {
     fn a_full_queue_gives_up_a_person_s_line_before_a_robot_s() {
         let mut playout = Playout::default();
         let lines = [("a", "1"), ("@p", "2"), ("b", "3"), ("a", "4")];
-        let pushed_out = lines.map(|(sender, text)| playout.queue(line(sender, text)).map(|line| line.event_id.to_string()));
+        let pushed_out =
+            lines.map(|(sender, text)| playout.queue(line(sender, text)).map(|line| line.event_id.to_string()));
         assert_eq!(pushed_out, [None, None, Some("2".into()), Some("1".into())]);
     }
 

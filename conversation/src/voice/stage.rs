@@ -2,17 +2,31 @@
 
 use stackchan_protocol::{Act, ConversationEvent, HostDecision, Phase};
 
-use crate::{Audience, Caption, Cue, Effect, Millis, cue::caption_key, rules::{safety, saying}, scene::Scene, step::Step};
+use crate::{
+    Audience, Caption, Cue, Effect, Millis,
+    cue::caption_key,
+    rules::{safety, saying},
+    scene::Scene,
+    step::Step,
+};
 
 #[derive(Debug, Default)]
-pub(super) struct Stage { audience: Audience }
+pub(super) struct Stage {
+    audience: Audience,
+}
 
 impl Stage {
-    pub(super) fn seat(&mut self, audience: Audience) { self.audience = audience; }
+    pub(super) fn seat(&mut self, audience: Audience) {
+        self.audience = audience;
+    }
 
-    pub(super) fn is_watched(&self) -> bool { self.audience != Audience::Absent }
+    pub(super) fn is_watched(&self) -> bool {
+        self.audience != Audience::Absent
+    }
 
-    pub(super) fn has_a_screen(&self) -> bool { self.audience >= Audience::Screen }
+    pub(super) fn has_a_screen(&self) -> bool {
+        self.audience >= Audience::Screen
+    }
 
     /// `None` unless the stage has sound.
     pub(super) fn delay(&self) -> Option<Millis> {
@@ -20,7 +34,11 @@ impl Stage {
     }
 
     pub(super) fn cue(&self, step: &mut Step, cue: impl FnOnce() -> Option<Cue>) {
-        if self.is_watched() && let Some(cue) = cue() { step.push(Effect::Stage(Box::new(cue))); }
+        if self.is_watched()
+            && let Some(cue) = cue()
+        {
+            step.push(Effect::Stage(Box::new(cue)));
+        }
     }
 
     pub(super) fn show(&self, scene: &Scene, step: &mut Step, line: &ConversationEvent) {
@@ -44,26 +62,23 @@ impl Stage {
             self.cue(step, || Some(Cue::React(event.sender.id.clone(), reaction()?)));
         }
     }
-
-
 }
 
-    /// `None` if there is nothing that may be shown.
-    pub(super) fn caption(scene: &Scene, line: &ConversationEvent) -> Option<Caption> {
-        let text = Some(saying::text_to_play(scene, line)).filter(|text| !text.is_empty() && !safety::is_withheld(scene, line))?;
-        let venue = scene.roster.get(&line.sender.id).and_then(|member| scene.venue_of(member));
-        Some(Caption {
-            key: caption_key(&line.key()),
-            event_id: line.event_id.clone(),
-            speaker: safety::as_shown(scene, &line.sender),
-            venue,
-            text,
-            emotion: line.emotion,
-            targets: line.targets.iter().map(|target| safety::as_shown(scene, target)).collect(),
-        })
-    }
-
-
+/// `None` if there is nothing that may be shown.
+pub(super) fn caption(scene: &Scene, line: &ConversationEvent) -> Option<Caption> {
+    let text =
+        Some(saying::text_to_play(scene, line)).filter(|text| !text.is_empty() && !safety::is_withheld(scene, line))?;
+    let venue = scene.roster.get(&line.sender.id).and_then(|member| scene.venue_of(member));
+    Some(Caption {
+        key: caption_key(&line.key()),
+        event_id: line.event_id.clone(),
+        speaker: safety::as_shown(scene, &line.sender),
+        venue,
+        text,
+        emotion: line.emotion,
+        targets: line.targets.iter().map(|target| safety::as_shown(scene, target)).collect(),
+    })
+}
 
 #[cfg(test)]
 mod tests {
