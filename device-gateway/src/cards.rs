@@ -11,8 +11,8 @@ use tokio::sync::mpsc;
 
 use crate::{
     DEVICE_PATH,
+    caller::host_in,
     engine::{self, Engine, Message},
-    socket::host_in,
 };
 
 #[derive(Clone)]

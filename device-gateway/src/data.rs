@@ -8,7 +8,7 @@ use stackchan_link::Up;
 use stackchan_protocol::{Charter, ConversationId};
 use stackchan_store::{Batch, Engine, Outbox, Result, Store, Table};
 
-use crate::{api::RobotSettings, pairing::Pairing, snapshots::Snapshots};
+use crate::{api::RobotSettings, denial::Denial, pairing::Pairing, snapshots::Snapshots, transcript::Transcript};
 
 /// Raise it, and migrate in [`Data::open`], when a change would be misread by an older version.
 const FORMAT: u32 = 2;
@@ -111,6 +111,25 @@ impl Data {
             seat_tokens: Table::new(&store, "seat-tokens"),
             store,
         })
+    }
+
+    /// Of any conversation that the store knows, or by default of the first that is running.
+    pub(crate) fn transcript(&self, id: Option<&ConversationId>) -> std::result::Result<Transcript, Denial> {
+        let id = match id {
+            Some(id) => Some(id.clone()),
+            None => self.running()?.into_iter().next(),
+        };
+        if let Some(id) = &id
+            && self.conversations.contains(id.as_str())?
+        {
+            return Ok(Transcript::open(&self.store, id)?);
+        }
+        let known: Vec<ConversationId> =
+            self.conversations.all()?.into_iter().filter_map(|(id, _)| id.parse().ok()).collect();
+        match (&id, &known[..]) {
+            (None, [only]) => Ok(Transcript::open(&self.store, only)?),
+            _ => Err(Denial::no_conversation(id.as_ref(), &known)),
+        }
     }
 
     pub(crate) fn host_mark(&self) -> Result<u32> {

@@ -8,13 +8,14 @@ use std::{
 use stackchan_conversation::{Entry, copies_of};
 use stackchan_link::{Up, withdrawal};
 use stackchan_protocol::{
-    ConversationEvent, ConversationId, EventId, EventKey, ParticipantId, ParticipantKind, ParticipantRef,
+    ConversationEvent, ConversationId, EventId, EventKey, ParticipantId, ParticipantKind, ParticipantRef, text,
 };
 use stackchan_store::{Batch, Result};
 
 use crate::{
-    api::{ApiError, ApiErrorCode, Deleted, Deletion},
+    api::{Deleted, Deletion},
     data::Data,
+    denial::Denial,
     transcript::Transcript,
 };
 
@@ -55,15 +56,15 @@ struct Copies {
 }
 
 /// It reads the whole record, and so may block for seconds.
-pub(crate) fn find(data: &Data, deletion: &Deletion) -> std::result::Result<Found, ApiError> {
+pub(crate) fn find(data: &Data, deletion: &Deletion) -> std::result::Result<Found, Denial> {
     let mut found = Found::default();
-    let (conversation, not_found) = (deletion.conversation.as_ref(), |why| ApiError::new(ApiErrorCode::NotFound, why));
+    let conversation = deletion.conversation.as_ref();
     match (deletion.line, &deletion.speaker) {
         (Some(line), None) => {
-            let transcript = Transcript::find(data, conversation)?;
+            let transcript = data.transcript(conversation)?;
             let record = transcript.page(line.saturating_sub(1))?.records.into_iter().next();
             let Some(Entry::Event { event, .. }) = record.filter(|it| it.number == line).map(|it| it.entry) else {
-                return Err(not_found(format!("{} has no line {line}; `log --numbers` shows them", transcript.id())));
+                return Err(Denial::not_found(text!("refusal-no-line", line, id = transcript.id())));
             };
             found.add(&transcript, line..=line.saturating_add(COPIES_WITHIN), |other| other.key() == event.key())?;
         }
@@ -75,7 +76,7 @@ pub(crate) fn find(data: &Data, deletion: &Deletion) -> std::result::Result<Foun
             };
             transcripts.iter().try_for_each(|transcript| found.add(transcript, 1..=u64::MAX, is_theirs))?;
         }
-        _ => return Err(ApiError::new(ApiErrorCode::BadRequest, "give either a line's number or a speaker")),
+        _ => return Err(Denial::bad_request(text!("refusal-line-or-speaker"))),
     }
     Ok(found)
 }
@@ -166,15 +167,15 @@ impl Erasures {
     }
 }
 
-fn transcripts(data: &Data, only: Option<&ConversationId>) -> std::result::Result<Vec<Transcript>, ApiError> {
+fn transcripts(data: &Data, only: Option<&ConversationId>) -> std::result::Result<Vec<Transcript>, Denial> {
     if only.is_some() {
-        return Ok(vec![Transcript::find(data, only)?]);
+        return Ok(vec![data.transcript(only)?]);
     }
     Ok(Transcript::ids_in(&data.store)?.iter().map(|id| Transcript::open(&data.store, id)).collect::<Result<_>>()?)
 }
 
 /// By an id or a handle, or by a name that only one has borne.
-fn identify(transcripts: &[Transcript], speaker: &str) -> std::result::Result<String, ApiError> {
+fn identify(transcripts: &[Transcript], speaker: &str) -> std::result::Result<String, Denial> {
     let (mut is_exact, mut bearers) = (false, BTreeSet::new());
     for transcript in transcripts {
         transcript.walk(0, |record| {
@@ -188,16 +189,11 @@ fn identify(transcripts: &[Transcript], speaker: &str) -> std::result::Result<St
             return Ok(speaker.to_owned());
         }
     }
-    let ids: Vec<_> = bearers.into_iter().collect();
-    if let [only] = &ids[..] {
-        return Ok(only.clone());
+    match &bearers.into_iter().collect::<Vec<_>>()[..] {
+        [] => Err(Denial::not_found(text!("refusal-no-speaker", name = format!("{speaker:?}")))),
+        [only] => Ok(only.clone()),
+        ids => Err(Denial::refused(text!("refusal-several-speakers", ids = ids.join(", ")))),
     }
-    Err(match ids.is_empty() {
-        true => ApiError::new(ApiErrorCode::NotFound, format!("the record has nothing of anyone called {speaker:?}")),
-        false => {
-            ApiError::new(ApiErrorCode::Refused, format!("several have had that name; give one of {}", ids.join(", ")))
-        }
-    })
 }
 
 /// People who speak at a venue with no account share an id, and only a name tells them apart: `@visitor/Hana`.

@@ -1,9 +1,9 @@
-use std::{net::SocketAddr, path::PathBuf, sync::Arc, time::Duration};
+use std::{net::SocketAddr, sync::Arc, time::Duration};
 
 use axum::{Router, routing::get, serve::ListenerExt};
 use socket2::{SockRef, TcpKeepalive};
-use stackchan_link::{Dialer, HttpLimits, Permissions, serve_http};
-use stackchan_protocol::{Charter, VenueName};
+use stackchan_link::{HttpLimits, serve_http};
+
 use stackchan_store::Store;
 use tokio::{
     net::TcpListener,
@@ -13,13 +13,14 @@ use tokio::{
 use tokio_util::sync::CancellationToken;
 
 use crate::{
-    DEVICE_PATH, LocalDoor, Pages, Service, api, cards,
+    Config, DEVICE_PATH, Error, LocalDoor, Pages, caller, cards,
+    credentials::Credentials,
     data::Data,
     discovery::Advertisement,
     engine::{Engine, Message},
     health,
     idle::Activity,
-    media, pages, retention, socket, uplink,
+    media, operator_api, pages, retention, socket, uplink,
 };
 
 /// What may wait for the engine. Senders beyond it wait in turn, each holding one message.
@@ -28,44 +29,6 @@ const ENGINE_QUEUE: usize = 256;
 const LONGEST_GOODBYE: Duration = Duration::from_secs(1);
 /// A phone that walks out of the hall closes none of its connections.
 const KEEPALIVE: Duration = Duration::from_secs(60);
-
-pub struct Config {
-    /// The folder of the gateway's store.
-    pub store: PathBuf,
-    pub listen: SocketAddr,
-    pub venue: VenueName,
-    /// Left out, one is made up and kept.
-    pub join_code: Option<String>,
-    /// With none of these and no room to follow, it runs what it was last given.
-    pub charters: Vec<Charter>,
-    /// Rooms to follow, by alias or id.
-    pub follow: Vec<String>,
-    pub mdns: bool,
-    /// Announced beside the gateway itself, for firmwares that look for something else.
-    pub other_services: Vec<Service>,
-    /// The ghosts and voices that its adapters have.
-    pub offer: api::Offer,
-    pub pages: Pages,
-    /// The way to an appservice. Without one the venue is LAN-only.
-    pub link: Option<Dialer>,
-    /// What people in Matrix may do with this venue's agents.
-    pub permissions: Permissions,
-    /// How long the record is kept. Left out, for ever.
-    pub retention: Option<Duration>,
-    /// It stops by itself after this long with no request and no device.
-    pub idle_exit: Option<Duration>,
-}
-
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum Error {
-    #[error("cannot listen on {0}: {1}; is another gateway running? Choose another address with --listen")]
-    Listen(SocketAddr, std::io::Error),
-    #[error("{0}")]
-    Config(String),
-    #[error(transparent)]
-    Store(#[from] stackchan_store::Error),
-}
 
 /// A venue that is ready to run.
 pub struct Gateway {
@@ -133,17 +96,26 @@ impl Gateway {
     /// Runs until `shutdown`, or until the store fails: nothing can be acknowledged after that.
     /// `of_adapters` are served on the same port.
     pub async fn run(self, of_adapters: Router, shutdown: CancellationToken) -> Result<(), Error> {
-        let (to_engine, mut messages, activity) = (self.to_engine, self.messages, Activity::default());
+        let to_engine = self.to_engine;
+        let mut messages = self.messages;
+        let activity = Activity::default();
         let shutdown = shutdown.child_token();
         let _advertisement = self
             .config
             .mdns
             .then(|| Advertisement::start(&self.config.venue, self.address, &self.config.other_services));
         let door = socket::Door::new(to_engine.clone());
-        let credentials = api::Credentials { data: self.data.clone(), operator_token: self.operator_token.into() };
+        let credentials = Credentials { data: self.data.clone(), operator_token: self.operator_token.into() };
         let Pages { speak, example_charters, .. } = self.config.pages;
-        let api = api::routes(to_engine.clone(), credentials.clone(), self.address, example_charters, activity.clone())
-            .merge(pages::feed_routes(to_engine.clone(), credentials, self.address, speak));
+        let api = operator_api::routes(
+            to_engine.clone(),
+            credentials.clone(),
+            self.address,
+            example_charters,
+            activity.clone(),
+        )
+        .merge(pages::feed_routes(to_engine.clone(), credentials, self.address, speak))
+        .layer(axum::middleware::from_fn(caller::translate));
         let routes = Router::new()
             .route(DEVICE_PATH, get(socket::upgrade).with_state(door.clone()))
             .merge(health::routes(to_engine.clone()))
@@ -157,7 +129,7 @@ impl Gateway {
             let _ = SockRef::from(&*stream).set_tcp_keepalive(&TcpKeepalive::new().with_time(KEEPALIVE));
         });
         let talk = async {
-            self.engine.run(to_engine.clone(), &mut messages, shutdown.clone()).await?;
+            self.engine.run(&mut messages, shutdown.clone()).await?;
             let _ = timeout(LONGEST_GOODBYE, self.data.outbox.wait_below(1)).await;
             Ok::<_, Error>(())
         };

@@ -1,11 +1,12 @@
 //! The rules for what one connection sends, whatever carries it. What gets past them goes to the engine.
 
-use stackchan_protocol::{DeviceFrame, ErrorCode, GatewayFrame, ProtocolError, limits};
+use stackchan_protocol::{DeviceFrame, ErrorCode, GatewayFrame, ProtocolError, Text, limits, text};
 use tokio::sync::mpsc;
 
 use crate::{
     Standing,
-    engine::{ConnectionId, Message},
+    connection::ConnectionId,
+    engine::{Caller, Message},
     outlet::{Outgoing, Outlet},
     throttle::Throttle,
 };
@@ -31,12 +32,19 @@ impl Intake {
     }
 
     /// Counts one message against the rate.
-    pub(crate) fn count(&mut self, bytes: usize) -> Result<(), ProtocolError> {
+    pub(crate) fn count(&mut self, bytes: usize) -> Result<(), Outgoing> {
         if self.throttle.allows(1 + (bytes / BYTES_PER_TOKEN) as u32) {
             return Ok(());
         }
-        let message = format!("more than {FRAMES_PER_SECOND} frames a second, after a burst of {FRAME_BURST}");
-        Err(ProtocolError::new(ErrorCode::Flood, message))
+        Err(self.refusal(ErrorCode::Flood, text!("refusal-flood", rate = FRAMES_PER_SECOND, burst = FRAME_BURST)))
+    }
+
+    pub(crate) fn refusal(&self, code: ErrorCode, why: Text) -> Outgoing {
+        self.error(ProtocolError::because(code, why))
+    }
+
+    pub(crate) fn error(&self, error: ProtocolError) -> Outgoing {
+        Outgoing::error(error, self.outlet.language())
     }
 
     pub(crate) fn note_sent(&mut self, outgoing: &Outgoing) {
@@ -47,16 +55,22 @@ impl Intake {
 
     /// Returns the answer, if it needs no engine.
     pub(crate) async fn take(&mut self, frame: DeviceFrame) -> Option<Outgoing> {
-        let refuse = |code, message| Some(ProtocolError::new(code, message).into());
         let message = match (frame, self.has_greeted) {
             (DeviceFrame::Ping, _) => return Some(Outgoing::new(&GatewayFrame::Pong, limits::FRAME_BYTES)),
             (DeviceFrame::Hello(hello), false) => {
                 self.has_greeted = true;
                 let outlet = self.outlet.clone().limited_to(hello.card.capabilities.max_frame_bytes);
-                Message::Hello { connection: self.id, standing: self.standing.clone(), outlet, hello }
+                Message::Hello(Box::new(Caller {
+                    connection: self.id,
+                    standing: self.standing.clone(),
+                    outlet,
+                    hello: *hello,
+                }))
             }
-            (DeviceFrame::Hello(_), true) => return refuse(ErrorCode::BadFrame, "hello is sent once a socket"),
-            (_, false) => return refuse(ErrorCode::HelloRequired, "the first frame must be hello"),
+            (DeviceFrame::Hello(_), true) => {
+                return Some(self.refusal(ErrorCode::BadFrame, text!("refusal-second-hello")));
+            }
+            (_, false) => return Some(self.refusal(ErrorCode::HelloRequired, text!("refusal-hello-first"))),
             (frame, true) => Message::Frame(self.id, frame),
         };
         // If the engine has stopped, the caller finds out next.

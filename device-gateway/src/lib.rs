@@ -1,9 +1,14 @@
 //! One venue: device sockets, pairing, discovery, the transcript, the operator API and the pages. It knows no Matrix.
 
 pub mod api;
+mod caller;
 mod cards;
+mod config;
+mod connection;
+mod credentials;
 mod data;
 mod deletion;
+mod denial;
 mod discovery;
 mod doorway;
 mod engine;
@@ -14,10 +19,12 @@ mod intake;
 mod local;
 mod media;
 mod metrics;
+mod operator_api;
 mod outlet;
 mod pages;
 mod pairing;
 mod retention;
+mod screen;
 mod snapshots;
 mod socket;
 mod stored_venue;
@@ -25,10 +32,11 @@ mod throttle;
 mod transcript;
 mod uplink;
 
+pub use config::{Config, Error, Pages, Speak, Speech};
+pub use connection::Standing;
 pub use discovery::{Neighbour, NeighbourKind, Service, look_around, reachable_addresses, resolve_local};
-pub use gateway::{Config, Error, Gateway};
-pub use local::{LocalDoor, Standing};
-pub use pages::{Pages, Speak, Speech};
+pub use gateway::Gateway;
+pub use local::LocalDoor;
 pub use stored_venue::{Mended, delete_from_record, mark_as_restored, mend_salvaged, read_record, read_record_as};
 
 /// Where devices connect.

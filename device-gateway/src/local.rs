@@ -1,11 +1,12 @@
 //! The way in for adapters in this process: the device protocol over channels, with no socket.
 
-use std::{collections::BTreeMap, net::IpAddr};
+use std::collections::BTreeMap;
 
-use stackchan_protocol::{AgentId, DeviceFrame, GatewayFrame};
+use stackchan_protocol::{AgentId, DeviceFrame, GatewayFrame, Language};
 use tokio::sync::{mpsc, watch};
 
 use crate::{
+    Standing,
     api::RobotSettings,
     engine::Message,
     intake::Intake,
@@ -22,27 +23,15 @@ pub struct LocalDoor {
     pub(crate) robots: watch::Receiver<BTreeMap<AgentId, RobotSettings>>,
 }
 
-/// Who is behind a connection, and so what its hello must show.
-#[derive(Debug, Clone)]
-#[non_exhaustive]
-pub enum Standing {
-    /// Anyone at this address. It must be paired.
-    Device(IpAddr),
-    /// This robot, which the operator has added. It needs no join code, and is bound to its first secret.
-    Added(AgentId),
-    /// An agent that the gateway itself runs.
-    Own,
-    /// No agent of its own, but this device's ghost.
-    GhostOf(AgentId),
-}
-
 impl LocalDoor {
     /// The first frame must be a hello.
     pub fn connect(&self, standing: Standing) -> (mpsc::Sender<DeviceFrame>, mpsc::Receiver<GatewayFrame>) {
-        let ((to_gateway, frames), (to_adapter, from_gateway)) = (mpsc::channel(QUEUE), mpsc::channel(QUEUE));
-        let (outlet, drain) = outlet::channel(&self.host);
+        let (to_gateway, frames) = mpsc::channel(QUEUE);
+        let (to_adapter, from_gateway) = mpsc::channel(QUEUE);
+        let (outlet, drain) = outlet::channel(&self.host, Language::En);
         let is_limited = matches!(standing, Standing::Device(_) | Standing::Added(_));
-        let (mut intake, engine) = (Intake::new(standing, self.engine.clone(), outlet), self.engine.clone());
+        let mut intake = Intake::new(standing, self.engine.clone(), outlet);
+        let engine = self.engine.clone();
         tokio::spawn(async move {
             tokio::select! {
                 _ = relay(&mut intake, is_limited, frames, drain, &to_adapter) => {}
@@ -82,11 +71,14 @@ async fn relay(
                         Some(answer) => answer,
                         None => continue,
                     },
-                    Err(flood) => flood.into(),
+                    Err(flood) => flood,
                 }
             }
         };
         intake.note_sent(&outgoing);
-        to_adapter.try_send(serde_json::from_str(&outgoing.json).ok()?).ok().filter(|()| !outgoing.is_last)?;
+        to_adapter.try_send(serde_json::from_str(&outgoing.json).ok()?).ok()?;
+        if outgoing.is_last {
+            return None;
+        }
     }
 }

@@ -13,7 +13,7 @@ use axum::{
 use base64::{Engine as _, prelude::BASE64_STANDARD};
 use futures_util::{StreamExt, stream};
 use stackchan_link::{Answer, Call, GatewayEnd, MEDIA_PATH, Peer};
-use stackchan_protocol::{ContentType, ConversationEvent, GatewayFrame};
+
 use tokio::sync::{Semaphore, mpsc};
 
 use crate::engine::{self, Engine, Message};
@@ -36,29 +36,6 @@ struct Piece {
 pub(crate) fn routes(engine: mpsc::Sender<Message>) -> Router {
     let media = Media { engine, pieces: Arc::new(Semaphore::new(MOST_PIECES)) };
     Router::new().route(&format!("{MEDIA_PATH}/{{id}}"), get(serve)).with_state(media)
-}
-
-/// The frame with its voice message's address made whole, if it has one. `host` is how the device reached the gateway.
-pub(crate) fn with_whole_address(frame: &GatewayFrame, host: &str) -> Option<GatewayFrame> {
-    let complete = |event: &ConversationEvent| {
-        let is_ours = |url: &&str| event.content_type == ContentType::AudioRef && url.starts_with(MEDIA_PATH);
-        let url = format!("http://{host}{}", event.content["url"].as_str().filter(is_ours)?);
-        let mut event = event.clone();
-        event.content["url"] = url.into();
-        Some(event)
-    };
-    let whole = match frame {
-        GatewayFrame::Event { event } | GatewayFrame::Call { question: event, .. } => complete(event)?,
-        GatewayFrame::Turn(turn) => complete(turn.reply_to.as_ref()?)?,
-        _ => return None,
-    };
-    let mut frame = frame.clone();
-    match &mut frame {
-        GatewayFrame::Event { event } | GatewayFrame::Call { question: event, .. } => **event = whole,
-        GatewayFrame::Turn(turn) => turn.reply_to = Some(whole),
-        _ => {}
-    }
-    Some(frame)
 }
 
 async fn serve(State(media): State<Media>, Path(id): Path<String>) -> Result<Response, (StatusCode, String)> {

@@ -2,11 +2,14 @@
 
 use std::sync::Arc;
 
-use stackchan_protocol::{ErrorCode, GatewayFrame, ProtocolError, limits};
+use stackchan_link::MEDIA_PATH;
+use stackchan_protocol::{
+    ContentType, ConversationEvent, ErrorCode, GatewayFrame, Language, ProtocolError, limits, text,
+};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
 use tokio_util::sync::CancellationToken;
 
-use crate::{media, metrics};
+use crate::metrics;
 
 const QUEUED_FRAMES: usize = 512;
 const QUEUED_BYTES: usize = 1024 * 1024;
@@ -19,11 +22,14 @@ pub(crate) struct Outlet {
     max_frame_bytes: usize,
     /// The gateway's address as this device knows it.
     host: Arc<str>,
+    /// That of refusals.
+    language: Language,
 }
 
 pub(crate) struct Drain {
     frames: mpsc::Receiver<Outgoing>,
     overflowed: CancellationToken,
+    language: Language,
 }
 
 pub(crate) struct Outgoing {
@@ -35,11 +41,15 @@ pub(crate) struct Outgoing {
     _room: Option<OwnedSemaphorePermit>,
 }
 
-pub(crate) fn channel(host: &str) -> (Outlet, Drain) {
+pub(crate) fn channel(host: &str, language: Language) -> (Outlet, Drain) {
     let (sender, receiver) = mpsc::channel(QUEUED_FRAMES);
-    let (bytes, overflowed) = (Arc::new(Semaphore::new(QUEUED_BYTES)), CancellationToken::new());
-    let drain = Drain { frames: receiver, overflowed: overflowed.clone() };
-    (Outlet { frames: sender, bytes, overflowed, max_frame_bytes: limits::FRAME_BYTES, host: host.into() }, drain)
+    let bytes = Arc::new(Semaphore::new(QUEUED_BYTES));
+    let overflowed = CancellationToken::new();
+    let drain = Drain { frames: receiver, overflowed: overflowed.clone(), language };
+    (
+        Outlet { frames: sender, bytes, overflowed, max_frame_bytes: limits::FRAME_BYTES, host: host.into(), language },
+        drain,
+    )
 }
 
 impl Outlet {
@@ -48,9 +58,16 @@ impl Outlet {
         Self { max_frame_bytes: stated.min(limits::FRAME_BYTES), ..self }
     }
 
+    pub(crate) fn language(&self) -> Language {
+        self.language
+    }
+
     pub(crate) fn send(&self, frame: &GatewayFrame) {
-        let whole = media::with_whole_address(frame, &self.host);
-        let outgoing = Outgoing::new(whole.as_ref().unwrap_or(frame), self.max_frame_bytes);
+        let for_this_device = match frame {
+            GatewayFrame::Error(error) => Some(GatewayFrame::Error(error.clone().in_language(self.language))),
+            other => with_whole_address(other, &self.host),
+        };
+        let outgoing = Outgoing::new(for_this_device.as_ref().unwrap_or(frame), self.max_frame_bytes);
         let room = self.bytes.clone().try_acquire_many_owned(outgoing.json.len() as u32).ok();
         if room.is_none() || self.frames.try_send(Outgoing { _room: room, ..outgoing }).is_err() {
             self.overflowed.cancel();
@@ -63,9 +80,8 @@ impl Drain {
     pub(crate) async fn next(&mut self) -> Option<Outgoing> {
         let next = self.overflowed.run_until_cancelled(self.frames.recv()).await;
         next.unwrap_or_else(|| {
-            let message =
-                format!("{QUEUED_FRAMES} frames or {QUEUED_BYTES} bytes are waiting; keep reading the socket");
-            Some(ProtocolError::new(ErrorCode::TooSlow, message).into())
+            let why = text!("refusal-too-slow", frames = QUEUED_FRAMES, bytes = QUEUED_BYTES);
+            Some(Outgoing::error(ProtocolError::because(ErrorCode::TooSlow, why), self.language))
         })
     }
 }
@@ -83,15 +99,36 @@ impl Outgoing {
         }
     }
 
+    pub(crate) fn error(error: ProtocolError, language: Language) -> Self {
+        Self::new(&GatewayFrame::Error(error.in_language(language)), limits::SMALLEST_FRAME_BYTES)
+    }
+
     pub(crate) fn last(self) -> Self {
         Self { is_last: true, ..self }
     }
 }
 
-impl From<ProtocolError> for Outgoing {
-    fn from(error: ProtocolError) -> Self {
-        Self::new(&GatewayFrame::Error(error), limits::SMALLEST_FRAME_BYTES)
+/// The frame with its voice message's address made whole, if it has one. `host` is how the device reached the gateway.
+fn with_whole_address(frame: &GatewayFrame, host: &str) -> Option<GatewayFrame> {
+    let complete = |event: &ConversationEvent| {
+        let is_ours = |url: &&str| event.content_type == ContentType::AudioRef && url.starts_with(MEDIA_PATH);
+        let url = format!("http://{host}{}", event.content["url"].as_str().filter(is_ours)?);
+        let mut event = event.clone();
+        event.content["url"] = url.into();
+        Some(event)
+    };
+    let whole = match frame {
+        GatewayFrame::Event { event } | GatewayFrame::Call { question: event, .. } => complete(event)?,
+        GatewayFrame::Turn(turn) => complete(turn.reply_to.as_ref()?)?,
+        _ => return None,
+    };
+    let mut frame = frame.clone();
+    match &mut frame {
+        GatewayFrame::Event { event } | GatewayFrame::Call { question: event, .. } => **event = whole,
+        GatewayFrame::Turn(turn) => turn.reply_to = Some(whole),
+        _ => {}
     }
+    Some(frame)
 }
 
 #[cfg(test)]
@@ -100,7 +137,7 @@ mod tests {
 
     #[tokio::test]
     async fn a_full_queue_closes_the_socket_rather_than_skip_a_frame() {
-        let (outlet, mut drain) = channel("localhost");
+        let (outlet, mut drain) = channel("localhost", Language::En);
         (0..QUEUED_FRAMES).for_each(|_| outlet.send(&GatewayFrame::Pong));
         assert!(!drain.next().await.unwrap().is_last);
         (0..2).for_each(|_| outlet.send(&GatewayFrame::Pong));

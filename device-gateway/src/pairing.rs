@@ -5,7 +5,7 @@ use std::net::IpAddr;
 use rand::seq::IndexedRandom;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
-use stackchan_protocol::{EndpointKind, ErrorCode, Hello, ProtocolError};
+use stackchan_protocol::{EndpointKind, ErrorCode, Hello, ProtocolError, text};
 use subtle::ConstantTimeEq;
 
 use crate::throttle::PerAddress;
@@ -35,11 +35,11 @@ pub(crate) struct JoinCode {
 impl Pairing {
     pub(crate) fn new(hello: &Hello) -> Self {
         let salt = hex::encode(rand::random::<[u8; 16]>());
-        let (kind, has_shell) = (Some(hello.card.endpoint_kind), hello.card.capabilities.shell);
+
         Self {
             name: hello.card.display_name.clone(),
-            kind,
-            has_shell,
+            kind: Some(hello.card.endpoint_kind),
+            has_shell: hello.card.capabilities.shell,
             secret_hash: salted_hash(&salt, &hello.secret),
             salt,
         }
@@ -50,10 +50,7 @@ impl Pairing {
             return Ok(());
         }
         let id = &hello.card.agent_id;
-        let message = format!(
-            "the agentId {id} is bound to another secret; choose another id, or ask the operator to revoke this one"
-        );
-        Err(ProtocolError::new(ErrorCode::WrongSecret, message))
+        Err(ProtocolError::because(ErrorCode::WrongSecret, text!("refusal-wrong-secret", id)))
     }
 }
 
@@ -64,10 +61,10 @@ impl JoinCode {
 
     pub(crate) fn check(&mut self, given: &str, from: IpAddr) -> Result<(), ProtocolError> {
         let Some(guesses) = self.guessers.take(from) else {
-            return Err(ProtocolError::new(ErrorCode::Flood, "too many wrong join codes; try again in 5 s"));
+            return Err(ProtocolError::because(ErrorCode::Flood, text!("refusal-guessing")));
         };
         if !same_secret(given.trim(), &self.code) {
-            return Err(ProtocolError::new(ErrorCode::WrongJoinCode, "the joinCode is not this venue's"));
+            return Err(ProtocolError::because(ErrorCode::WrongJoinCode, text!("refusal-wrong-code")));
         }
         guesses.refund(1);
         Ok(())

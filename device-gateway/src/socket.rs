@@ -7,10 +7,10 @@ use axum::{
         ConnectInfo, State,
         ws::{CloseFrame, Message as Ws, WebSocket, WebSocketUpgrade, close_code},
     },
-    http::{HeaderMap, header, uri::Authority},
+    http::{HeaderMap, Uri},
     response::Response,
 };
-use stackchan_protocol::{DeviceFrame, ErrorCode, ProtocolError, limits};
+use stackchan_protocol::{DeviceFrame, ErrorCode, ProtocolError, limits, text};
 use tokio::{
     sync::{Semaphore, mpsc},
     time::{Instant, interval_at, sleep, timeout},
@@ -19,6 +19,7 @@ use tokio_tungstenite::tungstenite;
 
 use crate::{
     Standing,
+    caller::{host_in, language_of},
     doorway::{Doorway, Ticket},
     engine::Message,
     intake::Intake,
@@ -33,7 +34,6 @@ const MOST_GOODBYES: usize = 256;
 /// A frame up to this size is read and refused. A larger one cannot be skipped, so it closes the socket.
 const MOST_READ_BYTES: usize = 4 * limits::FRAME_BYTES;
 const READ_BUFFER_BYTES: usize = 2048;
-const HOST_BYTES: usize = 260;
 const HEARTBEAT: Duration = Duration::from_secs(10);
 const DEAD_AFTER: Duration = Duration::from_secs(30);
 const WRITE_TIMEOUT: Duration = Duration::from_secs(10);
@@ -74,21 +74,24 @@ impl Door {
 pub(crate) async fn upgrade(
     State(door): State<Door>,
     ConnectInfo(address): ConnectInfo<SocketAddr>,
+    uri: Uri,
     headers: HeaderMap,
     upgrade: WebSocketUpgrade,
 ) -> Response {
     let host = host_in(&headers);
+    let language = language_of(&uri, &headers);
     let upgrade = upgrade.max_message_size(MOST_READ_BYTES).max_frame_size(MOST_READ_BYTES);
     upgrade.read_buffer_size(READ_BUFFER_BYTES).write_buffer_size(0).on_upgrade(move |socket| async move {
-        let (outlet, drain) = outlet::channel(&host);
+        let (outlet, drain) = outlet::channel(&host, language);
         let intake = Intake::new(Standing::Device(address.ip()), door.engine.clone(), outlet);
         let ticket = door.doorway.enter(address.ip());
         let pushed_out = ticket.pushed_out.clone();
-        let crowded = || Some(error(ErrorCode::GatewayFull, "too many sockets have not said hello; send it at once"));
+        let full = |why| Some(Outgoing::error(ProtocolError::because(ErrorCode::GatewayFull, why), language));
+        let crowded = || full(text!("refusal-crowded"));
         let mut connection = Connection { socket, engine: door.engine, intake, ticket: Some(ticket) };
         let last_words = match door.sockets.try_acquire() {
             Ok(_place) => pushed_out.run_until_cancelled(connection.serve(drain)).await.unwrap_or_else(crowded),
-            Err(_) => Some(error(ErrorCode::GatewayFull, format!("this gateway already has {MOST_SOCKETS} sockets"))),
+            Err(_) => full(text!("refusal-most-sockets", most = MOST_SOCKETS)),
         };
         connection.ticket = None;
         connection.intake.close().await;
@@ -96,12 +99,6 @@ pub(crate) async fn upgrade(
             let _ = timeout(LINGER, connection.say_goodbye(frame)).await;
         }
     })
-}
-
-/// The gateway's address as the caller knows it.
-pub(crate) fn host_in(headers: &HeaderMap) -> String {
-    let host = headers.get(header::HOST).and_then(|host| Authority::try_from(host.as_bytes()).ok());
-    host.filter(|host| host.as_str().len() <= HOST_BYTES).map_or("localhost".to_owned(), |host| host.to_string())
 }
 
 impl Connection {
@@ -120,15 +117,15 @@ impl Connection {
                             Some(answer) => answer,
                             None => continue,
                         },
-                        Err(why) => return unreadable(why),
+                        Err(why) => return unreadable(why).map(|why| self.intake.error(why).last()),
                     }
                 }
                 _ = heartbeat.tick() => {
                     if !self.intake.has_greeted {
-                        return Some(error(ErrorCode::HelloTimeout, "no valid hello came within 10 s"));
+                        return Some(self.intake.refusal(ErrorCode::HelloTimeout, text!("refusal-hello-timeout")));
                     }
                     if last_heard.elapsed() >= DEAD_AFTER {
-                        return Some(error(ErrorCode::TooSlow, "nothing came for 30 s; answer WebSocket pings"));
+                        return Some(self.intake.refusal(ErrorCode::TooSlow, text!("refusal-dead")));
                     }
                     self.write(Ws::Ping(Vec::new().into())).await?;
                     continue;
@@ -150,11 +147,11 @@ impl Connection {
     /// Returns the answer, if it needs no engine.
     async fn take(&mut self, message: Ws) -> Option<Outgoing> {
         if let Err(flood) = self.intake.count(if let Ws::Text(text) = &message { text.len() } else { 0 }) {
-            return Some(flood.into());
+            return Some(flood);
         }
         let frame = match message {
             Ws::Text(text) => DeviceFrame::parse(&text),
-            Ws::Binary(_) => Err(ProtocolError::new(ErrorCode::BadFrame, "frames must be text, not binary")),
+            Ws::Binary(_) => Err(ProtocolError::because(ErrorCode::BadFrame, text!("refusal-binary"))),
             _ => return None,
         };
         if matches!(frame, Ok(DeviceFrame::Hello(_))) {
@@ -162,7 +159,7 @@ impl Connection {
         }
         match frame {
             Ok(frame) => self.intake.take(frame).await,
-            Err(why) => Some(why.into()),
+            Err(why) => Some(self.intake.error(why)),
         }
     }
 
@@ -184,16 +181,13 @@ impl Connection {
     }
 }
 
-fn unreadable(why: axum::Error) -> Option<Outgoing> {
+fn unreadable(why: axum::Error) -> Option<ProtocolError> {
     match *why.into_inner().downcast::<tungstenite::Error>().ok()? {
-        tungstenite::Error::Capacity(_) => {
-            Some(error(ErrorCode::FrameTooLarge, format!("a frame has at most {} bytes", limits::FRAME_BYTES)).last())
-        }
-        tungstenite::Error::Utf8(_) => Some(error(ErrorCode::BadJson, "a text frame must be valid UTF-8").last()),
+        tungstenite::Error::Capacity(_) => Some(ProtocolError::because(
+            ErrorCode::FrameTooLarge,
+            text!("refusal-frame-bytes", most = limits::FRAME_BYTES),
+        )),
+        tungstenite::Error::Utf8(_) => Some(ProtocolError::because(ErrorCode::BadJson, text!("refusal-utf-8"))),
         _ => None,
     }
-}
-
-fn error(code: ErrorCode, message: impl Into<String>) -> Outgoing {
-    ProtocolError::new(code, message).into()
 }

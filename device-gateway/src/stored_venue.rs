@@ -40,7 +40,7 @@ pub fn read_record_as(
     seat: Option<&str>,
 ) -> Result<impl Iterator<Item = Result<Page, ApiError>> + use<>, ApiError> {
     let data = Data::open_to_read(store)?;
-    let transcript = Transcript::find(&data, conversation)?;
+    let transcript = data.transcript(conversation)?;
     let seat = seat.map(|seat| StoredSeat::open(&data, &transcript, seat)).transpose()?;
     let mut after = Some(0);
     Ok(std::iter::from_fn(move || {

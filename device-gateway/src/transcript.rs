@@ -9,10 +9,7 @@ use stackchan_protocol::{
 };
 use stackchan_store::{Batch, Log, Result, Store, Table};
 
-use crate::{
-    api::{ApiError, Page, Record},
-    data::Data,
-};
+use crate::api::{Page, Record};
 
 /// The start of 2020.
 const EARLIEST_SANE_UNIX_MS: u64 = 1_577_836_800_000;
@@ -66,17 +63,6 @@ impl Transcript {
             decisions: Table::new(store, &format!("decisions {id}")),
             requests: Table::new(store, &format!("requests {id}")),
         })
-    }
-
-    /// Any conversation that the store knows, or by default the first that is running.
-    pub(crate) fn find(data: &Data, id: Option<&ConversationId>) -> std::result::Result<Self, ApiError> {
-        let known: Vec<_> = data.conversations.all()?.into_iter().map(|(id, _)| id).collect();
-        let only = if let [only] = &known[..] { only.parse().ok() } else { None };
-        let id = id.cloned().or(data.running()?.into_iter().next()).or(only);
-        match id {
-            Some(id) if known.iter().any(|known| known == id.as_str()) => Ok(Self::open(&data.store, &id)?),
-            id => Err(ApiError::no_conversation(id.as_ref(), &known)),
-        }
     }
 
     pub(crate) fn append(&self, batch: &mut Batch, entry: Entry) {

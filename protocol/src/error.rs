@@ -164,6 +164,6 @@ impl ProtocolError {
 
     /// The answer to an event whose id has been used for something else.
     pub fn event_id_reused() -> Self {
-        Self::new(ErrorCode::EventIdReused, "this eventId was already used for other content; give each event a new id")
+        Self::because(ErrorCode::EventIdReused, crate::text!("refusal-id-reused"))
     }
 }

@@ -1,92 +1,90 @@
-use anyhow::{Context, Result};
-use stackchan_conversation::Control;
-use stackchan_gateway::api::Command;
-use stackchan_protocol::{ConversationId, GrantChange};
+//! `talk`: the operator's commands of the one table.
 
-use crate::operator_client::GatewayArg;
+use anyhow::{Result, anyhow};
+use clap::{Arg, ArgAction, ArgMatches};
+use stackchan_conversation::{Actor, Argument, Command, Form, Given};
+use stackchan_gateway::api;
+use stackchan_protocol::ConversationId;
+
+use crate::{operator_client::GatewayArg, process::say, words::language};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
     #[command(subcommand)]
     action: Action,
-    /// [default: the first]
     #[arg(long, value_name = "ID", global = true)]
     conversation: Option<ConversationId>,
     #[command(flatten)]
     gateway: GatewayArg,
 }
 
-#[derive(clap::Subcommand)]
-enum Action {
-    /// Speak as a person
-    Say {
-        text: String,
-        /// Whom it is for
-        #[arg(long, value_name = "NAME")]
-        to: Vec<String>,
-        /// The name that the robots hear
-        #[arg(long)]
-        name: Option<String>,
-    },
-    /// Start the talk, or end a rest, a pause or a stop
-    Start {
-        /// Also if it has ended
-        #[arg(long)]
-        again: bool,
-    },
-    /// Let the current line finish, and give no more turns
-    Pause,
-    /// Pause, and cut off the current line
-    Stop,
-    /// Cut off the current line, and go on
-    Skip,
-    /// End the conversation
-    End,
-    /// Give the floor to an agent now
-    Next { agent: String },
-    /// Change the topic
-    Topic { topic: String },
-    /// Keep an agent from speaking
-    Mute { agent: String },
-    /// Let it speak again
-    Unmute { agent: String },
-    /// Let another venue's agent have the seat with powers, or the long turns, that it asks for
-    Allow { agent: String },
-    /// Refuse that, or take it back
-    Disallow { agent: String },
-    /// Change an agent's grant
-    Grant {
-        agent: String,
-        /// Such as canAccessHostTools=true or transcriptVisibility=none
-        #[arg(required = true, value_name = "KEY=VALUE", value_parser = parse_change)]
-        changes: Vec<GrantChange>,
-    },
+struct Action {
+    command: &'static Command,
+    given: Given,
 }
 
 pub(crate) async fn run(args: Args) -> Result<()> {
-    let control = match args.action {
-        Action::Say { text, to, name } => Control::Say { text, name, to },
-        Action::Start { again: false } => Control::Start,
-        Action::Start { again: true } => Control::Reopen,
-        Action::Pause => Control::Pause,
-        Action::Stop => Control::Stop,
-        Action::Skip => Control::Skip,
-        Action::End => Control::End,
-        Action::Next { agent } => Control::Next { agent },
-        Action::Topic { topic } => Control::Topic { topic },
-        Action::Mute { agent } => Control::Mute { agent },
-        Action::Unmute { agent } => Control::Unmute { agent },
-        Action::Allow { agent } => Control::Allow { agent },
-        Action::Disallow { agent } => Control::Disallow { agent },
-        Action::Grant { agent, changes } => {
-            Control::Grant { agent, grant: changes.iter().fold(GrantChange::default(), GrantChange::then) }
-        }
-    };
-    args.gateway.connect()?.command(Command::Control { conversation: args.conversation, control }).await
+    let Action { command, given } = args.action;
+    let control = command.control(&given).map_err(|why| anyhow!(why.in_language(language())))?;
+    args.gateway.connect()?.command(api::Command::Control { conversation: args.conversation, control }).await?;
+    command.caveat().map_or(Ok(()), |caveat| say(caveat.in_language(language())))
 }
 
-fn parse_change(text: &str) -> Result<GrantChange> {
-    let (key, value) = text.split_once('=').context("write it as KEY=VALUE")?;
-    let value = value.parse::<bool>().map_or(value.into(), serde_json::Value::from);
-    Ok(serde_json::from_value(serde_json::json!({ key: value }))?)
+/// Moves in requests have commands of their own.
+fn commands() -> impl Iterator<Item = &'static Command> {
+    Command::all_for(Actor::Operator).filter(|command| !command.is_a_move())
+}
+
+fn describe(argument: &Argument) -> Arg {
+    let described = Arg::new(argument.name);
+    let placeholder = || argument.placeholder.map(|placeholder| placeholder().in_english()).unwrap_or_default();
+    match argument.form {
+        Form::Value => described.required(true).value_name(argument.name.to_uppercase()),
+        Form::Values => described.required(true).num_args(1..).value_name(placeholder()),
+        Form::Option => described.long(argument.name).value_name(placeholder()),
+        Form::Options => described.long(argument.name).action(ArgAction::Append).value_name(placeholder()),
+        Form::Switch => described.long(argument.name).action(ArgAction::SetTrue),
+    }
+}
+
+impl clap::Subcommand for Action {
+    fn augment_subcommands(talk: clap::Command) -> clap::Command {
+        talk.subcommands(commands().map(|command| {
+            let help = command.help().map(|help| help.in_language(language())).unwrap_or_default();
+            clap::Command::new(command.name()).about(help).args(command.arguments().iter().map(describe))
+        }))
+    }
+
+    fn augment_subcommands_for_update(talk: clap::Command) -> clap::Command {
+        Self::augment_subcommands(talk)
+    }
+
+    fn has_subcommand(name: &str) -> bool {
+        commands().any(|command| command.name() == name)
+    }
+}
+
+impl clap::FromArgMatches for Action {
+    fn from_arg_matches(talk: &ArgMatches) -> Result<Self, clap::Error> {
+        let found = commands().find_map(|command| Some((command, talk.subcommand_matches(command.name())?)));
+        let (command, matches) = found.ok_or_else(|| clap::Error::new(clap::error::ErrorKind::MissingSubcommand))?;
+        let mut given = Given::default();
+        for argument in command.arguments() {
+            if argument.form != Form::Switch {
+                matches
+                    .get_many::<String>(argument.name)
+                    .into_iter()
+                    .flatten()
+                    .for_each(|value| given.add(*argument, value));
+            } else if matches.get_flag(argument.name) {
+                given.add(*argument, "");
+            }
+        }
+        Ok(Self { command, given })
+    }
+
+    fn update_from_arg_matches(&mut self, talk: &ArgMatches) -> Result<(), clap::Error> {
+        *self = Self::from_arg_matches(talk)?;
+        Ok(())
+    }
 }

@@ -1,5 +1,5 @@
 use serde::{Deserialize, Serialize};
-use stackchan_protocol::{ConversationId, ErrorCode, ProtocolError};
+use stackchan_protocol::{ErrorCode, ProtocolError};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 #[error("{message}")]
@@ -25,30 +25,9 @@ pub enum ApiErrorCode {
     RateLimited,
 }
 
-impl ApiError {
-    pub(crate) fn new(code: ApiErrorCode, message: impl ToString) -> Self {
-        Self { code, message: message.to_string(), reason: None }
-    }
-
-    pub(crate) fn for_the_operator() -> Self {
-        Self::new(ApiErrorCode::Unauthorized, "this token is not enough for that; it takes the operator's")
-    }
-
-    pub(crate) fn stopping() -> Self {
-        Self::new(ApiErrorCode::Unavailable, "the gateway is stopping")
-    }
-
-    pub(crate) fn no_conversation(asked: Option<&ConversationId>, known: &[String]) -> Self {
-        let missing =
-            asked.map_or("no conversation is running".to_owned(), |id| format!("there is no conversation {id}"));
-        let known = if known.is_empty() { "none yet".to_owned() } else { known.join(", ") };
-        Self::new(ApiErrorCode::NotFound, format!("{missing}; this venue has: {known}"))
-    }
-}
-
 impl From<stackchan_store::Error> for ApiError {
     fn from(error: stackchan_store::Error) -> Self {
-        Self::new(ApiErrorCode::Unavailable, error)
+        Self { code: ApiErrorCode::Unavailable, message: error.to_string(), reason: None }
     }
 }
 

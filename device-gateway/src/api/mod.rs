@@ -1,25 +1,23 @@
 //! The one operator API, behind `/api/v1/`: `POST command` takes a [`Command`], and `POST query` a [`Query`].
 
-mod credentials;
 mod deletion;
 mod error;
 mod reply;
 mod request;
 mod robot;
 mod seat;
-mod server;
+
 mod stage;
 
-pub(crate) use credentials::Credentials;
 pub use deletion::{Deleted, Deletion};
 pub use error::{ApiError, ApiErrorCode};
 pub use reply::{
     ConversationOrigin, ConversationStatus, DeviceState, DeviceStatus, LinkStatus, Page, Record, TracedRequest,
     VenueStatus,
 };
+pub(crate) use request::vet_room_name;
 pub use request::{Asker, Command, Query, Request, room_name};
 pub use robot::{DEFAULT_GHOST, OWN_GHOST, Offer, Position, RobotChange, RobotSettings, Way};
 pub(crate) use seat::agent_in;
 pub use seat::{Briefing, Letter, Mail, SeatAction, SeatCommand, SeatReply, Sent, Until};
-pub(crate) use server::routes;
 pub use stage::{ExampleCharter, Link, Links, StageChange, StageStatus, Visit};

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 use stackchan_conversation::{Control, Question};
-use stackchan_protocol::{AgentId, Charter, ConversationId, RequestId};
+use stackchan_protocol::{AgentId, Charter, ConversationId, RequestId, Text, text};
 
 use super::{Deletion, RobotChange, SeatCommand, StageChange, Way};
 
@@ -207,6 +207,10 @@ pub enum Query {
 
 /// Tidies a room's alias or id, also as it stands in a matrix.to link.
 pub fn room_name(text: &str) -> Result<String, String> {
+    vet_room_name(text).map_err(|why| why.in_english())
+}
+
+pub(crate) fn vet_room_name(text: &str) -> Result<String, Text> {
     let text = text.trim();
     let name = match text.split_once("matrix.to/#/") {
         Some((_, linked)) => percent_encoding::percent_decode_str(linked).decode_utf8_lossy().into_owned(),
@@ -216,5 +220,5 @@ pub fn room_name(text: &str) -> Result<String, String> {
     if is_room && name.len() <= 1024 && !name.contains(char::is_whitespace) {
         return Ok(name);
     }
-    Err(format!("{text:?} is not a room: give an alias such as '#talk:example.org', or an id that starts with !"))
+    Err(text!("refusal-not-a-room", text = format!("{text:?}")))
 }

@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use stackchan_protocol::check_name;
+use stackchan_protocol::{Text, text, vet_name};
 
 /// As a robot's ghost: none from the gateway. It has its own mind, or is a shell alone.
 pub const OWN_GHOST: &str = "own";
@@ -100,18 +100,19 @@ pub struct Offer {
 }
 
 impl RobotSettings {
-    pub(crate) fn changed(mut self, change: RobotChange, offer: &Offer) -> Result<Self, String> {
+    pub(crate) fn changed(mut self, change: RobotChange, offer: &Offer) -> Result<Self, Text> {
         let tidy = |text: String| Some(text.trim().to_owned()).filter(|text| !text.is_empty());
         if let Some(name) = change.name.map(tidy) {
-            name.iter().try_for_each(|name| check_name("a name", name))?;
+            name.iter().try_for_each(|name| vet_name(text!("refusal-a-name"), name))?;
             self.name = name;
         }
         if let Some(ghost) = change.ghost.map(tidy) {
             self.ghost = ghost.filter(|ghost| ghost != OWN_GHOST);
             if let Some(ghost) = self.ghost.as_ref().filter(|g| *g != DEFAULT_GHOST && !offer.ghosts.contains(g)) {
-                return Err(format!(
-                    "there is no ghost {ghost:?}; this venue has: {}, {OWN_GHOST}",
-                    offer.ghosts.join(", ")
+                return Err(text!(
+                    "refusal-no-ghost",
+                    ghost = format!("{ghost:?}"),
+                    known = format!("{}, {OWN_GHOST}", offer.ghosts.join(", "))
                 ));
             }
         }
@@ -121,19 +122,19 @@ impl RobotSettings {
         }
         self.persona = change.persona.map_or(self.persona, tidy);
         if self.persona.as_ref().is_some_and(|persona| persona.chars().count() > PERSONA_CHARS) {
-            return Err(format!("a persona has at most {PERSONA_CHARS} characters"));
+            return Err(text!("refusal-long-persona", most = PERSONA_CHARS));
         }
         if change.listening == Some(true) && !offer.transcribes {
-            return Err("listening needs a [transcription] service in config.toml".to_owned());
+            return Err(text!("refusal-no-transcription"));
         }
         self.listening = change.listening.unwrap_or(self.listening);
         self.position = change.position.map_or(self.position, |position| position.0);
         self.mirrored = change.mirrored.unwrap_or(self.mirrored);
         if self.way == Some(Way::GhostAlone) && self.ghost.is_none() {
-            return Err("one with no body needs a ghost".to_owned());
+            return Err(text!("refusal-needs-ghost"));
         }
         if self.way.as_ref().and_then(Way::url).is_some_and(|url| url.len() > URL_BYTES) {
-            return Err(format!("an address has at most {URL_BYTES} bytes"));
+            return Err(text!("refusal-long-address", most = URL_BYTES));
         }
         Ok(self)
     }
@@ -173,13 +174,13 @@ impl Way {
 }
 
 impl Offer {
-    fn check_voice(&self, voice: &str) -> Result<(), String> {
-        check_name("a voice", voice)?;
+    fn check_voice(&self, voice: &str) -> Result<(), Text> {
+        vet_name(text!("refusal-a-voice"), voice)?;
         let name = voice.split_once(':').map_or(voice, |(name, _)| name);
         if self.voices.iter().any(|offered| offered == name) {
             return Ok(());
         }
-        let known = if self.voices.is_empty() { "none".to_owned() } else { self.voices.join(", ") };
-        Err(format!("there is no voice {name:?}; this venue has: {known}"))
+        let known = if self.voices.is_empty() { text!("refusal-none") } else { Text::verbatim(self.voices.join(", ")) };
+        Err(text!("refusal-no-voice", known, name = format!("{name:?}")))
     }
 }

@@ -1,34 +1,36 @@
-//! Connected devices: who they are, and where their frames go.
+//! Connected devices: who they are, and what is remembered of them between connections.
 
 use std::{
-    collections::{BTreeMap, HashMap},
+    collections::{BTreeMap, BTreeSet, HashMap},
     net::IpAddr,
 };
 
-use stackchan_conversation::{Input, Millis};
-use stackchan_protocol::{
-    Act, AgentId, ConversationId, DeviceFrame, Draft, ErrorCode, GatewayFrame, Heard, Join, Phase, ProtocolError,
-    StackChanAgentCard,
-};
-use stackchan_store::Result;
+use stackchan_conversation::Millis;
+use stackchan_protocol::{AgentId, ErrorCode, GatewayFrame, Hello, ProtocolError, StackChanAgentCard, text};
 
-use super::{ConnectionId, Engine, ghosts::Ghost, visitors::is_visitor};
-use crate::{outlet::Outlet, pairing::Pairing, throttle::Throttle};
-
+use super::pending::Pending;
+use crate::{connection::ConnectionId, outlet::Outlet, pairing::Pairing, throttle::Throttle};
 /// What needs no floor reaches everyone else and the room, so it has a tighter limit than frames do.
 const ACT_BURST: u32 = 30;
 const HELLO_BURST: u32 = 60;
 const ACTS_PER_SECOND: f64 = 2.0;
 
+const MOST_PENDING: usize = 32;
+/// So that one machine cannot keep the others from asking.
+const MOST_PENDING_FROM_ONE: usize = 16;
+
 #[derive(Default)]
 pub(super) struct Devices {
-    pub(super) by_agent: BTreeMap<AgentId, Device>,
-    pub(super) agent_of: HashMap<ConnectionId, AgentId>,
-    /// By the agent id of the shell that each thinks for.
-    pub(super) ghosts: BTreeMap<AgentId, Ghost>,
+    by_agent: BTreeMap<AgentId, Device>,
+    agent_of: HashMap<ConnectionId, AgentId>,
+    /// Those that wait for the operator.
+    waiting: BTreeSet<AgentId>,
+    /// Those that want to know whether anything is sounding, and what they were last told.
+    listeners: BTreeSet<AgentId>,
+    is_sounding: bool,
     memories: HashMap<AgentId, Memory>,
     /// What their adapters have found wrong.
-    pub(super) problems: HashMap<AgentId, String>,
+    problems: HashMap<AgentId, String>,
 }
 
 pub(super) struct Device {
@@ -42,26 +44,149 @@ pub(super) struct Device {
     pub(super) address: Option<IpAddr>,
     /// The binding that it will get, while it waits for the operator.
     pub(super) pending: Option<Pairing>,
-    /// When each of its invitations lapses.
-    pub(super) invitations: BTreeMap<ConversationId, Millis>,
 }
 
 /// What outlives an agent's connection, so that reconnecting refills no limit.
-pub(super) struct Memory {
+struct Memory {
     hellos: Throttle,
     acts: Throttle,
-    pub(super) session_nonce: String,
+    session_nonce: String,
     dropped_out_at: Option<Millis>,
     /// Its last hello had another secret than the one that it is bound to.
-    pub(super) has_lost_its_secret: bool,
+    has_lost_its_secret: bool,
 }
 
 impl Devices {
+    pub(super) fn get(&self, agent: &AgentId) -> Option<&Device> {
+        self.by_agent.get(agent)
+    }
+
+    /// It is connected, and does not wait for the operator.
     pub(super) fn paired(&self, agent: &AgentId) -> Option<&Device> {
         self.by_agent.get(agent).filter(|device| device.pending.is_none())
     }
 
-    pub(super) fn memory(&mut self, agent: &AgentId) -> &mut Memory {
+    pub(super) fn iter(&self) -> impl Iterator<Item = &Device> {
+        self.by_agent.values()
+    }
+
+    pub(super) fn agent_of(&self, connection: ConnectionId) -> Option<&AgentId> {
+        self.agent_of.get(&connection)
+    }
+
+    pub(super) fn problem_of(&self, agent: &AgentId) -> Option<&String> {
+        self.problems.get(agent)
+    }
+
+    /// `None` while it is connected.
+    pub(super) fn dropped_out_at(&self, agent: &AgentId) -> Option<Millis> {
+        if self.by_agent.contains_key(agent) {
+            return None;
+        }
+        self.memories.get(agent)?.dropped_out_at
+    }
+
+    /// Any earlier connection of its agent must have been removed.
+    pub(super) fn add(&mut self, device: Device) {
+        let agent = device.card.agent_id.clone();
+        if device.pending.is_some() {
+            self.waiting.insert(agent.clone());
+        }
+        self.agent_of.insert(device.connection, agent.clone());
+        self.by_agent.insert(agent, device);
+    }
+
+    /// Ends its waiting. Returns the binding that it is to get, if that is new.
+    pub(super) fn admit(&mut self, agent: &AgentId) -> Option<Pairing> {
+        let device = self.by_agent.get_mut(agent)?;
+        self.waiting.remove(agent);
+        if device.card.capabilities.listens {
+            self.listeners.insert(agent.clone());
+        }
+        device.pending.take()
+    }
+
+    pub(super) fn remove(&mut self, agent: &AgentId) -> Option<Device> {
+        let device = self.by_agent.remove(agent)?;
+        self.agent_of.remove(&device.connection);
+        self.waiting.remove(agent);
+        self.listeners.remove(agent);
+        Some(device)
+    }
+
+    pub(super) fn note_dropped_out(&mut self, agent: &AgentId, now: Millis) {
+        self.memory(agent).dropped_out_at = Some(now);
+    }
+
+    /// Returns whether it is another than last time, which means that the device has started anew.
+    pub(super) fn note_nonce(&mut self, agent: &AgentId, nonce: &str) -> bool {
+        std::mem::replace(&mut self.memory(agent).session_nonce, nonce.to_owned()) != nonce
+    }
+
+    pub(super) fn note_problem(&mut self, agent: AgentId, problem: Option<String>) {
+        match problem {
+            Some(problem) => self.problems.insert(agent, problem),
+            None => self.problems.remove(&agent),
+        };
+    }
+
+    /// Returns whether its last hello had another secret than the one that it is bound to.
+    pub(super) fn forget(&mut self, agent: &AgentId) -> bool {
+        self.problems.remove(agent);
+        self.memories.remove(agent).is_some_and(|memory| memory.has_lost_its_secret)
+    }
+
+    /// For the hello of an agent that is paired.
+    pub(super) fn check_return(&mut self, hello: &Hello, pairing: &Pairing) -> Result<(), ProtocolError> {
+        let checked = pairing.check(hello);
+        self.memory(&hello.card.agent_id).has_lost_its_secret = checked.is_err();
+        checked.and_then(|()| self.count_hello(&hello.card.agent_id))
+    }
+
+    pub(super) fn count_hello(&mut self, agent: &AgentId) -> Result<(), ProtocolError> {
+        if self.memory(agent).hellos.allows(1) {
+            return Ok(());
+        }
+        Err(ProtocolError::because(ErrorCode::Flood, text!("refusal-reconnects")))
+    }
+
+    pub(super) fn count_act(&mut self, agent: &AgentId) -> Result<(), ProtocolError> {
+        if self.memory(agent).acts.allows(1) {
+            return Ok(());
+        }
+        Err(ProtocolError::because(
+            ErrorCode::RateLimited,
+            text!("refusal-too-many-acts", rate = ACTS_PER_SECOND, burst = ACT_BURST),
+        ))
+    }
+
+    pub(super) fn check_room_to_wait(&self, hello: &Hello, from: IpAddr) -> Result<(), ProtocolError> {
+        // The operator approves the device that they saw waiting, so no other may take its place.
+        if let Some(waiting) = self.get(&hello.card.agent_id).and_then(|device| device.pending.as_ref()) {
+            return waiting.check(hello);
+        }
+        let neighbours = self.waiting.iter().filter(|agent| self.by_agent[*agent].address == Some(from));
+        let why = if self.waiting.len() >= MOST_PENDING {
+            text!("refusal-many-waiting", most = MOST_PENDING)
+        } else if neighbours.count() >= MOST_PENDING_FROM_ONE {
+            text!("refusal-many-waiting-here", most = MOST_PENDING_FROM_ONE)
+        } else {
+            return Ok(());
+        };
+        Err(ProtocolError::because(ErrorCode::GatewayFull, why))
+    }
+
+    pub(super) fn sounding_frame(&self) -> GatewayFrame {
+        GatewayFrame::Sounding { sounding: self.is_sounding }
+    }
+
+    pub(super) fn tell_listeners(&mut self, pending: &mut Pending, is_sounding: bool) {
+        if std::mem::replace(&mut self.is_sounding, is_sounding) != is_sounding {
+            self.listeners.iter().for_each(|agent| pending.send(&self.by_agent[agent].outlet, self.sounding_frame()));
+        }
+    }
+
+    fn memory(&mut self, agent: &AgentId) -> &mut Memory {
         self.memories.entry(agent.clone()).or_insert_with(|| Memory {
             hellos: Throttle::new(HELLO_BURST, ACTS_PER_SECOND),
             acts: Throttle::new(ACT_BURST, ACTS_PER_SECOND),
@@ -70,166 +195,36 @@ impl Devices {
             has_lost_its_secret: false,
         })
     }
-
-    pub(super) fn dropped_out_at(&self, agent: &AgentId) -> Option<Millis> {
-        self.memories.get(agent)?.dropped_out_at.filter(|_| !self.by_agent.contains_key(agent))
-    }
-
-    /// Returns what was remembered of it.
-    pub(super) fn forget(&mut self, agent: &AgentId) -> Option<Memory> {
-        self.problems.remove(agent);
-        self.memories.remove(agent)
-    }
-
-    pub(super) fn count_hello(&mut self, agent: &AgentId) -> Refusable<()> {
-        let flood = || ProtocolError::new(ErrorCode::Flood, "this agent reconnects too often; back off between tries");
-        self.memory(agent).hellos.allows(1).then_some(()).ok_or_else(flood)
-    }
 }
 
-pub(super) type Refusable<T> = std::result::Result<T, ProtocolError>;
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::testing::hello;
 
-impl Engine {
-    pub(super) fn is_a_device(&self, agent: &AgentId) -> Result<bool> {
-        Ok(self.devices.by_agent.contains_key(agent) || self.data.pairings.contains(agent.as_str())?)
-    }
-
-    pub(crate) fn has_devices(&self) -> bool {
-        self.devices.by_agent.values().any(|device| !device.is_local) || self.stage.is_watched()
-    }
-
-    pub(super) fn disconnect(&mut self, connection: ConnectionId) {
-        self.detach_ghost(connection);
-        let Some(agent) = self.devices.agent_of.remove(&connection) else { return };
-        if self.devices.by_agent.remove(&agent).is_some_and(|device| device.pending.is_none()) {
-            tracing::info!("{agent} has dropped out");
-            self.feed_talks_of(&agent, &Input::Disconnected { agent: agent.clone() });
-            self.devices.memory(&agent).dropped_out_at = Some(self.now());
-            if is_visitor(&agent) {
-                self.await_visitor(&agent);
-            }
+    #[test]
+    fn one_address_cannot_fill_the_waiting_list_and_nobody_takes_a_waiting_device_s_place() {
+        let mut devices = Devices::default();
+        let [crowded, other]: [IpAddr; 2] = [[192, 0, 2, 1].into(), [192, 0, 2, 2].into()];
+        for number in 0..MOST_PENDING_FROM_ONE {
+            let hello = hello(&format!("d{number}"));
+            devices.check_room_to_wait(&hello, crowded).unwrap();
+            devices.add(Device {
+                connection: ConnectionId::next(),
+                outlet: crate::outlet::channel("localhost", stackchan_protocol::Language::En).0,
+                pending: Some(Pairing::new(&hello)),
+                card: hello.card,
+                session_nonce: String::new(),
+                is_local: false,
+                address: Some(crowded),
+            });
         }
+        assert_eq!(devices.check_room_to_wait(&hello("late"), crowded).unwrap_err().code, ErrorCode::GatewayFull);
+        devices.check_room_to_wait(&hello("late"), other).unwrap();
+        let mut impostor = hello("d0");
+        impostor.secret = "another-secret-altogether".into();
+        assert_eq!(devices.check_room_to_wait(&impostor, other).unwrap_err().code, ErrorCode::WrongSecret);
+        assert!(devices.admit(&impostor.card.agent_id).is_some());
+        devices.check_room_to_wait(&hello("late"), crowded).unwrap();
     }
-
-    /// Closes the agent's socket, if it has one, and leaves its places as they are.
-    pub(super) fn hang_up(&mut self, agent: &AgentId, why: ProtocolError) {
-        if let Some(device) = self.devices.by_agent.remove(agent) {
-            self.devices.agent_of.remove(&device.connection);
-            self.send(&device.outlet, GatewayFrame::Error(why));
-        }
-    }
-
-    pub(super) fn send_to_agent(&mut self, agent: &AgentId, frame: GatewayFrame) {
-        if self.send_to_ghost(agent, &frame)
-            && let Some(outlet) = self.devices.by_agent.get(agent).map(|device| device.outlet.clone())
-        {
-            self.send(&outlet, frame);
-        }
-    }
-
-    pub(super) fn take_frame(&mut self, connection: ConnectionId, frame: DeviceFrame) -> Result<()> {
-        let of_a_ghost = || self.devices.shell_of(connection).filter(|_| matches!(frame, DeviceFrame::Event { .. }));
-        let Some(agent) = self.devices.agent_of.get(&connection).or_else(of_a_ghost).cloned() else { return Ok(()) };
-        if let Some(refusal) = is_visitor(&agent).then(|| self.check_visitor(&frame).err()).flatten() {
-            self.send_to_agent(&agent, GatewayFrame::Error(refusal));
-            return Ok(());
-        }
-        let result = match frame {
-            _ if self.devices.paired(&agent).is_none() => {
-                Err(ProtocolError::new(ErrorCode::NotPaired, "wait for welcome: the operator has not admitted you yet"))
-            }
-            DeviceFrame::Join(join) => self.join(&agent, join),
-            DeviceFrame::Event { event } => {
-                let (conversation, id) = (event.conversation_id.clone(), event.event_id.clone());
-                self.take_draft(&agent, event)?.map_err(|error| error.in_conversation(&conversation).about_event(&id))
-            }
-            DeviceFrame::Played(played) => {
-                if let Some(why) = &played.error {
-                    tracing::debug!("{agent} could not play a line: {why:?}");
-                }
-                self.note_trial_played(&agent, &played);
-                self.feed_talks_of(&agent, &Input::Played { agent: agent.clone(), play_id: played.play_id });
-                Ok(())
-            }
-            DeviceFrame::Prepared { prepare_id } => {
-                self.feed_talks_of(&agent, &Input::Prepared { agent: agent.clone(), prepare_id });
-                Ok(())
-            }
-            DeviceFrame::Hearing => {
-                self.spend_act(&agent).map(|()| self.feed_talks_of(&agent, &Input::Hearing { agent: agent.clone() }))
-            }
-            DeviceFrame::Heard(heard) => self.take_heard(&agent, heard),
-            DeviceFrame::RaiseHand { conversation_id } => {
-                self.spend_act(&agent).map(|()| self.feed(&conversation_id, Input::RaiseHand { agent: agent.clone() }))
-            }
-            _ => Ok(()),
-        };
-        if let Err(error) = result {
-            self.send_to_agent(&agent, GatewayFrame::Error(error));
-        }
-        Ok(())
-    }
-
-    fn join(&mut self, agent: &AgentId, join: Join) -> Refusable<()> {
-        let id = &join.conversation_id;
-        let talk = self.talks.get(id).ok_or_else(|| unknown_conversation(id))?;
-        if !talk.conversation.has_member(agent) {
-            self.spend_act(agent).and_then(|()| self.check_invitation(agent, id)).map_err(|e| e.in_conversation(id))?;
-        }
-        let card = self.card_of(agent);
-        self.feed(id, Input::Join { card, seat: join.seat });
-        Ok(())
-    }
-
-    fn take_heard(&mut self, agent: &AgentId, heard: Heard) -> Refusable<()> {
-        self.spend_act(agent)?;
-        let places = self.talks.of_agent(agent);
-        let is_running =
-            |id: &&ConversationId| self.talks.get(id).is_some_and(|talk| talk.conversation.phase() != Phase::Ended);
-        let Some(id) = heard.conversation_id.as_ref().or(places.iter().find(is_running)).or(places.first()).cloned()
-        else {
-            return Err(ProtocolError::new(
-                ErrorCode::NotJoined,
-                "join a conversation before passing on what you hear",
-            ));
-        };
-        self.talks.get(&id).ok_or_else(|| unknown_conversation(&id))?;
-        self.feed(&id, Input::Heard { agent: agent.clone(), heard });
-        // Its other conversations have been waiting for the same sentence.
-        for other in places.iter().filter(|other| **other != id) {
-            let heard = Heard { conversation_id: None, text: String::new(), age_ms: None };
-            self.feed(other, Input::Heard { agent: agent.clone(), heard });
-        }
-        Ok(())
-    }
-
-    fn take_draft(&mut self, agent: &AgentId, draft: Box<Draft>) -> Result<Refusable<()>> {
-        let id = draft.conversation_id.clone();
-        let Some(talk) = self.talks.get(&id) else { return Ok(Err(unknown_conversation(&id))) };
-        if let Some(recorded) = talk.transcript.event(&agent.into(), &draft.event_id)? {
-            if !recorded.redacted && !draft.repeats(&recorded) {
-                return Ok(Err(ProtocolError::event_id_reused()));
-            }
-            self.send_to_agent(agent, GatewayFrame::ack(&recorded));
-            return Ok(Ok(()));
-        }
-        let answers_turn = draft.decision_id.is_some() && draft.act != Act::Reaction;
-        let allowed = if answers_turn { Ok(()) } else { self.spend_act(agent) };
-        Ok(allowed.map(|()| self.feed(&id, Input::Draft { agent: agent.clone(), draft })))
-    }
-
-    pub(super) fn spend_act(&mut self, agent: &AgentId) -> Refusable<()> {
-        if self.devices.memory(agent).acts.allows(1) {
-            return Ok(());
-        }
-        let message = format!(
-            "joins and events outside a turn are limited to {ACTS_PER_SECOND} a second, after {ACT_BURST} at once"
-        );
-        Err(ProtocolError::new(ErrorCode::RateLimited, message))
-    }
-}
-
-fn unknown_conversation(id: &ConversationId) -> ProtocolError {
-    let message = format!("this venue has no conversation {id}; use the conversationId of an invite");
-    ProtocolError::new(ErrorCode::UnknownConversation, message).in_conversation(id)
 }

@@ -1,10 +1,17 @@
 //! A shell and a ghost that lives elsewhere, made one agent with the shell's name.
 
-use stackchan_conversation::Input;
+use std::collections::HashMap;
+
 use stackchan_protocol::{AgentId, ErrorCode, GatewayFrame, StackChanAgentCard};
 
-use super::{ConnectionId, Engine, devices::Devices, greeting::you};
-use crate::outlet::Outlet;
+use super::pending::Pending;
+use crate::{connection::ConnectionId, outlet::Outlet};
+
+#[derive(Default)]
+pub(super) struct Ghosts {
+    by_shell: HashMap<AgentId, Ghost>,
+    shell_of: HashMap<ConnectionId, AgentId>,
+}
 
 pub(super) struct Ghost {
     pub(super) connection: ConnectionId,
@@ -12,44 +19,45 @@ pub(super) struct Ghost {
     pub(super) card: StackChanAgentCard,
 }
 
-impl Devices {
+impl Ghosts {
     pub(super) fn shell_of(&self, connection: ConnectionId) -> Option<&AgentId> {
-        self.ghosts.iter().find(|(_, ghost)| ghost.connection == connection).map(|(shell, _)| shell)
+        self.shell_of.get(&connection)
     }
-}
 
-impl Engine {
-    /// The card of a connected device, with what the operator has changed and what its ghost can do.
-    pub(super) fn card_of(&self, agent: &AgentId) -> Box<StackChanAgentCard> {
-        let (mut card, settings) = (self.devices.by_agent[agent].card.clone(), self.robots.get(agent));
-        card.display_name = settings.name.unwrap_or(card.display_name);
-        card.position = settings.position.or(card.position);
-        if let Some(ghost) = self.devices.ghosts.get(agent).map(|ghost| &ghost.card.capabilities) {
-            let can = &mut card.capabilities;
-            (can.ghost, can.speaks_as_it_answers, can.bids, can.slow) = (Some(true), false, ghost.bids, ghost.slow);
-            can.skills.extend(ghost.skills.iter().cloned());
-            while card.validate().is_err() && card.capabilities.skills.pop().is_some() {}
-        }
-        Box::new(card)
+    pub(super) fn name_of(&self, shell: &AgentId) -> Option<&String> {
+        Some(&self.by_shell.get(shell)?.card.display_name)
     }
 
     /// The shell need not be there yet.
-    pub(super) fn attach_ghost(&mut self, shell: AgentId, ghost: Ghost) {
-        tracing::info!("{} thinks for the device {shell}", ghost.card.display_name);
-        self.devices.ghosts.insert(shell.clone(), ghost);
-        self.show_new_card(&shell);
-    }
-
-    pub(super) fn detach_ghost(&mut self, connection: ConnectionId) {
-        if let Some(shell) = self.devices.shell_of(connection).cloned() {
-            self.devices.ghosts.remove(&shell);
-            self.show_new_card(&shell);
+    pub(super) fn attach(&mut self, shell: AgentId, ghost: Ghost) {
+        self.shell_of.insert(ghost.connection, shell.clone());
+        if let Some(replaced) = self.by_shell.insert(shell, ghost) {
+            self.shell_of.remove(&replaced.connection);
         }
     }
 
+    /// Returns the shell that has lost its ghost, if the connection was one.
+    pub(super) fn detach(&mut self, connection: ConnectionId) -> Option<AgentId> {
+        let shell = self.shell_of.remove(&connection)?;
+        self.by_shell.remove(&shell);
+        Some(shell)
+    }
+
+    /// Adds to a shell's card what its ghost can do.
+    pub(super) fn lend_mind(&self, card: &mut StackChanAgentCard) {
+        let Some(ghost) = self.by_shell.get(&card.agent_id).map(|ghost| &ghost.card.capabilities) else { return };
+        let can = &mut card.capabilities;
+        can.ghost = Some(true);
+        can.speaks_as_it_answers = false;
+        can.bids = ghost.bids;
+        can.slow = ghost.slow;
+        can.skills.extend(ghost.skills.iter().cloned());
+        while card.validate().is_err() && card.capabilities.skills.pop().is_some() {}
+    }
+
     /// Returns whether the frame is for the device too. With no ghost attached, all are.
-    pub(super) fn send_to_ghost(&mut self, agent: &AgentId, frame: &GatewayFrame) -> bool {
-        let Some(outlet) = self.devices.ghosts.get(agent).map(|ghost| ghost.outlet.clone()) else { return true };
+    pub(super) fn send(&self, pending: &mut Pending, agent: &AgentId, frame: &GatewayFrame) -> bool {
+        let Some(ghost) = self.by_shell.get(agent) else { return true };
         let (is_for_ghost, is_for_shell) = match frame {
             GatewayFrame::Turn(_) | GatewayFrame::Call { .. } | GatewayFrame::Ack { .. } => (true, false),
             GatewayFrame::Cancel(cancel) => (cancel.play_id.is_none(), cancel.play_id.is_some()),
@@ -62,18 +70,28 @@ impl Engine {
             _ => (true, true),
         };
         if is_for_ghost {
-            self.send(&outlet, frame.clone());
+            pending.send(&ghost.outlet, frame.clone());
         }
         is_for_shell
     }
+}
 
-    pub(super) fn show_new_card(&mut self, shell: &AgentId) {
-        if self.devices.paired(shell).is_none() {
-            return;
-        }
-        let card = self.card_of(shell);
-        // This is how a ghost learns whose mind it is.
-        self.send_to_ghost(shell, &GatewayFrame::Welcome { session_nonce: String::new(), you: you(&card) });
-        self.feed_talks_of(shell, &Input::Connected { card, has_rebooted: false });
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::testing::card;
+
+    #[test]
+    fn the_end_of_a_replaced_ghost_leaves_its_successor_attached() {
+        let mut ghosts = Ghosts::default();
+        let shell = card("shell").agent_id;
+        let [old, new] = ["old", "new"].map(|name| {
+            let connection = ConnectionId::next();
+            let outlet = crate::outlet::channel("localhost", stackchan_protocol::Language::En).0;
+            ghosts.attach(shell.clone(), Ghost { connection, outlet, card: card(name) });
+            connection
+        });
+        assert_eq!((ghosts.detach(old), ghosts.name_of(&shell).unwrap().as_str()), (None, "new"));
+        assert_eq!(ghosts.detach(new), Some(shell));
     }
 }

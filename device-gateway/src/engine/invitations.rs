@@ -1,107 +1,129 @@
-//! Which conversation an agent is asked into.
+//! Which conversation an agent is asked into, and the invitations that are open.
 
-use std::time::{Duration, SystemTime};
+use std::{
+    collections::{BTreeMap, BTreeSet, HashMap},
+    time::{Duration, SystemTime},
+};
 
-use stackchan_conversation::Input;
-use stackchan_protocol::{AgentId, ConversationId, ErrorCode, GatewayFrame, HostHint, Invite, Phase, ProtocolError};
+use stackchan_conversation::Millis;
+use stackchan_protocol::{
+    AgentId, ConversationId, ErrorCode, HostHint, Invite, ProtocolError, StackChanAgentCard, text,
+};
 
-use super::{Engine, talks::Talk, visitors::is_visitor};
-use crate::data::Origin;
+use super::talks::{Talk, Talks};
 
-impl Engine {
-    /// Invites an agent that has no place: to a seat with its name, or else to the first open or followed talk.
-    pub(super) fn invite_if_idle(&mut self, agent: &AgentId) {
-        let running = || self.talks.iter().filter(|talk| talk.conversation.phase() != Phase::Ended);
-        // Being someone's guest takes it away from no other talk.
-        let only = is_visitor(agent).then(|| self.open_to_visitors());
-        let is_for_it = |talk: &&Talk| only.as_ref().is_none_or(|only| only.as_ref() == Some(talk.conversation.id()));
-        let own_choice = || {
-            running().filter(is_for_it).filter(|talk| !is_by_invitation(talk) && !talk.conversation.is_barred(agent))
-        };
-        let Some(device) = self.devices.paired(agent) else { return };
-        let has_a_place = |talk: &Talk| {
-            talk.conversation.has_member(agent) || device.invitations.contains_key(talk.conversation.id())
-        };
-        if own_choice().any(has_a_place) {
-            return;
+#[derive(Default)]
+pub(super) struct Invitations {
+    /// When each lapses.
+    open: HashMap<AgentId, BTreeMap<ConversationId, Millis>>,
+    /// Every connected agent that has no place is among these.
+    maybe_idle: BTreeSet<AgentId>,
+}
+
+impl Invitations {
+    pub(super) fn maybe_idle(&self) -> Vec<AgentId> {
+        self.maybe_idle.iter().cloned().collect()
+    }
+
+    pub(super) fn has_any(&self, agent: &AgentId) -> bool {
+        self.open.get(agent).is_some_and(|open| !open.is_empty())
+    }
+
+    pub(super) fn note_maybe_idle(&mut self, agent: AgentId) {
+        self.maybe_idle.insert(agent);
+    }
+
+    /// For an agent with no place: a talk with a seat in its name, or else the first open or followed one. Being
+    /// someone's guest takes it away from no other talk. Only those that `is_for_it` count.
+    pub(super) fn choose(
+        &mut self,
+        talks: &Talks,
+        card: &StackChanAgentCard,
+        is_for_it: impl Fn(&Talk) -> bool,
+    ) -> Option<ConversationId> {
+        let agent = &card.agent_id;
+        let would_do = |talk: &&Talk| talk.takes_agents() && is_for_it(talk) && !talk.conversation().is_barred(agent);
+        let is_one_of_them = |id: &ConversationId| talks.get(id).filter(would_do).is_some();
+        if talks.of_agent(agent).iter().any(is_one_of_them) {
+            self.maybe_idle.remove(agent);
+            return None;
         }
-        let is_open = |talk: &&Talk| {
-            talk.conversation.charter().members.is_empty() || matches!(talk.origin, Origin::Followed { .. })
-        };
-        let card = self.card_of(agent);
-        let with_its_seat = own_choice().find(|talk| talk.conversation.seat_meant_for(&card).is_some());
-        if let Some(talk) = with_its_seat.or_else(|| own_choice().find(is_open)) {
-            self.invite(agent, &talk.conversation.id().clone(), None);
+        self.maybe_idle.insert(agent.clone());
+        if self.open.get(agent).is_some_and(|open| open.keys().any(is_one_of_them)) {
+            return None;
         }
+        let has_its_seat = |talk: &&Talk| talk.conversation().seat_meant_for(card).is_some();
+        let with_its_seat = talks.with_seat_for(card).into_iter().filter(would_do).find(has_its_seat);
+        Some(with_its_seat.or_else(|| talks.open_to_all().find(would_do))?.id().clone())
     }
 
-    /// Asks an agent into the talks that people invited it to while it was away.
-    pub(super) fn invite_guest(&mut self, agent: &AgentId) {
-        let awaits_it = |talk: &&Talk| {
-            let talk = &talk.conversation;
-            talk.guests().any(|guest| guest == agent) && !talk.has_member(agent) && talk.phase() != Phase::Ended
-        };
-        let ids: Vec<_> = self.talks.iter().filter(awaits_it).map(|talk| talk.conversation.id().clone()).collect();
-        ids.iter().for_each(|id| self.invite(agent, id, None));
-    }
-
-    pub(super) fn invite_all_idle(&mut self) {
-        let agents: Vec<_> = self.devices.by_agent.keys().cloned().collect();
-        agents.iter().for_each(|agent| self.invite_if_idle(agent));
-    }
-
-    pub(super) fn invite(&mut self, agent: &AgentId, id: &ConversationId, seat: Option<&str>) {
-        let (now, card) = (self.now(), self.devices.paired(agent).map(|_| self.card_of(agent)));
-        let (Some(talk), Some(device)) = (self.talks.get(id), self.devices.by_agent.get_mut(agent)) else { return };
-        let conversation = &talk.conversation;
+    pub(super) fn issue(&mut self, now: Millis, talk: &Talk, card: &StackChanAgentCard, seat: Option<&str>) -> Invite {
+        let conversation = talk.conversation();
         let valid_for = conversation.charter().limits.invite_ms;
-        device.invitations.insert(id.clone(), now + valid_for);
-        let seat =
-            seat.map_or_else(|| conversation.seat_meant_for(card.as_ref()?), |seat| conversation.charter().seat(seat));
+        self.open.entry(card.agent_id.clone()).or_default().insert(talk.id().clone(), now + valid_for);
+        let seat = seat.map_or_else(|| conversation.seat_meant_for(card), |seat| conversation.charter().seat(seat));
         let (host_type, host_runtime) = conversation.host_kind();
         let expires_at = SystemTime::now().max(SystemTime::UNIX_EPOCH) + Duration::from_millis(valid_for);
-        let invite = Invite {
-            conversation_id: id.clone(),
+        Invite {
+            conversation_id: talk.id().clone(),
             host_hint: HostHint { host_type, host_runtime },
             requested_role: seat.and_then(|seat| seat.role.clone()).unwrap_or_else(|| "guest".to_owned()),
             seat: seat.map(|seat| seat.name.clone()),
             capability_grant: conversation.offered_grant(seat),
             expires_at: humantime::format_rfc3339_seconds(expires_at).to_string(),
             expires_in_ms: valid_for,
-        };
-        self.send_to_agent(agent, GatewayFrame::Invite(invite));
-    }
-
-    pub(super) fn take_out_of_all_but(&mut self, agent: &AgentId, kept: Option<&ConversationId>) {
-        if let Some(device) = self.devices.by_agent.get_mut(agent) {
-            device.invitations.retain(|id, _| Some(id) == kept);
-        }
-        for id in self.talks.of_agent(agent).iter().filter(|id| Some(*id) != kept) {
-            self.feed(id, Input::Removed { agent: agent.clone() });
-            let moved = ProtocolError::new(ErrorCode::Removed, "the operator has moved you; wait for a new invite");
-            self.send_to_agent(agent, GatewayFrame::Error(moved.in_conversation(id)));
         }
     }
 
     /// Pairing is what lets an agent in; an invitation only says where. But one that has lapsed is not taken up.
-    pub(super) fn check_invitation(&mut self, agent: &AgentId, id: &ConversationId) -> Result<(), ProtocolError> {
-        let now = self.now();
-        let Some(device) = self.devices.by_agent.get_mut(agent) else { return Ok(()) };
-        if device.invitations.get(id).is_some_and(|lapses_at| *lapses_at <= now) {
-            return Err(ProtocolError::new(
-                ErrorCode::InviteExpired,
-                "the invitation has lapsed; reconnect for a new one",
-            ));
+    pub(super) fn take_up(&mut self, now: Millis, talk: &Talk, agent: &AgentId) -> Result<(), ProtocolError> {
+        let open = self.open.entry(agent.clone()).or_default();
+        if open.get(talk.id()).is_some_and(|lapses_at| *lapses_at <= now) {
+            return Err(ProtocolError::because(ErrorCode::InviteExpired, text!("refusal-invitation-lapsed")));
         }
-        let is_for_others =
-            |talk: &Talk| is_by_invitation(talk) && talk.conversation.guests().all(|guest| guest != agent);
-        if device.invitations.remove(id).is_none() && self.talks.get(id).is_some_and(is_for_others) {
-            return Err(ProtocolError::new(ErrorCode::NotGranted, "this conversation is only for those invited to it"));
+        let was_invited = open.remove(talk.id()).is_some();
+        if !was_invited && talk.is_by_invitation() && talk.conversation().guests().all(|guest| guest != agent) {
+            return Err(ProtocolError::because(ErrorCode::NotGranted, text!("refusal-invited-only")));
         }
         Ok(())
     }
+
+    pub(super) fn withdraw_all_but(&mut self, agent: &AgentId, kept: Option<&ConversationId>) {
+        if let Some(open) = self.open.get_mut(agent) {
+            open.retain(|id, _| Some(id) == kept);
+        }
+    }
+
+    pub(super) fn withdraw_those_to(&mut self, closed: &ConversationId) {
+        self.open.values_mut().for_each(|open| open.retain(|id, _| id != closed));
+    }
+
+    /// An invitation lasts no longer than its connection.
+    pub(super) fn forget(&mut self, agent: &AgentId) {
+        self.open.remove(agent);
+        self.maybe_idle.remove(agent);
+    }
 }
 
-pub(super) fn is_by_invitation(talk: &Talk) -> bool {
-    matches!(talk.origin, Origin::Invited { .. })
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::engine::testing::{card, data, talks};
+
+    #[test]
+    fn a_seat_in_its_name_comes_before_the_lobby_and_an_invitation_is_sent_once_and_lapses() {
+        let (_folder, data) = data();
+        let talks = talks(&data, &[json!({"band": "lobby"}), json!({"band": "game", "members": [{"name": "a"}]})]);
+        let mut invitations = Invitations::default();
+        let chosen = ["a", "b"].map(|name| invitations.choose(&talks, &card(name), |_| true).unwrap());
+        assert_eq!(chosen.each_ref().map(ConversationId::as_str), ["game", "lobby"]);
+
+        let game = talks.found(&chosen[0]);
+        let invite = invitations.issue(0, game, &card("a"), None);
+        assert_eq!((invite.seat.as_deref(), invitations.choose(&talks, &card("a"), |_| true)), (Some("a"), None));
+        let late = invitations.take_up(invite.expires_in_ms, game, &card("a").agent_id);
+        assert_eq!(late.unwrap_err().code, ErrorCode::InviteExpired);
+    }
 }

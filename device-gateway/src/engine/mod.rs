@@ -1,112 +1,90 @@
 //! The one task that owns a venue's state. It takes messages in groups, puts what they change on disk with one
 //! flush, and only then lets anything out.
+//!
+//! The `Engine` passes each message to one of the `handlers`. They work through the `venue`, which feeds the
+//! conversations and routes their effects. Every other file here is a part with its own state.
 
 mod admission;
-mod created;
+mod desk;
 mod devices;
-mod following;
 mod ghosts;
-mod greeting;
+mod handlers;
+mod ids;
+mod index;
 mod invitations;
-mod operator;
-mod places;
-mod requests;
+mod pending;
 mod robots;
-mod room;
 mod seats;
-mod sound;
 mod stage;
-mod startup;
+mod stored_seat;
 mod talks;
+#[cfg(test)]
+mod testing;
+#[cfg(test)]
+mod tests;
+mod trial;
+mod uplink;
+mod venue;
 mod visitors;
 
-use std::{
-    sync::{
-        Arc,
-        atomic::{AtomicU64, Ordering},
-    },
-    time::{Duration, Instant},
-};
+use std::{collections::BTreeMap, net::IpAddr, sync::Arc};
 
-use stackchan_conversation::{Input, Millis};
-use stackchan_link::{Answer, GatewayEnd, Incoming, Peer, Up, Welcome};
-use stackchan_protocol::{Charter, DeviceFrame, GatewayFrame, Hello, VenueName};
-use stackchan_store::{Batch, Result};
-use tokio::sync::{mpsc, oneshot};
+use stackchan_conversation::{Control, Input, Question};
+use stackchan_link::{GatewayEnd, Incoming, Peer, Welcome};
+use stackchan_protocol::{
+    AgentId, CancelReason, Charter, ConversationId, DeviceFrame, EventId, EventKey, RequestId, StackChanAgentCard,
+    Text, text,
+};
+use tokio::sync::{mpsc, oneshot, watch};
 use tokio_util::sync::CancellationToken;
 
-pub(crate) use self::seats::StoredSeat;
 use self::{
-    admission::Admission, devices::Devices, robots::Robots, room::Link, sound::Sound, stage::Stage, talks::Talks,
+    admission::Admission,
+    handlers::{frames, greeting, hosting, moving, rooms, startup, status},
+    pending::Held,
+    robots::Robots,
+    stage::Stage,
+    trial::Trials,
+    uplink::{Knock, Uplink},
+    venue::Venue,
     visitors::Visitors,
 };
+pub(crate) use self::{handlers::greeting::Caller, stored_seat::StoredSeat};
 use crate::{
-    Config, Error, Standing,
-    api::{ApiError, Command, Request, SeatCommand},
+    Config, Error,
+    api::{
+        Asker, Command, Page, Request, RobotSettings, SeatCommand, StageChange, TracedRequest, VenueStatus, Visit,
+        agent_in,
+    },
+    connection::ConnectionId,
     data::Data,
-    deletion::Erasures,
-    outlet::Outlet,
+    denial::{Denial, Outcome},
+    screen::{FromScreen, ToScreen, Viewer},
+    transcript::Transcript,
 };
-
 /// Messages that share one flush.
 const GROUP: usize = 64;
 
 pub(crate) enum Message {
-    Hello {
-        connection: ConnectionId,
-        standing: Standing,
-        outlet: Outlet,
-        hello: Box<Hello>,
-    },
+    Hello(Box<Caller>),
     Frame(ConnectionId, DeviceFrame),
     Closed(ConnectionId),
     LinkUp(Peer<GatewayEnd>, Welcome),
     LinkDown(String),
     FromLink(Incoming<GatewayEnd>),
-    /// The appservice's answer to one try at entering a room.
-    Entered {
-        asked_as: String,
-        answer: Answer,
-    },
     Command(Request<Command>, Outcome),
     Seat(Box<SeatCommand>, seats::Reply),
     /// Reads or changes the venue's state, and returns what to do once that is on disk.
     Act(Box<dyn FnOnce(&mut Engine) -> Held + Send>),
 }
 
-pub(crate) type Held = Box<dyn FnOnce() + Send>;
-pub(crate) type Outcome = oneshot::Sender<std::result::Result<(), ApiError>>;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct ConnectionId(u64);
-
-impl ConnectionId {
-    pub(crate) fn next() -> Self {
-        static LAST: AtomicU64 = AtomicU64::new(0);
-        Self(LAST.fetch_add(1, Ordering::Relaxed))
-    }
-}
-
 pub(crate) struct Engine {
-    data: Arc<Data>,
-    venue: VenueName,
-    started: Instant,
-    talks: Talks,
-    devices: Devices,
+    venue: Venue,
     admission: Admission,
-    robots: Robots,
-    sound: Sound,
-    stage: Stage,
     visitors: Visitors,
-    read_charter: fn(&str) -> std::result::Result<Charter, String>,
-    /// `None` at a LAN-only venue.
-    link: Option<Link>,
-    /// What the message in hand has changed so far.
-    batch: Batch,
-    erasures: Erasures,
-    has_written: bool,
-    /// What must wait for the disk, in order.
-    held: Vec<Held>,
+    trials: Trials,
+    knocks: mpsc::Receiver<Knock>,
+    read_charter: fn(&str) -> Result<Charter, String>,
 }
 
 /// Reads the venue's state as it is on disk. `None` once the engine has stopped.
@@ -133,113 +111,267 @@ pub(crate) async fn act<T: Send + 'static>(
 
 impl Engine {
     /// Also returns the conversations that it has opened from memory.
-    pub(crate) fn open(data: Arc<Data>, config: &Config) -> std::result::Result<(Self, Vec<String>), Error> {
-        let mut engine = Self {
-            venue: config.venue.clone(),
-            started: Instant::now(),
-            talks: Talks::new(data.host_mark()?),
-            devices: Devices::default(),
-            admission: Admission::open(data.clone(), config.join_code.clone())?,
-            robots: Robots::open(&data, config.offer.clone())?,
-            sound: Sound::new(data.is_silenced()?),
-            stage: Stage::new(data.stage()?, config.pages.speak.is_some()),
-            visitors: Visitors::new(),
-            read_charter: config.pages.read_charter,
-            link: config.link.is_some().then(|| Link::new(&data, config.permissions.clone())),
-            batch: Batch::default(),
-            erasures: Erasures::default(),
-            has_written: false,
-            held: Vec::new(),
-            data,
-        };
-        let remembered = engine.open_configured(config)?;
-        engine.await_visitors();
-        engine.apply()?;
-        Ok((engine, remembered))
+    pub(crate) fn open(data: Arc<Data>, config: &Config) -> Result<(Self, Vec<String>), Error> {
+        let (knocked, knocks) = mpsc::channel(GROUP);
+        let admission = Admission::open(data.clone(), config.join_code.clone())?;
+        let robots = Robots::open(&data, config.offer.clone())?;
+        let stage = Stage::new(data.stage()?, config.pages.speak.is_some());
+        let uplink = config.link.is_some().then(|| Uplink::new(data.clone(), config.permissions.clone(), knocked));
+        let mut venue = Venue::new(data, config.venue.clone(), robots, stage, uplink)?;
+        let remembered = startup::open_configured(&mut venue, config)?;
+        let visitors = Visitors::open(&mut venue);
+        venue.apply()?;
+        Ok((
+            Self {
+                venue,
+                admission,
+                visitors,
+                trials: Trials::default(),
+                knocks,
+                read_charter: config.pages.read_charter,
+            },
+            remembered,
+        ))
     }
 
     pub(crate) async fn run(
         mut self,
-        to_self: mpsc::Sender<Message>,
         messages: &mut mpsc::Receiver<Message>,
         shutdown: CancellationToken,
-    ) -> Result<()> {
+    ) -> stackchan_store::Result<()> {
         let mut group = Vec::new();
         loop {
-            let wake_at =
-                [self.talks.next_wake(), self.sound.wake_at(), self.visitors.wake_at()].into_iter().flatten().min();
-            let wake_at = wake_at.map(|millis| self.started + Duration::from_millis(millis));
+            let wake_at = [self.venue.talks.next_wake(), self.trials.wake_at(), self.visitors.wake_at()]
+                .into_iter()
+                .flatten()
+                .min();
             tokio::select! {
                 _ = messages.recv_many(&mut group, GROUP) => {}
-                () = tokio::time::sleep_until(wake_at.unwrap_or(self.started).into()), if wake_at.is_some() => {}
+                Some(knock) = self.knocks.recv() => rooms::take_knock(&mut self.venue, knock)?,
+                () = tokio::time::sleep_until(self.venue.instant_of(wake_at.unwrap_or(0)).into()), if wake_at.is_some() => {}
                 () = shutdown.cancelled() => return Ok(()),
             }
-            for message in group.drain(..) {
-                self.handle(message, &to_self)?;
-                self.apply()?;
-            }
-            self.tick_due_talks();
-            self.excuse_lapsed_seats();
-            self.run_trial();
-            self.expire_visitors();
-            self.bring_visitors_along();
-            self.run_stage();
-            self.tell_listeners();
-            self.apply()?;
-            if std::mem::take(&mut self.has_written) {
-                self.data.store.sync().await?;
-            }
-            self.held.drain(..).for_each(|let_out| let_out());
+            self.take(group.drain(..)).await?;
         }
     }
 
-    fn handle(&mut self, message: Message, to_self: &mpsc::Sender<Message>) -> Result<()> {
+    /// Handles a group and what is due, and commits.
+    async fn take(&mut self, group: impl Iterator<Item = Message>) -> stackchan_store::Result<()> {
+        for message in group {
+            self.handle(message)?;
+            self.venue.apply()?;
+        }
+        let Self { venue, visitors, trials, .. } = self;
+        venue.talks.due(venue.now()).iter().for_each(|id| venue.feed(id, Input::Tick));
+        handlers::seats::excuse_lapsed(venue);
+        trials.run(venue);
+        visitors.expire(venue);
+        moving::bring_visitors_along(venue, visitors);
+        venue.run_stage();
+        let is_sounding = venue.talks.shells().conversations().next().is_some() || trials.is_sounding();
+        venue.devices.tell_listeners(&mut venue.pending, is_sounding);
+        venue.apply()?;
+        venue.pending.commit(&venue.data.store).await
+    }
+
+    fn handle(&mut self, message: Message) -> stackchan_store::Result<()> {
+        let Self { venue, admission, visitors, trials, .. } = self;
         match message {
-            Message::Hello { connection, standing, outlet, hello } => {
-                self.greet(connection, standing, outlet, *hello)?
-            }
-            Message::Seat(command, reply) => self.for_seat(*command, reply),
-            Message::Frame(connection, frame) => self.take_frame(connection, frame)?,
-            Message::Closed(connection) => self.disconnect(connection),
-            Message::LinkUp(peer, welcome) => self.link_up(peer, welcome, to_self),
-            Message::LinkDown(why) => self.link_down(why),
-            Message::FromLink(incoming) => self.take_from_link(incoming)?,
-            Message::Entered { asked_as, answer } => self.entered(asked_as, answer)?,
-            Message::Command(request, outcome) => self.command(request, outcome, to_self),
+            Message::Hello(caller) => greeting::greet(venue, admission, visitors, *caller)?,
+            Message::Frame(connection, frame) => frames::take(venue, trials, connection, frame)?,
+            Message::Closed(connection) => greeting::disconnect(venue, visitors, connection),
+            Message::LinkUp(peer, welcome) => rooms::link_up(venue, peer, welcome),
+            Message::LinkDown(why) => rooms::link_down(venue, why),
+            Message::FromLink(incoming) => rooms::take(venue, incoming)?,
+            Message::Command(request, outcome) => self.command(request, outcome),
+            Message::Seat(command, reply) => handlers::seats::obey(venue, *command, reply),
             Message::Act(act) => {
                 let let_out = act(self);
-                self.held.push(let_out);
+                self.venue.pending.after_commit(let_out);
             }
         }
         Ok(())
     }
 
-    /// Makes one message's changes visible to the next, as one atomic batch.
-    fn apply(&mut self) -> Result<()> {
-        let erased = self.erasures.carry_out(&self.data, &mut self.batch)?;
-        for Up { conversation, item } in erased.for_rooms {
-            self.publish(&conversation, item);
+    fn command(&mut self, request: Request<Command>, outcome: Outcome) {
+        let Self { venue, admission, visitors, trials, read_charter, .. } = self;
+        let result = match request.body {
+            _ if request.asker != Asker::Operator => Err(Denial::for_the_operator()),
+            Command::Seat(_) | Command::Ask(_) | Command::Delete(_) => {
+                unreachable!("the API sends these in their own ways")
+            }
+            Command::Control { conversation, control } => self.steer(conversation, control),
+            Command::Approve { agent, change } => handlers::robots::approve(venue, admission, &agent, change),
+            Command::AddRobot { agent, way, change } => handlers::robots::add(venue, &agent, way, change),
+            Command::SetRobot { agent, change } => handlers::robots::set(venue, &agent, change),
+            Command::TestRobot { agent, text } => return trials.begin(venue, agent, text, outcome),
+            Command::Revoke { agent } => handlers::robots::revoke(venue, admission, visitors, &agent),
+            Command::ForgetOffline => handlers::robots::forget_offline(venue, admission),
+            Command::RenewJoinCode => {
+                admission.renew_code(venue.pending.batch());
+                Ok(())
+            }
+            Command::InviteAgent { conversation, agent, seat, only } => {
+                moving::invite_agent(venue, conversation, &agent, seat.as_deref(), only)
+            }
+            Command::SetCharter { charter } => hosting::set_charter(venue, charter),
+            Command::CreateConversation { charter } => read_charter(&charter)
+                .map_err(|why| Denial::bad_request(Text::verbatim(why)))
+                .and_then(|charter| hosting::create(venue, charter)),
+            Command::CloseConversation { conversation } => hosting::close(venue, conversation),
+            Command::SetStage(change) => self.set_stage(change),
+            Command::Silence { on } => {
+                if venue.silence(on) {
+                    trials.cut(venue, CancelReason::Stopped, text!("trial-venue-silenced"));
+                }
+                Ok(())
+            }
+            Command::Follow { room } => rooms::add(venue, &room),
+            Command::Unfollow { conversation } => rooms::unfollow(venue, &conversation),
+            Command::InviteUser { conversation, user, moderator } => {
+                return rooms::invite_user(venue, conversation, user, moderator, outcome);
+            }
+        };
+        self.venue.pending.after_commit(move || drop(outcome.send(result)));
+    }
+
+    fn steer(&mut self, conversation: Option<ConversationId>, control: Control) -> Result<(), Denial> {
+        let id = self.venue.talks.running(conversation)?;
+        if control == Control::Stop {
+            self.trials.cut(&mut self.venue, CancelReason::Stopped, text!("trial-stopped"));
         }
-        for (id, topic) in erased.topics {
-            // The erasure has written its snapshot from what was on disk.
-            self.talks.forget_stored(&id);
-            self.feed(&id, Input::ForgetTopic { topic });
+        Ok(self.venue.step(&id, |talk, now, shells| talk.command(now, shells, control))?)
+    }
+
+    fn set_stage(&mut self, change: StageChange) -> Result<(), Denial> {
+        let venue = &mut self.venue;
+        if change.conversation.is_some() {
+            let id = venue.talks.running(change.conversation.clone())?;
+            if venue.talks.found(&id).is_by_invitation() {
+                return Err(Denial::refused(text!("refusal-may-be-private", id)));
+            }
         }
-        self.has_written |= !self.batch.is_empty();
-        self.data.store.apply(std::mem::take(&mut self.batch))
+        if venue.stage.change(&venue.data, &mut venue.pending, change) {
+            self.visitors.dismiss(venue);
+        }
+        Ok(())
+    }
+}
+
+/// What [`look`] and [`act`] can ask of it.
+impl Engine {
+    pub(crate) fn status(&self) -> Result<VenueStatus, Denial> {
+        status::of(&self.venue)
     }
 
-    fn after_commit(&mut self, let_out: impl FnOnce() + Send + 'static) {
-        self.held.push(Box::new(let_out));
+    pub(crate) fn requests(
+        &self,
+        conversation: Option<ConversationId>,
+        only: Option<RequestId>,
+        with_closed: bool,
+    ) -> Result<Vec<TracedRequest>, Denial> {
+        status::requests(&self.venue, conversation, only, with_closed)
     }
 
-    fn send(&mut self, outlet: &Outlet, frame: GatewayFrame) {
-        let outlet = outlet.clone();
-        self.after_commit(move || outlet.send(&frame));
+    pub(crate) fn visit(&self) -> Visit {
+        self.visitors.visit(&self.venue)
     }
 
-    fn now(&self) -> Millis {
-        self.started.elapsed().as_millis() as Millis
+    pub(crate) fn watch_join_code(&self) -> watch::Receiver<String> {
+        self.admission.watch_code()
+    }
+
+    pub(crate) fn watch_robots(&self) -> watch::Receiver<BTreeMap<AgentId, RobotSettings>> {
+        self.venue.robots.watch()
+    }
+
+    pub(crate) fn has_devices(&self) -> bool {
+        self.venue.devices.iter().any(|device| !device.is_local) || self.venue.stage.is_watched()
+    }
+
+    pub(crate) fn has_matrix(&self) -> bool {
+        self.venue.uplink.is_some()
+    }
+
+    pub(crate) fn peer(&self) -> Option<Peer<GatewayEnd>> {
+        self.venue.uplink.as_ref()?.peer().cloned()
+    }
+
+    pub(crate) fn host_user(&self) -> Option<String> {
+        self.venue.uplink.as_ref()?.status().host_user
+    }
+
+    /// What anyone on the network may know of the agents that are here.
+    pub(crate) fn public_cards(&self) -> Vec<StackChanAgentCard> {
+        self.venue
+            .devices
+            .iter()
+            .filter_map(|device| Some(self.venue.card_of(&device.card.agent_id)?.public()))
+            .collect()
+    }
+
+    /// Leaves out what the seat may not see, whether or not its conversation runs.
+    pub(crate) fn as_seen_from(&self, seat: &str, mut page: Page) -> Result<Page, Denial> {
+        let Venue { data, talks, seats, .. } = &self.venue;
+        let id = &page.conversation;
+        if let Some(talk) = talks.get(id) {
+            let desk = seats.desk(id, &agent_in(seat)).ok_or_else(|| seats::not_joined(seat, id))?;
+            page.records.retain(|record| desk.may_see(talk.conversation(), record));
+        } else {
+            let seat = StoredSeat::open(data, &Transcript::open(&data.store, id)?, seat)?;
+            page.records.retain(|record| seat.may_see(record));
+        }
+        Ok(page)
+    }
+
+    pub(crate) fn ask(&mut self, from: IpAddr, question: Question) -> Result<EventId, Denial> {
+        self.visitors.ask(&mut self.venue, from, question)
+    }
+
+    /// With `tells_agents` it also leaves the talk that is going on, and what the agents remember of it.
+    pub(crate) fn delete(&mut self, id: &ConversationId, keys: Vec<EventKey>, tells_agents: bool) {
+        self.venue.talks.count_deletion(id);
+        for key in keys {
+            self.venue.erasures.add(id, key.clone());
+            if tells_agents {
+                self.venue.feed(id, Input::Delete { key });
+            }
+        }
+    }
+
+    pub(crate) fn note_problem(&mut self, agent: AgentId, problem: Option<String>) {
+        self.venue.devices.note_problem(agent, problem);
+    }
+
+    pub(crate) fn add_screen(
+        &mut self,
+        id: ConnectionId,
+        viewer: Viewer,
+        frames: mpsc::Sender<ToScreen>,
+    ) -> Result<(), Denial> {
+        self.venue.stage.add(id, viewer, frames).map(|()| self.venue.run_stage())
+    }
+
+    pub(crate) fn drop_screen(&mut self, id: ConnectionId) {
+        self.venue.stage.remove(id);
+        self.venue.run_stage();
+    }
+
+    pub(crate) fn hear_screen(&mut self, id: ConnectionId, frame: FromScreen) {
+        let venue = &mut self.venue;
+        match frame {
+            FromScreen::Ping => venue.stage.note_alive(id),
+            FromScreen::Sound { on, own_voices } => {
+                venue.stage.set_sound(id, on, own_voices);
+                venue.run_stage();
+            }
+            FromScreen::Played { play_id } => {
+                if let Some(talk) = venue.stage.voiced_by(id) {
+                    venue.feed(&talk, Input::StagePlayed { play_id });
+                }
+            }
+            FromScreen::Hello { .. } | FromScreen::Unknown => {}
+        }
     }
 }
 

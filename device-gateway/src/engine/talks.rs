@@ -1,61 +1,105 @@
-//! The venue's conversations: opening them, feeding them, and carrying out their effects.
+//! The venue's conversations, and all the ways in which one is looked up.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    convert::Infallible,
-};
+use std::collections::{BTreeMap, BTreeSet};
 
-use stackchan_conversation::{Control, Conversation, Effect, Input, Millis, Refusal, Setup, Shells, Snapshot};
-use stackchan_link::{RoomInfo, Signal};
-use stackchan_protocol::{AgentId, Charter, ConversationId, EventKey, Phase, shorten};
-use stackchan_store::Result;
-
+use stackchan_conversation::{Conversation, Millis, Shells, Snapshot};
+use stackchan_link::RoomInfo;
+use stackchan_protocol::{AgentId, ConversationId, Phase, StackChanAgentCard};
+use stackchan_store::Batch;
 use tokio::sync::watch;
 
-use super::{Engine, places::Places, room::Link, seats::Desks};
-use crate::{
-    data::Origin,
-    metrics,
-    transcript::{Transcript, unix_ms},
-};
+use super::index::Index;
+use crate::{data::Origin, denial::Denial, snapshots::Snapshots, transcript::Transcript};
 
 pub(super) struct Talks {
     by_id: BTreeMap<ConversationId, Talk>,
     /// The order in which they were opened.
     order: Vec<ConversationId>,
+    opened: u64,
     wakes: BTreeSet<(Millis, ConversationId)>,
-    places: Places,
-    /// Seats whose turn has just run out.
-    pub(super) lapsed_seats: Vec<(ConversationId, AgentId)>,
-    pub(super) shells: Shells,
-    host_mark: u32,
+    members: Index<AgentId>,
+    guests: Index<AgentId>,
+    /// By the names and aliases of their charters' seats.
+    seats: Index<String>,
+    /// Those that take any agent, by their place in the order.
+    open_to_all: BTreeMap<u64, ConversationId>,
+    /// Those that wait for the way into their room to be clear.
+    sending: BTreeSet<ConversationId>,
+    shells: Shells,
 }
 
 pub(super) struct Talk {
-    pub(super) conversation: Conversation,
-    pub(super) transcript: Transcript,
-    pub(super) origin: Origin,
-    pub(super) room: RoomInfo,
-    pub(super) desks: Desks,
+    conversation: Conversation,
+    transcript: Transcript,
+    origin: Origin,
+    room: RoomInfo,
     /// Changes whenever the conversation has moved.
-    pub(super) news: watch::Sender<()>,
+    news: watch::Sender<()>,
     /// It starts at a random number, so that it also differs from before a restart.
-    pub(super) deletions: u64,
+    deletions: u64,
+    place_in_order: u64,
     stored: Option<Snapshot>,
     wake_at: Option<Millis>,
     has_ended: bool,
 }
 
+impl Talk {
+    pub(super) fn id(&self) -> &ConversationId {
+        self.conversation.id()
+    }
+
+    pub(super) fn conversation(&self) -> &Conversation {
+        &self.conversation
+    }
+
+    pub(super) fn transcript(&self) -> &Transcript {
+        &self.transcript
+    }
+
+    pub(super) fn origin(&self) -> &Origin {
+        &self.origin
+    }
+
+    pub(super) fn room(&self) -> &RoomInfo {
+        &self.room
+    }
+
+    pub(super) fn deletions(&self) -> u64 {
+        self.deletions
+    }
+
+    pub(super) fn watch(&self) -> watch::Receiver<()> {
+        self.news.subscribe()
+    }
+
+    pub(super) fn is_hosted(&self) -> bool {
+        matches!(self.origin, Origin::Hosted { .. })
+    }
+
+    /// People have opened it by inviting a robot, and it may be private.
+    pub(super) fn is_by_invitation(&self) -> bool {
+        matches!(self.origin, Origin::Invited { .. })
+    }
+
+    /// Whether it is one that the operator has chosen, and still goes on.
+    pub(super) fn takes_agents(&self) -> bool {
+        !self.is_by_invitation() && self.conversation.phase() != Phase::Ended
+    }
+}
+
 impl Talks {
-    pub(super) fn new(host_mark: u32) -> Self {
+    pub(super) fn new() -> Self {
         Self {
             by_id: BTreeMap::new(),
             order: Vec::new(),
+            opened: 0,
             wakes: BTreeSet::new(),
-            places: Places::default(),
-            lapsed_seats: Vec::new(),
+            members: Index::new(),
+            guests: Index::new(),
+            seats: Index::new(),
+            open_to_all: BTreeMap::new(),
+            sending: BTreeSet::new(),
             shells: Shells::default(),
-            host_mark,
         }
     }
 
@@ -63,40 +107,180 @@ impl Talks {
         self.by_id.get(id)
     }
 
-    pub(super) fn get_mut(&mut self, id: &ConversationId) -> Option<&mut Talk> {
-        self.by_id.get_mut(id)
+    /// For an id that was found running in the same step.
+    pub(super) fn found(&self, id: &ConversationId) -> &Talk {
+        self.get(id).expect("it was found running")
     }
 
     pub(super) fn iter(&self) -> impl Iterator<Item = &Talk> {
         self.order.iter().map(|id| &self.by_id[id])
     }
 
-    pub(super) fn ids(&self) -> Vec<ConversationId> {
-        self.order.clone()
+    pub(super) fn ids(&self) -> &[ConversationId] {
+        &self.order
+    }
+
+    /// The conversation named, or by default the first.
+    pub(super) fn running(&self, id: Option<ConversationId>) -> Result<ConversationId, Denial> {
+        match id.or_else(|| self.order.first().cloned()) {
+            Some(id) if self.by_id.contains_key(&id) => Ok(id),
+            id => Err(Denial::no_conversation(id.as_ref(), &self.order)),
+        }
     }
 
     /// The conversations in which the agent holds a place.
     pub(super) fn of_agent(&self, agent: &AgentId) -> Vec<ConversationId> {
-        let searched = || self.by_id.iter().filter(|(_, talk)| talk.conversation.has_member(agent)).map(|(id, _)| id);
-        debug_assert!(self.places.of(agent).eq(searched()), "the places of {agent} are out of date");
-        self.places.of(agent).cloned().collect()
+        self.members.of(agent).cloned().collect()
     }
 
-    pub(super) fn remove(&mut self, id: &ConversationId) {
-        self.set_wake(id, None);
-        self.by_id.remove(id);
-        self.places.forget(id);
-        self.order.retain(|other| other != id);
+    /// Those to which people have invited it.
+    pub(super) fn of_guest(&self, agent: &AgentId) -> Vec<&Talk> {
+        self.in_order(self.guests.of(agent))
     }
 
-    pub(super) fn forget_stored(&mut self, id: &ConversationId) {
-        if let Some(talk) = self.by_id.get_mut(id) {
-            talk.stored = None;
-        }
+    /// Those with a seat that bears this name or alias.
+    pub(super) fn with_seat(&self, name: &str) -> Vec<&Talk> {
+        self.in_order(self.seats.of(name))
+    }
+
+    pub(super) fn with_seat_for(&self, card: &StackChanAgentCard) -> Vec<&Talk> {
+        self.in_order(self.seats.of(card.agent_id.as_str()).chain(self.seats.of(&card.display_name)))
+    }
+
+    pub(super) fn open_to_all(&self) -> impl Iterator<Item = &Talk> {
+        self.open_to_all.values().map(|id| &self.by_id[id])
+    }
+
+    pub(super) fn in_order<'a>(&self, ids: impl Iterator<Item = &'a ConversationId>) -> Vec<&Talk> {
+        let mut talks: Vec<_> = ids.filter_map(|id| self.get(id)).collect();
+        talks.sort_by_key(|talk| talk.place_in_order);
+        talks
+    }
+
+    pub(super) fn waiting_to_send(&self) -> Vec<ConversationId> {
+        self.sending.iter().cloned().collect()
     }
 
     pub(super) fn next_wake(&self) -> Option<Millis> {
         self.wakes.first().map(|(at, _)| *at)
+    }
+
+    pub(super) fn due(&self, now: Millis) -> Vec<ConversationId> {
+        self.wakes.iter().take_while(|(at, _)| *at <= now).map(|(_, id)| id.clone()).collect()
+    }
+
+    pub(super) fn shells(&self) -> &Shells {
+        &self.shells
+    }
+
+    /// While a shell is tried out, its conversations start no line.
+    pub(super) fn set_on_trial(&mut self, shell: Option<AgentId>) {
+        self.shells.on_trial = shell;
+    }
+
+    pub(super) fn insert(&mut self, conversation: Conversation, transcript: Transcript, origin: Origin) {
+        self.opened += 1;
+        self.order.push(conversation.id().clone());
+        let talk = Talk {
+            conversation,
+            transcript,
+            origin,
+            room: RoomInfo::default(),
+            news: watch::Sender::default(),
+            deletions: rand::random::<u32>().into(),
+            place_in_order: self.opened,
+            stored: None,
+            wake_at: None,
+            has_ended: false,
+        };
+        self.by_id.insert(talk.id().clone(), talk);
+    }
+
+    pub(super) fn remove(&mut self, id: &ConversationId) {
+        self.set_wake(id, None);
+        let Some(talk) = self.by_id.remove(id) else { return };
+        self.order.retain(|other| other != id);
+        self.members.forget(id);
+        self.guests.forget(id);
+        self.seats.forget(id);
+        self.open_to_all.remove(&talk.place_in_order);
+        self.sending.remove(id);
+    }
+
+    /// [`Talks::reindex`] and [`Talks::store`] must follow.
+    pub(super) fn lend(&mut self, id: &ConversationId) -> Option<(&mut Conversation, &mut Shells)> {
+        Some((&mut self.by_id.get_mut(id)?.conversation, &mut self.shells))
+    }
+
+    /// Returns the agents that no longer have a place in a talk that goes on.
+    pub(super) fn reindex(&mut self, id: &ConversationId) -> Vec<AgentId> {
+        let Some(talk) = self.by_id.get(id) else { return Vec::new() };
+        let conversation = &talk.conversation;
+        let seats = &conversation.charter().members;
+        self.guests.set(id, conversation.guests());
+        self.seats.set(id, seats.iter().flat_map(|seat| seat.aliases.iter().chain([&seat.name])));
+        if talk.takes_agents() && (seats.is_empty() || !talk.is_hosted()) {
+            self.open_to_all.entry(talk.place_in_order).or_insert_with(|| id.clone());
+        } else {
+            self.open_to_all.remove(&talk.place_in_order);
+        }
+        if conversation.waits_to_send() {
+            self.sending.insert(id.clone());
+        } else {
+            self.sending.remove(id);
+        }
+        let mut freed = self.members.set(id, conversation.members());
+        if conversation.phase() == Phase::Ended && !talk.has_ended {
+            freed.extend(conversation.members().cloned());
+        }
+        freed
+    }
+
+    /// Writes what a step has changed, and sets its timer. Returns whether it has just ended or opened again.
+    pub(super) fn store(
+        &mut self,
+        snapshots: &Snapshots,
+        batch: &mut Batch,
+        id: &ConversationId,
+        has_moved: bool,
+    ) -> bool {
+        let Some(talk) = self.by_id.get_mut(id) else { return false };
+        if has_moved {
+            talk.news.send_replace(());
+        }
+        let snapshot = talk.conversation.snapshot();
+        if talk.stored.as_ref() != Some(&snapshot) {
+            snapshots.put(batch, id, &snapshot, talk.stored.as_ref());
+            talk.stored = Some(snapshot);
+        }
+        let wake_at = talk.conversation.wake_at();
+        let has_ended = talk.conversation.phase() == Phase::Ended;
+        let had_ended = std::mem::replace(&mut talk.has_ended, has_ended);
+        self.set_wake(id, wake_at);
+        had_ended != has_ended
+    }
+
+    /// Its next snapshot is then written whole.
+    pub(super) fn forget_stored(&mut self, id: &ConversationId) {
+        self.change(id, |talk| talk.stored = None);
+    }
+
+    pub(super) fn set_origin(&mut self, id: &ConversationId, origin: Origin) {
+        self.change(id, |talk| talk.origin = origin);
+        self.reindex(id);
+    }
+
+    pub(super) fn set_room(&mut self, id: &ConversationId, room: RoomInfo) {
+        self.change(id, |talk| talk.room = room);
+    }
+
+    pub(super) fn count_deletion(&mut self, id: &ConversationId) {
+        self.change(id, |talk| talk.deletions += 1);
+    }
+
+    /// They may be waiting for its shell.
+    pub(super) fn wake_those_of(&mut self, agent: &AgentId, now: Millis) {
+        self.of_agent(agent).iter().for_each(|id| self.set_wake(id, Some(now)));
     }
 
     fn set_wake(&mut self, id: &ConversationId, at: Option<Millis>) {
@@ -104,170 +288,42 @@ impl Talks {
         if let Some(old) = std::mem::replace(&mut talk.wake_at, at) {
             self.wakes.remove(&(old, id.clone()));
         }
-        self.wakes.extend(at.map(|at| (at, id.clone())));
+        if let Some(at) = at {
+            self.wakes.insert((at, id.clone()));
+        }
+    }
+
+    fn change(&mut self, id: &ConversationId, change: impl FnOnce(&mut Talk)) {
+        if let Some(talk) = self.by_id.get_mut(id) {
+            change(talk);
+        }
     }
 }
 
-impl Engine {
-    /// `wanted`, or that with a number, so that no other conversation's record is taken over.
-    pub(super) fn free_id(&self, wanted: &ConversationId, is_same: impl Fn(&Origin) -> bool) -> Result<ConversationId> {
-        let mut id = wanted.clone();
-        for number in 2.. {
-            if self.data.conversations.get(id.as_str())?.is_none_or(|origin| is_same(&origin)) {
-                break;
-            }
-            id = format!("{}-{number}", shorten(wanted.as_str(), 14)).parse().expect("14 characters leave room");
-        }
-        Ok(id)
-    }
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+    use stackchan_conversation::{Control, Input};
 
-    pub(super) fn open_talk(&mut self, id: ConversationId, origin: Origin) -> Result<()> {
-        let transcript = Transcript::open(&self.data.store, &id)?;
-        let setup = Setup {
-            id: id.clone(),
-            charter: origin.charter(),
-            host_mark: self.talks.host_mark,
-            boot_mark: rand::random(),
-        };
-        let (conversation, mut effects) = self.data.snapshots.restore(setup, self.now(), &transcript)?;
-        self.data.snapshots.clear(&mut self.batch, &id)?;
-        // The venue may have had no room, or another appservice, when these agents joined.
-        effects.splice(0..0, conversation.public_members().map(Effect::Publish));
+    use super::*;
+    use crate::engine::testing::{card, data, talks};
 
-        self.data.conversations.put(&mut self.batch, id.as_str(), &origin);
-        let desks = Desks::open(&self.data.store, &id, &transcript)?;
-        let talk = Talk {
-            conversation,
-            transcript,
-            origin,
-            room: RoomInfo::default(),
-            desks,
-            news: watch::Sender::default(),
-            deletions: rand::random::<u32>().into(),
-            stored: None,
-            wake_at: None,
-            has_ended: false,
-        };
-        self.talks.by_id.insert(id.clone(), talk);
-        self.talks.order.push(id.clone());
-        self.link.iter_mut().for_each(|link| link.status.dormant_rooms.retain(|other, _| *other != id));
-        self.data.set_running(&mut self.batch, self.talks.ids());
-        self.carry_out(&id, effects);
-        if self.sound.is_silenced {
-            self.feed(&id, Input::Silence { on: true });
-        }
-        self.resume_seats(&id);
-        self.apply()
-    }
+    #[test]
+    fn an_ended_talk_frees_its_members_and_takes_no_more() {
+        let (_folder, data) = data();
+        let mut talks = talks(
+            &data,
+            &[json!({"band": "z"}), json!({"band": "game", "members": [{"name": "a"}]}), json!({"band": "b"})],
+        );
+        let open = |talks: &Talks| Vec::from_iter(talks.open_to_all().map(|talk| talk.id().to_string()));
+        assert_eq!(open(&talks), ["z", "b"]);
+        assert_eq!(talks.with_seat_for(&card("a"))[0].id().as_str(), "game");
 
-    pub(super) fn feed(&mut self, id: &ConversationId, input: Input) {
-        let Ok(()) = self.step(id, |talk, now, shells| Ok::<_, Infallible>(talk.handle(now, shells, input)));
-    }
-
-    pub(super) fn set_charter(&mut self, charter: Box<Charter>) -> std::result::Result<(), String> {
-        charter.validate()?;
-        let id = charter.band.clone();
-        let Some(talk) = self.talks.get_mut(&id).filter(|talk| matches!(talk.origin, Origin::Hosted { .. })) else {
-            return Err(format!("this venue runs no charter with the band {id}; a new band takes a restart"));
-        };
-        talk.origin = Origin::Hosted { charter: charter.clone() };
-        self.data.conversations.put(&mut self.batch, id.as_str(), &talk.origin);
-        self.connect_talks(vec![id.clone()]);
-        self.feed(&id, Input::Charter { charter });
-        self.invite_all_idle();
-        Ok(())
-    }
-
-    /// With `tells_agents` it also leaves the talk that is going on, and what the agents remember of it.
-    pub(crate) fn delete(&mut self, id: &ConversationId, keys: Vec<EventKey>, tells_agents: bool) {
-        self.talks.get_mut(id).into_iter().for_each(|talk| talk.deletions += 1);
-        for key in keys {
-            self.erasures.add(id, key.clone());
-            if tells_agents {
-                self.feed(id, Input::Delete { key });
-            }
-        }
-    }
-
-    pub(super) fn feed_talks_of(&mut self, agent: &AgentId, input: &Input) {
-        self.talks.of_agent(agent).iter().for_each(|id| self.feed(id, input.clone()));
-    }
-
-    pub(super) fn control(&mut self, id: &ConversationId, control: Control) -> std::result::Result<(), Refusal> {
-        self.step(id, |talk, now, shells| talk.control(now, shells, control))
-    }
-
-    pub(super) fn step<E>(
-        &mut self,
-        id: &ConversationId,
-        act: impl FnOnce(&mut Conversation, Millis, &mut Shells) -> std::result::Result<Vec<Effect>, E>,
-    ) -> std::result::Result<(), E> {
-        let (now, sending) = (self.now(), self.link.as_ref().map(|link| link.sending).unwrap_or_default());
-        if let Some(talk) = self.talks.by_id.get_mut(id) {
-            talk.conversation.set_wall_clock(now, unix_ms());
-            talk.conversation.set_sending(now, sending);
-            let effects = act(&mut talk.conversation, now, &mut self.talks.shells)?;
-            self.carry_out(id, effects);
-        }
-        Ok(())
-    }
-
-    pub(super) fn tick_due_talks(&mut self) {
-        let now = self.now();
-        let due: Vec<_> = self.talks.wakes.iter().take_while(|(at, _)| *at <= now).map(|(_, id)| id.clone()).collect();
-        due.iter().for_each(|id| self.feed(id, Input::Tick));
-    }
-
-    fn carry_out(&mut self, id: &ConversationId, effects: Vec<Effect>) {
-        self.talks.places.set(id, self.talks.by_id[id].conversation.members());
-        let has_moved = !effects.is_empty();
-        for effect in effects {
-            match effect {
-                Effect::Record(entry) => {
-                    metrics::count_entry(&entry);
-                    self.talks.by_id[id].transcript.append(&mut self.batch, entry);
-                }
-                Effect::Redact(key) => {
-                    self.talks.by_id.get_mut(id).into_iter().for_each(|talk| talk.deletions += 1);
-                    self.erasures.add(id, key);
-                }
-                Effect::Thinking(agent) => self.signal(Signal::Thinking { conversation: id.clone(), agent }),
-                Effect::Publish(item) => self.publish(id, item),
-                Effect::Alive(alive) => {
-                    self.link.iter_mut().for_each(Link::note_sent);
-                    self.signal(Signal::Alive { conversation: id.clone(), alive });
-                }
-                Effect::Send { agent, frame } if self.talks.by_id[id].desks.has(&agent) => {
-                    self.send_to_seat(id, &agent, frame)
-                }
-                Effect::Send { agent, frame } => self.send_to_agent(&agent, frame),
-                Effect::StoreRequest(request) => {
-                    self.talks.by_id[id].transcript.requests.put(&mut self.batch, request.id.as_str(), &request);
-                }
-                Effect::Invite(agent) if self.devices.paired(&agent).is_some() => self.invite(&agent, id, None),
-                Effect::Invite(_) => {}
-                Effect::Stage(cue) => self.cue_stage(*cue),
-                Effect::ShellFreed(agent) => {
-                    let now = self.now();
-                    self.talks.of_agent(&agent).iter().for_each(|other| self.talks.set_wake(other, Some(now)));
-                }
-            }
-        }
-        let Some(talk) = self.talks.by_id.get_mut(id) else { return };
-        if has_moved {
-            talk.news.send_replace(());
-        }
-        let snapshot = talk.conversation.snapshot();
-        if talk.stored.as_ref() != Some(&snapshot) {
-            self.data.snapshots.put(&mut self.batch, id, &snapshot, talk.stored.as_ref());
-            talk.stored = Some(snapshot);
-        }
-        let wake_at = talk.conversation.wake_at();
-        let has_ended = talk.conversation.phase() == Phase::Ended;
-        let has_opened_or_closed = std::mem::replace(&mut talk.has_ended, has_ended) != has_ended;
-        self.talks.set_wake(id, wake_at);
-        if has_opened_or_closed {
-            self.invite_all_idle();
-        }
+        let id = talks.running(None).unwrap();
+        let (conversation, shells) = talks.lend(&id).unwrap();
+        conversation.handle(0, shells, Input::Join { card: Box::new(card("a")), seat: None });
+        conversation.control(0, shells, Control::End).unwrap();
+        assert_eq!(talks.reindex(&id), [card("a").agent_id]);
+        assert_eq!((open(&talks), talks.of_agent(&card("a").agent_id)), (vec!["b".to_owned()], vec![id]));
     }
 }

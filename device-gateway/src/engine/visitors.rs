@@ -5,18 +5,19 @@ use std::{collections::BTreeMap, net::IpAddr};
 use stackchan_conversation::{Input, Millis, Question};
 use stackchan_protocol::{
     Act, AgentId, ContentType, ConversationId, DeviceFrame, Draft, EndpointKind, ErrorCode, EventId, Hello, Language,
-    Phase, ProtocolError, StackChanAgentCard, limits,
+    ProtocolError, StackChanAgentCard, Text, limits, text,
 };
 
-use super::{Engine, devices::Refusable, talks::Talk};
+use super::{
+    ids::{is_visitor, visitor_ids},
+    venue::Venue,
+};
 use crate::{
-    api::{ApiError, ApiErrorCode, Visit},
+    api::{ApiErrorCode, Visit},
+    denial::Denial,
     pairing::{Pairing, same_secret},
     throttle::{PerAddress, Throttle},
 };
-
-/// The ids are used again, so that a day at a fair makes no more puppets than this.
-const PLACES: u8 = 12;
 /// How long an id waits for a phone that has dropped out.
 const LEASE: Millis = 60_000;
 /// Questions at once, and a second after that.
@@ -31,6 +32,7 @@ pub(super) struct Visitors {
     questions: Throttle,
 }
 
+#[derive(Default)]
 struct Visitor {
     /// Unknown after a restart, until it is back.
     pairing: Option<Pairing>,
@@ -38,9 +40,17 @@ struct Visitor {
 }
 
 impl Visitors {
-    pub(super) fn new() -> Self {
-        let (askers, questions) = (PerAddress::new(FROM_ONE.0, FROM_ONE.1), Throttle::new(FROM_ALL.0, FROM_ALL.1));
-        Self { by_agent: BTreeMap::new(), place: None, askers, questions }
+    /// Those that are found in a conversation after a restart are waited for.
+    pub(super) fn open(venue: &mut Venue) -> Self {
+        let mut visitors = Self {
+            by_agent: BTreeMap::new(),
+            place: None,
+            askers: PerAddress::new(FROM_ONE.0, FROM_ONE.1),
+            questions: Throttle::new(FROM_ALL.0, FROM_ALL.1),
+        };
+        visitor_ids().for_each(|agent| visitors.await_return(venue, &agent));
+        visitors.expire(venue);
+        visitors
     }
 
     pub(super) fn wake_at(&self) -> Option<Millis> {
@@ -50,145 +60,120 @@ impl Visitors {
     pub(super) fn free(&mut self, agent: &AgentId) -> bool {
         self.by_agent.remove(agent).is_some()
     }
-}
 
-impl Engine {
-    pub(crate) fn visit(&self) -> Visit {
-        let talk = self.staged().map(|talk| &talk.conversation);
-        let is_free =
-            |id: &AgentId| !self.visitors.by_agent.contains_key(id) && talk.is_none_or(|it| !it.is_barred(id));
+    pub(super) fn visit(&self, venue: &Venue) -> Visit {
+        let talk = venue.staged();
+        let is_free = |id: &AgentId| !self.by_agent.contains_key(id) && talk.is_none_or(|it| !it.is_barred(id));
         Visit {
-            venue: self.venue.clone(),
+            venue: venue.name().clone(),
             conversation: talk.map(|talk| talk.id().clone()),
             language: talk.map_or(Language::En, |talk| talk.language()),
-            agent_id: ids().find(is_free).filter(|_| self.open_to_visitors().is_some()),
+            agent_id: if venue.open_to_visitors().is_some() { visitor_ids().find(is_free) } else { None },
             has_seats: talk.is_some_and(|talk| !talk.charter().members.is_empty()),
             question_chars: limits::VISITOR_CHARS,
         }
     }
 
-    pub(crate) fn ask(&mut self, from: IpAddr, question: Question) -> Result<EventId, ApiError> {
-        let id = self.staged().map(|talk| talk.conversation.id().clone());
-        let id = id.ok_or_else(|| ApiError::new(ApiErrorCode::Refused, "no conversation is on stage"))?;
+    pub(super) fn ask(&mut self, venue: &mut Venue, from: IpAddr, question: Question) -> Result<EventId, Denial> {
+        let id = venue.staged().map(|talk| talk.id().clone());
+        let id = id.ok_or_else(|| Denial::refused(text!("refusal-nothing-staged")))?;
         // Refused ones count too, so that the charter's secrets cannot be found by trying.
-        if self.visitors.askers.take(from).is_none() || !self.visitors.questions.allows(1) {
-            return Err(ApiError::new(ApiErrorCode::RateLimited, "too many questions; try again in 10 s"));
+        if self.askers.take(from).is_none() || !self.questions.allows(1) {
+            return Err(Denial::new(ApiErrorCode::RateLimited, text!("refusal-many-questions")));
         }
         let mut asked = None;
-        let outcome = self.step(&id, |talk, now, shells| {
-            talk.take_question(now, shells, question).map(|(event_id, effects)| {
+        venue.step(&id, |talk, now, shells| {
+            talk.ask(now, shells, question).map(|(event_id, effects)| {
                 asked = Some(event_id);
                 effects
             })
-        });
-        outcome.map_err(|why| ApiError::new(ApiErrorCode::Refused, why))?;
+        })?;
         Ok(asked.expect("the conversation on stage is running"))
     }
 
     /// Checks the pass, and leaves of the card only what a stranger may choose.
-    pub(super) fn admit_visitor(&mut self, hello: &mut Hello) -> Refusable<()> {
-        let (agent, given) = (hello.card.agent_id.clone(), hello.join_code.as_deref().unwrap_or_default());
-        if !self.stage.settings.open_pass().is_some_and(|pass| same_secret(given, pass)) {
-            let why = format!("{agent} is for a visitor with the pass in the stage's QR code; scan it again");
-            return Err(ProtocolError::new(ErrorCode::WrongJoinCode, why));
+    pub(super) fn admit(&mut self, venue: &mut Venue, hello: &mut Hello) -> Result<(), ProtocolError> {
+        let agent = hello.card.agent_id.clone();
+        let given = hello.join_code.as_deref().unwrap_or_default();
+        if !venue.stage.pass().is_some_and(|pass| same_secret(given, pass)) {
+            return Err(ProtocolError::because(ErrorCode::WrongJoinCode, text!("refusal-wrong-pass", agent)));
         }
-        self.visitors.by_agent.get(&agent).and_then(|it| it.pairing.as_ref()).map_or(Ok(()), |it| it.check(hello))?;
-        self.devices.count_hello(&agent)?;
-        let is_blocked = self.staged().is_some_and(|talk| talk.conversation.blocks(&hello.card.display_name));
-        let mut others = self.devices.by_agent.keys().filter(|other| !is_visitor(other));
-        let is_a_robot_s = others.any(|other| self.card_of(other).display_name == hello.card.display_name);
-        let is_taken = |talk: &Talk| talk.conversation.is_another_s_name(&(&agent).into(), &hello.card.display_name);
-        let is_a_look_alike = self.staged().is_some_and(is_taken);
-        let name =
-            if is_blocked || is_a_robot_s || is_a_look_alike { agent.as_str() } else { &hello.card.display_name };
-        let mut card = StackChanAgentCard::new(agent.clone(), name);
+        if let Some(pairing) = self.by_agent.get(&agent).and_then(|visitor| visitor.pairing.as_ref()) {
+            pairing.check(hello)?;
+        }
+        venue.devices.count_hello(&agent)?;
+        let wanted = &hello.card.display_name;
+        let mut card = StackChanAgentCard::new(
+            agent.clone(),
+            if may_be_called(venue, &agent, wanted) { wanted } else { agent.as_str() },
+        );
         let is_typed = hello.card.endpoint_kind == EndpointKind::PhoneCompanion;
         card.endpoint_kind = if is_typed { EndpointKind::PhoneCompanion } else { EndpointKind::BrowserSimulator };
-        let can = &mut card.capabilities;
-        (can.ghost, can.shell, can.own_lines_only) = (Some(true), hello.card.capabilities.shell, true);
+        card.capabilities.ghost = Some(true);
+        card.capabilities.shell = hello.card.capabilities.shell;
+        card.capabilities.own_lines_only = true;
         hello.card = card;
-        self.visitors.by_agent.insert(agent, Visitor { pairing: Some(Pairing::new(hello)), leaves_at: None });
+        self.by_agent.insert(agent, Visitor { pairing: Some(Pairing::new(hello)), leaves_at: None });
         Ok(())
     }
 
-    pub(super) fn check_visitor(&self, frame: &DeviceFrame) -> Refusable<()> {
-        let refusal = |why: &str| ProtocolError::new(ErrorCode::NotGranted, why);
-        match frame {
-            DeviceFrame::Join(join) => {
-                let id = &join.conversation_id;
-                self.check_visitor_s_place(id).map_err(|why| refusal(why).in_conversation(id))
-            }
-            DeviceFrame::Event { event } if !is_plain(event) => {
-                let most = limits::VISITOR_CHARS;
-                let why = format!("a visitor may say up to {most} characters in its turn, pass, react and leave");
-                Err(refusal(&why).in_conversation(&event.conversation_id).about_event(&event.event_id))
-            }
-            DeviceFrame::Hearing | DeviceFrame::Heard(_) => Err(refusal("a visitor cannot pass on what it hears")),
-            _ => Ok(()),
+    pub(super) fn await_return(&mut self, venue: &Venue, agent: &AgentId) {
+        let lease = if venue.talks.of_agent(agent).is_empty() { 0 } else { LEASE };
+        self.by_agent.entry(agent.clone()).or_default().leaves_at = Some(venue.now() + lease);
+    }
+
+    pub(super) fn expire(&mut self, venue: &mut Venue) {
+        let now = venue.now();
+        for (agent, _) in self.by_agent.extract_if(.., |_, visitor| visitor.leaves_at.is_some_and(|at| at <= now)) {
+            venue.feed_talks_of(&agent, &Input::Removed { agent: agent.clone() });
         }
     }
 
-    pub(super) fn check_visitor_s_place(&self, id: &ConversationId) -> Result<(), &'static str> {
-        let why = "a visitor joins only the conversation on stage, and only if it has no seats";
-        (self.open_to_visitors().as_ref() == Some(id)).then_some(()).ok_or(why)
-    }
-
-    pub(super) fn open_to_visitors(&self) -> Option<ConversationId> {
-        let talk = &self.staged()?.conversation;
-        (talk.charter().members.is_empty() && talk.phase() != Phase::Ended).then(|| talk.id().clone())
-    }
-
-    /// For one that has dropped out, or is found in a conversation after a restart.
-    pub(super) fn await_visitor(&mut self, agent: &AgentId) {
-        let leaves_at = Some(self.now() + if self.talks.of_agent(agent).is_empty() { 0 } else { LEASE });
-        self.visitors.by_agent.entry(agent.clone()).or_insert(Visitor { pairing: None, leaves_at }).leaves_at =
-            leaves_at;
-    }
-
-    pub(super) fn await_visitors(&mut self) {
-        ids().for_each(|agent| self.await_visitor(&agent));
-        self.expire_visitors();
-    }
-
-    pub(super) fn expire_visitors(&mut self) {
-        let now = self.now();
-        let lapsed = self.visitors.by_agent.iter().filter(|(_, it)| it.leaves_at.is_some_and(|at| at <= now));
-        for agent in Vec::from_iter(lapsed.map(|(agent, _)| agent.clone())) {
-            self.visitors.free(&agent);
-            self.feed_talks_of(&agent, &Input::Removed { agent: agent.clone() });
+    pub(super) fn dismiss(&mut self, venue: &mut Venue) {
+        for agent in std::mem::take(&mut self.by_agent).into_keys() {
+            venue.feed_talks_of(&agent, &Input::Removed { agent: agent.clone() });
+            venue.hang_up(&agent, ProtocolError::because(ErrorCode::Revoked, text!("refusal-closed-to-visitors")));
         }
     }
 
-    pub(super) fn dismiss_visitors(&mut self) {
-        for agent in std::mem::take(&mut self.visitors.by_agent).into_keys() {
-            self.feed_talks_of(&agent, &Input::Removed { agent: agent.clone() });
-            self.hang_up(
-                &agent,
-                ProtocolError::new(ErrorCode::Revoked, "the operator has closed the venue to visitors"),
-            );
+    /// When another conversation has come on stage: that one, if it has no seats, and those who are to move to it.
+    pub(super) fn follow_stage(&mut self, venue: &Venue) -> Option<(Option<ConversationId>, Vec<AgentId>)> {
+        let staged = venue.staged().filter(|talk| talk.charter().members.is_empty()).map(|talk| talk.id());
+        if staged == self.place.as_ref() {
+            return None;
         }
-    }
-
-    pub(super) fn bring_visitors_along(&mut self) {
-        let staged = self.staged().map(|talk| &talk.conversation).filter(|talk| talk.charter().members.is_empty());
-        if staged.map(|talk| talk.id()) == self.visitors.place.as_ref() {
-            return;
-        }
-        let staged = staged.map(|talk| talk.id().clone());
-        self.visitors.place.clone_from(&staged);
-        for agent in Vec::from_iter(self.visitors.by_agent.keys().cloned()) {
-            self.take_out_of_all_but(&agent, staged.as_ref());
-            self.invite_if_idle(&agent);
-        }
+        self.place = staged.cloned();
+        Some((self.place.clone(), self.by_agent.keys().cloned().collect()))
     }
 }
 
-pub(super) fn is_visitor(agent: &AgentId) -> bool {
-    agent.as_str().starts_with("visitor-") && ids().any(|id| id == *agent)
+pub(super) fn check_frame(venue: &Venue, frame: &DeviceFrame) -> Result<(), ProtocolError> {
+    let refusal = |why| ProtocolError::because(ErrorCode::NotGranted, why);
+    match frame {
+        DeviceFrame::Join(join) => {
+            check_place(venue, &join.conversation_id).map_err(|why| refusal(why).in_conversation(&join.conversation_id))
+        }
+        DeviceFrame::Event { event } if !is_plain(event) => {
+            let why = text!("refusal-visitor-may", most = limits::VISITOR_CHARS);
+            Err(refusal(why).in_conversation(&event.conversation_id).about_event(&event.event_id))
+        }
+        DeviceFrame::Hearing | DeviceFrame::Heard(_) => Err(refusal(text!("refusal-visitor-hears"))),
+        _ => Ok(()),
+    }
 }
 
-fn ids() -> impl Iterator<Item = AgentId> {
-    (1..=PLACES).map(|number| format!("visitor-{number}").parse().expect("it is a valid id"))
+pub(super) fn check_place(venue: &Venue, id: &ConversationId) -> Result<(), Text> {
+    if venue.open_to_visitors().as_ref() == Some(id) {
+        return Ok(());
+    }
+    Err(text!("refusal-visitor-place"))
+}
+
+fn may_be_called(venue: &Venue, agent: &AgentId, name: &str) -> bool {
+    let mut robots = venue.devices.iter().filter(|device| !is_visitor(&device.card.agent_id));
+    let is_a_robot_s = robots.any(|device| venue.as_settled(device.card.clone()).display_name == name);
+    !is_a_robot_s
+        && venue.staged().is_none_or(|talk| !talk.blocks(name) && !talk.is_another_s_name(&agent.into(), name))
 }
 
 /// Whether it is no more than a short line in a turn, a pass, a reaction or a goodbye.

@@ -8,23 +8,30 @@ use axum::{
         ConnectInfo, State,
         ws::{Message as Ws, WebSocket, WebSocketUpgrade},
     },
-    http::HeaderMap,
+    http::{HeaderMap, Uri},
     response::Response,
     routing::get,
 };
 use base64::{Engine as _, prelude::BASE64_STANDARD};
 use serde_json::{Value, json};
 use stackchan_conversation::Cue;
+use stackchan_protocol::text;
 use tokio::{
     sync::{Semaphore, mpsc},
     time::{Instant, interval_at, timeout},
 };
 
-use super::{FromScreen, Scene, Site, Speak, Speech, ToScreen, Viewer, speech::Studio};
+use super::{links::Site, speech::Studio};
 use crate::{
-    api::{ApiError, ApiErrorCode, Asker, Credentials},
+    Speak, Speech,
+    api::{ApiErrorCode, Asker},
+    caller::language_of,
+    connection::ConnectionId,
+    credentials::Credentials,
+    denial::Denial,
     doorway::Doorway,
-    engine::{self, ConnectionId, Message},
+    engine::{self, Message},
+    screen::{FromScreen, Scene, ToScreen, Viewer},
     throttle::Throttle,
 };
 
@@ -81,16 +88,19 @@ pub(crate) fn routes(
 async fn upgrade(
     State(door): State<Door>,
     ConnectInfo(address): ConnectInfo<SocketAddr>,
+    uri: Uri,
     headers: HeaderMap,
     upgrade: WebSocketUpgrade,
-) -> Result<Response, ApiError> {
+) -> Result<Response, Denial> {
     let site = Site::of(&headers, door.bound)?;
-    let full = |_| ApiError::new(ApiErrorCode::Unavailable, format!("the stage has {MOST_SOCKETS} sockets already"));
+    let language = language_of(&uri, &headers);
+    let full = |_| Denial::new(ApiErrorCode::Unavailable, text!("refusal-stage-sockets", most = MOST_SOCKETS));
     let place = door.sockets.clone().try_acquire_owned().map_err(full)?;
     let upgrade = upgrade.max_message_size(FRAME_BYTES).max_frame_size(FRAME_BYTES);
     Ok(upgrade.read_buffer_size(FRAME_BYTES).write_buffer_size(0).on_upgrade(async move |socket| {
-        let (id, studio, throttle) =
-            (ConnectionId::next(), Studio::new(door.speak), Throttle::new(FRAME_BURST, FRAMES_PER_SECOND));
+        let id = ConnectionId::next();
+        let studio = Studio::new(door.speak);
+        let throttle = Throttle::new(FRAME_BURST, FRAMES_PER_SECOND);
         let mut feed = Feed { socket, id, engine: door.engine, site, studio, throttle, join: (None, Value::Null) };
         let ticket = door.doorway.enter(address.ip());
         let Some(hello) = ticket.pushed_out.run_until_cancelled(feed.await_hello()).await else { return };
@@ -100,7 +110,7 @@ async fn upgrade(
             Err(why) => Some(why),
         };
         engine::act(&feed.engine, move |engine| engine.drop_screen(id)).await;
-        if let Some(why) = refusal {
+        if let Some(why) = refusal.map(|why| why.in_language(language)) {
             feed.write(json!({"type": "error", "code": why.code, "message": why.message})).await;
             let _ = timeout(PATIENCE, feed.socket.send(Ws::Close(None))).await;
         }
@@ -117,9 +127,9 @@ impl Feed {
         &mut self,
         first: Option<FromScreen>,
         credentials: &Credentials,
-    ) -> Result<mpsc::Receiver<ToScreen>, ApiError> {
+    ) -> Result<mpsc::Receiver<ToScreen>, Denial> {
         let Some(FromScreen::Hello { token }) = first else {
-            return Err(ApiError::new(ApiErrorCode::Unavailable, "send hello first, within 10 s"));
+            return Err(Denial::new(ApiErrorCode::Unavailable, text!("refusal-stage-hello")));
         };
         let viewer = match credentials.asker(&token)? {
             Some(Asker::Operator) => Viewer::Operator,
@@ -127,14 +137,16 @@ impl Feed {
             Some(Asker::Visitor) => Viewer::Visitor,
             _ => return Err(shut_out()),
         };
-        let (id, (sender, frames)) = (self.id, mpsc::channel(QUEUE));
+        let id = self.id;
+        let (sender, frames) = mpsc::channel(QUEUE);
         let added = engine::act(&self.engine, move |engine| engine.add_screen(id, viewer, sender)).await;
-        added.ok_or_else(ApiError::stopping)?.map(|()| frames)
+        added.ok_or_else(Denial::stopping)?.map(|()| frames)
     }
 
     /// Returns why the gateway hangs up, if there is something to say.
-    async fn serve(&mut self, mut frames: mpsc::Receiver<ToScreen>) -> Option<ApiError> {
-        let (mut heartbeat, mut last_heard) = (interval_at(Instant::now() + PATIENCE, PATIENCE), Instant::now());
+    async fn serve(&mut self, mut frames: mpsc::Receiver<ToScreen>) -> Option<Denial> {
+        let mut heartbeat = interval_at(Instant::now() + PATIENCE, PATIENCE);
+        let mut last_heard = Instant::now();
         loop {
             let outgoing = tokio::select! {
                 frame = frames.recv() => match frame? {
@@ -148,15 +160,18 @@ impl Feed {
                 incoming = self.socket.recv() => {
                     last_heard = Instant::now();
                     if !self.throttle.allows(1) {
-                        let why = format!("more than {FRAMES_PER_SECOND} frames a second");
-                        return Some(ApiError::new(ApiErrorCode::Unavailable, why));
+                        let why = text!("refusal-stage-flood", rate = FRAMES_PER_SECOND);
+                        return Some(Denial::new(ApiErrorCode::Unavailable, why));
                     }
                     self.take(parse(&incoming?.ok()?)).await
                 }
                 // A hidden tab's timers are slowed, but its browser still answers this.
                 _ = heartbeat.tick() => {
                     let ping = timeout(PATIENCE, self.socket.send(Ws::Ping(Vec::new().into()))).await;
-                    ping.ok()?.ok().filter(|()| last_heard.elapsed() < DEAD_AFTER)?;
+                    ping.ok()?.ok()?;
+                    if last_heard.elapsed() >= DEAD_AFTER {
+                        return None;
+                    }
                     None
                 }
             };
@@ -168,20 +183,10 @@ impl Feed {
 
     async fn take(&mut self, frame: Option<FromScreen>) -> Option<Value> {
         let id = self.id;
-        match frame? {
-            FromScreen::Ping => {
-                engine::act(&self.engine, move |engine| engine.note_screen_alive(id)).await;
-                return Some(json!({"type": "pong"}));
-            }
-            FromScreen::Sound { on, own_voices } => {
-                engine::act(&self.engine, move |engine| engine.set_sound(id, on, own_voices)).await
-            }
-            FromScreen::Played { play_id } => {
-                engine::act(&self.engine, move |engine| engine.note_voiced(id, play_id)).await
-            }
-            FromScreen::Hello { .. } | FromScreen::Unknown => None,
-        };
-        None
+        let frame = frame?;
+        let is_a_ping = matches!(frame, FromScreen::Ping);
+        engine::act(&self.engine, move |engine| engine.hear_screen(id, frame)).await;
+        is_a_ping.then(|| json!({"type": "pong"}))
     }
 
     fn scene(&mut self, scene: &Scene, is_voicing: bool) -> Value {
@@ -191,7 +196,9 @@ impl Feed {
             self.join = (scene.pass.clone(), join.unwrap_or_default());
         }
         let mut frame = json!(scene);
-        (frame["type"], frame["join"], frame["voicing"]) = ("scene".into(), self.join.1.clone(), is_voicing.into());
+        frame["type"] = "scene".into();
+        frame["join"] = self.join.1.clone();
+        frame["voicing"] = is_voicing.into();
         frame
     }
 
@@ -229,9 +236,6 @@ fn parse(message: &Ws) -> Option<FromScreen> {
     if let Ws::Text(text) = message { serde_json::from_str(text).ok() } else { None }
 }
 
-fn shut_out() -> ApiError {
-    ApiError::new(
-        ApiErrorCode::Unauthorized,
-        "this link is wrong or old; `stackchan-bridge pages` prints the current one",
-    )
+fn shut_out() -> Denial {
+    Denial::new(ApiErrorCode::Unauthorized, text!("refusal-old-link"))
 }

@@ -13,7 +13,7 @@ use axum::{
 use serde_json::json;
 use stackchan_protocol::{Language, templates};
 
-use crate::socket::host_in;
+use crate::caller::host_in;
 
 #[derive(rust_embed::Embed)]
 #[folder = "web"]

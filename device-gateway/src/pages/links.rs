@@ -5,10 +5,13 @@ use std::net::{IpAddr, SocketAddr};
 use axum::http::{HeaderMap, header, uri::Authority};
 use qrcode::{Color, EcLevel, QrCode};
 
+use stackchan_protocol::text;
+
 use crate::{
-    api::{ApiError, ApiErrorCode, Link},
+    api::{ApiErrorCode, Link},
+    caller::host_in,
+    denial::Denial,
     reachable_addresses,
-    socket::host_in,
 };
 
 pub(crate) struct Site {
@@ -20,7 +23,7 @@ pub(crate) struct Site {
 impl Site {
     /// The address by which the caller came, unless that is this machine's own and the gateway has another.
     /// A page of another site is refused.
-    pub(crate) fn of(headers: &HeaderMap, bound: SocketAddr) -> Result<Self, ApiError> {
+    pub(crate) fn of(headers: &HeaderMap, bound: SocketAddr) -> Result<Self, Denial> {
         Self::check_origin(headers)?;
         let host = host_in(headers);
         if !is_loopback(&host) {
@@ -32,15 +35,15 @@ impl Site {
     }
 
     /// A browser names the calling page's site, and other callers name none.
-    pub(crate) fn check_origin(headers: &HeaderMap) -> Result<(), ApiError> {
+    pub(crate) fn check_origin(headers: &HeaderMap) -> Result<(), Denial> {
         let Some(origin) = headers.get(header::ORIGIN) else { return Ok(()) };
         let origin = origin.to_str().unwrap_or_default();
         let site = origin.strip_prefix("http://").or_else(|| origin.strip_prefix("https://"));
         if site.is_some_and(|site| site.eq_ignore_ascii_case(&host_in(headers))) {
             return Ok(());
         }
-        let why = "only the gateway's own pages may call it; a proxy in front of it must pass on the Host header";
-        Err(ApiError::new(ApiErrorCode::Forbidden, why))
+        let why = text!("refusal-other-site");
+        Err(Denial::new(ApiErrorCode::Forbidden, why))
     }
 
     pub(crate) fn stage(&self, key: &str) -> Link {
@@ -77,7 +80,7 @@ fn is_loopback(host: &str) -> bool {
 mod tests {
     use super::*;
 
-    fn site(host: &str, origin: Option<&str>, bound: &str) -> Result<Site, ApiError> {
+    fn site(host: &str, origin: Option<&str>, bound: &str) -> Result<Site, Denial> {
         let mut headers = HeaderMap::from_iter([(header::HOST, host.parse().unwrap())]);
         headers.extend(origin.map(|origin| (header::ORIGIN, origin.parse().unwrap())));
         Site::of(&headers, bound.parse().unwrap())

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use tokio_util::task::AbortOnDropHandle;
 
-use super::{Speak, Speech};
+use crate::{Speak, Speech};
 
 /// A draft, and two lines that wait.
 const MOST_AHEAD: usize = 3;

@@ -1,1 +1,12 @@
 test-greeting = Hello, this is { $name }.
+trial-dropped-out = it dropped out before it had finished
+trial-never-finished = it never said that it had finished
+trial-other-speaking = another robot is still speaking
+trial-failed = it could not speak: { $why }
+trial-not-connected = { $agent } is not connected, or waits for `robots approve`
+trial-no-shell = { $agent } has no shell, so there is nothing to hear
+trial-silenced = the venue is silenced; `silence --off` lifts that
+trial-busy = { $agent } is being tested; wait for it
+trial-length = give 1 to { $most } characters to say
+trial-venue-silenced = the operator has silenced the venue
+trial-stopped = the operator has stopped it

@@ -1,1 +1,12 @@
 test-greeting = こんにちは、{ $name }です。
+trial-dropped-out = 話し終わる前に接続が切れました
+trial-never-finished = 話し終わったという知らせが届きませんでした
+trial-other-speaking = 別のロボットがまだ話しています
+trial-failed = 話せませんでした: { $why }
+trial-not-connected = { $agent } は未接続か、`robots approve` を待っています
+trial-no-shell = { $agent } にはシェルがないので、音は出ません
+trial-silenced = 会場の音を止めています。`silence --off` で解除できます
+trial-busy = { $agent } をテスト中です。終わるまで待ってください
+trial-length = 話す内容を1〜{ $most }文字で指定してください
+trial-venue-silenced = 運営が会場の音を止めました
+trial-stopped = 運営が止めました

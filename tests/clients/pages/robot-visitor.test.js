@@ -116,7 +116,7 @@ test("every error code has a message, and scripted ghosts answer their own quest
   const unexplained = await page.evaluate(async (codes) => {
     const { explain } = await import("/web/robot/problems.js");
     return codes.filter((code) => explain(code) === explain("noSuchCode"));
-  }, schema.$defs.ErrorCode.enum);
+  }, schema.$defs.ErrorCode.oneOf.map((it) => it.const));
   assert.deepEqual(unexplained, []);
 
   const faults = await page.evaluate(async () => {

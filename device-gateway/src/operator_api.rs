@@ -6,24 +6,27 @@ use axum::{
     Json, Router,
     body::Bytes,
     extract::{ConnectInfo, DefaultBodyLimit, FromRequestParts, State, rejection::BytesRejection},
-    http::{HeaderMap, StatusCode, header, request::Parts},
+    http::{HeaderMap, header, request::Parts},
     response::{IntoResponse, Response},
     routing::post,
 };
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::json;
+use stackchan_protocol::{Text, text};
 use tokio::{
     sync::{mpsc, oneshot},
     time::{Instant, timeout_at},
 };
 
-use super::{
-    ApiError, ApiErrorCode, Asker, Command, Credentials, Deleted, Deletion, ExampleCharter, Links, Page, Query,
-    Request, SeatAction, SeatCommand, SeatReply,
-};
 use crate::{
+    api::{
+        ApiErrorCode, Asker, Command, Deleted, Deletion, ExampleCharter, Links, Page, Query, Request, SeatAction,
+        SeatCommand, SeatReply,
+    },
+    credentials::Credentials,
     data::Data,
     deletion,
+    denial::Denial,
     engine::{self, Engine, Message},
     idle::Activity,
     pages::Site,
@@ -53,12 +56,12 @@ pub(crate) fn routes(
     examples: Vec<ExampleCharter>,
     activity: Activity,
 ) -> Router {
-    let (data, examples) = (credentials.data.clone(), examples.into());
+    let data = credentials.data.clone();
     Router::new()
         .route("/command", post(command))
         .route("/query", post(query))
         .layer(DefaultBodyLimit::max(BODY_BYTES))
-        .with_state(Api { engine, data, credentials, bound, examples, activity })
+        .with_state(Api { engine, data, credentials, bound, examples: examples.into(), activity })
 }
 
 async fn command(
@@ -66,7 +69,7 @@ async fn command(
     ConnectInfo(from): ConnectInfo<SocketAddr>,
     asker: Asker,
     body: Result<Bytes, BytesRejection>,
-) -> Result<Response, ApiError> {
+) -> Result<Response, Denial> {
     let _busy = api.activity.begin();
     let request = match (parse(body)?, asker) {
         (Command::Seat(command), asker) => {
@@ -74,14 +77,14 @@ async fn command(
         }
         (Command::Ask(question), Asker::Visitor | Asker::Operator) => {
             let asked = engine::act(&api.engine, move |engine| engine.ask(from.ip(), question)).await;
-            return Ok(Json(json!({ "eventId": asked.ok_or_else(ApiError::stopping)?? })).into_response());
+            return Ok(Json(json!({ "eventId": asked.ok_or_else(Denial::stopping)?? })).into_response());
         }
         (Command::Delete(deletion), Asker::Operator) => return Ok(Json(api.delete(deletion).await?).into_response()),
         (body, asker) => Request { asker, body },
     };
     let (outcome, carried_out) = oneshot::channel();
     let _ = api.engine.send(Message::Command(request, outcome)).await;
-    carried_out.await.map_err(|_| ApiError::stopping())??;
+    carried_out.await.map_err(|_| Denial::stopping())??;
     Ok(Json(json!({})).into_response())
 }
 
@@ -90,7 +93,7 @@ async fn query(
     asker: Asker,
     headers: HeaderMap,
     body: Result<Bytes, BytesRejection>,
-) -> Result<Response, ApiError> {
+) -> Result<Response, Denial> {
     let _busy = api.activity.begin();
     let query = match (parse(body)?, asker) {
         (query, Asker::Operator) => query,
@@ -98,7 +101,7 @@ async fn query(
             Query::Log { conversation: Some(conversation), after, wait_ms, seat: Some(seat), last }
         }
         (Query::Visit, Asker::Visitor) => Query::Visit,
-        _ => return Err(ApiError::for_the_operator()),
+        _ => return Err(Denial::for_the_operator()),
     };
     match query {
         Query::Status => api.look(Engine::status).await,
@@ -107,7 +110,7 @@ async fn query(
             api.look(|engine| engine.requests(conversation, Some(request), true)).await
         }
         Query::Log { conversation, after, wait_ms, seat, last } => {
-            let transcript = Transcript::find(&api.data, conversation.as_ref())?;
+            let transcript = api.data.transcript(conversation.as_ref())?;
             let after = after.max(last.map_or(0, |last| transcript.last().saturating_sub(last)));
             Ok(Json(api.log(&transcript, after, deadline(wait_ms), seat).await?).into_response())
         }
@@ -118,18 +121,15 @@ async fn query(
     }
 }
 
-fn confine(command: SeatCommand, asker: Asker) -> Result<SeatCommand, ApiError> {
+fn confine(command: SeatCommand, asker: Asker) -> Result<SeatCommand, Denial> {
     let (conversation, seat) = match asker {
         Asker::Operator => return Ok(command),
         Asker::Seat { conversation, seat } => (conversation, seat),
-        Asker::Stage | Asker::Visitor => return Err(ApiError::for_the_operator()),
+        Asker::Stage | Asker::Visitor => return Err(Denial::for_the_operator()),
     };
     let is_its_own = command.seat == seat && command.conversation.as_ref().is_none_or(|asked| *asked == conversation);
     if !is_its_own || command.action == SeatAction::Token {
-        return Err(ApiError::new(
-            ApiErrorCode::Unauthorized,
-            format!("this token only holds the seat {seat} in {conversation}"),
-        ));
+        return Err(Denial::new(ApiErrorCode::Unauthorized, text!("refusal-other-seat", seat, conversation)));
     }
     Ok(SeatCommand { conversation: Some(conversation), ..command })
 }
@@ -140,13 +140,16 @@ fn deadline(wait_ms: u64) -> Instant {
 
 impl Api {
     /// A read that has nothing yet is made again each time that the conversation moves.
-    async fn for_seat(&self, command: SeatCommand) -> Result<SeatReply, ApiError> {
+    async fn for_seat(&self, command: SeatCommand) -> Result<SeatReply, Denial> {
         let deadline = deadline(if let SeatAction::Read { wait_ms, .. } = command.action { wait_ms } else { 0 });
         loop {
             let (reply, replied) = oneshot::channel();
             let _ = self.engine.send(Message::Seat(Box::new(command.clone()), reply)).await;
-            let (reply, news) = replied.await.map_err(|_| ApiError::stopping())??;
-            let Some(mut news) = news.filter(|_| Instant::now() < deadline) else { return Ok(reply) };
+            let (reply, news) = replied.await.map_err(|_| Denial::stopping())??;
+            let Some(mut news) = news else { return Ok(reply) };
+            if Instant::now() >= deadline {
+                return Ok(reply);
+            }
             let _ = timeout_at(deadline, news.changed()).await;
         }
     }
@@ -157,7 +160,7 @@ impl Api {
         mut after: u64,
         deadline: Instant,
         seat: Option<String>,
-    ) -> Result<Page, ApiError> {
+    ) -> Result<Page, Denial> {
         loop {
             tokio::select! {
                 _ = timeout_at(deadline, transcript.wait_past(after)) => {}
@@ -167,31 +170,32 @@ impl Api {
             let last = page.records.last().map(|record| record.number);
             if let Some(seat) = seat.clone() {
                 let shown = engine::look(&self.engine, move |engine| engine.as_seen_from(&seat, page)).await;
-                page = shown.ok_or_else(ApiError::stopping)??;
+                page = shown.ok_or_else(Denial::stopping)??;
             }
-            match last.filter(|_| page.records.is_empty()) {
-                Some(last) => after = last,
-                None => return Ok(self.data.store.sync().await.map(|()| page)?),
+            match last {
+                Some(last) if page.records.is_empty() => after = last,
+                _ => return Ok(self.data.store.sync().await.map(|()| page)?),
             }
         }
     }
 
     /// The engine gets them a few at a time, so that the talk goes on.
-    async fn delete(&self, deletion: Deletion) -> Result<Deleted, ApiError> {
+    async fn delete(&self, deletion: Deletion) -> Result<Deleted, Denial> {
         let data = self.data.clone();
         let found = tokio::task::spawn_blocking(move || deletion::find(&data, &deletion)).await;
-        let found = found.map_err(|_| ApiError::stopping())??;
+        let found = found.map_err(|_| Denial::stopping())??;
         for (id, keys) in &found.keys {
             for (chunk, keys) in keys.rchunks(DELETED_AT_ONCE).enumerate() {
-                let (id, keys) = (id.clone(), keys.to_vec());
+                let id = id.clone();
+                let keys = keys.to_vec();
                 let deleted = engine::act(&self.engine, move |engine| engine.delete(&id, keys, chunk == 0)).await;
-                deleted.ok_or_else(ApiError::stopping)?;
+                deleted.ok_or_else(Denial::stopping)?;
             }
         }
         Ok(found.outcome(&self.data, engine::look(&self.engine, Engine::has_matrix).await.unwrap_or(false))?)
     }
 
-    fn links(&self, site: &Site) -> Result<Links, ApiError> {
+    fn links(&self, site: &Site) -> Result<Links, Denial> {
         let stage = self.data.stage()?;
         Ok(Links {
             stage: site.stage(&stage.key),
@@ -203,42 +207,26 @@ impl Api {
 
     async fn look<T: Serialize + Send + 'static>(
         &self,
-        look: impl FnOnce(&Engine) -> Result<T, ApiError> + Send + 'static,
-    ) -> Result<Response, ApiError> {
-        Ok(Json(engine::look(&self.engine, look).await.ok_or_else(ApiError::stopping)??).into_response())
+        look: impl FnOnce(&Engine) -> Result<T, Denial> + Send + 'static,
+    ) -> Result<Response, Denial> {
+        Ok(Json(engine::look(&self.engine, look).await.ok_or_else(Denial::stopping)??).into_response())
     }
 }
 
 /// A header, and never a cookie, so that another site's page cannot borrow it.
 impl FromRequestParts<Api> for Asker {
-    type Rejection = ApiError;
+    type Rejection = Denial;
 
-    async fn from_request_parts(parts: &mut Parts, api: &Api) -> Result<Self, ApiError> {
+    async fn from_request_parts(parts: &mut Parts, api: &Api) -> Result<Self, Denial> {
         Site::check_origin(&parts.headers)?;
         let header = parts.headers.get(header::AUTHORIZATION).and_then(|value| value.to_str().ok());
         let token = header.and_then(|value| value.strip_prefix("Bearer ")).unwrap_or_default();
-        let why = "the operator's token is missing or wrong; it is in gateway.json in the gateway's folder";
-        api.credentials.asker(token)?.ok_or_else(|| ApiError::new(ApiErrorCode::Unauthorized, why))
+        let why = text!("refusal-wrong-token");
+        api.credentials.asker(token)?.ok_or_else(|| Denial::new(ApiErrorCode::Unauthorized, why))
     }
 }
 
-impl IntoResponse for ApiError {
-    fn into_response(self) -> Response {
-        let status = match self.code {
-            ApiErrorCode::BadRequest => StatusCode::BAD_REQUEST,
-            ApiErrorCode::Unauthorized => StatusCode::UNAUTHORIZED,
-            ApiErrorCode::NotFound => StatusCode::NOT_FOUND,
-            ApiErrorCode::Refused => StatusCode::CONFLICT,
-            ApiErrorCode::Forbidden => StatusCode::FORBIDDEN,
-            ApiErrorCode::RateLimited => StatusCode::TOO_MANY_REQUESTS,
-            ApiErrorCode::Unavailable => StatusCode::SERVICE_UNAVAILABLE,
-        };
-        (status, Json(self)).into_response()
-    }
-}
-
-fn parse<T: DeserializeOwned>(body: Result<Bytes, BytesRejection>) -> Result<T, ApiError> {
-    let unread =
-        |_| ApiError::new(ApiErrorCode::BadRequest, format!("the body was cut short, or is over {BODY_BYTES} bytes"));
-    serde_json::from_slice(&body.map_err(unread)?).map_err(|why| ApiError::new(ApiErrorCode::BadRequest, why))
+fn parse<T: DeserializeOwned>(body: Result<Bytes, BytesRejection>) -> Result<T, Denial> {
+    let unread = |_| Denial::new(ApiErrorCode::BadRequest, text!("refusal-body", most = BODY_BYTES));
+    serde_json::from_slice(&body.map_err(unread)?).map_err(|why| Denial::bad_request(Text::verbatim(why)))
 }

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use stackchan_store::Result;
 
-use super::Asker;
 use crate::{
+    api::Asker,
     data::Data,
     pairing::{same_secret, token_hash},
 };

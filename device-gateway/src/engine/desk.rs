@@ -1,25 +1,15 @@
 //! What the gateway keeps for a seat between its commands.
 
-use std::{collections::BTreeMap, ops::ControlFlow};
+use std::ops::ControlFlow;
 
 use serde::{Deserialize, Serialize};
 use stackchan_conversation::{Conversation, Entry, Movement, Reader, Said};
 use stackchan_protocol::{AgentId, ConversationId, DecisionId, EndpointKind, EventId, StackChanAgentCard};
-use stackchan_store::{Batch, Result, Store, Table};
+use stackchan_store::{Result, Store, Table};
 
-use super::Reply;
 use crate::{api::Record, transcript::Transcript};
-
 /// What was said in earlier ones counts as said before it joined.
 const MOST_STAYS: usize = 64;
-
-/// Those of one conversation.
-pub(in crate::engine) struct Desks {
-    stored: Table<Desk>,
-    by_agent: BTreeMap<AgentId, Desk>,
-    /// Sends that wait for their answer.
-    pub(super) sending: Vec<(AgentId, EventId, Reply)>,
-}
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -36,7 +26,7 @@ pub(super) struct Desk {
     pub(super) last_letter: Option<(String, EventId)>,
     /// Empty in format 1, until they have been read from the record.
     #[serde(default)]
-    pub(super) stays: Vec<Stay>,
+    stays: Vec<Stay>,
     /// Its rights as they last were, for when it holds no place.
     #[serde(default)]
     pub(super) reader: Option<Reader>,
@@ -44,43 +34,9 @@ pub(super) struct Desk {
 
 /// From a `join` to a `leave`: the entries numbered above `after`, up to `until`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(super) struct Stay {
+struct Stay {
     after: u64,
     until: Option<u64>,
-}
-
-impl Desks {
-    pub(in crate::engine) fn open(store: &Store, id: &ConversationId, transcript: &Transcript) -> Result<Self> {
-        let (stored, mut by_agent): (Table<Desk>, _) = (Table::new(store, &format!("desks {id}")), BTreeMap::new());
-        for (_, mut desk) in stored.all()? {
-            // A salvaged record may be shorter than it was.
-            desk.cursor = desk.cursor.min(transcript.last());
-            if desk.stays.is_empty() {
-                desk.find_stays(transcript)?;
-            }
-            by_agent.insert(desk.agent.clone(), desk);
-        }
-        Ok(Self { stored, by_agent, sending: Vec::new() })
-    }
-
-    pub(in crate::engine) fn has(&self, agent: &AgentId) -> bool {
-        self.get(agent).is_some_and(|desk| desk.is_held)
-    }
-
-    pub(super) fn get(&self, agent: &AgentId) -> Option<&Desk> {
-        self.by_agent.get(agent)
-    }
-
-    pub(super) fn held(&self) -> impl Iterator<Item = &Desk> {
-        self.by_agent.values().filter(|desk| desk.is_held)
-    }
-
-    pub(super) fn put(&mut self, batch: &mut Batch, desk: Desk) {
-        if self.get(&desk.agent) != Some(&desk) {
-            self.stored.put(batch, desk.agent.as_str(), &desk);
-            self.by_agent.insert(desk.agent.clone(), desk);
-        }
-    }
 }
 
 impl Desk {
@@ -109,7 +65,9 @@ impl Desk {
 
     pub(super) fn leave(&mut self, last: u64) {
         self.is_held = false;
-        self.stays.last_mut().into_iter().for_each(|stay| stay.until = stay.until.or(Some(last)));
+        if let Some(stay) = self.stays.last_mut() {
+            stay.until.get_or_insert(last);
+        }
     }
 
     /// Whoever takes the seat next was not there before.
@@ -151,7 +109,25 @@ impl Desk {
 
     pub(super) fn card(&self) -> Box<StackChanAgentCard> {
         let mut card = StackChanAgentCard::new(self.agent.clone(), &self.name);
-        (card.endpoint_kind, card.capabilities.slow) = (EndpointKind::CloudProxy, true);
+        card.endpoint_kind = EndpointKind::CloudProxy;
+        card.capabilities.slow = true;
         Box::new(card)
     }
+}
+
+pub(super) fn table(store: &Store, id: &ConversationId) -> Table<Desk> {
+    Table::new(store, &format!("desks {id}"))
+}
+
+pub(super) fn stored(store: &Store, transcript: &Transcript) -> Result<Vec<Desk>> {
+    let mut desks = Vec::new();
+    for (_, mut desk) in table(store, transcript.id()).all()? {
+        // A salvaged record may be shorter than it was.
+        desk.cursor = desk.cursor.min(transcript.last());
+        if desk.stays.is_empty() {
+            desk.find_stays(transcript)?;
+        }
+        desks.push(desk);
+    }
+    Ok(desks)
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use stackchan_conversation::Cue;
 use stackchan_protocol::{ConversationId, Language, ParticipantId, ParticipantRef, ParticipantState, Phase, PlayId};
 
-use super::Speech;
+use crate::Speech;
 
 /// By which secret a screen came.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -1,0 +1,13 @@
+//! What the venue does with each kind of message. These have no state of their own.
+
+pub(super) mod frames;
+pub(super) mod greeting;
+pub(super) mod hosting;
+mod letters;
+mod mail;
+pub(super) mod moving;
+pub(super) mod robots;
+pub(super) mod rooms;
+pub(super) mod seats;
+pub(super) mod startup;
+pub(super) mod status;

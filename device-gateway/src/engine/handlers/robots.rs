@@ -1,0 +1,115 @@
+//! The operator's commands for robots: admitting them, settling things for each, and putting them out.
+
+use stackchan_conversation::Input;
+use stackchan_protocol::{AgentId, ErrorCode, ProtocolError, text};
+
+use super::{
+    greeting::welcome,
+    seats,
+    status::{devices, is_factory},
+};
+use crate::{
+    api::{DEFAULT_GHOST, RobotChange, RobotSettings, Way},
+    denial::Denial,
+    engine::{admission::Admission, ids::is_visitor, venue::Venue, visitors::Visitors},
+};
+/// Each is a task that dials, or a ghost.
+const MOST_ADDED: usize = 256;
+
+pub(in crate::engine) fn approve(
+    venue: &mut Venue,
+    admission: &mut Admission,
+    agent: &AgentId,
+    mut change: RobotChange,
+) -> Result<(), Denial> {
+    let Some(device) = venue.devices.get(agent).filter(|device| device.pending.is_some()) else {
+        return Err(Denial::not_found(text!("refusal-not-waiting", agent)));
+    };
+    if !venue.as_settled(device.card.clone()).capabilities.has_ghost() {
+        change.ghost.get_or_insert_with(|| DEFAULT_GHOST.to_owned());
+    }
+    admission.check_room_for_one_more()?;
+    settle(venue, agent, venue.robots.get_or_new(agent), change)?;
+    Ok(welcome(venue, admission, agent)?)
+}
+
+pub(in crate::engine) fn add(venue: &mut Venue, agent: &AgentId, way: Way, change: RobotChange) -> Result<(), Denial> {
+    let settings = venue.robots.get_or_new(agent);
+    let is_same_kind = settings.way.as_ref().map(std::mem::discriminant) == Some(std::mem::discriminant(&way));
+    if !is_same_kind && (settings.way.is_some() || venue.is_a_device(agent)? || venue.seats.is_a_seat(agent)) {
+        return Err(Denial::refused(text!("refusal-id-in-use", agent)));
+    }
+    // Its id comes from its card, which another robot may have too.
+    let is_moved = matches!(way, Way::Websocket { .. }) && settings.way.as_ref() != Some(&way);
+    if is_moved && venue.devices.paired(agent).is_some() {
+        return Err(Denial::refused(text!("refusal-connected-elsewhere", agent)));
+    }
+    if !is_same_kind && venue.robots.added().len() >= MOST_ADDED {
+        return Err(Denial::refused(text!("refusal-most-added", most = MOST_ADDED)));
+    }
+    settle(venue, agent, RobotSettings { way: Some(way), ..settings }, change)
+}
+
+pub(in crate::engine) fn set(venue: &mut Venue, agent: &AgentId, change: RobotChange) -> Result<(), Denial> {
+    let is_known = venue.data.pairings.contains(agent.as_str())? || venue.robots.get(agent).way.is_some();
+    if !is_known && venue.devices.paired(agent).is_none() {
+        return Err(Denial::not_found(text!("refusal-not-approved", agent)));
+    }
+    settle(venue, agent, venue.robots.get_or_new(agent), change)?;
+    venue.show_new_card(agent);
+    Ok(())
+}
+
+pub(in crate::engine) fn revoke(
+    venue: &mut Venue,
+    admission: &mut Admission,
+    visitors: &mut Visitors,
+    agent: &AgentId,
+) -> Result<(), Denial> {
+    let was_a_seat = seats::revoke(venue, agent)?;
+    let had_settings = venue.robots.forget(&venue.data, venue.pending.batch(), agent);
+    if !was_a_seat && !had_settings && !visitors.free(agent) && !venue.is_a_device(agent)? {
+        return Err(Denial::not_found(text!("refusal-no-device", agent)));
+    }
+    let was_paired = admission.unpair(venue.pending.batch(), agent)?;
+    // Revoking is also how a device that has lost its secret pairs anew.
+    let has_lost_its_secret = venue.devices.forget(agent);
+    if was_paired && (!has_lost_its_secret || venue.devices.paired(agent).is_some()) {
+        admission.keep_out(venue.pending.batch(), agent);
+    }
+    let mut talks = venue.talks.of_agent(agent);
+    talks.extend(venue.talks.of_guest(agent).into_iter().map(|talk| talk.id().clone()));
+    talks.iter().for_each(|id| venue.feed(id, Input::Removed { agent: agent.clone() }));
+    venue.hang_up(agent, ProtocolError::because(ErrorCode::Revoked, text!("refusal-revoked")));
+    Ok(())
+}
+
+pub(in crate::engine) fn forget_offline(venue: &mut Venue, admission: &mut Admission) -> Result<(), Denial> {
+    for agent in venue.data.pairings.all()?.into_iter().filter_map(|(agent, _)| agent.parse().ok()) {
+        if venue.devices.get(&agent).is_none() && venue.robots.find(&agent).is_none() {
+            admission.unpair(venue.pending.batch(), &agent)?;
+            venue.devices.forget(&agent);
+            venue.feed_talks_of(&agent, &Input::Removed { agent: agent.clone() });
+        }
+    }
+    Ok(())
+}
+
+fn settle(venue: &mut Venue, agent: &AgentId, settings: RobotSettings, change: RobotChange) -> Result<(), Denial> {
+    if is_visitor(agent) {
+        return Err(Denial::refused(text!("refusal-visitor-settings", agent)));
+    }
+    for (setting, is_on) in [("listening", change.listening), ("mirrored", change.mirrored)] {
+        if is_on == Some(true) && !is_factory(agent) {
+            return Err(Denial::bad_request(text!("refusal-factory-only", setting, agent)));
+        }
+    }
+    if let Some(name) = change.name.as_deref().map(str::trim)
+        && let Some(other) = devices(venue)?.iter().find(|it| it.name == name && it.agent != *agent && !it.is_visitor)
+    {
+        return Err(Denial::refused(text!("refusal-name-in-use", name, other = other.agent)));
+    }
+    let changed = settings.changed(change, venue.robots.offer()).map_err(Denial::bad_request)?;
+    venue.robots.keep(&venue.data, venue.pending.batch(), agent, changed);
+    Ok(())
+}

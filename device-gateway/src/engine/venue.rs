@@ -1,0 +1,384 @@
+//! Feeds a conversation, and routes its effects to the parts that they concern.
+
+use std::{convert::Infallible, sync::Arc, time::Instant};
+
+use stackchan_conversation::{Conversation, Effect, Input, Millis, Setup, Shells};
+use stackchan_link::{Binding, Signal, Up};
+use stackchan_protocol::{
+    AgentId, ConversationId, GatewayFrame, HostType, Language, Phase, ProtocolError, StackChanAgentCard, ToRoom,
+    VenueName,
+};
+use stackchan_store::Result;
+
+use super::{
+    devices::Devices,
+    ghosts::Ghosts,
+    ids::{is_visitor, you},
+    invitations::Invitations,
+    pending::Pending,
+    robots::Robots,
+    seats::Seats,
+    stage::Stage,
+    talks::{Talk, Talks},
+    uplink::Uplink,
+};
+use crate::{
+    data::{Data, Origin},
+    deletion::Erasures,
+    metrics,
+    screen::{Face, Scene},
+    transcript::{Transcript, unix_ms},
+};
+
+/// The parts that an effect can reach. Each guards its own state.
+pub(super) struct Venue {
+    pub(super) data: Arc<Data>,
+    pub(super) pending: Pending,
+    pub(super) talks: Talks,
+    pub(super) devices: Devices,
+    pub(super) ghosts: Ghosts,
+    pub(super) robots: Robots,
+    pub(super) invitations: Invitations,
+    pub(super) seats: Seats,
+    pub(super) stage: Stage,
+    /// `None` at a LAN-only venue.
+    pub(super) uplink: Option<Uplink>,
+    pub(super) erasures: Erasures,
+    name: VenueName,
+    started: Instant,
+    is_silenced: bool,
+}
+
+impl Venue {
+    pub(super) fn new(
+        data: Arc<Data>,
+        name: VenueName,
+        robots: Robots,
+        stage: Stage,
+        uplink: Option<Uplink>,
+    ) -> Result<Self> {
+        Ok(Self {
+            pending: Pending::default(),
+            talks: Talks::new(),
+            devices: Devices::default(),
+            ghosts: Ghosts::default(),
+            robots,
+            invitations: Invitations::default(),
+            seats: Seats::new(data.store.clone()),
+            stage,
+            uplink,
+            erasures: Erasures::default(),
+            name,
+            started: Instant::now(),
+            is_silenced: data.is_silenced()?,
+            data,
+        })
+    }
+
+    pub(super) fn name(&self) -> &VenueName {
+        &self.name
+    }
+
+    /// The appservice has the last word on it.
+    pub(super) fn set_name(&mut self, name: VenueName) {
+        self.name = name;
+    }
+
+    pub(super) fn now(&self) -> Millis {
+        self.started.elapsed().as_millis() as Millis
+    }
+
+    pub(super) fn instant_of(&self, time: Millis) -> Instant {
+        self.started + std::time::Duration::from_millis(time)
+    }
+
+    pub(super) fn is_silenced(&self) -> bool {
+        self.is_silenced
+    }
+
+    /// Returns whether that is a change.
+    pub(super) fn silence(&mut self, on: bool) -> bool {
+        if std::mem::replace(&mut self.is_silenced, on) == on {
+            return false;
+        }
+        self.data.set_silenced(self.pending.batch(), on);
+        self.feed_all(&Input::Silence { on });
+        true
+    }
+
+    /// Makes one message's changes visible to the next.
+    pub(super) fn apply(&mut self) -> Result<()> {
+        let erased = self.erasures.carry_out(&self.data, self.pending.batch())?;
+        for Up { conversation, item } in erased.for_rooms {
+            self.publish(&conversation, item);
+        }
+        for (id, topic) in erased.topics {
+            // The erasure has written its snapshot from what was on disk.
+            self.talks.forget_stored(&id);
+            self.feed(&id, Input::ForgetTopic { topic });
+        }
+        self.pending.apply(&self.data.store)
+    }
+
+    pub(super) fn open_talk(&mut self, id: &ConversationId, origin: Origin) -> Result<()> {
+        let transcript = Transcript::open(&self.data.store, id)?;
+        let setup = Setup {
+            id: id.clone(),
+            charter: origin.charter(),
+            host_mark: self.data.host_mark()?,
+            boot_mark: rand::random(),
+        };
+        let (conversation, mut effects) = self.data.snapshots.restore(setup, self.now(), &transcript)?;
+        self.data.snapshots.clear(self.pending.batch(), id)?;
+        // The venue may have had no room, or another appservice, when these agents joined.
+        effects.splice(0..0, conversation.public_members().map(Effect::Publish));
+        self.data.conversations.put(self.pending.batch(), id.as_str(), &origin);
+        let held_seats = self.seats.open(&transcript)?;
+        self.talks.insert(conversation, transcript, origin);
+        if let Some(uplink) = &mut self.uplink {
+            uplink.set_dormant(id, None);
+        }
+        self.data.set_running(self.pending.batch(), self.talks.ids().to_vec());
+        self.carry_out(id, effects);
+        if self.is_silenced {
+            self.feed(id, Input::Silence { on: true });
+        }
+        for desk in held_seats {
+            self.feed(id, Input::Connected { card: desk.card(), has_rebooted: true });
+        }
+        self.apply()
+    }
+
+    pub(super) fn set_origin(&mut self, id: &ConversationId, origin: Origin) {
+        self.data.conversations.put(self.pending.batch(), id.as_str(), &origin);
+        self.talks.set_origin(id, origin);
+    }
+
+    /// Leaves the room. The record stays.
+    pub(super) fn close_talk(&mut self, id: &ConversationId) {
+        self.feed(id, Input::Close);
+        self.publish(id, ToRoom::Close);
+        self.talks.remove(id);
+        self.seats.close(id);
+        self.stage.take_off(&self.data, &mut self.pending, id);
+        self.invitations.withdraw_those_to(id);
+        self.data.set_running(self.pending.batch(), self.talks.ids().to_vec());
+        self.invite_all_idle();
+    }
+
+    /// Tells the appservice which room each is.
+    pub(super) fn connect_talks(&mut self, ids: &[ConversationId]) {
+        let Some(uplink) = self.uplink.as_ref().filter(|uplink| uplink.peer().is_some()) else { return };
+        let bind = |talk: &Talk| {
+            let binding = match talk.origin() {
+                Origin::Hosted { charter } => {
+                    Binding::Host { charter: Box::new(charter.public()), matrix: charter.matrix.clone() }
+                }
+                Origin::Followed { room, .. } | Origin::Invited { room } => Binding::Follow { room: room.clone() },
+            };
+            Signal::Bind { conversation: talk.id().clone(), binding }
+        };
+        uplink.bind(&mut self.pending, ids.iter().filter_map(|id| self.talks.get(id)).map(bind).collect());
+        ids.iter().for_each(|id| self.feed(id, Input::Link { up: true }));
+    }
+
+    pub(super) fn feed(&mut self, id: &ConversationId, input: Input) {
+        let Ok(()) = self.step(id, |talk, now, shells| Ok::<_, Infallible>(talk.handle(now, shells, input)));
+    }
+
+    pub(super) fn feed_talks_of(&mut self, agent: &AgentId, input: &Input) {
+        self.talks.of_agent(agent).iter().for_each(|id| self.feed(id, input.clone()));
+    }
+
+    pub(super) fn feed_all(&mut self, input: &Input) {
+        Vec::from(self.talks.ids()).iter().for_each(|id| self.feed(id, input.clone()));
+    }
+
+    pub(super) fn step<E>(
+        &mut self,
+        id: &ConversationId,
+        act: impl FnOnce(&mut Conversation, Millis, &mut Shells) -> std::result::Result<Vec<Effect>, E>,
+    ) -> std::result::Result<(), E> {
+        let now = self.now();
+        let Some((conversation, shells)) = self.talks.lend(id) else { return Ok(()) };
+        conversation.set_wall_clock(now, unix_ms());
+        conversation.set_sending(now, self.uplink.as_ref().map(Uplink::sending).unwrap_or_default());
+        let effects = act(conversation, now, shells)?;
+        self.carry_out(id, effects);
+        Ok(())
+    }
+
+    pub(super) fn publish(&mut self, id: &ConversationId, item: ToRoom) {
+        if let Some(uplink) = &mut self.uplink {
+            uplink.publish(self.pending.batch(), id, item);
+        }
+    }
+
+    pub(super) fn is_a_device(&self, agent: &AgentId) -> Result<bool> {
+        Ok(self.devices.get(agent).is_some() || self.data.pairings.contains(agent.as_str())?)
+    }
+
+    /// The card of a paired, connected device, with what the operator has changed and what its ghost can do.
+    pub(super) fn card_of(&self, agent: &AgentId) -> Option<Box<StackChanAgentCard>> {
+        Some(self.as_settled(self.devices.paired(agent)?.card.clone()))
+    }
+
+    pub(super) fn as_settled(&self, mut card: StackChanAgentCard) -> Box<StackChanAgentCard> {
+        let settings = self.robots.get(&card.agent_id);
+        card.display_name = settings.name.unwrap_or(card.display_name);
+        card.position = settings.position.or(card.position);
+        self.ghosts.lend_mind(&mut card);
+        Box::new(card)
+    }
+
+    pub(super) fn show_new_card(&mut self, shell: &AgentId) {
+        let Some(card) = self.card_of(shell) else { return };
+        // This is how a ghost learns whose mind it is.
+        self.ghosts.send(
+            &mut self.pending,
+            shell,
+            &GatewayFrame::Welcome { session_nonce: String::new(), you: you(&card) },
+        );
+        self.feed_talks_of(shell, &Input::Connected { card, has_rebooted: false });
+    }
+
+    pub(super) fn send_to_agent(&mut self, agent: &AgentId, frame: GatewayFrame) {
+        if self.ghosts.send(&mut self.pending, agent, &frame)
+            && let Some(device) = self.devices.get(agent)
+        {
+            self.pending.send(&device.outlet, frame);
+        }
+    }
+
+    /// Closes the agent's socket, if it has one, and leaves its places as they are.
+    pub(super) fn hang_up(&mut self, agent: &AgentId, why: ProtocolError) {
+        self.invitations.forget(agent);
+        if let Some(device) = self.devices.remove(agent) {
+            self.pending.send(&device.outlet, GatewayFrame::Error(why));
+        }
+    }
+
+    /// Does nothing for an agent that is not connected.
+    pub(super) fn invite(&mut self, agent: &AgentId, id: &ConversationId, seat: Option<&str>) {
+        let Some((talk, card)) = self.talks.get(id).zip(self.card_of(agent)) else { return };
+        let invite = self.invitations.issue(self.now(), talk, &card, seat);
+        self.send_to_agent(agent, GatewayFrame::Invite(invite));
+    }
+
+    pub(super) fn invite_if_idle(&mut self, agent: &AgentId) {
+        let Some(card) = self.card_of(agent) else { return };
+        let for_visitors = self.open_to_visitors();
+        let is_for_it = |talk: &Talk| !is_visitor(agent) || for_visitors.as_ref() == Some(talk.id());
+        if let Some(id) = self.invitations.choose(&self.talks, &card, is_for_it) {
+            self.invite(agent, &id, None);
+        }
+    }
+
+    pub(super) fn invite_all_idle(&mut self) {
+        self.invitations.maybe_idle().iter().for_each(|agent| self.invite_if_idle(agent));
+    }
+
+    pub(super) fn staged(&self) -> Option<&Conversation> {
+        self.stage.staged(&self.talks).map(Talk::conversation)
+    }
+
+    /// The conversation on stage, if it has no seats and goes on.
+    pub(super) fn open_to_visitors(&self) -> Option<ConversationId> {
+        let talk = self.staged()?;
+        (talk.charter().members.is_empty() && talk.phase() != Phase::Ended).then(|| talk.id().clone())
+    }
+
+    /// Tells the conversation who is watching, and the screens what has changed.
+    pub(super) fn run_stage(&mut self) {
+        let staged = self.staged().map(|talk| talk.id().clone());
+        if let Some(shift) = self.stage.shift(staged.as_ref()) {
+            if let Some((id, audience)) = shift.before {
+                self.feed(&id, Input::Stage { audience });
+            }
+            self.show_scene();
+            if let Some((id, audience)) = shift.after {
+                self.feed(&id, Input::Stage { audience });
+            }
+        }
+        self.show_scene();
+    }
+
+    fn carry_out(&mut self, id: &ConversationId, effects: Vec<Effect>) {
+        for agent in self.talks.reindex(id).into_iter().filter(|agent| self.devices.paired(agent).is_some()) {
+            self.invitations.note_maybe_idle(agent);
+        }
+        let has_moved = !effects.is_empty();
+        effects.into_iter().for_each(|effect| self.route(id, effect));
+        if self.talks.store(&self.data.snapshots, self.pending.batch(), id, has_moved) {
+            self.invite_all_idle();
+        }
+    }
+
+    fn route(&mut self, id: &ConversationId, effect: Effect) {
+        let talk = self.talks.found(id);
+        match effect {
+            Effect::Record(entry) => {
+                metrics::count_entry(&entry);
+                talk.transcript().append(self.pending.batch(), entry);
+            }
+            Effect::StoreRequest(request) => {
+                talk.transcript().requests.put(self.pending.batch(), request.id.as_str(), &request)
+            }
+            Effect::Redact(key) => {
+                self.talks.count_deletion(id);
+                self.erasures.add(id, key);
+            }
+            Effect::Publish(item) => self.publish(id, item),
+            Effect::Thinking(agent) => self.signal(Signal::Thinking { conversation: id.clone(), agent }),
+            Effect::Alive(alive) => self.signal(Signal::Alive { conversation: id.clone(), alive }),
+            Effect::Send { agent, frame } if self.seats.holds(id, &agent) => {
+                self.seats.take_frame(&mut self.pending, talk, &agent, frame)
+            }
+            Effect::Send { agent, frame } => self.send_to_agent(&agent, frame),
+            Effect::Invite(agent) => self.invite(&agent, id, None),
+            Effect::Stage(cue) => {
+                let scene = self.scene();
+                self.stage.cue(&mut self.pending, &self.robots, scene, *cue);
+            }
+            Effect::ShellFreed(agent) => self.talks.wake_those_of(&agent, self.now()),
+        }
+    }
+
+    fn signal(&mut self, signal: Signal) {
+        if let Some(uplink) = &mut self.uplink {
+            uplink.signal(&mut self.pending, signal);
+        }
+    }
+
+    fn show_scene(&mut self) {
+        if self.stage.is_watched() {
+            let scene = self.scene();
+            self.stage.show(&mut self.pending, scene);
+        }
+    }
+
+    fn scene(&self) -> Scene {
+        let talk = self.staged();
+        let status = talk.map(|talk| talk.status());
+        let faces = status.iter().flat_map(|status| &status.agents).map(|agent| Face {
+            participant: talk.map_or_else(|| agent.participant.clone(), |talk| talk.as_shown(&agent.participant)),
+            venue: agent.venue.clone().unwrap_or_else(|| self.name.to_string()),
+            state: agent.state,
+            has_shell: agent.has_shell,
+            is_visitor: agent.participant.id.local_agent().is_some_and(|agent| is_visitor(&agent)),
+        });
+        Scene {
+            venue: self.name.to_string(),
+            participants: faces.collect(),
+            conversation: talk.map(|talk| talk.id().clone()),
+            language: talk.map_or(Language::En, |talk| talk.language()),
+            phase: talk.map_or(Phase::Waiting, |talk| talk.phase()),
+            silenced: self.is_silenced || status.as_ref().is_some_and(|status| status.hushed),
+            thinking: talk.and_then(|talk| talk.thinker()).cloned(),
+            has_system_voice: status.as_ref().is_some_and(|status| status.host_type == HostType::SystemVoice),
+            purpose: status.as_ref().and_then(|status| status.purpose.clone()),
+            topic: status.and_then(|status| status.topic),
+            pass: self.stage.pass().map(str::to_owned),
+        }
+    }
+}
