@@ -9,9 +9,9 @@ use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
 use url::Url;
 
 use crate::{
-    Caps, Finding, LinkListener, Registration, VenueTokens, check_server_name, health,
+    Caps, Error, Finding, bridge::Bridge, LinkListener, Registration, VenueTokens, check_server_name, health,
     homeserver::{Homeserver, Role},
-    hub::{Hub, Settings},
+    hub::Settings,
     link_listener, routes,
 };
 
@@ -44,31 +44,10 @@ pub struct Config {
     pub caps: Caps,
 }
 
-/// Why an appservice or an account cannot start, or has stopped.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum Error {
-    /// A port could not be opened.
-    #[error("cannot listen on {address}: {error}; is another appservice running? Change {key} in config.toml")]
-    Listen {
-        /// The key in `config.toml` that sets the address.
-        key: &'static str,
-        /// What it tried to listen on.
-        address: SocketAddr,
-        /// The system's reason.
-        error: std::io::Error,
-    },
-    /// A setting or a sign-in is wrong. The text is for the operator.
-    #[error("{0}")]
-    Config(String),
-    /// The store could not be opened, read or written.
-    #[error(transparent)]
-    Store(#[from] stackchan_store::Error),
-}
 
 /// An appservice that is ready to run.
 pub struct Appservice {
-    hub: Arc<Hub>,
+    bridge: Arc<Bridge>,
     listener: TcpListener,
     config: Config,
 }
@@ -85,10 +64,10 @@ impl Appservice {
             room_version: room_version.map_err(|why| Error::Config(format!("matrix.room_version: {why}")))?,
             caps: config.caps,
         };
-        let hub = Hub::open(config.to_homeserver()?, settings)?;
+        let bridge = Bridge::open(config.to_homeserver()?, settings)?;
         let cannot_listen = |error| Error::Listen { key: "appservice.listen", address: config.listen, error };
         let listener = TcpListener::bind(config.listen).await.map_err(cannot_listen)?;
-        Ok(Self { hub, listener, config })
+        Ok(Self { bridge, listener, config })
     }
 
     /// Checks both ways between appservice and homeserver. If no appservice runs, it answers the ping itself.
@@ -104,32 +83,32 @@ impl Appservice {
 
     /// Keeps nothing that was said for longer than this. Call it once, before it runs.
     pub fn forget_within(&self, retention: Duration) {
-        self.hub.retention.get_or_init(|| retention);
+        self.bridge.hub.retention.get_or_init(|| retention);
     }
 
     /// For a backup while it runs.
     pub fn store(&self) -> Store {
-        self.hub.store.clone()
+        self.bridge.hub.store.clone()
     }
 
     /// The link for the gateway in this process, if one was named.
     pub fn own_link(&self) -> Option<Dialer> {
-        self.hub.own_link()
+        self.bridge.own_link()
     }
 
     /// Runs until `shutdown`, or until the store fails.
     pub async fn run(self, shutdown: CancellationToken) -> Result<(), Error> {
-        let Self { hub, listener, config } = self;
+        let Self { bridge, listener, config } = self;
         let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
-        let routes = routes::all(hub.clone(), &config.registration);
+        let routes = routes::all(bridge.clone(), &config.registration);
         let mut limits = HttpLimits::default();
         limits.patience = HOMESERVER_PATIENCE;
         tokio::select! {
             // The portals must be there before the first transaction is.
             biased;
-            result = hub.run(shutdown) => result,
+            result = bridge.run(shutdown) => result,
             never = serve_http(listener, routes, limits) => match never {},
-            result = link_listener::serve(hub.clone(), config.venue_tokens, &config.link) => result,
+            result = link_listener::serve(bridge.clone(), config.venue_tokens, &config.link) => result,
         }
     }
 }

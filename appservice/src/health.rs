@@ -32,7 +32,7 @@ pub struct Finding {
 }
 
 /// A ping also makes Synapse retry at once what it could not deliver.
-pub(crate) async fn watch(hub: &Hub) -> Infallible {
+pub(crate) async fn watch(hub: &Hub, report: impl Fn(Option<String>)) -> Infallible {
     let homeserver = &*hub.homeserver;
     let mut backoff = Backoff::up_to(WHEN_UNWELL);
     let mut last = None;
@@ -48,7 +48,7 @@ pub(crate) async fn watch(hub: &Hub) -> Infallible {
                 (None, Role::Account { user, .. }) => tracing::info!("signed in as {user} at {}", homeserver.url),
                 (None, _) => tracing::info!("the homeserver at {} and the appservice reach each other", homeserver.url),
             }
-            hub.report_homeserver(problem.clone());
+            report(problem.clone());
         }
         if last.insert(problem).is_some() {
             backoff.wait().await;

@@ -12,9 +12,9 @@ use stackchan_link::{
 };
 use stackchan_protocol::{EventKey, FromRoom, ToRoom, VenueName};
 use stackchan_store::{Batch, Result, Store};
-use tokio::{sync::Notify, time::sleep};
+use tokio::time::sleep;
 
-use crate::{hub::Hub, portal::Queues, venue::Venue};
+use crate::{hub::Hub, office::Office, portal::queues::Queues, venue::Venue};
 
 /// Deletions come in bursts, and each sweep reads all that waits.
 const GATHER_FOR: Duration = Duration::from_secs(1);
@@ -22,44 +22,27 @@ const LONGEST_BETWEEN_SWEEPS: Duration = Duration::from_secs(600);
 /// Rewriting the store costs more than a sweep.
 const LONGEST_BETWEEN_REWRITES: Duration = Duration::from_secs(3600);
 
-#[derive(Default)]
-pub(crate) struct Janitor {
-    has_work: Notify,
-}
-
-impl Janitor {
-    /// `batch` queues a deletion, in either direction.
-    pub(crate) fn note_deletion(&self, batch: &mut Batch) {
-        batch.erase_what_goes();
-        self.has_work.notify_one();
-    }
-}
-
 /// It works from the deletions in the queues, so a restart loses none. One that has left took its line along.
-pub(crate) async fn follow_deletions(hub: Arc<Hub>, venue: Arc<Venue>) -> Result<()> {
+pub(crate) async fn follow_deletions(office: Arc<Office>) -> Result<()> {
     loop {
-        sweep_deleted(&venue)?;
-        venue.janitor.has_work.notified().await;
-        sleep(GATHER_FOR).await;
-        hub.store.apply(Batch::erasing())?;
+        sweep_deleted(&office)?; office.venue.has_deletions.notified().await; sleep(GATHER_FOR).await; office.hub.store.apply(Batch::erasing())?;
     }
 }
 
-pub(crate) async fn enforce_retention(hub: Arc<Hub>, keep_for: Duration) -> Result<()> {
-    let (mut next_rewrite, mut had_a_backlog) = (Instant::now(), false);
+pub(crate) async fn enforce_retention(hub: Arc<Hub>, offices: impl Fn() -> Vec<Arc<Office>>, keep_for: Duration) -> Result<()> {
+    let mut next_rewrite = Instant::now(); let mut had_a_backlog = false;
     loop {
-        for venue in hub.venues() {
+        for office in offices() { let venue = &office.venue;
             let mut outlived = venue.outbox.amend(|down, at| blank(&mut down.news, |_| has_outlived(at, keep_for)))?;
-            for portal in venue.portals() {
-                outlived += portal.queues().withdraw_outlived(keep_for)?;
+            for portal in office.portals() {
+                outlived += portal.fixtures().queues.withdraw_outlived(keep_for)?;
             }
             if outlived > 0 {
                 tracing::warn!("retention has deleted {outlived} messages of {} that still waited", venue.names.venue);
             }
         }
         // What has waited long is near its end by the time that it leaves.
-        let has_a_backlog = hub.venues().iter().any(|venue| venue.outbox.count() > 0)
-            || hub.portals().iter().any(|portal| portal.queued() > 0);
+        let has_a_backlog = offices().iter().any(|office| office.venue.outbox.count() > 0 || office.portals().iter().any(|portal| portal.queued() > 0));
         if std::mem::replace(&mut had_a_backlog, has_a_backlog) || Instant::now() >= next_rewrite {
             hub.store.apply(Batch::erasing())?;
             next_rewrite = Instant::now() + LONGEST_BETWEEN_REWRITES.min(keep_for / 2);
@@ -83,7 +66,7 @@ pub fn withdraw_from_queues(store: &Store, venue: &VenueName, deletions: &[Up]) 
     Ok(())
 }
 
-fn sweep_deleted(venue: &Venue) -> Result<()> {
+fn sweep_deleted(office: &Office) -> Result<()> { let venue = &office.venue;
     let mut deleted = BTreeSet::new();
     venue.outbox.visit(|Down { news, .. }| {
         if let FromRoom::Redacted { sender, event_id } = news {
@@ -93,10 +76,10 @@ fn sweep_deleted(venue: &Venue) -> Result<()> {
     if !deleted.is_empty() {
         venue.outbox.amend(|down, _| blank(&mut down.news, |key| deleted.contains(key)))?;
     }
-    for portal in venue.portals() {
+    for portal in office.portals() {
         let mut deleted = BTreeSet::new();
-        portal.queues().to_room.visit(|item| deleted.extend(deleted_by(&item)))?;
-        portal.queues().withdraw(&deleted)?;
+        portal.fixtures().queues.to_room.visit(|item| deleted.extend(deleted_by(&item)))?;
+        portal.fixtures().queues.withdraw(&deleted)?;
     }
     Ok(())
 }

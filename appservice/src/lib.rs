@@ -6,31 +6,38 @@
 
 mod account;
 mod appservice;
+mod bridge;
 mod crypto;
+mod error;
 mod face;
 #[cfg(test)]
 #[path = "../../tests/fuzz/mod.rs"]
 mod fuzz;
+mod gauges;
 mod health;
 mod homeserver;
 mod hub;
 mod invitations;
 mod janitor;
+mod link_end;
 mod link_listener;
 mod mapping;
 mod media;
 mod metrics;
 mod names;
+mod office;
 mod portal;
 mod profiles;
 mod rate_limit;
 mod registration;
 mod routes;
+mod setback;
 mod venue;
 mod venue_tokens;
 
 pub use account::{Account, AccountConfig, Credential, Session, Signing};
-pub use appservice::{Appservice, Config, Error};
+pub use appservice::{Appservice, Config};
+pub use error::Error;
 pub use crypto::key_files;
 pub use health::Finding;
 pub use janitor::withdraw_from_queues;

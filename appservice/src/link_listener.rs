@@ -18,7 +18,7 @@ use tokio::{
 };
 use tokio_rustls::{TlsAcceptor, server::TlsStream};
 
-use crate::{Error, VenueTokens, hub::Hub, routes::bearer_token, venue};
+use crate::{Error, VenueTokens, bridge::Bridge, routes::bearer_token};
 
 const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(10);
 const MOST_HANDSHAKES: usize = 256;
@@ -50,15 +50,15 @@ impl LinkListener {
 }
 
 /// An appservice that serves only the venue in its own process opens no port until another has been added.
-pub(crate) async fn serve(hub: Arc<Hub>, tokens: VenueTokens, config: &LinkListener) -> Result<(), Error> {
+pub(crate) async fn serve(bridge: Arc<Bridge>, tokens: VenueTokens, config: &LinkListener) -> Result<(), Error> {
     let acceptor = config.tls.as_ref().map(acceptor).transpose()?;
-    while hub.settings.own_venue.is_some() && tokens.names().is_ok_and(|names| names.is_empty()) {
+    while bridge.hub.settings.own_venue.is_some() && tokens.names().is_ok_and(|names| names.is_empty()) {
         tokio::time::sleep(TOKEN_CHECK).await;
     }
     let cannot_listen = |error| Error::Listen { key: "link.listen", address: config.address, error };
     let tcp = TcpListener::bind(config.address).await.map_err(cannot_listen)?;
     let tcp = tcp.tap_io(|stream| drop(stream.set_nodelay(true)));
-    let routes = Router::new().route(stackchan_link::PATH, get(upgrade)).with_state((hub, tokens));
+    let routes = Router::new().route(stackchan_link::PATH, get(upgrade)).with_state((bridge, tokens));
     tracing::info!("gateways can dial in at {} ({})", config.address, if acceptor.is_some() { "wss" } else { "ws" });
     let limits = HttpLimits::default();
     let never = match acceptor {
@@ -69,20 +69,20 @@ pub(crate) async fn serve(hub: Arc<Hub>, tokens: VenueTokens, config: &LinkListe
 }
 
 async fn upgrade(
-    State((hub, tokens)): State<(Arc<Hub>, VenueTokens)>,
+    State((bridge, tokens)): State<(Arc<Bridge>, VenueTokens)>,
     headers: HeaderMap,
     upgrade: WebSocketUpgrade,
 ) -> Response {
     let token = bearer_token(&headers).unwrap_or_default().to_owned();
     match tokens.venue_with(&token) {
-        Ok(Some(name)) if hub.settings.own_venue.as_ref() == Some(&name) => {
+        Ok(Some(name)) if bridge.hub.settings.own_venue.as_ref() == Some(&name) => {
             stackchan_link::accept(upgrade, async move |wire| {
                 wire.refuse(&format!("{name} is the name of the appservice's own venue; add one with another name"))
                     .await;
             })
         }
         Ok(Some(name)) => {
-            stackchan_link::accept(upgrade, async move |wire| venue::serve(&hub, name, wire, revoked(tokens, token)))
+            stackchan_link::accept(upgrade, async move |wire| bridge.serve( name, wire, revoked(tokens, token)))
         }
         Ok(None) => StatusCode::FORBIDDEN.into_response(),
         Err(why) => {

@@ -1,14 +1,8 @@
 //! What Prometheus is told. No metric names a venue, a room or a person.
 
-use std::sync::{Arc, LazyLock, Weak};
+use std::sync::LazyLock;
 
-use prometheus::{
-    Histogram, IntCounter, IntGauge,
-    core::{Collector, Desc},
-    proto::MetricFamily,
-};
-
-use crate::hub::Hub;
+use prometheus::{Histogram, IntCounter};
 
 pub(crate) static SENT: LazyLock<IntCounter> = LazyLock::new(|| counter("sent", "Events sent to rooms"));
 pub(crate) static RECEIVED: LazyLock<IntCounter> = LazyLock::new(|| counter("received", "Events read from rooms"));
@@ -23,27 +17,11 @@ pub(crate) static SEND_SECONDS: LazyLock<Histogram> = LazyLock::new(|| {
         .expect("its name is valid and its own")
 });
 
-type Reading = fn(&Hub) -> usize;
-
-const GAUGES: [(&str, &str, Reading); 5] = [
-    ("up", "Whether the homeserver and the bridge reach each other", |hub| hub.is_well().into()),
-    ("venues_linked", "Venues whose gateway is connected", |hub| hub.venues().iter().filter(|v| v.is_linked()).count()),
-    ("rooms", "Rooms that venues are in", |hub| hub.portals().len()),
-    ("rooms_stuck", "Rooms that cannot be entered", |hub| hub.portals().iter().filter(|p| !p.is_serving()).count()),
-    ("queued", "Messages that wait for a room", |hub| hub.portals().iter().map(|p| p.queued() as usize).sum()),
-];
-
-/// Reads the hub when it is scraped.
-struct Gauges(Weak<Hub>, Vec<(IntGauge, Reading)>);
-
-pub(crate) fn register(hub: &Arc<Hub>) {
+/// So that each shows before it has counted anything.
+pub(crate) fn register() {
     [&SENT, &RECEIVED, &GIVEN_UP, &RATE_LIMITED, &LATE_KEYS].into_iter().for_each(|counter| counter.inc_by(0));
     LazyLock::force(&SEND_SECONDS);
-    let gauge = |(name, help, read): (&str, &str, Reading)| {
-        (IntGauge::new(format!("stackchan_matrix_{name}"), help).expect("its name is valid"), read)
-    };
-    // It fails only for a second hub in one process, as in the demo.
-    let _ = prometheus::register(Box::new(Gauges(Arc::downgrade(hub), GAUGES.map(gauge).into())));
+    
 }
 
 pub(crate) fn as_text() -> String {
@@ -55,14 +33,3 @@ fn counter(name: &str, help: &str) -> IntCounter {
         .expect("its name is valid and its own")
 }
 
-impl Collector for Gauges {
-    fn desc(&self) -> Vec<&Desc> {
-        self.1.iter().flat_map(|(gauge, _)| gauge.desc()).collect()
-    }
-
-    fn collect(&self) -> Vec<MetricFamily> {
-        let Some(hub) = self.0.upgrade() else { return Vec::new() };
-        self.1.iter().for_each(|(gauge, read)| gauge.set(read(&hub) as i64));
-        self.1.iter().flat_map(|(gauge, _)| gauge.collect()).collect()
-    }
-}

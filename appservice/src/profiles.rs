@@ -18,7 +18,7 @@ use crate::{
     hub::Hub,
     mapping,
     names::Names,
-    portal::Attempt,
+    setback::Attempt,
     venue_tokens::hash,
 };
 

@@ -15,7 +15,7 @@ use ruma::UserId;
 use serde::Deserialize;
 use serde_json::{Value, json, value::RawValue};
 
-use crate::{Registration, hub::Hub, metrics, venue_tokens::hash};
+use crate::{Registration, bridge::Bridge, metrics, venue_tokens::hash};
 
 /// A transaction of a hundred large events can pass 6.5 MB.
 const TRANSACTION_BYTES: usize = 32 * 1024 * 1024;
@@ -36,8 +36,8 @@ struct LegacyToken {
     access_token: Option<String>,
 }
 
-pub(crate) fn all(hub: Arc<Hub>, registration: &Registration) -> Router {
-    let guarded = |route: MethodRouter<Arc<Hub>>| {
+pub(crate) fn all(bridge: Arc<Bridge>, registration: &Registration) -> Router {
+    let guarded = |route: MethodRouter<Arc<Bridge>>| {
         route.route_layer(from_fn_with_state(hash(&registration.hs_token), authenticate))
     };
     let with_legacy_path = Router::new()
@@ -48,7 +48,7 @@ pub(crate) fn all(hub: Arc<Hub>, registration: &Registration) -> Router {
     Router::new()
         .nest("/_matrix/app/v1", with_legacy_path.clone())
         .merge(with_legacy_path)
-        .with_state(hub)
+        .with_state(bridge)
         .merge(ping_only(registration))
         .route("/health/live", get(async || "live\n"))
         // It is ready without its homeserver too, or a load balancer would keep the two apart for good.
@@ -83,23 +83,24 @@ async fn authenticate(State(token_hash): State<String>, request: Request, next: 
 }
 
 /// The transaction's id is not looked at, since servers reuse them. Repeats are dropped later, by event id.
-async fn transaction(State(hub): State<Arc<Hub>>, body: Body) -> Answer {
+async fn transaction(State(bridge): State<Arc<Bridge>>, body: Body) -> Answer {
     let body = to_bytes(body, TRANSACTION_BYTES).await.map_err(|why| {
         MatrixError(StatusCode::PAYLOAD_TOO_LARGE, "M_TOO_LARGE", format!("at most {TRANSACTION_BYTES} bytes: {why}"))
     })?;
     let transaction: Transaction = serde_json::from_slice(&body).map_err(|why| {
         MatrixError(StatusCode::BAD_REQUEST, if why.is_data() { "M_BAD_JSON" } else { "M_NOT_JSON" }, why.to_string())
     })?;
-    hub.take_in(transaction.events.into_iter().map(RawValue::get))
+    bridge.take_in(&Vec::from_iter(transaction.events.into_iter().map(RawValue::get)))
         .await
         .map_err(|why| MatrixError(StatusCode::INTERNAL_SERVER_ERROR, "M_UNKNOWN", why.to_string()))?;
     Ok(Json(json!({})))
 }
 
 /// A venue's host can be invited before the venue has ever connected.
-async fn user(State(hub): State<Arc<Hub>>, Path(user): Path<String>) -> Answer {
+async fn user(State(bridge): State<Arc<Bridge>>, Path(user): Path<String>) -> Answer {
     let user = <&UserId>::try_from(user.as_str()).map_err(|_| not_found("user"))?;
-    let added = hub.settings.tokens.iter().flat_map(|tokens| tokens.names().unwrap_or_default());
+    let hub = &bridge.hub;
+let added = hub.settings.tokens.iter().flat_map(|tokens| tokens.names().unwrap_or_default());
     if added.chain(hub.settings.own_venue.clone()).any(|venue| hub.names_of(&venue).host == user) {
         let _ = hub.homeserver.make_ready(user).await;
     }
@@ -107,8 +108,8 @@ async fn user(State(hub): State<Arc<Hub>>, Path(user): Path<String>) -> Answer {
 }
 
 /// Rooms are made by their venues, never on request.
-async fn room(State(hub): State<Arc<Hub>>, Path(alias): Path<String>) -> Answer {
-    let exists = hub.portals().iter().any(|portal| portal.info().alias.as_ref() == Some(&alias));
+async fn room(State(bridge): State<Arc<Bridge>>, Path(alias): Path<String>) -> Answer {
+    let exists = bridge.routes.portals().iter().any(|portal| portal.summary().info.alias.as_ref() == Some(&alias));
     if exists { Ok(Json(json!({}))) } else { Err(not_found("room")) }
 }
 

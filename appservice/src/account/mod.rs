@@ -14,7 +14,7 @@ use tokio_util::sync::CancellationToken;
 use crate::{
     Caps, Error, Finding, health,
     homeserver::RequestError,
-    hub::{Hub, Settings},
+    bridge::Bridge, hub::Settings,
     venue_tokens::hash,
 };
 
@@ -37,7 +37,7 @@ pub struct AccountConfig {
 }
 
 /// An account that is ready to run.
-pub struct Account(Arc<Hub>);
+pub struct Account(Arc<Bridge>);
 
 impl Account {
     /// Opens the store, which keeps any other process away from the keys. The homeserver need not be up.
@@ -51,17 +51,17 @@ impl Account {
             room_version: None,
             caps: Caps::default(),
         };
-        Hub::open(homeserver, settings).map(Self)
+        Bridge::open(homeserver, settings).map(Self)
     }
 
     /// Keeps nothing that was said for longer than this. Call it once, before it runs.
     pub fn forget_within(&self, retention: Duration) {
-        self.0.retention.get_or_init(|| retention);
+        self.0.hub.retention.get_or_init(|| retention);
     }
 
     /// For a backup while it runs.
     pub fn store(&self) -> Store {
-        self.0.store.clone()
+        self.0.hub.store.clone()
     }
 
     /// The link for the gateway in this process.
@@ -71,12 +71,12 @@ impl Account {
 
     /// Publishes the device's keys, and cross-signs it where that can be done.
     pub async fn sign_device(&self, recovery_key: Option<&str>) -> Result<Signing, Error> {
-        let user = self.0.own_names().host;
-        let kept = self.0.settings.keys.join(&hash(user.as_str())[..32]).join("self-signing-key");
-        let signing = async { self.0.keys.device(&user).await?.sign_as_account(recovery_key, &kept).await };
+        let user = self.0.hub.own_names().host;
+        let kept = self.0.hub.settings.keys.join(&hash(user.as_str())[..32]).join("self-signing-key");
+        let signing = async { self.0.hub.keys.device(&user).await?.sign_as_account(recovery_key, &kept).await };
         Box::pin(signing).await.map_err(|error| match error {
             RequestError::Keys(why) => Error::Config(why),
-            other => Error::Config(health::explain(&self.0.homeserver, &other)),
+            other => Error::Config(health::explain(&self.0.hub.homeserver, &other)),
         })
     }
 
@@ -94,14 +94,14 @@ impl Account {
     }
 }
 
-async fn keep_syncing(hub: &Hub) -> Infallible {
+async fn keep_syncing(bridge: &Bridge) -> Infallible {
     let mut backoff = Backoff::up_to(LONGEST_SYNC_WAIT);
     loop {
-        match sync(hub).await {
+        match sync(bridge).await {
             Ok(()) => backoff.reset(),
             Err(error) => {
                 tracing::debug!("the account's sync failed: {error}");
-                hub.doubt_homeserver.notify_one();
+                bridge.hub.doubt_homeserver.notify_one();
                 backoff.wait().await;
             }
         }
@@ -109,17 +109,17 @@ async fn keep_syncing(hub: &Hub) -> Infallible {
 }
 
 /// A sync only says which rooms have news. Their portals then read it, in order and with no gap.
-async fn sync(hub: &Hub) -> Result<(), RequestError> {
+async fn sync(Bridge { hub, routes, .. }: &Bridge) -> Result<(), RequestError> {
     let device = hub.keys.device(&hub.own_names().host).await?;
-    let mut rooms = hub.watch_rooms();
-    let filter = filter_for_only(rooms.borrow_and_update().clone());
+    let mut rooms = routes.watch();
+    let filter = filter_for_only(rooms.borrow_and_update().keys().cloned().collect());
     let response = tokio::select! {
         response = device.await_sync(filter) => response?,
         _ = rooms.changed() => return Ok(()),
     };
     let changed = response.rooms.leave.keys().chain(response.rooms.invite.keys());
-    let with_news: Vec<_> = response.rooms.join.keys().flat_map(|room| hub.portals_in(room)).collect();
-    changed.flat_map(|room| hub.portals_in(room)).for_each(|portal| portal.enter_again());
+    let with_news: Vec<_> = response.rooms.join.keys().flat_map(|room| routes.portals_in(room)).collect();
+    changed.flat_map(|room| routes.portals_in(room)).for_each(|portal| portal.enter_again());
     // The keys first, so that what they open need not wait.
     let taken = device.take_sync(response).await;
     with_news.iter().for_each(|portal| portal.look_for_news());

@@ -12,7 +12,6 @@ mod room_state;
 #[cfg(test)]
 mod tests;
 mod view;
-mod who_hosts;
 
 pub(crate) use incoming::{Heard, hear, is_echo};
 pub(crate) use members::{Puppet, Standing, host_name, member_content, puppet_name};

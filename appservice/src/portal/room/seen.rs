@@ -14,7 +14,7 @@ const LINES_KEPT: u64 = 200_000;
 const INDEX_IS_WHOLE: &str = "whole";
 const PAGE: usize = 1000;
 
-pub(super) struct Seen {
+pub(in crate::portal) struct Seen {
     by_event: Table<Option<Said>>,
     /// The Matrix id of each line, for deleting it.
     by_line: Table<String>,
@@ -27,26 +27,26 @@ pub(super) struct Seen {
 /// What a later reply or redaction needs of an event. It holds none of its text.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Said {
+pub(in crate::portal) struct Said {
     /// In the room's terms.
     #[serde(flatten)]
-    pub(super) speaker: ParticipantRef,
+    pub(in crate::portal) speaker: ParticipantRef,
     /// Its id in venues' records.
     #[serde(default)]
-    pub(super) event_id: Option<EventId>,
+    pub(in crate::portal) event_id: Option<EventId>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(super) media: Option<String>,
+    pub(in crate::portal) media: Option<String>,
 }
 
 impl Said {
     /// In the room's terms.
-    pub(super) fn key(&self) -> Option<EventKey> {
+    pub(in crate::portal) fn key(&self) -> Option<EventKey> {
         Some(EventKey { sender: self.speaker.id.clone(), event_id: self.event_id.clone()? })
     }
 }
 
 impl Seen {
-    pub(super) fn open(store: &Store, key: &str) -> Result<Self> {
+    pub(in crate::portal) fn open(store: &Store, key: &str) -> Result<Self> {
         Ok(Self {
             by_event: Table::new(store, &format!("seen {key}")),
             by_line: Table::new(store, &format!("seen-by-line {key}")),
@@ -56,16 +56,16 @@ impl Seen {
         })
     }
 
-    pub(super) fn has(&self, event: &str) -> Result<bool> {
+    pub(in crate::portal) fn has(&self, event: &str) -> Result<bool> {
         self.by_event.contains(event)
     }
 
-    pub(super) fn said(&self, event: &str) -> Result<Option<Said>> {
+    pub(in crate::portal) fn said(&self, event: &str) -> Result<Option<Said>> {
         Ok(self.by_event.get(event)?.flatten())
     }
 
     /// The first event with a line's id counts, as it does in the record.
-    pub(super) fn note_place(&self, batch: &mut Batch, line: &EventKey, event: &str) -> Result<()> {
+    pub(in crate::portal) fn note_place(&self, batch: &mut Batch, line: &EventKey, event: &str) -> Result<()> {
         if !self.by_line.contains(&name_of(line))? {
             self.by_line.put(batch, &name_of(line), &event.to_owned());
         }
@@ -73,23 +73,23 @@ impl Seen {
     }
 
     /// The Matrix id of a line.
-    pub(super) fn place_of(&self, store: &Store, line: &EventKey) -> Result<Option<String>> {
+    pub(in crate::portal) fn place_of(&self, store: &Store, line: &EventKey) -> Result<Option<String>> {
         if !self.by_line.contains(&name_of(line))? && !self.by_line.contains(INDEX_IS_WHOLE)? {
             self.index_older_lines(store)?;
         }
         self.by_line.get(&name_of(line))
     }
 
-    pub(super) fn has_forgotten_lines(&self) -> bool {
+    pub(in crate::portal) fn has_forgotten_lines(&self) -> bool {
         self.lines.last() > self.lines.count()
     }
 
-    pub(super) fn note_unwanted(&self, batch: &mut Batch, line: &EventKey) {
+    pub(in crate::portal) fn note_unwanted(&self, batch: &mut Batch, line: &EventKey) {
         self.unwanted.put(batch, &name_of(line), &());
     }
 
     /// Whether the line was to be deleted once it showed. That is forgotten.
-    pub(super) fn take_unwanted(&self, batch: &mut Batch, line: &EventKey) -> Result<bool> {
+    pub(in crate::portal) fn take_unwanted(&self, batch: &mut Batch, line: &EventKey) -> Result<bool> {
         let is_unwanted = self.unwanted.contains(&name_of(line))?;
         if is_unwanted {
             self.unwanted.remove(batch, &name_of(line));
@@ -97,7 +97,7 @@ impl Seen {
         Ok(is_unwanted)
     }
 
-    pub(super) fn mark(&self, batch: &mut Batch, media: &Media, event: &str, said: Option<Said>) -> Result<()> {
+    pub(in crate::portal) fn mark(&self, batch: &mut Batch, media: &Media, event: &str, said: Option<Said>) -> Result<()> {
         let is_line = said.is_some();
         let (order, most) = if is_line { (&self.lines, LINES_KEPT) } else { (&self.others, OTHERS_KEPT) };
         self.by_event.put(batch, event, &said);
@@ -116,7 +116,7 @@ impl Seen {
                 if let Some(line) = said.as_ref().and_then(Said::key) {
                     self.by_line.remove(batch, &name_of(&line));
                 }
-                said.and_then(|said| said.media).into_iter().for_each(|id| media.by_id.remove(batch, &id));
+                if let Some(id) = said.and_then(|said| said.media) { media.by_id.remove(batch, &id); }
                 self.by_event.remove(batch, &oldest);
             }
         }
@@ -126,7 +126,7 @@ impl Seen {
     fn index_older_lines(&self, store: &Store) -> Result<()> {
         let mut after = None;
         loop {
-            let (page, mut batch) = (self.by_event.page(after.as_deref(), PAGE)?, Batch::default());
+            let page = self.by_event.page(after.as_deref(), PAGE)?; let mut batch = Batch::default();
             let Some((last, _)) = page.last() else {
                 self.by_line.put(&mut batch, INDEX_IS_WHOLE, &String::new());
                 return store.apply(batch);

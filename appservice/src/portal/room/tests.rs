@@ -1,0 +1,112 @@
+//! A portal's decisions, with no homeserver: events go in, and the queues are read.
+
+use serde_json::{Value, json};
+use stackchan_link::Binding;
+use stackchan_protocol::{Charter, FromRoom, StackChanAgentCard};
+use tempfile::TempDir;
+
+use super::{inbound::{Aged, Inbound}, *};
+use crate::mapping::{CONVERSATION, Puppet};
+
+const ALICE: &str = "@alice:example.org";
+const MALLORY: &str = "@mallory:example.org";
+
+struct Bench { room: Room, inbound: Inbound, events: u64, _folder: TempDir }
+
+impl Bench {
+    /// The venue's host has made the room, and Alice and Mallory are in it.
+    fn new() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let store = Store::open(&folder.path().join("data"), 1).unwrap();
+        let names = Names::new(&"tokyo".parse().unwrap(), &"example.org".parse().unwrap());
+        let host = names.host.to_string();
+        let mut room = Room::open(&store, &Arc::new(Venue::open(&store, names, true).unwrap()), &"lobby".parse().unwrap()).unwrap();
+        room.bind(Binding::Follow { room: "!r:example.org".into() }).unwrap();
+        room.update(Batch::default(), |stored| stored.place.room = "!r:example.org".parse().ok()).unwrap();
+        let mut bench = Self { inbound: Inbound::open(&room.fixtures).unwrap(), room, events: 0, _folder: folder };
+        bench.state(&host, "m.room.power_levels", "", json!({"users": {&host: 100}}));
+        for user in [&host, ALICE, MALLORY] { bench.state(user, MEMBER, user, json!({"membership": "join"})); }
+        bench.state(&host, CONVERSATION, "", json!({"host": host}));
+        bench.news();
+        bench
+    }
+
+    fn take(&mut self, mut event: Value, age: u64) -> String {
+        self.events += 1;
+        event["event_id"] = format!("${}", self.events).into();
+        event["room_id"] = "!r:example.org".into();
+        event["origin_server_ts"] = self.events.into();
+        let event = RoomEvent::parse(&event.to_string()).unwrap();
+        self.inbound.take(&mut self.room, &Aged::new(event.clone(), Some(age)), false).unwrap();
+        event.event_id
+    }
+
+    fn state(&mut self, sender: &str, kind: &str, key: &str, content: Value) { self.take(json!({"sender": sender, "type": kind, "state_key": key, "content": content}), 0); }
+
+    fn alice_says(&mut self, text: &str, age: u64) -> String { self.take(json!({"sender": ALICE, "type": "m.room.message", "content": {"msgtype": "m.text", "body": text}}), age) }
+
+    /// What the gateway has been sent since the last call.
+    fn news(&self) -> Vec<FromRoom> {
+        let Fixtures { store, venue, .. } = &*self.room.fixtures;
+        let queued = venue.outbox.peek(0, 100).unwrap();
+        let mut batch = Batch::default();
+        venue.outbox.remove_through(&mut batch, venue.outbox.last());
+        store.apply(batch).unwrap();
+        queued.into_iter().map(|queued| queued.message.news).collect()
+    }
+}
+
+#[test]
+fn a_line_reaches_the_gateway_and_only_its_author_or_a_moderator_deletes_it() {
+    let mut bench = Bench::new();
+    let line = bench.alice_says("hello", 0);
+    assert!(matches!(&bench.news()[..], [FromRoom::Event { event, .. }] if event.content == "hello"));
+    for (sender, deletions) in [(MALLORY, 0), (ALICE, 1)] {
+        bench.take(json!({"sender": sender, "type": "m.room.redaction", "redacts": line, "content": {"redacts": line}}), 0);
+        assert_eq!(bench.news().iter().filter(|news| matches!(news, FromRoom::Redacted { .. })).count(), deletions);
+    }
+}
+
+#[test]
+fn the_room_is_told_once_that_its_lines_come_too_late() {
+    let mut bench = Bench::new();
+    for text in ["one", "two"] { bench.alice_says(text, 60_000); }
+    let queued = bench.room.fixtures.queues.to_room.peek(0, 9).unwrap();
+    assert_eq!(queued.len(), 1);
+    assert!(matches!(&queued[0].message, ToRoom::Event { event, .. } if event.text().unwrap().contains("too late")));
+}
+
+#[test]
+fn an_upgrade_is_followed_only_as_far_as_the_new_room_confirms_it() {
+    let mut bench = Bench::new();
+    let host = bench.room.names().host.to_string();
+    bench.state(&host, "m.room.tombstone", "", json!({"replacement_room": "!new:example.org"}));
+    let (successor, via) = bench.room.successor().unwrap();
+    entering::follow_upgrade(&mut bench.room, successor.clone(), via, false).unwrap();
+    assert_eq!(bench.room.summary().room, Some(successor.clone()));
+
+    let old = entering::disowned_predecessor(&bench.room).unwrap();
+    entering::go_back(&mut bench.room, old, &successor).unwrap();
+    bench.state(&host, "m.room.tombstone", "", json!({"replacement_room": "!new:example.org"}));
+    assert_eq!((bench.room.summary().room.unwrap().as_str(), bench.room.successor()), ("!r:example.org", None));
+}
+
+#[test]
+fn an_encrypted_room_s_state_gets_no_purpose() {
+    let mut bench = Bench::new();
+    let charter: Charter = serde_json::from_value(json!({"band": "lobby", "purpose": "a surprise", "matrix": {"encrypted": true}})).unwrap();
+    let writes = charter::state_to_write(&mut bench.room, &charter.public(), &charter.matrix).unwrap();
+    assert_eq!(Vec::from_iter(writes.iter().map(|(kind, _)| *kind)), ["m.room.encryption", CONVERSATION]);
+    assert!(!json!(writes).to_string().contains("surprise"));
+}
+
+#[test]
+fn a_puppet_keeps_its_place_across_a_restart_but_one_that_was_put_out_is_not_brought_back() {
+    let mut bench = Bench::new();
+    let agent: AgentId = "midori".parse().unwrap();
+    bench.room.puppets.put(Puppet { card: StackChanAgentCard::new(agent.clone(), "Midori"), seat: None }).unwrap();
+    let Fixtures { store, venue, conversation, .. } = &*bench.room.fixtures;
+    assert!(members::card_to_bring_in(&Room::open(store, venue, conversation).unwrap(), &agent).is_some());
+    bench.state(ALICE, MEMBER, bench.room.names().puppet(&agent).as_str(), json!({"membership": "ban"}));
+    assert!(members::card_to_bring_in(&bench.room, &agent).is_none());
+}
