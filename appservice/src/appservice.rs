@@ -9,7 +9,9 @@ use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
 use url::Url;
 
 use crate::{
-    Caps, Error, Finding, bridge::Bridge, LinkListener, Registration, VenueTokens, check_server_name, health,
+    Caps, Error, Finding, LinkListener, Registration, VenueTokens,
+    bridge::Bridge,
+    check_server_name, health,
     homeserver::{Homeserver, Role},
     hub::Settings,
     link_listener, routes,
@@ -43,7 +45,6 @@ pub struct Config {
     /// For each venue that has none of its own.
     pub caps: Caps,
 }
-
 
 /// An appservice that is ready to run.
 pub struct Appservice {

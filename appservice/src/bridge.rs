@@ -1,16 +1,27 @@
 //! All venues of an appservice or an account, and the way from a transaction to the portals that it concerns.
 
-use std::{collections::BTreeMap, sync::{Arc, Mutex}, time::Duration};
+use std::{
+    collections::BTreeMap,
+    sync::{Arc, Mutex},
+    time::Duration,
+};
 
 use stackchan_link::{Dialer, LinkError, Wire};
 use stackchan_protocol::VenueName;
 use stackchan_store::{Batch, Result};
 use tokio_util::sync::CancellationToken;
 
-use crate::{Error, gauges, health, homeserver::Homeserver, hub::{Hub, Settings}, invitations, janitor, link_end, lock, mapping::RoomEvent, office::Office, portal::{room::stored::Stored, routes::Routes}};
+use crate::{
+    Error, gauges, health,
+    homeserver::Homeserver,
+    hub::{Hub, Settings},
+    invitations, janitor, link_end, lock,
+    mapping::RoomEvent,
+    office::Office,
+    portal::{room::stored::Stored, routes::Routes},
+};
 /// What is still queued after this goes out at the next start, as history.
 const LONGEST_DRAIN: Duration = Duration::from_secs(3);
-
 
 pub(crate) struct Bridge {
     pub(crate) hub: Arc<Hub>,
@@ -28,8 +39,12 @@ impl Bridge {
         let hub = &self.hub;
         let _stop_tasks = hub.guard_tasks();
         let bridge = Arc::downgrade(self);
-        gauges::register(move || bridge.upgrade().map(|bridge| gauges::read(&bridge.hub, &bridge.routes, &bridge.offices())));
-        for (_, stored) in Stored::table(&hub.store).all()? { self.office(&stored.venue)?; }
+        gauges::register(move || {
+            bridge.upgrade().map(|bridge| gauges::read(&bridge.hub, &bridge.routes, &bridge.offices()))
+        });
+        for (_, stored) in Stored::table(&hub.store).all()? {
+            self.office(&stored.venue)?;
+        }
         if let Some(keep_for) = hub.retention.get().copied() {
             let bridge = self.clone();
             hub.spawn(janitor::enforce_retention(hub.clone(), move || bridge.offices(), keep_for));
@@ -40,7 +55,9 @@ impl Bridge {
             never = health::watch(hub, |problem| self.report_homeserver(problem)) => match never {},
         }
         let drain = async {
-            for portal in self.routes.portals().iter().filter(|portal| portal.summary().is_serving) { portal.fixtures().queues.to_room.wait_below(1).await; }
+            for portal in self.routes.portals().iter().filter(|portal| portal.summary().is_serving) {
+                portal.fixtures().queues.to_room.wait_below(1).await;
+            }
         };
         let _ = tokio::time::timeout(LONGEST_DRAIN, drain).await;
         hub.store.sync().await?;
@@ -60,7 +77,12 @@ impl Bridge {
     }
 
     /// Serves a gateway that has shown the token of the venue `name`, until that token is `revoked`.
-    pub(crate) fn serve(self: &Arc<Self>, name: VenueName, wire: Wire, revoked: impl Future<Output = ()> + Send + 'static) {
+    pub(crate) fn serve(
+        self: &Arc<Self>,
+        name: VenueName,
+        wire: Wire,
+        revoked: impl Future<Output = ()> + Send + 'static,
+    ) {
         let bridge = self.clone();
         self.hub.spawn(async move {
             let office = bridge.office(&name)?;
@@ -79,9 +101,15 @@ impl Bridge {
         let mut batch = Batch::default();
         for json in events {
             let Some(event) = RoomEvent::parse(json) else { continue };
-            if event.invited_user().is_some() { for office in self.offices() { office.note_invitation(&mut batch, &event).await?; } }
+            if event.invited_user().is_some() {
+                for office in self.offices() {
+                    office.note_invitation(&mut batch, &event).await?;
+                }
+            }
             let age = event.age(&homeserver.name, homeserver.unix_ms());
-            for portal in self.routes.portals_in(&event.room_id) { portal.fixtures().queues.push_event(&mut batch, json, age); }
+            for portal in self.routes.portals_in(&event.room_id) {
+                portal.fixtures().queues.push_event(&mut batch, json, age);
+            }
         }
         self.hub.store.commit(batch).await.inspect_err(|error| self.hub.fail(error.clone()))
     }
@@ -97,7 +125,9 @@ impl Bridge {
         Ok(offices[name].clone())
     }
 
-    fn offices(&self) -> Vec<Arc<Office>> { lock(&self.offices).values().cloned().collect() }
+    fn offices(&self) -> Vec<Arc<Office>> {
+        lock(&self.offices).values().cloned().collect()
+    }
 
     fn report_homeserver(&self, problem: Option<String>) {
         self.hub.set_homeserver_problem(problem);

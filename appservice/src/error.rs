@@ -21,5 +21,3 @@ pub enum Error {
     #[error(transparent)]
     Store(#[from] stackchan_store::Error),
 }
-
-

@@ -1,6 +1,10 @@
 //! What all venues share: the store, the homeserver and the keys.
 
-use std::{path::PathBuf, sync::{Arc, Mutex, OnceLock}, time::Duration};
+use std::{
+    path::PathBuf,
+    sync::{Arc, Mutex, OnceLock},
+    time::Duration,
+};
 
 use ruma::RoomVersionId;
 use stackchan_link::{Inbox, Notice};
@@ -9,7 +13,13 @@ use stackchan_store::{Result, Store};
 use tokio::sync::Notify;
 use tokio_util::sync::CancellationToken;
 
-use crate::{Caps, Error, VenueTokens, crypto::{Keys, check_keys}, homeserver::{Homeserver, Role}, lock, names::Names};
+use crate::{
+    Caps, Error, VenueTokens,
+    crypto::{Keys, check_keys},
+    homeserver::{Homeserver, Role},
+    lock,
+    names::Names,
+};
 /// Raise it, and migrate in [`Hub::open`], when a change would be misread by an older version.
 const FORMAT: u32 = 1;
 
@@ -22,7 +32,6 @@ pub(crate) struct Settings {
     pub(crate) room_version: Option<RoomVersionId>,
     pub(crate) caps: Caps,
 }
-
 
 pub(crate) struct Hub {
     pub(crate) store: Store,
@@ -40,12 +49,10 @@ pub(crate) struct Hub {
     pub(crate) retention: OnceLock<Duration>,
 }
 
-
-
 impl Hub {
-
     pub(crate) fn open(homeserver: Homeserver, settings: Settings) -> std::result::Result<Arc<Self>, Error> {
-        let homeserver = Arc::new(homeserver); let stopping = CancellationToken::new();
+        let homeserver = Arc::new(homeserver);
+        let stopping = CancellationToken::new();
         let store = Store::open(&settings.store, FORMAT)?;
         check_keys(&settings.keys)?;
         Ok(Arc::new(Self {
@@ -57,12 +64,11 @@ impl Hub {
             doubt_homeserver: Notify::new(),
             stopping,
             homeserver_problem: Mutex::default(),
-            
+
             failure: OnceLock::new(),
             retention: OnceLock::new(),
         }))
     }
-
 
     pub(crate) fn names_of(&self, venue: &VenueName) -> Names {
         match &self.homeserver.role {
@@ -71,33 +77,30 @@ impl Hub {
         }
     }
 
-
     pub(crate) fn own_names(&self) -> Names {
         self.names_of(self.settings.own_venue.as_ref().expect("an account always has its venue"))
     }
-
 
     pub(crate) fn caps_of(&self, venue: &VenueName) -> Caps {
         self.settings.tokens.as_ref().map_or(self.settings.caps, |tokens| tokens.caps_of(venue, self.settings.caps))
     }
 
-
-
-    pub(crate) fn set_homeserver_problem(&self, problem: Option<String>) { *lock(&self.homeserver_problem) = Some(problem); }
+    pub(crate) fn set_homeserver_problem(&self, problem: Option<String>) {
+        *lock(&self.homeserver_problem) = Some(problem);
+    }
 
     pub(crate) fn homeserver_notice(&self) -> Notice {
         Notice::Homeserver { problem: lock(&self.homeserver_problem).clone().flatten() }
     }
 
-
     pub(crate) fn is_well(&self) -> bool {
         *lock(&self.homeserver_problem) == Some(None)
     }
 
-
     /// Runs `task` until the hub stops. If it fails the hub does, as nothing can be stored any more.
     pub(crate) fn spawn(self: &Arc<Self>, task: impl Future<Output = Result<()>> + Send + 'static) {
-        let hub = self.clone(); let task = Box::pin(task);
+        let hub = self.clone();
+        let task = Box::pin(task);
         tokio::spawn(async move {
             if let Some(Err(error)) = hub.stopping.run_until_cancelled(task).await {
                 hub.fail(error);
@@ -105,16 +108,15 @@ impl Hub {
         });
     }
 
-
     pub(crate) fn fail(&self, error: stackchan_store::Error) {
         self.failure.get_or_init(|| error);
         self.stopping.cancel();
     }
 
-
-
     /// The tasks stop when this is dropped.
-    pub(crate) fn guard_tasks(&self) -> tokio_util::sync::DropGuard { self.stopping.clone().drop_guard() }
+    pub(crate) fn guard_tasks(&self) -> tokio_util::sync::DropGuard {
+        self.stopping.clone().drop_guard()
+    }
 
     /// Ends if the store fails.
     pub(crate) async fn failure(&self) -> stackchan_store::Error {

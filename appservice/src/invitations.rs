@@ -7,15 +7,21 @@ use stackchan_link::{Backoff, Level};
 use stackchan_protocol::{AgentId, ConversationId, Language, text};
 use stackchan_store::{Batch, Result};
 
-use crate::{hub::Hub, mapping::RoomEvent, office::Office, portal::{errands::requests, handle::Portal}, setback::{Attempt, Setback}, venue_tokens::hash};
+use crate::{
+    hub::Hub,
+    mapping::RoomEvent,
+    office::Office,
+    portal::{errands::requests, handle::Portal},
+    setback::{Attempt, Setback},
+    venue_tokens::hash,
+};
 
 const LONGEST_WAIT: Duration = Duration::from_secs(5);
 /// One room on a server that is down must not hold up the others for ever.
 const MOST_TRIES: u32 = 12;
 
-
 pub(crate) async fn answer_all(office: Arc<Office>) -> Result<()> {
-let Office { hub, venue, .. } = &*office;
+    let Office { hub, venue, .. } = &*office;
     loop {
         let queued = venue.invitations.first().await?;
         let mut backoff = Backoff::up_to(LONGEST_WAIT);
@@ -37,17 +43,20 @@ let Office { hub, venue, .. } = &*office;
 }
 
 async fn answer(office: &Office, invitation: &RoomEvent) -> Attempt<()> {
-let Office { hub, venue, .. } = office;
+    let Office { hub, venue, .. } = office;
     let Some(puppet) = invitation.invited_user() else { return Ok(()) };
     let Some(agent) = venue.profiles.agent_of(puppet)? else { return Ok(()) };
-    let room = &invitation.room_id; let by = &invitation.sender;
+    let room = &invitation.room_id;
+    let by = &invitation.sender;
     if let Some(portal) = office.portal_in(room) {
         // A kick just before this invitation may yet take the robot out, or the whole venue.
         portal.settle().await?;
     }
     let portal = office.portal_in(room).or_else(|| office.portal_in(&invitation.predecessor_of_room()?));
     let invited = agent.clone();
-if let Some(portal) = portal && portal.ask(move |room| room.has_puppet(&invited)).await {
+    if let Some(portal) = portal
+        && portal.ask(move |room| room.has_puppet(&invited)).await
+    {
         // It is in the talk already, and only needed a way in: after an upgrade, or where the host may not invite.
         portal.mend_soon();
         return Ok(());
@@ -56,26 +65,27 @@ if let Some(portal) = portal && portal.ask(move |room| room.has_puppet(&invited)
     if venue.level_of(by) < Level::User {
         tracing::info!("{by} invited {agent}, and was refused; `\"{by}\" = \"user\"` under [permissions] allows that");
         let why = text!("room-invitation-not-allowed");
-// Nothing says which language they read.
-let why = format!("{} {}", why.in_language(Language::Ja), why.in_english());
-return decline(hub, invitation, puppet, &why).await;
+        // Nothing says which language they read.
+        let why = format!("{} {}", why.in_language(Language::Ja), why.in_english());
+        return decline(hub, invitation, puppet, &why).await;
     }
     if let Some(portal) = office.portal_in(room) {
         let invitation = invitation.clone();
-return Ok(portal.ask(move |room| room.readmit(agent, Some(&invitation))).await?);
+        return Ok(portal.ask(move |room| room.readmit(agent, Some(&invitation))).await?);
     }
-    match office.check_room_cap( Some(room)) {
-        Ok(()) => Ok(open_room(office, invitation, puppet, &agent).await?.ask(|room| room.readmit(agent, None)).await?),
+    match office.check_room_cap(Some(room)) {
+        Ok(()) => {
+            Ok(open_room(office, invitation, puppet, &agent).await?.ask(|room| room.readmit(agent, None)).await?)
+        }
         Err(why) => decline(hub, invitation, puppet, &why).await,
     }
 }
 
 /// The puppet brings its venue's host along. In a direct chat, or where it may not invite, it stands for the venue.
-async fn open_room(
-    office: &Office, invitation: &RoomEvent, puppet: &UserId,
-    agent: &AgentId,
-) -> Attempt<Arc<Portal>> {
-    let Office { hub, venue, .. } = office; let room = &invitation.room_id; let names = &venue.names;
+async fn open_room(office: &Office, invitation: &RoomEvent, puppet: &UserId, agent: &AgentId) -> Attempt<Arc<Portal>> {
+    let Office { hub, venue, .. } = office;
+    let room = &invitation.room_id;
+    let names = &venue.names;
     requests::join(hub, puppet, &format!("{room}?via={}", invitation.sender.server_name())).await?;
     let state = requests::fetch_state(hub, puppet, room).await?;
     let is_direct = invitation.content["is_direct"] == true;

@@ -25,14 +25,23 @@ const LONGEST_BETWEEN_REWRITES: Duration = Duration::from_secs(3600);
 /// It works from the deletions in the queues, so a restart loses none. One that has left took its line along.
 pub(crate) async fn follow_deletions(office: Arc<Office>) -> Result<()> {
     loop {
-        sweep_deleted(&office)?; office.venue.has_deletions.notified().await; sleep(GATHER_FOR).await; office.hub.store.apply(Batch::erasing())?;
+        sweep_deleted(&office)?;
+        office.venue.has_deletions.notified().await;
+        sleep(GATHER_FOR).await;
+        office.hub.store.apply(Batch::erasing())?;
     }
 }
 
-pub(crate) async fn enforce_retention(hub: Arc<Hub>, offices: impl Fn() -> Vec<Arc<Office>>, keep_for: Duration) -> Result<()> {
-    let mut next_rewrite = Instant::now(); let mut had_a_backlog = false;
+pub(crate) async fn enforce_retention(
+    hub: Arc<Hub>,
+    offices: impl Fn() -> Vec<Arc<Office>>,
+    keep_for: Duration,
+) -> Result<()> {
+    let mut next_rewrite = Instant::now();
+    let mut had_a_backlog = false;
     loop {
-        for office in offices() { let venue = &office.venue;
+        for office in offices() {
+            let venue = &office.venue;
             let mut outlived = venue.outbox.amend(|down, at| blank(&mut down.news, |_| has_outlived(at, keep_for)))?;
             for portal in office.portals() {
                 outlived += portal.fixtures().queues.withdraw_outlived(keep_for)?;
@@ -42,7 +51,9 @@ pub(crate) async fn enforce_retention(hub: Arc<Hub>, offices: impl Fn() -> Vec<A
             }
         }
         // What has waited long is near its end by the time that it leaves.
-        let has_a_backlog = offices().iter().any(|office| office.venue.outbox.count() > 0 || office.portals().iter().any(|portal| portal.queued() > 0));
+        let has_a_backlog = offices()
+            .iter()
+            .any(|office| office.venue.outbox.count() > 0 || office.portals().iter().any(|portal| portal.queued() > 0));
         if std::mem::replace(&mut had_a_backlog, has_a_backlog) || Instant::now() >= next_rewrite {
             hub.store.apply(Batch::erasing())?;
             next_rewrite = Instant::now() + LONGEST_BETWEEN_REWRITES.min(keep_for / 2);
@@ -66,7 +77,8 @@ pub fn withdraw_from_queues(store: &Store, venue: &VenueName, deletions: &[Up]) 
     Ok(())
 }
 
-fn sweep_deleted(office: &Office) -> Result<()> { let venue = &office.venue;
+fn sweep_deleted(office: &Office) -> Result<()> {
+    let venue = &office.venue;
     let mut deleted = BTreeSet::new();
     venue.outbox.visit(|Down { news, .. }| {
         if let FromRoom::Redacted { sender, event_id } = news {

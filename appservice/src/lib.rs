@@ -37,8 +37,8 @@ mod venue_tokens;
 
 pub use account::{Account, AccountConfig, Credential, Session, Signing};
 pub use appservice::{Appservice, Config};
-pub use error::Error;
 pub use crypto::key_files;
+pub use error::Error;
 pub use health::Finding;
 pub use janitor::withdraw_from_queues;
 pub use link_listener::{LinkListener, Tls};

@@ -2,20 +2,33 @@
 
 use std::{convert::Infallible, sync::Arc, time::Duration};
 
-use stackchan_link::{Answer, AppserviceEnd, Binding, Call, Incoming, LinkError, Notice, RoomInfo, Session, Signal, Welcome, Wire};
+use stackchan_link::{
+    Answer, AppserviceEnd, Binding, Call, Incoming, LinkError, Notice, RoomInfo, Session, Signal, Welcome, Wire,
+};
 use stackchan_protocol::ConversationId;
 use stackchan_store::{Batch, Result};
 use tokio::{sync::mpsc, task::JoinSet};
 
-use crate::{health, office::Office, portal::{errands::{Errands, invite::invite}, room::Room}, setback::Setback};
+use crate::{
+    health,
+    office::Office,
+    portal::{
+        errands::{Errands, invite::invite},
+        room::Room,
+    },
+    setback::Setback,
+};
 const MOST_CALLS: usize = 32;
 const QUEUE: usize = 64;
 /// A notice can be lost, and a gateway that waits for one would stay silent.
 const REPEAT_CLEAR: Duration = Duration::from_secs(1);
 
-
 /// Serves a gateway that has shown the venue's token, until that token is `revoked`.
-pub(crate) async fn serve(office: &Arc<Office>, mut wire: Wire, revoked: impl Future<Output = ()>) -> std::result::Result<(), LinkError> {
+pub(crate) async fn serve(
+    office: &Arc<Office>,
+    mut wire: Wire,
+    revoked: impl Future<Output = ()>,
+) -> std::result::Result<(), LinkError> {
     let Office { hub, venue, .. } = &**office;
     let names = &venue.names;
     hub.store.sync().await?;
@@ -24,11 +37,19 @@ pub(crate) async fn serve(office: &Arc<Office>, mut wire: Wire, revoked: impl Fu
         wire.refuse("another gateway is connected as this venue; each needs a link of its own from `venue add`").await;
         return Ok(());
     }
-    wire.welcome(Welcome { stream: hub.stream, venue: names.venue.clone(), host_user: names.host.to_string(), is_paced: names.is_account() }).await?;
+    wire.welcome(Welcome {
+        stream: hub.stream,
+        venue: names.venue.clone(),
+        host_user: names.host.to_string(),
+        is_paced: names.is_account(),
+    })
+    .await?;
     let session = Session::<AppserviceEnd>::new(wire, hello.stream);
     let replaced = venue.link(session.peer(), hello.stream);
     venue.notify(&hub.homeserver_notice());
-    for portal in office.portals() { portal.ask(Room::greet_gateway).await; }
+    for portal in office.portals() {
+        portal.ask(Room::greet_gateway).await;
+    }
     tracing::debug!("the venue {} is linked", names.venue);
 
     let (received, incoming) = mpsc::channel(QUEUE);
@@ -39,7 +60,9 @@ pub(crate) async fn serve(office: &Arc<Office>, mut wire: Wire, revoked: impl Fu
         () = revoked => Err(LinkError::Unreachable("its token has been revoked".to_owned())),
         () = replaced.cancelled() => Ok(()),
     };
-    if venue.unlink(&replaced) { office.portals().iter().for_each(|portal| portal.set_thinker(None)); }
+    if venue.unlink(&replaced) {
+        office.portals().iter().for_each(|portal| portal.set_thinker(None));
+    }
     result
 }
 
@@ -50,7 +73,9 @@ async fn tell_when_clear(office: &Office, stream: u64) -> Result<Infallible> {
     loop {
         limit.ready().await;
         let through = inbox.taken_through(stream)?;
-        if !office.portals().iter().any(|portal| portal.is_sending()) { office.venue.notify(&Notice::Clear { through }); }
+        if !office.portals().iter().any(|portal| portal.is_sending()) {
+            office.venue.notify(&Notice::Clear { through });
+        }
         let _ = tokio::time::timeout(REPEAT_CLEAR, office.venue.activity.notified()).await;
     }
 }
@@ -67,7 +92,10 @@ async fn take_in(office: &Arc<Office>, mut incoming: mpsc::Receiver<Incoming<App
             match message {
                 Incoming::Durable { message, age_ms, receipt } => {
                     let mut batch = Batch::default();
-                    if inbox.admit(&receipt, &mut batch)? && let Some(up) = message && let Some(portal) = office.portal(&up.conversation)? {
+                    if inbox.admit(&receipt, &mut batch)?
+                        && let Some(up) = message
+                        && let Some(portal) = office.portal(&up.conversation)?
+                    {
                         portal.queue_item(&mut batch, up.item, age_ms).await?;
                     }
                     store.apply(batch)?;
@@ -97,8 +125,16 @@ async fn take_in(office: &Arc<Office>, mut incoming: mpsc::Receiver<Incoming<App
 async fn take_signal(office: &Office, signal: Signal) -> Result<()> {
     match signal {
         Signal::Bind { conversation, binding } => bind(office, conversation, binding).await?,
-        Signal::Alive { conversation, alive } => { if let Some(portal) = office.portal(&conversation)? { portal.queue_alive(alive).await; } }
-        Signal::Thinking { conversation, agent } => { if let Some(portal) = office.portal(&conversation)? { portal.set_thinker(agent); } }
+        Signal::Alive { conversation, alive } => {
+            if let Some(portal) = office.portal(&conversation)? {
+                portal.queue_alive(alive).await;
+            }
+        }
+        Signal::Thinking { conversation, agent } => {
+            if let Some(portal) = office.portal(&conversation)? {
+                portal.set_thinker(agent);
+            }
+        }
         Signal::Permissions { permissions } => office.venue.set_permissions(permissions)?,
     }
     Ok(())
@@ -107,8 +143,12 @@ async fn take_signal(office: &Office, signal: Signal) -> Result<()> {
 async fn bind(office: &Office, conversation: ConversationId, binding: Binding) -> Result<()> {
     let Some(portal) = office.portal(&conversation)? else { return Ok(()) };
     let wanted = if let Binding::Follow { room } = &binding { room.as_str().try_into().ok() } else { None };
-    if !portal.summary().is_bound && let Err(why) = office.check_room_cap(wanted) {
-        office.venue.notify(&Notice::Room { conversation, info: RoomInfo { problem: Some(why), ..RoomInfo::default() } });
+    if !portal.summary().is_bound
+        && let Err(why) = office.check_room_cap(wanted)
+    {
+        office
+            .venue
+            .notify(&Notice::Room { conversation, info: RoomInfo { problem: Some(why), ..RoomInfo::default() } });
         return Ok(());
     }
     portal.ask(|room| room.bind(binding)).await
@@ -123,7 +163,9 @@ async fn answer(office: &Office, call: Call) -> Answer {
         }),
         Call::Media { id, offset } => venue.media.piece(hub, &venue.names, id, offset).await,
         Call::Invite { conversation, user, moderator } => match office.portal(&conversation) {
-            Ok(Some(portal)) => invite(&Errands::new(hub, routes, &portal), &user, moderator).await.map(|()| Answer::Done),
+            Ok(Some(portal)) => {
+                invite(&Errands::new(hub, routes, &portal), &user, moderator).await.map(|()| Answer::Done)
+            }
             _ => Err(format!("{conversation} has no room")),
         },
     };

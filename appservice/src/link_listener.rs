@@ -82,7 +82,7 @@ async fn upgrade(
             })
         }
         Ok(Some(name)) => {
-            stackchan_link::accept(upgrade, async move |wire| bridge.serve( name, wire, revoked(tokens, token)))
+            stackchan_link::accept(upgrade, async move |wire| bridge.serve(name, wire, revoked(tokens, token)))
         }
         Ok(None) => StatusCode::FORBIDDEN.into_response(),
         Err(why) => {

@@ -21,7 +21,6 @@ pub(crate) static SEND_SECONDS: LazyLock<Histogram> = LazyLock::new(|| {
 pub(crate) fn register() {
     [&SENT, &RECEIVED, &GIVEN_UP, &RATE_LIMITED, &LATE_KEYS].into_iter().for_each(|counter| counter.inc_by(0));
     LazyLock::force(&SEND_SECONDS);
-    
 }
 
 pub(crate) fn as_text() -> String {
@@ -32,4 +31,3 @@ fn counter(name: &str, help: &str) -> IntCounter {
     prometheus::register_int_counter!(format!("stackchan_matrix_{name}_total"), help)
         .expect("its name is valid and its own")
 }
-

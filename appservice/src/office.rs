@@ -1,13 +1,23 @@
 //! A venue's portals: starting them, finding them, and the cap on its rooms.
 
-use std::{collections::BTreeMap, sync::{Arc, Mutex}};
+use std::{
+    collections::BTreeMap,
+    sync::{Arc, Mutex},
+};
 
 use ruma::{OwnedUserId, RoomId};
 use stackchan_link::{Answer, Binding, Level, Notice};
 use stackchan_protocol::{ConversationId, VenueName};
 use stackchan_store::{Batch, Result};
 
-use crate::{hub::Hub, lock, mapping::RoomEvent, portal::{errands::requests, handle::Portal, room::stored::Stored, routes::Routes, task}, setback::{Attempt, Setback}, venue::Venue};
+use crate::{
+    hub::Hub,
+    lock,
+    mapping::RoomEvent,
+    portal::{errands::requests, handle::Portal, room::stored::Stored, routes::Routes, task},
+    setback::{Attempt, Setback},
+    venue::Venue,
+};
 /// Those that have no room count too, since each has queues.
 const MOST_CONVERSATIONS: usize = 10_000;
 
@@ -27,8 +37,16 @@ impl Office {
     /// Starts the portals that the store knows.
     pub(crate) fn open(hub: &Arc<Hub>, routes: &Arc<Routes>, name: &VenueName) -> Result<Self> {
         let venue = Venue::open(&hub.store, hub.names_of(name), hub.settings.own_venue.as_ref() == Some(name))?;
-        let office = Self { hub: hub.clone(), routes: routes.clone(), venue: Arc::new(venue), taking_in: Default::default(), portals: Mutex::default() };
-        for (_, stored) in Stored::table(&hub.store).all()?.iter().filter(|(_, stored)| stored.venue == *name) { office.portal(&stored.conversation)?; }
+        let office = Self {
+            hub: hub.clone(),
+            routes: routes.clone(),
+            venue: Arc::new(venue),
+            taking_in: Default::default(),
+            portals: Mutex::default(),
+        };
+        for (_, stored) in Stored::table(&hub.store).all()?.iter().filter(|(_, stored)| stored.venue == *name) {
+            office.portal(&stored.conversation)?;
+        }
         Ok(office)
     }
 
@@ -37,7 +55,10 @@ impl Office {
         let mut portals = lock(&self.portals);
         if !portals.contains_key(id) {
             if portals.len() >= MOST_CONVERSATIONS {
-                tracing::warn!("the venue {} has {MOST_CONVERSATIONS} conversations, so {id} gets no room", self.venue.names.venue);
+                tracing::warn!(
+                    "the venue {} has {MOST_CONVERSATIONS} conversations, so {id} gets no room",
+                    self.venue.names.venue
+                );
                 return Ok(None);
             }
             portals.insert(id.clone(), task::start(&self.hub, &self.routes, &self.venue, id)?);
@@ -49,15 +70,17 @@ impl Office {
         lock(&self.portals).values().cloned().collect()
     }
 
-
-
-    pub(crate) fn portal_in(&self, room: &RoomId) -> Option<Arc<Portal>> { self.routes.portal_in(room, &self.venue.names.venue) }
+    pub(crate) fn portal_in(&self, room: &RoomId) -> Option<Arc<Portal>> {
+        self.routes.portal_in(room, &self.venue.names.venue)
+    }
 
     /// Whether the venue may be in one more room, which is `wanted` if that is known.
     pub(crate) fn check_room_cap(&self, wanted: Option<&RoomId>) -> std::result::Result<(), String> {
         let most = self.hub.caps_of(&self.venue.names.venue).rooms;
         let strays = self.venue.strays_other_than(wanted).map_err(|error| error.to_string())?;
-        if strays + self.portals().iter().filter(|portal| portal.summary().is_bound).count() < most { return Ok(()); }
+        if strays + self.portals().iter().filter(|portal| portal.summary().is_bound).count() < most {
+            return Ok(());
+        }
         Err(format!("the venue has all its {most} rooms; `unfollow` one, or have the appservice's max_rooms raised"))
     }
 
@@ -66,12 +89,23 @@ impl Office {
         let is_from_outside = !names.owns(&invitation.sender);
         match invitation.invited_user().filter(|user| names.owns(user) && is_from_outside) {
             None => return Ok(()),
-            Some(puppet) if puppet != names.host => { if invitations.count() < MOST_INVITATIONS { invitations.push(batch, invitation.clone(), None); } }
+            Some(puppet) if puppet != names.host => {
+                if invitations.count() < MOST_INVITATIONS {
+                    invitations.push(batch, invitation.clone(), None);
+                }
+            }
             Some(_) if self.venue.level_of(&invitation.sender) == Level::Block => return Ok(()),
             Some(_) => match self.portal_in(&invitation.room_id) {
                 // It lets a host that has been put out come back.
-                Some(portal) => portal.ask(|room| room.update(Batch::default(), |stored| stored.place.has_invitation = true)).await?,
-                None => self.venue.notify(&Notice::Invited { room: invitation.room_id.to_string(), by: invitation.sender.to_string() }),
+                Some(portal) => {
+                    portal
+                        .ask(|room| room.update(Batch::default(), |stored| stored.place.has_invitation = true))
+                        .await?
+                }
+                None => self.venue.notify(&Notice::Invited {
+                    room: invitation.room_id.to_string(),
+                    by: invitation.sender.to_string(),
+                }),
             },
         }
         invited.notify_waiters();
@@ -79,7 +113,12 @@ impl Office {
     }
 
     /// Sets up the portal for a room that a puppet was invited to, before the gateway knows of it.
-    pub(crate) async fn prepare_invited(&self, id: &ConversationId, invitation: &RoomEvent, lone_puppet: Option<OwnedUserId>) -> Attempt<Arc<Portal>> {
+    pub(crate) async fn prepare_invited(
+        &self,
+        id: &ConversationId,
+        invitation: &RoomEvent,
+        lone_puppet: Option<OwnedUserId>,
+    ) -> Attempt<Arc<Portal>> {
         let name = &self.venue.names.venue;
         let mut stored = Stored { lone_puppet, ..Stored::new(name, id) };
         stored.binding = Some(Binding::Follow { room: invitation.room_id.to_string() });
@@ -107,8 +146,14 @@ impl Office {
         if let Some(portal) = portal {
             // The gateway knows an upgraded room by its first id.
             match portal.ask(|room| room.stored().binding.clone()).await {
-                Some(Binding::Follow { room }) => return Ok(Answer::Joined { room, name: portal.fixtures().conversation.clone() }),
-                Some(Binding::Host { .. }) => return Err(Setback::Room("this venue made that room itself; run it with its charter rather than follow it".to_owned())),
+                Some(Binding::Follow { room }) => {
+                    return Ok(Answer::Joined { room, name: portal.fixtures().conversation.clone() });
+                }
+                Some(Binding::Host { .. }) => {
+                    return Err(Setback::Room(
+                        "this venue made that room itself; run it with its charter rather than follow it".to_owned(),
+                    ));
+                }
                 None => {}
             }
         }
@@ -118,6 +163,9 @@ impl Office {
         let state = requests::fetch_state(hub, &venue.names.host, &id).await?;
         let from_alias = || state.alias().or(Some(room))?.strip_prefix('#')?.split(':').next()?.parse().ok();
         let name = state.charter().map(|charter| charter.charter().band.clone()).or_else(from_alias);
-        Ok(Answer::Joined { room: id.to_string(), name: name.unwrap_or_else(|| "room".parse().expect("it is a valid id")) })
+        Ok(Answer::Joined {
+            room: id.to_string(),
+            name: name.unwrap_or_else(|| "room".parse().expect("it is a valid id")),
+        })
     }
 }

@@ -90,7 +90,8 @@ async fn transaction(State(bridge): State<Arc<Bridge>>, body: Body) -> Answer {
     let transaction: Transaction = serde_json::from_slice(&body).map_err(|why| {
         MatrixError(StatusCode::BAD_REQUEST, if why.is_data() { "M_BAD_JSON" } else { "M_NOT_JSON" }, why.to_string())
     })?;
-    bridge.take_in(&Vec::from_iter(transaction.events.into_iter().map(RawValue::get)))
+    bridge
+        .take_in(&Vec::from_iter(transaction.events.into_iter().map(RawValue::get)))
         .await
         .map_err(|why| MatrixError(StatusCode::INTERNAL_SERVER_ERROR, "M_UNKNOWN", why.to_string()))?;
     Ok(Json(json!({})))
@@ -100,7 +101,7 @@ async fn transaction(State(bridge): State<Arc<Bridge>>, body: Body) -> Answer {
 async fn user(State(bridge): State<Arc<Bridge>>, Path(user): Path<String>) -> Answer {
     let user = <&UserId>::try_from(user.as_str()).map_err(|_| not_found("user"))?;
     let hub = &bridge.hub;
-let added = hub.settings.tokens.iter().flat_map(|tokens| tokens.names().unwrap_or_default());
+    let added = hub.settings.tokens.iter().flat_map(|tokens| tokens.names().unwrap_or_default());
     if added.chain(hub.settings.own_venue.clone()).any(|venue| hub.names_of(&venue).host == user) {
         let _ = hub.homeserver.make_ready(user).await;
     }

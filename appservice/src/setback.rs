@@ -16,7 +16,4 @@ pub(crate) enum Setback {
     Store(#[from] stackchan_store::Error),
 }
 
-
 pub(crate) type Attempt<T> = std::result::Result<T, Setback>;
-
-

@@ -9,7 +9,13 @@ use stackchan_store::{Batch, Outbox, Result, Store, Table};
 use tokio::sync::Notify;
 use tokio_util::sync::CancellationToken;
 
-use crate::{lock, mapping::RoomEvent, media::Media, names::{self, Names}, profiles::Profiles};
+use crate::{
+    lock,
+    mapping::RoomEvent,
+    media::Media,
+    names::{self, Names},
+    profiles::Profiles,
+};
 
 pub(crate) struct Venue {
     pub(crate) names: Names,
@@ -39,16 +45,22 @@ struct Link {
     replaced: CancellationToken,
 }
 
-
-
 impl Venue {
     pub(crate) fn open(store: &Store, names: Names, is_own: bool) -> Result<Self> {
         Ok(Self {
-            outbox: Self::outbox_in(store, &names.venue)?, profiles: Profiles::new(store, &names), media: Media::new(store, &names),
+            outbox: Self::outbox_in(store, &names.venue)?,
+            profiles: Profiles::new(store, &names),
+            media: Media::new(store, &names),
             invitations: Outbox::open(store, &format!("invitations {}", names.venue))?,
             permissions: Mutex::new(stored_permissions(store).get(names.venue.as_str())?.unwrap_or_default()),
             strays: Table::new(store, &format!("strays {}", names.venue)),
-            names, is_own, store: store.clone(), invited: Notify::new(), activity: Notify::new(), has_deletions: Notify::new(), link: Mutex::default(),
+            names,
+            is_own,
+            store: store.clone(),
+            invited: Notify::new(),
+            activity: Notify::new(),
+            has_deletions: Notify::new(),
+            link: Mutex::default(),
         })
     }
 
@@ -56,10 +68,11 @@ impl Venue {
         Outbox::open(store, &format!("to-gateway {venue}"))
     }
 
-
-
     /// `batch` queues a deletion.
-    pub(crate) fn note_deletion(&self, batch: &mut Batch) { batch.erase_what_goes(); self.has_deletions.notify_one(); }
+    pub(crate) fn note_deletion(&self, batch: &mut Batch) {
+        batch.erase_what_goes();
+        self.has_deletions.notify_one();
+    }
 
     pub(crate) fn strays_other_than(&self, wanted: Option<&RoomId>) -> Result<usize> {
         Ok(self.strays.all()?.iter().filter(|(room, ())| wanted.is_none_or(|wanted| wanted != room)).count())
@@ -67,7 +80,11 @@ impl Venue {
 
     pub(crate) fn note_stray(&self, room: &RoomId, is_stray: bool) -> Result<()> {
         let mut batch = Batch::default();
-        if is_stray { self.strays.put(&mut batch, room.as_str(), &()); } else if self.strays.contains(room.as_str())? { self.strays.remove(&mut batch, room.as_str()); }
+        if is_stray {
+            self.strays.put(&mut batch, room.as_str(), &());
+        } else if self.strays.contains(room.as_str())? {
+            self.strays.remove(&mut batch, room.as_str());
+        }
         self.store.apply(batch)
     }
 
@@ -81,12 +98,9 @@ impl Venue {
         }
     }
 
-
     pub(crate) fn takes_invitations(&self) -> bool {
         !self.names.is_account() && lock(&self.permissions).lets_anyone_invite()
     }
-
-
 
     pub(crate) fn set_permissions(&self, permissions: Permissions) -> Result<()> {
         let mut batch = Batch::default();
@@ -99,15 +113,17 @@ impl Venue {
         lock(&self.link).is_some()
     }
 
-
-
     /// The same store dialling again means that the old connection is dead. Another store is another gateway.
-    pub(crate) fn is_linked_to_another_than(&self, stream: u64) -> bool { lock(&self.link).as_ref().is_some_and(|link| link.stream != stream) }
+    pub(crate) fn is_linked_to_another_than(&self, stream: u64) -> bool {
+        lock(&self.link).as_ref().is_some_and(|link| link.stream != stream)
+    }
 
     /// Returns what is cancelled when another link replaces this one.
     pub(crate) fn link(&self, peer: Peer<AppserviceEnd>, stream: u64) -> CancellationToken {
         let replaced = CancellationToken::new();
-        if let Some(old) = lock(&self.link).replace(Link { peer, stream, replaced: replaced.clone() }) { old.replaced.cancel(); }
+        if let Some(old) = lock(&self.link).replace(Link { peer, stream, replaced: replaced.clone() }) {
+            old.replaced.cancel();
+        }
         replaced
     }
 
@@ -118,7 +134,9 @@ impl Venue {
     }
 
     /// Of the gateway's durable messages.
-    pub(crate) fn inbox(&self) -> Inbox { Inbox::new(&self.store, self.names.venue.as_str()) }
+    pub(crate) fn inbox(&self) -> Inbox {
+        Inbox::new(&self.store, self.names.venue.as_str())
+    }
 
     /// Whether the gateway has had its news up to this number, and all that it sent in reply has been taken in.
     pub(crate) fn has_acted_on(&self, number: u64) -> Result<bool> {
@@ -130,9 +148,13 @@ impl Venue {
         Ok(self.inbox().taken_through(stream)? >= replies_end_at)
     }
 
-
-
-    pub(crate) fn notify(&self, notice: &Notice) { if let Some(link) = &*lock(&self.link) { link.peer.send(notice); } }
+    pub(crate) fn notify(&self, notice: &Notice) {
+        if let Some(link) = &*lock(&self.link) {
+            link.peer.send(notice);
+        }
+    }
 }
 
-fn stored_permissions(store: &Store) -> Table<Permissions> { Table::new(store, "permissions") }
+fn stored_permissions(store: &Store) -> Table<Permissions> {
+    Table::new(store, "permissions")
+}

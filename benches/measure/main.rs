@@ -1,6 +1,7 @@
 //! Measures the product against its targets. `scripts/measure [NAME…]` runs it.
 #![allow(clippy::unwrap_used, reason = "a benchmark may panic, as a test may")]
 
+mod accounts;
 mod baselines;
 mod cut_in;
 mod disk;
@@ -10,6 +11,7 @@ mod gaps;
 mod homeserver;
 mod latency;
 mod load;
+mod proportion;
 mod rally;
 #[allow(dead_code, unused_imports, reason = "the tests use more of the rig")]
 #[path = "../../tests/it/rig/mod.rs"]
@@ -22,8 +24,21 @@ use std::time::Instant;
 
 /// For a venue whose conversations are created later.
 const UNUSED: &str = "band: unused\nmembers: [{ name: nobody }]";
-const NAMES: [&str; 11] =
-    ["gaps", "cut-in", "latency", "load", "hall", "waves", "idle", "seats", "disk", "store", "homeserver"];
+const NAMES: [&str; 13] = [
+    "gaps",
+    "cut-in",
+    "latency",
+    "load",
+    "hall",
+    "waves",
+    "idle",
+    "seats",
+    "disk",
+    "store",
+    "homeserver",
+    "proportion",
+    "accounts",
+];
 
 #[tokio::main]
 async fn main() {
@@ -49,6 +64,8 @@ async fn main() {
             "seats" => seats::run().await,
             "store" => store::run().await,
             "homeserver" => homeserver::run().await,
+            "proportion" => proportion::run().await,
+            "accounts" => accounts::run().await,
             _ => unreachable!("{name} has no benchmark"),
         }
         let share = (figures::stolen_time() - stolen).div_duration_f64(started.elapsed());

@@ -1,4 +1,5 @@
 use std::{
+    ffi::OsString,
     fs::{self, File},
     path::{Path, PathBuf},
     process::Stdio,
@@ -10,11 +11,15 @@ use aws_lc_rs::hmac;
 use serde_json::{Value, json};
 use tokio::process::{Child, Command};
 
-use super::{install::Installation, ports::free_port};
+use super::{
+    install::Installation,
+    ports::{free_port, is_free},
+};
 use crate::words::words;
 
 /// A Raspberry Pi can take a minute to make the database.
 const START_TIMEOUT: Duration = Duration::from_secs(180);
+const EXIT_TIMEOUT: Duration = Duration::from_secs(5);
 /// Runs Synapse until standard input closes, so that it ends with this process however that ends.
 const LAUNCHER: &str = "\
 import os, runpy, threading
@@ -36,6 +41,8 @@ pub struct Synapse {
     pub open_to_lan: bool,
     /// Keys of `homeserver.yaml` that replace the usual ones. A null restores Synapse's own default.
     pub settings: serde_json::Map<String, Value>,
+    /// Arguments for its Python that start it in another way. That program and Synapse must each end with the other.
+    pub launcher: Option<Vec<OsString>>,
 }
 
 /// A user that has been registered, and is signed in.
@@ -72,6 +79,7 @@ impl Synapse {
             appservices: Vec::new(),
             open_to_lan: false,
             settings: Default::default(),
+            launcher: None,
         })
     }
 
@@ -102,7 +110,11 @@ impl Synapse {
         let log_file = self.folder.join("synapse.log");
         let log = File::options().create(true).append(true).open(&log_file)?;
         let mut command = Command::new(&self.installation.python);
-        command.args(["-I", "-c", LAUNCHER, "-c", "homeserver.yaml"]).current_dir(&self.folder);
+        command.arg("-I").current_dir(&self.folder);
+        match &self.launcher {
+            Some(arguments) => command.args(arguments),
+            None => command.args(["-c", LAUNCHER, "-c", "homeserver.yaml"]),
+        };
         command.stdin(Stdio::piped()).stdout(log.try_clone()?).stderr(log).kill_on_drop(true);
         // Through a proxy, its list of allowed addresses would not hold.
         for name in ["http_proxy", "https_proxy", "HTTP_PROXY", "HTTPS_PROXY"] {
@@ -126,6 +138,11 @@ impl Synapse {
     pub async fn kill(&mut self) {
         if let Some(mut child) = self.child.take() {
             let _ = child.kill().await;
+            // Behind a launcher, it goes a moment later.
+            let killed = Instant::now();
+            while !is_free(self.client_port) && killed.elapsed() < EXIT_TIMEOUT {
+                tokio::time::sleep(Duration::from_millis(10)).await;
+            }
         }
     }
 

@@ -1,7 +1,5 @@
 //! Venues on ordinary accounts.
 
-use std::time::{Duration, Instant};
-
 use axum::{Router, extract::Query, response::Redirect, routing::get};
 use reqwest::Method;
 use serde_json::{Value, json};
@@ -14,72 +12,9 @@ use crate::{
     venue::LOBBY,
 };
 
-const LIFELIKE: Habits = Habits { thinks_ms: 1500, speaks_ms: 2500, speaks_as_it_answers: false };
-
-/// Synapse's own limits: ten events at once, and then one in five seconds.
-async fn with_default_limits() -> Site {
-    let mut site = Site::prepare().await;
-    site.synapse.settings.insert("rc_message".into(), Value::Null);
-    site.synapse.start().await.unwrap();
-    site
-}
-
-/// Every line reached the other venue fresh, nobody was given up on, and both hold the same lines.
-async fn assert_no_drift(venues: [&Venue; 2]) {
-    venues[0].run(&["talk", "end"]).await.ok();
-    venues[1].becomes("/conversations/0/phase", "ended").await;
-    until("the venues to agree", async || {
-        let mut lines = [venues[0].lines().await, venues[1].lines().await];
-        lines.iter_mut().for_each(|lines| lines.sort());
-        lines[0] == lines[1]
-    })
-    .await;
-    for venue in venues {
-        let log = venue.log().await;
-        assert_eq!(log.iter().find(|event| event["history"] == true || event["act"] == "failure"), None);
-        let decisions = venue.run(&["log", "--decisions"]).await.ok();
-        assert!(!decisions.contains("standIn") && !decisions.contains("\"timeout\""), "{decisions}");
-        let ages: Vec<_> = log.iter().filter(|event| event["act"] == "inform").map(|line| &line["ageMs"]).collect();
-        eprintln!("{} lines, with the ages {}", ages.len(), json!(ages));
-    }
-}
-
-#[tokio::test]
-async fn two_accounts_talk_for_five_minutes_under_synapse_s_default_limits_without_drift() {
-    let site = with_default_limits().await;
-    let accounts = [site.synapse.register("one").await.unwrap(), site.synapse.register("two").await.unwrap()];
-    let (mut one, mut two) = (
-        Venue::signed_in(&site.synapse.url(), &accounts[0]).await,
-        Venue::signed_in(&site.synapse.url(), &accounts[1]).await,
-    );
-    let charter = one.write("band.yml", "band: lobby\nlimits: {robot_turns: 100000}");
-    one.start(&["serve", "--venue", "tokyo", "--charter", &charter]).await;
-    let room = one.reports("/conversations/0/room/alias").await;
-    one.run(&["invite", &accounts[1].user_id]).await.ok();
-    two.start(&["serve", "--venue", "osaka", "--follow", &room]).await;
-    // Left alone, the brisk ones would make sixty times the events that the limit allows.
-    let cast = [
-        (&one, "midori", Habits::BRISK),
-        (&one, "ao", LIFELIKE),
-        (&two, "sakura", Habits::BRISK),
-        (&two, "kiiro", LIFELIKE),
-    ];
-    let robots = cast.map(|(venue, name, habits)| Robot::start(&venue.url(), name, habits));
-
-    let started = Instant::now();
-    while started.elapsed() < Duration::from_secs(300) {
-        robots[0].hears("sakura", 1).await;
-        robots[3].hears("ao", 1).await;
-        for venue in [&one, &two] {
-            assert!(venue.metric("stackchan_matrix_queued").await <= 2.0, "at most a line and a decision wait");
-        }
-    }
-    assert_no_drift([&one, &two]).await;
-}
-
 #[tokio::test]
 async fn an_account_talks_with_an_appservice_s_venue_and_its_owner_is_a_person() {
-    let mut site = with_default_limits().await;
+    let mut site = Site::with_default_limits().await;
     let guest = site.open(LOBBY).await;
     let account = site.synapse.register("owner").await.unwrap();
     let mut owner = Person::sign_in(&site.synapse.url(), &account).await;

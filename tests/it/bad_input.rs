@@ -6,6 +6,9 @@ use crate::{
     venue::LOBBY,
 };
 
+/// Joins and events outside a turn share this allowance.
+const ACTS_AT_ONCE: usize = 30;
+
 #[tokio::test]
 async fn each_mistake_gets_its_error_and_the_socket_stays_usable() {
     let venue = Venue::hosting("band: lobby\nlimits: { turn_timeout_ms: 600000 }").await;
@@ -60,14 +63,18 @@ async fn a_wrong_version_a_huge_frame_or_a_flood_closes_only_that_socket() {
         noisy.emit(json!({"eventId": format!("r{number}"), "act": "reaction", "content": "nod"})).await;
     }
     let mut codes = Vec::new();
+    let mut accepted = 0;
     while let Some(frame) = noisy.receive().await {
+        accepted += usize::from(frame["type"] == "ack");
         codes.extend(frame["code"].as_str().map(str::to_owned));
     }
-    assert_eq!(codes.last().unwrap(), "flood");
+    assert_eq!(codes.pop().unwrap(), "flood");
+    assert!(accepted >= ACTS_AT_ONCE - 1, "only {accepted} were accepted");
+    assert!(!codes.is_empty() && codes.iter().all(|code| code == "rateLimited"), "{codes:?}");
 
     a.hears("b", 3).await;
     let nods = a.frames("event").iter().filter(|frame| frame["event"]["act"] == "reaction").count();
-    assert!((1..100).contains(&nods), "{nods}");
+    assert_eq!(nods, accepted, "the others hear each nod that was accepted, and no other");
     assert!(a.frames("error").is_empty() && a.frames("welcome").len() == 1);
 }
 
@@ -78,9 +85,27 @@ async fn events_outside_a_turn_are_limited_without_closing_the_socket() {
     for number in 0..100 {
         a.emit(json!({"eventId": format!("r{number}"), "act": "reaction", "content": "nod"})).await;
     }
-    a.is_refused("rateLimited").await;
-    a.send(&json!({"type": "join", "conversationId": "lobby"})).await;
-    while a.receive().await.unwrap()["type"] != "joined" {}
+    let mut answers = Vec::new();
+    while answers.len() < 100 {
+        let frame = a.receive().await.expect("the socket stays open");
+        match frame["type"].as_str().unwrap() {
+            "ack" => answers.push("ack".to_owned()),
+            "error" => answers.push(frame["code"].as_str().unwrap().to_owned()),
+            _ => {}
+        }
+    }
+    let accepted = answers.iter().filter(|answer| *answer == "ack").count();
+    let limited = answers.iter().filter(|answer| *answer == "rateLimited").count();
+    assert!(accepted >= ACTS_AT_ONCE - 1 && limited > 0 && accepted + limited == 100, "{answers:?}");
+    let recorded = venue.log().await.iter().filter(|event| event["act"] == "reaction").count();
+    assert_eq!(recorded, accepted);
+
+    // The allowance comes back with time, on the same socket.
+    until("a join to be allowed", async || {
+        a.send(&json!({"type": "join", "conversationId": "lobby"})).await;
+        a.receive().await.unwrap()["type"] == "joined"
+    })
+    .await;
 }
 
 #[tokio::test]

@@ -106,5 +106,18 @@ async fn the_team_revises_its_plan_and_shuts_down_only_on_a_person_s_yes() {
 #[tokio::test]
 async fn a_charter_with_no_directions_gets_robots_that_make_small_talk() {
     let demo = start(&["--charter", &charter("booth")], &[]).await;
-    demo.prints("(topicPlan): ").await;
+    // Each robot introduces itself, and then they answer one another.
+    let lines = crate::rig::eventually("eight lines", async || {
+        let output = demo.output();
+        let spoken = output.lines().filter_map(|line| line.split_once("] ")?.1.split_once("): "));
+        let lines: Vec<_> = spoken.map(|(who, text)| (who.to_owned(), text.to_owned())).collect();
+        (lines.len() >= 8).then_some(lines)
+    })
+    .await;
+    for name in ["Midori", "Ao", "Sakura", "Kiiro"] {
+        let first = lines.iter().find(|(who, _)| who.starts_with(name));
+        assert!(first.is_some_and(|(_, text)| text.contains(name)), "{name} gave no introduction: {lines:?}");
+    }
+    assert!(lines.iter().all(|(_, text)| !text.is_ascii()), "the charter's language is Japanese: {lines:?}");
+    assert!(lines.iter().any(|(who, _)| who.ends_with("(explicitAddress")), "nobody answered: {lines:?}");
 }

@@ -75,7 +75,7 @@ async fn bids_requests_grants_and_a_moderator_s_approval_work_across_homeservers
     guest.say("!sc approve R-002", &[]).await;
     guest
         .sees("the refusal", |event| {
-            event["content"]["body"].as_str().is_some_and(|body| body.contains("only the operator or a moderator"))
+            event["content"]["body"].as_str().is_some_and(|body| body.contains("運営かルームのモデレーターだけ"))
         })
         .await;
     tokyo.promote(&guest, "tokyo").await;

@@ -12,10 +12,7 @@ use stackchan_store::Store;
 use tokio_util::sync::CancellationToken;
 
 use crate::{
-    Caps, Error, Finding, health,
-    homeserver::RequestError,
-    bridge::Bridge, hub::Settings,
-    venue_tokens::hash,
+    Caps, Error, Finding, bridge::Bridge, health, homeserver::RequestError, hub::Settings, venue_tokens::hash,
 };
 
 const LONGEST_SYNC_WAIT: Duration = Duration::from_secs(3);

@@ -8,8 +8,7 @@ use serde_json::{Value, json};
 use stackchan_protocol::PublicCharter;
 
 use super::{
-    CONVERSATION, HOST_CLAIM,
-    BRIDGE, BRIDGE_KEY_START, CONVERSATION, CREATE, ENCRYPTION, JOIN_RULES, MEMBER, POWER_LEVELS, RoomEvent,
+    BRIDGE, BRIDGE_KEY_START, CONVERSATION, CREATE, ENCRYPTION, HOST_CLAIM, JOIN_RULES, MEMBER, POWER_LEVELS, RoomEvent,
 };
 
 const ALIAS: &str = "m.room.canonical_alias";

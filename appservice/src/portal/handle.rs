@@ -16,7 +16,6 @@ const STALLED_AFTER: Duration = Duration::from_secs(15);
 
 const LONGEST_SETTLE_WAIT: Duration = Duration::from_secs(1);
 
-
 /// It returns what answers its asker, which the task does once others can see what has changed.
 pub(super) type Job = Box<dyn FnOnce(&mut Room, &mut Inbound) -> Box<dyn FnOnce()> + Send>;
 
@@ -35,21 +34,36 @@ impl Portal {
         (Self { fixtures: room.fixtures.clone(), jobs, summary, thinker: watch::Sender::default() }, queue, published)
     }
 
-    pub(crate) fn fixtures(&self) -> &Fixtures { &self.fixtures }
+    pub(crate) fn fixtures(&self) -> &Fixtures {
+        &self.fixtures
+    }
 
-    pub(crate) fn summary(&self) -> Summary { self.summary.borrow().clone() }
+    pub(crate) fn summary(&self) -> Summary {
+        self.summary.borrow().clone()
+    }
 
     /// Has the task run `job` on the room. If the asker gives up first, it is not run at all.
-    pub(crate) async fn ask<T: Send + 'static>(&self, job: impl FnOnce(&mut Room) -> T + Send + 'static) -> T { self.ask_inbound(|room, _| job(room)).await }
+    pub(crate) async fn ask<T: Send + 'static>(&self, job: impl FnOnce(&mut Room) -> T + Send + 'static) -> T {
+        self.ask_inbound(|room, _| job(room)).await
+    }
 
-    pub(super) async fn ask_inbound<T: Send + 'static>(&self, job: impl FnOnce(&mut Room, &mut Inbound) -> T + Send + 'static) -> T {
+    pub(super) async fn ask_inbound<T: Send + 'static>(
+        &self,
+        job: impl FnOnce(&mut Room, &mut Inbound) -> T + Send + 'static,
+    ) -> T {
         let (reply, replied) = oneshot::channel();
         let job: Job = Box::new(|room, inbound| {
-            if reply.is_closed() { return Box::new(|| {}); }
+            if reply.is_closed() {
+                return Box::new(|| {});
+            }
             let answer = job(room, inbound);
             Box::new(|| drop(reply.send(answer)))
         });
-        if self.jobs.send(job).await.is_ok() && let Ok(answer) = replied.await { return answer; }
+        if self.jobs.send(job).await.is_ok()
+            && let Ok(answer) = replied.await
+        {
+            return answer;
+        }
         // The task ends only when all do, the asker's among them.
         std::future::pending().await
     }
@@ -57,27 +71,50 @@ impl Portal {
     pub(crate) async fn queue_item(&self, batch: &mut Batch, item: ToRoom, age: Option<u64>) -> Result<()> {
         if item == ToRoom::Close {
             self.ask(|room| room.update(Batch::default(), |stored| stored.is_closing = true)).await?;
-            if !self.summary().is_serving { self.enter_again(); }
+            if !self.summary().is_serving {
+                self.enter_again();
+            }
         }
-        if !self.fixtures.queues.push_item(&self.fixtures.venue, batch, item, age) { self.ask(Room::report_full_queue).await; }
+        if !self.fixtures.queues.push_item(&self.fixtures.venue, batch, item, age) {
+            self.ask(Room::report_full_queue).await;
+        }
         Ok(())
     }
 
-    pub(crate) async fn queue_alive(&self, alive: Alive) { self.ask(|room| room.standing.set_alive(alive)).await; self.mend_soon(); }
+    pub(crate) async fn queue_alive(&self, alive: Alive) {
+        self.ask(|room| room.standing.set_alive(alive)).await;
+        self.mend_soon();
+    }
 
     /// On an account it would look as if the owner typed.
-    pub(crate) fn set_thinker(&self, agent: Option<AgentId>) { if !self.fixtures.names.is_account() { self.thinker.send_replace(agent); } }
+    pub(crate) fn set_thinker(&self, agent: Option<AgentId>) {
+        if !self.fixtures.names.is_account() {
+            self.thinker.send_replace(agent);
+        }
+    }
 
-    pub(super) fn watch_thinker(&self) -> watch::Receiver<Option<AgentId>> { self.thinker.subscribe() }
+    pub(super) fn watch_thinker(&self) -> watch::Receiver<Option<AgentId>> {
+        self.thinker.subscribe()
+    }
 
-    pub(super) fn watch_summary(&self) -> watch::Receiver<Summary> { self.summary.clone() }
+    pub(super) fn watch_summary(&self) -> watch::Receiver<Summary> {
+        self.summary.clone()
+    }
 
-    pub(crate) fn mend_soon(&self) { self.fixtures.bells.chores.notify_one(); }
+    pub(crate) fn mend_soon(&self) {
+        self.fixtures.bells.chores.notify_one();
+    }
 
-    pub(crate) fn enter_again(&self) { self.fixtures.bells.enter_again.notify_one(); }
+    pub(crate) fn enter_again(&self) {
+        self.fixtures.bells.enter_again.notify_one();
+    }
 
     pub(crate) fn look_for_news(&self) {
-        if self.summary().is_serving { self.fixtures.bells.room_has_news.notify_one() } else { self.fixtures.venue.invited.notify_waiters() }
+        if self.summary().is_serving {
+            self.fixtures.bells.room_has_news.notify_one()
+        } else {
+            self.fixtures.venue.invited.notify_waiters()
+        }
     }
 
     /// Whether it has something to send, and is getting on with it.
@@ -87,17 +124,23 @@ impl Portal {
         is_serving && busy_since.map_or(self.queued() > 0, |since| since.elapsed() < patience)
     }
 
-    pub(crate) fn queued(&self) -> u64 { self.fixtures.queues.to_room.count() }
+    pub(crate) fn queued(&self) -> u64 {
+        self.fixtures.queues.to_room.count()
+    }
 
     /// Waits until what has happened in the room so far has had its effect, which may be that the venue has left it.
     pub(crate) async fn settle(&self) -> Result<()> {
         let Fixtures { venue, queues, .. } = &*self.fixtures;
         let mut backoff = Backoff::up_to(LONGEST_SETTLE_WAIT);
         let pushed = queues.from_room.last();
-        while self.summary().is_serving && !queues.from_room.is_past(pushed) { backoff.wait().await; }
+        while self.summary().is_serving && !queues.from_room.is_past(pushed) {
+            backoff.wait().await;
+        }
         // It is the gateway that decides to leave a room where the venue is a guest.
         let told = venue.outbox.last();
-        while (self.summary().is_a_guest && !venue.has_acted_on(told)?) || self.summary().is_closing { backoff.wait().await; }
+        while (self.summary().is_a_guest && !venue.has_acted_on(told)?) || self.summary().is_closing {
+            backoff.wait().await;
+        }
         Ok(())
     }
 }

@@ -6,7 +6,10 @@ use stackchan_link::withdrawal::{has_outlived, withdraw};
 use stackchan_protocol::{ConversationId, EventKey, ToRoom, VenueName};
 use stackchan_store::{Batch, Outbox, Result, Store};
 
-use crate::{mapping::{EVENT, RoomEvent}, venue::Venue};
+use crate::{
+    mapping::{EVENT, RoomEvent},
+    venue::Venue,
+};
 
 /// The most messages in any queue of the appservice.
 pub(crate) const MOST_QUEUED: u64 = 100_000;
@@ -26,23 +29,25 @@ impl Queues {
     }
 
     /// Never waits for room, since a room that takes nothing must not hold up the venue's others. Returns whether it got in.
-pub(super) fn push_item(&self, venue: &Venue, batch: &mut Batch, item: ToRoom, age: Option<u64>) -> bool {
-    // A deletion gets in however full the queue is, since there is at most one for each line.
-    if matches!(&item, ToRoom::Event { event, .. } if event.redacted) {
-        venue.note_deletion(batch);
-    } else if self.to_room.count() >= MOST_QUEUED && item != ToRoom::Close {
-        return false;
+    pub(super) fn push_item(&self, venue: &Venue, batch: &mut Batch, item: ToRoom, age: Option<u64>) -> bool {
+        // A deletion gets in however full the queue is, since there is at most one for each line.
+        if matches!(&item, ToRoom::Event { event, .. } if event.redacted) {
+            venue.note_deletion(batch);
+        } else if self.to_room.count() >= MOST_QUEUED && item != ToRoom::Close {
+            return false;
+        }
+        self.to_room.push(batch, item, age);
+        true
     }
-    self.to_room.push(batch, item, age);
-    true
-}
 
-/// Drops the event if the queue is full: the room keeps it, and a catch-up fetches it.
-pub(crate) fn push_event(&self, batch: &mut Batch, json: &str, age: Option<u64>) {
-    if self.from_room.count() < MOST_QUEUED { self.from_room.push(batch, json.to_owned(), age); }
-}
+    /// Drops the event if the queue is full: the room keeps it, and a catch-up fetches it.
+    pub(crate) fn push_event(&self, batch: &mut Batch, json: &str, age: Option<u64>) {
+        if self.from_room.count() < MOST_QUEUED {
+            self.from_room.push(batch, json.to_owned(), age);
+        }
+    }
 
-pub(crate) fn withdraw(&self, deleted: &BTreeSet<EventKey>) -> Result<()> {
+    pub(crate) fn withdraw(&self, deleted: &BTreeSet<EventKey>) -> Result<()> {
         if deleted.is_empty() {
             return Ok(());
         }

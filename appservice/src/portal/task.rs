@@ -1,24 +1,47 @@
 //! The one task that owns a room. It does the jobs in its queue, and beside that runs the errands.
 
-use std::{convert::Infallible, sync::Arc, time::{Duration, Instant}};
+use std::{
+    convert::Infallible,
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use stackchan_link::Backoff;
 use stackchan_protocol::ConversationId;
 use stackchan_store::Result;
 use tokio::sync::{mpsc, watch};
 
-use super::{errands::{Errands, enter, invite, leave, receive, send, typing}, handle::{Job, Portal}, room::{Room, Summary, inbound::Inbound}, routes::Routes};
-use crate::{health, hub::Hub, setback::{Attempt, Setback}, venue::Venue};
+use super::{
+    errands::{Errands, enter, invite, leave, receive, send, typing},
+    handle::{Job, Portal},
+    room::{Room, Summary, inbound::Inbound},
+    routes::Routes,
+};
+use crate::{
+    health,
+    hub::Hub,
+    setback::{Attempt, Setback},
+    venue::Venue,
+};
 const LONGEST_WAIT_FOR_HOMESERVER: Duration = Duration::from_secs(2);
 const LONGEST_WAIT_FOR_ROOM: Duration = Duration::from_secs(30);
 const LONGEST_WAIT_FOR_ACCOUNT: Duration = Duration::from_secs(10);
 /// A setback after this long is a new one, and is retried at once.
 const SETTLED_AFTER: Duration = Duration::from_secs(5);
 
+struct Owner {
+    room: Room,
+    inbound: Inbound,
+    jobs: mpsc::Receiver<Job>,
+    summary: watch::Sender<Summary>,
+}
 
-struct Owner { room: Room, inbound: Inbound, jobs: mpsc::Receiver<Job>, summary: watch::Sender<Summary> }
-
-pub(crate) fn start(hub: &Arc<Hub>, routes: &Arc<Routes>, venue: &Arc<Venue>, conversation: &ConversationId) -> Result<Arc<Portal>> {
+pub(crate) fn start(
+    hub: &Arc<Hub>,
+    routes: &Arc<Routes>,
+    venue: &Arc<Venue>,
+    conversation: &ConversationId,
+) -> Result<Arc<Portal>> {
     let room = Room::open(&hub.store, venue, conversation)?;
     let (portal, jobs, summary) = Portal::of(&room);
     let portal = Arc::new(portal);
@@ -41,7 +64,9 @@ impl Owner {
             let answer = job(&mut self.room, &mut self.inbound);
             let now = self.room.summary();
             let before = self.summary.send_replace(now.clone());
-            if before.room != now.room { errands.routes.reroute(&errands.portal, before.room.as_deref(), now.room.as_deref()); }
+            if before.room != now.room {
+                errands.routes.reroute(&errands.portal, before.room.as_deref(), now.room.as_deref());
+            }
             answer();
         }
     }
@@ -69,18 +94,34 @@ async fn keep_serving(errands: &Errands) -> Result<()> {
             // With a wait all the same, since two rooms may each name the other as its successor.
             Some(Setback::Moved) => (None, &mut for_room),
             Some(Setback::Room(problem)) => (Some(problem), &mut for_room),
-            Some(Setback::Request(error)) if error.is_about_the_account() => { sender.note_barred(); (Some(health::explain(&hub.homeserver, &error)), &mut for_account) }
-            Some(Setback::Request(error)) if error.is_final() => { hub.homeserver.forget_users(); (Some(error.to_string()), &mut for_room) }
-            Some(Setback::Request(error)) => { hub.doubt_homeserver.notify_one(); (Some(health::explain(&hub.homeserver, &error)), &mut for_homeserver) }
+            Some(Setback::Request(error)) if error.is_about_the_account() => {
+                sender.note_barred();
+                (Some(health::explain(&hub.homeserver, &error)), &mut for_account)
+            }
+            Some(Setback::Request(error)) if error.is_final() => {
+                hub.homeserver.forget_users();
+                (Some(error.to_string()), &mut for_room)
+            }
+            Some(Setback::Request(error)) => {
+                hub.doubt_homeserver.notify_one();
+                (Some(health::explain(&hub.homeserver, &error)), &mut for_homeserver)
+            }
         };
-        if started.elapsed() > SETTLED_AFTER { backoff.reset(); }
+        if started.elapsed() > SETTLED_AFTER {
+            backoff.reset();
+        }
         errands.report(problem).await;
         tokio::select! { () = backoff.wait() => {}, () = invited => {}, () = enter_again.notified() => {} }
     }
 }
 
 async fn serve(errands: &Errands, sender: &mut send::Sender) -> Attempt<Infallible> {
-    let (binding, is_closing) = errands.ask(|room| { room.standing.set_out(); (room.stored().binding.clone(), room.stored().is_closing) }).await;
+    let (binding, is_closing) = errands
+        .ask(|room| {
+            room.standing.set_out();
+            (room.stored().binding.clone(), room.stored().is_closing)
+        })
+        .await;
     let entered = match &binding {
         Some(binding) => Box::pin(enter::enter(errands, binding)).await,
         None if is_closing => return leave::close(errands).await,
@@ -92,7 +133,13 @@ async fn serve(errands: &Errands, sender: &mut send::Sender) -> Attempt<Infallib
         entered => entered?,
     };
     let is_barred = sender.is_barred();
-    errands.ask(move |room| { if room.standing.begin_serving() && !is_barred { room.report(None); } }).await;
+    errands
+        .ask(move |room| {
+            if room.standing.begin_serving() && !is_barred {
+                room.report(None);
+            }
+        })
+        .await;
     tokio::select! {
         result = Box::pin(sender.send_all(errands, &id)) => result,
         result = Box::pin(receive::receive_all(errands, &id)) => result,

@@ -5,7 +5,7 @@ use stackchan_bridge::local_synapse::{Installation, Synapse, free_port};
 use tempfile::TempDir;
 use tokio::sync::OnceCell;
 
-use super::{Person, Proxy, Venue, http, until};
+use super::{Person, Proxy, Venue, http, preloaded_synapse, until};
 
 /// A real Synapse, and a folder that `init` has set up for it.
 pub(crate) struct Site {
@@ -22,6 +22,7 @@ impl Site {
         let installation = installation.expect("these tests need Synapse; `scripts/test` installs what that takes");
         let (folder, venue, appservice_port) = (tempfile::tempdir().unwrap(), Venue::new(), free_port().unwrap());
         let mut synapse = Synapse::new(&installation, folder.path()).unwrap();
+        preloaded_synapse::share(&mut synapse);
         lay_empty_database(&installation, folder.path()).await;
         // The least that bcrypt takes. Its usual cost is paid twice for each person.
         synapse.settings.insert("bcrypt_rounds".into(), 4.into());
@@ -36,6 +37,14 @@ impl Site {
 
     pub(crate) async fn start() -> Self {
         let mut site = Self::prepare().await;
+        site.synapse.start().await.unwrap();
+        site
+    }
+
+    /// With Synapse's own limits: ten events at once, and then one in five seconds.
+    pub(crate) async fn with_default_limits() -> Self {
+        let mut site = Self::prepare().await;
+        site.synapse.settings.insert("rc_message".into(), Value::Null);
         site.synapse.start().await.unwrap();
         site
     }
@@ -133,6 +142,7 @@ async fn lay_empty_database(installation: &Installation, folder: &Path) {
     let make = async || {
         let folder = tempfile::tempdir().unwrap();
         let mut synapse = Synapse::new(installation, folder.path()).unwrap();
+        preloaded_synapse::share(&mut synapse);
         synapse.start().await.unwrap();
         synapse.kill().await;
         FILES.map(|name| std::fs::read(folder.path().join(name)).unwrap_or_default())

@@ -4,6 +4,7 @@ mod files;
 mod homeserver;
 mod js_person;
 mod person;
+mod preloaded_synapse;
 mod process;
 mod proxy;
 mod python;

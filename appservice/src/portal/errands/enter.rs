@@ -3,15 +3,28 @@
 use ruma::{OwnedRoomId, RoomId};
 use stackchan_link::Binding;
 
-use super::{Errands, charter::mend_state, create::find_or_create, leave::{leave, withdraw}, requests::join, state};
-use crate::{portal::room::{Room, entering}, setback::{Attempt, Setback}};
+use super::{
+    Errands,
+    charter::mend_state,
+    create::find_or_create,
+    leave::{leave, withdraw},
+    requests::join,
+    state,
+};
+use crate::{
+    portal::room::{Room, entering},
+    setback::{Attempt, Setback},
+};
 
 pub(in crate::portal) async fn enter(errands: &Errands, binding: &Binding) -> Attempt<OwnedRoomId> {
     let hub = &errands.hub;
     let host = &errands.names().host;
     errands.venue().profiles.make_ready(hub, &errands.venue().names, None).await?;
     hub.homeserver.make_ready(host).await?;
-    let id = match errands.portal.summary().room { Some(id) => id, None => take_room(errands, binding).await? };
+    let id = match errands.portal.summary().room {
+        Some(id) => id,
+        None => take_room(errands, binding).await?,
+    };
     errands.venue().note_stray(&id, false)?;
     match state::load(errands, &id).await {
         Err(Setback::Request(error)) if error.is_final() => errands.ask(Room::forget_state).await,
@@ -19,13 +32,17 @@ pub(in crate::portal) async fn enter(errands: &Errands, binding: &Binding) -> At
     }
     let was_in = errands.ask(|room| room.state().is_joined(&room.names().host)).await;
     // Its own leaving may come back before a close is through, and an empty room cannot be entered again.
-    if !was_in && errands.portal.summary().is_closing { return Err(Setback::Room("the venue has left it".to_owned())); }
+    if !was_in && errands.portal.summary().is_closing {
+        return Err(Setback::Room("the venue has left it".to_owned()));
+    }
     if !was_in {
         join_with_host(errands, &id).await?;
         state::load(errands, &id).await?;
     }
     if let Some(old) = errands.ask(|room| entering::disowned_predecessor(room)).await {
-        if !was_in { leave(errands, &id, host).await?; }
+        if !was_in {
+            leave(errands, &id, host).await?;
+        }
         errands.ask(move |room| entering::go_back(room, old, &id)).await?;
         return Err(Setback::Moved);
     }
@@ -34,7 +51,9 @@ pub(in crate::portal) async fn enter(errands: &Errands, binding: &Binding) -> At
         // Others can only encrypt for a device whose keys are out.
         hub.keys.device(host).await?;
     }
-    if errands.ask(|room| room.successor()).await.is_none() { mend_state(errands, &id).await?; }
+    if errands.ask(|room| room.successor()).await.is_none() {
+        mend_state(errands, &id).await?;
+    }
     Ok(id)
 }
 
@@ -49,7 +68,13 @@ async fn take_room(errands: &Errands, binding: &Binding) -> Attempt<OwnedRoomId>
     let taken = id.clone();
     let binding = binding.clone();
     // The gateway may have bound it to another meanwhile.
-    errands.update(move |stored| { if stored.binding.as_ref() == Some(&binding) { stored.place.room = Some(taken); } }).await?;
+    errands
+        .update(move |stored| {
+            if stored.binding.as_ref() == Some(&binding) {
+                stored.place.room = Some(taken);
+            }
+        })
+        .await?;
     Ok(id)
 }
 
@@ -60,7 +85,9 @@ async fn join_with_host(errands: &Errands, id: &RoomId) -> Attempt<()> {
         let address = place.via.as_ref().map_or(id.to_string(), |via| format!("{id}?via={via}"));
         match join(&errands.hub, host, &address).await {
             Err(Setback::Room(_)) if place.has_entered => {}
-            Err(Setback::Room(_)) if place.predecessor.is_some() => return Err(Setback::Room(format!("it has been upgraded; invite {host} to the new room"))),
+            Err(Setback::Room(_)) if place.predecessor.is_some() => {
+                return Err(Setback::Room(format!("it has been upgraded; invite {host} to the new room")));
+            }
             joined => return joined.map(drop),
         }
     }

@@ -16,12 +16,14 @@ pub(super) struct Search {
     fruitless: u32,
 }
 
-
-
 impl Search {
-    pub(super) fn new() -> Self { Self { not_before: Instant::now(), fruitless: 0 } }
+    pub(super) fn new() -> Self {
+        Self { not_before: Instant::now(), fruitless: 0 }
+    }
 
-    pub(super) fn not_before(&self) -> Instant { self.not_before }
+    pub(super) fn not_before(&self) -> Instant {
+        self.not_before
+    }
 
     /// Returns the holes to look for no more.
     pub(super) fn note_try(&mut self, sought: Vec<String>, found: Vec<String>) -> Vec<String> {

@@ -6,13 +6,17 @@ use ruma::{OwnedUserId, RoomId, UserId};
 use stackchan_link::{Backoff, Binding};
 
 use super::{Errands, requests, state};
-use crate::{mapping::POWER_LEVELS, portal::room::stored::Stored, setback::{Attempt, Setback}};
+use crate::{
+    mapping::POWER_LEVELS,
+    portal::room::stored::Stored,
+    setback::{Attempt, Setback},
+};
 const ROOM_WAIT: Duration = Duration::from_secs(10);
 const LONGEST_INVITE_WAIT: Duration = Duration::from_secs(300);
 
-
 pub(crate) async fn invite(errands: &Errands, user: &str, moderator: bool) -> Result<(), String> {
-    let user: OwnedUserId = user.parse().map_err(|_| format!("{user:?} is not a Matrix user ID such as @alice:example.org"))?;
+    let user: OwnedUserId =
+        user.parse().map_err(|_| format!("{user:?} is not a Matrix user ID such as @alice:example.org"))?;
     // A command may come right after the start, before the room is made.
     let mut summary = errands.portal.watch_summary();
     let _ = tokio::time::timeout(ROOM_WAIT, summary.wait_for(|summary| summary.info.id.is_some())).await.map(drop);
@@ -22,9 +26,13 @@ pub(crate) async fn invite(errands: &Errands, user: &str, moderator: bool) -> Re
         return Err(format!("{} has no room yet: {why}", errands.fixtures().conversation));
     };
     let is_in = || errands.ask_about(&*user, |room, user| room.state().is_joined(user));
-    if !is_in().await && let Err(error) = requests::invite(&errands.hub, &errands.names().host, &id, &user).await {
+    if !is_in().await
+        && let Err(error) = requests::invite(&errands.hub, &errands.names().host, &id, &user).await
+    {
         // They may have joined a moment ago.
-        if state::load(errands, &id).await.is_err() || !is_in().await { return Err(format!("cannot invite {user}: {error}")); }
+        if state::load(errands, &id).await.is_err() || !is_in().await {
+            return Err(format!("cannot invite {user}: {error}"));
+        }
     }
     after_inviting(errands, &id, &user, moderator).await.map_err(|error| format!("{user} is invited, but {error}"))
 }
@@ -34,7 +42,9 @@ pub(in crate::portal) async fn keep_inviting(errands: &Errands) -> Attempt<Infal
     let mut backoff = Backoff::up_to(LONGEST_INVITE_WAIT);
     loop {
         let due = errands.ask(|room| still_to_invite(room.stored())).await;
-        if due.is_empty() { return std::future::pending().await; }
+        if due.is_empty() {
+            return std::future::pending().await;
+        }
         for (user, moderator) in due {
             match invite(errands, &user, moderator).await {
                 Ok(()) if moderator => errands.update(|stored| stored.place.promoted.push(user)).await?,
@@ -62,7 +72,9 @@ async fn after_inviting(errands: &Errands, id: &RoomId, user: &UserId, moderator
     if moderator {
         // The levels are written whole, so they must be the newest.
         state::load(errands, id).await?;
-        let levels = errands.ask_about(user, |room, user| (!room.state().is_moderator(user)).then(|| room.state().with_moderator(user))).await;
+        let levels = errands
+            .ask_about(user, |room, user| (!room.state().is_moderator(user)).then(|| room.state().with_moderator(user)))
+            .await;
         if let Some(levels) = levels {
             let written = state::put(errands, id, &errands.names().host, (POWER_LEVELS, ""), levels).await;
             written.map_err(|error| Setback::Room(format!("this venue could not make them a moderator: {error}")))?;

@@ -7,13 +7,21 @@ use serde_json::json;
 use stackchan_protocol::AgentId;
 
 use super::{Errands, members::put};
-use crate::{mapping::MEMBER, portal::room::{entering, members}, setback::{Attempt, Setback}};
+use crate::{
+    mapping::MEMBER,
+    portal::room::{entering, members},
+    setback::{Attempt, Setback},
+};
 
 pub(super) async fn take_out(errands: &Errands, id: &RoomId, agent: &AgentId) -> Attempt<()> {
     errands.ask_about(agent, |room, agent| room.puppets.remove(agent)).await?;
     let user = errands.names().puppet(agent);
-    if user == errands.names().host { return put(errands, id, &user, false).await; }
-    if errands.ask_about(&*user, |room, user| matches!(room.state().membership(user), "leave" | "ban")).await { return Ok(()); }
+    if user == errands.names().host {
+        return put(errands, id, &user, false).await;
+    }
+    if errands.ask_about(&*user, |room, user| matches!(room.state().membership(user), "leave" | "ban")).await {
+        return Ok(());
+    }
     leave(errands, id, &user).await
 }
 
@@ -28,7 +36,11 @@ pub(in crate::portal) async fn close(errands: &Errands) -> Attempt<Infallible> {
     let host = &errands.names().host;
     if let Some(id) = errands.portal.summary().room {
         take_all_out(errands, &id).await?;
-        if errands.names().is_account() { errands.tolerate("its leaving", put(errands, &id, host, true).await).await?; } else { leave(errands, &id, host).await?; }
+        if errands.names().is_account() {
+            errands.tolerate("its leaving", put(errands, &id, host, true).await).await?;
+        } else {
+            leave(errands, &id, host).await?;
+        }
     }
     errands.ask(entering::note_closed).await?;
     Err(Setback::Moved)
@@ -36,10 +48,18 @@ pub(in crate::portal) async fn close(errands: &Errands) -> Attempt<Infallible> {
 
 /// A user that is not in the room is refused, which is as good.
 pub(super) async fn leave(errands: &Errands, id: &RoomId, user: &UserId) -> Attempt<()> {
-    if !errands.ask_about(user, |room, user| members::may_leave(room, user)).await { return Ok(()); }
+    if !errands.ask_about(user, |room, user| members::may_leave(room, user)).await {
+        return Ok(());
+    }
     errands.hub.homeserver.make_ready(user).await?;
     match errands.hub.homeserver.as_user(user, leave_room::v3::Request::new(id.to_owned())).await {
-        Ok(_) => errands.ask_about(user, |room, user| room.assume(user, (MEMBER, user.as_str()), json!({ "membership": "leave" }))).await,
+        Ok(_) => {
+            errands
+                .ask_about(user, |room, user| {
+                    room.assume(user, (MEMBER, user.as_str()), json!({ "membership": "leave" }))
+                })
+                .await
+        }
         Err(error) if error.is_final() => {}
         Err(error) => return Err(error.into()),
     }
@@ -49,9 +69,13 @@ pub(super) async fn leave(errands: &Errands, id: &RoomId, user: &UserId) -> Atte
 async fn take_all_out(errands: &Errands, id: &RoomId) -> Attempt<()> {
     for agent in errands.ask(|room| room.puppets.agents()).await {
         let user = errands.names().puppet(&agent);
-        if user != errands.names().host { leave(errands, id, &user).await?; }
+        if user != errands.names().host {
+            leave(errands, id, &user).await?;
+        }
         errands.ask(move |room| room.puppets.remove(&agent)).await?;
     }
-    for user in errands.ask(|room| members::joined_puppets(room)).await { leave(errands, id, &user).await?; }
+    for user in errands.ask(|room| members::joined_puppets(room)).await {
+        leave(errands, id, &user).await?;
+    }
     Ok(())
 }

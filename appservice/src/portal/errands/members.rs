@@ -4,12 +4,19 @@ use ruma::{RoomId, UserId};
 use stackchan_protocol::AgentId;
 
 use super::{Errands, requests::invite, state};
-use crate::{homeserver::RequestError, mapping::{HOST_CLAIM, MEMBER}, portal::room::members, setback::Attempt};
+use crate::{
+    homeserver::RequestError,
+    mapping::{HOST_CLAIM, MEMBER},
+    portal::room::members,
+    setback::Attempt,
+};
 
 /// Writes again what a change of profile, or a crash, has left out. What is right already is left alone.
 pub(super) async fn mend(errands: &Errands, id: &RoomId) -> Attempt<()> {
     errands.tolerate("the venue's member event", put(errands, id, &errands.names().host, false).await).await?;
-    if errands.names().is_account() { return Ok(()); }
+    if errands.names().is_account() {
+        return Ok(());
+    }
     for agent in errands.ask(|room| room.puppets.agents()).await {
         if errands.ask_about(&agent, |room, agent| room.has_puppet(agent)).await {
             errands.tolerate(&format!("the card of {agent}"), bring_in(errands, id, &agent).await).await?;
@@ -23,8 +30,12 @@ pub(super) async fn bring_in(errands: &Errands, id: &RoomId, agent: &AgentId) ->
     let hub = &errands.hub;
     let venue = errands.venue();
     let user = errands.names().puppet(agent);
-    let (card, is_encrypted) = errands.ask_about(agent, |room, agent| (members::card_to_bring_in(room, agent), room.stored().is_encrypted)).await;
-    let Some(card) = card else { return Err(RequestError::Unsendable(format!("{user} was removed from the room")).into()) };
+    let (card, is_encrypted) = errands
+        .ask_about(agent, |room, agent| (members::card_to_bring_in(room, agent), room.stored().is_encrypted))
+        .await;
+    let Some(card) = card else {
+        return Err(RequestError::Unsendable(format!("{user} was removed from the room")).into());
+    };
     venue.profiles.make_ready(hub, &venue.names, Some(&card)).await?;
     if is_encrypted {
         hub.keys.device(&user).await?;
@@ -46,13 +57,16 @@ pub(super) async fn bring_in(errands: &Errands, id: &RoomId, agent: &AgentId) ->
 
 pub(super) async fn put(errands: &Errands, id: &RoomId, user: &UserId, is_retiring: bool) -> Attempt<()> {
     let change = || errands.ask_about(user, move |room, user| members::member_change(room, user, is_retiring));
-    if let Some(limit) = errands.hub.homeserver.limit() && change().await?.is_some() {
+    if let Some(limit) = errands.hub.homeserver.limit()
+        && change().await?.is_some()
+    {
         // The event is its owner's too, who may have just changed their name, or left.
         limit.ready().await;
         state::load(errands, id).await?;
     }
     let Some(content) = change().await? else { return Ok(()) };
-    let has_a_new_claim = content[HOST_CLAIM].is_object() && !errands.ask_about(user, |room, user| room.state().claims.contains_key(user)).await;
+    let has_a_new_claim = content[HOST_CLAIM].is_object()
+        && !errands.ask_about(user, |room, user| room.state().claims.contains_key(user)).await;
     state::put(errands, id, user, (MEMBER, user.as_str()), content).await?;
     if has_a_new_claim {
         // Its age, which decides who hosts, is the homeserver's to say.

@@ -20,37 +20,74 @@ use std::sync::Arc;
 
 use stackchan_store::{Batch, Result};
 
-use super::{handle::Portal, room::{Fixtures, Room, stored::Stored}, routes::Routes};
-use crate::{hub::Hub, names::Names, setback::{Attempt, Setback}, venue::Venue};
+use super::{
+    handle::Portal,
+    room::{Fixtures, Room, stored::Stored},
+    routes::Routes,
+};
+use crate::{
+    hub::Hub,
+    names::Names,
+    setback::{Attempt, Setback},
+    venue::Venue,
+};
 
 /// What every errand works with.
-pub(crate) struct Errands { pub(super) hub: Arc<Hub>, pub(super) routes: Arc<Routes>, pub(super) portal: Arc<Portal> }
+pub(crate) struct Errands {
+    pub(super) hub: Arc<Hub>,
+    pub(super) routes: Arc<Routes>,
+    pub(super) portal: Arc<Portal>,
+}
 
 impl Errands {
-    pub(crate) fn new(hub: &Arc<Hub>, routes: &Arc<Routes>, portal: &Arc<Portal>) -> Self { Self { hub: hub.clone(), routes: routes.clone(), portal: portal.clone() } }
+    pub(crate) fn new(hub: &Arc<Hub>, routes: &Arc<Routes>, portal: &Arc<Portal>) -> Self {
+        Self { hub: hub.clone(), routes: routes.clone(), portal: portal.clone() }
+    }
 
-    pub(super) fn venue(&self) -> &Venue { &self.fixtures().venue }
+    pub(super) fn venue(&self) -> &Venue {
+        &self.fixtures().venue
+    }
 
-    pub(super) async fn ask<T: Send + 'static>(&self, job: impl FnOnce(&mut Room) -> T + Send + 'static) -> T { self.portal.ask(job).await }
+    pub(super) async fn ask<T: Send + 'static>(&self, job: impl FnOnce(&mut Room) -> T + Send + 'static) -> T {
+        self.portal.ask(job).await
+    }
 
-    pub(super) async fn report(&self, problem: Option<String>) { self.ask(|room| room.report(problem)).await; }
+    pub(super) async fn report(&self, problem: Option<String>) {
+        self.ask(|room| room.report(problem)).await;
+    }
 
-    fn fixtures(&self) -> &Fixtures { self.portal.fixtures() }
+    fn fixtures(&self) -> &Fixtures {
+        self.portal.fixtures()
+    }
 
-    fn names(&self) -> &Names { &self.fixtures().names }
+    fn names(&self) -> &Names {
+        &self.fixtures().names
+    }
 
     /// Asks something about one user or agent.
-    async fn ask_about<K: ToOwned + ?Sized, T: Send + 'static>(&self, key: &K, job: impl FnOnce(&mut Room, &K) -> T + Send + 'static) -> T where K::Owned: Send + 'static {
+    async fn ask_about<K: ToOwned + ?Sized, T: Send + 'static>(
+        &self,
+        key: &K,
+        job: impl FnOnce(&mut Room, &K) -> T + Send + 'static,
+    ) -> T
+    where
+        K::Owned: Send + 'static,
+    {
         let key = key.to_owned();
         self.ask(move |room| job(room, std::borrow::Borrow::borrow(&key))).await
     }
 
-    async fn update(&self, change: impl FnOnce(&mut Stored) + Send + 'static) -> Result<()> { self.ask(|room| room.update(Batch::default(), change)).await }
+    async fn update(&self, change: impl FnOnce(&mut Stored) + Send + 'static) -> Result<()> {
+        self.ask(|room| room.update(Batch::default(), change)).await
+    }
 
     /// Passes on only the errors that a retry may cure.
     async fn tolerate(&self, what: &str, result: Attempt<()>) -> Attempt<()> {
         match result {
-            Err(Setback::Request(error)) if error.is_final() => { self.report(Some(format!("{what} could not be sent: {error}"))).await; Ok(()) }
+            Err(Setback::Request(error)) if error.is_final() => {
+                self.report(Some(format!("{what} could not be sent: {error}"))).await;
+                Ok(())
+            }
             result => result,
         }
     }

@@ -1,21 +1,34 @@
 //! Putting one event into a room's timeline.
 
-use ruma::{RoomId, api::client::{message::send_message_event, state::get_state_event_for_key}, events::StateEventType};
+use ruma::{
+    RoomId,
+    api::client::{message::send_message_event, state::get_state_event_for_key},
+    events::StateEventType,
+};
 
 use super::{Errands, state};
-use crate::{crypto::Audience, mapping::{ENCRYPTED, ENCRYPTION, Outgoing}, metrics, raw, setback::Attempt};
+use crate::{
+    crypto::Audience,
+    mapping::{ENCRYPTED, ENCRYPTION, Outgoing},
+    metrics, raw,
+    setback::Attempt,
+};
 
 /// Every timeline event goes through here, so this is the one place that keeps clear text out of encrypted rooms.
 pub(super) async fn post(errands: &Errands, id: &RoomId, outgoing: Outgoing, transaction: String) -> Attempt<String> {
     let _timer = metrics::SEND_SECONDS.start_timer();
-    let (last_sent, was_encrypted) = errands.ask(|room| (room.stored().place.last_sent.clone(), room.stored().is_encrypted)).await;
+    let (last_sent, was_encrypted) =
+        errands.ask(|room| (room.stored().place.last_sent.clone(), room.stored().is_encrypted)).await;
     let Outgoing { sender, mut kind, mut content } = outgoing.after(last_sent);
     if was_encrypted || has_become_encrypted(errands, id).await? {
-        let audience = errands.ask(|room| Audience { users: room.state().readers(), settings: room.state().content(ENCRYPTION).clone() }).await;
+        let audience = errands
+            .ask(|room| Audience { users: room.state().readers(), settings: room.state().content(ENCRYPTION).clone() })
+            .await;
         content = Box::pin(errands.hub.keys.device(&sender).await?.encrypt(id, audience, kind, &content)).await?;
         kind = ENCRYPTED;
     }
-    let request = send_message_event::v3::Request::new_raw(id.to_owned(), transaction.into(), kind.into(), raw(&content));
+    let request =
+        send_message_event::v3::Request::new_raw(id.to_owned(), transaction.into(), kind.into(), raw(&content));
     let event_id = errands.hub.homeserver.write_as(&sender, request).await?.event_id;
     metrics::SENT.inc();
     Ok(event_id.to_string())
@@ -28,7 +41,8 @@ pub(super) async fn post_once(errands: &Errands, id: &RoomId, outgoing: Outgoing
 
 /// The homeserver is asked each time, since the push that would tell of it can be late or lost.
 async fn has_become_encrypted(errands: &Errands, id: &RoomId) -> Attempt<bool> {
-    let request = get_state_event_for_key::v3::Request::new(id.to_owned(), StateEventType::RoomEncryption, String::new());
+    let request =
+        get_state_event_for_key::v3::Request::new(id.to_owned(), StateEventType::RoomEncryption, String::new());
     match errands.hub.homeserver.as_user(&errands.names().host, request).await {
         Err(error) if error.is("M_NOT_FOUND") => Ok(false),
         Err(error) => Err(error.into()),

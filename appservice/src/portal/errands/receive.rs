@@ -4,33 +4,65 @@ use std::{convert::Infallible, time::Duration};
 
 use ruma::RoomId;
 use stackchan_store::{Batch, Result};
-use tokio::{sync::watch, time::{Instant, sleep_until}};
+use tokio::{
+    sync::watch,
+    time::{Instant, sleep_until},
+};
 
-use super::{Errands, fetch::{Missed, fetch_missed, is_newly_invited}, holes::Search, state};
-use crate::{crypto::Decrypted, mapping::{self, ENCRYPTED, RoomEvent}, portal::{queues::MOST_QUEUED, room::{Room, entering, inbound::{Aged, gap_before}}}, setback::{Attempt, Setback}};
+use super::{
+    Errands,
+    fetch::{Missed, fetch_missed, is_newly_invited},
+    holes::Search,
+    state,
+};
+use crate::{
+    crypto::Decrypted,
+    mapping::{self, ENCRYPTED, RoomEvent},
+    portal::{
+        queues::MOST_QUEUED,
+        room::{
+            Room, entering,
+            inbound::{Aged, gap_before},
+        },
+    },
+    setback::{Attempt, Setback},
+};
 /// A homeserver that crashes can lose pushes, and never says so.
 const CATCH_UP_EVERY: Duration = Duration::from_secs(30);
 /// What another server sent just before a puppet joined takes a moment to be there, and is never pushed.
 const LOOK_BACK_EVERY: Duration = Duration::from_secs(1);
 
-
-struct Receiver<'a> { errands: &'a Errands, id: &'a RoomId, new_keys: Option<watch::Receiver<()>>, search: Search }
+struct Receiver<'a> {
+    errands: &'a Errands,
+    id: &'a RoomId,
+    new_keys: Option<watch::Receiver<()>>,
+    search: Search,
+}
 
 pub(in crate::portal) async fn receive_all(errands: &Errands, id: &RoomId) -> Attempt<Infallible> {
     let portal = &errands.portal;
     let bells = &errands.fixtures().bells;
     let mut receiver = Receiver { errands, id, new_keys: None, search: Search::new() };
-    portal.ask_inbound(|room, inbound| { inbound.start_afresh(); room.show_room() }).await?;
+    portal
+        .ask_inbound(|room, inbound| {
+            inbound.start_afresh();
+            room.show_room()
+        })
+        .await?;
     receiver.unlock().await?;
     receiver.catch_up().await?;
     let mut catch_up_at = receiver.next_catch_up().await;
     loop {
         receiver.check_still_in().await?;
         errands.venue().outbox.wait_below(MOST_QUEUED).await;
-        let (wake_at, has_holes) = portal.ask_inbound(|room, inbound| (inbound.wake_at(), !room.stored().place.holes.is_empty())).await;
+        let (wake_at, has_holes) =
+            portal.ask_inbound(|room, inbound| (inbound.wake_at(), !room.stored().place.holes.is_empty())).await;
         let search_at = has_holes.then(|| receiver.search.not_before());
         // A push interrupts the routine fetch, so that a slow one never delays a line.
-        let routine_fetch = async { sleep_until(catch_up_at).await; fetch_missed(errands, id, &[]).await };
+        let routine_fetch = async {
+            sleep_until(catch_up_at).await;
+            fetch_missed(errands, id, &[]).await
+        };
         tokio::select! {
             biased;
             () = bells.gateway_needs_view.notified() => errands.ask(Room::show_room).await?,
@@ -50,8 +82,13 @@ pub(in crate::portal) async fn receive_all(errands: &Errands, id: &RoomId) -> At
 impl Receiver<'_> {
     async fn check_still_in(&self) -> Attempt<()> {
         let errands = self.errands;
-        if errands.fixtures().queues.from_room.count() == 0 && errands.portal.ask_inbound(|_, inbound| inbound.take_doubt()).await { state::load(errands, self.id).await?; }
-        let (successor, is_in) = errands.ask(|room| (room.successor(), room.state().is_joined(&room.names().host))).await;
+        if errands.fixtures().queues.from_room.count() == 0
+            && errands.portal.ask_inbound(|_, inbound| inbound.take_doubt()).await
+        {
+            state::load(errands, self.id).await?;
+        }
+        let (successor, is_in) =
+            errands.ask(|room| (room.successor(), room.state().is_joined(&room.names().host))).await;
         if let Some((successor, via)) = successor {
             let is_in_it_already = errands.routes.portal_in(&successor, &errands.names().venue).is_some();
             errands.ask(move |room| entering::follow_upgrade(room, successor, via, is_in_it_already)).await?;
@@ -60,15 +97,23 @@ impl Receiver<'_> {
         if is_in { Ok(()) } else { Err(Setback::Room("the venue's host is no longer in the room".to_owned())) }
     }
 
-    async fn next_catch_up(&self) -> Instant { Instant::now() + if is_newly_invited(self.errands).await { LOOK_BACK_EVERY } else { CATCH_UP_EVERY } }
+    async fn next_catch_up(&self) -> Instant {
+        Instant::now() + if is_newly_invited(self.errands).await { LOOK_BACK_EVERY } else { CATCH_UP_EVERY }
+    }
 
     async fn take_pushed(&mut self) -> Attempt<()> {
         let fixtures = self.errands.fixtures();
         let queued = fixtures.queues.from_room.first().await?;
         let pushed = RoomEvent::parse(&queued.message).filter(|event| event.room_id == self.id);
-        if let Some(pushed) = pushed.map(|event| Aged::new(event, queued.age_ms)) && let Some(opened) = self.open(pushed).await? {
-            if gap_before(fixtures, &opened.event)?.is_some() { self.catch_up().await?; }
-            if !fixtures.seen.has(&opened.event.event_id)? { self.take(opened, false).await?; }
+        if let Some(pushed) = pushed.map(|event| Aged::new(event, queued.age_ms))
+            && let Some(opened) = self.open(pushed).await?
+        {
+            if gap_before(fixtures, &opened.event)?.is_some() {
+                self.catch_up().await?;
+            }
+            if !fixtures.seen.has(&opened.event.event_id)? {
+                self.take(opened, false).await?;
+            }
         }
         let mut batch = Batch::default();
         fixtures.queues.from_room.remove_through(&mut batch, queued.number);
@@ -86,19 +131,33 @@ impl Receiver<'_> {
 
     fn those_seen(&self, ids: &[String], is_seen: bool) -> Result<Vec<String>> {
         let mut those = Vec::new();
-        for id in ids { if self.errands.fixtures().seen.has(id)? == is_seen { those.push(id.clone()); } }
+        for id in ids {
+            if self.errands.fixtures().seen.has(id)? == is_seen {
+                those.push(id.clone());
+            }
+        }
         Ok(those)
     }
 
-    async fn catch_up(&mut self) -> Attempt<()> { self.take_missed(fetch_missed(self.errands, self.id, &[]).await?).await }
+    async fn catch_up(&mut self) -> Attempt<()> {
+        self.take_missed(fetch_missed(self.errands, self.id, &[]).await?).await
+    }
 
     async fn take_missed(&mut self, Missed { events, newest }: Missed) -> Attempt<()> {
-        for missed in events { if let Some(opened) = self.open(missed).await? { self.take(opened, false).await?; } }
+        for missed in events {
+            if let Some(opened) = self.open(missed).await? {
+                self.take(opened, false).await?;
+            }
+        }
         let Some(newest) = newest else { return Ok(()) };
-        if is_newly_invited(self.errands).await { return Ok(()); }
+        if is_newly_invited(self.errands).await {
+            return Ok(());
+        }
         let is_account = self.errands.names().is_account();
         let noted = self.errands.update(move |stored| {
-            if is_account && stored.place.caught_up_to.is_none() { stored.place.began_at = Some(newest.clone()); }
+            if is_account && stored.place.caught_up_to.is_none() {
+                stored.place.began_at = Some(newest.clone());
+            }
             stored.place.caught_up_to = Some(newest);
         });
         Ok(noted.await?)
@@ -106,14 +165,21 @@ impl Receiver<'_> {
 
     /// The event in clear, unless it has been seen or must wait for its key.
     async fn open(&mut self, mut aged: Aged) -> Attempt<Option<Aged>> {
-        if self.errands.fixtures().seen.has(&aged.event.event_id)? { return Ok(None); }
+        if self.errands.fixtures().seen.has(&aged.event.event_id)? {
+            return Ok(None);
+        }
         // One that has been redacted has no content.
-        if aged.event.kind != ENCRYPTED || aged.event.state_key.is_some() || aged.event.content["ciphertext"].is_null() { return Ok(Some(aged)); }
+        if aged.event.kind != ENCRYPTED || aged.event.state_key.is_some() || aged.event.content["ciphertext"].is_null()
+        {
+            return Ok(Some(aged));
+        }
         if self.new_keys.as_ref().is_some_and(|keys| keys.has_changed().unwrap_or(false)) {
             // What waited for these keys came first.
             self.unlock().await?;
         }
-        if self.decrypt(&mut aged.event).await? { return Ok(Some(aged)); }
+        if self.decrypt(&mut aged.event).await? {
+            return Ok(Some(aged));
+        }
         self.errands.portal.ask_inbound(|room, inbound| inbound.lock(room, aged)).await?;
         Ok(None)
     }
@@ -126,17 +192,18 @@ impl Receiver<'_> {
             Decrypted::NoKey => return Ok(false),
             // No homeserver has checked a redaction that hides in an encrypted event.
             Decrypted::Event { kind, content } if kind != mapping::REDACTION => {
-                event.kind = kind; event.content = content;
+                event.kind = kind;
+                event.content = content;
             }
             Decrypted::Event { .. } | Decrypted::Broken => tracing::debug!("skipped an event that cannot be decrypted"),
         }
         Ok(true)
     }
 
-
-
     async fn unlock(&mut self) -> Attempt<()> {
-        if let Some(keys) = &mut self.new_keys { keys.mark_unchanged(); }
+        if let Some(keys) = &mut self.new_keys {
+            keys.mark_unchanged();
+        }
         for mut event in self.errands.portal.ask_inbound(|_, inbound| inbound.locked()).await {
             if self.decrypt(&mut event).await? {
                 let homeserver = &self.errands.hub.homeserver;
@@ -149,9 +216,15 @@ impl Receiver<'_> {
 
     async fn take(&self, aged: Aged, was_locked: bool) -> Result<()> {
         let is_own = self.errands.names().owns(&aged.event.sender);
-        let was_just_typed = self.errands.portal.ask_inbound(move |room, inbound| inbound.take(room, &aged, was_locked)).await?;
+        let was_just_typed =
+            self.errands.portal.ask_inbound(move |room, inbound| inbound.take(room, &aged, was_locked)).await?;
         // What an account's owner types draws on its limit too.
-        if is_own && was_just_typed && let Some(limit) = self.errands.hub.homeserver.limit() { limit.spend(); }
+        if is_own
+            && was_just_typed
+            && let Some(limit) = self.errands.hub.homeserver.limit()
+        {
+            limit.spend();
+        }
         Ok(())
     }
 }
@@ -162,5 +235,3 @@ async fn until(time: Option<Instant>) {
         None => std::future::pending().await,
     }
 }
-
-

@@ -1,9 +1,24 @@
 //! Requests to the homeserver that need no portal.
 
 use reqwest::StatusCode;
-use ruma::{OwnedRoomId, OwnedRoomOrAliasId, RoomId, UserId, api::client::{alias::get_alias, membership::{invite_user::v3::{self as invite_user, InvitationRecipient, InviteUserId}, join_room_by_id_or_alias}, state::get_state_events}};
+use ruma::{
+    OwnedRoomId, OwnedRoomOrAliasId, RoomId, UserId,
+    api::client::{
+        alias::get_alias,
+        membership::{
+            invite_user::v3::{self as invite_user, InvitationRecipient, InviteUserId},
+            join_room_by_id_or_alias,
+        },
+        state::get_state_events,
+    },
+};
 
-use crate::{homeserver::RequestError, hub::Hub, mapping::{RoomEvent, RoomState}, setback::{Attempt, Setback}};
+use crate::{
+    homeserver::RequestError,
+    hub::Hub,
+    mapping::{RoomEvent, RoomState},
+    setback::{Attempt, Setback},
+};
 
 /// `room` is an alias or an id, with any `?via=` of a matrix.to link: a version 12 id names no server.
 pub(crate) async fn join(hub: &Hub, user: &UserId, room: &str) -> Attempt<OwnedRoomId> {
@@ -15,7 +30,9 @@ pub(crate) async fn join(hub: &Hub, user: &UserId, room: &str) -> Attempt<OwnedR
     match hub.homeserver.as_user(user, request).await {
         Ok(joined) => {
             // A join counts as an event.
-            if let Some(limit) = hub.homeserver.limit() { limit.spend(); }
+            if let Some(limit) = hub.homeserver.limit() {
+                limit.spend();
+            }
             Ok(joined.room_id)
         }
         Err(error) if error.is_final() && error.has_status(StatusCode::FORBIDDEN) => Err(Setback::Room(format!(
@@ -28,7 +45,6 @@ pub(crate) async fn join(hub: &Hub, user: &UserId, room: &str) -> Attempt<OwnedR
     }
 }
 
-
 pub(crate) async fn fetch_state(hub: &Hub, user: &UserId, room: &RoomId) -> Attempt<RoomState> {
     let response = hub.homeserver.as_user(user, get_state_events::v3::Request::new(room.to_owned())).await?;
     let mut state = RoomState::default();
@@ -38,14 +54,11 @@ pub(crate) async fn fetch_state(hub: &Hub, user: &UserId, room: &RoomId) -> Atte
     Ok(state)
 }
 
-
 pub(crate) async fn resolve(hub: &Hub, room: &str) -> Option<OwnedRoomId> {
     let name = room.split("?via=").next()?;
     let Ok(alias) = name.parse() else { return name.parse().ok() };
     Some(hub.homeserver.as_itself(get_alias::v3::Request::new(alias)).await.ok()?.room_id)
 }
-
-
 
 pub(crate) async fn invite(
     hub: &Hub,
@@ -56,5 +69,3 @@ pub(crate) async fn invite(
     let recipient = InvitationRecipient::UserId(InviteUserId::new(user.to_owned()));
     hub.homeserver.write_as(by, invite_user::Request::new(room.to_owned(), recipient)).await.map(drop)
 }
-
-

@@ -7,8 +7,22 @@ use ruma::RoomId;
 use stackchan_protocol::{ConversationEvent, ToRoom};
 use stackchan_store::{Batch, Queued};
 
-use super::{Errands, charter::{mend_state, move_host}, delete::{delete_from_room, key_in_room}, leave::{close, take_out}, members::bring_in, post::{post, post_once}};
-use crate::{homeserver::RequestError, mapping::{Outgoing, Puppet}, metrics, portal::room::members::place_sender, setback::{Attempt, Setback}, venue_tokens::hash};
+use super::{
+    Errands,
+    charter::{mend_state, move_host},
+    delete::{delete_from_room, key_in_room},
+    leave::{close, take_out},
+    members::bring_in,
+    post::{post, post_once},
+};
+use crate::{
+    homeserver::RequestError,
+    mapping::{Outgoing, Puppet},
+    metrics,
+    portal::room::members::place_sender,
+    setback::{Attempt, Setback},
+    venue_tokens::hash,
+};
 /// How often one event may make the homeserver fail, while it takes others, before it is given up.
 const MOST_SERVER_ERRORS: u32 = 5;
 /// How far down the queue a newer decision is looked for.
@@ -24,12 +38,14 @@ pub(in crate::portal) struct Sender {
     is_barred: bool,
 }
 
-
-
 impl Sender {
-    pub(in crate::portal) fn is_barred(&self) -> bool { self.is_barred }
+    pub(in crate::portal) fn is_barred(&self) -> bool {
+        self.is_barred
+    }
 
-    pub(in crate::portal) fn note_barred(&mut self) { self.is_barred = true; }
+    pub(in crate::portal) fn note_barred(&mut self) {
+        self.is_barred = true;
+    }
 
     pub(in crate::portal) async fn send_all(&mut self, errands: &Errands, id: &RoomId) -> Attempt<Infallible> {
         let fixtures = errands.fixtures();
@@ -40,12 +56,21 @@ impl Sender {
                 queued = fixtures.queues.to_room.first() => Some(queued?),
                 () = fixtures.bells.chores.notified() => None,
             };
-            let has_moved = errands.ask(|room| { let has_moved = room.successor().is_some(); room.standing.set_busy(!has_moved); has_moved }).await;
+            let has_moved = errands
+                .ask(|room| {
+                    let has_moved = room.successor().is_some();
+                    room.standing.set_busy(!has_moved);
+                    has_moved
+                })
+                .await;
             if has_moved {
                 // The receiver reads the old room to its end, and then moves both on.
                 return std::future::pending().await;
             }
-            match queued { Some(queued) => self.send_first(errands, id, &queued).await?, None => self.do_chores(errands, id).await? }
+            match queued {
+                Some(queued) => self.send_first(errands, id, &queued).await?,
+                None => self.do_chores(errands, id).await?,
+            }
             errands.ask(|room| room.standing.set_busy(false)).await;
             errands.venue().activity.notify_one();
         }
@@ -53,7 +78,10 @@ impl Sender {
 
     /// Skipping an item shows nothing about the account.
     async fn note_it_got_through(&mut self, errands: &Errands) {
-        if self.is_barred { errands.report(None).await; self.is_barred = false; }
+        if self.is_barred {
+            errands.report(None).await;
+            self.is_barred = false;
+        }
     }
 
     async fn do_chores(&mut self, errands: &Errands, id: &RoomId) -> Attempt<()> {
@@ -61,7 +89,9 @@ impl Sender {
         // However long it has waited, a sign of life is true for as long as the gateway is linked.
         if errands.ask(|room| room.standing.is_alive_due()).await && errands.venue().is_linked() {
             match send_alive(errands, id).await {
-                Err(Setback::Request(error)) if error.has_status(StatusCode::TOO_MANY_REQUESTS) => errands.portal.mend_soon(),
+                Err(Setback::Request(error)) if error.has_status(StatusCode::TOO_MANY_REQUESTS) => {
+                    errands.portal.mend_soon()
+                }
                 Ok(()) => self.note_it_got_through(errands).await,
                 refused => errands.tolerate("a sign of life", refused).await?,
             }
@@ -73,7 +103,9 @@ impl Sender {
         let sent = match send_item(errands, id, queued).await {
             Err(Setback::Request(error)) if error.has_status(StatusCode::TOO_MANY_REQUESTS) => return Ok(()),
             Err(Setback::Request(error)) => {
-                if !self.is_hopeless(errands, id, &error).await? { return Err(error.into()); }
+                if !self.is_hopeless(errands, id, &error).await? {
+                    return Err(error.into());
+                }
                 metrics::GIVEN_UP.inc();
                 let is_a_deletion = matches!(&queued.message, ToRoom::Event { event, .. } if event.redacted);
                 let fate = if is_a_deletion { STAYS_IN_ROOM } else { "a message stays in the venue's record only" };
@@ -82,7 +114,9 @@ impl Sender {
             }
             result => result?,
         };
-        if sent.is_some() { self.note_it_got_through(errands).await; }
+        if sent.is_some() {
+            self.note_it_got_through(errands).await;
+        }
         let mut batch = Batch::default();
         if let (ToRoom::Event { event, .. }, Some(sent)) = (&queued.message, &sent) {
             // Its deletion may come before its echo.
@@ -90,7 +124,9 @@ impl Sender {
         }
         errands.fixtures().queues.to_room.remove_through(&mut batch, queued.number);
         *self = Self { is_barred: self.is_barred, ..Self::default() };
-        Ok(errands.ask(|room| room.update(batch, |stored| stored.place.last_sent = sent.or(stored.place.last_sent.take()))).await?)
+        Ok(errands
+            .ask(|room| room.update(batch, |stored| stored.place.last_sent = sent.or(stored.place.last_sent.take())))
+            .await?)
     }
 
     /// A first refusal may come from stale state, so the room is entered anew before the second one counts.
@@ -129,14 +165,20 @@ async fn send_item(errands: &Errands, id: &RoomId, queued: &Queued<ToRoom>) -> A
         ToRoom::Decision { .. } => is_overtaken(errands, queued)?,
         ToRoom::Event { event, .. } if event.redacted && !event.private => {
             if let Some(why) = delete_from_room(errands, id, event, transaction).await? {
-                errands.report(Some(format!("{STAYS_IN_ROOM}, since {why}; a moderator can remove it in Element"))).await;
+                errands
+                    .report(Some(format!("{STAYS_IN_ROOM}, since {why}; a moderator can remove it in Element")))
+                    .await;
             }
             return Ok(None);
         }
         ToRoom::Event { event, .. } => event.private || !bring_in_sender(errands, id, event).await?,
     };
-    if has_nothing_to_send { return Ok(None); }
-    if let Some(limit) = hub.homeserver.limit() { limit.ready().await; }
+    if has_nothing_to_send {
+        return Ok(None);
+    }
+    if let Some(limit) = hub.homeserver.limit() {
+        limit.ready().await;
+    }
     let age = queued.age_ms.map(|age| age.saturating_add(started.elapsed().as_millis() as u64));
     let outgoing = match &queued.message {
         ToRoom::Decision { decision } => Outgoing::decision(errands.names(), decision, age),
@@ -146,19 +188,20 @@ async fn send_item(errands: &Errands, id: &RoomId, queued: &Queued<ToRoom>) -> A
     post(errands, id, outgoing, transaction).await.map(Some)
 }
 
-    /// Under a rate limit, a decision with a newer one behind it would only hold up the lines.
-    fn is_overtaken(errands: &Errands, decision: &Queued<ToRoom>) -> Attempt<bool> {
-        let is_a_decision = |later: &Queued<ToRoom>| matches!(later.message, ToRoom::Decision { .. });
-        Ok(errands.names().is_account() && errands.fixtures().queues.to_room.peek(decision.number, LOOK_AHEAD)?.iter().any(is_a_decision))
-    }
-
-
+/// Under a rate limit, a decision with a newer one behind it would only hold up the lines.
+fn is_overtaken(errands: &Errands, decision: &Queued<ToRoom>) -> Attempt<bool> {
+    let is_a_decision = |later: &Queued<ToRoom>| matches!(later.message, ToRoom::Decision { .. });
+    Ok(errands.names().is_account()
+        && errands.fixtures().queues.to_room.peek(decision.number, LOOK_AHEAD)?.iter().any(is_a_decision))
+}
 
 /// Returns whether the event is to be sent.
 async fn bring_in_sender(errands: &Errands, id: &RoomId, event: &ConversationEvent) -> Attempt<bool> {
     let Some(agent) = event.sender.id.local_agent() else { return Ok(true) };
     let event = event.clone();
-    if !errands.ask_about(&agent, move |room, agent| place_sender(room, agent, &event)).await? { return Ok(false); }
+    if !errands.ask_about(&agent, move |room, agent| place_sender(room, agent, &event)).await? {
+        return Ok(false);
+    }
     bring_in(errands, id, &agent).await.map(|()| true)
 }
 

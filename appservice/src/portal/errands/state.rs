@@ -13,14 +13,26 @@ pub(super) async fn load(errands: &Errands, id: &RoomId) -> Attempt<()> {
     for fetches in 1..=MOST_FETCHES {
         let number = errands.ask(Room::begin_load).await;
         let fetched = fetch_state(&errands.hub, &errands.names().host, id).await?;
-        if errands.ask(move |room| room.finish_load(number, fetched, fetches == MOST_FETCHES)).await? { break; }
+        if errands.ask(move |room| room.finish_load(number, fetched, fetches == MOST_FETCHES)).await? {
+            break;
+        }
     }
     Ok(())
 }
 
 /// Writes the state unless it is so already.
-pub(super) async fn put(errands: &Errands, id: &RoomId, sender: &UserId, (kind, key): (&'static str, &str), content: Value) -> Result<(), RequestError> {
-    if kind != MEMBER && errands.ask_about(key, move |room, key| room.state().content_at((kind, key)).clone()).await == content { return Ok(()); }
+pub(super) async fn put(
+    errands: &Errands,
+    id: &RoomId,
+    sender: &UserId,
+    (kind, key): (&'static str, &str),
+    content: Value,
+) -> Result<(), RequestError> {
+    if kind != MEMBER
+        && errands.ask_about(key, move |room, key| room.state().content_at((kind, key)).clone()).await == content
+    {
+        return Ok(());
+    }
     let key = key.to_owned();
     let request = send_state_event::v3::Request::new_raw(id.to_owned(), kind.into(), key.clone(), raw(&content));
     errands.hub.homeserver.write_as(sender, request).await?;
@@ -29,8 +41,15 @@ pub(super) async fn put(errands: &Errands, id: &RoomId, sender: &UserId, (kind, 
 }
 
 /// As the venue's host. What that has no power to write, the talk does without.
-pub(super) async fn put_if_allowed(errands: &Errands, id: &RoomId, (kind, key): (&'static str, &str), content: Value) -> Attempt<()> {
-    if !errands.ask(move |room| room.state().may_set_state(&room.names().host, kind)).await { return Ok(()); }
+pub(super) async fn put_if_allowed(
+    errands: &Errands,
+    id: &RoomId,
+    (kind, key): (&'static str, &str),
+    content: Value,
+) -> Attempt<()> {
+    if !errands.ask(move |room| room.state().may_set_state(&room.names().host, kind)).await {
+        return Ok(());
+    }
     let written = put(errands, id, &errands.names().host, (kind, key), content).await;
     errands.tolerate(kind, written.map_err(Into::into)).await
 }

@@ -7,16 +7,24 @@ use stackchan_protocol::{Access, MatrixSpec, PublicCharter, shorten};
 use stackchan_store::{Batch, Result};
 
 use super::{Fixtures, Room};
-use crate::{mapping::{self, CONVERSATION, ENCRYPTION, JOIN_RULES, RoomEvent}, venue_tokens::hash};
+use crate::{
+    mapping::{self, CONVERSATION, ENCRYPTION, JOIN_RULES, RoomEvent},
+    venue_tokens::hash,
+};
 const TOPIC_CHARS: usize = 500;
 
-
 /// The types and contents of the state events, in order. Some may be so already, or beyond the venue's power.
-pub(in crate::portal) fn state_to_write(room: &mut Room, charter: &PublicCharter, matrix: &MatrixSpec) -> Result<Vec<(&'static str, Value)>> {
+pub(in crate::portal) fn state_to_write(
+    room: &mut Room,
+    charter: &PublicCharter,
+    matrix: &MatrixSpec,
+) -> Result<Vec<(&'static str, Value)>> {
     let mut writes = Vec::new();
     if matrix.encrypted {
         room.update(Batch::default(), |stored| stored.is_encrypted = true)?;
-        if !room.state().is_encrypted() { writes.push((ENCRYPTION, encryption())); }
+        if !room.state().is_encrypted() {
+            writes.push((ENCRYPTION, encryption()));
+        }
     }
     let state = room.state();
     let own = &room.names().host;
@@ -37,7 +45,10 @@ pub(in crate::portal) fn state_to_write(room: &mut Room, charter: &PublicCharter
 /// Only on entering: a moderator who changes them meanwhile is not fought.
 pub(in crate::portal) fn needs_other_join_rules(room: &Room, matrix: &MatrixSpec) -> bool {
     let own = &room.names().host;
-    host_of(room) == *own && !room.standing.is_serving() && room.state().is_public() != (matrix.access == Access::Public) && room.state().may_set_state(own, JOIN_RULES)
+    host_of(room) == *own
+        && !room.standing.is_serving()
+        && room.state().is_public() != (matrix.access == Access::Public)
+        && room.state().may_set_state(own, JOIN_RULES)
 }
 
 /// Where the state lacks all or part of it, the charter goes into the timeline, and again for each venue that comes.
@@ -45,7 +56,8 @@ pub(in crate::portal) fn needs_other_join_rules(room: &Room, matrix: &MatrixSpec
 pub(in crate::portal) fn mark_if_unsent(room: &Room, charter: &PublicCharter) -> Option<String> {
     let others: Vec<_> = room.state().users_of_other_venues(room.names()).map(ToString::to_string).collect();
     let mark = hash(&json!([charter, others]).to_string());
-    let is_known = room.state().charter().as_ref() == Some(charter) || room.stored().place.charter_sent.as_ref() == Some(&mark);
+    let is_known =
+        room.state().charter().as_ref() == Some(charter) || room.stored().place.charter_sent.as_ref() == Some(&mark);
     (!is_known && !others.is_empty()).then_some(mark)
 }
 
@@ -77,15 +89,14 @@ pub(in crate::portal) fn join_rules(matrix: &MatrixSpec) -> Value {
     json!({ "join_rule": if matrix.access == Access::Public { "public" } else { "invite" } })
 }
 
-
 pub(in crate::portal) fn encryption() -> Value {
     json!({ "algorithm": "m.megolm.v1.aes-sha2" })
 }
 
-
-
 pub(in crate::portal) fn topic_of(charter: &PublicCharter, is_encrypted: bool) -> Option<String> {
-    if is_encrypted { return None; }
+    if is_encrypted {
+        return None;
+    }
     Some(shorten(charter.charter().purpose.as_ref()?, TOPIC_CHARS).into_owned())
 }
 

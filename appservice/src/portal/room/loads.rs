@@ -25,7 +25,9 @@ pub(super) enum Loaded {
 
 impl Loads {
     pub(super) fn begin(&mut self) -> u64 {
-        if self.meanwhile.len() >= MOST_AT_ONCE { self.meanwhile.pop_first(); }
+        if self.meanwhile.len() >= MOST_AT_ONCE {
+            self.meanwhile.pop_first();
+        }
         self.begun += 1;
         self.meanwhile.insert(self.begun, Vec::new());
         self.begun
@@ -68,8 +70,6 @@ mod tests {
         RoomEvent::parse(&event.to_string()).unwrap()
     }
 
-
-
     /// A fetch whose answer has the guest's join, and during which the guest is banned.
     fn after_a_ban_during_the_fetch(joined_at: u64) -> Loaded {
         let mut loads = Loads::default();
@@ -87,7 +87,9 @@ mod tests {
     }
 
     #[test]
-    fn one_with_a_join_that_is_dated_in_the_future_is_fetched_again() { assert!(matches!(after_a_ban_during_the_fetch(u64::MAX), Loaded::InDoubt(_))); }
+    fn one_with_a_join_that_is_dated_in_the_future_is_fetched_again() {
+        assert!(matches!(after_a_ban_during_the_fetch(u64::MAX), Loaded::InDoubt(_)));
+    }
 
     #[test]
     fn an_older_answer_never_lands_after_a_newer_one() {

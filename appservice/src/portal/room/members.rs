@@ -10,11 +10,15 @@ use crate::mapping::{self, Puppet, Standing};
 
 /// `None` if it holds no place, or a moderator has put it out.
 pub(in crate::portal) fn card_to_bring_in(room: &Room, agent: &AgentId) -> Option<StackChanAgentCard> {
-    if !room.has_puppet(agent) || room.state().was_removed(&room.names().puppet(agent)) { return None; }
+    if !room.has_puppet(agent) || room.state().was_removed(&room.names().puppet(agent)) {
+        return None;
+    }
     Some(room.puppets.get(agent)?.card.clone())
 }
 
-pub(in crate::portal) fn needs_invitation(room: &Room, user: &UserId) -> bool { !room.state().is_public() && room.state().membership(user) == "leave" }
+pub(in crate::portal) fn needs_invitation(room: &Room, user: &UserId) -> bool {
+    !room.state().is_public() && room.state().membership(user) == "leave"
+}
 
 /// What the user's member event should say, unless it does already.
 pub(in crate::portal) fn member_change(room: &Room, user: &UserId, is_retiring: bool) -> Result<Option<Value>> {
@@ -30,10 +34,13 @@ pub(in crate::portal) fn member_change(room: &Room, user: &UserId, is_retiring: 
 /// Gives the sender a place if it has none. Returns false for a failure reported in the name of an agent that has
 /// left: its leaving says as much.
 pub(in crate::portal) fn place_sender(room: &mut Room, agent: &AgentId, event: &ConversationEvent) -> Result<bool> {
-    if !room.has_puppet(agent) && event.act == Act::Failure { return Ok(false); }
+    if !room.has_puppet(agent) && event.act == Act::Failure {
+        return Ok(false);
+    }
     if room.puppets.get(agent).is_none() && !room.stored().removed.contains(agent) {
         // This store is newer than the agent's joining. The room may still have its card.
-        let shown = room.state().agents_of(&room.names().puppet(agent)).into_iter().find(|shown| shown.card.agent_id == *agent);
+        let shown =
+            room.state().agents_of(&room.names().puppet(agent)).into_iter().find(|shown| shown.card.agent_id == *agent);
         room.puppets.put(match shown {
             Some(shown) => Puppet { card: shown.card, seat: shown.seat },
             None => Puppet { card: StackChanAgentCard::new(agent.clone(), &event.sender.name), seat: None },
@@ -55,10 +62,15 @@ pub(in crate::portal) fn joined_puppets(room: &Room) -> Vec<OwnedUserId> {
 }
 
 /// Who deletes a line of this author from the room, or why nobody can.
-pub(in crate::portal) fn redactor_for(room: &Room, author: Option<&UserId>) -> std::result::Result<OwnedUserId, String> {
+pub(in crate::portal) fn redactor_for(
+    room: &Room,
+    author: Option<&UserId>,
+) -> std::result::Result<OwnedUserId, String> {
     let own_author = author.filter(|user| room.names().owns(user) && room.state().is_joined(user));
     let user = own_author.unwrap_or(&room.names().host);
     // A homeserver may take a redaction of another server's event, and then not honour it.
-    if author != Some(user) && !room.state().may_redact_others(user) { return Err(format!("{user} is no moderator there")); }
+    if author != Some(user) && !room.state().may_redact_others(user) {
+        return Err(format!("{user} is no moderator there"));
+    }
     Ok(user.to_owned())
 }

@@ -8,7 +8,11 @@ use stackchan_store::{Batch, Result, Store, Table};
 
 use crate::mapping::Puppet;
 
-pub(in crate::portal) struct Puppets { store: Store, stored: Table<Puppet>, by_agent: BTreeMap<AgentId, Puppet> }
+pub(in crate::portal) struct Puppets {
+    store: Store,
+    stored: Table<Puppet>,
+    by_agent: BTreeMap<AgentId, Puppet>,
+}
 
 impl Puppets {
     pub(super) fn open(store: &Store, key: &str) -> Result<Self> {
@@ -17,11 +21,17 @@ impl Puppets {
         Ok(Self { store: store.clone(), stored, by_agent })
     }
 
-    pub(in crate::portal) fn get(&self, agent: &AgentId) -> Option<&Puppet> { self.by_agent.get(agent) }
+    pub(in crate::portal) fn get(&self, agent: &AgentId) -> Option<&Puppet> {
+        self.by_agent.get(agent)
+    }
 
-    pub(in crate::portal) fn iter(&self) -> impl Iterator<Item = &Puppet> { self.by_agent.values() }
+    pub(in crate::portal) fn iter(&self) -> impl Iterator<Item = &Puppet> {
+        self.by_agent.values()
+    }
 
-    pub(in crate::portal) fn agents(&self) -> Vec<AgentId> { self.by_agent.keys().cloned().collect() }
+    pub(in crate::portal) fn agents(&self) -> Vec<AgentId> {
+        self.by_agent.keys().cloned().collect()
+    }
 
     pub(in crate::portal) fn put(&mut self, puppet: Puppet) -> Result<()> {
         let mut batch = Batch::default();

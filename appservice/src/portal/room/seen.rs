@@ -97,7 +97,13 @@ impl Seen {
         Ok(is_unwanted)
     }
 
-    pub(in crate::portal) fn mark(&self, batch: &mut Batch, media: &Media, event: &str, said: Option<Said>) -> Result<()> {
+    pub(in crate::portal) fn mark(
+        &self,
+        batch: &mut Batch,
+        media: &Media,
+        event: &str,
+        said: Option<Said>,
+    ) -> Result<()> {
         let is_line = said.is_some();
         let (order, most) = if is_line { (&self.lines, LINES_KEPT) } else { (&self.others, OTHERS_KEPT) };
         self.by_event.put(batch, event, &said);
@@ -116,7 +122,9 @@ impl Seen {
                 if let Some(line) = said.as_ref().and_then(Said::key) {
                     self.by_line.remove(batch, &name_of(&line));
                 }
-                if let Some(id) = said.and_then(|said| said.media) { media.by_id.remove(batch, &id); }
+                if let Some(id) = said.and_then(|said| said.media) {
+                    media.by_id.remove(batch, &id);
+                }
                 self.by_event.remove(batch, &oldest);
             }
         }
@@ -126,7 +134,8 @@ impl Seen {
     fn index_older_lines(&self, store: &Store) -> Result<()> {
         let mut after = None;
         loop {
-            let page = self.by_event.page(after.as_deref(), PAGE)?; let mut batch = Batch::default();
+            let page = self.by_event.page(after.as_deref(), PAGE)?;
+            let mut batch = Batch::default();
             let Some((last, _)) = page.last() else {
                 self.by_line.put(&mut batch, INDEX_IS_WHOLE, &String::new());
                 return store.apply(batch);

@@ -19,20 +19,36 @@ pub(in crate::portal) struct Standing {
 }
 
 impl Standing {
-    pub(super) fn info(&self) -> &RoomInfo { &self.info }
+    pub(super) fn info(&self) -> &RoomInfo {
+        &self.info
+    }
 
-    pub(in crate::portal) fn is_serving(&self) -> bool { self.is_serving }
+    pub(in crate::portal) fn is_serving(&self) -> bool {
+        self.is_serving
+    }
 
-    pub(super) fn busy_since(&self) -> Option<Instant> { self.busy_since }
+    pub(super) fn busy_since(&self) -> Option<Instant> {
+        self.busy_since
+    }
 
-    pub(in crate::portal) fn set_out(&mut self) { self.has_reported = false; }
+    pub(in crate::portal) fn set_out(&mut self) {
+        self.has_reported = false;
+    }
 
     /// Returns whether the way in was free of problems. What could not be done on it is still so.
-    pub(in crate::portal) fn begin_serving(&mut self) -> bool { self.is_serving = true; !self.has_reported }
+    pub(in crate::portal) fn begin_serving(&mut self) -> bool {
+        self.is_serving = true;
+        !self.has_reported
+    }
 
-    pub(in crate::portal) fn stop_serving(&mut self) { self.is_serving = false; self.busy_since = None; }
+    pub(in crate::portal) fn stop_serving(&mut self) {
+        self.is_serving = false;
+        self.busy_since = None;
+    }
 
-    pub(in crate::portal) fn set_busy(&mut self, is_busy: bool) { self.busy_since = is_busy.then(Instant::now); }
+    pub(in crate::portal) fn set_busy(&mut self, is_busy: bool) {
+        self.busy_since = is_busy.then(Instant::now);
+    }
 
     /// Returns whether it is news.
     pub(super) fn report(&mut self, info: &RoomInfo) -> bool {
@@ -40,13 +56,22 @@ impl Standing {
         std::mem::replace(&mut self.info, info.clone()) != *info
     }
 
-    pub(in crate::portal) fn alive(&self) -> &Alive { &self.alive }
+    pub(in crate::portal) fn alive(&self) -> &Alive {
+        &self.alive
+    }
 
-    pub(in crate::portal) fn is_alive_due(&self) -> bool { self.is_alive_due }
+    pub(in crate::portal) fn is_alive_due(&self) -> bool {
+        self.is_alive_due
+    }
 
-    pub(in crate::portal) fn set_alive(&mut self, alive: Alive) { self.alive = alive; self.is_alive_due = true; }
+    pub(in crate::portal) fn set_alive(&mut self, alive: Alive) {
+        self.alive = alive;
+        self.is_alive_due = true;
+    }
 
-    pub(in crate::portal) fn note_sent(&mut self, sent: &Alive) { self.is_alive_due &= self.alive != *sent; }
+    pub(in crate::portal) fn note_sent(&mut self, sent: &Alive) {
+        self.is_alive_due &= self.alive != *sent;
+    }
 }
 
 #[cfg(test)]

@@ -8,8 +8,6 @@ use stackchan_link::Binding;
 use stackchan_protocol::{AgentId, ConversationId, PublicCharter, VenueName};
 use stackchan_store::{Store, Table};
 
-
-
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Stored {
@@ -109,9 +107,11 @@ impl Stored {
         *self = Self { binding, lone_puppet: self.lone_puppet.take(), ..Self::new(&self.venue, &self.conversation) };
     }
 
-    pub(crate) fn key(venue: &VenueName, conversation: &ConversationId) -> String { format!("{venue} {conversation}") }
+    pub(crate) fn key(venue: &VenueName, conversation: &ConversationId) -> String {
+        format!("{venue} {conversation}")
+    }
 
-pub(crate) fn table(store: &Store) -> Table<Self> {
+    pub(crate) fn table(store: &Store) -> Table<Self> {
         Table::new(store, "portals")
     }
 }

@@ -5,13 +5,21 @@ use stackchan_link::Binding;
 use stackchan_protocol::{Charter, FromRoom, StackChanAgentCard};
 use tempfile::TempDir;
 
-use super::{inbound::{Aged, Inbound}, *};
+use super::{
+    inbound::{Aged, Inbound},
+    *,
+};
 use crate::mapping::{CONVERSATION, Puppet};
 
 const ALICE: &str = "@alice:example.org";
 const MALLORY: &str = "@mallory:example.org";
 
-struct Bench { room: Room, inbound: Inbound, events: u64, _folder: TempDir }
+struct Bench {
+    room: Room,
+    inbound: Inbound,
+    events: u64,
+    _folder: TempDir,
+}
 
 impl Bench {
     /// The venue's host has made the room, and Alice and Mallory are in it.
@@ -20,12 +28,16 @@ impl Bench {
         let store = Store::open(&folder.path().join("data"), 1).unwrap();
         let names = Names::new(&"tokyo".parse().unwrap(), &"example.org".parse().unwrap());
         let host = names.host.to_string();
-        let mut room = Room::open(&store, &Arc::new(Venue::open(&store, names, true).unwrap()), &"lobby".parse().unwrap()).unwrap();
+        let mut room =
+            Room::open(&store, &Arc::new(Venue::open(&store, names, true).unwrap()), &"lobby".parse().unwrap())
+                .unwrap();
         room.bind(Binding::Follow { room: "!r:example.org".into() }).unwrap();
         room.update(Batch::default(), |stored| stored.place.room = "!r:example.org".parse().ok()).unwrap();
         let mut bench = Self { inbound: Inbound::open(&room.fixtures).unwrap(), room, events: 0, _folder: folder };
         bench.state(&host, "m.room.power_levels", "", json!({"users": {&host: 100}}));
-        for user in [&host, ALICE, MALLORY] { bench.state(user, MEMBER, user, json!({"membership": "join"})); }
+        for user in [&host, ALICE, MALLORY] {
+            bench.state(user, MEMBER, user, json!({"membership": "join"}));
+        }
         bench.state(&host, CONVERSATION, "", json!({"host": host}));
         bench.news();
         bench
@@ -41,9 +53,16 @@ impl Bench {
         event.event_id
     }
 
-    fn state(&mut self, sender: &str, kind: &str, key: &str, content: Value) { self.take(json!({"sender": sender, "type": kind, "state_key": key, "content": content}), 0); }
+    fn state(&mut self, sender: &str, kind: &str, key: &str, content: Value) {
+        self.take(json!({"sender": sender, "type": kind, "state_key": key, "content": content}), 0);
+    }
 
-    fn alice_says(&mut self, text: &str, age: u64) -> String { self.take(json!({"sender": ALICE, "type": "m.room.message", "content": {"msgtype": "m.text", "body": text}}), age) }
+    fn alice_says(&mut self, text: &str, age: u64) -> String {
+        self.take(
+            json!({"sender": ALICE, "type": "m.room.message", "content": {"msgtype": "m.text", "body": text}}),
+            age,
+        )
+    }
 
     /// What the gateway has been sent since the last call.
     fn news(&self) -> Vec<FromRoom> {
@@ -62,7 +81,10 @@ fn a_line_reaches_the_gateway_and_only_its_author_or_a_moderator_deletes_it() {
     let line = bench.alice_says("hello", 0);
     assert!(matches!(&bench.news()[..], [FromRoom::Event { event, .. }] if event.content == "hello"));
     for (sender, deletions) in [(MALLORY, 0), (ALICE, 1)] {
-        bench.take(json!({"sender": sender, "type": "m.room.redaction", "redacts": line, "content": {"redacts": line}}), 0);
+        bench.take(
+            json!({"sender": sender, "type": "m.room.redaction", "redacts": line, "content": {"redacts": line}}),
+            0,
+        );
         assert_eq!(bench.news().iter().filter(|news| matches!(news, FromRoom::Redacted { .. })).count(), deletions);
     }
 }
@@ -70,7 +92,9 @@ fn a_line_reaches_the_gateway_and_only_its_author_or_a_moderator_deletes_it() {
 #[test]
 fn the_room_is_told_once_that_its_lines_come_too_late() {
     let mut bench = Bench::new();
-    for text in ["one", "two"] { bench.alice_says(text, 60_000); }
+    for text in ["one", "two"] {
+        bench.alice_says(text, 60_000);
+    }
     let queued = bench.room.fixtures.queues.to_room.peek(0, 9).unwrap();
     assert_eq!(queued.len(), 1);
     assert!(matches!(&queued[0].message, ToRoom::Event { event, .. } if event.text().unwrap().contains("too late")));
@@ -94,7 +118,9 @@ fn an_upgrade_is_followed_only_as_far_as_the_new_room_confirms_it() {
 #[test]
 fn an_encrypted_room_s_state_gets_no_purpose() {
     let mut bench = Bench::new();
-    let charter: Charter = serde_json::from_value(json!({"band": "lobby", "purpose": "a surprise", "matrix": {"encrypted": true}})).unwrap();
+    let charter: Charter =
+        serde_json::from_value(json!({"band": "lobby", "purpose": "a surprise", "matrix": {"encrypted": true}}))
+            .unwrap();
     let writes = charter::state_to_write(&mut bench.room, &charter.public(), &charter.matrix).unwrap();
     assert_eq!(Vec::from_iter(writes.iter().map(|(kind, _)| *kind)), ["m.room.encryption", CONVERSATION]);
     assert!(!json!(writes).to_string().contains("surprise"));

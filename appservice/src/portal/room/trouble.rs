@@ -2,7 +2,9 @@
 
 use std::{collections::VecDeque, time::Duration};
 
-use stackchan_protocol::{Act, ConversationEvent, EventId, Language, ParticipantId, ParticipantKind, ParticipantRef, Text, ToRoom, text};
+use stackchan_protocol::{
+    Act, ConversationEvent, EventId, Language, ParticipantId, ParticipantKind, ParticipantRef, Text, ToRoom, text,
+};
 use stackchan_store::{Batch, Result};
 use tokio::time::Instant;
 
@@ -11,7 +13,6 @@ use crate::{mapping::Unheard, media};
 /// A gateway that is back within this time has missed nothing.
 const LINK_PATIENCE: Duration = Duration::from_secs(5);
 const MOST_WATCHED: usize = 64;
-
 
 #[derive(Default)]
 pub(super) struct Troubles {
@@ -28,20 +29,28 @@ struct Delivery {
     language: Language,
 }
 
-
-
 impl Troubles {
-    pub(super) fn next_check(&self) -> Option<Instant> { self.deliveries.front().map(|delivery| delivery.due) }
+    pub(super) fn next_check(&self) -> Option<Instant> {
+        self.deliveries.front().map(|delivery| delivery.due)
+    }
 
-    pub(super) fn forget_deliveries(&mut self) { self.deliveries.clear(); }
+    pub(super) fn forget_deliveries(&mut self) {
+        self.deliveries.clear();
+    }
 
     /// Call it once a person's `words` have been queued for the gateway.
     pub(super) fn watch_delivery(&mut self, room: &mut Room, is_fresh: bool, words: &str) -> Result<()> {
         let language = self.language(room, words);
         self.people_s_language = Some(language);
-        if !is_fresh && speaks_for_all(room) { return tell(room, Trouble::TooLate, language); }
+        if !is_fresh && speaks_for_all(room) {
+            return tell(room, Trouble::TooLate, language);
+        }
         if is_fresh && self.deliveries.len() < MOST_WATCHED {
-            self.deliveries.push_back(Delivery { number: room.fixtures.venue.outbox.last(), due: Instant::now() + LINK_PATIENCE, language });
+            self.deliveries.push_back(Delivery {
+                number: room.fixtures.venue.outbox.last(),
+                due: Instant::now() + LINK_PATIENCE,
+                language,
+            });
         }
         Ok(())
     }
@@ -57,11 +66,16 @@ impl Troubles {
     }
 
     pub(super) fn tell_unheard(&self, room: &mut Room, why: Unheard) -> Result<()> {
-        let trouble = match why { Unheard::NoWords => Trouble::NoWords, Unheard::VoiceTooLarge => Trouble::VoiceTooLarge };
+        let trouble = match why {
+            Unheard::NoWords => Trouble::NoWords,
+            Unheard::VoiceTooLarge => Trouble::VoiceTooLarge,
+        };
         if speaks_for_all(room) { tell(room, trouble, self.language(room, "")) } else { Ok(()) }
     }
 
-    pub(super) fn tell_of_missing_key(&self, room: &mut Room) -> Result<()> { tell(room, Trouble::NoKey, self.language(room, "")) }
+    pub(super) fn tell_of_missing_key(&self, room: &mut Room) -> Result<()> {
+        tell(room, Trouble::NoKey, self.language(room, ""))
+    }
 
     /// `sample` shows which language the people use.
     fn language(&self, room: &Room, sample: &str) -> Language {
@@ -73,15 +87,29 @@ impl Troubles {
 }
 
 /// What holds for every venue, only the host says.
-fn speaks_for_all(room: &Room) -> bool { room.state().host() == Some(&room.names().host) }
+fn speaks_for_all(room: &Room) -> bool {
+    room.state().host() == Some(&room.names().host)
+}
 
 fn tell(room: &mut Room, trouble: Trouble, language: Language) -> Result<()> {
     let told = &room.stored().told;
     // What waited for the gateway is late for the same reason.
-    if told.contains(&trouble) || (trouble == Trouble::TooLate && told.contains(&Trouble::Offline)) { return Ok(()); }
-    let host = ParticipantRef { id: ParticipantId::host(), name: text!("host-name").in_language(language), kind: ParticipantKind::Host };
+    if told.contains(&trouble) || (trouble == Trouble::TooLate && told.contains(&Trouble::Offline)) {
+        return Ok(());
+    }
+    let host = ParticipantRef {
+        id: ParticipantId::host(),
+        name: text!("host-name").in_language(language),
+        kind: ParticipantKind::Host,
+    };
     let words = words(trouble, room.names().venue.as_str()).in_language(language);
-    let mut notice = ConversationEvent::new(room.fixtures.conversation.clone(), EventId::of_gateway(rand::random(), 0), host, Act::HostPrompt, words.into());
+    let mut notice = ConversationEvent::new(
+        room.fixtures.conversation.clone(),
+        EventId::of_gateway(rand::random(), 0),
+        host,
+        Act::HostPrompt,
+        words.into(),
+    );
     notice.notice = true;
     let mut batch = Batch::default();
     room.queue(&mut batch, ToRoom::Event { event: Box::new(notice), mentions: Vec::new() }, Some(0));
