@@ -1,4 +1,4 @@
-# docs/deploy.md says how to run the image.
+# docs/how-to/service.md says how to run the image.
 
 FROM rust:1.95-slim-bookworm AS build
 WORKDIR /src

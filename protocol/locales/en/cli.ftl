@@ -122,7 +122,7 @@ cli-init-done = Wrote { $config } and { $file }.
          For Synapse, add to homeserver.yaml:
              app_service_config_files:
                - { $registration }
-         For Tuwunel or Continuwuity, see docs/homeservers.md.
+         For Tuwunel or Continuwuity, see docs/how-to/homeserver.md.
       2. Run: stackchan-bridge serve --dir { $folder }
 cli-init-exists = { $path } exists already, and is left as it is; move it, or choose another --dir
 cli-init-signed-in = this folder is signed in to an account; `logout`, or choose another --dir

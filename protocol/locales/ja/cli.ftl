@@ -122,7 +122,7 @@ cli-init-done = { $config } と { $file } を作りました。
          Synapse では homeserver.yaml に次を追加します:
              app_service_config_files:
                - { $registration }
-         Tuwunel と Continuwuity については docs/homeservers.md をご覧ください。
+         Tuwunel と Continuwuity については docs/how-to/homeserver.md をご覧ください。
       2. 実行します: stackchan-bridge serve --dir { $folder }
 cli-init-exists = { $path } はすでにあるため、変更しません。移動するか、別の --dir を指定してください
 cli-init-signed-in = このフォルダーはアカウントにログイン済みです。`logout` するか、別の --dir を指定してください
