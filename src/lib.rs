@@ -37,6 +37,7 @@ use std::process::ExitCode;
 
 /// Runs the command that the process was given. It exits 0 on success, 1 on failure, and 2 on wrong usage. A seat's commands have more codes.
 pub fn main() -> ExitCode {
+    stackchan_protocol::set_process_language(words::language());
     let command = cli::Cli::of_this_process().command;
     // One thread would do for the load; the second keeps sockets moving while the first waits for a file.
     let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build();

@@ -56,6 +56,8 @@ pub(crate) fn start_logging(log: &config::Log) -> Result<()> {
         LogFormat::Text => format.with_ansi(io::stderr().is_terminal()).boxed(),
         LogFormat::Json => format.json().flatten_event(true).with_current_span(false).with_span_list(false).boxed(),
     };
+    // From here on the libraries' errors reach the log, which is English.
+    stackchan_protocol::set_process_language(stackchan_protocol::Language::En);
     LOGS_JSON.store(log.format == LogFormat::Json, Ordering::Relaxed);
     Ok(tracing_subscriber::registry().with(format).with(targets).try_init()?)
 }
@@ -78,7 +80,7 @@ pub(crate) fn complain(error: &anyhow::Error) {
     if LOGS_JSON.load(Ordering::Relaxed) {
         tracing::error!("{error:#}");
     } else {
-        let why = format!("{error:#}");
+        let why = crate::words::describe_error(error);
         eprintln!("{}", words!("cli-error", why = escape_layout_controls(&why)));
     }
 }

@@ -2,7 +2,8 @@
 
 use std::sync::LazyLock;
 
-use stackchan_protocol::Language;
+use stackchan_protocol::{Language, Text, text};
+use stackchan_store::Error as StoreError;
 
 /// `STACKCHAN_LANGUAGE`, or else the system's.
 pub(crate) fn language() -> Language {
@@ -25,3 +26,58 @@ macro_rules! words {
 }
 
 pub(crate) use words;
+
+/// An error with its causes, as `{:#}` gives them, but with a store's errors in that language.
+pub(crate) fn describe_error(error: &anyhow::Error) -> String {
+    let describe = |cause: &(dyn std::error::Error + 'static)| match store_error_in(cause) {
+        Some(error) => store_text(error).in_language(language()),
+        None => cause.to_string(),
+    };
+    error.chain().map(describe).collect::<Vec<_>>().join(": ")
+}
+
+/// The gateway and the appservice wrap it transparently, which leaves it out of the chain of causes.
+fn store_error_in<'a>(cause: &'a (dyn std::error::Error + 'static)) -> Option<&'a StoreError> {
+    if let Some(stackchan_gateway::Error::Store(error)) = cause.downcast_ref::<stackchan_gateway::Error>() {
+        return Some(error);
+    }
+    if let Some(stackchan_appservice::Error::Store(error)) = cause.downcast_ref::<stackchan_appservice::Error>() {
+        return Some(error);
+    }
+    cause.downcast_ref::<StoreError>()
+}
+
+/// The store does not know the catalogue.
+fn store_text(error: &StoreError) -> Text {
+    match error {
+        StoreError::InUse(path) => text!("store-in-use", path = path.display()),
+        StoreError::Missing(path) => text!("store-missing", path = path.display()),
+        StoreError::NewerFormat { path, found, known } => text!("store-newer", path = path.display(), found, known),
+        StoreError::Disk(why) => text!("store-disk", why),
+        StoreError::Damaged(why) => text!("store-damaged-value", why),
+        StoreError::DamagedFile { path, why } => text!("store-damaged", path = path.display(), why),
+        other => Text::verbatim(other),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_catalogue_says_what_the_store_says() {
+        let errors = [
+            StoreError::InUse("data".into()),
+            StoreError::Missing("data".into()),
+            StoreError::NewerFormat { path: "data".into(), found: 9, known: 2 },
+            StoreError::Disk("full".to_owned()),
+            StoreError::Damaged("cut short".to_owned()),
+            StoreError::DamagedFile { path: "data".into(), why: "cut short".to_owned() },
+        ];
+        for error in errors {
+            assert_ne!(store_text(&error).in_language(Language::Ja), error.to_string());
+            let error = anyhow::Error::new(error).context("opening");
+            assert_eq!(describe_error(&error), format!("{error:#}"));
+        }
+    }
+}

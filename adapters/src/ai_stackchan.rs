@@ -61,7 +61,7 @@ impl AiStackchan {
         match get(endpoint, "/", &[], IDLE_PATIENCE).await? {
             page if page.contains("Personalize") => Ok(AiStackchanKind::Ex),
             page if page.contains("hello from m5stack") => Ok(AiStackchanKind::Two),
-            _ => Err("its front page is neither AI_StackChan2's nor AI_StackChan_Ex's".to_owned()),
+            _ => Err(text!("reach-unknown-page").in_process_language()),
         }
     }
 

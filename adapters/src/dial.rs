@@ -4,7 +4,9 @@ use std::time::Duration;
 
 use futures_util::{SinkExt, StreamExt};
 use reqwest::Method;
-use stackchan_protocol::{DeviceFrame, ErrorCode, GatewayFrame, Hello, ProtocolError, StackChanAgentCard, limits};
+use stackchan_protocol::{
+    DeviceFrame, ErrorCode, GatewayFrame, Hello, ProtocolError, StackChanAgentCard, limits, text,
+};
 use tokio::{
     net::TcpStream,
     time::{Instant, interval_at, timeout},
@@ -34,7 +36,7 @@ pub struct Dialled {
 pub async fn read_card(address: &Endpoint) -> Result<StackChanAgentCard, String> {
     let json = http::fetch(address.request(Method::GET, "", &[]).timeout(PATIENCE), 4 * limits::CARD_BYTES).await?;
     let card: StackChanAgentCard =
-        serde_json::from_slice(&json).map_err(|why| format!("that is no Agent Card: {why}"))?;
+        serde_json::from_slice(&json).map_err(|why| text!("reach-no-card", why).in_process_language())?;
     card.validate().map(|()| card)
 }
 
@@ -44,19 +46,20 @@ impl Dialled {
         let most = Some(4 * limits::FRAME_BYTES);
         let config = WebSocketConfig::default().max_message_size(most).max_frame_size(most).read_buffer_size(2048);
         let connected = timeout(PATIENCE, connect_async_with_config(url.as_str(), Some(config), true)).await;
-        let (mut socket, _) =
-            connected.map_err(|_| "it does not answer")?.map_err(|why| format!("it cannot be reached: {why}"))?;
+        let (mut socket, _) = connected
+            .map_err(|_| text!("reach-no-answer").in_process_language())?
+            .map_err(|why| text!("service-unreachable", why).in_process_language())?;
         let hello = async {
             while let Some(Ok(message)) = socket.next().await {
                 match frame_in(&message) {
                     Some(Ok(DeviceFrame::Hello(hello))) => return Ok(hello),
-                    Some(Err(why)) => return Err(format!("its first frame is no valid hello: {}", why.message)),
+                    Some(Err(why)) => return Err(text!("reach-bad-hello", why = why.message).in_process_language()),
                     _ => {}
                 }
             }
-            Err("it hung up before it had said hello".to_owned())
+            Err(text!("reach-hung-up").in_process_language())
         };
-        let hello = timeout(PATIENCE, hello).await.map_err(|_| "it said no hello within 10 s; is it a robot?")??;
+        let hello = timeout(PATIENCE, hello).await.map_err(|_| text!("reach-no-hello").in_process_language())??;
         Ok(Self { socket, hello })
     }
 

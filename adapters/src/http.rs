@@ -3,6 +3,7 @@
 use std::{error::Error, time::Duration};
 
 use reqwest::{Method, RequestBuilder, Response, StatusCode, redirect::Policy};
+use stackchan_protocol::text;
 use url::Url;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
@@ -57,13 +58,13 @@ pub(crate) async fn send(request: RequestBuilder) -> Result<Response, String> {
     check_admitted(response.status())?;
     match (response.status(), response.url().path()) {
         (status, _) if status.is_success() => Ok(response),
-        (status, path) => Err(format!("it answered {status} at {path}")),
+        (status, path) => Err(text!("service-status", status, path).in_process_language()),
     }
 }
 
 pub(crate) fn check_admitted(status: StatusCode) -> Result<(), String> {
     let is_refused = matches!(status, StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN);
-    if is_refused { Err(format!("it answered {status}; check the token that token_env names")) } else { Ok(()) }
+    if is_refused { Err(text!("service-not-admitted", status).in_process_language()) } else { Ok(()) }
 }
 
 pub(crate) async fn fetch(request: RequestBuilder, most_bytes: usize) -> Result<Vec<u8>, String> {
@@ -75,7 +76,7 @@ pub(crate) async fn read_body(mut response: Response, most_bytes: usize) -> Resu
     while let Some(chunk) = response.chunk().await.map_err(unreachable)? {
         body.extend_from_slice(&chunk);
         if body.len() > most_bytes {
-            return Err(format!("its answer has more than {most_bytes} bytes"));
+            return Err(text!("service-too-long", most_bytes).in_process_language());
         }
     }
     Ok(body)
@@ -83,8 +84,8 @@ pub(crate) async fn read_body(mut response: Response, most_bytes: usize) -> Resu
 
 pub(crate) fn unreachable(error: reqwest::Error) -> String {
     if error.is_timeout() {
-        return "it did not answer in time".to_owned();
+        return text!("service-late").in_process_language();
     }
     let cause = std::iter::successors(error.source(), |cause| (*cause).source()).last().map(ToString::to_string);
-    format!("it cannot be reached: {}", cause.unwrap_or_else(|| error.without_url().to_string()))
+    text!("service-unreachable", why = cause.unwrap_or_else(|| error.without_url().to_string())).in_process_language()
 }

@@ -4,6 +4,7 @@ use std::{io::Cursor, time::Duration};
 
 use hound::{SampleFormat, WavReader, WavSpec, WavWriter};
 use rubato::{Fft, FixedSync, Resampler, audioadapter_buffers::direct::InterleavedSlice};
+use stackchan_protocol::text;
 
 /// The largest file that is taken from a synthesiser.
 pub(crate) const WAV_BYTES: usize = 24 * 1024 * 1024;
@@ -25,11 +26,11 @@ pub(crate) struct Sound {
 impl Sound {
     pub(crate) fn from_wav(mut wav: Vec<u8>) -> Result<Self, String> {
         state_true_length(&mut wav);
-        let not_wav = |why| format!("what it made is not a WAV file of PCM sound: {why}");
+        let not_wav = |why: hound::Error| text!("voice-not-wav", why).in_process_language();
         let mut reader = WavReader::new(Cursor::new(wav)).map_err(not_wav)?;
         let spec = reader.spec();
         if !RATES.contains(&spec.sample_rate) || u64::from(reader.duration() / spec.sample_rate) > LONGEST.as_secs() {
-            return Err(format!("its sound must have 8 to 96 kHz, and last at most {} s", LONGEST.as_secs()));
+            return Err(text!("voice-out-of-range", seconds = LONGEST.as_secs()).in_process_language());
         }
         let scale = 0.5_f32.powi(i32::from(spec.bits_per_sample) - 1);
         let samples: Result<Vec<f32>, _> = match spec.sample_format {
@@ -58,7 +59,7 @@ impl Sound {
         let peak = self.samples.iter().fold(0.0_f32, |peak, sample| peak.max(sample.abs()));
         let is_loud = |sample: &f32| sample.abs() > (peak * SILENCE).max(0.001);
         let loud = self.samples.iter().position(is_loud).zip(self.samples.iter().rposition(is_loud));
-        let (first, last) = loud.ok_or("what it made is silent")?;
+        let (first, last) = loud.ok_or_else(|| text!("voice-silent").in_process_language())?;
         let kept = (KEPT_SILENCE.as_secs_f32() * self.rate as f32) as usize;
         let sound = &self.samples[first.saturating_sub(kept)..self.samples.len().min(last + kept)];
         Ok(Self { samples: sound.iter().map(|sample| sample * PEAK / peak).collect(), ..self })

@@ -2,6 +2,8 @@
 
 use std::sync::atomic::{AtomicU32, Ordering};
 
+use stackchan_protocol::{Text, text};
+
 use crate::ai_stackchan_kind::AiStackchanKind;
 
 /// A hall's Wi-Fi alone can cost one or two.
@@ -26,14 +28,16 @@ impl SpeechWatch {
 
     /// What to tell the owner once it has given up.
     pub fn advice(kind: AiStackchanKind) -> String {
+        Self::advice_text(kind).in_process_language()
+    }
+
+    /// The same, for a reader whose language is not yet known.
+    pub fn advice_text(kind: AiStackchanKind) -> Text {
         let remedy = match kind {
-            AiStackchanKind::Ex => {
-                "AI_StackChan_Ex's default build, m5stack-core2-realtime, has no speech engine and reboots; flash \
-                 m5stack-core2 or m5stack-cores3"
-            }
-            AiStackchanKind::Two => "Switch its wake word off, check its power and its API keys, and restart it",
+            AiStackchanKind::Ex => text!("reach-remedy-ex"),
+            AiStackchanKind::Two => text!("reach-remedy-two"),
         };
-        format!("it dropped out at each of its last {MOST_DROPS} lines, so it is sent no more. {remedy}")
+        text!("reach-drops-out", count = MOST_DROPS, remedy)
     }
 
     pub(crate) fn note_line(&self, was_taken: bool) {

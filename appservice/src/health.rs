@@ -9,6 +9,7 @@ use ruma::{
 };
 use serde_json::Value;
 use stackchan_link::Backoff;
+use stackchan_protocol::text;
 
 use crate::{
     Registration,
@@ -20,7 +21,6 @@ use crate::{
 const WHEN_WELL: Duration = Duration::from_secs(30);
 const WHEN_UNWELL: Duration = Duration::from_secs(3);
 const LARGEST_CLOCK_ERROR: Duration = Duration::from_secs(5);
-const RELOAD: &str = "give the homeserver this folder's registration.yaml, and restart it or register it anew";
 
 /// How one hop stands.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -61,21 +61,28 @@ pub(crate) async fn watch(hub: &Hub, report: impl Fn(Option<String>)) -> Infalli
 
 /// Stops at the first hop that the later ones depend on.
 pub(crate) async fn examine(homeserver: &Homeserver) -> Vec<Finding> {
-    let finding = |hop: &str, outcome| Finding { hop: hop.to_owned(), outcome };
-    let mut findings = vec![finding("bridge → homeserver", check_way_there(homeserver).await)];
+    let finding = |hop: String, outcome| Finding { hop, outcome };
+    let mut findings =
+        vec![finding(text!("health-way-there").in_process_language(), check_way_there(homeserver).await)];
     if findings[0].outcome.is_err() {
         return findings;
     }
     if let Some(error) = homeserver.clock_error() {
-        findings.push(finding("clock", check_clock(error)));
+        findings.push(finding(text!("health-clock").in_process_language(), check_clock(error)));
     }
     match &homeserver.role {
         Role::Appservice(registration) => {
-            findings.push(finding("homeserver → appservice", check_way_back(homeserver, registration).await));
-            findings.push(finding("puppets' devices", check_devices(homeserver).await));
+            findings.push(finding(
+                text!("health-way-back").in_process_language(),
+                check_way_back(homeserver, registration).await,
+            ));
+            findings.push(finding(text!("health-devices").in_process_language(), check_devices(homeserver).await));
         }
         Role::Account { user, device, .. } => {
-            findings.push(finding("encryption", check_signature(homeserver, user, device).await));
+            findings.push(finding(
+                text!("health-encryption").in_process_language(),
+                check_signature(homeserver, user, device).await,
+            ));
         }
     }
     findings
@@ -86,35 +93,24 @@ pub(crate) fn explain(homeserver: &Homeserver, error: &RequestError) -> String {
     let url = &homeserver.url;
     let is_account = matches!(homeserver.role, Role::Account { .. });
     match error {
-        RequestError::Unreachable(why) if is_account => {
-            format!("cannot reach the homeserver at {url} ({why}); check this machine's network")
-        }
-        RequestError::Unreachable(why) => {
-            format!(
-                "cannot reach the homeserver at {url} ({why}); start it, or correct matrix.homeserver in config.toml"
-            )
-        }
+        RequestError::Unreachable(why) if is_account => text!("health-no-network", url, why).in_process_language(),
+        RequestError::Unreachable(why) => text!("health-unreachable", url, why).in_process_language(),
         RequestError::NotMatrix(status) if status.is_server_error() => {
-            format!("the proxy at {url} answers {status}; start the homeserver behind it")
+            text!("health-proxy", url, status).in_process_language()
         }
-        _ if error.is("M_CONSENT_NOT_GIVEN") => {
-            format!("lines wait until the homeserver's terms are accepted, which Element offers too; {error}")
-        }
-        _ if error.is_about_the_account() => {
-            format!("lines wait until the homeserver lets this account write again; ask its admin; {error}")
-        }
-        _ if is_account && error.is("M_UNKNOWN_TOKEN") => {
-            "the account has been signed out; stop the venue, and run `logout` and `login`".to_owned()
-        }
+        _ if error.is("M_CONSENT_NOT_GIVEN") => text!("health-terms", error).in_process_language(),
+        _ if error.is_about_the_account() => text!("health-barred", error).in_process_language(),
+        _ if is_account && error.is("M_UNKNOWN_TOKEN") => text!("health-signed-out").in_process_language(),
         _ if is_account => error.to_string(),
-        _ if matches!(error, RequestError::NotMatrix(_)) || error.is("M_UNRECOGNIZED") => format!(
-            "{url} does not answer as a Matrix homeserver; set matrix.homeserver in config.toml to its client API"
-        ),
+        _ if matches!(error, RequestError::NotMatrix(_)) || error.is("M_UNRECOGNIZED") => {
+            text!("health-not-matrix", url).in_process_language()
+        }
         _ if error.has_status(StatusCode::UNAUTHORIZED) => {
-            format!("the homeserver does not know the as_token, so it has not loaded the registration; {RELOAD}")
+            text!("health-unknown-token", reload = text!("health-reload")).in_process_language()
         }
         _ if error.is("M_EXCLUSIVE") => {
-            format!("the homeserver's registration has no namespace for {PREFIX}… on {}; {RELOAD}", homeserver.name)
+            text!("health-no-namespace", prefix = PREFIX, server = homeserver.name, reload = text!("health-reload"))
+                .in_process_language()
         }
         _ => error.to_string(),
     }
@@ -123,38 +119,32 @@ pub(crate) fn explain(homeserver: &Homeserver, error: &RequestError) -> String {
 async fn check_way_there(homeserver: &Homeserver) -> Result<String, String> {
     let me = homeserver.as_itself(whoami::v3::Request::new()).await.map_err(|error| explain(homeserver, &error))?;
     if me.user_id.server_name() != homeserver.name {
-        return Err(format!(
-            "the homeserver's name is {}, not {}; correct matrix.server_name in config.toml and the namespaces in \
-             registration.yaml",
-            me.user_id.server_name(),
-            homeserver.name
-        ));
+        return Err(text!("health-other-name", actual = me.user_id.server_name(), configured = homeserver.name)
+            .in_process_language());
     }
-    Ok(format!("{} knows the bridge as {}", homeserver.url, me.user_id))
+    Ok(text!("health-known-as", url = homeserver.url, user = me.user_id).in_process_language())
 }
 
 async fn check_way_back(homeserver: &Homeserver, registration: &Registration) -> Result<String, String> {
     let url = registration.url.as_deref().unwrap_or_default();
     let Err(error) = homeserver.as_itself(request_ping::v1::Request::new(registration.id.clone())).await else {
-        return Ok(format!("its ping arrives at {url}"));
+        return Ok(text!("health-ping-arrives", url).in_process_language());
     };
     let RequestError::Refused { code, message, .. } = &error else { return Err(explain(homeserver, &error)) };
     Err(match code.as_str() {
-        "M_UNRECOGNIZED" => return Ok("not checked, since the homeserver is older than pings".to_owned()),
+        "M_UNRECOGNIZED" => return Ok(text!("health-no-pings").in_process_language()),
         "M_BAD_STATUS" if message == "HTTP 403" => {
-            format!("the homeserver's hs_token is not the one in registration.yaml; {RELOAD}")
+            text!("health-other-token", reload = text!("health-reload")).in_process_language()
         }
-        "M_BAD_STATUS" => format!(
-            "something other than this appservice answers the homeserver ({message}); correct url ({url}) in \
-             registration.yaml, {RELOAD}"
-        ),
+        "M_BAD_STATUS" => {
+            text!("health-other-answers", message, url, reload = text!("health-reload")).in_process_language()
+        }
         // Continuwuity answers M_UNKNOWN whatever went wrong.
-        "M_CONNECTION_FAILED" | "M_CONNECTION_TIMEOUT" | "M_URL_NOT_SET" | "M_UNKNOWN" => format!(
-            "the homeserver cannot reach the appservice; make url ({url}) in registration.yaml lead from there to \
-             appservice.listen in config.toml, {RELOAD}"
-        ),
+        "M_CONNECTION_FAILED" | "M_CONNECTION_TIMEOUT" | "M_URL_NOT_SET" | "M_UNKNOWN" => {
+            text!("health-no-way-back", url, reload = text!("health-reload")).in_process_language()
+        }
         "M_FORBIDDEN" => {
-            format!("the homeserver knows the as_token under an id other than {}; {RELOAD}", registration.id)
+            text!("health-other-id", id = registration.id, reload = text!("health-reload")).in_process_language()
         }
         _ => explain(homeserver, &error),
     })
@@ -164,24 +154,18 @@ async fn check_way_back(homeserver: &Homeserver, registration: &Registration) ->
 async fn check_devices(homeserver: &Homeserver) -> Result<String, String> {
     let me = homeserver.as_itself(whoami::v3::Request::new()).await.map_err(|error| explain(homeserver, &error))?;
     match homeserver.as_device(&me.user_id, "NO_SUCH_DEVICE".into(), whoami::v3::Request::new()).await {
-        Ok(_) => {
-            Err("the homeserver does not let the bridge act as a device, so encrypted rooms will not work, and a \
-                      restart may repeat a line; update it (Synapse 1.141 or later)"
-                .to_owned())
-        }
-        Err(error) if error.is_final() => Ok("the homeserver lets the bridge act as a device".to_owned()),
+        Ok(_) => Err(text!("health-no-devices").in_process_language()),
+        Err(error) if error.is_final() => Ok(text!("health-devices-allowed").in_process_language()),
         Err(error) => Err(explain(homeserver, &error)),
     }
 }
 
 fn check_clock(error: Duration) -> Result<String, String> {
     if error <= LARGEST_CLOCK_ERROR {
-        return Ok("it agrees with the homeserver's".to_owned());
+        return Ok(text!("health-clock-agrees").in_process_language());
     }
     let seconds = error.as_secs();
-    Err(format!(
-        "it is {seconds} s from the homeserver's, so deadlines and the record's times will be off; turn on NTP"
-    ))
+    Err(text!("health-clock-off", seconds).in_process_language())
 }
 
 /// Looks for a signature by the owner's present key. Checking it is the business of those who rely on it.
@@ -193,9 +177,7 @@ async fn check_signature(homeserver: &Homeserver, user: &UserId, device: &Device
     let own =
         keys.device_keys.get(user).and_then(|devices| devices.get(device)?.deserialize_as_unchecked::<Value>().ok());
     if own.zip(signer).is_some_and(|(own, signer)| own["signatures"][user.as_str()][signer.as_str()].is_string()) {
-        return Ok(format!("the device {device} is cross-signed"));
+        return Ok(text!("health-signed", device).in_process_language());
     }
-    Err("this device is not verified, so people in encrypted rooms see a warning or nothing; stop the venue, and run \
-         `login --recovery-key`"
-        .to_owned())
+    Err(text!("health-unsigned").in_process_language())
 }

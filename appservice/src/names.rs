@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use ruma::{OwnedRoomAliasId, OwnedServerName, OwnedUserId, UserId};
 use sha2::{Digest, Sha256};
-use stackchan_protocol::{AgentId, ConversationId, ParticipantId, VenueName};
+use stackchan_protocol::{AgentId, ConversationId, ParticipantId, VenueName, text};
 
 pub(crate) const PREFIX: &str = "_stackchan_";
 const ID_BYTES: usize = 255;
@@ -15,7 +15,10 @@ const SERVER_NAME_BYTES: usize = 70;
 pub fn check_server_name(name: &str) -> Result<OwnedServerName, String> {
     match name.parse::<OwnedServerName>() {
         Ok(parsed) if name.len() <= SERVER_NAME_BYTES => Ok(parsed),
-        _ => Err(format!("{name:?} is not a name such as example.org, of at most {SERVER_NAME_BYTES} bytes")),
+        _ => {
+            Err(text!("homeserver-bad-name", name = format!("{name:?}"), most = SERVER_NAME_BYTES)
+                .in_process_language())
+        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! The file that introduces the appservice to its homeserver.
 
 use serde::Deserialize;
+use stackchan_protocol::text;
 
 use crate::names::PREFIX;
 
@@ -34,16 +35,16 @@ impl Registration {
     pub fn check(&self) -> Result<(), String> {
         let tokens = [&self.as_token, &self.hs_token];
         if tokens.iter().any(|token| token.contains(PLACEHOLDER)) {
-            return Err("its tokens are the example's placeholders; `init` writes one with fresh tokens".to_owned());
+            return Err(text!("registration-placeholders").in_process_language());
         }
         if tokens.iter().any(|token| token.len() < SHORTEST_TOKEN) || self.as_token == self.hs_token {
-            return Err(format!("as_token and hs_token must differ, and have {SHORTEST_TOKEN} characters or more"));
+            return Err(text!("registration-weak-tokens", least = SHORTEST_TOKEN).in_process_language());
         }
         if !self.url.as_ref().is_some_and(|url| url.starts_with("http://") || url.starts_with("https://")) {
-            return Err("url must start with http:// or https://, or the homeserver can send nothing".to_owned());
+            return Err(text!("registration-bad-url").in_process_language());
         }
         if self.rate_limited != Some(false) {
-            return Err(format!("set rate_limited: false, or each @{PREFIX}… user may send one line in five seconds"));
+            return Err(text!("registration-rate-limited", prefix = PREFIX).in_process_language());
         }
         Ok(())
     }

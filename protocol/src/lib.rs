@@ -50,7 +50,7 @@ pub use room::{Alive, FromRoom, RoomAgent, RoomVenue, RoomView, ToRoom, Venue};
 pub use schema::json_schema;
 pub use shorten::shorten;
 pub use summary::ConversationStateSummary;
-pub use text::{Text, look_up, templates};
+pub use text::{Text, look_up, set_process_language, templates};
 
 /// The version that this gateway speaks. Any `1.x` is accepted.
 pub const PROTOCOL_VERSION: &str = "1.0";

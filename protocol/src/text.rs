@@ -1,6 +1,9 @@
 //! Words for people. Every sentence stands in the Fluent catalogue under `locales/`, in both languages.
 
-use std::{fmt::Display, sync::LazyLock};
+use std::{
+    fmt::Display,
+    sync::{LazyLock, PoisonError, RwLock},
+};
 
 use fluent_bundle::{FluentArgs, FluentResource, FluentValue, concurrent::FluentBundle};
 use include_dir::{Dir, include_dir};
@@ -10,6 +13,15 @@ use crate::Language;
 static LOCALES: Dir = include_dir!("$CARGO_MANIFEST_DIR/locales");
 static ENGLISH: LazyLock<FluentBundle<FluentResource>> = LazyLock::new(|| bundle(Language::En));
 static JAPANESE: LazyLock<FluentBundle<FluentResource>> = LazyLock::new(|| bundle(Language::Ja));
+static PROCESS_LANGUAGE: RwLock<Language> = RwLock::new(Language::En);
+
+/// Sets the language of [`Text::in_process_language`], which is English until then.
+///
+/// The errors and findings that the libraries return as strings follow it. They also reach logs and the link, so a
+/// process that runs a venue or an appservice should leave it English.
+pub fn set_process_language(language: Language) {
+    *PROCESS_LANGUAGE.write().unwrap_or_else(PoisonError::into_inner) = language;
+}
 
 /// A message of the catalogue with its values, for a reader whose language is not yet known.
 ///
@@ -67,6 +79,12 @@ impl Text {
                 format(language, id, values).unwrap_or_else(|| (*id).to_owned())
             }
         }
+    }
+
+    /// For a `String` that whoever runs this process will read. See [`set_process_language`].
+    pub fn in_process_language(&self) -> String {
+        let language = *PROCESS_LANGUAGE.read().unwrap_or_else(PoisonError::into_inner);
+        self.in_language(language)
     }
 
     /// For a log, and for a reader who has not said what they read.

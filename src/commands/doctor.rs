@@ -16,7 +16,7 @@ use crate::{
     process::{printable, say},
     robots::Services,
     stored_data::StoredData,
-    words::words,
+    words::{describe_error, words},
 };
 
 #[derive(clap::Args)]
@@ -214,7 +214,7 @@ impl Report {
 
     /// For a result that later checks need.
     fn step<T>(&mut self, hop: &str, result: Result<T>, describe: impl FnOnce(&T) -> String) -> Result<Option<T>> {
-        self.add(hop, result.as_ref().map(describe).map_err(|why| format!("{why:#}")))?;
+        self.add(hop, result.as_ref().map(describe).map_err(describe_error))?;
         Ok(result.ok())
     }
 }

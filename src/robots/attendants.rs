@@ -144,12 +144,13 @@ impl Body {
         let robot = AiStackchan { endpoint: Endpoint::new(url, None)?, kind };
         robot.answers().await?;
         let agent = &self.card.agent_id;
-        let problem = self.speech.has_given_up().then(|| SpeechWatch::advice(kind));
-        self.door.report(agent.clone(), problem.clone()).await;
+        let problem = self.speech.has_given_up().then(|| SpeechWatch::advice_text(kind));
+        let shown = problem.as_ref().map(|problem| problem.in_language(crate::words::language()));
+        self.door.report(agent.clone(), shown).await;
         let channel = connect(&self.door, Standing::Own);
         let running = robot.run_watched(self.card.clone(), self.has_own_mind, channel, &self.speech);
         let Some(problem) = problem else { return Ok(running.await) };
-        tracing::warn!("the robot {agent}: {problem}");
+        tracing::warn!("the robot {agent}: {}", problem.in_english());
         // It also goes away while it is flashed.
         let ended = tokio::time::timeout(TRY_SPEECH_AGAIN_AFTER, running).await;
         self.speech.give_another_chance();

@@ -8,6 +8,7 @@ use ::a2a::{
 };
 use reqwest::RequestBuilder;
 use serde::{Serialize, de::DeserializeOwned};
+use stackchan_protocol::text;
 use url::Url;
 
 use crate::http;
@@ -40,9 +41,9 @@ impl Client {
             .supported_interfaces
             .iter()
             .find(is_usable)
-            .ok_or("its card offers no JSON-RPC interface of A2A 1.0")?;
+            .ok_or_else(|| text!("service-no-interface").in_process_language())?;
         // A card cannot send the talk, or the token, to a host that the operator did not name.
-        let stated = url.join(&way.url).map_err(|why| format!("the address in its card is unusable: {why}"))?;
+        let stated = url.join(&way.url).map_err(|why| text!("service-bad-card-address", why).in_process_language())?;
         let mut endpoint = url.clone();
         endpoint.set_path(stated.path());
         endpoint.set_query(stated.query());
@@ -102,5 +103,5 @@ async fn fetch<T: DeserializeOwned>(request: RequestBuilder, token: Option<&str>
     let path = response.url().path().to_owned();
     let body = http::read_body(response, ANSWER_BYTES).await?;
     http::check_admitted(status)?;
-    serde_json::from_slice(&body).map_err(|_| format!("what it answered at {path} ({status}) is not A2A 1.0"))
+    serde_json::from_slice(&body).map_err(|_| text!("service-not-a2a", path, status).in_process_language())
 }

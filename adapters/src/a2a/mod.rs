@@ -82,7 +82,8 @@ impl A2aGhost {
         let name = settings.name.as_deref().unwrap_or(&remote.name).replace(char::is_control, " ");
         let name = shorten(name.trim(), limits::NAME_CHARS).into_owned();
         let id = shorten(&name, 20).split_whitespace().collect::<Vec<_>>().join("-").to_lowercase();
-        let id: AgentId = id.parse().map_err(|_| format!("{name:?} is no usable name; give it another with name"))?;
+        let id: AgentId =
+            id.parse().map_err(|_| text!("service-bad-name", name = format!("{name:?}")).in_process_language())?;
         let mut card = StackChanAgentCard::new(id, name);
         card.endpoint_kind = EndpointKind::CloudProxy;
         card.capabilities.slow = settings.slow;

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use reqwest::{RequestBuilder, header};
 use serde_json::{Map, Value, json};
+use stackchan_protocol::text;
 
 pub(crate) use self::prompt::Situation;
 use self::words::Names;
@@ -67,7 +68,8 @@ async fn read_answer(request: RequestBuilder, names: &Names) -> Result<String, S
     let kind = response.headers().get(header::CONTENT_TYPE);
     if !kind.is_some_and(|kind| kind.as_bytes().starts_with(b"text/event-stream")) {
         let answer: Value = serde_json::from_slice(&http::read_body(response, ANSWER_BYTES).await?).unwrap_or_default();
-        let message = answer["choices"][0].get("message").ok_or("its answer is not a chat completion")?;
+        let message =
+            answer["choices"][0].get("message").ok_or_else(|| text!("service-not-chat").in_process_language())?;
         return Ok(message["content"].as_str().unwrap_or_default().to_owned());
     }
     let mut unread = Vec::new();
@@ -76,7 +78,7 @@ async fn read_answer(request: RequestBuilder, names: &Names) -> Result<String, S
     while let Some(chunk) = response.chunk().await.map_err(http::unreachable)? {
         bytes += chunk.len();
         if bytes > ANSWER_BYTES {
-            return Err(format!("its answer has more than {ANSWER_BYTES} bytes"));
+            return Err(text!("service-too-long", most_bytes = ANSWER_BYTES).in_process_language());
         }
         unread.extend_from_slice(&chunk);
         let whole = unread.iter().rposition(|byte| *byte == b'\n').map_or(0, |end| end + 1);
@@ -85,7 +87,7 @@ async fn read_answer(request: RequestBuilder, names: &Names) -> Result<String, S
         {
             let piece: Value = serde_json::from_slice(data).unwrap_or_default();
             if !piece["error"].is_null() {
-                return Err("it broke off with an error".to_owned());
+                return Err(text!("service-broke-off").in_process_language());
             }
             answer.push_str(piece["choices"][0]["delta"]["content"].as_str().unwrap_or_default());
         }

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use reqwest::multipart::{Form, Part};
 use serde_json::Value;
-use stackchan_protocol::{Language, limits, shorten};
+use stackchan_protocol::{Language, limits, shorten, text};
 
 pub(crate) use self::sentences::{Cue, Sentences};
 use crate::{
@@ -47,7 +47,7 @@ impl Transcriber {
         }
         let request = self.endpoint.openai("/audio/transcriptions").multipart(form).timeout(PATIENCE);
         let answer: Value = serde_json::from_slice(&http::fetch(request, ANSWER_BYTES).await?).unwrap_or_default();
-        answer["text"].as_str().map(words_in).ok_or_else(|| "its answer is not a transcription".to_owned())
+        answer["text"].as_str().map(words_in).ok_or_else(|| text!("service-not-transcription").in_process_language())
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::process::Stdio;
 
-use stackchan_protocol::Language;
+use stackchan_protocol::{Language, text};
 use tokio::{
     io::{AsyncRead, AsyncReadExt, AsyncWriteExt},
     process::Command,
@@ -26,8 +26,9 @@ pub(super) async fn speak(command: &[String], text: &str, speaker: &str) -> Resu
 }
 
 async fn run(command: &[String], text: &str, speaker: &str, language: Language) -> Result<Sound, String> {
-    let (program, arguments) = command.split_first().ok_or("its command is empty")?;
-    let failed = |why: std::io::Error| format!("{program} cannot be run: {why}");
+    let (program, arguments) =
+        command.split_first().ok_or_else(|| text!("voice-empty-command").in_process_language())?;
+    let failed = |why: std::io::Error| text!("voice-cannot-run", program, why).in_process_language();
     let folder = tempfile::tempdir().map_err(failed)?;
     let output = folder.path().join("line.wav");
     let fill = |argument: &String| {
@@ -42,7 +43,7 @@ async fn run(command: &[String], text: &str, speaker: &str, language: Language) 
     let mut wav = read_bounded(child.stdout.take().expect("it is piped")).await.map_err(failed)?;
     let status = child.wait().await.map_err(failed)?;
     if !status.success() {
-        return Err(format!("{program} ended with {status}"));
+        return Err(text!("voice-ended", program, status).in_process_language());
     }
     if let Ok(file) = tokio::fs::File::open(&output).await {
         wav = read_bounded(file).await.map_err(failed)?;

@@ -6,7 +6,7 @@ mod openai;
 mod voice;
 mod voicevox;
 
-use stackchan_protocol::Language;
+use stackchan_protocol::{Language, text};
 
 pub use self::voice::{Casting, Engine, Voice};
 use crate::sound::Sound;
@@ -51,10 +51,9 @@ impl Voices {
         let speaks_it = |voice: &&Voice| voice.language.is_none_or(|language| language == Language::of(text));
         let named = chosen.and_then(|(name, _)| self.iter().find(|voice| voice.name == name));
         let voice = named.filter(speaks_it).or_else(|| self.iter().find(speaks_it)).or(named).or(self.0.first());
-        let voice =
-            voice.ok_or("there is no voice; install Open JTalk or espeak-ng, or add a [[voice]] to config.toml")?;
+        let voice = voice.ok_or_else(|| text!("voice-none").in_process_language())?;
         let speaker = chosen.filter(|(name, _)| *name == voice.name).and_then(|(_, speaker)| speaker);
         let sound = voice.speak_in_time(text, speaker, casting).await;
-        sound.map_err(|why| format!("the voice {} failed: {why}", voice.name))
+        sound.map_err(|why| text!("voice-failed", name = voice.name, why).in_process_language())
     }
 }

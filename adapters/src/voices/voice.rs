@@ -79,7 +79,7 @@ impl Voice {
         speaker: Option<&str>,
         casting: &Casting,
     ) -> Result<Sound, String> {
-        let late = |_| Err(format!("it took more than {} s", PATIENCE.as_secs_f32()));
+        let late = |_| Err(text!("voice-late", seconds = PATIENCE.as_secs_f32()).in_process_language());
         timeout(PATIENCE, self.speak(text, speaker, casting)).await.unwrap_or_else(late)
     }
 

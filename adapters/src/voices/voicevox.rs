@@ -2,6 +2,7 @@
 
 use reqwest::{Method, header};
 use serde::Deserialize;
+use stackchan_protocol::text;
 
 use crate::{
     http::{Endpoint, fetch},
@@ -38,7 +39,7 @@ pub(super) async fn speakers(engine: &Endpoint) -> Result<Vec<String>, String> {
     let styles = characters.iter().filter_map(|character| character.styles.iter().find(talks));
     let speakers: Vec<_> = styles.map(|style| style.id.to_string()).collect();
     if speakers.is_empty() {
-        return Err("it lists no speaker at /speakers; is it VOICEVOX?".to_owned());
+        return Err(text!("voice-no-speakers").in_process_language());
     }
     let names: Vec<_> = characters.iter().take(8).map(|character| &character.name).collect();
     tracing::info!("VOICEVOX's characters must be credited. Robots get them in this order: {names:?}");

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use esp_nvs::{FLASH_SECTOR_SIZE, ItemType, Key, Nvs, error::Error, mem_flash::MemFlash};
+use stackchan_protocol::text;
 
 const WIFI: Key = Key::from_str("wifi");
 const OTA_URL: Key = Key::from_str("ota_url");
@@ -31,23 +32,23 @@ pub fn with_ota_url(image: &[u8], url: Option<&str>) -> Result<(Vec<u8>, usize),
     };
     match written {
         Ok(()) => {}
-        Err(Error::FlashFull) => return Err("the partition has no room for the address".to_owned()),
-        Err(why) => return Err(format!("the address cannot be stored: {why}")),
+        Err(Error::FlashFull) => return Err(text!("nvs-full").in_process_language()),
+        Err(why) => return Err(text!("nvs-not-stored", why).in_process_language()),
     }
     let changed = nvs.into_inner().into_inner();
     if others_in(&mut open(&changed)?).as_ref() != Ok(&others) || ota_url_in(&changed)?.as_deref() != url {
-        return Err("the new image does not read back as it should, so it was not kept".to_owned());
+        return Err(text!("nvs-not-read-back").in_process_language());
     }
     Ok((changed, others.len()))
 }
 
 fn open(image: &[u8]) -> Result<Nvs<MemFlash>, String> {
     if !image.len().is_multiple_of(FLASH_SECTOR_SIZE) || !PAGES.contains(&(image.len() / FLASH_SECTOR_SIZE)) {
-        return Err(format!("it has {} bytes, and a factory robot's NVS partition has 16384", image.len()));
+        return Err(text!("nvs-wrong-size", bytes = image.len()).in_process_language());
     }
     let mut nvs = Nvs::new(0, image.len(), MemFlash::from_bytes(image.to_vec())).map_err(unreadable)?;
     if nvs.namespaces().next().is_none() || nvs.statistics().map_err(unreadable)?.pages.corrupted > 0 {
-        return Err("it is empty, encrypted or damaged, or was read from another offset than NVS has".to_owned());
+        return Err(text!("nvs-empty").in_process_language());
     }
     Ok(nvs)
 }
@@ -79,7 +80,7 @@ fn others_in(nvs: &mut Nvs<MemFlash>) -> Result<Contents, Error> {
 }
 
 fn unreadable(why: Error) -> String {
-    format!("it cannot be read as NVS: {why}")
+    text!("nvs-unreadable", why).in_process_language()
 }
 
 #[cfg(test)]

@@ -11,6 +11,7 @@ use ruma::{
     },
 };
 use serde::{Deserialize, Serialize};
+use stackchan_protocol::text;
 use url::Url;
 
 use crate::{
@@ -76,9 +77,8 @@ impl Session {
         } else {
             builder.server_name_or_homeserver_url(server)
         };
-        let not_found =
-            |why| format!("no homeserver was found for {server} ({why}); give its address with --homeserver");
-        let client = Box::pin(builder.build()).await.map_err(|why| Error::Config(not_found(why)))?;
+        let not_found = |why: String| text!("account-no-homeserver", server, why).in_process_language();
+        let client = Box::pin(builder.build()).await.map_err(|why| Error::Config(not_found(why.to_string())))?;
         let answer = Box::pin(log_in(&client, credential)).await.map_err(Error::Config)?;
         Ok(answer.map(|answer| Self {
             format: FORMAT,
@@ -106,9 +106,12 @@ impl Session {
 
     pub(super) fn homeserver(&self, interval: Duration, burst: u32) -> Result<Homeserver, Error> {
         if self.format > FORMAT {
-            return Err(Error::Config("the account's session was written by a newer version".to_owned()));
+            return Err(Error::Config(text!("account-newer-session").in_process_language()));
         }
-        let url = self.homeserver.parse().map_err(|why| Error::Config(format!("the account's homeserver: {why}")))?;
+        let url = self
+            .homeserver
+            .parse::<Url>()
+            .map_err(|why| Error::Config(text!("account-bad-homeserver", why).in_process_language()))?;
         let user = self.user_id.clone();
         let device = self.device_id.clone();
         let token = self.access_token.clone();
@@ -121,19 +124,18 @@ async fn log_in(client: &Client, credential: Credential) -> Result<Result<login:
     let auth = client.matrix_auth();
     let url = client.homeserver();
     let offered = auth.get_login_types().await;
-    let offered =
-        offered.map_err(|why| format!("{url} does not answer as a homeserver; check --homeserver ({why})"))?;
+    let offered = offered.map_err(|why| text!("account-not-a-homeserver", url, why).in_process_language())?;
     let offers = |kind: &str| offered.flows.iter().any(|flow| flow.login_type() == kind);
     let hint = match credential {
-        Credential::Password { .. } => "An account that has no password signs in with --sso",
-        Credential::SingleSignOn { .. } => "A sign-on may last only 30 seconds, so paste its address at once",
+        Credential::Password { .. } => text!("account-hint-password").in_process_language(),
+        Credential::SingleSignOn { .. } => text!("account-hint-sso").in_process_language(),
     };
     let answer = match credential {
         Credential::Password { .. } if !offers("m.login.password") => {
-            return Err(format!("{url} takes no passwords; sign in with --sso"));
+            return Err(text!("account-no-passwords", url).in_process_language());
         }
         Credential::SingleSignOn { .. } if !offers("m.login.sso") => {
-            return Err(format!("{url} has no single sign-on; leave out --sso"));
+            return Err(text!("account-no-sso", url).in_process_language());
         }
         Credential::Password { user, password } => {
             auth.login_username(user, &password).initial_device_display_name(DEVICE_NAME).await
@@ -147,7 +149,7 @@ async fn log_in(client: &Client, credential: Credential) -> Result<Result<login:
                 answer = in_browser.initial_device_display_name(DEVICE_NAME).into_future() => answer,
                 address = pasted => {
                     let Some(token) = login_token(&address) else {
-                        return Ok(Err("that address has no loginToken in it".to_owned()));
+                        return Ok(Err(text!("account-no-login-token").in_process_language()));
                     };
                     auth.login_token(&token).initial_device_display_name(DEVICE_NAME).await
                 }
@@ -161,12 +163,14 @@ async fn log_in(client: &Client, credential: Credential) -> Result<Result<login:
     match error.as_client_api_error().map(|error| &error.body) {
         // This one code also stands for an expired sign-on, a limit on devices and an account with no password.
         Some(ErrorBody::Standard(body)) if body.kind == ErrorKind::Forbidden => {
-            Ok(Err(format!("{url} did not accept that, and says: {:?}. {hint}", body.message)))
+            Ok(Err(
+                text!("account-not-accepted", url, message = format!("{:?}", body.message), hint).in_process_language()
+            ))
         }
         Some(ErrorBody::Standard(body)) if matches!(body.kind, ErrorKind::LimitExceeded(_)) => {
-            Err(format!("{url} has had too many tries; wait a few minutes"))
+            Err(text!("account-too-many-tries", url).in_process_language())
         }
-        _ => Err(format!("cannot sign in at {url}: {error}")),
+        _ => Err(text!("account-cannot-sign-in", url, error).in_process_language()),
     }
 }
 

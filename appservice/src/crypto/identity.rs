@@ -9,6 +9,7 @@ use ruma::{
 };
 use serde::Deserialize;
 use serde_json::Value;
+use stackchan_protocol::text;
 
 use super::{Device, device::DEVICE_PREFIX, failed};
 use crate::{Signing, homeserver::RequestError, raw};
@@ -78,7 +79,7 @@ impl Device {
         let description = raw::<()>(&self.account_data(&kind).await?);
         let description = SecretStorageKeyEventContent::from_parts(&kind, description.json()).map_err(failed)?;
         let key = SecretStorageKey::from_account_data(recovery_key, description);
-        let key = key.map_err(|_| failed("that is not this account's recovery key"))?;
+        let key = key.map_err(|_| failed(text!("account-wrong-recovery-key").in_process_language()))?;
 
         let name = SecretName::CrossSigningSelfSigningKey;
         let sealed = self.account_data(name.as_str()).await?;
@@ -95,7 +96,7 @@ impl Device {
 
     async fn own_device(&self) -> Result<matrix_sdk_crypto::Device, RequestError> {
         let device = self.machine.get_device(self.user(), self.machine.device_id(), None).await.map_err(failed)?;
-        device.ok_or_else(|| failed("the store has lost its own device"))
+        device.ok_or_else(|| failed(text!("account-device-lost").in_process_language()))
     }
 
     async fn account_data(&self, kind: &str) -> Result<Value, RequestError> {
@@ -108,5 +109,5 @@ impl Device {
 }
 
 fn no_recovery() -> RequestError {
-    failed("this account has no recovery set up; do that in Element, under Settings, Encryption")
+    failed(text!("account-no-recovery").in_process_language())
 }

@@ -1,6 +1,7 @@
-use std::error::Error as _;
+use std::{error::Error, fmt};
 
 use reqwest::StatusCode;
+use stackchan_protocol::text;
 
 const ABOUT_THE_ACCOUNT: [&str; 7] = [
     "M_CONSENT_NOT_GIVEN",
@@ -12,17 +13,12 @@ const ABOUT_THE_ACCOUNT: [&str; 7] = [
     "M_USER_LIMIT_EXCEEDED",
 ];
 
-#[derive(Debug, Clone, thiserror::Error)]
+#[derive(Debug, Clone)]
 pub(crate) enum RequestError {
-    #[error("the homeserver cannot be reached: {0}")]
     Unreachable(String),
-    #[error("the homeserver answered {status} {code}: {message}")]
     Refused { status: StatusCode, code: String, message: String },
-    #[error("the answer ({0}) is not a homeserver's")]
     NotMatrix(StatusCode),
-    #[error("the request cannot be made: {0}")]
     Unsendable(String),
-    #[error("the keys for encryption are not ready: {0}")]
     Keys(String),
 }
 
@@ -67,6 +63,21 @@ impl RequestError {
         }
     }
 }
+
+impl fmt::Display for RequestError {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let words = match self {
+            Self::Unreachable(why) => text!("homeserver-unreachable", why),
+            Self::Refused { status, code, message } => text!("homeserver-refused", status, code, message),
+            Self::NotMatrix(status) => text!("homeserver-not-matrix", status),
+            Self::Unsendable(why) => text!("homeserver-unsendable", why),
+            Self::Keys(why) => text!("homeserver-keys", why),
+        };
+        formatter.write_str(&words.in_process_language())
+    }
+}
+
+impl Error for RequestError {}
 
 impl From<reqwest::Error> for RequestError {
     fn from(error: reqwest::Error) -> Self {

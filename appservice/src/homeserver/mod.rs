@@ -23,6 +23,7 @@ use ruma::{
     },
 };
 use serde::Deserialize;
+use stackchan_protocol::text;
 use url::Url;
 
 use self::clock::{Moment, Reading};
@@ -89,7 +90,7 @@ pub(crate) fn http_client(is_plain: bool) -> reqwest::Result<reqwest::Client> {
 impl Homeserver {
     pub(crate) fn new(url: Url, name: OwnedServerName, role: Role) -> Result<Self, crate::Error> {
         let http = http_client(url.scheme() == "http");
-        let http = http.map_err(|why| crate::Error::Config(format!("cannot set up HTTPS: {why}")))?;
+        let http = http.map_err(|why| crate::Error::Config(text!("homeserver-no-https", why).in_process_language()))?;
         let versions = [MatrixVersion::V1_7, MatrixVersion::V1_11].into();
         let versions = SupportedVersions { versions, features: Default::default() };
         Ok(Self { url, name, role, http, versions, ready_users: Mutex::default(), clock: Mutex::default() })
@@ -227,7 +228,7 @@ impl Homeserver {
         while let Some(chunk) = response.chunk().await? {
             body.extend_from_slice(&chunk);
             if body.len() > most_bytes {
-                return Err(RequestError::Unsendable(format!("the answer has more than {most_bytes} bytes")));
+                return Err(RequestError::Unsendable(text!("homeserver-too-long", most_bytes).in_process_language()));
             }
         }
         if status.is_success() {
