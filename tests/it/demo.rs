@@ -114,7 +114,7 @@ async fn a_charter_with_no_directions_gets_robots_that_make_small_talk() {
         (lines.len() >= 8).then_some(lines)
     })
     .await;
-    for name in ["Midori", "Ao", "Sakura", "Kiiro"] {
+    for name in ["みどり", "あお", "さくら", "きいろ"] {
         let first = lines.iter().find(|(who, _)| who.starts_with(name));
         assert!(first.is_some_and(|(_, text)| text.contains(name)), "{name} gave no introduction: {lines:?}");
     }

@@ -148,7 +148,7 @@ fn reading(group: &Group) -> Reading {
     let has_latin_words = around.chars().any(|c| c.is_ascii_alphabetic());
     match Language::of(if has_latin_words { &around } else { group.spelt() }) {
         Language::En if Language::of(&around) == Language::En => english::read(group),
-        _ => japanese::read(group),
+        Language::En | Language::Ja => japanese::read(group),
     }
 }
 
