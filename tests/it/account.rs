@@ -8,7 +8,7 @@ use tokio::net::TcpListener;
 use crate::{
     federation::EVENT,
     in_the_room::DESK,
-    rig::{Habits, Person, Process, Robot, Site, Venue, eventually, until},
+    rig::{Person, Process, Site, Venue, eventually},
     venue::LOBBY,
 };
 
