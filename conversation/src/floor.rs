@@ -56,7 +56,9 @@ pub(crate) struct Cancelled {
 /// A turn that has been offered, and not yet answered.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct HeldTurn {
+    /// The decision that gave the turn.
     pub decision_id: DecisionId,
+    /// When the turn times out: a point on the conversation's clock, not a duration.
     pub deadline: Millis,
 }
 

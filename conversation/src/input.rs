@@ -8,76 +8,106 @@ use crate::Audience;
 pub enum Input {
     /// A connected agent asks for a place.
     Join {
+        /// Who it is, and what it can do.
         card: Box<StackChanAgentCard>,
+        /// Left out, the free seat that bears its id or name, if the charter has seats.
         seat: Option<String>,
     },
     /// An agent has connected. It resumes if it still holds a place here.
     Connected {
+        /// As it is now, which may differ from the one that it joined with.
         card: Box<StackChanAgentCard>,
         /// It has started anew, so it cannot still be speaking.
         has_rebooted: bool,
     },
+    /// An agent's connection has gone. It keeps its place for a while.
     Disconnected {
+        /// Nothing happens if it is not online here.
         agent: AgentId,
     },
     /// The agent is no longer allowed at the venue.
     Removed {
+        /// It loses its place at once.
         agent: AgentId,
     },
     /// The caller has checked that no recorded event of this agent has the draft's id.
     Draft {
+        /// The author, which is sent the refusal if there is one.
         agent: AgentId,
+        /// The event as the agent has written it, not yet vetted.
         draft: Box<Draft>,
     },
+    /// A shell has finished playing a line.
     Played {
+        /// The owner of the shell, which need not be the line's speaker.
         agent: AgentId,
+        /// As in the `play` that it answers.
         play_id: PlayId,
     },
+    /// A shell is ready to play the line that it was told to prepare.
     Prepared {
+        /// The owner of the shell.
         agent: AgentId,
+        /// As in the `prepare` that it answers.
         prepare_id: PlayId,
     },
     /// The agent's microphone has picked up the start of a sentence.
     Hearing {
+        /// The robot that listens, not the one who speaks.
         agent: AgentId,
     },
+    /// The agent's microphone has picked up what a bystander said.
     Heard {
+        /// The robot that listened, not the one who spoke.
         agent: AgentId,
+        /// The words, which are empty if it was only noise.
         heard: Heard,
     },
     /// The agent asks for the next free turn.
     RaiseHand {
+        /// An agent of this venue.
         agent: AgentId,
     },
+    /// Those who attend through the venue's pages have changed.
     Stage {
+        /// Who attends from now on.
         audience: Audience,
     },
+    /// The stage has finished voicing a line.
     StagePlayed {
+        /// As in the line's [`Cue::Begin`](crate::Cue::Begin).
         play_id: PlayId,
     },
     /// The operator has silenced the whole venue, or lifted that. It is not part of the snapshot.
     Silence {
+        /// True cuts off what is sounding, too.
         on: bool,
     },
     /// News from the room, which the caller has not passed on before.
     Room {
+        /// What the appservice has passed down.
         news: FromRoom,
+        /// How old the news is, in milliseconds. With `None` it is unknown, and the news counts as history.
         age: Option<u64>,
     },
     /// Whether the venue can reach its appservice.
     Link {
+        /// On true, the venue owes the room a sign of life.
         up: bool,
     },
     /// The venue's own charter has been edited. The caller has validated it.
     Charter {
+        /// The whole charter, which replaces the old one.
         charter: Box<Charter>,
     },
     /// The operator has deleted this event.
     Delete {
+        /// The event's sender and id.
         key: EventKey,
     },
     /// The line that set this topic has been deleted.
     ForgetTopic {
+        /// Its exact title, which is taken out of the current topic and the recent decisions.
         topic: String,
     },
     /// The venue is leaving the room. No input follows.

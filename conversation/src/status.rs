@@ -11,22 +11,32 @@ use crate::{
     signs::unavailability, voice::Voice,
 };
 
+/// One conversation as this venue sees it just now.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Status {
+    /// At its home, the charter's `band`.
     pub id: ConversationId,
+    /// Whether turns are being given, and if not, why.
     pub phase: Phase,
+    /// This venue's part in giving turns.
     pub hosting: Hosting,
     /// The operator has silenced this venue.
     pub hushed: bool,
+    /// The current topic's title. `None` if none has been set, or it has been deleted.
     pub topic: Option<String>,
+    /// All that hold a place, with those that are offline or of other venues.
     pub agents: Vec<AgentStatus>,
+    /// The newest that this venue knows of. `None` before the first.
     pub last_decision: Option<HostDecision>,
+    /// What the talk is for, if the charter says.
     #[serde(default)]
     pub purpose: Option<String>,
+    /// Who picks the speakers, by the charter.
     #[serde(default)]
     pub host_type: HostType,
+    /// The charter's seats, free or taken, in its order.
     #[serde(default)]
     pub seats: Vec<SeatStatus>,
     /// Whose line has the venue's ear.
@@ -34,19 +44,26 @@ pub struct Status {
     pub sounding: Option<ParticipantRef>,
 }
 
+/// A seat of the charter, and who is in it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct SeatStatus {
+    /// Unique in the charter.
     pub name: String,
+    /// What its holder is there for, if the charter says.
     pub role: Option<String>,
+    /// `None` while the seat is free.
     pub holder: Option<ParticipantId>,
 }
 
+/// Another venue in the conversation's room.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct OtherVenue {
+    /// As it is shown to people. Empty if it is not known.
     pub name: String,
+    /// It is the conversation's home, whose charter holds.
     pub is_home: bool,
     /// A venue is found to be out of reach only when something is awaited from it.
     pub is_reachable: bool,
@@ -54,24 +71,34 @@ pub struct OtherVenue {
     pub silent_ms: Option<Millis>,
 }
 
+/// A venue's part in giving a conversation's turns.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Hosting {
+    /// The conversation is this venue's own, and it gives the turns.
     Home,
+    /// Another venue gives the turns.
     Follower,
+    /// A follower that gives the turns while the home is out of reach.
     StandIn,
 }
 
+/// An agent that holds a place in the conversation.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct AgentStatus {
+    /// Its id and its name, by either of which a [`Control`](crate::Control) can name it.
     pub participant: ParticipantRef,
     /// The name of its venue, if that is another.
     pub venue: Option<String>,
+    /// `None` if the charter has no seats, or it has not been given the one that it claims.
     pub seat: Option<String>,
+    /// What it is doing just now.
     pub state: ParticipantState,
+    /// What it may do now: the charter's and the seat's grants, with all changes made since.
     pub grant: CapabilityGrant,
+    /// Its card says that it can play lines aloud.
     #[serde(default)]
     pub has_shell: bool,
     /// By an operator, whatever its state.

@@ -7,6 +7,7 @@ use crate::language::Folded;
 /// What a conversation is told each time the gateway starts.
 #[derive(Debug, Clone)]
 pub struct Setup {
+    /// What frames name the conversation by. It is the `band` too, until a follower has the room's charter.
     pub id: ConversationId,
     /// The charter at the conversation's home. A follower has none.
     pub charter: Option<Charter>,

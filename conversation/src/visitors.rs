@@ -9,9 +9,12 @@ use crate::{
     Objection, host::course::Course, roster::names::qualified, rules::safety, scene::Scene, step::Step, text::wording,
 };
 
+/// What a passer-by asks, before it is screened.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Question {
+    /// Refused if it is blank, or has more than [`limits::VISITOR_CHARS`] characters.
     pub text: String,
+    /// The asker's name. Left out or blank, the word for a bystander in the question's language.
     #[serde(default)]
     pub name: Option<String>,
     /// An agent.

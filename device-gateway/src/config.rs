@@ -11,10 +11,13 @@ use crate::{
     api::{self, ExampleCharter},
 };
 
+/// What [`Gateway::open`](crate::Gateway::open) needs to set up a venue.
 pub struct Config {
     /// The folder of the gateway's store.
     pub store: PathBuf,
+    /// The one address for devices, pages and the operator API. With port 0, the system picks a port.
     pub listen: SocketAddr,
+    /// The name that the gateway goes by, in its mDNS announcement too.
     pub venue: VenueName,
     /// Left out, one is made up and kept.
     pub join_code: Option<String>,
@@ -22,11 +25,13 @@ pub struct Config {
     pub charters: Vec<Charter>,
     /// Rooms to follow, by alias or id.
     pub follow: Vec<String>,
+    /// Whether to announce the gateway on the LAN, so that devices find it with no address.
     pub mdns: bool,
     /// Announced beside the gateway itself, for firmwares that look for something else.
     pub other_services: Vec<Service>,
     /// The ghosts and voices that its adapters have.
     pub offer: api::Offer,
+    /// The stage's speech, and the console's help with charters.
     pub pages: Pages,
     /// The way to an appservice. Without one the venue is LAN-only.
     pub link: Option<Dialer>,
@@ -38,13 +43,17 @@ pub struct Config {
     pub idle_exit: Option<Duration>,
 }
 
+/// Why a gateway cannot open, or cannot go on.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
+    /// The address cannot be bound, most often because its port is taken.
     #[error("cannot listen on {0}: {1}; is another gateway running? Choose another address with --listen")]
     Listen(SocketAddr, std::io::Error),
+    /// The [`Config`] contradicts itself or the store. The text says how.
     #[error("{0}")]
     Config(String),
+    /// The store cannot be opened, read or written.
     #[error(transparent)]
     Store(#[from] stackchan_store::Error),
 }

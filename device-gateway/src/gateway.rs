@@ -59,6 +59,7 @@ impl Gateway {
         Ok(Self { listener, address, engine, to_engine, messages, data, join_code, operator_token, remembered, config })
     }
 
+    /// Where it listens, with the port that the system picked if it was given 0.
     pub fn address(&self) -> SocketAddr {
         self.address
     }
@@ -83,6 +84,7 @@ impl Gateway {
         self.data.store.clone()
     }
 
+    /// The way in for adapters in this process. What they send is answered once the gateway runs.
     pub fn local_door(&self) -> LocalDoor {
         let host = crate::reachable_addresses(self.address).first().unwrap_or(&self.address).to_string();
         LocalDoor { engine: self.to_engine.clone(), host, robots: self.engine.watch_robots() }

@@ -15,6 +15,7 @@ use crate::{
 
 const QUEUE: usize = 64;
 
+/// An adapter's handle on the gateway, from [`Gateway::local_door`](crate::Gateway::local_door).
 #[derive(Clone)]
 pub struct LocalDoor {
     pub(crate) engine: mpsc::Sender<Message>,

@@ -19,9 +19,11 @@ use crate::{
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Mended {
+    /// Lines of talk in all conversations together. Other events are not counted.
     pub lines: usize,
     /// Events that have lost their time and their place, and now stand at the end.
     pub out_of_order: usize,
+    /// Devices that are still paired.
     pub pairings: usize,
 }
 

@@ -16,6 +16,7 @@ pub enum Sending {
     Free,
     /// All that was sent is in the room, and the limit allows another event.
     Clear,
+    /// Something is still on its way, or the limit allows no event yet.
     Busy,
 }
 

@@ -5,17 +5,26 @@ use stackchan_protocol::{EventId, ParticipantId, ParticipantRef, RequestId, Requ
 
 use super::story::{MOVES, Move, Request};
 
+/// Where one request stands, and how it got there.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct RequestStatus {
+    /// What a move names it by.
     pub id: RequestId,
+    /// What the charter's `approvals` go by, such as `shutdown`, if the asker gave it.
     pub kind: Option<String>,
+    /// The tool whose use is asked for, if any.
     pub tool: Option<String>,
+    /// The asker.
     pub from: ParticipantRef,
+    /// The one asked now. A handoff changes it.
     pub to: ParticipantRef,
+    /// What the moves that count have led to.
     pub state: RequestState,
+    /// The one asked has said that it has seen it. False again whenever the request goes back to pending.
     pub received: bool,
+    /// It is completed or withdrawn. A rejected one is still open, since it can be resubmitted.
     pub closed: bool,
     /// The party that must move. `None` if it is closed, or if any person may approve it.
     pub waits_for: Option<ParticipantRef>,
@@ -29,17 +38,21 @@ pub struct RequestStatus {
     pub moves: Vec<MoveStatus>,
 }
 
+/// One move in a request, without its words, which are in the record.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct MoveStatus {
+    /// Who made it. For a person's move this is the person, though the host sent the event.
     pub by: ParticipantRef,
+    /// Written as `move`.
     #[serde(rename = "move")]
     pub action: RequestMove,
     /// False for one that crossed another and lost, or that was not its maker's to make.
     pub counts: bool,
     /// With `event_id`, the event's key in the record.
     pub sender: ParticipantId,
+    /// The event that carried the move, and has its words.
     pub event_id: EventId,
 }
 

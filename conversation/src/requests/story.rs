@@ -16,6 +16,7 @@ pub(crate) const MOVES: [RequestMove; 10] =
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Request {
+    /// The same at every venue.
     pub id: RequestId,
     moves: Vec<Move>,
     /// The deadline of which the host has said that it has passed.

@@ -21,8 +21,11 @@ pub struct Reader {
 /// When something was said, for one reader.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Said {
+    /// Shown only to a reader whose grant has the full transcript.
     BeforeItJoined,
+    /// Shown, though a reader whose grant has no transcript sees only its own business.
     WhileItWasIn,
+    /// Never shown.
     AfterItLeft,
 }
 
