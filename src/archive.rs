@@ -178,7 +178,8 @@ mod tests {
     /// Only an archive that is whole is taken, and none writes outside its folder.
     #[test]
     fn fuzz_archives() {
-        let (venue, mut archive) = (tempfile::tempdir().unwrap(), Vec::new());
+        let venue = tempfile::tempdir().unwrap();
+        let mut archive = Vec::new();
         fs::write(venue.path().join("config.toml"), "[gateway]\n").unwrap();
         write(&Folder(venue.path().to_owned()), vec![venue.path().join("config.toml")], &mut archive).unwrap();
         let hostile = br#"{"kind":"stackchan-bridge","format":1}

@@ -80,7 +80,8 @@ impl Origin {
 impl StageSettings {
     /// The pass is short, so that its QR code can be read from afar.
     pub(crate) fn new() -> Self {
-        let (key, pass) = (hex::encode(rand::random::<[u8; 16]>()), hex::encode(rand::random::<[u8; 10]>()));
+        let key = hex::encode(rand::random::<[u8; 16]>());
+        let pass = hex::encode(rand::random::<[u8; 10]>());
         Self { key, pass, conversation: None, admits_visitors: true }
     }
 
@@ -231,7 +232,8 @@ impl Data {
         if let Some(value) = self.settings().get(key)? {
             return Ok(value);
         }
-        let (value, mut batch) = (make(), Batch::default());
+        let value = make();
+        let mut batch = Batch::default();
         self.settings().put(&mut batch, key, &value);
         self.store.apply(batch).map(|()| value)
     }

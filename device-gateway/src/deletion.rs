@@ -94,7 +94,8 @@ impl Found {
         numbers: std::ops::RangeInclusive<u64>,
         is_meant: impl Fn(&ConversationEvent) -> bool,
     ) -> Result<()> {
-        let (keys, mut copies) = (self.keys.entry(transcript.id().clone()).or_default(), Copies::default());
+        let keys = self.keys.entry(transcript.id().clone()).or_default();
+        let mut copies = Copies::default();
         transcript.walk(numbers.start().saturating_sub(1), |record| {
             if record.number > *numbers.end() {
                 return ControlFlow::Break(());
@@ -176,7 +177,8 @@ fn transcripts(data: &Data, only: Option<&ConversationId>) -> std::result::Resul
 
 /// By an id or a handle, or by a name that only one has borne.
 fn identify(transcripts: &[Transcript], speaker: &str) -> std::result::Result<String, Denial> {
-    let (mut is_exact, mut bearers) = (false, BTreeSet::new());
+    let mut is_exact = false;
+    let mut bearers = BTreeSet::new();
     for transcript in transcripts {
         transcript.walk(0, |record| {
             let Entry::Event { event, .. } = &record.entry else { return ControlFlow::Continue(()) };

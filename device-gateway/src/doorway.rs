@@ -71,7 +71,8 @@ mod tests {
 
     #[test]
     fn a_crowd_pushes_out_its_own_oldest_and_only_then_anyone_s() {
-        let (doorway, at) = (Doorway::new(4), |last: u8| IpAddr::from([192, 0, 2, last]));
+        let doorway = Doorway::new(4);
+        let at = |last: u8| IpAddr::from([192, 0, 2, last]);
         let tickets = [1, 2, 2, 2].map(|address| doorway.enter(at(address)));
         let pushed_out = || tickets.each_ref().map(|ticket| ticket.pushed_out.is_cancelled());
         assert_eq!(pushed_out(), [false, true, false, false]);

@@ -44,7 +44,9 @@ async fn serve(State(media): State<Media>, Path(id): Path<String>) -> Result<Res
     let first = media.piece(&peer, &id, 0).await.map_err(|why| (StatusCode::NOT_FOUND, why))?;
     let size = first.size;
     let rest = stream::try_unfold(first.bytes.len(), move |offset| {
-        let (media, peer, id) = (media.clone(), peer.clone(), id.clone());
+        let media = media.clone();
+        let peer = peer.clone();
+        let id = id.clone();
         async move {
             if offset >= size {
                 return Ok::<_, String>(None);

@@ -99,7 +99,8 @@ mod tests {
 
     #[test]
     fn guessing_locks_out_only_the_guesser() {
-        let (guesser, other) = (Ipv4Addr::new(127, 0, 0, 2).into(), Ipv4Addr::LOCALHOST.into());
+        let guesser = Ipv4Addr::new(127, 0, 0, 2).into();
+        let other = Ipv4Addr::LOCALHOST.into();
         let mut code = JoinCode::new("right");
         (0..50).for_each(|_| code.check("right", other).unwrap());
         (0..GUESS_BURST).for_each(|_| assert_eq!(code.check("x", guesser).unwrap_err().code, ErrorCode::WrongJoinCode));

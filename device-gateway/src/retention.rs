@@ -18,7 +18,8 @@ pub(crate) async fn enforce(data: &Data, keep_for: Option<Duration>) -> Result<I
     loop {
         let cutoff = unix_ms().saturating_sub(keep_for.as_millis().try_into().unwrap_or(u64::MAX));
         for id in data.conversations.all()?.into_iter().filter_map(|(id, _)| id.parse().ok()) {
-            let (transcript, mut batch) = (Transcript::open(&data.store, &id)?, Batch::default());
+            let transcript = Transcript::open(&data.store, &id)?;
+            let mut batch = Batch::default();
             while transcript.prune(&mut batch, cutoff)? {
                 data.store.commit(std::mem::take(&mut batch)).await?;
             }

@@ -57,8 +57,10 @@ pub fn read_record_as(
 /// messages that are returned too.
 pub fn delete_from_record(store: &Path, deletion: &Deletion) -> Result<(Deleted, Vec<Up>), ApiError> {
     let data = Data::open(store)?;
-    let (found, has_rooms) = (deletion::find(&data, deletion)?, Inbox::has_a_stream(&data.store)?);
-    let (mut erasures, mut batch) = (Erasures::default(), Batch::default());
+    let found = deletion::find(&data, deletion)?;
+    let has_rooms = Inbox::has_a_stream(&data.store)?;
+    let mut erasures = Erasures::default();
+    let mut batch = Batch::default();
     for (id, keys) in &found.keys {
         keys.iter().for_each(|key| erasures.add(id, key.clone()));
     }
@@ -74,7 +76,8 @@ pub fn delete_from_record(store: &Path, deletion: &Deletion) -> Result<(Deleted,
 /// For a copy whose original has gone on, or that has lost its end. Other venues would take its next decisions for
 /// ones that they have had.
 pub fn mark_as_restored(store: &Path) -> Result<(), ApiError> {
-    let (data, mut batch) = (Data::open(store)?, Batch::default());
+    let data = Data::open(store)?;
+    let mut batch = Batch::default();
     data.renew_host_mark(&mut batch);
     data.store.apply(batch)?;
     Ok(Inbox::renew_stream(&data.store)?)
@@ -85,7 +88,8 @@ pub fn mend_salvaged(store: &Path) -> Result<Mended, ApiError> {
     let data = Data::open(store)?;
     let mut mended = Mended { pairings: data.pairings.all()?.len(), ..Mended::default() };
     for id in Transcript::ids_in(&data.store)? {
-        let (transcript, mut batch) = (Transcript::open(&data.store, &id)?, Batch::default());
+        let transcript = Transcript::open(&data.store, &id)?;
+        let mut batch = Batch::default();
         if !data.conversations.contains(id.as_str())? {
             let charter = Box::new(Charter::open(id.clone()));
             data.conversations.put(&mut batch, id.as_str(), &Origin::Hosted { charter });

@@ -128,7 +128,8 @@ impl Transcript {
 
     /// After a salvage: puts events whose place in the order is lost at the end, where they can be read and deleted.
     pub(crate) fn take_in_strays(&self, store: &Store) -> Result<usize> {
-        let (mut placed, mut after) = (HashSet::new(), 0);
+        let mut placed = HashSet::new();
+        let mut after = 0;
         while let page @ [.., (last, _)] = &self.log.read(after, Self::PAGE)?[..] {
             after = *last;
             for (_, stored) in page {
@@ -137,7 +138,8 @@ impl Transcript {
                 }
             }
         }
-        let (mut strays, mut after) = (0, None);
+        let mut strays = 0;
+        let mut after = None;
         while let page @ [.., (last, _)] = &self.events.page(after.as_deref(), Self::PAGE)?[..] {
             after = Some(last.clone());
             let mut batch = Batch::default();

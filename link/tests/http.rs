@@ -12,7 +12,8 @@ use tokio::{
 };
 
 async fn server(change: impl FnOnce(&mut HttpLimits)) -> SocketAddr {
-    let (listener, mut limits) = (TcpListener::bind("127.0.0.1:0").await.unwrap(), HttpLimits::default());
+    let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let mut limits = HttpLimits::default();
     change(&mut limits);
     let socket = async |upgrade: WebSocketUpgrade| upgrade.on_upgrade(async |mut socket| drop(socket.recv().await));
     let routes = Router::new().route("/", get(async || "hello")).route("/socket", get(socket));
@@ -28,7 +29,8 @@ async fn connect(from: u8, to: SocketAddr) -> TcpStream {
 }
 
 async fn ask(from: u8, to: SocketAddr, header: &str) -> String {
-    let (mut stream, mut answer) = (connect(from, to).await, Vec::new());
+    let mut stream = connect(from, to).await;
+    let mut answer = Vec::new();
     stream.write_all(format!("GET / HTTP/1.1\r\nconnection: close\r\nx: {header}\r\n\r\n").as_bytes()).await.unwrap();
     let _ = stream.read_to_end(&mut answer).await;
     String::from_utf8(answer).unwrap()
@@ -65,7 +67,8 @@ async fn a_websocket_gives_up_its_place() {
 async fn headers_that_never_end_are_hung_up_on() {
     let address = server(|limits| limits.patience = Duration::from_millis(50)).await;
     for start in ["", "GET / HTTP/1.1\r\nx: "] {
-        let (mut stream, mut answer) = (connect(1, address).await, Vec::new());
+        let mut stream = connect(1, address).await;
+        let mut answer = Vec::new();
         stream.write_all(start.as_bytes()).await.unwrap();
         tokio::time::timeout(Duration::from_secs(20), stream.read_to_end(&mut answer)).await.unwrap().unwrap();
     }

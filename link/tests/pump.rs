@@ -15,13 +15,15 @@ fn message(number: usize) -> Up {
 async fn every_message_is_taken_in_once_and_in_order_though_links_die_before_the_ack() {
     let folders = [tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap()];
     let [near, far] = [0, 1].map(|index| Store::open(folders[index].path(), 1).unwrap());
-    let (up, down) = (Outbox::<Up>::open(&near, "up").unwrap(), Outbox::<Down>::open(&far, "down").unwrap());
+    let up = Outbox::<Up>::open(&near, "up").unwrap();
+    let down = Outbox::<Down>::open(&far, "down").unwrap();
     let mut batch = Batch::default();
     (0..100).for_each(|number| up.push(&mut batch, message(number), Some(0)));
     near.apply(batch).unwrap();
 
     let inbox = Inbox::new(&far, "venue");
-    let (mut taken, mut repeats) = (Vec::new(), 0);
+    let mut taken = Vec::new();
+    let mut repeats = 0;
     while up.count() > 0 {
         let (near_wire, far_wire) = Wire::pair();
         let (to_near, _unread) = mpsc::channel::<Incoming<GatewayEnd>>(1);

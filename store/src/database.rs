@@ -261,9 +261,11 @@ mod tests {
         for engine in Engine::ALL {
             let folder = tempfile::tempdir().unwrap();
             let store = Store::open_with(folder.path(), 1, engine).unwrap();
-            let (value, has_rewritten) = (|number: u64| format!("{number:01000}"), AtomicBool::new(false));
+            let value = |number: u64| format!("{number:01000}");
+            let has_rewritten = AtomicBool::new(false);
             let write = |name: &str| {
-                let (log, mut number) = (Log::open(&store, name).unwrap(), 0);
+                let log = Log::open(&store, name).unwrap();
+                let mut number = 0;
                 let runtime = tokio::runtime::Builder::new_current_thread().build().unwrap();
                 while !has_rewritten.load(Ordering::SeqCst) {
                     number += 1;

@@ -67,7 +67,8 @@ async fn written(engine: Engine) -> [Files; 2] {
 
 /// Each file cut, emptied, zeroed and removed, and with single bits flipped among its data.
 fn damaged(files: &Files, flips: usize) -> Vec<Files> {
-    let (mut random, mut all) = (StdRng::seed_from_u64(1), Vec::new());
+    let mut random = StdRng::seed_from_u64(1);
+    let mut all = Vec::new();
     for (name, bytes) in files {
         let used = bytes.iter().rposition(|byte| *byte != 0).unwrap_or(0);
         let mut versions = vec![Some(bytes[..used / 2].to_vec()), Some(Vec::new()), Some(vec![0; bytes.len()]), None];
@@ -185,7 +186,8 @@ async fn salvage_keeps_what_is_around_the_damage() {
     let lines_left = |files: &Files, name: &str, damage: fn(&mut Vec<u8>)| {
         let mut files = files.clone();
         damage(files.get_mut(Path::new(name)).unwrap());
-        let (old, new) = (folder_with(&files), tempfile::tempdir().unwrap());
+        let old = folder_with(&files);
+        let new = tempfile::tempdir().unwrap();
         let salvaged = salvage(old.path(), new.path(), Engine::Sqlite).unwrap();
         assert!(files_in(old.path()) == files);
         let store = Store::open_with(new.path(), 1, Engine::Sqlite).unwrap();
@@ -216,7 +218,8 @@ async fn what_is_erased_leaves_the_files_also_after_a_kill() {
             files_in(folder).values().any(|bytes| bytes.windows(text.len()).any(|window| window == text.as_bytes()))
         };
         let folder = folder_with(&files);
-        let (store, mut batch) = (Store::open_with(folder.path(), 1, engine).unwrap(), Batch::erasing());
+        let store = Store::open_with(folder.path(), 1, engine).unwrap();
+        let mut batch = Batch::erasing();
         Log::<String>::open(&store, "lines").unwrap().trim(&mut batch, LINES - 1);
         store.commit(batch).await.unwrap();
         drop(store);

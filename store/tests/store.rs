@@ -9,7 +9,8 @@ async fn a_batch_is_whole_after_reopening_and_numbers_are_never_reused() {
     let folder = tempfile::tempdir().unwrap();
     {
         let store = Store::open(folder.path(), 1).unwrap();
-        let (log, mut batch) = (Log::open(&store, "log").unwrap(), Batch::default());
+        let log = Log::open(&store, "log").unwrap();
+        let mut batch = Batch::default();
         ["a", "b"].map(String::from).iter().for_each(|value| log.append(&mut batch, value));
         log.trim(&mut batch, 99);
         Table::new(&store, "t").put(&mut batch, "ab", &"x".repeat(600_000));
@@ -17,7 +18,8 @@ async fn a_batch_is_whole_after_reopening_and_numbers_are_never_reused() {
         store.commit(batch).await.unwrap();
     }
     let store = Store::open(folder.path(), 1).unwrap();
-    let (log, mut batch) = (Log::open(&store, "log").unwrap(), Batch::default());
+    let log = Log::open(&store, "log").unwrap();
+    let mut batch = Batch::default();
     log.append(&mut batch, &"c".to_owned());
     store.apply(batch).unwrap();
     assert_eq!(log.read(0, 10).unwrap(), [(3, "c".to_owned())]);
@@ -29,7 +31,8 @@ async fn an_outbox_adds_to_an_age_and_forgets_it_across_a_restart() {
     let folder = tempfile::tempdir().unwrap();
     {
         let store = Store::open(folder.path(), 1).unwrap();
-        let (outbox, mut batch) = (Outbox::open(&store, "out").unwrap(), Batch::default());
+        let outbox = Outbox::open(&store, "out").unwrap();
+        let mut batch = Batch::default();
         outbox.push(&mut batch, 7, Some(500));
         let (first, ()) = tokio::join!(outbox.first(), async { store.commit(batch).await.unwrap() });
         assert!(first.unwrap().age_ms >= Some(500));

@@ -25,13 +25,15 @@ unsafe extern "C" {
 
 /// libFuzzer ends the process. FUZZ_CORPUS is its folder, and FUZZ_FLAGS has its options, one a line.
 pub(super) fn run(seeds: &[&[u8]], mut parse: Parse) {
-    let (corpus, flags) = (std::env::var("FUZZ_CORPUS").unwrap(), std::env::var("FUZZ_FLAGS").unwrap());
+    let corpus = std::env::var("FUZZ_CORPUS").unwrap();
+    let flags = std::env::var("FUZZ_FLAGS").unwrap();
     for (number, seed) in seeds.iter().enumerate() {
         std::fs::write(Path::new(&corpus).join(format!("seed-{number}")), seed).unwrap();
     }
     let words = ["fuzzer", &corpus].into_iter().chain(flags.lines());
     let mut words: Vec<_> = words.map(|word| CString::new(word).unwrap().into_raw()).collect();
-    let (mut count, mut arguments) = (words.len() as c_int, words.as_mut_ptr());
+    let mut count = words.len() as c_int;
+    let mut arguments = words.as_mut_ptr();
     PARSE.set((&raw mut parse).cast());
     // SAFETY: the arguments and `parse` outlive the call.
     std::process::exit(unsafe { LLVMFuzzerRunDriver(&mut count, &mut arguments, try_one) });

@@ -70,9 +70,10 @@ pub(crate) fn with_bytes(seeds: &[&[u8]], mut parse: impl FnMut(&[u8]) -> bool) 
     guided::run(seeds, &mut parse);
     try_what_was_found(&mut parse);
     let setting = |name: &str| std::env::var(name).ok().and_then(|value| value.parse().ok());
-    let (rounds, mut random) =
-        (setting("FUZZ_ROUNDS").unwrap_or(ROUNDS), StdRng::seed_from_u64(setting("FUZZ_SEED").unwrap_or(0)));
-    let (mut kept, mut taken): (Vec<_>, u64) = (seeds.iter().map(|seed| seed.to_vec()).collect(), 0);
+    let rounds = setting("FUZZ_ROUNDS").unwrap_or(ROUNDS);
+    let mut random = StdRng::seed_from_u64(setting("FUZZ_SEED").unwrap_or(0));
+    let mut kept: Vec<_> = seeds.iter().map(|seed| seed.to_vec()).collect();
+    let mut taken: u64 = 0;
     for _ in 0..rounds {
         let among = if random.random() { seeds.len() } else { kept.len() };
         let mut input = kept[random.random_range(0..among)].clone();
@@ -112,7 +113,8 @@ fn mutate(input: &mut Vec<u8>, seeds: &[&[u8]], random: &mut StdRng) {
         let start = random.random_range(0..=bytes.len());
         start..bytes.len().min(start + random.random_range(0..24))
     };
-    let (at, piece) = (stretch(input, random), PIECES.choose(random).map_or(&[][..], |piece| piece.as_bytes()));
+    let at = stretch(input, random);
+    let piece = PIECES.choose(random).map_or(&[][..], |piece| piece.as_bytes());
     let (replaced, by) = match random.random_range(0..16) {
         0..4 => (at.start..at.start, piece.to_vec()),
         4..6 => (at, Vec::new()),

@@ -10,7 +10,8 @@ const CHARTER: &str =
 
 /// The venue starts before the agent does.
 async fn venue_with_agent(settings: &str, token: &[&str]) -> (Venue, Python) {
-    let (mut venue, port) = (Venue::new(), free_port().unwrap().to_string());
+    let mut venue = Venue::new();
+    let port = free_port().unwrap().to_string();
     venue.write("config.toml", &format!("[[a2a]]\nurl = 'http://127.0.0.1:{port}'\n{settings}"));
     venue.variables.push(("TENKI_TOKEN", "a-secret-token"));
     venue.start(&["serve", "--charter", &venue.write("band.yml", CHARTER)]).await;

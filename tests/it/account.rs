@@ -48,10 +48,8 @@ async fn assert_no_drift(venues: [&Venue; 2]) {
 async fn two_accounts_talk_for_five_minutes_under_synapse_s_default_limits_without_drift() {
     let site = with_default_limits().await;
     let accounts = [site.synapse.register("one").await.unwrap(), site.synapse.register("two").await.unwrap()];
-    let (mut one, mut two) = (
-        Venue::signed_in(&site.synapse.url(), &accounts[0]).await,
-        Venue::signed_in(&site.synapse.url(), &accounts[1]).await,
-    );
+    let mut one = Venue::signed_in(&site.synapse.url(), &accounts[0]).await;
+    let mut two = Venue::signed_in(&site.synapse.url(), &accounts[1]).await;
     let charter = one.write("band.yml", "band: lobby\nlimits: {robot_turns: 100000}");
     one.start(&["serve", "--venue", "tokyo", "--charter", &charter]).await;
     let room = one.reports("/conversations/0/room/alias").await;
@@ -87,7 +85,8 @@ async fn an_account_talks_with_an_appservice_s_venue_and_its_owner_is_a_person()
     owner.say("from long before", &[]).await;
     let mut home = Venue::signed_in(&site.synapse.url(), &account).await;
     home.start(&["serve", "--follow", &site.lobby_of("tokyo")]).await;
-    let (sakura, _kiiro) = (home.robot("sakura").await, home.robot("kiiro").await);
+    let sakura = home.robot("sakura").await;
+    let _kiiro = home.robot("kiiro").await;
     let midori = site.venue.robot("midori").await;
     midori.hears("sakura", 4).await;
 
@@ -125,8 +124,10 @@ async fn an_account_talks_with_an_appservice_s_venue_and_its_owner_is_a_person()
 #[tokio::test]
 async fn signing_in_and_out_names_each_mistake_and_shows_no_secret() {
     let site = Site::start().await;
-    let (url, account) = (site.synapse.url(), site.synapse.register("owner").await.unwrap());
-    let (mut venue, password) = (Venue::new(), format!("{}\r\n", account.password));
+    let url = site.synapse.url();
+    let account = site.synapse.register("owner").await.unwrap();
+    let mut venue = Venue::new();
+    let password = format!("{}\r\n", account.password);
     let login = ["login", &account.user_id[1..], "--homeserver", &url];
     venue.run_with_input(&login, "wrong\n").await.fails_with("says: \"Invalid username or password\"");
     venue.run(&login).await.fails_with("none was given");

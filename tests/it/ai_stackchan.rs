@@ -58,7 +58,8 @@ impl Firmware {
 #[tokio::test]
 async fn each_is_recognised_speaks_for_a_ghost_and_is_waited_for() {
     for (is_ex, kind) in [(false, "aiStackchan2"), (true, "aiStackchanEx")] {
-        let (mut venue, robot) = (Venue::hosting(QUIET).await, Firmware::start(is_ex).await);
+        let mut venue = Venue::hosting(QUIET).await;
+        let robot = Firmware::start(is_ex).await;
         let address = robot.service.url.trim_start_matches("http://");
         assert_eq!(venue.run(&["robots", "add", address, "--name", "あお"]).await.ok(), "あお (あお) is connected.\n");
         assert_eq!(venue.status().await["devices"][0]["settings"]["way"]["kind"], kind);
@@ -84,7 +85,8 @@ async fn each_is_recognised_speaks_for_a_ghost_and_is_waited_for() {
 
 #[tokio::test]
 async fn ai_stackchan2_may_keep_its_own_persona_whose_lines_are_marked_and_said_once() {
-    let (venue, robot) = (Venue::hosting(QUIET).await, Firmware::start(false).await);
+    let venue = Venue::hosting(QUIET).await;
+    let robot = Firmware::start(false).await;
     venue.run(&["robots", "add", &robot.service.url, "--ghost", "own"]).await.ok();
     venue.becomes("/conversations/0/agents/0/state", "available").await;
     venue.says("好きな食べ物は？").await;
@@ -104,8 +106,8 @@ async fn ai_stackchan2_may_keep_its_own_persona_whose_lines_are_marked_and_said_
 
 #[tokio::test]
 async fn an_address_with_no_robot_is_refused_and_nothing_is_added() {
-    let (venue, router) =
-        (Venue::hosting(QUIET).await, Service::start(async |_| Html("a router").into_response()).await);
+    let venue = Venue::hosting(QUIET).await;
+    let router = Service::start(async |_| Html("a router").into_response()).await;
     venue.run(&["robots", "add", &router.url]).await.fails_with("neither AI_StackChan2's nor AI_StackChan_Ex's");
     venue.run(&["robots", "add"]).await.fails_with("give the robot's address");
     assert_eq!(venue.status().await["devices"], serde_json::json!([]));
@@ -120,7 +122,8 @@ async fn a_build_that_reboots_at_each_line_is_sent_no_more_and_the_builds_that_w
         }
         _ => Html("<title>Personalize - Custom Instructions</title>").into_response(),
     });
-    let (venue, firmware) = (Venue::hosting(QUIET).await, firmware.await);
+    let venue = Venue::hosting(QUIET).await;
+    let firmware = firmware.await;
     venue.run(&["robots", "add", &firmware.url, "--name", "あお"]).await.ok();
     until("the gateway to give up", async || {
         venue.says("こんにちは").await;

@@ -19,8 +19,10 @@ async fn routes_tokens_and_error_codes_are_as_specified() {
         (status, response.json::<Value>().await.unwrap()["errcode"].as_str().unwrap_or_default().to_owned())
     };
 
-    let (v1, good) = ("/_matrix/app/v1", Some(token.as_str()));
-    let (host, alias) = (site.user("tokyo"), site.lobby_of("tokyo").replace('#', "%23"));
+    let v1 = "/_matrix/app/v1";
+    let good = Some(token.as_str());
+    let host = site.user("tokyo");
+    let alias = site.lobby_of("tokyo").replace('#', "%23");
     let cases = [
         (Method::POST, format!("{v1}/ping"), good, 200, ""),
         (Method::POST, format!("{v1}/ping"), None, 401, "M_UNAUTHORIZED"),
@@ -62,15 +64,18 @@ async fn each_mistake_in_the_set_up_is_named_with_its_fix() {
     let mut site = Site::prepare().await;
     site.venue.start(&["serve"]).await;
     site.venue.process().prints("cannot reach the homeserver").await;
-    let (a, _b) = (site.venue.robot("a").await, site.venue.robot("b").await);
+    let a = site.venue.robot("a").await;
+    let _b = site.venue.robot("b").await;
     a.hears("b", 2).await;
     site.synapse.start().await.unwrap();
     site.venue.process().prints("reach each other").await;
     site.venue.kill().await;
 
-    let (name, port) = (site.synapse.server_name(), format!(":{}\"", site.appservice_port));
+    let name = site.synapse.server_name();
+    let port = format!(":{}\"", site.appservice_port);
     let other_port = format!(":{}\"", site.venue.port);
-    let (homeserver, itself) = (site.synapse.url(), format!("http://127.0.0.1:{}", site.appservice_port));
+    let homeserver = site.synapse.url();
+    let itself = format!("http://127.0.0.1:{}", site.appservice_port);
     let tokens = [site.token("as_token"), site.token("hs_token")];
     let mistakes = [
         ("registration.yaml", tokens[0].as_str(), "another-token-altogether", "has not loaded the registration"),

@@ -44,7 +44,8 @@ async fn each_mistake_gets_its_error_and_the_socket_stays_usable() {
 #[tokio::test]
 async fn a_wrong_version_a_huge_frame_or_a_flood_closes_only_that_socket() {
     let venue = Venue::hosting(LOBBY).await;
-    let (a, _b) = (venue.robot("a").await, venue.robot("b").await);
+    let a = venue.robot("a").await;
+    let _b = venue.robot("b").await;
     let mut from_the_future = hello("new");
     from_the_future["protocolVersion"] = "2.0".into();
     Device::greeting(&venue.url(), &from_the_future).await.is_thrown_out("unsupportedVersion").await;
@@ -112,7 +113,8 @@ async fn a_device_that_stops_reading_is_dropped_and_the_others_talk_on() {
 
 #[tokio::test]
 async fn a_room_past_the_limit_is_refused_until_another_is_unfollowed() {
-    let (site, mut venue) = (Site::prepare().await, Venue::new());
+    let site = Site::prepare().await;
+    let mut venue = Venue::new();
     let link = site.venue.run(&["venue", "add", "osaka"]).await.ok();
     venue.start(&["gateway", "--link", link.trim()]).await;
     let room = |number: usize| format!("#room-{number}:localhost");
@@ -132,7 +134,8 @@ async fn a_seat_token_past_the_limit_is_refused_until_another_is_revoked() {
     venue.kill().await;
     // Asking for each in turn would take a minute.
     let store = Store::open_as_it_is(&venue.path().join("gateway-data")).unwrap();
-    let (tokens, mut batch) = (Table::new(&store, "seat-tokens"), Batch::default());
+    let tokens = Table::new(&store, "seat-tokens");
+    let mut batch = Batch::default();
     for name in (1..4096).map(|number| format!("seat-{number}")) {
         tokens.put(&mut batch, &name, &("lobby".to_owned(), name.clone()));
     }

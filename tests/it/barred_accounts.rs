@@ -10,8 +10,10 @@ use crate::{
 
 #[tokio::test]
 async fn lines_wait_while_synapse_has_the_account_suspended_or_wants_its_consent() {
-    let (mut site, templates) = (Site::start().await, tempfile::tempdir().unwrap());
-    let (url, account) = (site.synapse.url(), site.synapse.register("owner").await.unwrap());
+    let mut site = Site::start().await;
+    let templates = tempfile::tempdir().unwrap();
+    let url = site.synapse.url();
+    let account = site.synapse.register("owner").await.unwrap();
     let mut venue = Venue::signed_in(&url, &account).await;
     venue.start(&["serve", "--charter", &venue.write("band.yml", DESK)]).await;
     let mut owner = Person::sign_in(&url, &account).await;
@@ -45,8 +47,8 @@ async fn lines_wait_while_synapse_has_the_account_suspended_or_wants_its_consent
 async fn change_users(site: &mut Site, change: &str) {
     site.synapse.kill().await;
     let script = "import sqlite3, sys; db = sqlite3.connect(sys.argv[1]); db.execute(sys.argv[2]); db.commit()";
-    let (python, database) =
-        (site.synapse.python().to_str().unwrap(), site.synapse_folder.path().join("homeserver.db"));
+    let python = site.synapse.python().to_str().unwrap();
+    let database = site.synapse_folder.path().join("homeserver.db");
     let statement = format!("UPDATE users SET {change}");
     crate::rig::tool(python, &["-c", script, database.to_str().unwrap(), &statement], "").await.ok();
     site.synapse.start().await.unwrap();
@@ -76,7 +78,8 @@ async fn doctor_asks_for_a_homeserver_that_lets_a_puppet_have_a_device() {
     let report = async || site.venue.run(&["doctor"]).await.stdout;
     assert!(report().await.contains("ok    puppets' devices"));
     // Before 1.141, Synapse takes no notice of the device that is named.
-    let (url, token) = (site.synapse.url(), site.token("as_token"));
+    let url = site.synapse.url();
+    let token = site.token("as_token");
     let older = Service::start(move |_| {
         let request = http().get(format!("{url}/_matrix/client/v3/account/whoami")).bearer_auth(&token);
         async { Json(request.send().await.unwrap().json::<Value>().await.unwrap()).into_response() }
@@ -103,7 +106,8 @@ async fn a_refused_sign_on_shows_the_server_s_reason_and_on_a_terminal_gets_anot
             .into_response(),
     })
     .await;
-    let (venue, stale) = (Venue::new(), "http://127.0.0.1:1/?loginToken=stale");
+    let venue = Venue::new();
+    let stale = "http://127.0.0.1:1/?loginToken=stale";
     let login = ["login", "--sso", "--homeserver", &server.url];
     venue.run_with_input(&login, &format!("{stale}\n")).await.fails_with("says: \"Login token expired\"");
 

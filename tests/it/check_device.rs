@@ -14,7 +14,8 @@ async fn examiner(patience: &str) -> (Process, String) {
 async fn the_c_client_keeps_every_rule() {
     let build = tempfile::tempdir().unwrap();
     tool("make", &["-C", "firmware/c", "device", &format!("BUILD={}", build.path().display())], "").await.ok();
-    let ((mut examiner, url), program) = (examiner("30").await, build.path().join("host_device"));
+    let (mut examiner, url) = examiner("30").await;
+    let program = build.path().join("host_device");
     let relay = concat!(env!("CARGO_MANIFEST_DIR"), "/firmware/c/tests/relay.py");
     let _device =
         Process::start_other(&Python::interpreter(), &[relay, &url, "--program", program.to_str().unwrap()], &[]);

@@ -46,7 +46,8 @@ async fn holder_of(venue: &Venue, seat: &str) -> Value {
 #[tokio::test]
 async fn a_card_takes_no_seat_with_powers_until_the_operator_says_yes() {
     let mut site = Site::start().await;
-    let (guest, venue) = (site.open(GAME).await, &site.venue);
+    let guest = site.open(GAME).await;
+    let venue = &site.venue;
     let elsewhere = ("elsewhere", guest.id.as_str());
     guest.shows_a_card(json!({"seat": "mod"}), elsewhere).await;
     guest.tries_to_end_the_talk(venue, "1").await;
@@ -71,7 +72,8 @@ async fn a_card_takes_no_seat_with_powers_until_the_operator_says_yes() {
 #[tokio::test]
 async fn a_forged_line_is_shown_under_its_sender_and_never_under_a_robot_or_this_venue() {
     let mut site = Site::start().await;
-    let (guest, venue) = (site.open(DESK).await, &site.venue);
+    let guest = site.open(DESK).await;
+    let venue = &site.venue;
     let midori = venue.robot("midori").await;
     let as_midori = json!({"sender": {"id": format!("{}/x", guest.id), "name": "midori", "kind": "agent"}});
     guest.forges(venue, "with no card", as_midori.clone()).await;
@@ -90,7 +92,8 @@ async fn a_forged_approval_is_told_to_nobody_as_one() {
     let mut site = Site::start().await;
     let charter = "band: lobby\napprovals: [door]\ngrants: {canAccessHostTools: true}\n\
                    tools: [{name: door, owner: b}]\nmembers: [{name: a}, {name: b}]";
-    let (guest, venue) = (site.open(charter).await, &site.venue);
+    let guest = site.open(charter).await;
+    let venue = &site.venue;
     let mut a = Device::joined(&venue.url(), &hello("a")).await;
     venue.seat("b").run(&["join"]).await.ok();
     a.emit(json!({"eventId": "1", "act": "request", "content": "open it", "request": {"tool": "door"}})).await;
@@ -110,8 +113,10 @@ async fn a_forged_approval_is_told_to_nobody_as_one() {
 #[tokio::test]
 async fn a_demotion_holds_though_an_older_state_of_the_room_arrives_after_it() {
     let site = Site::start().await;
-    let (proxy, account) = (Proxy::to(site.synapse.url()).await, site.synapse.register("owner").await.unwrap());
-    let (mut admin, mut moderator) = (site.person("admin").await, site.person("moderator").await);
+    let proxy = Proxy::to(site.synapse.url()).await;
+    let account = site.synapse.register("owner").await.unwrap();
+    let mut admin = site.person("admin").await;
+    let mut moderator = site.person("moderator").await;
     let levels = json!({"users": {&moderator.id: 50}});
     let room = admin
         .makes_room(json!({"preset": "public_chat", "room_version": "12", "power_level_content_override": levels}))

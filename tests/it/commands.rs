@@ -11,7 +11,8 @@ const INIT: [&str; 5] = ["init", "--homeserver", "http://127.0.0.1:9", "--server
 
 #[tokio::test]
 async fn init_makes_fresh_tokens_and_never_overwrites() {
-    let (one, other) = (Venue::new(), Venue::new());
+    let one = Venue::new();
+    let other = Venue::new();
     assert!(one.run(&INIT).await.ok().contains("app_service_config_files"));
     other.run(&INIT).await.ok();
     let registration = one.read("registration.yaml");
@@ -88,7 +89,8 @@ async fn a_position_can_be_taken_away_and_a_setting_that_cannot_apply_is_refused
 async fn the_operator_api_needs_its_token() {
     let venue = Venue::hosting(LOBBY).await;
     let contact: Value = serde_json::from_str(&venue.read("gateway.json")).unwrap();
-    let (url, token) = (contact["url"].as_str().unwrap(), contact["token"].as_str().unwrap());
+    let url = contact["url"].as_str().unwrap();
+    let token = contact["token"].as_str().unwrap();
     let post = async |token: &str, route: &str, body: Value| {
         let response =
             http().post(format!("{url}/api/v1/{route}")).bearer_auth(token).json(&body).send().await.unwrap();

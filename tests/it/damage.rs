@@ -38,7 +38,8 @@ fn change(file: &Path, how: impl FnOnce(&mut Vec<u8>)) {
 
 /// `serve` and `doctor` name the file, and neither changes it.
 async fn assert_refused(venue: &Venue, file: &str) {
-    let (file, before) = (venue.path().join(file), std::fs::read(venue.path().join(file)).unwrap());
+    let file = venue.path().join(file);
+    let before = std::fs::read(&file).unwrap();
     let name = file.display().to_string();
     venue.run(&SERVE).await.fails_with(&name);
     let report = venue.run(&["doctor"]).await;
@@ -63,7 +64,8 @@ async fn a_record_that_is_cut_emptied_or_zeroed_is_refused_and_left_as_it_is() {
 
 #[tokio::test]
 async fn salvage_makes_a_folder_that_runs_and_says_what_it_holds() {
-    let (old, mut new) = (venue_with_a_record().await, Venue::new());
+    let old = venue_with_a_record().await;
+    let mut new = Venue::new();
     change(&old.path().join(RECORD), |it| {
         let page = it.len() / 4096 / 2 * 4096;
         it[page..page + 4096].fill(0);

@@ -74,7 +74,8 @@ async fn in_a_stopped_venue_one_visitor_s_lines_go_at_once_and_the_other_s_stay(
 #[tokio::test]
 async fn a_person_s_and_a_robot_s_lines_leave_the_room_and_the_other_venue() {
     let mut site = Site::start().await;
-    let (guest, tokyo) = (site.open(DESK).await, &site.venue);
+    let guest = site.open(DESK).await;
+    let tokyo = &site.venue;
     let osaka = site.add_venue("osaka", &["--follow", &site.lobby_of("tokyo")]).await;
     let mut a = Device::joined(&tokyo.url(), &hello("a")).await;
     osaka.reports("/conversations/0/room/id").await;
@@ -100,7 +101,8 @@ async fn a_person_s_and_a_robot_s_lines_leave_the_room_and_the_other_venue() {
 async fn a_line_that_still_waits_for_the_homeserver_leaves_the_queue_and_one_that_slipped_through_the_room() {
     let mut site = Site::start().await;
     let proxy = site.proxy().await;
-    let (guest, venue) = (site.open(DESK).await, &site.venue);
+    let guest = site.open(DESK).await;
+    let venue = &site.venue;
     proxy.on("/send/m.room.message/", Fate::LoseAnswer);
     venue.says(&format!("first {SECRET}")).await;
     guest.reads("first").await;

@@ -13,7 +13,8 @@ async fn the_qr_code_leads_to_the_venue_s_card_and_agents_cards_show_only_what_i
     assert_eq!(card["supportedTransports"], json!([{"kind": "gateway", "url": venue.url()}]));
     assert!(!card.to_string().contains(JOIN_CODE));
 
-    let (mut greeting, mut waiting) = (hello("みどり"), hello("waiting"));
+    let mut greeting = hello("みどり");
+    let mut waiting = hello("waiting");
     greeting["card"]["job"] = json!({"title": "private"});
     waiting["joinCode"] = Value::Null;
     let _midori = Device::joined(&venue.url(), &greeting).await;
@@ -35,7 +36,8 @@ async fn the_gateway_and_a_robot_find_each_other_by_mdns() {
         let again = [this.to_str().unwrap(), "--exact", "discovery::the_gateway_and_a_robot_find_each_other_by_mdns"];
         return assert!(tool("scripts/two-hosts", &again, "").await.ok().contains("1 passed"));
     };
-    let (python, script) = (Python::interpreter(), Python::script("mdns_peer.py"));
+    let python = Python::interpreter();
+    let script = Python::script("mdns_peer.py");
     let peer = |args: &[&str]| Process::start_other(&other_host, &[&[python.as_str(), &script], args].concat(), &[]);
     let found_by = async |browser: &Process| {
         eventually("a service", async || serde_json::from_str::<Value>(&browser.output()).ok()).await

@@ -12,7 +12,8 @@ use crate::{
 
 /// Says something, and waits for the next line that answers this person.
 pub(crate) async fn ask(person: &mut JsPerson, text: &str) -> Value {
-    let (question, me) = (person.say(text).await, json!([person.id]));
+    let question = person.say(text).await;
+    let me = json!([person.id]);
     eventually(&format!("an answer to {text}"), async || {
         let mut since = person.timeline().await.into_iter().skip_while(|event| event["eventId"] != question);
         since.find(|event| event["content"]["m.mentions"]["user_ids"] == me)
@@ -36,7 +37,8 @@ async fn each_puppet_has_a_signed_device_keys_survive_a_restart_and_late_keys_ar
     site.venue.start(&["serve", "--venue", "tokyo", "--follow", &alice.room]).await;
     site.venue.process().prints("not yet in").await;
     alice.does("invite", json!({"user": users[0]})).await;
-    let (midori, _ao) = (site.venue.robot("midori").await, site.venue.robot("ao").await);
+    let midori = site.venue.robot("midori").await;
+    let _ao = site.venue.robot("ao").await;
     alice.sees("a line of ao", |event| event["content"]["body"] == "aoの1番目のせりふ").await;
     let mut devices = Vec::new();
     for user in &users {
@@ -135,7 +137,8 @@ async fn two_homeservers_and_an_account_share_an_encrypted_room_whose_state_hold
     assert_nothing_is_in_clear(&mut alice).await;
     let state: Vec<_> = alice.timeline().await.into_iter().filter(|event| !event["stateKey"].is_null()).collect();
     assert!(!Value::from(state).to_string().contains("hidden-"));
-    let (archive, copy) = (format!("{}/x", home.dir()), Venue::new());
+    let archive = format!("{}/x", home.dir());
+    let copy = Venue::new();
     home.run(&["export", &archive]).await.ok();
     copy.run(&["import", &archive]).await.ok();
     assert!(copy.run(&["doctor"]).await.stdout.contains("ok    keys") && copy.lines().await.len() == 6);
@@ -147,7 +150,8 @@ async fn the_first_message_of_an_encrypted_direct_chat_is_answered() {
     let mut alice = JsPerson::register(&site, "alice").await;
     allow(&site, &[(&alice.id, "user")]);
     let guest = site.open(DESK).await;
-    let (_midori, puppet) = (site.venue.robot("midori").await, site.user("tokyo_midori"));
+    let _midori = site.venue.robot("midori").await;
+    let puppet = site.user("tokyo_midori");
     guest.sees_member(&puppet, "join").await;
     // Element, too, looks for keys before it encrypts a new chat.
     until("its keys", async || alice.does("devices", json!({"user": puppet})).await != json!([])).await;

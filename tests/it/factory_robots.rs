@@ -16,7 +16,8 @@ async fn sdk_robot(venue: &Venue, digit: u8) -> Python {
 
 /// The caption, and the sound that libopus made of the packets. No tool but the head's may be called on the way.
 async fn next_line(robot: &mut Python) -> (String, Value, usize) {
-    let (mut caption, mut head_moves) = (String::new(), 0);
+    let mut caption = String::new();
+    let mut head_moves = 0;
     loop {
         let seen = robot.json().await;
         if seen["message"]["state"] == "sentence_start" {
@@ -34,7 +35,8 @@ async fn next_line(robot: &mut Python) -> (String, Value, usize) {
 async fn two_that_are_approved_talk_at_once_in_japanese_with_nothing_configured() {
     let mut venue = Venue::new();
     venue.start(&["serve"]).await;
-    let (mut first, mut second) = (sdk_robot(&venue, 1).await, sdk_robot(&venue, 2).await);
+    let mut first = sdk_robot(&venue, 1).await;
+    let mut second = sdk_robot(&venue, 2).await;
     venue.run(&["robots", "approve", "m5-000001", "--name", "みどり"]).await.ok();
     venue.lists("connected  m5-000001  みどり  (ghost scripted)").await;
     venue.run(&["robots", "approve", "m5-000002"]).await.ok();
@@ -109,9 +111,12 @@ async fn ota_url_changes_that_one_setting_of_an_image_from_espressif_s_generator
     for (name, options) in
         [("plain", &[][..]), ("moved", &["--ota-url", "http://example.org/ota/"]), ("full", &["--crowded"])]
     {
-        let (backup, changed, cleared) = (path(name), format!("{name}-changed"), format!("{name}-cleared"));
+        let backup = path(name);
+        let changed = format!("{name}-changed");
+        let cleared = format!("{name}-cleared");
         Python::run("nvs.py", &[&["make", &backup], options].concat(), "").await;
-        let (bytes, mut expected) = (std::fs::read(&backup).unwrap(), read(name).await);
+        let bytes = std::fs::read(&backup).unwrap();
+        let mut expected = read(name).await;
         let told = run(&["ota-url", &backup, "--set", "192.0.2.7", "--out", &path(&changed)]).await.ok();
         assert!(told.contains(&format!("write-flash 0x9000 {backup}")) && !told.contains("correct horse"), "{told}");
         expected["wifi"]["ota_url"] = "http://192.0.2.7:8780/xiaozhi/ota/".into();

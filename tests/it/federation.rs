@@ -34,8 +34,10 @@ async fn robots_and_a_person_talk(room_version: &str) {
     let (tokyo, osaka, guest) = two_venues(ACROSS, room_version).await;
     assert_eq!(guest.state("m.room.create", "").await["room_version"], room_version);
     assert_eq!(guest.state("dev.stackchan-bridge.conversation", "").await["host"], tokyo.user("tokyo"));
-    let (midori, _ao) = (tokyo.venue.robot("midori").await, tokyo.venue.robot("ao").await);
-    let (sakura, _twin) = (osaka.venue.robot("さくら").await, osaka.venue.robot("ao").await);
+    let midori = tokyo.venue.robot("midori").await;
+    let _ao = tokyo.venue.robot("ao").await;
+    let sakura = osaka.venue.robot("さくら").await;
+    let _twin = osaka.venue.robot("ao").await;
     midori.hears("さくら", 2).await;
     sakura.hears("midori", 2).await;
 

@@ -46,8 +46,8 @@ async fn pairings_have_a_cap_which_keeps_out_only_new_robots_until_the_operator_
 #[tokio::test]
 async fn a_revoked_robot_stays_out_and_a_renewed_code_keeps_out_its_next_name() {
     let mut venue = Venue::hosting(DESK).await;
-    let (_rude, _kind) =
-        (Device::joined(&venue.url(), &hello("rude")).await, Device::joined(&venue.url(), &hello("kind")).await);
+    let _rude = Device::joined(&venue.url(), &hello("rude")).await;
+    let _kind = Device::joined(&venue.url(), &hello("kind")).await;
     venue.run(&["robots", "revoke", "rude"]).await.ok();
     let code = venue.run(&["robots", "code", "--renew"]).await.ok();
     venue.restart().await;

@@ -52,7 +52,8 @@ async fn a_model_is_told_the_talk_and_its_persona_which_nobody_else_learns() {
     venue.says("一度に").await;
     venue.records("一度に答えます。").await;
     let call = service.calls_to("/v1/chat/completions").remove(1);
-    let (request, system) = (call.json(), call.json()["messages"][0]["content"].to_string());
+    let request = call.json();
+    let system = call.json()["messages"][0]["content"].to_string();
     assert!(
         ["あなたはそらです", "案内する", "ひみつの性格"].iter().all(|part| system.contains(part))
             && !system.contains("usual"),

@@ -38,7 +38,8 @@ async fn bids_requests_grants_and_a_moderator_s_approval_work_across_homeservers
     let charter =
         "band: lobby\nlimits: {robot_turns: 0, bid_ms: 5000}\napprovals: [shutdown]\nsafety: {secrets: [hidden-code]}";
     let (mut tokyo, osaka, guest) = two_venues(charter, "12").await;
-    let (mut lead, mut worker) = (hello("lead"), hello("worker"));
+    let mut lead = hello("lead");
+    let mut worker = hello("worker");
     lead["card"]["capabilities"] = json!({"bids": true});
     worker["card"]["job"] = json!({"keywords": ["ドリル", "hidden-word"], "tools": ["drill"]});
     let mut lead = Device::joined(&tokyo.venue.url(), &lead).await;

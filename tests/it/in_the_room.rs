@@ -12,7 +12,8 @@ pub(crate) const DESK: &str = "band: lobby\nlimits: {robot_turns: 0, pause_ms: 0
 async fn a_puppet_has_a_name_and_a_face_types_while_it_thinks_and_mentions_whom_it_names() {
     let mut site = Site::start().await;
     let guest = site.open("band: lobby\nhost: {type: operator}").await;
-    let (puppet, mut greeting) = (site.user("tokyo_a"), hello("a"));
+    let puppet = site.user("tokyo_a");
+    let mut greeting = hello("a");
     greeting["card"]["displayName"] = "みどり".into();
     let mut a = Device::joined(&site.venue.url(), &greeting).await;
     greeting = hello("b");
@@ -55,7 +56,8 @@ async fn a_puppet_has_a_name_and_a_face_types_while_it_thinks_and_mentions_whom_
 async fn only_people_s_words_are_read_aloud_and_only_once() {
     let mut site = Site::start().await;
     let guest = site.open(DESK).await;
-    let (midori, ao) = (site.venue.robot("midori").await, site.venue.robot("ao").await);
+    let midori = site.venue.robot("midori").await;
+    let ao = site.venue.robot("ao").await;
     let puppet = site.user("tokyo_ao");
     guest.sees_member(&puppet, "join").await;
     let sends = async |content: Value| guest.send("m.room.message", content).await;
@@ -207,7 +209,8 @@ async fn voice_messages_that_are_fetched_at_once_are_each_downloaded_once() {
     let mut site = Site::start().await;
     let proxy = site.proxy().await;
     let guest = site.open(DESK).await;
-    let (mut a, mut wanted) = (Device::joined(&site.venue.url(), &hello("a")).await, Vec::new());
+    let mut a = Device::joined(&site.venue.url(), &hello("a")).await;
+    let mut wanted = Vec::new();
     for filler in [1, 2, 3] {
         let sound = vec![filler; 1_000_000];
         let upload = http().post(format!("{}/_matrix/media/v3/upload", site.synapse.url())).body(sound.clone());

@@ -17,7 +17,8 @@ pub(crate) fn allow(site: &Site, entries: &[(&str, &str)]) {
 async fn by_default_a_stranger_cannot_make_a_robot_speak() {
     let mut site = Site::start().await;
     let mut stranger = site.open(DESK).await;
-    let (midori, puppet) = (site.venue.robot("midori").await, site.user("tokyo_midori"));
+    let midori = site.venue.robot("midori").await;
+    let puppet = site.user("tokyo_midori");
     stranger.sees_member(&puppet, "join").await;
     stranger.makes_room(json!({"is_direct": true, "invite": [puppet, site.user("tokyo")]})).await;
     stranger.say("say something rude", &[&puppet]).await;
@@ -33,7 +34,8 @@ async fn a_direct_chat_from_another_server_brings_the_robot_alone_and_ends_when_
     allow(&site, &[(&abroad.synapse.server_name(), "user")]);
     let proxy = site.proxy().await;
     let guest = site.open(DESK).await;
-    let (_midori, puppet) = (site.venue.robot("midori").await, site.user("tokyo_midori"));
+    let _midori = site.venue.robot("midori").await;
+    let puppet = site.user("tokyo_midori");
     let mut other = Device::joined(&site.venue.url(), &hello("other")).await;
     guest.sees_member(&puppet, "join").await;
 
@@ -69,7 +71,8 @@ async fn invited_robots_come_to_a_room_and_the_map_also_blocks_and_promotes() {
         [site.person("friend").await, site.person("pest").await, site.person("boss").await];
     allow(&site, &[("*", "user"), (&pest.id, "block"), (&boss.id, "admin")]);
     let guest = site.open(DESK).await;
-    let (midori, ao) = (site.venue.robot("midori").await, site.venue.robot("ao").await);
+    let midori = site.venue.robot("midori").await;
+    let ao = site.venue.robot("ao").await;
     let puppets = [site.user("tokyo_midori"), site.user("tokyo_ao")];
     guest.sees_member(&puppets[1], "join").await;
 
@@ -120,7 +123,9 @@ async fn a_robot_that_is_invited_again_while_its_venue_is_leaving_comes_back() {
     let mut osaka = site.add_venue("osaka", &[]).await;
     osaka.write("config.toml", "[permissions]\n\"*\" = \"user\"");
     osaka.restart().await;
-    let (ao, puppet, host) = (osaka.robot("ao").await, site.user("osaka_ao"), site.user("osaka"));
+    let ao = osaka.robot("ao").await;
+    let puppet = site.user("osaka_ao");
+    let host = site.user("osaka");
     let is_its_card = |request: &str| request.contains("/m.room.member/") && request.contains("ao (osaka)");
     until("ao to have a user", async || proxy.count(is_its_card) > 0).await;
     let mut friend = site.person("friend").await;

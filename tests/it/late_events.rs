@@ -39,7 +39,8 @@ async fn an_appservice_finds_an_event_that_was_filed_late() {
 #[tokio::test]
 async fn an_account_finds_an_event_that_was_filed_late() {
     let site = Site::start().await;
-    let (homeserver, account) = (Proxy::to(site.synapse.url()).await, site.synapse.register("owner").await.unwrap());
+    let homeserver = Proxy::to(site.synapse.url()).await;
+    let account = site.synapse.register("owner").await.unwrap();
     let mut venue = Venue::signed_in(&homeserver.url, &account).await;
     let charter = venue.write("band.yml", &format!("{CHARTER}\nmatrix: {{access: public}}"));
     venue.start(&["serve", "--charter", &charter]).await;

@@ -10,8 +10,8 @@ const QUIET: &str = "band: lobby\nlimits: {robot_turns: 0}";
 #[tokio::test]
 async fn what_two_devices_heard_is_one_line_of_a_person() {
     let venue = Venue::hosting(QUIET).await;
-    let (mut one, mut other) =
-        (Device::joined(&venue.url(), &hello("one")).await, Device::joined(&venue.url(), &hello("other")).await);
+    let mut one = Device::joined(&venue.url(), &hello("one")).await;
+    let mut other = Device::joined(&venue.url(), &hello("other")).await;
     one.send(&json!({"type": "heard", "text": "One, where is the exit?"})).await;
     let line = other.next("event").await["event"].clone();
     assert_eq!(line["sender"], json!({"id": "@bystander", "name": "Visitor", "kind": "person"}));
@@ -30,12 +30,13 @@ async fn a_microphone_is_transcribed_only_with_listening_on_and_while_no_robot_s
     let record = async |name: &str, text: &str| {
         let variable = |name| std::env::var(name).expect("this test needs Open JTalk; `scripts/test` installs it");
         let path = venue.write(name, "");
-        let (dictionary, voice) = (variable("OPEN_JTALK_DICTIONARY"), variable("OPEN_JTALK_VOICE"));
+        let dictionary = variable("OPEN_JTALK_DICTIONARY");
+        let voice = variable("OPEN_JTALK_VOICE");
         tool("open_jtalk", &["-x", &dictionary, "-m", &voice, "-ow", &path], text).await.ok();
         json!({"speak": path})
     };
-    let (short, long) =
-        (record("short.wav", "ないしょです").await, record("long.wav", "すみません出口はどこにありますか").await);
+    let short = record("short.wav", "ないしょです").await;
+    let long = record("long.wav", "すみません出口はどこにありますか").await;
     let mut robot = Python::start(
         "xiaozhi_client.py",
         &[&format!("http://127.0.0.1:{}/xiaozhi/ota/", venue.port), "aa:bb:cc:00:00:01"],
@@ -64,7 +65,8 @@ async fn a_microphone_is_transcribed_only_with_listening_on_and_while_no_robot_s
     robot.tell(long).await;
     venue.records("出口はどこですか").await;
     let calls = service.calls_to("/v1/audio/transcriptions");
-    let (form, seconds) = (String::from_utf8_lossy(&calls[0].body), calls[0].body.len() as f32 / 32_000.0);
+    let form = String::from_utf8_lossy(&calls[0].body);
+    let seconds = calls[0].body.len() as f32 / 32_000.0;
     assert!(
         form.contains("name=\"language\"\r\n\r\nja") && form.contains("WAVEfmt") && (2.5..5.0).contains(&seconds),
         "{seconds}"

@@ -40,7 +40,8 @@ async fn the_published_schema_is_the_generated_one() {
 
 #[tokio::test]
 async fn the_commands_and_flags_are_as_published() {
-    let (mut help, mut unvisited) = (String::new(), vec![Vec::<String>::new()]);
+    let mut help = String::new();
+    let mut unvisited = vec![Vec::<String>::new()];
     while let Some(command) = unvisited.pop() {
         let args: Vec<_> = command.iter().map(String::as_str).chain(["--help"]).collect();
         let text = run(&args).await.ok().replace(".exe", "");
@@ -55,7 +56,8 @@ async fn the_commands_and_flags_are_as_published() {
 
 #[test]
 fn the_example_frames_are_valid_and_cover_every_type() {
-    let (page, schema) = (read("docs/protocol.md"), schema());
+    let page = read("docs/protocol.md");
+    let schema = schema();
     for (arrow, direction) in [("→ ", "DeviceFrame"), ("← ", "GatewayFrame")] {
         let validator = serde_json::json!({"$ref": format!("#/$defs/{direction}"), "$defs": schema["$defs"]});
         let validator = jsonschema::validator_for(&validator).unwrap();
@@ -76,7 +78,8 @@ fn the_example_frames_are_valid_and_cover_every_type() {
 
 #[test]
 fn the_protocol_s_page_lists_every_code_and_says_which_errors_close_the_socket() {
-    let (page, schema) = (read("docs/protocol.md"), schema());
+    let page = read("docs/protocol.md");
+    let schema = schema();
     for name in ["CancelReason", "Act", "Phase", "RequestMove", "Steer", "MessageKind"]
         .iter()
         .flat_map(|definition| names_in(&schema["$defs"][definition]))

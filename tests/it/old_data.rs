@@ -52,7 +52,8 @@ async fn format_1_is_converted_whole_wherever_a_kill_falls_and_remembers_its_cha
     for changes in 1..=12 {
         let mut venue = copy_of(FORMAT_1).await;
         let names = || files_under(venue.path()).into_keys().collect::<Vec<_>>();
-        let (mut last, mut seen) = (names(), 0);
+        let mut last = names();
+        let mut seen = 0;
         let serve = [&SERVE[..], &["--dir", venue.dir(), "--listen", "127.0.0.1:0", "--no-mdns"]].concat();
         let mut process = Process::start(&serve, &venue.variables);
         while seen < changes && !process.output().contains("The venue is open") {
@@ -90,7 +91,8 @@ async fn write_the_folder() {
     let mut site = Site::start().await;
     site.venue.start(&[&SERVE[..], &["--charter", &site.venue.write("band.yml", CHARTER)]].concat()).await;
     let venue = &site.venue;
-    let (_midori, mut ao) = (venue.robot("midori").await, Device::joined(&venue.url(), &hello("ao")).await);
+    let _midori = venue.robot("midori").await;
+    let mut ao = Device::joined(&venue.url(), &hello("ao")).await;
     venue.run(&["robots", "set", "ao", "--name", "あお", "--persona", "のんびり屋"]).await.ok();
     venue.run(&["venue", "add", "osaka"]).await.ok();
     ao.emit(json!({"eventId": "1", "act": "request", "targets": ["midori"], "content": "Check my plan."})).await;

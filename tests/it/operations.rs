@@ -24,7 +24,8 @@ async fn doctor_names_the_hop_that_is_broken_and_its_fix() {
     site.synapse.start().await.unwrap();
     assert!(site.venue.run(&["doctor"]).await.ok().contains("ok    homeserver → appservice"));
 
-    let (hs_token, port) = (site.token("hs_token"), format!(":{}\"", site.appservice_port));
+    let hs_token = site.token("hs_token");
+    let port = format!(":{}\"", site.appservice_port);
     let mistakes = [
         ("config.toml", "# mdns", "mnds", "configuration", "mnds"),
         ("config.toml", "# charters", "charters", "charter", "band.yml"),
@@ -60,7 +61,8 @@ async fn doctor_names_the_hop_that_is_broken_and_its_fix() {
     site.venue.run(&["unfollow", "lobby"]).await.ok();
     until("all to be in order", async || site.venue.run(&["doctor"]).await.is_ok).await;
 
-    let (link, remote) = (site.venue.run(&["venue", "add", "osaka"]).await.ok(), Venue::new());
+    let link = site.venue.run(&["venue", "add", "osaka"]).await.ok();
+    let remote = Venue::new();
     remote.write("config.toml", &format!("[gateway]\nlisten = '127.0.0.1:{}'\nlink = '{}'", remote.port, link.trim()));
     until("the link's port", async || remote.run(&["doctor"]).await.is_ok).await;
     site.venue.run(&["venue", "revoke", "osaka"]).await.ok();
@@ -178,8 +180,8 @@ async fn an_export_moves_a_venue_whole_and_a_damaged_one_imports_nothing() {
     let mut site = Site::start().await;
     let charter = site.venue.write("band.yml", &format!("{DESK}\nmatrix: {{encrypted: true}}"));
     site.venue.start(&["serve", "--charter", &charter]).await;
-    let (room, mut alice) =
-        (site.venue.reports("/conversations/0/room/id").await, crate::rig::JsPerson::register(&site, "alice").await);
+    let room = site.venue.reports("/conversations/0/room/id").await;
+    let mut alice = crate::rig::JsPerson::register(&site, "alice").await;
     site.venue.run(&["invite", &alice.id]).await.ok();
     alice.joins(&room).await;
     let midori = site.venue.robot("midori").await;
@@ -188,7 +190,8 @@ async fn an_export_moves_a_venue_whole_and_a_damaged_one_imports_nothing() {
     drop(midori);
     site.venue.kill().await;
 
-    let (elsewhere, mut moved) = (Venue::new(), Venue::new());
+    let elsewhere = Venue::new();
+    let mut moved = Venue::new();
     let archive = format!("{}/backup.jsonl", elsewhere.dir());
     site.venue.run(&["export", &archive]).await.ok();
     site.venue.run(&["export", &archive]).await.fails_with("exists already");

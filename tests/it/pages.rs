@@ -11,7 +11,8 @@ async fn passes_in_chromium(page: &str) {
     let suites: Vec<_> = suites.filter(|name| name.starts_with(page) && name.ends_with(".test.js")).collect();
     assert!(!suites.is_empty());
     for suite in suites {
-        let (program, suite) = (format!("BRIDGE_BINARY={}", binary()), format!("tests/clients/pages/{suite}"));
+        let program = format!("BRIDGE_BINARY={}", binary());
+        let suite = format!("tests/clients/pages/{suite}");
         tool("env", &[&program, "node", "--test", &suite], "").await.ok();
     }
 }
@@ -51,7 +52,8 @@ async fn next(screen: &mut Device, is_it: impl Fn(&Value) -> bool) -> Value {
 #[tokio::test]
 async fn each_secret_opens_only_its_own_doors_and_no_other_site_opens_any() {
     let venue = Venue::hosting("band: lobby\nmembers: [{ name: judge, role: judge }]").await;
-    let (key, pass) = (venue.secret_of("stage").await, venue.secret_of("robot").await);
+    let key = venue.secret_of("stage").await;
+    let pass = venue.secret_of("robot").await;
     let for_the_operator = [
         json!({"query": "status"}),
         json!({"query": "log"}),
@@ -99,7 +101,8 @@ async fn each_secret_opens_only_its_own_doors_and_no_other_site_opens_any() {
 async fn the_last_screen_with_sound_voices_with_a_real_synthesiser() {
     let venue = Venue::hosting("band: lobby").await;
     let key = venue.secret_of("stage").await;
-    let (mut first, mut second) = (watch(&venue, &key).await, watch(&venue, &key).await);
+    let mut first = watch(&venue, &key).await;
+    let mut second = watch(&venue, &key).await;
     for screen in [&mut first, &mut second] {
         screen.send(&json!({"type": "sound", "on": true})).await;
         next(screen, |frame| frame["voicing"] == true).await;
@@ -120,7 +123,8 @@ async fn the_last_screen_with_sound_voices_with_a_real_synthesiser() {
 #[tokio::test]
 async fn the_stop_button_and_a_created_conversation_outlast_a_restart() {
     let mut venue = Venue::hosting("band: lobby\nlimits: { robot_turns: 1000 }").await;
-    let (ao, _midori) = (venue.robot("ao").await, venue.robot("midori").await);
+    let ao = venue.robot("ao").await;
+    let _midori = venue.robot("midori").await;
     let create = |charter: &str| json!({"command": "createConversation", "charter": charter});
     let (status, mistake) = venue.call(&venue.token(), create("band: tea\npurpos: x")).await;
     assert!(status == 400 && mistake["message"].as_str().unwrap().starts_with("line 2: purpos"), "{mistake}");

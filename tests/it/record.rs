@@ -34,7 +34,8 @@ async fn log_searches_by_text_speaker_and_date_whether_or_not_the_venue_runs() {
 
 #[tokio::test]
 async fn log_and_export_read_a_copy_that_was_taken_after_a_kill_and_change_nothing_in_it() {
-    let (mut venue, elsewhere) = (Venue::hosting(DESK).await, Venue::new());
+    let mut venue = Venue::hosting(DESK).await;
+    let elsewhere = Venue::new();
     venue.says("kept").await;
     venue.kill().await;
     tool("chmod", &["-R", "a-w", venue.dir()], "").await.ok();
@@ -51,7 +52,9 @@ async fn an_export_of_a_running_venue_has_all_that_was_said_and_its_copy_is_hear
     let guest = site.open("band: lobby\nlimits: {robot_turns: 100000}").await;
     let robots = [site.venue.robot("a").await, site.venue.robot("b").await];
     robots[0].hears("b", 2).await;
-    let (said, elsewhere, mut copy) = (site.venue.lines().await, Venue::new(), Venue::new());
+    let said = site.venue.lines().await;
+    let elsewhere = Venue::new();
+    let mut copy = Venue::new();
     let file = format!("{}/backup", elsewhere.dir());
     site.venue.run(&["export", &file]).await.ok();
     until("the snapshot to go", async || !site.venue.path().join("snapshots").exists()).await;
@@ -70,7 +73,9 @@ async fn an_export_of_a_running_venue_has_all_that_was_said_and_its_copy_is_hear
 
 #[tokio::test]
 async fn a_restored_booth_remembers_its_charter_and_that_it_is_paused() {
-    let (mut booth, elsewhere, mut restored) = (Venue::new(), Venue::new(), Venue::new());
+    let mut booth = Venue::new();
+    let elsewhere = Venue::new();
+    let mut restored = Venue::new();
     booth.start(&["serve", "--charter", &elsewhere.write("booth.yml", "band: booth\ntopics: [tea]")]).await;
     booth.robot("a").await;
     booth.run(&["talk", "pause"]).await.ok();
@@ -99,7 +104,8 @@ async fn a_restored_booth_remembers_its_charter_and_that_it_is_paused() {
 
 #[tokio::test]
 async fn a_copy_of_a_running_venue_s_folder_is_not_taken_for_the_original() {
-    let (venue, copy) = (Venue::hosting(DESK).await, Venue::new());
+    let venue = Venue::hosting(DESK).await;
+    let copy = Venue::new();
     venue.says("in both").await;
     tool("cp", &["-r", &format!("{}/.", venue.dir()), copy.dir()], "").await.ok();
     venue.says("later").await;

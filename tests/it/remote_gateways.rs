@@ -18,7 +18,9 @@ async fn two_gateways_share_an_appservice_over_wss_and_each_is_confined() {
     assert!(links[0].starts_with("wss://"));
     site.venue.run(&["venue", "add", "osaka"]).await.fails_with("--replace");
 
-    let (mut tokyo, mut osaka, mut third) = (Venue::new(), Venue::new(), Venue::new());
+    let mut tokyo = Venue::new();
+    let mut osaka = Venue::new();
+    let mut third = Venue::new();
     third.start(&["gateway", "--link", &links[1]]).await;
     third.process().prints("set gateway.link_ca_file").await;
     for venue in [&tokyo, &osaka, &third] {
@@ -37,7 +39,8 @@ async fn two_gateways_share_an_appservice_over_wss_and_each_is_confined() {
     third.process().prints("another gateway is connected").await;
 
     tokyo.run(&["invite", &site.user("osaka")]).await.ok();
-    let (midori, sakura) = (tokyo.robot("midori").await, osaka.robot("sakura").await);
+    let midori = tokyo.robot("midori").await;
+    let sakura = osaka.robot("sakura").await;
     midori.hears("sakura", 3).await;
     sakura.hears("midori", 3).await;
     assert!(midori.heard_from("sakura")[0]["sender"]["id"].as_str().unwrap().starts_with(&site.user("osaka_sakura")));

@@ -33,7 +33,8 @@ async fn in_a_room_that_a_person_made_the_oldest_claim_hosts() {
         .await;
         until(hosting, async || site.venue.status().await["conversations"][0]["hosting"] == hosting).await;
     }
-    let (midori, sakura) = (tokyo.venue.robot("midori").await, osaka.venue.robot("sakura").await);
+    let midori = tokyo.venue.robot("midori").await;
+    let sakura = osaka.venue.robot("sakura").await;
     midori.hears("sakura", 2).await;
     sakura.hears("midori", 2).await;
     let decisions: Vec<_> = owner.timeline().await.into_iter().filter(|event| event["type"] == DECISION).collect();
@@ -48,7 +49,8 @@ async fn a_profile_change_loses_no_card_and_a_ban_holds_nothing_up() {
     site.venue.start(&["serve", "--venue", "tokyo", "--charter", &site.venue.write("band.yml", &charter)]).await;
     let room = site.venue.reports("/conversations/0/room/id").await;
     until("the charter's invitation", async || guest.try_join(&room).await).await;
-    let (puppet, host) = (site.user("tokyo_a"), site.user("tokyo"));
+    let puppet = site.user("tokyo_a");
+    let host = site.user("tokyo");
     let member = async || guest.state("m.room.member", &puppet).await;
     let mut a = Device::joined(&site.venue.url(), &hello("a")).await;
     until("the card", async || member().await[CARDS][0]["agentId"] == "a").await;

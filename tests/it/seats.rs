@@ -96,7 +96,8 @@ async fn seats_make_requests_and_reading_one_marks_it_as_received() {
 async fn a_seat_talks_with_a_robot_and_is_away_from_when_it_lets_a_turn_run_out() {
     let venue =
         Venue::hosting("band: lobby\nlimits: {seat_timeout_ms: 3000, turn_timeout_ms: 1000, robot_turns: 1000}").await;
-    let (midori, guest) = (venue.robot("midori").await, venue.seat("クロード"));
+    let midori = venue.robot("midori").await;
+    let guest = venue.seat("クロード");
     guest.run(&["join"]).await.ok();
     assert_eq!(guest.reads(&["wait", "--my-turn"]).await, ["midoriの1番目のせりふ"]);
     guest.run(&["send", "こんにちは"]).await.ok();
@@ -108,8 +109,10 @@ async fn a_seat_talks_with_a_robot_and_is_away_from_when_it_lets_a_turn_run_out(
 
 #[tokio::test]
 async fn a_seat_s_token_holds_that_seat_and_nothing_else() {
-    let (venue, elsewhere) = (Venue::hosting(TEAM).await, Project::with("band: another"));
-    let (token, gateway) = (venue.seat("a").run(&["token"]).await.ok(), format!("127.0.0.1:{}", venue.port));
+    let venue = Venue::hosting(TEAM).await;
+    let elsewhere = Project::with("band: another");
+    let token = venue.seat("a").run(&["token"]).await.ok();
+    let gateway = format!("127.0.0.1:{}", venue.port);
     let flags = ["--gateway", &gateway, "--token", token.trim()];
     let [a, impostor] = ["a", "c"].map(|name| elsewhere.seat_with(name, &flags));
     assert!(!a.run(&["join"]).await.ok().contains(token.trim()));
@@ -133,7 +136,8 @@ async fn an_edited_charter_reaches_seats_devices_another_venue_and_the_room() {
     let mut site = Site::start().await;
     let guest = site.open(TEAM).await;
     let osaka = site.add_venue("osaka", &["--follow", &site.lobby_of("tokyo")]).await;
-    let (a, b) = (site.venue.seat("a"), osaka.seat("b's seat"));
+    let a = site.venue.seat("a");
+    let b = osaka.seat("b's seat");
     for seat in [&a, &b] {
         seat.run(&["join"]).await.ok();
     }

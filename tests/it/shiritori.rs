@@ -53,7 +53,8 @@ async fn judge(seat: Seat, racer: Seat) {
             }
         }
     }
-    let (result, race) = (["send", "--type", "result", RESULT], ["send", WORDS[9]]);
+    let result = ["send", "--type", "result", RESULT];
+    let race = ["send", WORDS[9]];
     let (result, race) = tokio::join!(seat.run(&result), racer.run(&race));
     assert!(result.is_ok && matches!(race.code, Some(4 | 5)), "{}{}", result.stderr, race.stderr);
 }
@@ -103,7 +104,8 @@ async fn the_game_is_the_same_across_two_homeservers() {
     let mut guest = tokyo.person("guest").await;
     guest.join(&room).await;
 
-    let (here, there) = (&tokyo.venue, &osaka.venue);
+    let here = &tokyo.venue;
+    let there = &osaka.venue;
     let says_yes = async {
         let asks = async || here.run(&["status"]).await.ok().contains("judge (osaka) asks for the seat judge");
         until("the judge to ask", asks).await;
@@ -127,7 +129,8 @@ async fn a_charter_of_one_player_and_a_judge_plays_to_an_end() {
     let charter = "band: shiritori-lab\npurpose: しりとりの実験\nrules:\n  - 1語だけ返す\nmembers:\n  - name: player-1\n    role: player\n    \
                    brief: つなぐ\n  - name: judge\n    role: judge\n    brief: 終わりを決める\n";
     let project = Project::with(charter);
-    let (player, judge) = (project.seat("player-1"), project.seat("judge"));
+    let player = project.seat("player-1");
+    let judge = project.seat("judge");
     for seat in [&player, &judge] {
         seat.run(&["join"]).await.ok();
     }

@@ -14,7 +14,8 @@ const HOSTING: &str = "/conversations/0/hosting";
 #[tokio::test]
 async fn a_moderator_steers_by_chat_and_moves_the_host_and_others_may_only_ask() {
     let (mut tokyo, osaka, guest) = two_venues(DESK, "12").await;
-    let (_midori, _sakura) = (tokyo.venue.robot("midori").await, osaka.venue.robot("さくら").await);
+    let _midori = tokyo.venue.robot("midori").await;
+    let _sakura = osaka.venue.robot("さくら").await;
     tokyo.venue.reports("/conversations/0/agents/1/venue").await;
     let sakura =
         guest.sees("the puppet", |event| event["content"]["displayname"] == "さくら (osaka)").await["sender"].take();
@@ -69,7 +70,8 @@ async fn the_host_moves_and_survives_an_upgrade_in_a_room_where_no_venue_has_pow
     site.venue.start(&["serve", "--venue", "tokyo", "--follow", &room]).await;
     site.venue.becomes(HOSTING, "home").await;
     let osaka = site.add_venue("osaka", &["--follow", &room]).await;
-    let (midori, _sakura) = (site.venue.robot("midori").await, osaka.robot("sakura").await);
+    let midori = site.venue.robot("midori").await;
+    let _sakura = osaka.robot("sakura").await;
     midori.hears("sakura", 1).await;
 
     owner.say("!sc host osaka", &[]).await;
@@ -126,7 +128,8 @@ async fn kicking_a_venue_s_host_takes_all_its_robots_out_until_it_is_invited() {
     let room = owner.makes_room(json!({"preset": "public_chat"})).await;
     site.venue.start(&["serve", "--venue", "tokyo", "--follow", &room]).await;
     let _midori = site.venue.robot("midori").await;
-    let (host, puppet) = (site.user("tokyo"), site.user("tokyo_midori"));
+    let host = site.user("tokyo");
+    let puppet = site.user("tokyo_midori");
     owner.sees_member(&puppet, "join").await;
     for how in ["kick", "ban"] {
         owner.does(how, &host).await;

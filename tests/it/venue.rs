@@ -58,7 +58,8 @@ async fn two_robots_take_turns_frame_by_frame() {
 #[tokio::test]
 async fn serve_prints_its_address_and_a_join_code_that_lasts() {
     let venue = Venue::new();
-    let (listen, mut codes) = (format!("127.0.0.1:{}", venue.port), Vec::new());
+    let listen = format!("127.0.0.1:{}", venue.port);
+    let mut codes = Vec::new();
     for id in ["first", "second"] {
         let variables = [("STACKCHAN_DIR", venue.dir()), ("STACKCHAN_GATEWAY_LISTEN", listen.as_str())];
         let mut serve = Process::start(&["serve", "--no-mdns"], &variables);
@@ -153,7 +154,8 @@ async fn an_event_sent_again_after_a_crash_gets_its_ack_and_is_not_doubled() {
 #[tokio::test]
 async fn the_operator_speaks_and_steers_from_the_command_line() {
     let venue = Venue::hosting(LOBBY).await;
-    let (a, b) = (venue.robot("a").await, venue.robot("b").await);
+    let a = venue.robot("a").await;
+    let b = venue.robot("b").await;
     venue.run(&["talk", "say", "\u{1b}[2Jhow are you?", "--to", "b", "--name", "Staff"]).await.ok();
     let answers_staff = |line: &Value| line["targets"][0]["name"] == "Staff";
     until("b's answer", async || a.heard_from("b").iter().any(answers_staff)).await;
@@ -189,7 +191,8 @@ async fn a_lapsed_invitation_is_refused_until_the_operator_invites_again() {
     let venue = Venue::hosting("band: lobby\nlimits: { invite_ms: 1500 }").await;
     let mut a = Device::greeting(&venue.url(), &hello("a")).await;
     let lifetime = Duration::from_millis(a.next("invite").await["expiresInMs"].as_u64().unwrap());
-    let (invited_at, join) = (Instant::now(), json!({"type": "join", "conversationId": "lobby"}));
+    let invited_at = Instant::now();
+    let join = json!({"type": "join", "conversationId": "lobby"});
     until("the invitation to lapse", async || invited_at.elapsed() > lifetime).await;
     a.send(&join).await;
     a.is_refused("inviteExpired").await;

@@ -15,9 +15,11 @@ async fn a_question_reaches_the_robots_and_the_room_and_is_screened_and_limited(
     let mut site = Site::start().await;
     let charter = "band: lobby\nlimits: { robot_turns: 0 }\nsafety: { blocked: [rude] }\nmatrix: { access: public }";
     site.venue.start(&["serve", "--charter", &site.venue.write("band.yml", charter)]).await;
-    let (venue, mut alice) = (&site.venue, site.person("alice").await);
+    let venue = &site.venue;
+    let mut alice = site.person("alice").await;
     alice.join(&venue.reports("/conversations/0/room/alias").await).await;
-    let (ao, pass) = (venue.robot("ao").await, venue.secret_of("robot").await);
+    let ao = venue.robot("ao").await;
+    let pass = venue.secret_of("robot").await;
     let ask = async |text: &str| venue.call(&pass, json!({"command": "ask", "text": text, "name": "<b>Guest"})).await;
 
     assert_eq!(ask("so RUDE").await.0, 409);

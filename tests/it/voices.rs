@@ -26,7 +26,8 @@ async fn voicevox_gives_each_robot_another_character_or_the_one_that_it_was_give
             .calls_to("/synthesis")
             .into_iter()
             .filter(|call| call.json()["kana"].as_str().unwrap().contains(words));
-        let (call, again) = (calls.next().unwrap(), calls.next());
+        let call = calls.next().unwrap();
+        let again = calls.next();
         assert!(again.is_none(), "a line that was prepared is not made again");
         call.query["speaker"].clone()
     };

@@ -98,7 +98,8 @@ async fn be_added(listener: &TcpListener, greeting: &Value) -> Device {
 
 #[tokio::test]
 async fn a_robot_that_listens_is_dialled_again_after_each_drop_and_no_other_in_its_place() {
-    let (mut venue, listener) = (Venue::hosting(QUIET).await, TcpListener::bind("127.0.0.1:0").await.unwrap());
+    let mut venue = Venue::hosting(QUIET).await;
+    let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
     let mut greeting = hello("ao");
     greeting["joinCode"] = Value::Null;
     let url = format!("ws://{}/conversation", listener.local_addr().unwrap());
@@ -129,12 +130,14 @@ async fn a_robot_that_listens_is_dialled_again_after_each_drop_and_no_other_in_i
 
 #[tokio::test]
 async fn a_robot_is_invited_by_its_card_which_cannot_send_the_gateway_to_another_host() {
-    let (venue, listener) = (Venue::hosting(QUIET).await, TcpListener::bind("127.0.0.1:0").await.unwrap());
+    let venue = Venue::hosting(QUIET).await;
+    let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
     let stated = format!("ws://127.0.0.2:{}/conversation", listener.local_addr().unwrap().port());
     let card =
         json!({"agentId": "ao", "displayName": "あお", "supportedTransports": [{"kind": "websocket", "url": stated}]});
     let site = Service::start(move |_| std::future::ready(Json(card.clone()).into_response())).await;
-    let (address, mut greeting) = (format!("{}/.well-known/stackchan-agent-card.json", site.url), hello("ao"));
+    let address = format!("{}/.well-known/stackchan-agent-card.json", site.url);
+    let mut greeting = hello("ao");
     greeting["card"]["capabilities"] = json!({"shell": true});
     let invite = ["robots", "invite", &address];
     let (invited, _robot) = tokio::join!(venue.run(&invite), be_added(&listener, &greeting));

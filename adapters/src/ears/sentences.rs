@@ -93,7 +93,8 @@ mod tests {
     fn fuzz_microphone_packets() {
         let mut encoder = Encoder::builder(RATE, Channels::Mono, Application::Voip).build().unwrap();
         let packets = [3, 40, 300].map(|pitch| {
-            let (pcm, mut packet) = (Vec::from_iter((0..960).map(|at| (at * pitch % 8000) as i16)), [0; 1000]);
+            let pcm = Vec::from_iter((0..960).map(|at| (at * pitch % 8000) as i16));
+            let mut packet = [0; 1000];
             let length = encoder.encode(&pcm, &mut packet).unwrap();
             packet[..length].to_vec()
         });

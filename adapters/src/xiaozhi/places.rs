@@ -45,7 +45,8 @@ mod tests {
 
     #[test]
     fn an_address_that_says_nothing_leaves_room_for_others_and_one_that_greets_is_not_held_to_that() {
-        let (places, [loud, other]) = (Places::new(), [[10, 0, 0, 1], [10, 0, 0, 2]].map(IpAddr::from));
+        let places = Places::new();
+        let [loud, other] = [[10, 0, 0, 1], [10, 0, 0, 2]].map(IpAddr::from);
         let silent: Vec<_> = (0..MOST_SOCKETS).filter_map(|_| places.take(loud).ok()).collect();
         assert_eq!(silent.len(), MOST_NEWCOMERS_PER_ADDRESS);
         let greeted: Vec<_> = (0..MOST_SOCKETS).filter_map(|_| Some(places.take(other).ok()?.socket)).collect();

@@ -60,8 +60,10 @@ struct Bench {
 
 impl Bench {
     async fn new(is_mcp_fork: bool, synthesis: Duration) -> Self {
-        let ((to_server, from_robot), (to_robot, from_server)) = (mpsc::channel(64), mpsc::channel(session::QUEUE));
-        let ((to_gateway, from_adapter), (to_adapter, from_gateway)) = (mpsc::channel(64), mpsc::channel(64));
+        let (to_server, from_robot) = mpsc::channel(64);
+        let (to_robot, from_server) = mpsc::channel(session::QUEUE);
+        let (to_gateway, from_adapter) = mpsc::channel(64);
+        let (to_adapter, from_gateway) = mpsc::channel(64);
         let channel = Mutex::new(Some(Channel { to_gateway, from_gateway }));
         let voice =
             Voice::new("tone".into(), Engine::Tone { per_char: PACKET * 10, takes: synthesis }, None, Vec::new());
@@ -280,7 +282,8 @@ async fn a_prepared_line_begins_without_waiting_for_the_voice_and_nothing_of_it_
     bench.run_until(|bench| matches!(bench.frames.last(), Some((_, DeviceFrame::Prepared { .. })))).await;
     assert!(bench.messages.iter().all(|message| message["type"] != "tts"));
     for (text, wait) in [("下書き", Duration::ZERO), ("別の話", SYNTHESIS)] {
-        let (asked_at, first) = (Instant::now(), bench.sounded.len());
+        let asked_at = Instant::now();
+        let first = bench.sounded.len();
         bench.play(text);
         bench.played().await;
         assert!((wait..wait + PACKET * 2).contains(&(bench.sounded[first] - asked_at)), "{text}");
@@ -358,7 +361,8 @@ fn fuzz_robots_messages() {
         json!({"type": "mcp", "payload": {"id": 2, "result": {"tools": [{"name": "self.reboot"}], "nextCursor": "a"}}}),
     ];
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().start_paused(true).build().unwrap();
-    let (mut bench, mut sent) = (runtime.block_on(Bench::new(false, Duration::ZERO)), 0);
+    let mut bench = runtime.block_on(Bench::new(false, Duration::ZERO));
+    let mut sent = 0;
     crate::fuzz::with_text(&seeds.map(|seed| seed.to_string()), |text| {
         runtime.block_on(async {
             if sent % 100 == 0 {

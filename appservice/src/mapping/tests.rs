@@ -21,9 +21,11 @@ fn room_event(sender: &str, kind: &str, state_key: Option<&str>, content: Value)
 
 /// A room that tokyo hosts, with its robot midori in it.
 fn room() -> RoomState {
-    let (tokyo, mut state) = (names("tokyo"), RoomState::default());
+    let tokyo = names("tokyo");
+    let mut state = RoomState::default();
     let card = StackChanAgentCard::new("midori".parse().unwrap(), "みどり");
-    let (user, puppet) = (tokyo.puppet(&card.agent_id), Puppet { card, seat: None });
+    let user = tokyo.puppet(&card.agent_id);
+    let puppet = Puppet { card, seat: None };
     let standing = Standing { agents: vec![&puppet], ..Standing::default() };
     state.assume_member(&user, member_content(&tokyo, &state, &user, &standing));
     state.apply(&room_event(tokyo.host.as_str(), CONVERSATION, Some(""), json!({"host": tokyo.host})));
@@ -229,7 +231,8 @@ fn an_account_names_its_robot_and_its_owner_is_a_person() {
         (&out.content["body"], &out.content["formatted_body"]),
         (&json!("みどり: みどり: <3"), &json!("<strong>みどり</strong>: みどり: &lt;3"))
     );
-    let (line, mut state) = (room_event(owner.as_str(), MESSAGE, None, out.content.clone()), room());
+    let line = room_event(owner.as_str(), MESSAGE, None, out.content.clone());
+    let mut state = room();
     let heard_in = |state: &RoomState| match hear(&names("osaka"), state, &"lobby".parse().unwrap(), &line, None) {
         Some(Heard { news: FromRoom::Event { event, .. }, .. }) => (event.sender.kind, event.content),
         other => panic!("{other:?}"),
@@ -308,14 +311,16 @@ fn a_new_name_does_not_move_the_host_but_leaving_does() {
 
 #[test]
 fn fuzz_room_events() {
-    let (tokyo, osaka) = (names("tokyo"), names("osaka"));
+    let tokyo = names("tokyo");
+    let osaka = names("osaka");
     let line = Outgoing::event(&tokyo, &midori_says(json!({"pi": 3.25})), &[], Some(7));
     let decision = HostDecision::new(DecisionId::new(1, 2), "lobby".parse().unwrap(), ReasonCode::Timeout);
     let decision = Outgoing::decision(&tokyo, &decision, None);
     let html =
         "<mx-reply>a</mx-reply><a href='https://matrix.to/#/%40a%3Ab.example'>A</a>&amp;<br><code>!sc why</code>";
     let reply = json!({"msgtype": "m.text", "body": "> <@a:b.example> a\n\n！ｓｃ　why", "m.relates_to": {"m.in_reply_to": {"event_id": "$0"}}});
-    let (host, member) = (tokyo.host.as_str(), room().member_content(&line.sender).clone());
+    let host = tokyo.host.as_str();
+    let member = room().member_content(&line.sender).clone();
     let events = [
         (line.sender.as_str(), line.kind, None, line.content),
         (host, decision.kind, None, decision.content),

@@ -133,7 +133,10 @@ mod tests {
 
     #[test]
     fn a_newcomer_that_never_answers_costs_an_ever_smaller_share_of_the_time() {
-        let (mut patience, venue, mut now, mut lost) = (Patience::default(), "@v".parse().unwrap(), 0, 0);
+        let mut patience = Patience::default();
+        let venue = "@v".parse().unwrap();
+        let mut now = 0;
+        let mut lost = 0;
         while now < 3_600_000 {
             let silence = patience.trial_of(&venue, 20_000).unwrap().min(87_000);
             lost += silence;
@@ -145,7 +148,8 @@ mod tests {
 
     #[test]
     fn a_venue_that_has_answered_is_a_newcomer_again_after_three_wasted_turns() {
-        let (mut patience, venue) = (Patience::default(), "@v".parse().unwrap());
+        let mut patience = Patience::default();
+        let venue = "@v".parse().unwrap();
         patience.note_answer(&venue);
         for _ in 0..MOST_WASTED {
             assert_eq!((patience.trial_of(&venue, 0), patience.back_at(&venue)), (None, 0));

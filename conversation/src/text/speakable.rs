@@ -22,7 +22,8 @@ fn without_markdown(text: &str) -> String {
     let is_inside_a_word = |start: usize| text[..start].ends_with(|c: char| c.is_ascii_alphanumeric());
     // A single tilde is a drawn-out vowel.
     let is_struck = |start: usize| text[start..].starts_with("~~");
-    let (mut plain, mut hidden) = (String::new(), 0u32);
+    let mut plain = String::new();
+    let mut hidden = 0u32;
     for (event, range) in Parser::new_ext(text, Options::ENABLE_STRIKETHROUGH).into_offset_iter() {
         match event {
             Event::Start(Tag::CodeBlock(_) | Tag::Image { .. }) => hidden += 1,
@@ -56,7 +57,9 @@ fn without_urls(text: &str) -> String {
     let word = text!("host-a-link").in_language(Language::of(text));
     let mut finder = LinkFinder::new();
     finder.kinds(&[LinkKind::Url]).url_must_have_scheme(false);
-    let (mut said, mut has_words, mut has_urls) = (String::new(), false, false);
+    let mut said = String::new();
+    let mut has_words = false;
+    let mut has_urls = false;
     // Japanese runs on after an address with no space, so only stretches of ASCII are searched.
     for stretch in text.split_inclusive(|c: char| !c.is_ascii()) {
         let (ascii, rest) = stretch.split_at(stretch.trim_end_matches(|c: char| !c.is_ascii()).len());

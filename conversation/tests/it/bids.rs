@@ -14,7 +14,8 @@ fn desk(home: &[Robot], away: &[Robot]) -> Sim {
 #[test]
 fn the_best_bid_wins_across_venues_and_the_call_closes_once_all_have_bid() {
     let mut sim = desk(&[robot("a").bidding(Some(0.45)), robot("other")], &[robot("b").bidding(Some(0.85))]);
-    let (question, asked_at) = (sim.person_says("When is check-out?", None), sim.now);
+    let question = sim.person_says("When is check-out?", None);
+    let asked_at = sim.now;
     sim.run_until(|sim| !sim.picks().is_empty());
     assert_eq!((sim.picks(), sim.now - asked_at), (vec!["b capabilityMatch".to_owned()], 80 + 80 + 100 + 80));
     sim.run(10_000);

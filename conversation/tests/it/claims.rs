@@ -305,7 +305,8 @@ fn a_no_is_not_escaped_with_a_new_agent_and_a_seat_that_stalls_loses_its_long_tu
         }
         lines_of_robots(&sim) - before
     };
-    let (while_awaited, after) = (lines_in(340), lines_in(340));
+    let while_awaited = lines_in(340);
+    let after = lines_in(340);
     assert!(while_awaited < 20 && after > 60, "{while_awaited} and then {after}");
 
     sim.control(HOME, Control::Disallow { agent: "x".into() }).unwrap();
@@ -335,7 +336,8 @@ fn copying_a_request_s_ids_does_not_delete_the_host_s_notice_of_it() {
     sim.send(HOME, "a", json!({"eventId": "1", "act": "request", "content": "open it", "request": {"tool": "door"}}));
     let mut deletes = |sender: &str| {
         let news = FromRoom::Redacted { sender: sender.parse().unwrap(), event_id: "1".parse().unwrap() };
-        let (now, home) = (sim.now, &mut sim.venues[HOME]);
+        let now = sim.now;
+        let home = &mut sim.venues[HOME];
         let effects = home.conversation.handle(now, &mut home.shells, Input::Room { news, age: None });
         effects.iter().filter(|effect| matches!(effect, Effect::Redact(_))).count()
     };

@@ -26,7 +26,8 @@ fn fuzz_device_frames() {
     let seeds: Vec<_> = page.split("\n→ ").skip(1).map(frame).collect();
     fuzz::with_text(&seeds, |text| {
         let Ok(frame) = DeviceFrame::parse(text) else { return false };
-        let (mut sim, agent) = (talk(), "ao".parse().unwrap());
+        let mut sim = talk();
+        let agent = "ao".parse().unwrap();
         let input = match frame {
             DeviceFrame::Hello(hello) => Input::Connected { card: Box::new(hello.card), has_rebooted: true },
             DeviceFrame::Heard(heard) => Input::Heard { agent, heard },

@@ -81,7 +81,8 @@ fn an_operator_or_a_moderator_overrides_every_type_of_host_and_nobody_else_does(
         let slow = |id| robot(id).thinking(10_000);
         let mut sim = Sim::new(judged(host.clone()), &[&[slow("judge"), slow("a")], &[slow("b"), slow("mod")]]);
         sim.run(500);
-        let (before, notices) = (sim.picks().len(), sim.notices(AWAY).len());
+        let before = sim.picks().len();
+        let notices = sim.notices(AWAY).len();
         sim.send(AWAY, "b", json!({"steer": "end"}));
         sim.send(AWAY, "b", json!({"act": "hostPrompt"}));
         sim.person_commands("end", false);

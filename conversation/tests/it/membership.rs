@@ -89,7 +89,8 @@ fn a_newcomer_gets_no_line_from_before_it_came() {
 fn a_room_narrows_a_follower_s_grant_but_never_widens_it() {
     let charter = json!({"grants": {"canAccessHostTools": true, "canPerformOwnShellReactions": false}});
     let sim = Sim::new(charter, &[&[robot("a")], &[robot("b")]]);
-    let (home, away) = (last_joined(&sim, HOME, "a").capability_grant, last_joined(&sim, AWAY, "b").capability_grant);
+    let home = last_joined(&sim, HOME, "a").capability_grant;
+    let away = last_joined(&sim, AWAY, "b").capability_grant;
     assert!(home.can_access_host_tools && !away.can_access_host_tools && !away.can_perform_own_shell_reactions);
 }
 

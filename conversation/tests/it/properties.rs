@@ -147,7 +147,8 @@ fn check_safety(sim: &Sim, seed: u64) {
         assert_eq!(played.iter().collect::<BTreeSet<_>>().len(), played.len(), "seed {seed}: a line was spoken twice");
 
         for (agent, draft) in &venue.drafts {
-            let (mut acks, mut others) = (0, 0);
+            let mut acks = 0;
+            let mut others = 0;
             for frame in sim.frames_to(index, agent.as_str()) {
                 let is_it = |id: &Option<EventId>| id.as_ref() == Some(&draft.event_id);
                 match frame {
@@ -204,7 +205,8 @@ fn every_type_of_host_picks_only_who_can_speak_gives_a_reason_for_each_silence_a
         [json!({"type": "policy"}), json!({"type": "systemVoice"}), json!({"type": "agentParticipant", "seat": "a"})];
     let names = ["a", "b", "c", "d"];
     let events = |rng: &mut StdRng| {
-        let (to, word) = (names.choose(rng).unwrap(), ["tea", "taboo", "trains"].choose(rng).unwrap());
+        let to = names.choose(rng).unwrap();
+        let word = ["tea", "taboo", "trains"].choose(rng).unwrap();
         let choices = [
             json!({"content": format!("Who likes {word}?")}),
             json!({"content": "Hello, everyone."}),

@@ -74,7 +74,8 @@ fn a_question_to_a_person_leaves_them_time_and_no_venue_stands_in_meanwhile() {
         sim.robot(HOME, "a").answer = Answer::Script(vec![json!({"content": "guest, where are you from?"}); 2]);
         sim.run_until(|sim| sim.timed_decisions(HOME).any(|(_, decision)| decision.wait_ms.is_some()));
         sim.robot(HOME, "a").answer = Answer::Line;
-        let (lines, last) = (sim.lines(HOME).len(), sim.last_decision(HOME));
+        let lines = sim.lines(HOME).len();
+        let last = sim.last_decision(HOME);
         assert_eq!((last.reason_code, &last.selected_speaker), (ReasonCode::OpenQuestion, &None));
         sim.run(19_000);
         assert_eq!(sim.lines(AWAY).len(), lines);

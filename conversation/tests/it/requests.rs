@@ -121,7 +121,8 @@ fn venues_agree_on_every_request_however_moves_cross() {
         ["approve", "approve", "reject", "start", "complete", "revert", "fail", "resubmit", "withdraw", "receive"];
     let mut void_moves = 0;
     for seed in 0..150 {
-        let (mut rng, mut sim) = (StdRng::seed_from_u64(seed), team(json!({})));
+        let mut rng = StdRng::seed_from_u64(seed);
+        let mut sim = team(json!({}));
         sim.tell("lead", ask("worker", json!({})));
         for _ in 0..40 {
             match rng.random_range(0..8) {

@@ -56,7 +56,8 @@ fn a_stage_that_goes_frees_its_line_at_once_and_shells_are_lent_again() {
 #[test]
 fn a_stage_that_hangs_costs_one_line() {
     let (mut sim, _) = voicing_sakura();
-    let (began, length) = (sim.now, speech_time(&begun(&sim)[2].1.text));
+    let began = sim.now;
+    let length = speech_time(&begun(&sim)[2].1.text);
     sim.run_until(|sim| sim.venues[HOME].sounds.len() == 3);
     assert_eq!(sim.now - began, length + length / 2 + 3000 + 1000 + 200);
     sim.run(60_000);
@@ -90,7 +91,8 @@ fn a_blocked_line_is_not_shown_and_a_deleted_one_is_taken_down() {
     let event_id = sim.person_says("see https://example.org **now**", None);
     sim.run_until(|sim| !begun(sim).is_empty());
     assert!(!format!("{:?} {:?}", sim.venues[HOME].cues, sim.frames_to(HOME, "phone")).contains("something"));
-    let (key, play_id) = (begun(&sim)[0].1.key.clone(), begun(&sim)[0].2.clone());
+    let key = begun(&sim)[0].1.key.clone();
+    let play_id = begun(&sim)[0].2.clone();
     assert_eq!(begun(&sim)[0].1.text, "see a link now");
     sim.room_tells(FromRoom::Redacted { sender: "@guest:example.org".parse().unwrap(), event_id });
     sim.run(100);

@@ -23,7 +23,8 @@ fn a_target_speaks_next_and_is_told_what_it_answers() {
     let mut sim = one_venue(&[robot("a").answering(Answer::LineTo("c")), robot("b"), robot("c")]);
     sim.run_until(|sim| sim.lines(HOME).len() == 2);
     assert_eq!(sim.speakers(HOME), ["a", "c"]);
-    let (turn, first) = (sim.turns_of(HOME, "c")[0], sim.lines(HOME)[0]);
+    let turn = sim.turns_of(HOME, "c")[0];
+    let first = sim.lines(HOME)[0];
     assert_eq!(turn.decision.reason_code, ReasonCode::ExplicitAddress);
     assert_eq!((turn.reply_to.as_ref(), turn.decision.after.as_ref()), (Some(first), Some(&first.event_id)));
 }

@@ -173,7 +173,8 @@ mod tests {
     #[test]
     fn fuzz_damaged_records() {
         let folder = tempfile::tempdir().unwrap();
-        let (path, sizes) = (folder.path().join("file"), [1, 300, 5000]);
+        let path = folder.path().join("file");
+        let sizes = [1, 300, 5000];
         let written: Changes = sizes.iter().map(|size| (size.to_string().into(), Some(vec![b'x'; *size]))).collect();
         let mut pairs = Engine::Sqlite.open(&path).unwrap();
         pairs.write(&written).unwrap();

@@ -40,7 +40,8 @@ async fn f12_venues_on_one_appservice_hear_each_other() {
     let _guest = site.open("band: lobby").await;
     // One name is the start of the other.
     let annex = site.add_venue("tokyo2", &["--follow", &site.lobby_of("tokyo")]).await;
-    let (midori, sakura) = (site.venue.robot("midori").await, annex.robot("sakura").await);
+    let midori = site.venue.robot("midori").await;
+    let sakura = annex.robot("sakura").await;
     tokio::join!(midori.hears("sakura", 2), sakura.hears("midori", 2));
 }
 
@@ -85,7 +86,8 @@ async fn f17_a_restart_changes_no_profile_and_a_new_name_does() {
     let mut site = Site::start().await;
     let proxy = site.proxy().await;
     let guest = site.open(QUIET).await;
-    let (midori, puppet) = (site.venue.robot("midori").await, site.user("tokyo_midori"));
+    let midori = site.venue.robot("midori").await;
+    let puppet = site.user("tokyo_midori");
     guest.sees_member(&puppet, "join").await;
     let changes = async || {
         let state = guest.timeline().await.into_iter().filter(|event| event["state_key"].is_string()).count();

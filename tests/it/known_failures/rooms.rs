@@ -26,7 +26,8 @@ async fn f04_a_room_that_cannot_be_joined_does_not_stop_the_start() {
 #[tokio::test]
 async fn f05_the_creators_of_a_version_12_room_may_give_commands() {
     let mut site = Site::start().await;
-    let (mut creator, mut second) = (site.person("creator").await, site.person("second").await);
+    let mut creator = site.person("creator").await;
+    let mut second = site.person("second").await;
     let options = json!({"preset": "public_chat", "room_version": "12", "creation_content": {"additional_creators": [second.id]}});
     let room = creator.makes_room(options).await;
     second.join(&room).await;
@@ -45,7 +46,8 @@ async fn f10_a_stale_idea_of_who_is_in_the_room_is_corrected() {
     site.lose_pushes();
     site.synapse.start().await.unwrap();
     let guest = site.open(QUIET).await;
-    let (_midori, puppet) = (site.venue.robot("midori").await, site.user("tokyo_midori"));
+    let _midori = site.venue.robot("midori").await;
+    let puppet = site.user("tokyo_midori");
     guest.sees_member(&puppet, "join").await;
     let path = format!("rooms/{}/state/m.room.member/{puppet}", guest.room().room_id());
     site.put_as(&puppet, &path, json!({"membership": "leave"})).await;
@@ -56,7 +58,8 @@ async fn f10_a_stale_idea_of_who_is_in_the_room_is_corrected() {
 #[tokio::test]
 async fn f11_both_venues_follow_an_upgrade_and_lose_no_line() {
     let (mut tokyo, osaka, mut guest) = two_venues(&format!("{DESK}\npurpose: tea"), "11").await;
-    let (_midori, sakura) = (tokyo.venue.robot("midori").await, osaka.venue.robot("sakura").await);
+    let _midori = tokyo.venue.robot("midori").await;
+    let sakura = osaka.venue.robot("sakura").await;
     guest.sees_member(&osaka.user("osaka_sakura"), "join").await;
     let mut levels = guest.state("m.room.power_levels", "").await;
     levels["users"][&guest.id] = 100.into();
@@ -92,7 +95,8 @@ async fn f11_both_venues_follow_an_upgrade_and_lose_no_line() {
 
 #[tokio::test]
 async fn f14_a_registration_s_url_always_has_a_scheme() {
-    let (site, fresh) = (Site::prepare().await, crate::rig::Venue::new());
+    let site = Site::prepare().await;
+    let fresh = crate::rig::Venue::new();
     let init = [
         "init",
         "--homeserver",
@@ -114,7 +118,8 @@ async fn f15_queued_work_does_not_bring_a_puppet_back_into_a_room() {
     let proxy = site.proxy().await;
     let guest = site.open(QUIET).await;
     site.venue.run(&["invite", &guest.id, "--moderator"]).await.ok();
-    let (mut a, puppet) = (Device::joined(&site.venue.url(), &hello("a")).await, site.user("tokyo_a"));
+    let mut a = Device::joined(&site.venue.url(), &hello("a")).await;
+    let puppet = site.user("tokyo_a");
     guest.sees_member(&puppet, "join").await;
     proxy.on("/send/", Fate::Hold);
     for id in ["1", "2", "3"] {

@@ -121,7 +121,8 @@ async fn f19_a_burst_of_joins_that_meets_429_is_finished_all_the_same() {
 #[tokio::test]
 async fn f20_after_a_network_outage_both_directions_work_again() {
     let site = Site::start().await;
-    let (proxy, account) = (Proxy::to(site.synapse.url()).await, site.synapse.register("owner").await.unwrap());
+    let proxy = Proxy::to(site.synapse.url()).await;
+    let account = site.synapse.register("owner").await.unwrap();
     let mut venue = Venue::signed_in(&proxy.url, &account).await;
     venue.write("config.toml", "[account]\nmessages_per_second = 50");
     venue
