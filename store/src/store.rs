@@ -8,7 +8,7 @@ use std::{
 use tokio::sync::watch;
 
 use crate::{
-    Batch, Engine, Error, Result, Table,
+    Batch, Engine, Error, Result,
     batch::{Write, decode, encode, name_in, prefix},
     bounds::{Bounds, bounds_key, entry_key},
     database::Database,
@@ -48,7 +48,7 @@ impl Store {
         let store = Self::from_database(Database::open(path, Some(engine))?)?;
         store.check_format(format)?;
         let mut batch = Batch::default();
-        store.meta().put(&mut batch, "format", &format);
+        batch.writes.push(Write::Put { key: format_key(), value: encode(&format) });
         batch.writes.push(Write::Put { key: OPENING.to_vec(), value: encode(&store.0.opening) });
         store.apply(batch)?;
         Ok(store)
@@ -76,7 +76,7 @@ impl Store {
 
     /// Fails if a version that knows more than `known` has written it.
     pub fn check_format(&self, known: u32) -> Result<()> {
-        match self.meta().get("format")? {
+        match self.0.db.get(&format_key())?.map(|bytes| decode::<u32>(&bytes)).transpose()? {
             Some(found) if found > known => Err(Error::NewerFormat { path: self.path().to_owned(), found, known }),
             _ => Ok(()),
         }
@@ -214,10 +214,6 @@ impl Store {
         Ok(Self(Arc::new(Inner { db, flusher, _scrubber, logs: Mutex::default(), opening, opened_at: Instant::now() })))
     }
 
-    fn meta(&self) -> Table<u32> {
-        Table::new(self, "store")
-    }
-
     fn bounds_in<'a>(
         &self,
         logs: &'a mut HashMap<Vec<u8>, watch::Sender<Bounds>>,
@@ -233,4 +229,9 @@ impl Store {
     fn lock_logs(&self) -> MutexGuard<'_, HashMap<Vec<u8>, watch::Sender<Bounds>>> {
         self.0.logs.lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
+
+/// On disk, the format is the entry `format` of the table `store`.
+fn format_key() -> Vec<u8> {
+    [prefix(b'T', "store"), b"format".to_vec()].concat()
 }

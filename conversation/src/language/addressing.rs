@@ -6,21 +6,14 @@ use super::{
     Folded, english,
     fold::Script,
     has_any, japanese,
-    mention::{self, Group, Reading, Stance},
+    mention::{self, Group, Named, Reading, Stance},
     question::asks,
+    sentence::{SENTENCE_MARKS, sentence_from},
 };
 
 /// Beyond this a line is an essay, and only its two ends are read.
 const MOST_CHARS: usize = 600;
-const SENTENCE_MARKS: [char; 5] = ['。', '!', '?', '.', '\n'];
 const YOU_ALL: &str = "you all|you guys|all of you|each of you";
-
-/// Someone who can be addressed.
-#[derive(Debug, Clone)]
-pub struct Named {
-    /// The name, and any aliases.
-    pub names: Vec<String>,
-}
 
 /// Whom a line is for. Members are given by their index.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -150,11 +143,6 @@ fn reading(group: &Group) -> Reading {
         Language::En if Language::of(&around) == Language::En => english::read(group),
         _ => japanese::read(group),
     }
-}
-
-/// Up to and including the mark that ends the sentence.
-pub(super) fn sentence_from(text: &str) -> &str {
-    text.split_inclusive(SENTENCE_MARKS).next().unwrap_or_default()
 }
 
 fn both_ends(text: &str) -> String {

@@ -1,12 +1,12 @@
 //! What the words around a name say about it in English.
 
 use super::{
-    addressing::sentence_from,
     before_any,
     fold::Script,
     is_one_of,
     mention::{Group, Reading, Stance},
     question::{AUXILIARIES, asks},
+    sentence::sentence_from,
     words,
 };
 

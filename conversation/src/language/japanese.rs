@@ -1,12 +1,12 @@
 //! What the words around a name say about it in Japanese. All lists are in folded form, with no katakana.
 
 use super::{
-    addressing::sentence_from,
     after_any, before_any, ends_with_any,
     fold::Script,
     has_any, is_one_of,
     mention::{Group, Reading, Stance},
     question::asks,
+    sentence::sentence_from,
     starts_with_any,
 };
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{
-    Folded, Named, after_any, before_any,
+    Folded, after_any, before_any,
     fold::{Script, joins_latin},
     starts_with_any, words,
 };
@@ -20,6 +20,13 @@ const NOT_NAMES: &str =
     "たくさん|おくさん|かあさん|とうさん|ねえさん|にいさん|ばあさん|じいさん|おじさん|おばさん|かんたん";
 const WORD_ENDS: &str = "はもがをにでとのねよからてしなあえどばやんすたいうっだわぇぁるりずくみまぞれけめ";
 const JOINERS: &str = "と|や|も|、|,|・|&|/|+|and|or|それから|それと|そして|あと|@| ";
+
+/// Someone who can be addressed.
+#[derive(Debug, Clone)]
+pub struct Named {
+    /// The name, and any aliases.
+    pub names: Vec<String>,
+}
 
 /// One name in the text, with its honorific.
 #[derive(Debug, Clone)]

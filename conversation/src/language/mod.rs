@@ -6,9 +6,11 @@ mod fold;
 mod japanese;
 mod mention;
 mod question;
+mod sentence;
 
-pub use addressing::{Addressed, Named, addressed};
+pub use addressing::{Addressed, addressed};
 pub(crate) use fold::Folded;
+pub use mention::Named;
 pub(crate) use question::is_question;
 
 /// The items of a word list, which are separated by `|`.
