@@ -13,10 +13,8 @@ const LIFELIKE: Habits = Habits { thinks_ms: 1500, speaks_ms: 2500, speaks_as_it
 pub(crate) async fn run() {
     let site = Site::with_default_limits().await;
     let accounts = [site.synapse.register("one").await.unwrap(), site.synapse.register("two").await.unwrap()];
-    let (mut one, mut two) = (
-        Venue::signed_in(&site.synapse.url(), &accounts[0]).await,
-        Venue::signed_in(&site.synapse.url(), &accounts[1]).await,
-    );
+    let mut one = Venue::signed_in(&site.synapse.url(), &accounts[0]).await;
+    let mut two = Venue::signed_in(&site.synapse.url(), &accounts[1]).await;
     let charter = one.write("band.yml", "band: lobby\nlimits: {robot_turns: 100000}");
     one.start(&["serve", "--venue", "tokyo", "--charter", &charter]).await;
     let room = one.reports("/conversations/0/room/alias").await;

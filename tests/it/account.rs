@@ -22,7 +22,8 @@ async fn an_account_talks_with_an_appservice_s_venue_and_its_owner_is_a_person()
     owner.say("from long before", &[]).await;
     let mut home = Venue::signed_in(&site.synapse.url(), &account).await;
     home.start(&["serve", "--follow", &site.lobby_of("tokyo")]).await;
-    let (sakura, _kiiro) = (home.robot("sakura").await, home.robot("kiiro").await);
+    let sakura = home.robot("sakura").await;
+    let _kiiro = home.robot("kiiro").await;
     let midori = site.venue.robot("midori").await;
     midori.hears("sakura", 4).await;
 
@@ -60,8 +61,10 @@ async fn an_account_talks_with_an_appservice_s_venue_and_its_owner_is_a_person()
 #[tokio::test]
 async fn signing_in_and_out_names_each_mistake_and_shows_no_secret() {
     let site = Site::start().await;
-    let (url, account) = (site.synapse.url(), site.synapse.register("owner").await.unwrap());
-    let (mut venue, password) = (Venue::new(), format!("{}\r\n", account.password));
+    let url = site.synapse.url();
+    let account = site.synapse.register("owner").await.unwrap();
+    let mut venue = Venue::new();
+    let password = format!("{}\r\n", account.password);
     let login = ["login", &account.user_id[1..], "--homeserver", &url];
     venue.run_with_input(&login, "wrong\n").await.fails_with("says: \"Invalid username or password\"");
     venue.run(&login).await.fails_with("none was given");

@@ -123,7 +123,6 @@ const PLAIN: Command = Command {
 };
 
 /// In the order of help.
-
 static COMMANDS: &[Command] = &[
     Command {
         name: "help", japanese: &["ヘルプ", "使い方"], who: IN_ROOM, does: Does::Answer(Query::Help), ..PLAIN

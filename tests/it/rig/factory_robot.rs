@@ -43,7 +43,8 @@ impl FactoryRobot {
     }
 
     pub(crate) async fn approved(venue: &Venue, digit: u8, options: &[&str]) -> Self {
-        let (robot, id) = (Self::connect(venue, digit, "its-uuid").await, format!("m5-00000{digit}"));
+        let robot = Self::connect(venue, digit, "its-uuid").await;
+        let id = format!("m5-00000{digit}");
         venue.lists(&format!("pending    {id}")).await;
         venue.run(&[&["robots", "approve", &id], options].concat()).await.ok();
         robot

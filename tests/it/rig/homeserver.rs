@@ -20,13 +20,17 @@ impl Site {
     pub(crate) async fn prepare() -> Self {
         let installation = Installation::ensure(|step| eprintln!("{step}")).await;
         let installation = installation.expect("these tests need Synapse; `scripts/test` installs what that takes");
-        let (folder, venue, appservice_port) = (tempfile::tempdir().unwrap(), Venue::new(), free_port().unwrap());
+        let folder = tempfile::tempdir().unwrap();
+        let venue = Venue::new();
+        let appservice_port = free_port().unwrap();
         let mut synapse = Synapse::new(&installation, folder.path()).unwrap();
         preloaded_synapse::share(&mut synapse);
         lay_empty_database(&installation, folder.path()).await;
         // The least that bcrypt takes. Its usual cost is paid twice for each person.
         synapse.settings.insert("bcrypt_rounds".into(), 4.into());
-        let (url, name, listen) = (synapse.url(), synapse.server_name(), format!("127.0.0.1:{appservice_port}"));
+        let url = synapse.url();
+        let name = synapse.server_name();
+        let listen = format!("127.0.0.1:{appservice_port}");
         venue.run(&["init", "--homeserver", &url, "--server-name", &name, "--appservice-listen", &listen]).await.ok();
         // A copy, so that a test can make the two differ.
         let copy = folder.path().join("registration.yaml");
@@ -79,7 +83,8 @@ impl Site {
 
     /// Another venue on this appservice, which must be running.
     pub(crate) async fn add_venue(&self, name: &str, args: &[&str]) -> Venue {
-        let (link, mut venue) = (self.venue.run(&["venue", "add", name]).await.ok(), Venue::new());
+        let link = self.venue.run(&["venue", "add", name]).await.ok();
+        let mut venue = Venue::new();
         venue.start(&[&["gateway", "--link", link.trim()], args].concat()).await;
         until("the link", async || venue.status().await["link"]["up"] == true).await;
         venue

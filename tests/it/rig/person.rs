@@ -99,7 +99,8 @@ impl Person {
 
     /// The whole room, oldest first.
     pub(crate) async fn timeline(&self) -> Vec<Value> {
-        let (mut events, mut from) = (Vec::new(), None::<String>);
+        let mut events = Vec::new();
+        let mut from = None::<String>;
         loop {
             let mut options = MessagesOptions::backward().from(from.as_deref());
             options.limit = 500u32.into();

@@ -43,7 +43,8 @@ impl Proxy {
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
         let url = format!("http://{}", listener.local_addr().unwrap());
         let (rule, rules) = watch::channel::<Rule>(Arc::new(Mutex::new(|_: &str| Fate::Pass)));
-        let (requests, client) = (Arc::<Mutex<Vec<_>>>::default(), http());
+        let requests = Arc::<Mutex<Vec<_>>>::default();
+        let client = http();
         let log = requests.clone();
         let relay = move |request| relay(client, upstream, rules, log, request);
         let server = tokio::spawn(async { axum::serve(listener, Router::new().fallback(relay)).await.unwrap() });
@@ -100,7 +101,8 @@ async fn relay(
         Ok(answer) if fate != Fate::LoseAnswer => answer,
         _ => return StatusCode::BAD_GATEWAY.into_response(),
     };
-    let (status, mut body) = (answer.status(), answer.bytes().await.unwrap_or_default());
+    let status = answer.status();
+    let mut body = answer.bytes().await.unwrap_or_default();
     if fate == Fate::HoldAnswer {
         let _ = rules.changed().await;
     }

@@ -48,7 +48,8 @@ impl Robot {
     }
 
     pub(crate) fn switch_on(&mut self) {
-        let ((url, id, habits), turns) = (self.setup.clone(), self.frames("turn").len());
+        let (url, id, habits) = self.setup.clone();
+        let turns = self.frames("turn").len();
         self.power = Some(AbortOnDropHandle::new(tokio::spawn(behave(url, id, habits, turns, self.frames.clone()))));
     }
 
@@ -102,7 +103,8 @@ async fn behave(url: String, id: String, habits: Habits, mut said: usize, frames
         json!({"ghost": true, "shell": true, "speaksAsItAnswers": habits.speaks_as_it_answers});
     let after = |millis| Instant::now() + Duration::from_millis(millis);
     let mut unanswered = BTreeMap::<String, Value>::new();
-    let (mut thinking, mut speaking) = (None::<(Instant, Value)>, None::<(Instant, Value)>);
+    let mut thinking = None::<(Instant, Value)>;
+    let mut speaking = None::<(Instant, Value)>;
     loop {
         let Some(mut device) = Device::try_connect(&url).await else {
             sleep(Duration::from_millis(100)).await;

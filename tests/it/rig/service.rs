@@ -36,8 +36,10 @@ impl Service {
     pub(crate) async fn start<F: Future<Output = Response> + Send + 'static>(
         answer: impl Fn(Call) -> F + Clone + Send + Sync + 'static,
     ) -> Self {
-        let (listener, calls) = (TcpListener::bind("127.0.0.1:0").await.unwrap(), Arc::<Mutex<Vec<Call>>>::default());
-        let (url, kept) = (format!("http://{}", listener.local_addr().unwrap()), calls.clone());
+        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let calls = Arc::<Mutex<Vec<Call>>>::default();
+        let url = format!("http://{}", listener.local_addr().unwrap());
+        let kept = calls.clone();
         let routes = Router::new().fallback(move |uri: Uri, Query(query), headers, body| {
             let call = Call { path: uri.path().to_owned(), query, headers, body };
             kept.lock().unwrap().push(call.clone());

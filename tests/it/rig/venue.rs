@@ -89,7 +89,8 @@ impl Venue {
     pub(crate) async fn restart(&mut self) {
         self.kill().await;
         self.process = Some(Process::start(&self.args.iter().map(String::as_str).collect::<Vec<_>>(), &self.variables));
-        let (client, url) = (http(), format!("http://127.0.0.1:{}/health/ready", self.port));
+        let client = http();
+        let url = format!("http://127.0.0.1:{}/health/ready", self.port);
         until("the gateway", async || client.get(&url).send().await.is_ok_and(|answer| answer.status() == 200)).await;
     }
 
@@ -124,7 +125,8 @@ impl Venue {
 
     /// A folder that is signed in to the account.
     pub(crate) async fn signed_in(homeserver: &str, account: &Account) -> Self {
-        let (venue, password) = (Self::new(), format!("{}\n", account.password));
+        let venue = Self::new();
+        let password = format!("{}\n", account.password);
         venue.run_with_input(&["login", &account.user_id, "--homeserver", homeserver], &password).await.ok();
         venue
     }
