@@ -56,7 +56,6 @@ pub(crate) fn start_logging(log: &config::Log) -> Result<()> {
         LogFormat::Text => format.with_ansi(io::stderr().is_terminal()).boxed(),
         LogFormat::Json => format.json().flatten_event(true).with_current_span(false).with_span_list(false).boxed(),
     };
-    // From here on the libraries' errors reach the log, which is English.
     LOGS_JSON.store(log.format == LogFormat::Json, Ordering::Relaxed);
     Ok(tracing_subscriber::registry().with(format).with(targets).try_init()?)
 }

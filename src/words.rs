@@ -27,11 +27,16 @@ macro_rules! words {
 
 pub(crate) use words;
 
-/// An error with its causes, as `{:#}` gives them, but with a store's errors in that language.
+/// An error with its causes, as `{:#}` gives them, but with a store's and a gateway's errors in that language.
 pub(crate) fn describe_error(error: &anyhow::Error) -> String {
     let describe = |cause: &(dyn std::error::Error + 'static)| match store_error_in(cause) {
         Some(error) => store_text(error).in_language(language()),
-        None => cause.to_string(),
+        None => match cause.downcast_ref::<stackchan_gateway::Error>() {
+            Some(stackchan_gateway::Error::Listen(address, error)) => {
+                words!("start-gateway-cannot-listen", address, error)
+            }
+            _ => cause.to_string(),
+        },
     };
     error.chain().map(describe).collect::<Vec<_>>().join(": ")
 }
@@ -63,6 +68,13 @@ fn store_text(error: &StoreError) -> Text {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_catalogue_says_what_a_gateway_that_cannot_listen_says() {
+        let address = std::net::SocketAddr::from(([127, 0, 0, 1], 1));
+        let error = anyhow::Error::new(stackchan_gateway::Error::Listen(address, std::io::Error::other("taken")));
+        assert_eq!(describe_error(&error), format!("{error:#}"));
+    }
 
     #[test]
     fn the_catalogue_says_what_the_store_says() {

@@ -115,7 +115,7 @@ impl AiStackchan {
                 frame = channel.from_gateway.recv() => match frame {
                     Some(GatewayFrame::Error(error)) if error.code.closes_socket() => return error.message,
                     Some(frame) => backlog.take(frame),
-                    None => return "the gateway has stopped".to_owned(),
+                    None => return text!("running-gateway-stopped").in_process_language(),
                 },
             };
         }

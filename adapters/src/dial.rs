@@ -78,7 +78,7 @@ impl Dialled {
         let _ = channel.to_gateway.send(DeviceFrame::Hello(self.hello.clone())).await;
         let mut heartbeat = interval_at(Instant::now() + HEARTBEAT, HEARTBEAT);
         let mut last_heard = Instant::now();
-        let mut why = "it has hung up".to_owned();
+        let mut why = text!("running-hung-up").in_process_language();
         loop {
             let outgoing = tokio::select! {
                 frame = channel.from_gateway.recv() => match frame {
@@ -104,7 +104,7 @@ impl Dialled {
                 }
                 _ = heartbeat.tick() => {
                     if last_heard.elapsed() >= DEAD_AFTER {
-                        return "nothing has come from it for 30 s".to_owned();
+                        return text!("running-silent").in_process_language();
                     }
                     Message::Ping(Vec::new().into())
                 }

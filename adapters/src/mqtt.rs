@@ -13,7 +13,7 @@ use rumqttc::{
     },
 };
 use rustls::{ClientConfig, RootCertStore};
-use stackchan_protocol::{DeviceFrame, ErrorCode, GatewayFrame, ProtocolError, limits};
+use stackchan_protocol::{DeviceFrame, ErrorCode, GatewayFrame, ProtocolError, limits, text};
 use tokio::{
     sync::mpsc,
     time::{Instant, sleep_until},
@@ -59,7 +59,7 @@ impl Mqtt {
                 }
                 Ok(Event::Incoming(Packet::SubAck(answer))) => {
                     if !matches!(answer.return_codes[..], [SubscribeReasonCode::Success(_)]) {
-                        return format!("it does not let this user read {}/+/up", self.prefix);
+                        return text!("running-mqtt-forbidden", prefix = self.prefix).in_process_language();
                     }
                     let _ = client.try_publish(self.status_topic(), QoS::AtLeastOnce, true, "online");
                     on_ready();

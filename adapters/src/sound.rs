@@ -69,7 +69,7 @@ impl Sound {
         if self.rate == rate {
             return Ok(self);
         }
-        let failed = |why: &dyn std::error::Error| format!("its sound cannot be resampled: {why}");
+        let failed = |why: &dyn std::error::Error| text!("running-not-resampled", why).in_process_language();
         let mut resampler = Fft::<f32>::new(self.rate as usize, rate as usize, 1024, 1, FixedSync::Input)
             .map_err(|why| failed(&why))?;
         let input = InterleavedSlice::new(&self.samples, 1, self.samples.len()).map_err(|why| failed(&why))?;

@@ -1,11 +1,13 @@
 use std::net::SocketAddr;
 
+use stackchan_protocol::text;
+
 /// Why an appservice or an account cannot start, or has stopped.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
     /// A port could not be opened.
-    #[error("cannot listen on {address}: {error}; is another appservice running? Change {key} in config.toml")]
+    #[error("{}", cannot_listen(.key, .address, .error))]
     Listen {
         /// The key in `config.toml` that sets the address.
         key: &'static str,
@@ -20,4 +22,8 @@ pub enum Error {
     /// The store could not be opened, read or written.
     #[error(transparent)]
     Store(#[from] stackchan_store::Error),
+}
+
+fn cannot_listen(key: &str, address: &SocketAddr, error: &std::io::Error) -> String {
+    text!("start-appservice-cannot-listen", key, address, error).in_process_language()
 }

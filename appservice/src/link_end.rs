@@ -5,7 +5,7 @@ use std::{convert::Infallible, sync::Arc, time::Duration};
 use stackchan_link::{
     Answer, AppserviceEnd, Binding, Call, Incoming, LinkError, Notice, RoomInfo, Session, Signal, Welcome, Wire,
 };
-use stackchan_protocol::ConversationId;
+use stackchan_protocol::{ConversationId, text};
 use stackchan_store::{Batch, Result};
 use tokio::{sync::mpsc, task::JoinSet};
 
@@ -34,7 +34,7 @@ pub(crate) async fn serve(
     hub.store.sync().await?;
     let hello = wire.await_hello().await?;
     if venue.is_linked_to_another_than(hello.stream) {
-        wire.refuse("another gateway is connected as this venue; each needs a link of its own from `venue add`").await;
+        wire.refuse(&text!("link-taken").in_process_language()).await;
         return Ok(());
     }
     wire.welcome(Welcome {
@@ -57,7 +57,7 @@ pub(crate) async fn serve(
         error = session.run(&hub.store, &venue.outbox, &received) => Err(error),
         result = take_in(office, incoming) => result.map_err(LinkError::from),
         Err(error) = tell_when_clear(office, hello.stream) => Err(error.into()),
-        () = revoked => Err(LinkError::Unreachable("its token has been revoked".to_owned())),
+        () = revoked => Err(LinkError::Unreachable(text!("link-revoked").in_process_language())),
         () = replaced.cancelled() => Ok(()),
     };
     if venue.unlink(&replaced) {
@@ -105,7 +105,7 @@ async fn take_in(office: &Arc<Office>, mut incoming: mpsc::Receiver<Incoming<App
                 Incoming::Call(call, responder) => {
                     while calls.try_join_next().is_some() {}
                     if calls.len() >= MOST_CALLS {
-                        responder.answer(Answer::Failed { why: "too many requests at once".to_owned() }).await;
+                        responder.answer(Answer::Failed { why: text!("link-busy").in_process_language() }).await;
                         continue;
                     }
                     let office = office.clone();
@@ -166,7 +166,7 @@ async fn answer(office: &Office, call: Call) -> Answer {
             Ok(Some(portal)) => {
                 invite(&Errands::new(hub, routes, &portal), &user, moderator).await.map(|()| Answer::Done)
             }
-            _ => Err(format!("{conversation} has no room")),
+            _ => Err(text!("problem-no-room", conversation).in_process_language()),
         },
     };
     result.unwrap_or_else(|why| Answer::Failed { why })

@@ -12,6 +12,7 @@ use axum::{
 };
 use rustls::pki_types::{CertificateDer, PrivateKeyDer, pem::PemObject};
 use stackchan_link::{HttpLimits, serve_http};
+use stackchan_protocol::text;
 use tokio::{
     net::{TcpListener, TcpStream},
     task::JoinSet,
@@ -77,8 +78,7 @@ async fn upgrade(
     match tokens.venue_with(&token) {
         Ok(Some(name)) if bridge.hub.settings.own_venue.as_ref() == Some(&name) => {
             stackchan_link::accept(upgrade, async move |wire| {
-                wire.refuse(&format!("{name} is the name of the appservice's own venue; add one with another name"))
-                    .await;
+                wire.refuse(&text!("link-own-venue", name).in_process_language()).await;
             })
         }
         Ok(Some(name)) => {

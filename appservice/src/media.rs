@@ -8,6 +8,7 @@ use moka::{future::Cache, policy::EvictionPolicy};
 use ruma::{api::client::authenticated_media::get_content, events::room::MediaSource};
 use serde::{Deserialize, Serialize};
 use stackchan_link::Answer;
+use stackchan_protocol::text;
 use stackchan_store::{Store, Table};
 
 use crate::{hub::Hub, names::Names};
@@ -45,7 +46,11 @@ impl Media {
     }
 
     pub(crate) async fn piece(&self, hub: &Hub, names: &Names, id: String, offset: usize) -> Result<Answer, String> {
-        let voice = self.by_id.get(&id).map_err(|error| error.to_string())?.ok_or("there is no such voice message")?;
+        let voice = self
+            .by_id
+            .get(&id)
+            .map_err(|error| error.to_string())?
+            .ok_or_else(|| text!("problem-no-voice-message").in_process_language())?;
         let downloading = async {
             let file = download(hub, names, voice.source).await?;
             self.free_later();
@@ -68,7 +73,7 @@ impl Media {
 }
 
 async fn download(hub: &Hub, names: &Names, source: MediaSource) -> Result<Vec<u8>, String> {
-    let failed = |why: &dyn std::fmt::Display| format!("the voice message cannot be fetched: {why}");
+    let failed = |why: &dyn std::fmt::Display| text!("problem-voice-message-unfetched", why).in_process_language();
     let url = match &source {
         MediaSource::Plain(url) => url,
         MediaSource::Encrypted(file) => &file.url,

@@ -7,7 +7,7 @@ use std::{
 
 use ruma::{OwnedUserId, RoomId};
 use stackchan_link::{Answer, Binding, Level, Notice};
-use stackchan_protocol::{ConversationId, VenueName};
+use stackchan_protocol::{ConversationId, VenueName, text};
 use stackchan_store::{Batch, Result};
 
 use crate::{
@@ -81,7 +81,7 @@ impl Office {
         if strays + self.portals().iter().filter(|portal| portal.summary().is_bound).count() < most {
             return Ok(());
         }
-        Err(format!("the venue has all its {most} rooms; `unfollow` one, or have the appservice's max_rooms raised"))
+        Err(text!("problem-most-rooms", most).in_process_language())
     }
 
     pub(crate) async fn note_invitation(&self, batch: &mut Batch, invitation: &RoomEvent) -> Result<()> {
@@ -128,7 +128,8 @@ impl Office {
         let mut batch = Batch::default();
         Stored::table(&self.hub.store).put(&mut batch, &Stored::key(name, id), &stored);
         self.hub.store.apply(batch)?;
-        let portal = self.portal(id)?.ok_or_else(|| Setback::Room("there are too many conversations".to_owned()))?;
+        let portal =
+            self.portal(id)?.ok_or_else(|| Setback::Room(text!("problem-most-conversations").in_process_language()))?;
         // The venue may have been in this room before.
         if !portal.summary().is_bound {
             portal.ask(|room| room.update(Batch::default(), |old| *old = stored)).await?;
@@ -150,9 +151,7 @@ impl Office {
                     return Ok(Answer::Joined { room, name: portal.fixtures().conversation.clone() });
                 }
                 Some(Binding::Host { .. }) => {
-                    return Err(Setback::Room(
-                        "this venue made that room itself; run it with its charter rather than follow it".to_owned(),
-                    ));
+                    return Err(Setback::Room(text!("problem-own-room").in_process_language()));
                 }
                 None => {}
             }

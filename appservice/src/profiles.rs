@@ -9,7 +9,7 @@ use ruma::{
     },
 };
 use serde::{Deserialize, Serialize};
-use stackchan_protocol::{AgentId, AvatarKind, StackChanAgentCard};
+use stackchan_protocol::{AgentId, AvatarKind, StackChanAgentCard, text};
 use stackchan_store::{Batch, Result, Store, Table};
 
 use crate::{
@@ -99,7 +99,7 @@ impl Profiles {
         if self.known.all()?.iter().filter(|(_, profile)| profile.agent.is_some()).count() < most {
             return Ok(());
         }
-        let why = format!("the venue has all its {most} puppets; the appservice's operator can raise max_puppets");
+        let why = text!("problem-most-puppets", most).in_process_language();
         Err(RequestError::Unsendable(why).into())
     }
 }

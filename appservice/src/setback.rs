@@ -1,5 +1,7 @@
 //! Why work on a room has stopped.
 
+use stackchan_protocol::text;
+
 use crate::homeserver::RequestError;
 
 /// Why a portal has stopped, until it enters its room again.
@@ -10,7 +12,7 @@ pub(crate) enum Setback {
     /// Something about the room that only a person can change.
     #[error("{0}")]
     Room(String),
-    #[error("the conversation has moved or closed")]
+    #[error("{}", text!("problem-moved").in_process_language())]
     Moved,
     #[error(transparent)]
     Store(#[from] stackchan_store::Error),

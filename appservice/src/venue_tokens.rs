@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, fs, io, path::PathBuf};
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
-use stackchan_protocol::VenueName;
+use stackchan_protocol::{VenueName, text};
 
 const FORMAT: u32 = 1;
 
@@ -107,7 +107,7 @@ impl VenueTokens {
             }
             bytes => serde_json::from_slice(&bytes.map_err(|why| damaged(&why))?).map_err(|why| damaged(&why))?,
         };
-        if file.format > FORMAT { Err(damaged(&"it was written by a newer version")) } else { Ok(file) }
+        if file.format > FORMAT { Err(damaged(&text!("start-newer-tokens").in_process_language())) } else { Ok(file) }
     }
 }
 

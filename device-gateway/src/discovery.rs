@@ -7,7 +7,7 @@ use std::{
 };
 
 use mdns_sd::{HostnameResolutionEvent, ServiceDaemon, ServiceEvent, ServiceInfo};
-use stackchan_protocol::{PROTOCOL_VERSION, VenueName};
+use stackchan_protocol::{PROTOCOL_VERSION, VenueName, text};
 use tokio::time::timeout;
 
 use crate::DEVICE_PATH;
@@ -50,7 +50,7 @@ pub enum NeighbourKind {
 
 /// Asks the network for a few seconds who is there.
 pub async fn look_around() -> Result<BTreeSet<Neighbour>, String> {
-    let daemon = Daemon::start().map_err(|why| format!("mDNS cannot be used here: {why}"))?;
+    let daemon = Daemon::start().map_err(|why| text!("start-no-mdns", why).in_process_language())?;
     let (mut found, gateways, ai_stackchan) = tokio::join!(
         daemon.browse(ROBOT, NeighbourKind::Robot),
         daemon.browse(GATEWAY, NeighbourKind::Gateway),

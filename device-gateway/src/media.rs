@@ -13,6 +13,7 @@ use axum::{
 use base64::{Engine as _, prelude::BASE64_STANDARD};
 use futures_util::{StreamExt, stream};
 use stackchan_link::{Answer, Call, GatewayEnd, MEDIA_PATH, Peer};
+use stackchan_protocol::text;
 
 use tokio::sync::{Semaphore, mpsc};
 
@@ -39,7 +40,7 @@ pub(crate) fn routes(engine: mpsc::Sender<Message>) -> Router {
 }
 
 async fn serve(State(media): State<Media>, Path(id): Path<String>) -> Result<Response, (StatusCode, String)> {
-    let unlinked = (StatusCode::SERVICE_UNAVAILABLE, "the venue has no link to Matrix just now".to_owned());
+    let unlinked = (StatusCode::SERVICE_UNAVAILABLE, text!("problem-unlinked").in_process_language());
     let peer = engine::look(&media.engine, Engine::peer).await.flatten().ok_or(unlinked)?;
     let first = media.piece(&peer, &id, 0).await.map_err(|why| (StatusCode::NOT_FOUND, why))?;
     let size = first.size;
@@ -72,7 +73,7 @@ impl Media {
                 Ok(Piece { mime_type, size, bytes: BASE64_STANDARD.decode(base64).map_err(|why| why.to_string())? })
             }
             Answer::Failed { why } => Err(why),
-            _ => Err("the appservice gave no file".to_owned()),
+            _ => Err(text!("problem-no-file").in_process_language()),
         }
     }
 }

@@ -1,5 +1,6 @@
-use std::{fmt, str::FromStr};
+use std::{fmt, str::FromStr, sync::LazyLock};
 
+use stackchan_protocol::text;
 use url::Url;
 
 /// Where an appservice serves the link.
@@ -28,12 +29,13 @@ impl FromStr for LinkAddress {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        const WRONG: &str =
-            "a link looks like wss://HOST/link#TOKEN; copy the whole line that `venue add` printed, in quotes";
-        let (url, token) = text.trim().split_once('#').ok_or(WRONG)?;
-        let url = Url::parse(url).ok().filter(|url| matches!(url.scheme(), "ws" | "wss")).ok_or(WRONG)?;
+        // The error is a `&'static str`, so it keeps the language of its first use.
+        static WRONG: LazyLock<String> = LazyLock::new(|| text!("link-bad-address").in_process_language());
+        let (url, token) = text.trim().split_once('#').ok_or_else(|| WRONG.as_str())?;
+        let url =
+            Url::parse(url).ok().filter(|url| matches!(url.scheme(), "ws" | "wss")).ok_or_else(|| WRONG.as_str())?;
         if token.is_empty() || !token.bytes().all(|byte| byte.is_ascii_graphic()) {
-            return Err(WRONG);
+            return Err(WRONG.as_str());
         }
         Ok(Self { url, token: token.to_owned() })
     }

@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use stackchan_protocol::VenueName;
+use stackchan_protocol::{VenueName, text};
 
 use crate::{LinkError, Wire};
 
@@ -73,8 +73,8 @@ impl Wire {
         match self.receive_greeting().await? {
             Greeting::Hello { versions, hello } if versions.contains(&VERSION) => Ok(hello),
             Greeting::Hello { versions, .. } => {
-                let why = format!("the gateway speaks link versions {versions:?} and the appservice {VERSION}");
-                let why = format!("{why}; update the older of the two");
+                let why = text!("link-other-version", versions = format!("{versions:?}"), version = VERSION)
+                    .in_process_language();
                 self.refuse(&why).await;
                 Err(LinkError::Refused(why))
             }
@@ -104,7 +104,7 @@ impl Wire {
 }
 
 fn not_a_link() -> LinkError {
-    LinkError::Unreachable("the other end does not speak the stackchan-bridge link; check the address".to_owned())
+    LinkError::Unreachable(text!("link-not-a-link").in_process_language())
 }
 
 #[cfg(test)]

@@ -1,6 +1,7 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use stackchan_protocol::text;
 
 /// What a venue's operator allows people, by user ID, by server name, or for all with `*`.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -48,9 +49,7 @@ impl TryFrom<BTreeMap<String, Level>> for Permissions {
             None => !key.is_empty() && !key.contains(['@', '/']),
         };
         match levels.keys().find(|key| !is_valid(key)) {
-            Some(key) => {
-                Err(format!("{key:?} is not \"*\", a server such as \"example.org\", or \"@alice:example.org\""))
-            }
+            Some(key) => Err(text!("link-bad-permission-key", key = format!("{key:?}")).in_process_language()),
             None => Ok(Self(levels)),
         }
     }

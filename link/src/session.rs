@@ -12,6 +12,7 @@ use std::{
 
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::Value;
+use stackchan_protocol::text;
 use stackchan_store::{Batch, Outbox, Store};
 use tokio::{
     sync::{mpsc, oneshot, watch},
@@ -203,7 +204,7 @@ impl<E: End> Peer<E> {
         };
         let answer = timeout(CALL_TIMEOUT, exchange).await.ok().flatten();
         self.calls.lock().remove(&id);
-        answer.unwrap_or_else(|| Answer::Failed { why: "the appservice did not answer".to_owned() })
+        answer.unwrap_or_else(|| Answer::Failed { why: text!("link-no-answer").in_process_language() })
     }
 
     /// Whatever the acknowledged messages have made the other end send is numbered no higher than this.

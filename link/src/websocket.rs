@@ -5,6 +5,7 @@ use std::{path::Path, sync::Arc, time::Duration};
 use axum::{extract::ws::WebSocketUpgrade, response::Response};
 use futures_util::{Sink, SinkExt, Stream, StreamExt, future::ready};
 use rustls::pki_types::{CertificateDer, pem::PemObject};
+use stackchan_protocol::text;
 use tokio_tungstenite::{
     Connector,
     tungstenite::{self, client::IntoClientRequest, http, protocol::WebSocketConfig},
@@ -19,7 +20,9 @@ const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// Connects to an appservice. With `ca_file`, its certificates are trusted in place of the system's.
 pub async fn dial(address: &LinkAddress, ca_file: Option<&Path>) -> Result<Wire, LinkError> {
-    let unreachable = |why: &dyn std::fmt::Display| LinkError::Unreachable(format!("cannot reach {address}: {why}"));
+    let unreachable = |why: &dyn std::fmt::Display| {
+        LinkError::Unreachable(text!("link-unreachable", address, why).in_process_language())
+    };
     let mut request = address.url.as_str().into_client_request().map_err(|why| unreachable(&why))?;
     let bearer = format!("Bearer {}", address.token).parse().map_err(|why| unreachable(&why))?;
     request.headers_mut().insert(http::header::AUTHORIZATION, bearer);
@@ -30,16 +33,16 @@ pub async fn dial(address: &LinkAddress, ca_file: Option<&Path>) -> Result<Wire,
     let (socket, _) = match tokio::time::timeout(CONNECT_TIMEOUT, connecting).await {
         Ok(Ok(connected)) => connected,
         Ok(Err(tungstenite::Error::Http(response))) if response.status() == http::StatusCode::FORBIDDEN => {
-            return Err(LinkError::Refused("its token is unknown; get a new link with `venue add`".to_owned()));
+            return Err(LinkError::Refused(text!("link-unknown-token").in_process_language()));
         }
         Ok(Err(why)) if why.to_string().contains("CaUsedAsEndEntity") => {
-            return Err(unreachable(&"its certificate is an authority's; make one with basicConstraints=CA:FALSE"));
+            return Err(unreachable(&text!("link-authority-certificate").in_process_language()));
         }
         Ok(Err(why)) if why.to_string().contains("certificate") => {
-            return Err(unreachable(&format!("{why}; for a private certificate set gateway.link_ca_file")));
+            return Err(unreachable(&text!("link-private-certificate", why).in_process_language()));
         }
         Ok(Err(why)) => return Err(unreachable(&why)),
-        Err(_) => return Err(unreachable(&"no answer in 10 s")),
+        Err(_) => return Err(unreachable(&text!("link-late").in_process_language())),
     };
     let (sink, stream) = socket.split();
     let sink = sink.with(|text: String| ready(Ok::<_, tungstenite::Error>(text.into())));
@@ -95,7 +98,9 @@ fn wire_over(
 }
 
 fn connector_trusting(ca_file: &Path) -> Result<Connector, String> {
-    let unusable = |why: &dyn std::fmt::Display| format!("{} is no usable certificate file: {why}", ca_file.display());
+    let unusable = |why: &dyn std::fmt::Display| {
+        text!("link-bad-certificate-file", path = ca_file.display(), why).in_process_language()
+    };
     let mut roots = rustls::RootCertStore::empty();
     for certificate in CertificateDer::pem_file_iter(ca_file).map_err(|why| unusable(&why))? {
         roots.add(certificate.map_err(|why| unusable(&why))?).map_err(|why| unusable(&why))?;

@@ -1,5 +1,6 @@
 use std::{future::Future, pin::Pin, sync::Arc};
 
+use stackchan_protocol::text;
 use tokio::sync::mpsc;
 
 const BUFFERED: usize = 256;
@@ -22,17 +23,21 @@ pub enum LinkError {
     #[error("{0}")]
     Unreachable(String),
     /// The token or the version was not accepted. The text names the fix.
-    #[error("the other end refused the link: {0}")]
+    #[error("{}", refusal(.0))]
     Refused(String),
     /// One of the ends has dropped the wire.
-    #[error("the link was closed")]
+    #[error("{}", text!("link-closed").in_process_language())]
     Closed,
     /// Nothing has come for too long, not even a ping.
-    #[error("the other end has stopped answering")]
+    #[error("{}", text!("link-silent").in_process_language())]
     Silent,
     /// This end's own store has failed.
     #[error(transparent)]
     Store(#[from] stackchan_store::Error),
+}
+
+fn refusal(why: &str) -> String {
+    text!("link-refused", why).in_process_language()
 }
 
 impl Wire {

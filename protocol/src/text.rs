@@ -17,8 +17,8 @@ static PROCESS_LANGUAGE: RwLock<Language> = RwLock::new(Language::En);
 
 /// Sets the language of [`Text::in_process_language`], which is English until then.
 ///
-/// The errors and findings that the libraries return as strings follow it. They also reach logs and the link, so a
-/// process that runs a venue or an appservice should leave it English.
+/// The errors and findings that the libraries return as strings follow it. So do the reasons that a log line
+/// quotes, and those that this process sends over the link.
 pub fn set_process_language(language: Language) {
     *PROCESS_LANGUAGE.write().unwrap_or_else(PoisonError::into_inner) = language;
 }

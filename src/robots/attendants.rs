@@ -130,8 +130,8 @@ impl Body {
 
     /// Either way it returns why the robot is not there now.
     async fn reach(&self) -> Result<String, String> {
-        let url =
-            Url::parse(self.way.url().unwrap_or_default()).map_err(|why| format!("its address is unusable: {why}"))?;
+        let url = Url::parse(self.way.url().unwrap_or_default())
+            .map_err(|why| text!("running-bad-address", why).in_process_language())?;
         let url = address::resolved(url, self.uses_mdns).await;
         let kind = match self.way {
             Way::AiStackchan2 { .. } => AiStackchanKind::Two,
@@ -154,6 +154,6 @@ impl Body {
         // It also goes away while it is flashed.
         let ended = tokio::time::timeout(TRY_SPEECH_AGAIN_AFTER, running).await;
         self.speech.give_another_chance();
-        Ok(ended.unwrap_or_else(|_| "it gets another try at speaking".to_owned()))
+        Ok(ended.unwrap_or_else(|_| text!("running-another-try").in_process_language()))
     }
 }

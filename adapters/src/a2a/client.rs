@@ -89,9 +89,9 @@ impl Client {
         let answer: JsonRpcResponse = fetch(request, self.token.as_deref()).await?;
         // Its message could quote the talk.
         match answer.error {
-            Some(error) => Err(format!("it answered {method} with the error {}", error.code)),
+            Some(error) => Err(text!("running-a2a-error", method, code = error.code).in_process_language()),
             None => serde_json::from_value(answer.result.unwrap_or_default())
-                .map_err(|_| format!("its answer to {method} is not A2A 1.0")),
+                .map_err(|_| text!("running-not-a2a", method).in_process_language()),
         }
     }
 }

@@ -97,7 +97,7 @@ impl A2aGhost {
 
     /// Runs until the gateway hangs up, and returns why it did.
     pub async fn run(mut self, mut channel: Channel) -> String {
-        let mut why = "the gateway has stopped".to_owned();
+        let mut why = text!("running-gateway-stopped").in_process_language();
         let mut turns = JoinSet::new();
         let mut outgoing = Some(channel::hello(self.card.clone(), String::new()));
         loop {

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use ::a2a::{Message, Part, Role, SendMessageResponse, Task, TaskState};
+use stackchan_protocol::text;
 use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
 
@@ -41,7 +42,9 @@ pub(super) async fn take(
     let mut sending = std::pin::pin!(client.send_message(message));
     let sent = match over.run_until_cancelled(&mut sending).await {
         Some(sent) => sent,
-        None => timeout(WAIT_FOR_ID, sending).await.unwrap_or_else(|_| Err("it did not answer".to_owned())),
+        None => timeout(WAIT_FOR_ID, sending)
+            .await
+            .unwrap_or_else(|_| Err(text!("running-no-answer").in_process_language())),
     };
     let task = match sent {
         Ok(SendMessageResponse::Task(task)) => task,
@@ -91,7 +94,7 @@ fn outcome_of(task: &Task) -> Outcome {
         }
         TaskState::InputRequired => Outcome::Words(remark),
         TaskState::Rejected => Outcome::Words(String::new()),
-        ref other => Outcome::Failed(format!("its task ended as {other:?}")),
+        ref other => Outcome::Failed(text!("running-task-ended", state = format!("{other:?}")).in_process_language()),
     }
 }
 

@@ -4,7 +4,7 @@ use std::{collections::VecDeque, sync::Arc, time::Duration};
 
 use axum::body::Bytes;
 use ropus::{Application, Bitrate, Channels, Encoder};
-use stackchan_protocol::{AgentId, ParticipantRef, PlayId};
+use stackchan_protocol::{AgentId, ParticipantRef, PlayId, text};
 use tokio::task::{AbortHandle, JoinSet};
 
 use crate::{
@@ -109,7 +109,8 @@ fn encode(sound: Sound) -> Made {
         let mut pcm = [0; PACKET_SAMPLES];
         let mut packet = [0; 1000];
         pcm.iter_mut().zip(samples).for_each(|(to, from)| *to = to_i16(*from));
-        let length = encoder.encode(&pcm, &mut packet).map_err(|why| format!("its sound cannot be encoded: {why}"))?;
+        let length =
+            encoder.encode(&pcm, &mut packet).map_err(|why| text!("running-not-encoded", why).in_process_language())?;
         Ok(Bytes::copy_from_slice(&packet[..length]))
     };
     samples.chunks(PACKET_SAMPLES).map(packet).collect()

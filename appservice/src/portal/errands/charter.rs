@@ -2,7 +2,7 @@
 
 use ruma::RoomId;
 use stackchan_link::Binding;
-use stackchan_protocol::{Access, MatrixSpec, ParticipantId, PublicCharter};
+use stackchan_protocol::{Access, MatrixSpec, ParticipantId, PublicCharter, text};
 
 use super::{Errands, members, post::post_once, state};
 use crate::{
@@ -21,7 +21,9 @@ pub(super) async fn mend_state(errands: &Errands, id: &RoomId) -> Attempt<()> {
     }
     members::mend(errands, id).await?;
     if let Some(Binding::Host { charter, .. }) = &binding {
-        errands.tolerate("the charter", send_charter(errands, id, charter).await).await?;
+        errands
+            .tolerate(&text!("problem-what-charter").in_process_language(), send_charter(errands, id, charter).await)
+            .await?;
     }
     // Only on entering: a moderator who changes these meanwhile is not fought.
     if !errands.portal.summary().is_serving {
@@ -43,10 +45,7 @@ pub(super) async fn move_host(errands: &Errands, id: &RoomId, venue: &Participan
 }
 
 pub(super) fn public_is_refused(error: &RequestError) -> String {
-    format!(
-        "no public room can be had: {error}. Some homeservers and plans allow none, and matrix.org's free plan may be \
-         one; take `access: public` out of the charter, and use `invite`"
-    )
+    text!("problem-no-public-room", error).in_process_language()
 }
 
 async fn uphold(errands: &Errands, id: &RoomId, public: &PublicCharter, matrix: &MatrixSpec) -> Attempt<()> {

@@ -8,7 +8,7 @@ use ruma::{
     },
 };
 use serde_json::{Value, json};
-use stackchan_protocol::{Access, MatrixSpec, PublicCharter};
+use stackchan_protocol::{Access, MatrixSpec, PublicCharter, text};
 
 use super::{Errands, charter::public_is_refused, requests::fetch_state};
 use crate::{
@@ -26,7 +26,7 @@ pub(super) async fn find_or_create(
 ) -> Attempt<OwnedRoomId> {
     let names = errands.names();
     let homeserver = &errands.hub.homeserver;
-    let too_long = || Setback::Room("its alias would be too long; shorten the band or the venue's name".to_owned());
+    let too_long = || Setback::Room(text!("problem-long-alias").in_process_language());
     let alias = names.alias(&errands.fixtures().conversation).ok_or_else(too_long)?;
     let mut request = new_room(errands, charter, matrix)?;
     match homeserver.as_itself(get_alias::v3::Request::new(alias.clone())).await {

@@ -1,7 +1,7 @@
 //! Deleting from the room what the venue's operator has deleted from the record.
 
 use ruma::{RoomId, api::client::redact::redact_event};
-use stackchan_protocol::{ConversationEvent, EventKey};
+use stackchan_protocol::{ConversationEvent, EventKey, text};
 use stackchan_store::Batch;
 
 use super::Errands;
@@ -30,7 +30,7 @@ pub(super) async fn delete_from_room(
             .fixtures()
             .seen
             .has_forgotten_lines()
-            .then(|| "it may be too old to be found there".to_owned()));
+            .then(|| text!("problem-too-old").in_process_language()));
     };
     let author = names::split(&line.sender).map(|(user, _)| user.to_owned());
     let user = &match errands.ask(move |room| redactor_for(room, author.as_deref())).await {

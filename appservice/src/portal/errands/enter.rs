@@ -2,6 +2,7 @@
 
 use ruma::{OwnedRoomId, RoomId};
 use stackchan_link::Binding;
+use stackchan_protocol::text;
 
 use super::{
     Errands,
@@ -33,7 +34,7 @@ pub(in crate::portal) async fn enter(errands: &Errands, binding: &Binding) -> At
     let was_in = errands.ask(|room| room.state().is_joined(&room.names().host)).await;
     // Its own leaving may come back before a close is through, and an empty room cannot be entered again.
     if !was_in && errands.portal.summary().is_closing {
-        return Err(Setback::Room("the venue has left it".to_owned()));
+        return Err(Setback::Room(text!("problem-left").in_process_language()));
     }
     if !was_in {
         join_with_host(errands, &id).await?;
@@ -60,10 +61,14 @@ pub(in crate::portal) async fn enter(errands: &Errands, binding: &Binding) -> At
 async fn take_room(errands: &Errands, binding: &Binding) -> Attempt<OwnedRoomId> {
     let id = match binding {
         Binding::Host { charter, matrix } => find_or_create(errands, charter, matrix).await?,
-        Binding::Follow { room } => room.parse().map_err(|_| Setback::Room(format!("{room} is no room id")))?,
+        Binding::Follow { room } => {
+            room.parse().map_err(|_| Setback::Room(text!("problem-bad-room-id", room).in_process_language()))?
+        }
     };
     if let Some(other) = errands.routes.portal_in(&id, &errands.names().venue) {
-        return Err(Setback::Room(format!("the venue is in that room already, as {}", other.fixtures().conversation)));
+        return Err(Setback::Room(
+            text!("problem-in-room-already", conversation = other.fixtures().conversation).in_process_language(),
+        ));
     }
     let taken = id.clone();
     let binding = binding.clone();
@@ -86,13 +91,14 @@ async fn join_with_host(errands: &Errands, id: &RoomId) -> Attempt<()> {
         match join(&errands.hub, host, &address).await {
             Err(Setback::Room(_)) if place.has_entered => {}
             Err(Setback::Room(_)) if place.predecessor.is_some() => {
-                return Err(Setback::Room(format!("it has been upgraded; invite {host} to the new room")));
+                return Err(Setback::Room(text!("problem-upgraded", host).in_process_language()));
             }
             joined => return joined.map(drop),
         }
     }
     errands.ask(move |room| entering::note_shut_out(room, !stays_out && place.has_invitation)).await?;
     withdraw(errands, id).await?;
-    let remedy = if errands.names().is_account() { "joining it again" } else { "a new invitation" };
-    Err(Setback::Room(format!("{host} is no longer in the room; {remedy} brings the venue back")))
+    let why =
+        if errands.names().is_account() { text!("problem-out-join", host) } else { text!("problem-out-invite", host) };
+    Err(Setback::Room(why.in_process_language()))
 }

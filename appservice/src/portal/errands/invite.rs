@@ -4,6 +4,7 @@ use std::{convert::Infallible, time::Duration};
 
 use ruma::{OwnedUserId, RoomId, UserId};
 use stackchan_link::{Backoff, Binding};
+use stackchan_protocol::text;
 
 use super::{Errands, requests, state};
 use crate::{
@@ -16,14 +17,16 @@ const LONGEST_INVITE_WAIT: Duration = Duration::from_secs(300);
 
 pub(crate) async fn invite(errands: &Errands, user: &str, moderator: bool) -> Result<(), String> {
     let user: OwnedUserId =
-        user.parse().map_err(|_| format!("{user:?} is not a Matrix user ID such as @alice:example.org"))?;
+        user.parse().map_err(|_| text!("problem-bad-user", user = format!("{user:?}")).in_process_language())?;
     // A command may come right after the start, before the room is made.
     let mut summary = errands.portal.watch_summary();
     let _ = tokio::time::timeout(ROOM_WAIT, summary.wait_for(|summary| summary.info.id.is_some())).await.map(drop);
     let summary = errands.portal.summary();
     let Some(id) = summary.room else {
-        let why = summary.info.problem.unwrap_or_else(|| "try again in a moment".to_owned());
-        return Err(format!("{} has no room yet: {why}", errands.fixtures().conversation));
+        let why = summary.info.problem.unwrap_or_else(|| text!("problem-try-again").in_process_language());
+        return Err(
+            text!("problem-no-room-yet", conversation = errands.fixtures().conversation, why).in_process_language()
+        );
     };
     let is_in = || errands.ask_about(&*user, |room, user| room.state().is_joined(user));
     if !is_in().await
@@ -31,10 +34,12 @@ pub(crate) async fn invite(errands: &Errands, user: &str, moderator: bool) -> Re
     {
         // They may have joined a moment ago.
         if state::load(errands, &id).await.is_err() || !is_in().await {
-            return Err(format!("cannot invite {user}: {error}"));
+            return Err(text!("problem-cannot-invite", user, error).in_process_language());
         }
     }
-    after_inviting(errands, &id, &user, moderator).await.map_err(|error| format!("{user} is invited, but {error}"))
+    after_inviting(errands, &id, &user, moderator)
+        .await
+        .map_err(|error| text!("problem-invited-but", user, error).in_process_language())
 }
 
 /// Sends the charter's invitations. One to a server that is down is tried again later, and holds nothing up.
@@ -77,7 +82,7 @@ async fn after_inviting(errands: &Errands, id: &RoomId, user: &UserId, moderator
             .await;
         if let Some(levels) = levels {
             let written = state::put(errands, id, &errands.names().host, (POWER_LEVELS, ""), levels).await;
-            written.map_err(|error| Setback::Room(format!("this venue could not make them a moderator: {error}")))?;
+            written.map_err(|error| Setback::Room(text!("problem-not-promoted", error).in_process_language()))?;
         }
     }
     Ok(())

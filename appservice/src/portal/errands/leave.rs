@@ -4,7 +4,7 @@ use std::convert::Infallible;
 
 use ruma::{RoomId, UserId, api::client::membership::leave_room};
 use serde_json::json;
-use stackchan_protocol::AgentId;
+use stackchan_protocol::{AgentId, text};
 
 use super::{Errands, members::put};
 use crate::{
@@ -37,7 +37,9 @@ pub(in crate::portal) async fn close(errands: &Errands) -> Attempt<Infallible> {
     if let Some(id) = errands.portal.summary().room {
         take_all_out(errands, &id).await?;
         if errands.names().is_account() {
-            errands.tolerate("its leaving", put(errands, &id, host, true).await).await?;
+            errands
+                .tolerate(&text!("problem-what-leaving").in_process_language(), put(errands, &id, host, true).await)
+                .await?;
         } else {
             leave(errands, &id, host).await?;
         }

@@ -1,7 +1,7 @@
 //! Writing the venue's own member events.
 
 use ruma::{RoomId, UserId};
-use stackchan_protocol::AgentId;
+use stackchan_protocol::{AgentId, text};
 
 use super::{Errands, requests::invite, state};
 use crate::{
@@ -13,13 +13,20 @@ use crate::{
 
 /// Writes again what a change of profile, or a crash, has left out. What is right already is left alone.
 pub(super) async fn mend(errands: &Errands, id: &RoomId) -> Attempt<()> {
-    errands.tolerate("the venue's member event", put(errands, id, &errands.names().host, false).await).await?;
+    errands
+        .tolerate(
+            &text!("problem-what-member-event").in_process_language(),
+            put(errands, id, &errands.names().host, false).await,
+        )
+        .await?;
     if errands.names().is_account() {
         return Ok(());
     }
     for agent in errands.ask(|room| room.puppets.agents()).await {
         if errands.ask_about(&agent, |room, agent| room.has_puppet(agent)).await {
-            errands.tolerate(&format!("the card of {agent}"), bring_in(errands, id, &agent).await).await?;
+            errands
+                .tolerate(&text!("problem-what-card", agent).in_process_language(), bring_in(errands, id, &agent).await)
+                .await?;
         }
     }
     Ok(())
@@ -34,7 +41,7 @@ pub(super) async fn bring_in(errands: &Errands, id: &RoomId, agent: &AgentId) ->
         .ask_about(agent, |room, agent| (members::card_to_bring_in(room, agent), room.stored().is_encrypted))
         .await;
     let Some(card) = card else {
-        return Err(RequestError::Unsendable(format!("{user} was removed from the room")).into());
+        return Err(RequestError::Unsendable(text!("problem-removed", user).in_process_language()).into());
     };
     venue.profiles.make_ready(hub, &venue.names, Some(&card)).await?;
     if is_encrypted {

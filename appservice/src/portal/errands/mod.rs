@@ -18,6 +18,7 @@ pub(super) mod typing;
 
 use std::sync::Arc;
 
+use stackchan_protocol::text;
 use stackchan_store::{Batch, Result};
 
 use super::{
@@ -85,7 +86,7 @@ impl Errands {
     async fn tolerate(&self, what: &str, result: Attempt<()>) -> Attempt<()> {
         match result {
             Err(Setback::Request(error)) if error.is_final() => {
-                self.report(Some(format!("{what} could not be sent: {error}"))).await;
+                self.report(Some(text!("problem-unsent", what, error).in_process_language())).await;
                 Ok(())
             }
             result => result,

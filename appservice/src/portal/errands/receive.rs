@@ -3,6 +3,7 @@
 use std::{convert::Infallible, time::Duration};
 
 use ruma::RoomId;
+use stackchan_protocol::text;
 use stackchan_store::{Batch, Result};
 use tokio::{
     sync::watch,
@@ -94,7 +95,7 @@ impl Receiver<'_> {
             errands.ask(move |room| entering::follow_upgrade(room, successor, via, is_in_it_already)).await?;
             return Err(Setback::Moved);
         }
-        if is_in { Ok(()) } else { Err(Setback::Room("the venue's host is no longer in the room".to_owned())) }
+        if is_in { Ok(()) } else { Err(Setback::Room(text!("problem-host-out").in_process_language())) }
     }
 
     async fn next_catch_up(&self) -> Instant {

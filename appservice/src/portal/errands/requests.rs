@@ -12,6 +12,7 @@ use ruma::{
         state::get_state_events,
     },
 };
+use stackchan_protocol::text;
 
 use crate::{
     homeserver::RequestError,
@@ -23,7 +24,8 @@ use crate::{
 /// `room` is an alias or an id, with any `?via=` of a matrix.to link: a version 12 id names no server.
 pub(crate) async fn join(hub: &Hub, user: &UserId, room: &str) -> Attempt<OwnedRoomId> {
     let (name, query) = room.split_once("?via=").unwrap_or((room, ""));
-    let name: OwnedRoomOrAliasId = name.parse().map_err(|why| Setback::Room(format!("{room} is not a room: {why}")))?;
+    let name: OwnedRoomOrAliasId =
+        name.parse().map_err(|why| Setback::Room(text!("problem-not-a-room", room, why).in_process_language()))?;
     let mut request = join_room_by_id_or_alias::v3::Request::new(name.clone());
     request.via = query.split("&via=").filter_map(|server| server.parse().ok()).collect();
     request.via.extend(name.server_name().map(ToOwned::to_owned));
@@ -35,12 +37,12 @@ pub(crate) async fn join(hub: &Hub, user: &UserId, room: &str) -> Attempt<OwnedR
             }
             Ok(joined.room_id)
         }
-        Err(error) if error.is_final() && error.has_status(StatusCode::FORBIDDEN) => Err(Setback::Room(format!(
-            "the room does not admit this venue yet; ask its owner to run: stackchan-bridge invite '{user}'"
-        ))),
-        Err(error) if error.is_final() => Err(Setback::Room(format!(
-            "the room cannot be found; check its name, or have {user} invited to it ({error})"
-        ))),
+        Err(error) if error.is_final() && error.has_status(StatusCode::FORBIDDEN) => {
+            Err(Setback::Room(text!("problem-not-admitted", user).in_process_language()))
+        }
+        Err(error) if error.is_final() => {
+            Err(Setback::Room(text!("problem-not-found", user, error).in_process_language()))
+        }
         Err(error) => Err(error.into()),
     }
 }

@@ -4,7 +4,7 @@ use std::{convert::Infallible, time::Instant};
 
 use reqwest::StatusCode;
 use ruma::RoomId;
-use stackchan_protocol::{ConversationEvent, ToRoom};
+use stackchan_protocol::{ConversationEvent, ToRoom, text};
 use stackchan_store::{Batch, Queued};
 
 use super::{
@@ -27,7 +27,6 @@ use crate::{
 const MOST_SERVER_ERRORS: u32 = 5;
 /// How far down the queue a newer decision is looked for.
 const LOOK_AHEAD: usize = 8;
-const STAYS_IN_ROOM: &str = "a line that was deleted here stays in the room";
 
 /// What is known of the item at the head of the queue. It outlives a portal's setbacks.
 #[derive(Debug, Default)]
@@ -93,7 +92,7 @@ impl Sender {
                     errands.portal.mend_soon()
                 }
                 Ok(()) => self.note_it_got_through(errands).await,
-                refused => errands.tolerate("a sign of life", refused).await?,
+                refused => errands.tolerate(&text!("problem-what-sign").in_process_language(), refused).await?,
             }
         }
         Ok(())
@@ -108,8 +107,12 @@ impl Sender {
                 }
                 metrics::GIVEN_UP.inc();
                 let is_a_deletion = matches!(&queued.message, ToRoom::Event { event, .. } if event.redacted);
-                let fate = if is_a_deletion { STAYS_IN_ROOM } else { "a message stays in the venue's record only" };
-                errands.report(Some(format!("{fate}, since {error}"))).await;
+                let fate = if is_a_deletion {
+                    text!("problem-deletion-unsent", error)
+                } else {
+                    text!("problem-message-unsent", error)
+                };
+                errands.report(Some(fate.in_process_language())).await;
                 None
             }
             result => result?,
@@ -165,9 +168,7 @@ async fn send_item(errands: &Errands, id: &RoomId, queued: &Queued<ToRoom>) -> A
         ToRoom::Decision { .. } => is_overtaken(errands, queued)?,
         ToRoom::Event { event, .. } if event.redacted && !event.private => {
             if let Some(why) = delete_from_room(errands, id, event, transaction).await? {
-                errands
-                    .report(Some(format!("{STAYS_IN_ROOM}, since {why}; a moderator can remove it in Element")))
-                    .await;
+                errands.report(Some(text!("problem-not-deleted", why).in_process_language())).await;
             }
             return Ok(None);
         }

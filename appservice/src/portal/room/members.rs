@@ -2,7 +2,7 @@
 
 use ruma::{OwnedUserId, UserId};
 use serde_json::Value;
-use stackchan_protocol::{Act, AgentId, ConversationEvent, StackChanAgentCard};
+use stackchan_protocol::{Act, AgentId, ConversationEvent, StackChanAgentCard, text};
 use stackchan_store::Result;
 
 use super::Room;
@@ -70,7 +70,7 @@ pub(in crate::portal) fn redactor_for(
     let user = own_author.unwrap_or(&room.names().host);
     // A homeserver may take a redaction of another server's event, and then not honour it.
     if author != Some(user) && !room.state().may_redact_others(user) {
-        return Err(format!("{user} is no moderator there"));
+        return Err(text!("problem-no-moderator", user).in_process_language());
     }
     Ok(user.to_owned())
 }

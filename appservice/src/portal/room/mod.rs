@@ -19,7 +19,7 @@ use std::{sync::Arc, time::Instant};
 use ruma::{OwnedRoomId, UserId};
 use serde_json::Value;
 use stackchan_link::{Binding, Down, Level, Notice, RoomInfo};
-use stackchan_protocol::{AgentId, ConversationId, FromRoom, RoomView, ToRoom};
+use stackchan_protocol::{AgentId, ConversationId, FromRoom, RoomView, ToRoom, text};
 use stackchan_store::{Batch, Result, Store};
 use tokio::sync::Notify;
 
@@ -223,7 +223,7 @@ impl Room {
     }
 
     pub(in crate::portal) fn report_full_queue(&mut self) {
-        self.report(Some(format!("{MOST_QUEUED} messages wait for it; newer ones stay in the venue's record only")));
+        self.report(Some(text!("problem-queue-full", most = MOST_QUEUED).in_process_language()));
     }
 
     /// Sends the gateway a view of the room, if that has changed.

@@ -1,6 +1,6 @@
 //! Which conversations a gateway opens as it starts: those that it is given, or else those that it was last given.
 
-use stackchan_protocol::Charter;
+use stackchan_protocol::{Charter, text};
 
 use super::{hosting::free_id, rooms::follow};
 use crate::{
@@ -12,8 +12,8 @@ use crate::{
 /// Returns what it has opened from memory, in words.
 pub(in crate::engine) fn open_configured(venue: &mut Venue, config: &Config) -> Result<Vec<String>, Error> {
     if venue.uplink.is_none() && !config.follow.is_empty() {
-        let why = "following a room needs Matrix: run `init` for this folder, or give `gateway` a --link";
-        return Err(Error::Config(why.to_owned()));
+        let why = text!("start-follow-needs-matrix").in_process_language();
+        return Err(Error::Config(why));
     }
     let (mut charters, mut rooms) = remembered(&venue.data)?;
     // Rooms that stand in config.toml are given at every start, and that says nothing against the charters.
@@ -47,12 +47,12 @@ pub(in crate::engine) fn open_configured(venue: &mut Venue, config: &Config) -> 
 fn open_hosted(venue: &mut Venue, charter: Charter) -> Result<(), Error> {
     let id = charter.band.clone();
     if venue.talks.get(&id).is_some() {
-        return Err(Error::Config(format!("two charters have the band {id}")));
+        return Err(Error::Config(text!("start-same-band", id).in_process_language()));
     }
     if let Some(Origin::Followed { asked_as, .. } | Origin::Invited { room: asked_as }) =
         venue.data.conversations.get(id.as_str())?
     {
-        let why = format!("in this folder, {id} is the record of the room {asked_as}; choose another band");
+        let why = text!("start-band-taken", id, asked_as).in_process_language();
         return Err(Error::Config(why));
     }
     Ok(venue.open_talk(&id, Origin::Hosted { charter: Box::new(charter) })?)
