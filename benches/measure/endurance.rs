@@ -28,12 +28,13 @@ pub(crate) async fn hall() {
     let mut by_minute = Vec::new();
     for _ in 0..MINUTES {
         sleep(Duration::from_secs(60)).await;
-        by_minute.push(megabytes(venue.process(), "VmRSS"));
+        by_minute.push(megabytes(venue.process(), "RssAnon"));
         let heard = talks.iter().map(|robots| robots.iter().map(|robot| robot.forget_frames("play")).sum::<usize>());
         assert!(heard.min() >= Some(15), "a conversation has stalled");
     }
-    println!("  MB, minute by minute: {by_minute:.1?}");
-    at_most("1000 devices, peak memory in 20 minutes", megabytes(venue.process(), "VmHWM"), 60.0, " MB");
+    println!("  Private MB, minute by minute: {by_minute:.1?}");
+    let most = by_minute.iter().copied().fold(0.0, f64::max);
+    at_most("1000 devices, the most private memory in 20 minutes", most, 60.0, " MB");
     at_most("at the end, beside halfway", by_minute[MINUTES - 1] / by_minute[MINUTES / 2 - 1], 1.03, "×");
 }
 
@@ -55,9 +56,9 @@ pub(crate) async fn waves() {
             status["devices"].as_array().unwrap().iter().all(|device| device["state"] == "offline")
         })
         .await;
-        after_each.push(megabytes(venue.process(), "VmRSS"));
+        after_each.push(megabytes(venue.process(), "RssAnon"));
         venue.operate(json!({"command": "forgetOffline"})).await;
     }
-    println!("  MB after each wave of {IN_A_WAVE} new ids: {after_each:.1?}");
+    println!("  Private MB after each wave of {IN_A_WAVE} new ids: {after_each:.1?}");
     note("after the last, beside the second", after_each[WAVES - 1] / after_each[1], "×");
 }

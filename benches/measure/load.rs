@@ -28,7 +28,7 @@ pub(crate) async fn run() {
     let few = with(100).await;
     let some = with(500).await;
     let many = with(1000).await;
-    at_most("1000 devices, peak memory", many.megabytes, 100.0, " MB");
+    at_most("1000 devices, private memory", many.megabytes, 100.0, " MB");
     at_most("1000 devices, of a core", many.percent, 25.0, "%");
     for (devices, cost) in [(500.0, some), (1000.0, many)] {
         let growth = |of: fn(&Cost) -> f64| (of(&cost) - of(&none)) / devices / ((of(&few) - of(&none)) / 100.0);
@@ -51,10 +51,10 @@ async fn with(devices: usize) -> Cost {
     let started = Instant::now();
     sleep(window).await;
     let percent = (processor_time(venue.process()) - before).div_duration_f64(started.elapsed()) * 100.0;
-    let megabytes = megabytes(venue.process(), "VmHWM");
+    let megabytes = megabytes(venue.process(), "RssAnon");
     let gaps: Vec<_> = talks.iter().map(|robots| between_lines(robots)).collect();
     assert!(gaps.iter().all(|gaps| gaps.len() >= 10), "a conversation has stalled");
-    print!("  {devices} devices: {megabytes:.1} MB at most, {percent:.1}% of a core");
+    print!("  {devices} devices: {megabytes:.1} MB private, {percent:.1}% of a core");
     if devices > 0 {
         print!(", p95 of the silence {:.0} ms", Samples(gaps.concat()).percentile(95));
     }

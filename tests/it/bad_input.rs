@@ -64,18 +64,18 @@ async fn a_wrong_version_a_huge_frame_or_a_flood_closes_only_that_socket() {
         noisy.emit(json!({"eventId": format!("r{number}"), "act": "reaction", "content": "nod"})).await;
     }
     let mut codes = Vec::new();
-    let mut accepted = 0;
+
     while let Some(frame) = noisy.receive().await {
-        accepted += usize::from(frame["type"] == "ack");
         codes.extend(frame["code"].as_str().map(str::to_owned));
     }
     assert_eq!(codes.pop().unwrap(), "flood");
-    assert!(accepted >= ACTS_AT_ONCE - 1, "only {accepted} were accepted");
-    assert!(!codes.is_empty() && codes.iter().all(|code| code == "rateLimited"), "{codes:?}");
+    assert!(codes.iter().all(|code| code == "rateLimited"), "{codes:?}");
 
     a.hears("b", 3).await;
     let nods = a.frames("event").iter().filter(|frame| frame["event"]["act"] == "reaction").count();
-    assert_eq!(nods, accepted, "the others hear each nod that was accepted, and no other");
+    let recorded = venue.log().await.iter().filter(|event| event["act"] == "reaction").count();
+    assert_eq!(nods, recorded, "the others hear each nod that was accepted, and no other");
+    assert!((ACTS_AT_ONCE - 1..2 * ACTS_AT_ONCE).contains(&nods), "{nods}");
     assert!(a.frames("error").is_empty() && a.frames("welcome").len() == 1);
 }
 

@@ -26,7 +26,8 @@ async fn a_typed_line_is_answered_and_no_homeserver_outlives_the_demo() {
     for signal in ["INT", "KILL"] {
         let scratch = tempfile::tempdir().unwrap();
         let mut demo = start(&["--language", "en"], &[("TMPDIR", scratch.path().to_str().unwrap())]).await;
-        demo.prints("[tokyo]").await;
+        // Until then a busy machine may not have brought the second venue into step.
+        demo.prints("[osaka]").await;
         demo.type_line("@Kiiro are you there?").await;
         demo.prints("[matrix] guest (person): @Kiiro are you there?").await;
         let is_answer = |line: &str| line.starts_with("[osaka] Kiiro (explicitAddress)") && line.contains("guest");
@@ -107,17 +108,19 @@ async fn the_team_revises_its_plan_and_shuts_down_only_on_a_person_s_yes() {
 async fn a_charter_with_no_directions_gets_robots_that_make_small_talk() {
     let demo = start(&["--charter", &charter("booth")], &[]).await;
     // Each robot introduces itself, and then they answer one another.
-    let lines = crate::rig::eventually("eight lines", async || {
+    let cast = ["みどり", "あお", "さくら", "きいろ"];
+    let lines = crate::rig::eventually("all to speak, and one to be answered", async || {
         let output = demo.output();
         let spoken = output.lines().filter_map(|line| line.split_once("] ")?.1.split_once("): "));
         let lines: Vec<_> = spoken.map(|(who, text)| (who.to_owned(), text.to_owned())).collect();
-        (lines.len() >= 8).then_some(lines)
+        let have_all_spoken = cast.iter().all(|name| lines.iter().any(|(who, _)| who.starts_with(name)));
+        let has_an_answer = lines.iter().any(|(who, _)| who.ends_with("(explicitAddress"));
+        (have_all_spoken && has_an_answer).then_some(lines)
     })
     .await;
-    for name in ["みどり", "あお", "さくら", "きいろ"] {
+    for name in cast {
         let first = lines.iter().find(|(who, _)| who.starts_with(name));
         assert!(first.is_some_and(|(_, text)| text.contains(name)), "{name} gave no introduction: {lines:?}");
     }
     assert!(lines.iter().all(|(_, text)| !text.is_ascii()), "the charter's language is Japanese: {lines:?}");
-    assert!(lines.iter().any(|(who, _)| who.ends_with("(explicitAddress")), "nobody answered: {lines:?}");
 }

@@ -101,6 +101,7 @@ async fn the_game_is_the_same_across_two_homeservers() {
     let room = tokyo.venue.reports("/conversations/0/room/alias").await;
     write(&osaka.venue);
     osaka.venue.start(&["serve", "--venue", "osaka", "--follow", &room]).await;
+    osaka.venue.reports("/conversations/0/room/id").await;
     let mut guest = tokyo.person("guest").await;
     guest.join(&room).await;
 

@@ -5,9 +5,12 @@ import { chromium } from "playwright-core";
 
 import { PATIENCE_MS } from "../until.js";
 
+// The first is Chromium without its windows and menus, which take as much processor time as our pages do.
+const BROWSERS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"];
+
 function findChromium() {
   const { CHROMIUM, PATH = "" } = process.env;
-  const names = CHROMIUM ? [CHROMIUM] : ["chromium", "chromium-browser", "google-chrome"];
+  const names = CHROMIUM ? [CHROMIUM] : BROWSERS;
   const places = (name) => (name.includes("/") ? [name] : PATH.split(delimiter).map((folder) => join(folder, name)));
   const found = names.flatMap(places).find((path) => existsSync(path));
   if (!found) throw new Error(`found no ${names.join(" or ")}; install Chromium, or name it in CHROMIUM`);

@@ -31,6 +31,8 @@ impl Habits {
     #[allow(dead_code, reason = "for the benchmarks")]
     pub(crate) const SPEAKING_PACE: Self = Self { thinks_ms: 1500, speaks_ms: 2500, speaks_as_it_answers: false };
     pub(crate) const BRISK: Self = Self { thinks_ms: 20, speaks_ms: 60, speaks_as_it_answers: false };
+    /// No faster than a homeserver takes lines. A backlog would only cost the other tests their processor.
+    pub(crate) const STEADY: Self = Self { speaks_ms: 500, ..Self::BRISK };
 }
 
 impl Robot {

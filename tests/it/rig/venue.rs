@@ -110,7 +110,8 @@ impl Venue {
 
     /// Starts a brisk robot, and waits until it has joined.
     pub(crate) async fn robot(&self, id: &str) -> Robot {
-        let robot = Robot::start(&self.url(), id, Habits::BRISK);
+        let has_matrix = !self.status().await["link"].is_null();
+        let robot = Robot::start(&self.url(), id, if has_matrix { Habits::STEADY } else { Habits::BRISK });
         until(&format!("{id} to join"), async || !robot.frames("joined").is_empty()).await;
         robot
     }
@@ -188,8 +189,9 @@ impl Venue {
         until(&format!("the line {line:?}"), async || self.lines().await.iter().any(|recorded| recorded == line)).await;
     }
 
+    /// From the API, since tests ask it many times a second, and the command would be a process each time.
     pub(crate) async fn status(&self) -> Value {
-        serde_json::from_str(&self.run(&["status", "--json"]).await.ok()).unwrap()
+        self.operate(serde_json::json!({"query": "status"})).await
     }
 
     /// Waits until the status has something at this JSON pointer.
