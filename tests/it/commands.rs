@@ -69,11 +69,10 @@ async fn a_position_can_be_taken_away_and_a_setting_that_cannot_apply_is_refused
     let venue = Venue::hosting("band: lobby").await;
     let _ao = venue.robot("ao").await;
     let set = async |option: &str, value: &str| venue.run(&["robots", "set", "ao", option, value]).await;
-    let printed: Value = serde_json::from_str(&venue.run(&["status", "--json"]).await.ok()).unwrap();
-    assert_eq!(printed["devices"][0]["settings"], venue.status().await["devices"][0]["settings"]);
-    assert!(printed["devices"][0]["settings"].is_object(), "{printed}");
     let position = async || venue.status().await["devices"][0]["settings"]["position"].as_i64();
     set("--position", "-2").await.ok();
+    let printed: Value = serde_json::from_str(&venue.run(&["status", "--json"]).await.ok()).unwrap();
+    assert_eq!(printed["devices"][0]["settings"]["position"], -2);
     set("--name", "Ao").await.ok();
     set("--position", "left").await.fails_with("a whole number from -32768 to 32767");
     let too_far = serde_json::json!({"command": "setRobot", "agent": "ao", "change": {"position": 40_000}});
