@@ -3,7 +3,6 @@
 use std::time::{Duration, Instant};
 
 use crate::{
-    UNUSED,
     figures::{Samples, at_most, note, processor_time},
     rally::Rally,
     rig::{Device, Venue, hello},
@@ -27,11 +26,15 @@ struct Hall {
 
 impl Hall {
     async fn with(conversations: usize) -> Self {
-        let venue = Venue::hosting(UNUSED).await;
-        for number in 3..conversations {
-            create(&venue, &format!("talk-{number}"), &[format!("a{number}"), format!("b{number}")]).await;
+        let mut venue = Venue::new();
+        // From files, since the API creates only so many.
+        let mut arguments = vec!["serve".to_owned()];
+        for number in 1..conversations {
+            let charter = format!("band: talk-{number}\nmembers: [{{ name: a{number} }}, {{ name: b{number} }}]");
+            arguments.extend(["--charter".to_owned(), venue.write(&format!("talk-{number}.yml"), &charter)]);
         }
-        create(&venue, "door", &["caller".to_owned()]).await;
+        venue.start(&arguments.iter().map(String::as_str).collect::<Vec<_>>()).await;
+
         create(&venue, "rally", &["a".to_owned(), "b".to_owned()]).await;
         let one = Device::joined(&venue.url(), &hello("a")).await;
         let other = Device::joined(&venue.url(), &hello("b")).await;
@@ -47,7 +50,8 @@ impl Hall {
         self.processor_time += processor_time(self.venue.process()) - before;
         for _ in 0..ARRIVALS_IN_A_ROUND {
             let started = Instant::now();
-            Device::joined(&self.venue.url(), &hello("caller")).await;
+            let id = format!("caller-{}", self.arrivals.0.len());
+            Device::greeting(&self.venue.url(), &hello(&id)).await.next("welcome").await;
             self.arrivals.0.push(started.elapsed());
         }
     }
@@ -64,6 +68,6 @@ pub(crate) async fn run() {
     note("from a line to the next turn among 10 conversations, median", few.lines.median(), " ms");
     at_most("among 1000, beside that", many.lines.median() / few.lines.median(), THE_SAME, "×");
     at_most("its processor time", many.processor_time.div_duration_f64(few.processor_time), THE_SAME, "×");
-    note("from dialling to `joined` among 10 conversations, median", few.arrivals.median(), " ms");
+    note("from dialling to `welcome` among 10 conversations, median", few.arrivals.median(), " ms");
     at_most("among 1000, beside that", many.arrivals.median() / few.arrivals.median(), THE_SAME, "×");
 }

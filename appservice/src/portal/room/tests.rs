@@ -12,7 +12,8 @@ use super::{
 use crate::mapping::{CONVERSATION, Puppet};
 
 const ALICE: &str = "@alice:example.org";
-const MALLORY: &str = "@mallory:example.org";
+/// Of another homeserver, since ours checks its own users' redactions.
+const MALLORY: &str = "@mallory:elsewhere.example";
 
 struct Bench {
     room: Room,
