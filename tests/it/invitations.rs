@@ -148,6 +148,8 @@ async fn a_robot_that_is_invited_again_while_its_venue_is_leaving_comes_back() {
         pushes_arrive().await;
     }
     osaka.restart().await;
+    // Until its link is up, the gateway shows the robot as it was before the kick.
+    friend.sees_member(&puppet, "join").await;
     osaka.becomes("/conversations/1/agents/0/state", "available").await;
     assert_eq!(friend.asks("and after the gateway was away?", &[]).await["sender"], puppet);
 
