@@ -88,7 +88,7 @@ pub(crate) async fn watch(folder: &Folder, files: Vec<(PathBuf, Option<Charter>)
 async fn amend(folder: &Folder, path: &Path, in_force: &mut Option<Charter>) -> Result<()> {
     let charter = read(path)?;
     let has_its_band = in_force.as_ref().is_none_or(|in_force| in_force.band == charter.band);
-    anyhow::ensure!(has_its_band, "{}: a new band takes a restart", path.display());
+    anyhow::ensure!(has_its_band, words!("cli-charter-new-band", path = path.display()));
     if in_force.as_ref() != Some(&charter) {
         OperatorClient::in_folder(folder)?.command(Command::SetCharter { charter: Box::new(charter.clone()) }).await?;
         match in_force {

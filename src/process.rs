@@ -11,6 +11,7 @@ use stackchan_protocol::escape_layout_controls;
 use tokio_util::sync::CancellationToken;
 use tracing::level_filters::LevelFilter;
 use tracing_subscriber::{filter::Targets, prelude::*};
+use unicode_width::UnicodeWidthStr;
 
 use crate::{
     config::{self, LogFormat},
@@ -29,8 +30,7 @@ pub(crate) fn say(line: impl Display) -> Result<()> {
 
 /// Prints an indented row of a table, whose labels take `width` columns. Kana and kanji take two each.
 pub(crate) fn say_row(label: &str, width: usize, value: impl Display) -> Result<()> {
-    let columns: usize = label.chars().map(|c| if c.is_ascii() { 1 } else { 2 }).sum();
-    say(format_args!("  {label}{} {value}", " ".repeat(width.saturating_sub(columns))))
+    say(format_args!("  {label}{} {value}", " ".repeat(width.saturating_sub(label.width()))))
 }
 
 /// For text that is all our own.

@@ -21,10 +21,15 @@ use crate::words::words;
 const START_TIMEOUT: Duration = Duration::from_secs(180);
 const EXIT_TIMEOUT: Duration = Duration::from_secs(5);
 /// Runs Synapse until standard input closes, so that it ends with this process however that ends.
+/// Collecting garbage would be a quarter of the time that its modules take to load.
 const LAUNCHER: &str = "\
-import os, runpy, threading
+import gc, os, threading
 threading.Thread(target=lambda: (os.read(0, 1), os._exit(0)), daemon=True).start()
-runpy.run_module('synapse.app.homeserver', run_name='__main__')";
+gc.disable()
+from synapse.app import homeserver
+gc.freeze()
+gc.enable()
+homeserver.main()";
 
 /// One homeserver in a folder of its own. Its process ends when this is dropped.
 pub struct Synapse {

@@ -61,6 +61,7 @@ cli-charter-at-line = line { $line }: { $why }
 cli-charter-empty = it is empty; `charter new` writes one to start from
 cli-charter-see-also = { $why }; see also line { $slip }: { $what }
 cli-charter-with-hint = { $problem }; { $hint }
+cli-charter-new-band = { $path }: a new band takes a restart
 cli-charter-hint-tab = this line has a tab where YAML takes only plain spaces
 cli-charter-hint-spelling = did you mean { $word }?
 cli-charter-hint-value = it needs a value

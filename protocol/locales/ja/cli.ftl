@@ -61,6 +61,7 @@ cli-charter-at-line = { $line } 行目: { $why }
 cli-charter-empty = 中身が空です。`charter new` でひな形を作れます
 cli-charter-see-also = { $why }。{ $slip } 行目も確認してください: { $what }
 cli-charter-with-hint = { $problem }。{ $hint }
+cli-charter-new-band = { $path }: band を変えるには再起動が必要です
 cli-charter-hint-tab = この行にタブがあります。YAML では半角スペースを使ってください
 cli-charter-hint-spelling = { $word } の誤りではありませんか？
 cli-charter-hint-value = 値が必要です
