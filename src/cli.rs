@@ -6,12 +6,12 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use crate::{
     check_device,
     commands::{
-        backup, charter, delete, doctor, explain, follow, init, invite, log, login, mcp, ota_url, pages, requests,
-        robots, salvage, seat, serve, status, talk, venue,
+        backup, charter, delete, doctor, explain, follow, init, invite, log, login, mcp, mind, ota_url, pages,
+        requests, robots, salvage, seat, serve, status, talk, venue,
     },
     demo, help,
     process::say,
-    words,
+    rehearsal, words,
 };
 
 #[derive(Parser)]
@@ -39,6 +39,9 @@ pub(crate) enum Command {
     Pages(pages::Args),
     Silence(pages::SilenceArgs),
     Robots(robots::Args),
+    Prompt(mind::PromptArgs),
+    Memory(mind::MemoryArgs),
+    Rehearse(rehearsal::Args),
     OtaUrl(ota_url::Args),
     CheckDevice(check_device::Args),
     Talk(talk::Args),
@@ -89,6 +92,9 @@ impl Command {
             Self::Pages(args) => pages::run(args).await,
             Self::Silence(args) => pages::silence(args).await,
             Self::Robots(args) => robots::run(args).await,
+            Self::Prompt(args) => mind::prompt(args).await,
+            Self::Memory(args) => mind::memory(args).await,
+            Self::Rehearse(args) => rehearsal::run(args).await,
             Self::OtaUrl(args) => ota_url::run(args),
             Self::CheckDevice(args) => check_device::run(args).await,
             Self::Talk(args) => talk::run(args).await,

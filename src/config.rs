@@ -36,6 +36,9 @@ pub(crate) struct Config {
     pub(crate) permissions: Permissions,
     pub(crate) robots: robot_settings::Robots,
     pub(crate) ghost: Vec<robot_settings::Ghost>,
+    pub(crate) notes: Vec<robot_settings::Notes>,
+    pub(crate) mcp: Vec<robot_settings::Mcp>,
+    pub(crate) reading: Vec<robot_settings::Reading>,
     pub(crate) voice: Vec<robot_settings::Voice>,
     pub(crate) transcription: Option<robot_settings::Transcription>,
     pub(crate) mqtt: Option<robot_settings::Mqtt>,
@@ -151,6 +154,8 @@ impl Config {
         let gateway = &mut config.gateway;
         let link = &mut config.link;
         let files = gateway.charters.iter_mut().chain(&mut gateway.link_ca_file);
+        let files = files.chain(config.ghost.iter_mut().flat_map(|ghost| &mut ghost.template));
+        let files = files.chain(config.notes.iter_mut().map(|notes| &mut notes.file));
         files.chain(&mut link.tls_certificate).chain(&mut link.tls_key).for_each(|file| *file = folder.0.join(&*file));
         Ok(config)
     }

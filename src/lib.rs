@@ -25,6 +25,7 @@ mod process;
 mod qr;
 mod record_search;
 mod record_view;
+mod rehearsal;
 mod robot_settings;
 mod robots;
 mod seat;

@@ -3,7 +3,7 @@
 use std::{convert::Infallible, net::SocketAddr};
 
 use anyhow::{Result, anyhow};
-use stackchan_gateway::{DEVICE_PATH, Gateway, api::room_name, reachable_addresses};
+use stackchan_gateway::{DEVICE_PATH, Gateway, LocalDoor, api::room_name, reachable_addresses};
 use stackchan_protocol::Charter;
 use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
@@ -37,7 +37,7 @@ impl Node {
         let (matrix, link) = Mode::of(folder, config)?.open(folder, config).await?;
         let is_linked = link.is_some();
         create_private_dir(&folder.gateway_store())?;
-        let gateway = Gateway::open(stackchan_gateway::Config {
+        let mut gateway = Gateway::open(stackchan_gateway::Config {
             store: folder.gateway_store(),
             listen: settings.listen,
             venue: settings.venue.clone(),
@@ -54,6 +54,7 @@ impl Node {
             idle_exit: settings.idle_exit,
         })
         .await?;
+        gateway.set_readings(services.readings.clone());
         write_private(&folder.last_name(), &serde_json::to_string(&settings.venue)?)?;
         let url = format!("http://{}", addresses::on_this_machine(gateway.address()));
         let contact = Contact {
@@ -73,6 +74,14 @@ impl Node {
 
     pub(crate) fn device_urls(&self) -> Vec<String> {
         self.addresses().iter().map(|address| format!("ws://{address}{DEVICE_PATH}")).collect()
+    }
+
+    pub(crate) fn services(&self) -> &Services {
+        &self.services
+    }
+
+    pub(crate) fn local_door(&self) -> LocalDoor {
+        self.gateway.local_door()
     }
 
     pub(crate) fn join_code(&self) -> &str {

@@ -4,10 +4,12 @@ use std::{net::SocketAddr, time::Duration};
 
 use anyhow::{Context, Result, anyhow};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use stackchan_conversation::Question;
 use stackchan_gateway::api::{
-    ApiError, Command, Deleted, Deletion, Links, Page, Query, SeatCommand, SeatReply, TracedRequest, VenueStatus,
+    ApiError, Command, Deleted, Deletion, Links, Page, Query, RobotMemory, SeatCommand, SeatReply, TracedRequest,
+    VenueStatus,
 };
-use stackchan_protocol::ConversationId;
+use stackchan_protocol::{AgentId, ConversationId, EventId};
 use stackchan_store::Store;
 use url::Url;
 
@@ -109,6 +111,19 @@ impl OperatorClient {
 
     pub(crate) async fn delete(&self, deletion: Deletion) -> Result<Deleted> {
         self.post("command", &Command::Delete(deletion)).await
+    }
+
+    pub(crate) async fn ask(&self, key: String, question: Question) -> Result<EventId> {
+        #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        struct Asked {
+            event_id: EventId,
+        }
+        Ok(self.post::<Asked>("command", &Command::AskAs { key, question }).await?.event_id)
+    }
+
+    pub(crate) async fn memory(&self, agent: AgentId) -> Result<RobotMemory> {
+        self.post("query", &Query::Memory { agent }).await
     }
 
     pub(crate) async fn links(&self) -> Result<Links> {

@@ -33,6 +33,20 @@ impl RecordView {
             {
                 return None;
             }
+            Entry::Event { event, .. }
+                if event.private && event.targets == [event.sender.clone()] && event.content["passages"].is_array() =>
+            {
+                let passages = event.content["passages"].as_array()?.iter();
+                let places = passages.map(|it| {
+                    format!(
+                        "{} {}",
+                        it["source"].as_str().unwrap_or_default(),
+                        it["heading"].as_str().unwrap_or_default()
+                    )
+                });
+                let places: Vec<_> = places.map(|place| place.trim_end().to_owned()).collect();
+                format!("-- {}", words!("cli-log-passages", name = event.sender.name, places = places.join("; ")))
+            }
             Entry::Event { event, venue } => self.show_event(event, venue.as_deref()),
             Entry::Presence { participant, movement } => {
                 let name = &participant.name;
@@ -72,6 +86,8 @@ impl RecordView {
         notes.extend(
             request.and_then(|request| Some(format!("{} {}", request.id.as_ref()?, wire_name(&request.state?)))),
         );
+        notes.extend(request.and_then(|request| request.tool.clone()));
+        notes.extend(decision.and_then(|decision| decision.moves_on_from).map(|staleness| wire_name(&staleness)));
         if event.sender.kind == ParticipantKind::Person {
             notes.push(words!("cli-log-person"));
         }

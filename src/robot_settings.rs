@@ -1,8 +1,10 @@
 //! The parts of `config.toml` that give robots their minds, voices, ears and other ways in.
 
+use std::path::PathBuf;
+
 use anyhow::{Context, Result};
 use serde::Deserialize;
-use stackchan_protocol::{AgentId, Language};
+use stackchan_protocol::{AgentId, ConversationId, Language};
 
 use crate::words::words;
 
@@ -25,6 +27,45 @@ pub(crate) struct Ghost {
     pub(crate) persona: Option<String>,
     #[serde(default)]
     pub(crate) options: serde_json::Map<String, serde_json::Value>,
+    pub(crate) speaking_seconds: Option<u64>,
+    pub(crate) template: Option<PathBuf>,
+    pub(crate) summary: Option<bool>,
+    pub(crate) keep_warm: Option<bool>,
+    #[serde(default)]
+    pub(crate) reasons: bool,
+    pub(crate) daily_tokens: Option<u64>,
+    /// The name of another ghost.
+    pub(crate) fallback: Option<String>,
+}
+
+/// It has one of `robot` and `conversation`.
+#[derive(Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Notes {
+    pub(crate) file: PathBuf,
+    /// An id or a name.
+    pub(crate) robot: Option<String>,
+    pub(crate) conversation: Option<ConversationId>,
+}
+
+/// It has one of `command` and `url`.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Mcp {
+    pub(crate) name: String,
+    pub(crate) command: Option<Vec<String>>,
+    pub(crate) url: Option<String>,
+    pub(crate) token_env: Option<String>,
+    pub(crate) tools: Vec<String>,
+    /// Ids or names. Left out, all.
+    pub(crate) robots: Option<Vec<String>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Reading {
+    pub(crate) text: String,
+    pub(crate) say: String,
 }
 
 /// It has one of `voicevox`, `openai` and `command`.
@@ -89,4 +130,9 @@ pub(crate) fn secret_in(key: &str, variable: Option<&str>) -> Result<Option<Stri
         })
     };
     variable.map(read).transpose()
+}
+
+/// Whether a setting that names a robot means this one.
+pub(crate) fn names_robot(setting: &str, agent: &AgentId, name: Option<&str>) -> bool {
+    setting == agent.as_str() || Some(setting) == name
 }

@@ -55,9 +55,13 @@ pub(crate) fn client_for(url: &Url) -> Result<reqwest::Client, String> {
 
 pub(crate) async fn send(request: RequestBuilder) -> Result<Response, String> {
     let response = request.send().await.map_err(unreachable)?;
+    check_status(&response).map(|()| response)
+}
+
+pub(crate) fn check_status(response: &Response) -> Result<(), String> {
     check_admitted(response.status())?;
     match (response.status(), response.url().path()) {
-        (status, _) if status.is_success() => Ok(response),
+        (status, _) if status.is_success() => Ok(()),
         (status, path) => Err(text!("service-status", status, path).in_process_language()),
     }
 }

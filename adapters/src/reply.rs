@@ -1,7 +1,9 @@
 //! What a ghost answers to a turn.
 
 use serde_json::{Value, json};
-use stackchan_protocol::{Act, Draft, Emotion, EventId, RequestRef, Steer, Target, Turn};
+use stackchan_protocol::{
+    Act, ConversationId, Draft, Emotion, EventId, ParticipantId, RequestRef, Steer, Target, Turn,
+};
 
 pub(crate) struct Reply {
     pub(crate) act: Act,
@@ -32,12 +34,23 @@ impl Reply {
 }
 
 pub(crate) fn draft_for(turn: Turn, act: Act, content: Value) -> Draft {
-    let event_id: EventId = format!("g-{:016x}", rand::random::<u64>()).parse().expect("it is a valid id");
-    let mut draft = Draft::new(turn.conversation_id, event_id, act, content);
+    let mut draft = Draft::new(turn.conversation_id, new_id(), act, content);
     draft.decision_id = Some(turn.decision.decision_id);
     draft
 }
 
 pub(crate) fn failure_for(turn: Turn) -> Draft {
     draft_for(turn, Act::Failure, json!({ "reason": "unavailable" }))
+}
+
+/// For the record, and for no other agent or venue.
+pub(crate) fn private_draft(conversation: ConversationId, you: &ParticipantId, act: Act, content: Value) -> Draft {
+    let mut draft = Draft::new(conversation, new_id(), act, content);
+    draft.private = true;
+    draft.targets.push(Target::NameOrId(you.to_string()));
+    draft
+}
+
+fn new_id() -> EventId {
+    format!("g-{:016x}", rand::random::<u64>()).parse().expect("it is a valid id")
 }

@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used, reason = "a benchmark may panic, as a test may")]
 
 mod accounts;
+mod answers;
 mod baselines;
 mod cut_in;
 mod disk;
@@ -24,7 +25,8 @@ use std::time::Instant;
 
 /// For a venue whose conversations are created later.
 const UNUSED: &str = "band: unused\nmembers: [{ name: nobody }]";
-const NAMES: [&str; 13] = [
+const NAMES: [&str; 14] = [
+    "answers",
     "gaps",
     "cut-in",
     "latency",
@@ -53,6 +55,7 @@ async fn main() {
         let stolen = figures::stolen_time();
         let started = Instant::now();
         match name {
+            "answers" => answers::run().await,
             "gaps" => gaps::run().await,
             "cut-in" => cut_in::run().await,
             "latency" => latency::run().await,

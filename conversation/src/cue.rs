@@ -81,6 +81,15 @@ pub struct Caption {
     pub emotion: Option<Emotion>,
     /// Those addressed. Empty, nobody in particular.
     pub targets: Vec<ParticipantRef>,
+    /// For a line that comes a sentence at a time: those that came before `text`, under the same key.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub before: String,
+    /// The people's lines that it answers.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub answers: Vec<EventId>,
+    /// What a voice is to say, if that is not `text`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reading: Option<String>,
 }
 
 pub(crate) fn caption_key(key: &EventKey) -> String {

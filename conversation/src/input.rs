@@ -37,6 +37,13 @@ pub enum Input {
         /// The event as the agent has written it, not yet vetted.
         draft: Box<Draft>,
     },
+    /// The start of the line for a turn. The caller has checked that no recorded event of this agent has its id.
+    Partial {
+        /// The author, which is sent the refusal if there is one.
+        agent: AgentId,
+        /// All of the line that it has written so far.
+        draft: Box<Draft>,
+    },
     /// A shell has finished playing a line.
     Played {
         /// The owner of the shell, which need not be the line's speaker.

@@ -4,7 +4,8 @@
 //! [`Conversation::snapshot`] on disk before it carries out the other effects.
 //!
 //! Inside, the `scene` holds the facts that every rule may read. The `host` picks who speaks, the `floor` holds that
-//! turn, and the `voice` plays the line. `conversation` routes between them.
+//! turn, and the `voice` plays the line. One that sounds while it is still being written is `live`. `conversation`
+//! routes between them.
 
 #![warn(clippy::wildcard_enum_match_arm)]
 
@@ -24,6 +25,7 @@ mod host;
 mod hush;
 mod input;
 mod language;
+mod live;
 mod membership;
 mod objection;
 mod recent;
@@ -66,7 +68,7 @@ pub use requests::{
 pub use rules::reading::{Reader, Said};
 pub use shells::Shells;
 pub use snapshot::Snapshot;
+pub use stackchan_speech::speech_time;
 pub use status::{AgentStatus, Hosting, OtherVenue, SeatStatus, Status};
 pub use terms::Setup;
-pub use text::speech_time::speech_time;
 pub use visitors::Question;

@@ -100,6 +100,14 @@ impl Recent {
         (decision.selected_speaker.as_ref()?.id == event.sender.id).then_some(decision)
     }
 
+    /// The people's lines that an agent's line answers.
+    pub(crate) fn answered_by(&self, event: &ConversationEvent) -> Vec<EventId> {
+        match self.decision_behind(event) {
+            Some(decision) if event.is_line() => decision.answers.clone(),
+            _ => Vec::new(),
+        }
+    }
+
     pub(crate) fn decisions(&self) -> impl Iterator<Item = &HostDecision> {
         self.decisions.iter().rev()
     }

@@ -1,6 +1,6 @@
-//! Telling the room, once, that what people say reaches no robot.
+//! Telling people that what they say reaches no robot, or has had no answer.
 
-use stackchan_protocol::{ConversationEvent, ParticipantKind, Text, text};
+use stackchan_protocol::{ConversationEvent, Language, ParticipantId, ParticipantKind, Text, text};
 
 use crate::{Millis, recent::Line, scene::Scene, step::Step};
 /// A robot that is just joining or reconnecting gets this long.
@@ -40,6 +40,27 @@ impl Unheard {
         self.has_told = true;
         Some(if has_ended { text!("host-unheard-ended") } else { text!("host-unheard") })
     }
+}
+
+/// For someone whose question `speaker` has had a turn for, and has not answered.
+pub(crate) fn apology(
+    scene: &Scene,
+    step: &mut Step,
+    question: &ConversationEvent,
+    speaker: &ParticipantId,
+) -> ConversationEvent {
+    let name = scene.roster.get(speaker).map_or(speaker.as_str(), |member| &member.card.display_name);
+    let asker = &question.sender.name;
+    let words = if scene.roster.iter().any(|other| other.id != *speaker && scene.can_take_turn(other)) {
+        text!("host-let-down", name, asker)
+    } else {
+        text!("host-let-down-alone", name, asker)
+    };
+    let mut notice =
+        scene.new_notice(step, &Text::verbatim(words.in_language(Language::of(question.text().unwrap_or_default()))));
+    notice.targets.push(question.sender.clone());
+    notice.answers.push(question.event_id.clone());
+    notice
 }
 
 #[cfg(test)]

@@ -1,13 +1,20 @@
 //! Questions from passers-by who have no account. They are screened before anyone sees them.
 
+use std::collections::VecDeque;
+
 use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
 use stackchan_protocol::{
-    Act, ConversationEvent, Language, ParticipantId, ParticipantKind, ParticipantRef, Phase, limits, text, vet_name,
+    Act, ConversationEvent, Language, ParticipantId, ParticipantKind, ParticipantRef, Phase, limits, shorten, text,
+    vet_name,
 };
 
 use crate::{
-    Objection, host::course::Course, roster::names::qualified, rules::safety, scene::Scene, step::Step, text::wording,
+    Objection, bounded::push_bounded, host::course::Course, roster::names::qualified, rules::safety, scene::Scene,
+    step::Step, text::wording,
 };
+
+const MOST_KNOWN: usize = 1000;
 
 /// What a passer-by asks, before it is screened.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -22,7 +29,49 @@ pub struct Question {
     pub to: Option<String>,
 }
 
-pub(crate) fn line_for(
+/// Each has a tag, and a name that no other of them has.
+#[derive(Debug, Default)]
+pub(crate) struct Visitors(VecDeque<(String, String)>);
+
+impl Visitors {
+    /// `key` is the asker's secret, if they have one.
+    pub(crate) fn line_for(
+        &mut self,
+        scene: &Scene,
+        course: &Course,
+        step: &mut Step,
+        key: Option<&str>,
+        question: Question,
+    ) -> Result<ConversationEvent, Objection> {
+        let has_given_a_name = question.name.as_ref().is_some_and(|name| !name.trim().is_empty());
+        let mut line = screened(scene, course, step, question)?;
+        if let Some(key) = key {
+            let tag = hex::encode(&Sha256::digest(format!("{} {key}", scene.id()))[..8]);
+            let known = self.0.iter().find(|(known, _)| *known == tag && !has_given_a_name);
+            line.sender.name = known.map_or_else(|| self.free_name(&tag, &line.sender.name), |(_, name)| name.clone());
+            line.visitor = Some(tag);
+            self.recall(&line);
+        }
+        Ok(line)
+    }
+
+    pub(crate) fn recall(&mut self, line: &ConversationEvent) {
+        if let Some(tag) = &line.visitor
+            && line.sender.id == ParticipantId::visitor()
+        {
+            self.0.retain(|(known, _)| known != tag);
+            push_bounded(&mut self.0, (tag.clone(), line.sender.name.clone()), MOST_KNOWN);
+        }
+    }
+
+    fn free_name(&self, tag: &str, wanted: &str) -> String {
+        let is_free = |name: &String| self.0.iter().all(|(other, taken)| other == tag || taken != name);
+        let numbered = (2..).map(|number| format!("{} {number}", shorten(wanted, limits::NAME_CHARS - 6)));
+        [wanted.to_owned()].into_iter().chain(numbered).find(is_free).unwrap_or_default()
+    }
+}
+
+fn screened(
     scene: &Scene,
     course: &Course,
     step: &mut Step,

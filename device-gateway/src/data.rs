@@ -8,7 +8,9 @@ use stackchan_link::Up;
 use stackchan_protocol::{Charter, ConversationId};
 use stackchan_store::{Batch, Engine, Outbox, Result, Store, Table};
 
-use crate::{api::RobotSettings, denial::Denial, pairing::Pairing, snapshots::Snapshots, transcript::Transcript};
+use crate::{
+    api::RobotSettings, denial::Denial, notes::Notes, pairing::Pairing, snapshots::Snapshots, transcript::Transcript,
+};
 
 /// Raise it, and migrate in [`Data::open`], when a change would be misread by an older version.
 const FORMAT: u32 = 2;
@@ -23,6 +25,7 @@ pub(crate) struct Data {
     /// By conversation id, as are the snapshots. An id stays taken for as long as its record is kept.
     pub(crate) conversations: Table<Origin>,
     pub(crate) snapshots: Snapshots,
+    pub(crate) notes: Notes,
     pub(crate) outbox: Outbox<Up>,
     /// By the hash of a token: the conversation and seat that it is good for.
     pub(crate) seat_tokens: Table<(ConversationId, String)>,
@@ -108,6 +111,7 @@ impl Data {
             revoked: Table::new(&store, "revoked"),
             conversations: Table::new(&store, "conversations"),
             snapshots: Snapshots::new(&store),
+            notes: Notes::new(&store),
             outbox: Outbox::open(&store, "outbox")?,
             seat_tokens: Table::new(&store, "seat-tokens"),
             store,

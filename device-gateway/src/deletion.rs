@@ -16,6 +16,7 @@ use crate::{
     api::{Deleted, Deletion},
     data::Data,
     denial::Denial,
+    memory,
     transcript::Transcript,
 };
 
@@ -45,6 +46,7 @@ pub(crate) struct Erased {
     pub(crate) for_rooms: Vec<Up>,
     /// The topics that they had set.
     pub(crate) topics: Vec<(ConversationId, String)>,
+    pub(crate) has_any: bool,
 }
 
 /// Follows the host's events that repeat what is being deleted.
@@ -141,9 +143,11 @@ impl Erasures {
         let mut left = Vec::from_iter(due.iter().cloned());
         left.reverse();
         let mut gone = due;
+        let mut lines = BTreeMap::<_, Vec<_>>::new();
         while let Some((id, key)) = left.pop() {
             let transcript = Transcript::open(&data.store, &id)?;
             let Some(event) = transcript.redact(batch, &key)? else { continue };
+            lines.entry(id.clone()).or_default().push(event.clone());
             // What the room has deleted takes its copies along, and each venue sees to its own of those.
             let is_its_own = key.sender == ParticipantId::host();
             if !event.private && gone_from_room.as_ref().is_none_or(|gone| *gone != key && is_its_own) {
@@ -159,6 +163,10 @@ impl Erasures {
                 erased.topics.push((id, topic));
             }
         }
+        for (id, lines) in &lines {
+            memory::forget(&data.store, batch, id, |memory| memory.forget_lines(lines))?;
+        }
+        erased.has_any = !lines.is_empty();
         if !erased.for_rooms.is_empty() {
             data.outbox.amend(|Up { conversation, item }, _| {
                 withdrawal::withdraw(item, |event| gone.contains(&(conversation.clone(), event.key())))

@@ -4,6 +4,7 @@ use axum::{Router, routing::get, serve::ListenerExt};
 use socket2::{SockRef, TcpKeepalive};
 use stackchan_link::{HttpLimits, serve_http};
 
+use stackchan_speech::Readings;
 use stackchan_store::Store;
 use tokio::{
     net::TcpListener,
@@ -87,7 +88,17 @@ impl Gateway {
     /// The way in for adapters in this process. What they send is answered once the gateway runs.
     pub fn local_door(&self) -> LocalDoor {
         let host = crate::reachable_addresses(self.address).first().unwrap_or(&self.address).to_string();
-        LocalDoor { engine: self.to_engine.clone(), host, robots: self.engine.watch_robots() }
+        LocalDoor {
+            engine: self.to_engine.clone(),
+            host,
+            robots: self.engine.watch_robots(),
+            data: Arc::downgrade(&self.data),
+        }
+    }
+
+    /// How names and terms are said by every voice of the venue, in place of the usual dictionary.
+    pub fn set_readings(&mut self, readings: Readings) {
+        self.engine.set_readings(readings);
     }
 
     /// What the operator API asks for.

@@ -18,11 +18,14 @@ mod idle;
 mod intake;
 mod local;
 mod media;
+mod memory;
 mod metrics;
+mod notes;
 mod operator_api;
 mod outlet;
 mod pages;
 mod pairing;
+mod recollection;
 mod retention;
 mod screen;
 mod snapshots;
@@ -37,6 +40,7 @@ pub use connection::Standing;
 pub use discovery::{Neighbour, NeighbourKind, Service, look_around, reachable_addresses, resolve_local};
 pub use gateway::Gateway;
 pub use local::LocalDoor;
+pub use recollection::{Recalled, Ticket};
 pub use stored_venue::{Mended, delete_from_record, mark_as_restored, mend_salvaged, read_record, read_record_as};
 
 /// Where devices connect.

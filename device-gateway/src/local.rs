@@ -1,16 +1,19 @@
 //! The way in for adapters in this process: the device protocol over channels, with no socket.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Weak};
 
-use stackchan_protocol::{AgentId, DeviceFrame, GatewayFrame, Language};
+use serde_json::Value;
+use stackchan_protocol::{AgentId, ConversationId, DeviceFrame, GatewayFrame, Language};
 use tokio::sync::{mpsc, watch};
 
 use crate::{
     Standing,
-    api::RobotSettings,
-    engine::Message,
+    api::{GhostUse, NotesOwner, RobotSettings},
+    data::Data,
+    engine::{Message, act},
     intake::Intake,
     outlet::{self, Drain},
+    recollection::{Recalled, Ticket},
 };
 
 const QUEUE: usize = 64;
@@ -22,6 +25,8 @@ pub struct LocalDoor {
     /// The gateway's own address, for the voice messages that it serves.
     pub(crate) host: String,
     pub(crate) robots: watch::Receiver<BTreeMap<AgentId, RobotSettings>>,
+    /// A door that is still held must not keep the store open.
+    pub(crate) data: Weak<Data>,
 }
 
 impl LocalDoor {
@@ -45,7 +50,37 @@ impl LocalDoor {
 
     /// Shows the operator what an adapter has found wrong with its robot, or that nothing is.
     pub async fn report(&self, agent: AgentId, problem: Option<String>) {
-        crate::engine::act(&self.engine, move |engine| engine.note_problem(agent, problem)).await;
+        act(&self.engine, move |engine| engine.note_problem(agent, problem)).await;
+    }
+
+    /// What an agent may see of the end of a conversation. `None` unless it has a place there.
+    pub async fn recall(&self, agent: AgentId, conversation: ConversationId) -> Option<Recalled> {
+        logged(act(&self.engine, move |engine| engine.recall(&agent, &conversation)).await?)?
+    }
+
+    /// It covers the entries up to the number `through`.
+    pub async fn keep_summary(&self, ticket: Ticket, text: String, through: u64) {
+        act(&self.engine, move |engine| logged(engine.keep_summary(&ticket, text, through))).await;
+    }
+
+    /// Adds to a ghost's use on that day, and returns the sum.
+    pub async fn count_use(&self, more: GhostUse) -> Option<GhostUse> {
+        logged(act(&self.engine, move |engine| engine.count_use(more)).await?)
+    }
+
+    /// For the owner to read.
+    pub async fn note_prompt(&self, agent: AgentId, messages: Vec<Value>) {
+        act(&self.engine, move |engine| engine.note_prompt(agent, messages)).await;
+    }
+
+    /// It changes whenever these notes do, and is `None` while there are none.
+    pub fn mark_of_notes(&self, owner: &NotesOwner) -> Option<u64> {
+        logged(self.data.upgrade()?.notes.mark(owner))?
+    }
+
+    /// Those that the operator has typed in.
+    pub fn notes(&self, owner: &NotesOwner) -> Option<String> {
+        logged(self.data.upgrade()?.notes.text(owner))
     }
 
     /// What the operator has settled for each robot, as it changes.
@@ -82,4 +117,9 @@ async fn relay(
             return None;
         }
     }
+}
+
+/// A ghost can go on without, so the failure is only told.
+fn logged<T>(read: stackchan_store::Result<T>) -> Option<T> {
+    read.inspect_err(|why| tracing::warn!("what is kept for a ghost cannot be read: {why}")).ok()
 }

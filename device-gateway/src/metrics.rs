@@ -6,13 +6,19 @@ use prometheus::{IntCounterVec, IntGaugeVec, TextEncoder, register_int_counter_v
 use stackchan_conversation::Entry;
 use stackchan_protocol::{ErrorCode, wire_name};
 
-use crate::api::{DeviceState, VenueStatus};
+use crate::api::{DeviceState, GhostUse, VenueStatus};
 
 static LINES: LazyLock<IntCounterVec> = LazyLock::new(|| counter("stackchan_lines_total", "Lines recorded", "kind"));
 static DECISIONS: LazyLock<IntCounterVec> =
     LazyLock::new(|| counter("stackchan_decisions_total", "Decisions recorded", "reason"));
 static ERRORS: LazyLock<IntCounterVec> =
     LazyLock::new(|| counter("stackchan_device_errors_total", "Error frames sent to devices", "code"));
+static GHOST_TOKENS: LazyLock<IntCounterVec> =
+    LazyLock::new(|| counter("stackchan_ghost_tokens_total", "Tokens that a model has read and written", "ghost"));
+static GHOST_REQUESTS: LazyLock<IntCounterVec> =
+    LazyLock::new(|| counter("stackchan_ghost_requests_total", "Requests to a model", "ghost"));
+static GHOST_LOST_TURNS: LazyLock<IntCounterVec> =
+    LazyLock::new(|| counter("stackchan_ghost_lost_turns_total", "Turns for which a model gave no line", "ghost"));
 static DEVICES: LazyLock<IntGaugeVec> = LazyLock::new(|| gauge("stackchan_devices", "Known devices", &["state"]));
 static TALKS: LazyLock<IntGaugeVec> = LazyLock::new(|| gauge("stackchan_conversations", "Conversations", &["phase"]));
 static LINK_UP: LazyLock<IntGaugeVec> = LazyLock::new(|| gauge("stackchan_link_up", "Whether the link is up", &[]));
@@ -26,6 +32,14 @@ pub(crate) fn count_entry(entry: &Entry) {
         }
         Entry::Decision { decision } => DECISIONS.with_label_values(&[wire_name(&decision.reason_code)]).inc(),
         _ => {}
+    }
+}
+
+pub(crate) fn count_use(more: &GhostUse) {
+    for (counter, count) in
+        [(&GHOST_TOKENS, more.tokens), (&GHOST_REQUESTS, more.requests), (&GHOST_LOST_TURNS, more.lost_turns)]
+    {
+        counter.with_label_values(&[&more.ghost]).inc_by(count);
     }
 }
 

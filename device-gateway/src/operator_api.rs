@@ -12,6 +12,7 @@ use axum::{
 };
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::json;
+use stackchan_conversation::Question;
 use stackchan_protocol::{Text, text};
 use tokio::{
     sync::{mpsc, oneshot},
@@ -33,7 +34,7 @@ use crate::{
     transcript::Transcript,
 };
 
-/// A charter's file may have half of this.
+/// A charter's file, and notes, may have half of this.
 const BODY_BYTES: usize = 2 * 1024 * 1024;
 const LONGEST_WAIT: Duration = Duration::from_secs(30);
 /// Agents are told to forget only the newest so many. More would overflow a device's queue, and no ghost keeps as many.
@@ -75,9 +76,11 @@ async fn command(
         (Command::Seat(command), asker) => {
             return Ok(Json(api.for_seat(confine(command, asker)?).await?).into_response());
         }
-        (Command::Ask(question), Asker::Visitor | Asker::Operator) => {
-            let asked = engine::act(&api.engine, move |engine| engine.ask(from.ip(), question)).await;
-            return Ok(Json(json!({ "eventId": asked.ok_or_else(Denial::stopping)?? })).into_response());
+        (Command::Ask(question), asker @ (Asker::Visitor | Asker::Operator)) => {
+            return api.ask(&asker, from, None, question).await;
+        }
+        (Command::AskAs { key, question }, asker @ (Asker::Visitor | Asker::Operator)) => {
+            return api.ask(&asker, from, Some(key), question).await;
         }
         (Command::Delete(deletion), Asker::Operator) => return Ok(Json(api.delete(deletion).await?).into_response()),
         (body, asker) => Request { asker, body },
@@ -118,6 +121,8 @@ async fn query(
         Query::JoinCode => api.look(|engine| Ok(engine.watch_join_code().borrow().clone())).await,
         Query::ExampleCharters => Ok(Json(&*api.examples).into_response()),
         Query::Visit => api.look(|engine| Ok(engine.visit())).await,
+        Query::Notes(owner) => Ok(Json(api.data.notes.text(&owner)?).into_response()),
+        Query::Memory { agent } => api.look(move |engine| engine.memory_of(&agent)).await,
     }
 }
 
@@ -139,6 +144,18 @@ fn deadline(wait_ms: u64) -> Instant {
 }
 
 impl Api {
+    async fn ask(
+        &self,
+        asker: &Asker,
+        from: SocketAddr,
+        key: Option<String>,
+        question: Question,
+    ) -> Result<Response, Denial> {
+        let from = (*asker == Asker::Visitor).then_some(from.ip());
+        let asked = engine::act(&self.engine, move |engine| engine.ask(from, key.as_deref(), question)).await;
+        Ok(Json(json!({ "eventId": asked.ok_or_else(Denial::stopping)?? })).into_response())
+    }
+
     /// A read that has nothing yet is made again each time that the conversation moves.
     async fn for_seat(&self, command: SeatCommand) -> Result<SeatReply, Denial> {
         let deadline = deadline(if let SeatAction::Read { wait_ms, .. } = command.action { wait_ms } else { 0 });

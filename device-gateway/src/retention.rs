@@ -7,6 +7,7 @@ use stackchan_store::{Batch, Result};
 
 use crate::{
     data::Data,
+    memory,
     transcript::{Transcript, unix_ms},
 };
 
@@ -22,6 +23,10 @@ pub(crate) async fn enforce(data: &Data, keep_for: Option<Duration>) -> Result<I
             let mut batch = Batch::default();
             while transcript.prune(&mut batch, cutoff)? {
                 data.store.commit(std::mem::take(&mut batch)).await?;
+            }
+            memory::forget(&data.store, &mut batch, &id, |memory| memory.forget_before(cutoff))?;
+            if !batch.is_empty() {
+                data.store.commit(batch).await?;
             }
         }
         let unsent = data.outbox.amend(|up, at| withdrawal::withdraw(&mut up.item, |_| has_outlived(at, keep_for)))?;

@@ -125,6 +125,13 @@ pub struct CapabilityManifest {
     /// Its shell is never lent to another speaker. Stays at the venue.
     #[serde(skip_serializing_if = "is_default")]
     pub own_lines_only: bool,
+    /// It takes a line as one `play` for each sentence, and fillers too. So it starts sooner, and can stop for a person.
+    /// Stays at the venue.
+    #[serde(skip_serializing_if = "is_default")]
+    pub sentences: bool,
+    /// How long it always stays silent after `play`, which then counts towards the pause between lines. Stays at the venue.
+    #[serde(skip_serializing_if = "is_default")]
+    pub lead_in_ms: u8,
 }
 
 /// One way in which an agent can be reached.
@@ -186,6 +193,8 @@ impl StackChanAgentCard {
                 listens: false,
                 cannot_stop: false,
                 own_lines_only: false,
+                sentences: false,
+                lead_in_ms: 0,
                 ..self.capabilities.clone()
             },
             supported_transports: Vec::new(),

@@ -58,6 +58,20 @@ pub struct HostDecision {
     /// Who holds each seat that has powers or that another claims, by the host's word. The host stands for nobody.
     #[serde(default, skip_serializing_if = "is_default")]
     pub seat_holders: Option<BTreeMap<String, ParticipantId>>,
+    /// Why the host has left the last topic for this one, if the talk had gone stale.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub moves_on_from: Option<Staleness>,
+}
+
+/// How a talk has gone stale.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum Staleness {
+    /// Its lines say again what has been said.
+    Repetition,
+    /// The agents only praise and thank each other.
+    Compliments,
 }
 
 /// Who picks the speakers.
@@ -103,7 +117,7 @@ pub enum ReasonCode {
     RoleMatch,
     /// It made the best bid for the question.
     CapabilityMatch,
-    /// It opens a topic of the charter.
+    /// It opens a topic of the charter, or a new one for a talk that has gone stale.
     TopicPlan,
     /// A safety rule stopped the last draft.
     SafetyFallback,
@@ -176,6 +190,7 @@ impl HostDecision {
             wait_ms: None,
             stand_in: false,
             seat_holders: None,
+            moves_on_from: None,
         }
     }
 

@@ -23,6 +23,12 @@ pub enum DeviceFrame {
         /// A line in it is a draft: do not say it before `play`.
         event: Box<Draft>,
     },
+    /// The whole sentences that a turn's line has so far, so that they can be said while the rest is written.
+    /// The `event` with the same `eventId` ends it. It has no answer of its own, unless that is an error.
+    Partial {
+        /// Its `content` begins with that of the last `partial`.
+        event: Box<Draft>,
+    },
     /// The sound of a `play` has ended, or could not be made.
     Played(Played),
     /// The sound is made, or cannot be.
@@ -138,10 +144,15 @@ impl DeviceFrame {
                 draft.validate().map_err(bad_frame)?;
                 Ok(Self::Event { event: Box::new(draft) })
             }
+            Some("partial") => {
+                let draft: Draft = read_as("event", &frame["event"])?;
+                draft.validate_as_partial().map_err(bad_frame)?;
+                Ok(Self::Partial { event: Box::new(draft) })
+            }
             Some(other) => Err(ProtocolError::new(
                 ErrorCode::UnknownType,
                 format!(
-                    "the type {:?} is unknown; use hello, join, event, played, prepared, hearing, heard, raiseHand or ping",
+                    "the type {:?} is unknown; use hello, join, event, partial, played, prepared, hearing, heard, raiseHand or ping",
                     shorten(other, 40)
                 ),
             )),
@@ -241,6 +252,11 @@ mod tests {
             (hello(json!({"card": {"agentId": "a b", "displayName": "x"}})), ErrorCode::BadFrame, "card.agentId"),
             (hello(json!({"card": {"agentId": "a"}})), ErrorCode::BadFrame, "displayName"),
             (json!({"type": "heard", "text": "あ".repeat(501)}).to_string(), ErrorCode::BadFrame, "500 characters"),
+            (
+                event(json!({})).replace("\"type\":\"event\"", "\"type\":\"partial\""),
+                ErrorCode::BadFrame,
+                "needs a decisionId",
+            ),
             (event(json!({"act": "sing"})), ErrorCode::BadFrame, "sing"),
             (event(json!({"content": " "})), ErrorCode::BadFrame, "refuse"),
             (event(json!({"confidence": 2})), ErrorCode::BadFrame, "confidence"),

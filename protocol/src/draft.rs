@@ -66,6 +66,9 @@ pub struct Draft {
     /// What kind of message it is.
     #[serde(default, skip_serializing_if = "is_default")]
     pub intent: Option<Intent>,
+    /// A move of the head as the line begins: `nod` or `shake`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub gesture: Option<Reaction>,
 }
 
 /// A participant as a device may name one.
@@ -116,6 +119,7 @@ impl Draft {
             request: None,
             message_kind: None,
             intent: None,
+            gesture: None,
         }
     }
 
@@ -136,12 +140,17 @@ impl Draft {
             request: self.request,
             message_kind: self.message_kind,
             intent: self.intent,
+            gesture: self.gesture,
             ..ConversationEvent::new(self.conversation_id, self.event_id, sender, self.act, self.content)
         }
     }
 
     /// Whether this is `event` sent again, rather than something else under its id.
     pub fn repeats(&self, event: &ConversationEvent) -> bool {
+        if event.cut_short {
+            // Its author may not know yet that the line has been closed.
+            return self.event_id == event.event_id && self.decision_id == event.decision_id;
+        }
         self.event_id == event.event_id
             && (self.decision_id == event.decision_id || self.decision_id == event.call_id || self.act == Act::Reaction)
             && (self.act, self.intent) == (event.act, event.intent)
@@ -194,6 +203,20 @@ impl Draft {
         }
         self.content_type.check(&self.content)?;
         self.check_content_for_act()
+    }
+
+    /// What the start of a line does cannot be taken back, so it may only say something.
+    pub(crate) fn validate_as_partial(&self) -> Result<(), String> {
+        self.validate()?;
+        let is_spoken = !matches!(self.act, Act::Refuse | Act::Failure | Act::Reaction | Act::Leave);
+        let does_more = self.topic.is_some() || self.steer.is_some() || self.request.is_some() || self.intent.is_some();
+        if self.decision_id.is_none() || !is_spoken || !self.content.is_string() || does_more {
+            return Err(
+                "a partial is text for a turn: it needs a decisionId, and takes no topic, steer, request or intent"
+                    .to_owned(),
+            );
+        }
+        Ok(())
     }
 
     fn check_content_for_act(&self) -> Result<(), String> {

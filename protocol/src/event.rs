@@ -4,8 +4,8 @@ use serde_json::Value;
 use time::{OffsetDateTime, format_description::well_known::Rfc3339};
 
 use crate::{
-    ConversationId, DecisionId, Emotion, EventId, MessageKind, PROTOCOL_VERSION, ParticipantId, ParticipantRef,
-    RequestRef, is_default,
+    CancelReason, ConversationId, DecisionId, Emotion, EventId, MessageKind, PROTOCOL_VERSION, ParticipantId,
+    ParticipantRef, Reaction, RequestRef, is_default,
 };
 
 /// Something that a participant said or did.
@@ -92,6 +92,51 @@ pub struct ConversationEvent {
     /// It has been deleted, and its content with it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub redacted: bool,
+    /// A move of the head that goes with it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub gesture: Option<Reaction>,
+    /// The people's lines that it answers, as its decision has them.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub answers: Vec<EventId>,
+    /// The line that a person has replied to with this one. Its speaker is among the targets.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub quotes: Option<EventId>,
+    /// Tells one of a venue's visitors from the others, whose `sender.id` is the same.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub visitor: Option<String>,
+    /// It was closed before its author had finished it, and holds what was said.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub cut_short: bool,
+    /// In a notice: a line was not said to its end at this venue.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub interruption: Option<Interruption>,
+}
+
+/// How far a line got.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Interruption {
+    /// Whose line it is.
+    pub sender_id: ParticipantId,
+    /// With `senderId`, it names the line.
+    pub event_id: EventId,
+    /// How many characters of its words were said, without markup.
+    pub said_chars: usize,
+    /// Why the rest was not.
+    pub reason: CancelReason,
+}
+
+impl Interruption {
+    /// Of this line, only `said` was said.
+    pub fn new(line: EventKey, said: &str, reason: CancelReason) -> Self {
+        Self { sender_id: line.sender, event_id: line.event_id, said_chars: said.chars().count(), reason }
+    }
+
+    /// Whether it is about this line.
+    pub fn is_of(&self, line: &ConversationEvent) -> bool {
+        self.event_id == line.event_id && self.sender_id == line.sender.id
+    }
 }
 
 /// What a participant does by an event.
@@ -222,12 +267,23 @@ impl ConversationEvent {
             late: false,
             truncated: false,
             redacted: false,
+            gesture: None,
+            answers: Vec::new(),
+            quotes: None,
+            visitor: None,
+            cut_short: false,
+            interruption: None,
         }
     }
 
     /// What tells it from every other event of its conversation.
     pub fn key(&self) -> EventKey {
         EventKey { sender: self.sender.id.clone(), event_id: self.event_id.clone() }
+    }
+
+    /// Whether both have one author. People with no account share an id, so more than that must agree.
+    pub fn has_sender_of(&self, other: &Self) -> bool {
+        self.sender == other.sender && self.visitor == other.visitor
     }
 
     /// Its words, whether or not they are for saying aloud.

@@ -3,9 +3,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::{
-    CapabilityGrant, ContentType, ConversationEvent, ConversationId, ConversationStateSummary, DecisionId, Emotion,
-    EventId, HostDecision, HostRuntime, HostType, ParticipantId, ParticipantRef, Phase, PlayId, ProtocolError,
-    Reaction, RequestId, RequestState, is_default, shorten,
+    CancelReason, CapabilityGrant, ContentType, ConversationEvent, ConversationId, ConversationStateSummary,
+    DecisionId, Emotion, EventId, HostDecision, HostRuntime, HostType, ParticipantId, ParticipantRef, Phase, PlayId,
+    ProtocolError, Reaction, RequestId, RequestState, is_default, shorten,
 };
 
 /// A frame from the gateway to a device.
@@ -190,7 +190,7 @@ pub struct Play {
     pub conversation_id: ConversationId,
     /// Copy it into `played`.
     pub play_id: PlayId,
-    /// At most 500 characters, with no markup, URLs or Matrix IDs.
+    /// At most 500 characters, with no markup, URLs or Matrix IDs. For a shell that takes `sentences`, one of the line's.
     pub text: String,
     /// The face to make meanwhile.
     pub emotion: Emotion,
@@ -232,39 +232,6 @@ pub struct Cancel {
     pub play_id: Option<PlayId>,
     /// Why. A device may treat all reasons alike.
     pub reason: CancelReason,
-}
-
-/// Why a turn or a `play` is withdrawn. More may be added.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-#[non_exhaustive]
-pub enum CancelReason {
-    /// A person has spoken, and is answered first.
-    PersonSpoke,
-    /// The host has decided anew.
-    NewerDecision,
-    /// The answer, or `played`, did not come in time.
-    Timeout,
-    /// The device or the stage was away for too long.
-    Disconnected,
-    /// The gateway has restarted.
-    Restarted,
-    /// The talk has been paused or stopped, or the venue silenced.
-    Stopped,
-    /// The operator has cut off this line, and the talk goes on.
-    Skipped,
-    /// The agent has been muted.
-    Muted,
-    /// The agent is no longer in the conversation.
-    Left,
-    /// The talk is over.
-    Ended,
-    /// The draft breaks one of the charter's safety rules.
-    Safety,
-    /// The event's own deadline has passed.
-    Expired,
-    /// The line, or the one that the turn answers, has been deleted.
-    Redacted,
 }
 
 impl GatewayFrame {
@@ -344,6 +311,7 @@ fn cut_event(event: &mut ConversationEvent, chars: usize, listed: usize) {
         _ => {}
     }
     event.targets.truncate(listed);
+    event.answers.truncate(listed);
     event.signature.take_if(|signature| signature.len() > chars);
     event.expires_at.take_if(|time| time.len() > chars);
     event.truncated |= *event != whole;

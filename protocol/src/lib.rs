@@ -1,5 +1,6 @@
 //! The wire types of stackchan-bridge: device frames, events, decisions, charters, and their validation.
 
+mod cancel_reason;
 mod card;
 mod charter;
 mod decision;
@@ -24,20 +25,22 @@ mod shorten;
 mod summary;
 mod text;
 
+pub use cancel_reason::CancelReason;
 pub use card::{
     AuthRequirement, Avatar, AvatarKind, CapabilityManifest, EndpointKind, JobProfile, StackChanAgentCard,
     SupportedTransport, check_name, vet_name,
 };
 pub use charter::{
-    Access, Charter, HostSpec, Limits, MatrixSpec, PublicCharter, Safety, Seat, Tool, Topic, check_topic, vet_topic,
+    Access, Charter, HostSpec, Limits, Manners, MatrixSpec, PublicCharter, Safety, Seat, Tool, Topic, check_topic,
+    vet_topic,
 };
-pub use decision::{HostDecision, HostRuntime, HostType, NonSpeakingReaction, Phase, ReasonCode};
+pub use decision::{HostDecision, HostRuntime, HostType, NonSpeakingReaction, Phase, ReasonCode, Staleness};
 pub use device_frame::{DeviceFrame, Heard, Hello, Join, Played};
 pub use draft::{Draft, Target};
 pub use error::{ErrorCode, ProtocolError};
-pub use event::{Act, ContentType, ConversationEvent, EventKey, Intent, Steer};
+pub use event::{Act, ContentType, ConversationEvent, EventKey, Intent, Interruption, Steer};
 pub use expression::{Emotion, Reaction};
-pub use gateway_frame::{Cancel, CancelReason, GatewayFrame, HostHint, Invite, Joined, Play, Prepare, React, Turn};
+pub use gateway_frame::{Cancel, GatewayFrame, HostHint, Invite, Joined, Play, Prepare, React, Turn};
 pub use grant::{CapabilityGrant, GrantChange, TranscriptVisibility};
 pub use ids::{AgentId, ConversationId, DecisionId, EventId, InvalidId, ParticipantId, PlayId, RequestId, VenueName};
 pub use invisible::{escape_layout_controls, is_layout_control};

@@ -1,12 +1,13 @@
 //! Checks each hop from a robot to a room, whether or not the venue runs, and names the fix of what is wrong.
 
-use std::{net::TcpListener, time::Instant};
+use std::net::TcpListener;
 
 use anyhow::{Result, ensure};
-use stackchan_adapters::Mind;
+
 use stackchan_appservice::{Account, Appservice, Finding};
 use stackchan_gateway::api::{DeviceState, Offer, VenueStatus};
 
+use super::checkup;
 use crate::{
     charter_file,
     config::Config,
@@ -50,18 +51,26 @@ async fn examine(report: &mut Report, folder: &Folder, config: &Config) -> Resul
             .add(&words!("cli-doctor-folder"), written.map(|()| words!("cli-doctor-writable")).map_err(unwritable))?;
     }
     examine_data(report, folder)?;
+    let mut charters = Vec::new();
     for file in &config.gateway.charters {
-        report.step(&words!("cli-doctor-charter"), charter_file::read(file), |charter| charter.band.to_string())?;
+        charters.extend(
+            report.step(&words!("cli-doctor-charter"), charter_file::read(file), |charter| charter.band.to_string())?,
+        );
     }
+    if config.gateway.charters.is_empty() {
+        charters.extend(charter_file::remembered(folder).iter().filter_map(|file| charter_file::read(file).ok()));
+    }
+    let status = async { OperatorClient::in_folder(folder)?.status().await }.await.ok();
     let on_offer = |services: &Services| {
         let Offer { ghosts, voices, .. } = services.offer();
         let voices = if voices.is_empty() { words!("cli-doctor-no-voices") } else { voices.join(", ") };
         words!("cli-doctor-offer", ghosts = ghosts.join(", "), voices)
     };
     if let Some(services) = report.step(&words!("cli-doctor-services"), Services::of(config), on_offer)? {
-        examine_services(report, &services).await?;
+        checkup::examine(config, &services, &charters, status.as_ref(), &mut |hop, outcome| report.add(&hop, outcome))
+            .await?;
     }
-    let status = async { OperatorClient::in_folder(folder)?.status().await }.await.ok();
+
     match &status {
         Some(status) => report.add(&words!("cli-doctor-robots-to-gateway"), Ok(describe_devices(status)))?,
         None => report.add(&words!("cli-doctor-robots-to-gateway"), check_port(config))?,
@@ -89,30 +98,6 @@ fn examine_data(report: &mut Report, folder: &Folder) -> Result<()> {
             report.step(&words!("cli-doctor-keys"), checked, |count| words!("cli-doctor-keys-sound", count)).map(drop)
         }
     }
-}
-
-async fn examine_services(report: &mut Report, services: &Services) -> Result<()> {
-    for ghost in &services.remote_agents {
-        let outcome = ghost.discover().await.map(|_| words!("cli-doctor-card-in-order"));
-        report.add(&words!("cli-doctor-gateway-to-agent", address = ghost.address()), outcome)?;
-    }
-    for (name, mind) in &services.minds {
-        if let Mind::Chat(service) = mind {
-            report.add(&words!("cli-doctor-ghost", name), timed(service.try_out()).await)?;
-        }
-    }
-    for voice in services.voices.iter() {
-        report.add(&words!("cli-doctor-voice", name = voice.name()), timed(voice.try_out()).await)?;
-    }
-    match &services.transcriber {
-        Some(transcriber) => report.add(&words!("cli-doctor-transcription"), timed(transcriber.try_out()).await),
-        None => Ok(()),
-    }
-}
-
-async fn timed(trial: impl Future<Output = Result<(), String>>) -> Result<String, String> {
-    let began = Instant::now();
-    trial.await.map(|()| words!("cli-doctor-answered", seconds = format!("{:.1}", began.elapsed().as_secs_f32())))
 }
 
 async fn examine_matrix(

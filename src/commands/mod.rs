@@ -1,5 +1,6 @@
 pub(crate) mod backup;
 pub(crate) mod charter;
+mod checkup;
 pub(crate) mod delete;
 pub(crate) mod doctor;
 pub(crate) mod explain;
@@ -9,6 +10,7 @@ pub(crate) mod invite;
 pub(crate) mod log;
 pub(crate) mod login;
 pub(crate) mod mcp;
+pub(crate) mod mind;
 pub(crate) mod ota_url;
 pub(crate) mod pages;
 pub(crate) mod requests;

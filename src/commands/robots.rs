@@ -159,7 +159,7 @@ impl Outfit {
 }
 
 /// By its id, or by a name that it alone has.
-fn find<'a>(status: &'a VenueStatus, name: &str) -> Result<&'a DeviceStatus> {
+pub(super) fn find<'a>(status: &'a VenueStatus, name: &str) -> Result<&'a DeviceStatus> {
     let by_id = status.devices.iter().find(|device| device.agent.as_str() == name);
     let named: Vec<_> = status.devices.iter().filter(|device| device.name.eq_ignore_ascii_case(name)).collect();
     let ids =

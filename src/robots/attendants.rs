@@ -2,22 +2,26 @@
 
 use std::{
     collections::{BTreeMap, BTreeSet},
+    sync::Arc,
     time::{Duration, Instant},
 };
 
-use stackchan_adapters::{AiStackchan, AiStackchanKind, Dialled, Endpoint, Ghost, SpeechWatch};
+use stackchan_adapters::{
+    AiStackchan, AiStackchanKind, Casting, Dialled, Endpoint, Equipment, Ghost, SpeechWatch, Voices,
+};
 use stackchan_gateway::{
     LocalDoor, Standing,
-    api::{DEFAULT_GHOST, RobotSettings, Way},
+    api::{RobotSettings, Way},
 };
 use stackchan_link::Backoff;
-use stackchan_protocol::{AgentId, EndpointKind, StackChanAgentCard, text};
+use stackchan_protocol::{AgentId, EndpointKind, Language, StackChanAgentCard, text};
 use tokio_util::task::AbortOnDropHandle;
 use url::Url;
 
 use super::{
     address,
     connection::{LONGEST_WAIT, connect},
+    keeper::VenueKeeper,
     services::Services,
 };
 
@@ -27,7 +31,8 @@ const TRY_SPEECH_AGAIN_AFTER: Duration = Duration::from_secs(30 * 60);
 /// All that a task depends on. When any of it changes, the task is started anew.
 #[derive(PartialEq)]
 enum Duty {
-    Think { ghost: String, persona: Option<String>, has_body: bool },
+    Think { ghost: String, persona: Option<String>, name: Option<String>, has_body: bool },
+    WarmVoice(Casting),
     Reach { way: Way, has_own_mind: bool, number: usize },
 }
 
@@ -39,12 +44,13 @@ pub(super) async fn keep_up(services: Services, spoken_for: BTreeSet<AgentId>, d
         let all = robots.borrow_and_update().clone();
         running.retain(|agent, _| all.contains_key(agent));
         for (agent, settings) in all {
-            let duties = duties_for(settings, spoken_for.contains(&agent));
+            let duties = duties_for(&agent, settings, spoken_for.contains(&agent));
             let tasks = running.entry(agent.clone()).or_default();
             tasks.retain(|(duty, _)| duties.contains(duty));
             for duty in duties {
                 if tasks.iter().all(|(in_hand, _)| *in_hand != duty) {
-                    tasks.extend(start(&duty, &agent, &services, &door).map(|task| (duty, task)));
+                    let task = start(&duty, &agent, &services, &door);
+                    tasks.push((duty, task));
                 }
             }
         }
@@ -54,12 +60,17 @@ pub(super) async fn keep_up(services: Services, spoken_for: BTreeSet<AgentId>, d
     }
 }
 
-fn duties_for(RobotSettings { ghost, persona, way, number, .. }: RobotSettings, is_spoken_for: bool) -> Vec<Duty> {
+fn duties_for(agent: &AgentId, settings: RobotSettings, is_spoken_for: bool) -> Vec<Duty> {
+    let RobotSettings { name, ghost, persona, voice, way, number, .. } = settings;
     let has_body = way != Some(Way::GhostAlone);
     let has_own_mind = ghost.is_none() && matches!(way, Some(Way::AiStackchan2 { .. }));
     let mut duties = Vec::new();
     if !is_spoken_for && let Some(ghost) = ghost {
-        duties.push(Duty::Think { ghost, persona, has_body });
+        duties.push(Duty::Think { ghost, persona, name, has_body });
+    }
+    // The gateway makes the sound of a factory robot, and on the stage that of one with no body.
+    if !has_body || agent.as_str().starts_with("m5-") {
+        duties.push(Duty::WarmVoice(Casting { voice, number, guest: None }));
     }
     if has_body && let Some(way) = way {
         duties.push(Duty::Reach { way, has_own_mind, number });
@@ -67,18 +78,29 @@ fn duties_for(RobotSettings { ghost, persona, way, number, .. }: RobotSettings, 
     duties
 }
 
-fn start(duty: &Duty, agent: &AgentId, services: &Services, door: &LocalDoor) -> Option<AbortOnDropHandle<()>> {
+fn start(duty: &Duty, agent: &AgentId, services: &Services, door: &LocalDoor) -> AbortOnDropHandle<()> {
     let task = match duty {
-        Duty::Think { ghost, persona, has_body } => {
-            let named = services.minds.iter().find(|(name, _)| name == ghost || ghost == DEFAULT_GHOST);
-            if named.is_none() {
-                tracing::warn!("config.toml no longer has {agent}'s ghost {ghost}, so it gets the scripted one");
-            }
-            let (name, mind) = named.or(services.minds.last())?.clone();
-            let mut card = StackChanAgentCard::new(agent.clone(), name);
+        Duty::Think { ghost, persona, name, has_body } => {
+            let chosen = services.minds.choose(ghost);
+            let mut card = StackChanAgentCard::new(agent.clone(), chosen.name);
             card.endpoint_kind = EndpointKind::CloudProxy;
+            let mut equipment = Equipment::default();
+            equipment.fallback = chosen.fallback;
+            equipment.tools = services.toolbox.for_robot(agent, name.as_deref());
+            equipment.keeper = Some(Arc::new(VenueKeeper {
+                agent: agent.clone(),
+                name: name.clone(),
+                door: door.clone(),
+                library: services.library.clone(),
+                minds: services.minds.clone(),
+                runtime: tokio::runtime::Handle::current(),
+            }));
             let standing = if *has_body { Standing::GhostOf(agent.clone()) } else { Standing::Own };
-            tokio::spawn(Ghost { card, mind, persona: persona.clone() }.run(connect(door, standing)))
+            let ghost = Ghost { card, mind: chosen.mind, persona: persona.clone() };
+            tokio::spawn(ghost.run_with(equipment, connect(door, standing)))
+        }
+        Duty::WarmVoice(casting) => {
+            tokio::spawn(warm_voice(services.voices.clone(), casting.clone(), services.language))
         }
         Duty::Reach { way, has_own_mind, number } => {
             let name = text!("adapter-robot-name", number = number + 1).in_language(services.language);
@@ -92,7 +114,18 @@ fn start(duty: &Duty, agent: &AgentId, services: &Services, door: &LocalDoor) ->
             )
         }
     };
-    Some(AbortOnDropHandle::new(task))
+    AbortOnDropHandle::new(task)
+}
+
+/// An engine that starts later than the gateway is waited for. A line that cannot be said has its own warning.
+async fn warm_voice(voices: Arc<Voices>, casting: Casting, language: Language) {
+    let mut backoff = Backoff::up_to(LONGEST_WAIT * 6);
+    while voices.iter().next().is_some()
+        && let Err(why) = voices.warm(&casting, language).await
+    {
+        tracing::debug!("a voice is not warm yet: {why}");
+        backoff.wait().await;
+    }
 }
 
 struct Body {

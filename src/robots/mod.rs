@@ -4,7 +4,12 @@ pub(crate) mod a2a;
 pub(crate) mod address;
 mod attendants;
 mod connection;
+mod keeper;
+mod library;
+mod minds;
+mod naming;
 mod services;
+mod toolbox;
 
 use std::{
     net::Ipv4Addr,
@@ -32,6 +37,7 @@ impl Services {
         if let Some(mqtt) = self.mqtt.take() {
             tasks.spawn(stay_with_broker(mqtt, door.clone()));
         }
+        tasks.spawn(keeper::keep_the_date(self.minds.clone(), door.clone()));
         tasks.spawn(attendants::keep_up(self, spoken_for, door.clone()));
         (routes, tasks)
     }

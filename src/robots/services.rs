@@ -1,44 +1,54 @@
 //! The services that the configuration names, checked and ready to call.
 
-use std::{collections::BTreeSet, sync::Arc};
+use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
-use stackchan_adapters::{ChatService, Endpoint, Engine, Mind, Mqtt, Transcriber, Voice, Voices};
-use stackchan_gateway::api::{DEFAULT_GHOST, OWN_GHOST, Offer};
-use stackchan_protocol::{Language, VenueName, check_name};
+use anyhow::{Context, Result, bail, ensure};
+use stackchan_adapters::{Engine, Mqtt, Transcriber, Voice, Voices};
+use stackchan_gateway::api::Offer;
+use stackchan_protocol::{Language, VenueName};
+use stackchan_speech::Readings;
 use url::Url;
 
-use super::a2a;
+use super::{
+    a2a,
+    library::Library,
+    minds::Minds,
+    naming::{check_names, endpoint},
+    toolbox::Toolbox,
+};
 use crate::{
-    addresses::parse_lan_url,
     config::Config,
     robot_settings::{self, secret_in},
     words::words,
 };
 
-const SCRIPTED: &str = "scripted";
+/// OpenAI's. Other services ignore the name, or need their own.
+const TRANSCRIPTION_MODEL: &str = "gpt-transcribe";
+const READING_CHARS: usize = 64;
 
 pub(crate) struct Services {
-    /// The default comes first, and the scripted one last.
-    pub(crate) minds: Vec<(String, Mind)>,
+    pub(crate) minds: Arc<Minds>,
+    pub(crate) toolbox: Toolbox,
+    pub(super) library: Arc<Library>,
+    pub(crate) readings: Readings,
     pub(crate) voices: Arc<Voices>,
     pub(crate) transcriber: Option<Transcriber>,
     pub(crate) mqtt: Option<Mqtt>,
     pub(crate) remote_agents: Vec<a2a::Ghost>,
-    pub(super) language: Language,
+    pub(crate) language: Language,
     pub(super) uses_mdns: bool,
 }
 
 impl Services {
     pub(crate) fn of(config: &Config) -> Result<Self> {
-        check_names("ghost", config.ghost.iter().map(|ghost| &ghost.name), &[SCRIPTED, OWN_GHOST, DEFAULT_GHOST])?;
         check_names("voice", config.voice.iter().map(|voice| &voice.name), &[])?;
-        let mut minds = config.ghost.iter().map(mind).collect::<Result<Vec<_>>>()?;
-        minds.push((SCRIPTED.to_owned(), Mind::Scripted));
         let voices = Voices::with_installed(config.voice.iter().map(voice).collect::<Result<_>>()?);
         let is_japanese = voices.has_japanese() || crate::words::language() == Language::Ja;
         Ok(Self {
-            minds,
+            minds: Arc::new(Minds::of(&config.ghost)?),
+            toolbox: Toolbox::of(&config.mcp)?,
+            library: Arc::new(Library::of(&config.notes)?),
+            readings: readings(&config.reading)?,
             voices: Arc::new(voices),
             transcriber: config.transcription.as_ref().map(transcriber).transpose()?,
             mqtt: config.mqtt.as_ref().map(|settings| mqtt(settings, &config.gateway.venue)).transpose()?,
@@ -50,37 +60,24 @@ impl Services {
 
     pub(crate) fn offer(&self) -> Offer {
         Offer {
-            ghosts: self.minds.iter().map(|(name, _)| name.clone()).collect(),
+            ghosts: self.minds.names(),
             voices: self.voices.iter().map(|voice| voice.name().to_owned()).collect(),
             transcribes: self.transcriber.is_some(),
         }
     }
 }
 
-fn check_names<'a>(section: &str, names: impl Iterator<Item = &'a String>, built_in: &[&'a str]) -> Result<()> {
-    let mut taken: BTreeSet<_> = built_in.iter().copied().collect();
-    for name in names {
-        check_name(&format!("{section}.name"), name).map_err(|why| anyhow!(why))?;
-        ensure!(!name.contains([':', ' ']), words!("cli-config-name-characters", section, name = format!("{name:?}")));
-        ensure!(taken.insert(name), words!("cli-config-name-taken", section, name = format!("{name:?}")));
+fn readings(entries: &[robot_settings::Reading]) -> Result<Readings> {
+    let mut readings = Readings::default();
+    for robot_settings::Reading { text, say } in entries {
+        let is_fit = |words: &str| (1..=READING_CHARS).contains(&words.trim().chars().count());
+        ensure!(
+            is_fit(text) && is_fit(say),
+            words!("cli-config-reading", text = format!("{text:?}"), most = READING_CHARS)
+        );
+        readings.add(text.trim(), say.trim());
     }
-    Ok(())
-}
-
-fn endpoint(section: &str, url: &str, token_env: Option<&str>) -> Result<Endpoint> {
-    let url = parse_lan_url(url).with_context(|| words!("cli-config-address-under", section))?;
-    Endpoint::new(url, secret_in(&format!("{section}.token_env"), token_env)?)
-        .map_err(|why| anyhow!("{section}: {why}"))
-}
-
-fn mind(ghost: &robot_settings::Ghost) -> Result<(String, Mind)> {
-    let service = ChatService {
-        endpoint: endpoint("ghost", &ghost.url, ghost.token_env.as_deref())?,
-        model: ghost.model.clone(),
-        persona: ghost.persona.clone(),
-        options: ghost.options.clone(),
-    };
-    Ok((ghost.name.clone(), Mind::Chat(service)))
+    Ok(readings)
 }
 
 fn voice(voice: &robot_settings::Voice) -> Result<Voice> {
@@ -99,7 +96,7 @@ fn voice(voice: &robot_settings::Voice) -> Result<Voice> {
 fn transcriber(settings: &robot_settings::Transcription) -> Result<Transcriber> {
     Ok(Transcriber {
         endpoint: endpoint("transcription", &settings.url, settings.token_env.as_deref())?,
-        model: settings.model.clone().unwrap_or_else(|| "whisper-1".to_owned()),
+        model: settings.model.clone().unwrap_or_else(|| TRANSCRIPTION_MODEL.to_owned()),
         language: settings.language,
     })
 }

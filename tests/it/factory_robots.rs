@@ -44,7 +44,7 @@ async fn two_that_are_approved_talk_at_once_in_japanese_with_nothing_configured(
         let (caption, sound, _) = next_line(robot).await;
         assert!(caption.contains(name), "{caption}");
         assert!(
-            (1.0..6.0).contains(&sound["seconds"].as_f64().unwrap()) && sound["rms"].as_f64().unwrap() > 0.03,
+            (0.5..6.0).contains(&sound["seconds"].as_f64().unwrap()) && sound["rms"].as_f64().unwrap() > 0.03,
             "{sound}"
         );
     }

@@ -25,7 +25,7 @@ const PHANTOMS: [&str; 5] =
 pub struct Transcriber {
     /// Its host, its `/v1`, or the whole route.
     pub endpoint: Endpoint,
-    /// Sent with each sentence, such as `whisper-1`.
+    /// Sent with each sentence, such as `gpt-transcribe`.
     pub model: String,
     /// Left out, the service guesses.
     pub language: Option<Language>,

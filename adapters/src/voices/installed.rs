@@ -43,3 +43,10 @@ fn is_on_path(program: &str) -> bool {
 fn first_file(variable: &str, usual: [&str; 3]) -> Option<String> {
     env::var(variable).ok().into_iter().chain(usual.map(str::to_owned)).find(|path| Path::new(path).exists())
 }
+
+/// The variable that would name the file which an installed Open JTalk is missing.
+pub(super) fn open_jtalk_lacks() -> Option<&'static str> {
+    let files = [("OPEN_JTALK_VOICE", HTS_VOICES), ("OPEN_JTALK_DICTIONARY", DICTIONARIES)];
+    let (variable, _) = files.into_iter().find(|(variable, usual)| first_file(variable, *usual).is_none())?;
+    is_on_path("open_jtalk").then_some(variable)
+}

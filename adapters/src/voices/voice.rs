@@ -2,14 +2,14 @@
 
 use std::time::Duration;
 
-use stackchan_protocol::{Language, limits, text};
+use stackchan_protocol::{Language, text};
 use tokio::{sync::OnceCell, time::timeout};
 
 use super::{command, openai, voicevox};
 use crate::{http::Endpoint, sound::Sound};
 
-/// Just within what a draft waits for its sound.
-const PATIENCE: Duration = Duration::from_millis(limits::PREPARE_MS - 500);
+/// For the first use of a speaker, which VOICEVOX then loads.
+pub(super) const LOAD_PATIENCE: Duration = Duration::from_secs(120);
 
 /// A named synthesiser with its speakers.
 pub struct Voice {
@@ -70,17 +70,30 @@ impl Voice {
     /// Has it make a word.
     pub async fn try_out(&self) -> Result<(), String> {
         let word = text!("adapter-trial-word").in_language(self.language.unwrap_or(Language::En));
-        self.speak_in_time(&word, None, &Casting::default()).await?.tidied().map(drop)
+        self.speak_within(&word, None, &Casting::default(), LOAD_PATIENCE).await?.tidied().map(drop)
     }
 
-    pub(super) async fn speak_in_time(
+    /// The same with one speaker.
+    pub async fn try_speaker(&self, speaker: &str) -> Result<(), String> {
+        let word = text!("adapter-trial-word").in_language(self.language.unwrap_or(Language::En));
+        let sound = self.speak_within(&word, Some(speaker), &Casting::default(), LOAD_PATIENCE).await;
+        let failed = |why| text!("voice-speaker-failed", speaker, why).in_process_language();
+        sound.and_then(Sound::tidied).map(drop).map_err(failed)
+    }
+
+    pub(super) fn is_espeak(&self) -> bool {
+        matches!(&self.engine, Engine::Command(command) if command.first().is_some_and(|program| program.contains("espeak")))
+    }
+
+    pub(super) async fn speak_within(
         &self,
         text: &str,
         speaker: Option<&str>,
         casting: &Casting,
+        patience: Duration,
     ) -> Result<Sound, String> {
-        let late = |_| Err(text!("voice-late", seconds = PATIENCE.as_secs_f32()).in_process_language());
-        timeout(PATIENCE, self.speak(text, speaker, casting)).await.unwrap_or_else(late)
+        let late = |_| Err(text!("voice-late", seconds = patience.as_secs_f32()).in_process_language());
+        timeout(patience, self.speak(text, speaker, casting)).await.unwrap_or_else(late)
     }
 
     async fn speak(&self, text: &str, speaker: Option<&str>, casting: &Casting) -> Result<Sound, String> {

@@ -9,7 +9,7 @@ use super::speech::PACKET;
 
 /// The robot takes `tts start` on another task, and throws away the sound that overtakes it. It counts from when the
 /// robot is known to have `tts start`, since a radio that naps delivers the two together.
-const START_GAP: Duration = Duration::from_millis(100);
+pub(super) const START_GAP: Duration = Duration::from_millis(100);
 /// What is sent ahead against jitter, and so what is still heard after a cancel.
 const AHEAD: u32 = 6;
 /// What may be on its way. It arrives all at once after a stall, on top of what is ahead.

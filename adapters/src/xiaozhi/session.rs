@@ -16,7 +16,7 @@ use super::{
     body::Body,
     identity::Identity,
     microphone::Microphone,
-    playback::{Habits, Playback, Step},
+    playback::{Habits, Playback, START_GAP, Step},
     speech::{self, Speech, Wanted},
     venue::{Outfit, Venue},
 };
@@ -87,6 +87,8 @@ fn card_of(robot: &Identity, venue: &Venue) -> StackChanAgentCard {
     let can = &mut card.capabilities;
     can.shell = true;
     can.prepares = true;
+    can.sentences = true;
+    can.lead_in_ms = START_GAP.as_millis() as u8;
     can.listens = venue.transcriber.is_some();
     can.speech_delay_ms = limits::PREPARE_MS as u32;
     card

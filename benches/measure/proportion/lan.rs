@@ -14,7 +14,6 @@ use crate::{
 
 const LINES_IN_A_ROUND: usize = 200;
 const ARRIVALS_IN_A_ROUND: usize = 5;
-const LETTERS_IN_A_ROUND: usize = 20;
 
 /// A venue in which one conversation talks, and the others wait for their members.
 struct Hall {
@@ -63,15 +62,14 @@ impl Hall {
             Device::greeting(&self.venue.url(), &hello(&id)).await.next("welcome").await;
             self.arrivals.0.push(started.elapsed());
         }
-        for _ in 0..LETTERS_IN_A_ROUND {
-            let text = format!("letter {}", self.letters.0.len());
-            let started = Instant::now();
-            as_seat(&self.venue, "writer", json!({"action": "send", "to": "reader", "text": text})).await;
-            let answer = as_seat(&self.venue, "reader", json!({"action": "read"})).await;
-            assert!(answer["mail"]["messages"].to_string().contains(&text), "{answer}");
-            as_seat(&self.venue, "reader", json!({"action": "received", "through": answer["mail"]["through"]})).await;
-            self.letters.0.push(started.elapsed());
-        }
+        // One in each round, since a seat may send only 30 at once.
+        let text = format!("letter {}", self.letters.0.len());
+        let started = Instant::now();
+        as_seat(&self.venue, "writer", json!({"action": "send", "to": "reader", "text": text})).await;
+        let answer = as_seat(&self.venue, "reader", json!({"action": "read"})).await;
+        assert!(answer["mail"]["messages"].to_string().contains(&text), "{answer}");
+        as_seat(&self.venue, "reader", json!({"action": "received", "through": answer["mail"]["through"]})).await;
+        self.letters.0.push(started.elapsed());
     }
 }
 

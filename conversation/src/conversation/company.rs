@@ -22,6 +22,7 @@ use crate::{
     signs,
     status::Overview,
     step::Step,
+    unheard,
 };
 
 impl Conversation {
@@ -160,6 +161,15 @@ impl Conversation {
             return false;
         };
         self.commit_notice(step, &notice);
+        true
+    }
+
+    pub(super) fn tell_let_down(&mut self, step: &mut Step) -> bool {
+        let Some((question, speaker)) = self.host.take_let_down() else { return false };
+        if self.scene.venues.hosting() {
+            let notice = unheard::apology(&self.scene, step, &question, &speaker);
+            self.commit(step, notice);
+        }
         true
     }
 

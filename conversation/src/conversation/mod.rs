@@ -20,6 +20,7 @@ use crate::{
         course::{Cause, Kept},
         topics::Topics,
     },
+    live::LiveLine,
     membership,
     replies::Replies,
     rules::{reading, safety},
@@ -28,7 +29,7 @@ use crate::{
     status::request_status,
     step::{Ids, Step},
     unheard::Unheard,
-    visitors,
+    visitors::Visitors,
     voice::Voice,
 };
 
@@ -38,7 +39,9 @@ pub struct Conversation {
     scene: Scene,
     host: Host,
     floor: Floor,
+    live: Option<LiveLine>,
     voice: Voice,
+    visitors: Visitors,
     announcer: Announcer,
     replies: Replies,
     unheard: Unheard,
@@ -57,7 +60,9 @@ impl Conversation {
             scene,
             host,
             floor: Floor::default(),
+            live: None,
             voice: Voice::default(),
+            visitors: Visitors::default(),
             announcer: Announcer::default(),
             replies: Replies::default(),
             unheard: Unheard::default(),
@@ -128,8 +133,19 @@ impl Conversation {
         shells: &mut Shells,
         question: Question,
     ) -> Result<(EventId, Vec<Effect>), Objection> {
+        self.ask_as(now, shells, None, question)
+    }
+
+    /// The same for a visitor who is known again by `key`, which is their secret.
+    pub fn ask_as(
+        &mut self,
+        now: Millis,
+        shells: &mut Shells,
+        key: Option<&str>,
+        question: Question,
+    ) -> Result<(EventId, Vec<Effect>), Objection> {
         let (asked, effects) = self.in_step(now, shells, |this, step| {
-            let line = visitors::line_for(&this.scene, &this.host.course, step, question)?;
+            let line = this.visitors.line_for(&this.scene, &this.host.course, step, key, question)?;
             let id = line.event_id.clone();
             this.commit(step, line);
             this.settle(step);
@@ -196,6 +212,12 @@ impl Conversation {
                     step.refuse(&agent, why.about_event(&event_id));
                 }
             }
+            Input::Partial { agent, draft } => {
+                let event_id = draft.event_id.clone();
+                if let Err(why) = self.submit_partial(step, &agent, *draft) {
+                    step.refuse(&agent, why.about_event(&event_id));
+                }
+            }
             Input::Played { agent, play_id } => voice.played(scene, step, &agent, &play_id),
             Input::Prepared { agent, prepare_id } => floor.note_prepared(&agent, &prepare_id),
             Input::Hearing { agent } => voice.wait_for_bystander(scene, step.now, &agent, host.course.is_over()),
@@ -232,10 +254,13 @@ impl Conversation {
                 || self.weigh_changed_claims(step)
                 || self.watch_venues(step)
                 || self.watch_deadlines(step)
+                || self.run_live(step)
+                || self.tell_let_down(step)
                 || self.run_call(step)
                 || self.run_host(step)
                 || self.voice.run(&self.scene, step, self.host.course.phase())
                 || self.run_floor(step)
+                || self.voice.fill(&self.scene, step, self.floor.silent_turn())
                 || signs::watch_handover(&mut self.scene, step)
                 || self.tell_unheard(step)
                 || signs::keep_alive(

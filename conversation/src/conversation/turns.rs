@@ -11,6 +11,7 @@ use crate::{
     commands::{obey::Steering, seat},
     floor::{self, Due},
     host::{addressing, choice::Choice, decision},
+    live::{self, LiveLine},
     membership,
     rules::{drafts, follow_ups, heard_moves, moves, reading},
     signs,
@@ -21,9 +22,11 @@ use crate::{
 impl Conversation {
     /// Takes in an event of this venue: records it, sends it to the room, and lets it take its course.
     pub(super) fn commit(&mut self, step: &mut Step, mut event: ConversationEvent) {
+        self.yield_to(step, &event);
         event.previous_event_id = self.scene.recent.last_event_id().cloned();
         event.age_ms = Some(0);
-        let stays_here = event.private || (event.notice && self.scene.venues.standing_in());
+        let stays_here =
+            event.private || event.interruption.is_some() || (event.notice && self.scene.venues.standing_in());
         if !stays_here {
             let mentions = addressing::people_spoken_to(&self.scene, &self.host.turns, &event);
             self.scene.publish(step, ToRoom::Event { event: Box::new(event.clone()), mentions });
@@ -42,6 +45,7 @@ impl Conversation {
 
     /// Takes in an event from the room, which has been vetted.
     pub(super) fn hear_event(&mut self, step: &mut Step, event: &ConversationEvent, venue: Option<&ParticipantId>) {
+        self.yield_to(step, event);
         self.scene.record(step, event, venue.and_then(|host| self.scene.names.of_venue(host)));
         if event.late {
             return self.unheard.note_late(event);
@@ -60,6 +64,7 @@ impl Conversation {
     /// Takes in an event from before a restart.
     pub(super) fn recall(&mut self, step: &mut Step, event: &ConversationEvent) {
         self.scene.recent.note_event(event);
+        self.visitors.recall(event);
         if event.redacted {
             // It may have been deleted while the gateway was stopped.
             self.scene.roster.owe_a_deletion(&event.key());
@@ -91,17 +96,73 @@ impl Conversation {
             return Err(drafts::ended());
         }
         let event = drafts::check(scene, step.now, agent, draft, |event| host.mark_bid(scene, step.now, event))?;
-        if event.decision_id.is_some() {
-            return floor.take_draft(scene, voice, step, host.course.phase(), event);
+        if let Some(live) = self.live.as_mut().filter(|live| live.is_turn_of(&event)) {
+            let is_answered_by_the_end = live.has_id_of(&event);
+            let reason = live.grow(scene, voice, step, event.clone()).err();
+            self.end_live(step, reason);
+            if is_answered_by_the_end {
+                return Ok(());
+            }
         }
-        drafts::check_unasked(scene, &event, host.course.is_paused_by_person())?;
+        if event.decision_id.is_some() {
+            return self.floor.take_draft(&self.scene, &mut self.voice, step, self.host.course.phase(), event);
+        }
+        drafts::check_unasked(&self.scene, &event, self.host.course.is_paused_by_person())?;
         self.accept(step, agent, event);
         Ok(())
     }
 
+    pub(super) fn submit_partial(
+        &mut self,
+        step: &mut Step,
+        agent: &AgentId,
+        draft: Draft,
+    ) -> Result<(), ProtocolError> {
+        let Self { scene, host, floor, voice, live, .. } = self;
+        let start = drafts::check(scene, step.now, agent, draft, |_| {})?;
+        match live.as_mut().filter(|live| live.is_turn_of(&start)) {
+            None => floor.take_partial(scene, voice, step, host.course.phase(), start),
+            Some(live) => {
+                if let Err(reason) = live.grow(scene, voice, step, start) {
+                    self.end_live(step, Some(reason));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn run_live(&mut self, step: &mut Step) -> bool {
+        let Some(live) = &self.live else { return false };
+        let is_overtaken = self.scene.venues.hosting() && self.host.course.owes_a_decision();
+        let reason =
+            live.reason_to_end(&self.scene, &self.voice, step).or(is_overtaken.then_some(CancelReason::NewerDecision));
+        if reason.is_some() {
+            self.end_live(step, reason);
+        }
+        reason.is_some()
+    }
+
+    /// Records the line that is being said while it is written, if there is one. With a `reason`, it is not whole.
+    pub(super) fn end_live(&mut self, step: &mut Step, reason: Option<CancelReason>) {
+        let Some(live) = self.live.take() else { return };
+        let agent = live.agent().clone();
+        let mut line = live.end(&self.scene, &mut self.voice, step, reason);
+        if moves::fill_in_move(&self.scene, &mut line).is_err() {
+            // Its words have been said all the same.
+            line.request = None;
+        }
+        self.floor.end_live(reason.unwrap_or(CancelReason::NewerDecision));
+        let said = line.text().unwrap_or_default();
+        let notice = reason.map(|reason| live::interruption_notice(&self.scene, step, &line, said, reason));
+        self.accept(step, &agent, line);
+        if let Some(notice) = notice {
+            self.commit(step, notice);
+        }
+    }
+
     pub(super) fn run_floor(&mut self, step: &mut Step) -> bool {
         let Self { scene, host, floor, voice, .. } = self;
-        match floor.due(scene, voice, step, host.people().hold_until()) {
+        match floor.due(scene, voice, step, host.course.phase(), host.people().hold_until()) {
             None => return false,
             Some(Due::Fail(agent, reason)) => self.fail_turn_of(step, &agent, reason),
             Some(Due::Offer(agent)) => {
@@ -109,6 +170,13 @@ impl Conversation {
                 floor.offer(scene, voice, step, timeout);
             }
             Some(Due::Release) => self.release(step),
+            Some(Due::CutShort) => floor.cut_short(scene, voice, step, host.course.phase()),
+            Some(Due::Begin) => {
+                if let Some((start, deadline)) = floor.go_live() {
+                    voice.begin(scene, step, host.course.phase(), &start);
+                    self.live = LiveLine::new(start, deadline);
+                }
+            }
         }
         true
     }
@@ -129,6 +197,10 @@ impl Conversation {
     }
 
     pub(super) fn run_host(&mut self, step: &mut Step) -> bool {
+        // The next turn follows this line, so it waits until that is whole.
+        if self.live.is_some() {
+            return false;
+        }
         let Some(choice) = self.host.choose(&self.scene, step, self.voice.air(&self.scene)) else { return false };
         self.decide(step, &choice);
         true
@@ -157,7 +229,7 @@ impl Conversation {
 
     /// The host no longer waits for the open turn, and an agent here that holds it is told.
     pub(super) fn abandon_turn(&mut self, step: &mut Step, reason: CancelReason) {
-        self.floor.withdraw(&self.scene, &mut self.voice, step, reason);
+        self.withdraw(step, reason);
         self.host.course.give_up_turn();
     }
 
@@ -179,6 +251,27 @@ impl Conversation {
         Steering { scene: &mut self.scene, host: &mut self.host, voice: &mut self.voice, actor }
     }
 
+    fn withdraw(&mut self, step: &mut Step, reason: CancelReason) {
+        self.end_live(step, Some(reason));
+        self.floor.withdraw(&self.scene, &mut self.voice, step, reason);
+    }
+
+    /// It comes before the person's line is recorded, since the robot's words came first.
+    fn yield_to(&mut self, step: &mut Step, event: &ConversationEvent) {
+        if !live::must_yield(&self.scene, &self.voice, event) {
+            return;
+        }
+        if self.live.is_some() {
+            return self.end_live(step, Some(CancelReason::PersonSpoke));
+        }
+        if let Some(said) = self.voice.stop_after_sentence()
+            && let Some(line) = self.voice.sounding()
+        {
+            let notice = live::interruption_notice(&self.scene, step, line, &said, CancelReason::PersonSpoke);
+            self.commit(step, notice);
+        }
+    }
+
     /// What a fresh event does to the talk, wherever it came from.
     fn take_effect(&mut self, step: &mut Step, event: &ConversationEvent) {
         let Self { scene, host, voice, .. } = self;
@@ -189,6 +282,9 @@ impl Conversation {
             if event.sender.kind == ParticipantKind::Person && host.hear_person(scene, line) {
                 scene.venues.expect_decision(step.now);
             }
+        }
+        if event.notice && !event.answers.is_empty() {
+            voice.show_apology(scene, step, event);
         }
         if event.sender.kind == ParticipantKind::Agent {
             host.hear_agent(scene, step.now, event);
@@ -220,7 +316,7 @@ impl Conversation {
 
     fn take_result(&mut self, step: &mut Step, event: &ConversationEvent) {
         if self.host.take_result(&self.scene, event) {
-            self.floor.withdraw(&self.scene, &mut self.voice, step, CancelReason::Ended);
+            self.withdraw(step, CancelReason::Ended);
         }
     }
 
@@ -256,7 +352,10 @@ impl Conversation {
     /// Withdraws the agent's turn, if it has one, and tells the host.
     fn fail_turn_of(&mut self, step: &mut Step, agent: &AgentId, reason: CancelReason) {
         let Some(turn) = self.floor.decision_for(agent) else { return };
-        self.floor.withdraw(&self.scene, &mut self.voice, step, reason);
+        if self.live.is_some() {
+            return self.end_live(step, Some(reason));
+        }
+        self.withdraw(step, reason);
         self.report_failure(step, agent, turn, reason);
     }
 

@@ -1,6 +1,8 @@
 //! What the host has made up its mind to, before that is a decision.
 
-use stackchan_protocol::{ConversationEvent, EventId, EventKey, ParticipantRef, Phase, ReasonCode, Text, Topic, text};
+use stackchan_protocol::{
+    ConversationEvent, EventId, EventKey, ParticipantRef, Phase, ReasonCode, Staleness, Text, Topic, text,
+};
 
 use crate::{Millis, roster::member::Member};
 
@@ -14,6 +16,8 @@ pub(crate) struct Choice {
     pub(crate) silence: Option<Silence>,
     /// The topic of the plan that this turn opens.
     pub(crate) topic: Option<Topic>,
+    /// Why this turn leaves the topic early.
+    pub(crate) moves_on_from: Option<Staleness>,
 }
 
 /// Why nobody is picked.
@@ -107,6 +111,15 @@ impl Choice {
     }
 
     fn empty(reason: ReasonCode, phase: Phase) -> Self {
-        Self { speaker: None, reason, phase, addressees: Vec::new(), answers: Vec::new(), silence: None, topic: None }
+        Self {
+            speaker: None,
+            reason,
+            phase,
+            addressees: Vec::new(),
+            answers: Vec::new(),
+            silence: None,
+            topic: None,
+            moves_on_from: None,
+        }
     }
 }

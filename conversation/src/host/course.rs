@@ -120,6 +120,10 @@ impl Course {
         self.last_stopped.as_ref()
     }
 
+    pub(crate) fn owes_a_decision(&self) -> bool {
+        self.due.is_some()
+    }
+
     pub(super) fn is_closing(&self) -> bool {
         self.kept.closing
     }

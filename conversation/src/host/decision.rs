@@ -24,6 +24,7 @@ pub(super) fn draw_up(scene: &Scene, now: Millis, choice: &Choice, number: u64, 
     decision.target_participants.clone_from(&choice.addressees);
     decision.answers.clone_from(&choice.answers);
     decision.phase = choice.phase;
+    decision.moves_on_from = choice.moves_on_from;
     decision.stand_in = scene.venues.standing_in();
     if scene.roster.has_others() {
         decision.seat_holders = holders_to_tell(scene.charter(), &scene.roster);

@@ -5,6 +5,7 @@ mod bids;
 pub(crate) mod choice;
 pub(crate) mod course;
 pub(crate) mod decision;
+mod freshness;
 mod patience;
 mod people;
 mod selection;
@@ -22,6 +23,7 @@ use self::{
     bids::{Bids, Tender},
     choice::{Choice, Silence},
     course::{Cause, Course, Kept, OpenTurn, is_a_contribution, is_a_miss},
+    freshness::Freshness,
     patience::Patience,
     people::People,
     selection::Selection,
@@ -41,6 +43,7 @@ pub(crate) struct Host {
     people: People,
     bids: Bids,
     patience: Patience,
+    freshness: Freshness,
 }
 
 impl Host {
@@ -53,6 +56,7 @@ impl Host {
             people: People::default(),
             bids: Bids::default(),
             patience: Patience::knowing(proven),
+            freshness: Freshness::default(),
         }
     }
 
@@ -108,6 +112,11 @@ impl Host {
         let (number, cause) = self.course.begin_decision();
         if let Some(topic) = &choice.topic {
             self.topics.open_planned(topic, speakers(scene));
+        } else if choice.moves_on_from.is_some() {
+            self.topics.change(self.freshness.spare_topic(scene.language()), speakers(scene));
+        }
+        if choice.moves_on_from.is_some() || choice.topic.is_some() {
+            self.freshness.start_afresh();
         }
         let mut decision = decision::draw_up(scene, now, choice, number, cause);
         decision.topic = self.topics.current().cloned();
@@ -210,6 +219,7 @@ impl Host {
         if is_a_contribution(event) {
             self.course.count_contribution(event);
             self.topics.count_line();
+            self.freshness.hear(scene, event);
             self.turns.forget_passes();
             if let Some(decision) = scene.recent.decision_behind(event) {
                 self.people.answered(&decision.answers);
@@ -319,6 +329,11 @@ impl Host {
         }
     }
 
+    /// A question that a turn has left unanswered, and whose turn that was.
+    pub(crate) fn take_let_down(&mut self) -> Option<(ConversationEvent, ParticipantId)> {
+        self.people.take_untold()
+    }
+
     pub(crate) fn take_tender(&mut self, scene: &Scene, now: Millis) -> Option<Tender> {
         self.bids.take_tender(now, &scene.recent)
     }
@@ -329,6 +344,7 @@ impl Host {
 
     pub(crate) fn change_topic(&mut self, scene: &Scene, title: String) {
         self.topics.change(title, speakers(scene));
+        self.freshness.start_afresh();
     }
 
     /// Like a person's line, a person's move gets an answer: from whoever must move next.
@@ -352,6 +368,9 @@ impl Host {
 
     /// It counts against the speaker's venue only if others were kept waiting.
     fn note_empty_turn(&mut self, scene: &mut Scene, now: Millis, air: Air, turn: &OpenTurn) {
+        if let Some(decision) = scene.recent.decisions().find(|decision| decision.decision_id == turn.id) {
+            self.people.let_down(&decision.answers, &turn.speaker);
+        }
         if now.saturating_sub(turn.since) >= LONGEST_AWAITED {
             scene.seating.stop_awaiting(&turn.speaker);
         }
@@ -371,8 +390,8 @@ impl Host {
     }
 
     fn selection<'a>(&'a self, scene: &'a Scene, air: Air) -> Selection<'a> {
-        let Self { course, topics, turns, people, bids, .. } = self;
-        Selection { scene, air, course, turns, topics, people, bids, waiting: self.waiting(scene) }
+        let Self { course, topics, turns, people, bids, freshness, .. } = self;
+        Selection { scene, air, course, turns, topics, freshness, people, bids, waiting: self.waiting(scene) }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use stackchan_protocol::{EventId, HostDecision};
+use stackchan_protocol::{ConversationEvent, EventId, HostDecision, ParticipantId};
 
 use crate::{
     Millis,
@@ -18,6 +18,8 @@ const MOST_WAITING: usize = 16;
 #[derive(Debug, Default)]
 pub(crate) struct People {
     waiting: VecDeque<Waiting>,
+    /// A question whose asker has yet to be told that this speaker did not answer it.
+    untold: Option<(ConversationEvent, ParticipantId)>,
 }
 
 #[derive(Debug)]
@@ -25,12 +27,37 @@ struct Waiting {
     line: Line,
     /// Some decision has named it in `answers`.
     picked_up: bool,
+    /// A turn for it has brought no answer.
+    is_let_down: bool,
 }
 
 impl People {
     /// Oldest first.
     pub(crate) fn waiting(&self) -> impl Iterator<Item = &Line> + Clone {
         self.waiting.iter().map(|waiting| &waiting.line)
+    }
+
+    /// The oldest line, though one that no robot could answer does not keep the others waiting.
+    pub(super) fn first(&self) -> Option<&Line> {
+        self.waiting.iter().min_by_key(|waiting| waiting.is_let_down).map(|waiting| &waiting.line)
+    }
+
+    /// All that the author of this line waits to have answered, oldest first.
+    pub(super) fn with_author_of<'a>(&'a self, line: &'a Line) -> impl Iterator<Item = &'a Line> {
+        self.waiting().filter(|other| other.event.has_sender_of(&line.event))
+    }
+
+    /// Each asker is told only once.
+    pub(super) fn let_down(&mut self, answers: &[EventId], speaker: &ParticipantId) {
+        for waiting in self.waiting.iter_mut().filter(|waiting| answers.contains(&waiting.line.event.event_id)) {
+            if !std::mem::replace(&mut waiting.is_let_down, true) {
+                self.untold = Some((waiting.line.event.clone(), speaker.clone()));
+            }
+        }
+    }
+
+    pub(super) fn take_untold(&mut self) -> Option<(ConversationEvent, ParticipantId)> {
+        self.untold.take()
     }
 
     /// Until when drafts that answer nobody must wait.
@@ -47,7 +74,7 @@ impl People {
             .any(|answer| recent.decision_behind(&answer.event).is_some_and(|decision| pickups.contains(&decision)));
         let picked_up = !pickups.is_empty();
         if !is_answered {
-            push_bounded(&mut self.waiting, Waiting { line, picked_up }, MOST_WAITING);
+            push_bounded(&mut self.waiting, Waiting { line, picked_up, is_let_down: false }, MOST_WAITING);
         }
         picked_up
     }

@@ -6,6 +6,7 @@ use super::{
     bids::Bids,
     choice::{Choice, Silence},
     course::{Cause, Course},
+    freshness::Freshness,
     people::{PATIENCE, People},
     topics::Topics,
     turns::Turns,
@@ -32,6 +33,7 @@ pub(super) struct Selection<'a> {
     pub(super) course: &'a Course,
     pub(super) turns: &'a Turns,
     pub(super) topics: &'a Topics,
+    pub(super) freshness: &'a Freshness,
     pub(super) people: &'a People,
     pub(super) bids: &'a Bids,
     pub(super) waiting: Waiting<'a>,
@@ -62,9 +64,9 @@ impl Selection<'_> {
         self.continue_talk(step, candidates)
     }
 
-    /// The turn that answers everyone who waits, if anyone waits and anyone can.
+    /// The turn that answers the next person, if anyone waits and anyone can.
     pub(super) fn answer_people(&self, step: &mut Step) -> Option<Choice> {
-        let newest = self.people.waiting().last()?;
+        let first = self.people.first()?;
         if self.course.phase() == Phase::Paused
             || self.course.is_closing()
             || self.scene.charter().host.kind == HostType::Operator
@@ -72,17 +74,21 @@ impl Selection<'_> {
             return None;
         }
         let candidates = self.candidates(step);
-        // Where agents have jobs, each question must find its own. Otherwise one turn answers all who wait.
+        // Where agents have jobs, each question must find its own. Otherwise one turn answers all of one person's.
         let has_experts = candidates.iter().any(|member| member.card.takes_part_in_calls());
         let addressed = self.people.waiting().find_map(|line| Some((line, self.addressee_of(line, &candidates)?)));
         let (line, choice) = addressed.or_else(|| {
-            let line = if has_experts { self.people.waiting().next()? } else { newest };
+            let line = if has_experts { first } else { self.people.with_author_of(first).last()? };
             let reason = if line.address.is_question { ReasonCode::OpenQuestion } else { ReasonCode::LongestSilent };
             let choice = self.find_expert(step, line, &candidates).or_else(|| self.chair_among(&candidates));
             Some((line, choice.or_else(|| Some(Choice::of(self.longest_silent(&candidates)?, reason)))?))
         })?;
         let choice = choice.answering([&line.event]);
-        Some(if has_experts { choice } else { choice.answering(self.people.waiting().map(|line| &line.event)) })
+        Some(if has_experts {
+            choice
+        } else {
+            choice.answering(self.people.with_author_of(line).map(|line| &line.event))
+        })
     }
 
     /// What an operator or a moderator has asked for comes before every rule, under every type of host.
@@ -96,7 +102,8 @@ impl Selection<'_> {
         }
         let nominee = self.course.nominee().and_then(|(id, reason)| Some((self.scene.roster.get(id)?, *reason)));
         if let Some((nominee, reason)) = nominee.filter(|(nominee, _)| self.scene.can_take_turn(nominee)) {
-            let choice = Choice::of(nominee, reason).answering(self.people.waiting().map(|line| &line.event));
+            let waiting = self.people.first().into_iter().flat_map(|first| self.people.with_author_of(first));
+            let choice = Choice::of(nominee, reason).answering(waiting.map(|line| &line.event));
             return Some(if phase == Phase::Paused { Choice { phase, ..choice } } else { choice });
         }
         if phase == Phase::Paused {
@@ -136,7 +143,8 @@ impl Selection<'_> {
             self.turns.of(&member.id).turns_waited >= longest_wait
                 && !self.scene.chair().is_some_and(|chair| self.scene.is_judge(chair))
         });
-        let choice = (self.open_next_topic(&everyone, true))
+        let choice = (self.move_on(&players))
+            .or_else(|| self.open_next_topic(&everyone, true))
             .or_else(|| starving.map(|member| Choice::of(member, ReasonCode::LongestSilent)))
             .or_else(|| self.first_hand(&candidates))
             .or_else(|| self.next_of_several(&candidates))
@@ -146,7 +154,7 @@ impl Selection<'_> {
             .or_else(|| self.open_next_topic(&everyone, false))
             .or_else(|| Some(Choice::of(self.longest_silent(&players)?, ReasonCode::LongestSilent)));
         let Some(mut choice) = choice else { return Choice::nobody(Silence::NothingToSay) };
-        let replies = choice.topic.is_none() && choice.speaker.is_some();
+        let replies = choice.topic.is_none() && choice.moves_on_from.is_none() && choice.speaker.is_some();
         choice.addressees.extend(
             last.map(|line| line.event.sender.clone())
                 .filter(|sender| replies && Some(sender) != choice.speaker.as_ref()),
@@ -242,6 +250,14 @@ impl Selection<'_> {
         let (_, best) =
             bids.max_by(|(a, one), (b, other)| a.total_cmp(b).then(self.last_turn(other).cmp(&self.last_turn(one))))?;
         Some(Choice::of(best, ReasonCode::CapabilityMatch))
+    }
+
+    /// For a talk that has gone stale: the plan's next topic before its time, or else one of the host's own.
+    fn move_on(&self, candidates: &Candidates) -> Option<Choice> {
+        let staleness = self.freshness.staleness(self.scene)?;
+        let choice = Choice::of(self.longest_silent(candidates)?, ReasonCode::TopicPlan);
+        let topic = self.scene.charter().topics.get(self.topics.next()).cloned();
+        Some(Choice { topic, moves_on_from: Some(staleness), ..choice })
     }
 
     /// The plan's next topic, once the current one has had its lines; with `only_if_overrun`, a few more.

@@ -28,6 +28,11 @@ impl Topics {
         self.current.as_ref()
     }
 
+    /// The place in the plan of the topic to come.
+    pub(super) fn next(&self) -> usize {
+        self.next
+    }
+
     /// The topic, if the system voice has yet to say that it has changed.
     pub(super) fn unannounced(&self) -> Option<&str> {
         if self.is_unannounced { self.current.as_deref() } else { None }

@@ -1,7 +1,8 @@
 //! Checking what this venue's agents send.
 
 use stackchan_protocol::{
-    Act, AgentId, ContentType, ConversationEvent, Draft, ErrorCode, ProtocolError, Text, limits, text,
+    Act, AgentId, ContentType, ConversationEvent, Draft, ErrorCode, ParticipantKind, ProtocolError, Target, Text,
+    limits, text,
 };
 
 use super::{moves, targets};
@@ -18,9 +19,18 @@ pub(crate) fn check(
     let Some(member) = scene.roster.agent(agent) else {
         return Err(ProtocolError::because(ErrorCode::NotJoined, text!("refusal-join-to-send")));
     };
-    let targets = draft.targets.iter().map(|target| targets::check_target(scene, target.as_str(), draft.private));
-    let targets = targets.collect::<Result<_, _>>()?;
+    // People with no account share an id, so the turn says which of them is meant.
+    let turn = scene.recent.decisions().find(|decision| draft.decision_id.as_ref() == Some(&decision.decision_id));
+    let resolve = |target: &Target| {
+        let mut answered = turn.iter().flat_map(|turn| &turn.target_participants);
+        match answered.find(|one| one.kind == ParticipantKind::Person && one.id.as_str() == target.as_str()) {
+            Some(person) => Ok(person.clone()),
+            None => targets::check_target(scene, target.as_str(), draft.private),
+        }
+    };
+    let targets = draft.targets.iter().map(resolve).collect::<Result<_, _>>()?;
     let mut event = draft.into_event(member.to_ref(), targets);
+    event.answers = scene.recent.answered_by(&event);
     if event.act == Act::Reaction {
         event.decision_id = None;
     }

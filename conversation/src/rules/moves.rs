@@ -47,7 +47,12 @@ fn fill_in_opening(
     if event.targets.is_empty() {
         event.targets.extend(request.tool.as_deref().and_then(|tool| tools::owner_of_host_tool(scene, tool)));
     }
-    let to = one_other(event, &[request.by.as_ref().unwrap_or(&event.sender)])?;
+    // An agent that runs a tool itself asks itself, so that grants and approvals hold and the call is recorded.
+    let runs_it_itself = request.tool.is_some()
+        && event.sender.kind == ParticipantKind::Agent
+        && event.targets == [event.sender.clone()];
+    let to =
+        if runs_it_itself { &event.sender } else { one_other(event, &[request.by.as_ref().unwrap_or(&event.sender)])? };
     tools::check_tool(scene, request.tool.as_deref(), &event.sender, to)?;
     if scene.requests.count(scene.venues.own_series(), true) >= MOST_REQUESTS {
         return Err(wrong_move(text!("refusal-most-requests", most = MOST_REQUESTS)));

@@ -35,6 +35,11 @@ impl Reader {
         self.is_there_from_the_start
     }
 
+    /// How much of the talk it is told.
+    pub fn transcript_visibility(&self) -> TranscriptVisibility {
+        self.grant.transcript_visibility
+    }
+
     fn is_shown(&self, said: Said, is_its_business: bool) -> bool {
         match (said, self.grant.transcript_visibility) {
             (Said::AfterItLeft, _) => false,

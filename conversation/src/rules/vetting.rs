@@ -1,6 +1,6 @@
 //! Weighing what an event from the room says of its sender, before anything acts on it or passes it on.
 
-use stackchan_protocol::{Act, ConversationEvent, MessageKind, ParticipantId, ParticipantKind, ParticipantRef};
+use stackchan_protocol::{Act, ConversationEvent, MessageKind, ParticipantId, ParticipantKind, ParticipantRef, limits};
 
 use crate::{roster::member::Member, scene::Scene};
 
@@ -13,12 +13,16 @@ pub(crate) fn vet(scene: &Scene, event: &mut ConversationEvent, venue: Option<&P
     if event.sender.kind != ParticipantKind::Host {
         event.sender = as_known(scene, &event.sender, venue);
         strip_powers(scene, event);
+        event.answers = scene.recent.answered_by(event);
         if event.request.is_some() && scene.requests.has_its_quote_already(&event.key()) {
             event.request = None;
         }
     } else {
         event.sender.name = scene.names.shown(&event.sender, venue);
     }
+    // Each venue says its own lines, and so knows best how far they got.
+    event.interruption = None;
+    event.visitor.take_if(|tag| tag.len() > limits::NAME_CHARS);
     event.targets = event.targets.iter().map(|target| as_target(scene, target)).collect();
 }
 

@@ -1,5 +1,3 @@
-//! Words: what is said aloud of a line, how long that takes, and what the host says.
+//! The host's own words.
 
-pub(crate) mod speakable;
-pub(crate) mod speech_time;
 pub(crate) mod wording;

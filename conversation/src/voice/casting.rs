@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use stackchan_protocol::{AgentId, ConversationEvent, ParticipantKind, Phase};
 
-use crate::{Shells, roster::member::Member, scene::Scene};
+use crate::{Shells, roster::member::Member, rules::saying, scene::Scene};
 
 pub(super) struct Casting<'a> {
     pub(super) scene: &'a Scene,
@@ -37,6 +37,21 @@ impl<'a> Casting<'a> {
 
     pub(super) fn is_for_stage(&self, line: &ConversationEvent) -> bool {
         self.stage_has_sound && !self.stays_a_caption(line) && self.own_shell(line).is_none()
+    }
+
+    /// Whether the line goes to its voice a sentence at a time.
+    pub(super) fn goes_by_sentence(&self, line: &ConversationEvent, shells: &Shells) -> bool {
+        let shell = self.shell_for(line, shells);
+        !line.unscreened && shell.map_or_else(|| self.is_for_stage(line), |shell| shell.card.capabilities.sentences)
+    }
+
+    /// The pieces in which it goes there.
+    pub(super) fn pieces_of(&self, line: &ConversationEvent, shells: &Shells) -> Vec<String> {
+        if self.goes_by_sentence(line, shells) {
+            saying::sentences_to_play(self.scene, line, line.spoken_text().unwrap_or_default())
+        } else {
+            vec![saying::text_to_play(self.scene, line)]
+        }
     }
 
     fn stays_a_caption(&self, line: &ConversationEvent) -> bool {

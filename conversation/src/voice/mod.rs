@@ -1,23 +1,30 @@
 //! What is heard and shown at this venue: lines on shells and on the stage, and people who speak aloud.
 
+mod attention;
 mod bystanders;
 mod casting;
 mod playout;
 pub(crate) mod reactions;
+mod script;
+mod sentences;
+mod sounding;
 mod stage;
 
 use std::collections::BTreeSet;
 
 use stackchan_protocol::{
-    Act, AgentId, Cancel, CancelReason, CapabilityManifest, ConversationEvent, EventKey, GatewayFrame, Heard,
-    HostDecision, Language, ParticipantId, ParticipantKind, ParticipantRef, Phase, Play, PlayId, Prepare,
+    Act, AgentId, Cancel, CancelReason, ConversationEvent, DecisionId, EventKey, GatewayFrame, Heard, HostDecision,
+    Language, ParticipantId, ParticipantKind, ParticipantRef, Phase, PlayId,
 };
 
 use self::{
+    attention::Attention,
     bystanders::{Bystanders, check_ears},
     casting::Casting,
     playout::{Playout, Slot},
-    stage::{Stage, caption},
+    script::Script,
+    sounding::{LONGEST_CAPTION, PLAY_MARGIN, capabilities},
+    stage::Stage,
 };
 use crate::{
     Audience, Cue, Millis, Shells,
@@ -29,15 +36,17 @@ use crate::{
     step::Step,
     text::wording,
 };
-const LONGEST_CAPTION: Millis = 10_000;
-/// What a shell gets beyond one and a half times a line's estimated length.
-const PLAY_MARGIN: Millis = 3_000;
 
 #[derive(Debug, Default)]
 pub(crate) struct Voice {
     playout: Playout,
     stage: Stage,
     bystanders: Bystanders,
+    attention: Attention,
+    /// The line that was begun before it was whole, until it comes to be queued as every line does.
+    begun_early: Option<EventKey>,
+    /// What had been said of that line, if it was cut off while more was awaited.
+    broken_off: Option<String>,
     /// These let their last `play` run out, so they are not lent to others until they answer one.
     shells_in_doubt: BTreeSet<AgentId>,
 }
@@ -78,9 +87,12 @@ impl Voice {
     }
 
     pub(crate) fn queue(&mut self, scene: &Scene, step: &mut Step, phase: Phase, line: &ConversationEvent) {
+        if self.begun_early.take_if(|key| *key == line.key()).is_some() {
+            return;
+        }
         let speaker = line.sender.id.local_agent();
         if line.unscreened && speaker.is_some() {
-            return self.start(scene, step, phase, line.clone(), speaker);
+            return self.start(scene, step, phase, line.clone(), speaker, false);
         }
         // Another venue may not have checked it, and a person can type anything. It stays in the record alone.
         if safety::is_withheld(scene, line) {
@@ -95,8 +107,11 @@ impl Voice {
             return;
         }
         let was_prepared = speaker.and_then(|agent| capabilities(scene, &agent)).is_some_and(|can| can.prepares);
-        if !self.playout.is_idle() && !was_prepared {
-            self.prepare(scene, step, phase, line);
+        if !self.playout.is_idle()
+            && !was_prepared
+            && let Some(first) = self.casting(scene, phase).pieces_of(line, &Shells::default()).first()
+        {
+            self.prepare(scene, step, phase, line, first);
         }
         // It has gone out as an `event`, so dropping it here leaves it a caption.
         if let Some(dropped) = self.playout.queue(line.clone())
@@ -110,66 +125,86 @@ impl Voice {
     pub(crate) fn run(&mut self, scene: &Scene, step: &mut Step, phase: Phase) -> bool {
         if let Some(slot) = self.playout.current() {
             // This holds for a shell that has dropped out too, since it may well be finishing its line.
-            let has_run_out = step.reached(slot.latest_end);
+            let has_run_out = !slot.script.is_waiting() && step.reached(slot.latest_end);
             if has_run_out {
                 self.time_out(scene, step);
             }
             return has_run_out;
         }
-        let Some(line) = self.playout.due(step) else { return false };
-        if self.must_keep_quiet(scene, step) {
+        let Some(line) = self.playout.next() else { return false };
+        let shell = self.casting(scene, phase).shell_for(line, step.shells).map(|member| member.card.agent_id.clone());
+        if !self.has_paused_for(scene, step, shell.as_ref()) || self.must_keep_quiet(scene, step) {
             return false;
         }
         let heard = scene.recent.lines().find(|heard| heard.event.key() == line.key());
         if heard.is_some_and(|heard| scene.clock.has_expired(line, heard.heard_at, step.now)) {
             return self.playout.take_next().is_some();
         }
-        let shell = self.casting(scene, phase).shell_for(line, step.shells).map(|member| member.card.agent_id.clone());
         if shell.as_ref().is_some_and(|shell| step.shells.is_sounding(shell)) {
             return false;
         }
         let line = self.playout.take_next().expect("it was just looked at");
-        self.start(scene, step, phase, line, shell);
+        self.start(scene, step, phase, line, shell, false);
         true
     }
 
-    /// A draft is seen by nobody, so only what will voice it for its speaker is told of it, and only once it has been
-    /// screened. Returns what the shell's answer will name, if one is to come.
-    pub(crate) fn prepare_draft(
+    /// What would sound first of a draft. That is seen by nobody, so only what will voice it for its speaker is told of
+    /// it, and only once it has been screened.
+    pub(crate) fn first_sound(
         &self,
         scene: &Scene,
-        step: &mut Step,
+        step: &Step,
         phase: Phase,
         draft: &ConversationEvent,
-    ) -> Option<PlayId> {
+        is_whole: bool,
+    ) -> Option<String> {
         let casting = self.casting(scene, phase);
         let is_its_own = casting.shell_for(draft, step.shells).is_some_and(|shell| shell.id == draft.sender.id);
         if !(is_its_own || casting.is_for_stage(draft))
+            || !(is_whole || casting.goes_by_sentence(draft, step.shells))
             || !draft.is_line()
             || draft.unscreened
             || safety::is_unsafe(scene, draft)
         {
             return None;
         }
-        self.prepare(scene, step, phase, draft)
+        casting.pieces_of(draft, step.shells).into_iter().find(|piece| !piece.is_empty())
+    }
+
+    /// Tells what will most likely say this piece of the line, so that making its sound adds no gap. Returns what a
+    /// shell's answer will name, if one is to come.
+    pub(crate) fn prepare(
+        &self,
+        scene: &Scene,
+        step: &mut Step,
+        phase: Phase,
+        line: &ConversationEvent,
+        text: &str,
+    ) -> Option<PlayId> {
+        let casting = self.casting(scene, phase);
+        if casting.is_for_stage(line) {
+            sounding::prepare_stage(scene, step, &self.stage, line, text);
+        }
+        sounding::prepare_shell(scene, step, &casting.shell_for(line, &Shells::default())?.card.agent_id, line, text)
     }
 
     pub(crate) fn played(&mut self, scene: &Scene, step: &mut Step, agent: &AgentId, play_id: &PlayId) {
         if self.playout.slot_of(agent).is_some_and(|slot| slot.play_id.as_ref() == Some(play_id)) {
             self.shells_in_doubt.remove(agent);
-            self.finish(scene, step);
+            self.go_on(scene, step);
         }
     }
 
     pub(crate) fn played_on_stage(&mut self, scene: &Scene, step: &mut Step, play_id: &PlayId) {
         if self.playout.current().is_some_and(|slot| slot.is_voiced_by_stage && slot.shown_as.as_ref() == Some(play_id))
         {
-            self.finish(scene, step);
+            self.go_on(scene, step);
         }
     }
 
     /// Cuts off whatever has the venue's ear.
     pub(crate) fn cut(&mut self, scene: &Scene, step: &mut Step, reason: CancelReason) {
+        self.note_if_broken_off();
         self.playout.end_on_stage(step, true);
         if let Some(Slot { shell: Some(shell), play_id: play_id @ Some(_), .. }) = self.playout.current() {
             let cancel = Cancel {
@@ -214,7 +249,7 @@ impl Voice {
 
     /// Goes on without the `played` of a shell that has restarted in mid-line.
     pub(crate) fn give_up_on(&mut self, scene: &Scene, step: &mut Step, shell: &AgentId) {
-        if self.playout.slot_of(shell).is_some_and(|slot| slot.line.is_some()) {
+        if self.playout.slot_of(shell).is_some_and(|slot| slot.line.is_some() || slot.is_filler) {
             self.finish(scene, step);
         }
     }
@@ -280,6 +315,25 @@ impl Voice {
         self.stage.show_reaction(step, event);
     }
 
+    pub(crate) fn show_apology(&self, scene: &Scene, step: &mut Step, notice: &ConversationEvent) {
+        self.stage.show_apology(scene, step, notice);
+    }
+
+    pub(crate) fn show_attention(&mut self, scene: &Scene, step: &mut Step, agent: &AgentId, turn: &HostDecision) {
+        self.attention.show(scene, step, &self.stage, agent, turn);
+    }
+
+    /// Has a filler said, if `silent_turn` keeps a person waiting. Returns whether it did.
+    pub(crate) fn fill(&mut self, scene: &Scene, step: &mut Step, silent_turn: Option<&DecisionId>) -> bool {
+        let Some(shell) = self.attention.due(step, silent_turn) else { return false };
+        if !self.is_quiet_for(scene, step, &shell) {
+            return false;
+        }
+        let Some(slot) = self.attention.say_filler(step) else { return false };
+        self.playout.occupy(step, slot);
+        true
+    }
+
     pub(crate) fn wait_for_bystander(&mut self, scene: &Scene, now: Millis, agent: &AgentId, is_over: bool) {
         if check_ears(scene, agent, is_over).is_ok() {
             self.bystanders.wait_for(now, agent);
@@ -324,74 +378,51 @@ impl Voice {
     }
 
     fn is_reserved_for(&self, agent: &AgentId) -> bool {
-        self.playout.slot_of(agent).is_some_and(|slot| slot.line.is_none())
+        self.playout.slot_of(agent).is_some_and(|slot| slot.line.is_none() && !slot.is_filler)
     }
 
-    /// Tells the shell that will most likely say the line, so that making its sound adds no gap.
-    fn prepare(&self, scene: &Scene, step: &mut Step, phase: Phase, line: &ConversationEvent) -> Option<PlayId> {
-        let casting = self.casting(scene, phase);
-        if casting.is_for_stage(line) {
-            self.stage.cue(step, || caption(scene, line).map(Cue::Prepare));
-        }
-        let shell = casting.shell_for(line, &Shells::default()).filter(|shell| shell.card.capabilities.prepares)?;
-        let text = saying::text_to_play(scene, line);
-        if text.is_empty() {
-            return None;
-        }
-        let prepare_id = step.new_play_id();
-        let prepare = Prepare {
-            conversation_id: scene.id().clone(),
-            prepare_id: prepare_id.clone(),
-            text,
-            emotion: line.emotion.unwrap_or_default(),
-            speaker: line.sender.clone(),
-        };
-        step.send(&shell.card.agent_id, GatewayFrame::Prepare(prepare));
-        Some(prepare_id)
+    fn has_paused_for(&self, scene: &Scene, step: &mut Step, shell: Option<&AgentId>) -> bool {
+        let lead_in = shell.and_then(|shell| capabilities(scene, shell)).map_or(0, |can| can.lead_in_ms.into());
+        self.playout.has_paused(step, lead_in)
     }
 
-    fn start(&mut self, scene: &Scene, step: &mut Step, phase: Phase, line: ConversationEvent, shell: Option<AgentId>) {
-        let text = saying::text_to_play(scene, &line);
+    fn start(
+        &mut self,
+        scene: &Scene,
+        step: &mut Step,
+        phase: Phase,
+        line: ConversationEvent,
+        shell: Option<AgentId>,
+        is_open: bool,
+    ) {
         self.finish(scene, step);
-        self.bystanders.note_spoken(&text);
-        let length = speech_time(&text);
-        let is_voiced_by_stage = shell.is_none() && self.casting(scene, phase).is_for_stage(&line);
-        let expected_ms = if shell.is_some() || is_voiced_by_stage { length } else { length.min(LONGEST_CAPTION) };
-        let mut slot = Slot { shell, is_voiced_by_stage, latest_end: step.now + expected_ms, ..Slot::default() };
-        if is_voiced_by_stage {
-            slot.latest_end += length / 2 + PLAY_MARGIN + self.stage.delay().unwrap_or(0);
-        }
-        if let Some(shell) = &slot.shell
-            && let Some(can) = capabilities(scene, shell).filter(|can| can.shell)
-        {
-            let play_id = step.new_play_id();
-            let play = Play {
-                conversation_id: scene.id().clone(),
-                play_id: play_id.clone(),
-                text,
-                emotion: line.emotion.unwrap_or_default(),
-                speaker: line.sender.clone(),
-                already_sounding: line.unscreened && line.sender.id.as_str() == shell.as_str(),
-            };
-            step.send(shell, GatewayFrame::Play(play));
-            slot.play_id = Some(play_id);
-            slot.latest_end += length / 2 + PLAY_MARGIN + Millis::from(can.speech_delay_ms);
-        }
-        if self.stage.is_watched() {
-            let play_id = slot.shown_as.insert(step.new_play_id()).clone();
-            let reactions = reactions::reactions_on_stage(scene, &line);
-            self.stage.cue(step, || {
-                Some(Cue::Begin {
-                    line: caption(scene, &line)?,
-                    play_id,
-                    is_voiced: is_voiced_by_stage,
-                    expected_ms,
-                    reactions,
-                })
-            });
-        }
+        self.bystanders.note_spoken(&saying::text_to_play(scene, &line));
+        let casting = self.casting(scene, phase);
+        let mut slot = Slot {
+            is_voiced_by_stage: shell.is_none() && casting.is_for_stage(&line),
+            script: Script::new(casting.pieces_of(&line, step.shells), is_open),
+            line: Some(line.clone()),
+            shell,
+            ..Slot::default()
+        };
+        sounding::sound_next(scene, step, &self.stage, &mut slot);
         reactions::react_to(scene, step, &line, slot.shell.as_ref());
-        self.playout.occupy(step, Slot { line: Some(line), ..slot });
+        self.playout.occupy(step, slot);
+    }
+
+    /// After a piece: the next one, or a wait for it, or the end of the line.
+    fn go_on(&mut self, scene: &Scene, step: &mut Step) {
+        self.playout.end_on_stage(step, false);
+        let Some(slot) = self.playout.current_mut() else { return };
+        if !sounding::sound_next(scene, step, &self.stage, slot) && !slot.script.is_open() {
+            self.finish(scene, step);
+        }
+    }
+
+    fn note_if_broken_off(&mut self) {
+        if let Some(slot) = self.playout.current().filter(|slot| slot.script.is_open()) {
+            self.broken_off = Some(slot.script.said());
+        }
     }
 
     fn time_out(&mut self, scene: &Scene, step: &mut Step) {
@@ -412,14 +443,11 @@ impl Voice {
     }
 
     fn finish(&mut self, scene: &Scene, step: &mut Step) {
+        self.note_if_broken_off();
         if self.playout.finish(step, scene.charter().limits.pause_ms) {
             self.bystanders.note_silence(step.now);
         }
     }
-}
-
-fn capabilities<'a>(scene: &'a Scene, agent: &AgentId) -> Option<&'a CapabilityManifest> {
-    scene.roster.agent(agent).map(|member| &member.card.capabilities)
 }
 
 #[cfg(test)]

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use stackchan_protocol::{AgentId, ConversationEvent, EventKey, HostDecision, ParticipantKind, PlayId};
 
+use super::script::Script;
 use crate::{Cue, Effect, Millis, step::Step};
 
 const MOST_WAITING: usize = 2;
@@ -28,11 +29,18 @@ pub(super) struct Slot {
     pub(super) shown_as: Option<PlayId>,
     pub(super) is_voiced_by_stage: bool,
     pub(super) latest_end: Millis,
+    pub(super) script: Script,
+    /// The answer follows it with no pause.
+    pub(super) is_filler: bool,
 }
 
 impl Playout {
     pub(super) fn current(&self) -> Option<&Slot> {
         self.current.as_ref()
+    }
+
+    pub(super) fn current_mut(&mut self) -> Option<&mut Slot> {
+        self.current.as_mut()
     }
 
     /// The slot, if this shell has it.
@@ -59,10 +67,13 @@ impl Playout {
         self.is_idle().then_some(self.quiet_until)
     }
 
-    /// The next line, once the pause before it is over.
-    pub(super) fn due(&self, step: &mut Step) -> Option<&ConversationEvent> {
-        let next = self.waiting.front()?;
-        step.reached(self.quiet_until).then_some(next)
+    pub(super) fn next(&self) -> Option<&ConversationEvent> {
+        self.waiting.front()
+    }
+
+    /// Whether the pause is over, for a shell that is silent for `lead_in` of it anyway.
+    pub(super) fn has_paused(&self, step: &mut Step, lead_in: Millis) -> bool {
+        step.reached(self.quiet_until.saturating_sub(lead_in))
     }
 
     pub(super) fn take_next(&mut self) -> Option<ConversationEvent> {
@@ -101,6 +112,7 @@ impl Playout {
     pub(super) fn disown_line(&mut self) {
         if let Some(slot) = &mut self.current {
             slot.line = None;
+            slot.script = Script::default();
         }
     }
 
@@ -129,7 +141,7 @@ impl Playout {
         if slot.is_voiced_by_stage {
             step.shells.set_on_stage(None);
         }
-        self.quiet_until = step.now + pause;
+        self.quiet_until = if slot.is_filler { step.now } else { step.now + pause };
         if let Some(shell) = slot.shell {
             step.shells.free(&shell);
             step.push(Effect::ShellFreed(shell));
@@ -160,9 +172,9 @@ mod tests {
             playout.occupy(step, Slot { shell: Some(agent("a")), ..Slot::default() });
             assert!(step.shells.is_sounding(&agent("a")));
             assert!(playout.finish(step, 200) && !step.shells.is_sounding(&agent("a")));
-            assert_eq!((playout.due(step), step.take_wake()), (None, Some(1200)));
+            assert_eq!((playout.has_paused(step, 0), step.take_wake()), (false, Some(1200)));
         });
         assert_eq!(effects, [Effect::ShellFreed(agent("a"))]);
-        at(1200, |step| assert!(playout.due(step).is_some()));
+        at(1100, |step| assert!(playout.has_paused(step, 100)));
     }
 }

@@ -4,7 +4,7 @@ use stackchan_protocol::{
     AgentId, ConversationEvent, GatewayFrame, HostDecision, NonSpeakingReaction, ParticipantId, React, Reaction,
 };
 
-use crate::{roster::member::Member, scene::Scene, step::Step};
+use crate::{roster::member::Member, rules::saying, scene::Scene, step::Step};
 /// Keeps a decision small. Listeners beyond it just look.
 const MOST_PLANNED: usize = 8;
 /// How far a robot turns its head to a neighbour in the row.
@@ -34,6 +34,14 @@ pub(super) fn react_to(scene: &Scene, step: &mut Step, line: &ConversationEvent,
         return;
     }
     let source = voice.and_then(|voice| scene.roster.agent(voice));
+    if let Some(own) =
+        source.filter(|source| source.id == line.sender.id && scene.grant_of(source).can_perform_own_shell_reactions)
+        && let Some(reaction) = saying::gesture_of(line)
+    {
+        let react =
+            React { conversation_id: scene.id().clone(), reaction, toward: line.sender.clone(), yaw_degrees: 0 };
+        step.send(&own.card.agent_id, GatewayFrame::React(react));
+    }
     let listeners = scene.roster.connected().filter(|member| {
         member.card.capabilities.shell
             && member.id != line.sender.id
@@ -57,7 +65,8 @@ pub(super) fn reactions_on_stage(scene: &Scene, line: &ConversationEvent) -> Vec
     let reaction = |member: &Member| {
         if line.is_for(&member.id) { Reaction::Nod } else { reaction_of(scene, member, line) }
     };
-    listeners.map(|member| (member.id.clone(), reaction(member))).collect()
+    let own = saying::gesture_of(line).map(|gesture| (line.sender.id.clone(), gesture));
+    listeners.map(|member| (member.id.clone(), reaction(member))).chain(own).collect()
 }
 
 fn reaction_of(scene: &Scene, listener: &Member, line: &ConversationEvent) -> Reaction {

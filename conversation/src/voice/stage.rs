@@ -56,6 +56,13 @@ impl Stage {
         }
     }
 
+    /// The host's word to someone whose question has had no answer.
+    pub(super) fn show_apology(&self, scene: &Scene, step: &mut Step, notice: &ConversationEvent) {
+        self.cue(step, || {
+            Some(Cue::Show { line: caption_saying(scene, notice, notice.text()?.to_owned())?, is_notice: true })
+        });
+    }
+
     pub(super) fn show_reaction(&self, step: &mut Step, event: &ConversationEvent) {
         if event.act == Act::Reaction && !event.private {
             let reaction = || serde_json::from_value(event.content.clone()).ok();
@@ -66,8 +73,14 @@ impl Stage {
 
 /// `None` if there is nothing that may be shown.
 pub(super) fn caption(scene: &Scene, line: &ConversationEvent) -> Option<Caption> {
-    let text =
-        Some(saying::text_to_play(scene, line)).filter(|text| !text.is_empty() && !safety::is_withheld(scene, line))?;
+    caption_saying(scene, line, saying::text_to_play(scene, line))
+}
+
+/// With these of the line's words.
+pub(super) fn caption_saying(scene: &Scene, line: &ConversationEvent, text: String) -> Option<Caption> {
+    if text.is_empty() || safety::is_withheld(scene, line) {
+        return None;
+    }
     let venue = scene.roster.get(&line.sender.id).and_then(|member| scene.venue_of(member));
     Some(Caption {
         key: caption_key(&line.key()),
@@ -75,7 +88,10 @@ pub(super) fn caption(scene: &Scene, line: &ConversationEvent) -> Option<Caption
         speaker: safety::as_shown(scene, &line.sender),
         venue,
         text,
-        emotion: line.emotion,
+        emotion: saying::face_of(line),
+        before: String::new(),
+        answers: line.answers.clone(),
+        reading: None,
         targets: line.targets.iter().map(|target| safety::as_shown(scene, target)).collect(),
     })
 }

@@ -27,6 +27,7 @@ fn a_stand_in_that_is_heard_but_cannot_hear_does_not_keep_a_turn_for_ever() {
     assert!(sim.has_picked(HOME, "max"));
     for number in 0..5 {
         line.event_id = format!("own-{number}").parse().unwrap();
+        line.content = format!("Own line {number}.").into();
         line.decision_id = Some(DecisionId::new(number, 1));
         let news =
             FromRoom::Event { venue: Some(global(AWAY, &"@host".parse().unwrap())), event: Box::new(line.clone()) };

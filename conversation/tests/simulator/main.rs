@@ -6,6 +6,7 @@ mod bids;
 mod bystanders;
 mod chat;
 mod claims;
+mod company;
 mod cut_off;
 #[path = "../../../tests/fuzz/mod.rs"]
 mod fuzz;
@@ -23,6 +24,7 @@ mod preparation;
 mod properties;
 mod reasons;
 mod requests;
+mod sentences;
 mod sim;
 mod stage;
 mod turns;

@@ -2,6 +2,7 @@
 
 mod deletion;
 mod error;
+mod mind;
 mod reply;
 mod request;
 mod robot;
@@ -11,6 +12,7 @@ mod stage;
 
 pub use deletion::{Deleted, Deletion};
 pub use error::{ApiError, ApiErrorCode};
+pub use mind::{GhostUse, NotesOwner, RobotMemory, TalkMemory};
 pub use reply::{
     ConversationOrigin, ConversationStatus, DeviceState, DeviceStatus, LinkStatus, Page, Record, TracedRequest,
     VenueStatus,

@@ -5,7 +5,7 @@ use stackchan_conversation::{Entry, OtherVenue, RequestStatus, Status};
 use stackchan_link::RoomInfo;
 use stackchan_protocol::{AgentId, ConversationEvent, ConversationId, EndpointKind, VenueName};
 
-use super::{Offer, RobotSettings, StageStatus};
+use super::{GhostUse, Offer, RobotSettings, StageStatus};
 
 /// The whole venue at one moment: the answer to [`Query::Status`](super::Query::Status).
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -28,6 +28,9 @@ pub struct VenueStatus {
     /// What the stage shows, and who watches.
     #[serde(default)]
     pub stage: StageStatus,
+    /// What each configured model has used on the day that it was last counted for.
+    #[serde(default)]
+    pub ghosts: Vec<GhostUse>,
 }
 
 /// How the gateway's link to its appservice stands.

@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 use stackchan_conversation::{Control, Question};
 use stackchan_protocol::{AgentId, Charter, ConversationId, RequestId, Text, text};
 
-use super::{Deletion, RobotChange, SeatCommand, StageChange, Way};
+use super::{Deletion, NotesOwner, RobotChange, SeatCommand, StageChange, Way};
 
 /// A command or a query, with who asks. The transport sets that from its credentials; a body cannot.
 #[derive(Debug, Clone)]
@@ -151,6 +151,27 @@ pub enum Command {
     SetStage(StageChange),
     /// A visitor's question to the conversation on stage. Answered with its `eventId`.
     Ask(Question),
+    /// The same for a visitor who is known again by a secret key, and so is a person of their own.
+    AskAs {
+        /// Made up by the visitor's page, and kept there.
+        key: String,
+        /// In JSON its fields stand beside `command`.
+        #[serde(flatten)]
+        question: Question,
+    },
+    /// Replaces some notes, across restarts.
+    SetNotes {
+        /// In JSON, `robot` or `conversation` stands beside `command`.
+        #[serde(flatten)]
+        owner: NotesOwner,
+        /// Text or Markdown, up to 1 MB. An empty text takes them away.
+        text: String,
+    },
+    /// Has a robot's ghost forget all that has been said so far, and whom it has met.
+    EraseMemory {
+        /// The robot's id.
+        agent: AgentId,
+    },
 }
 
 /// A question that changes nothing. Where `conversation` is left out, the venue's first is meant.
@@ -203,6 +224,13 @@ pub enum Query {
     ExampleCharters,
     /// Answered with a [`Visit`](super::Visit).
     Visit,
+    /// Answered with the text that [`Command::SetNotes`] has set.
+    Notes(NotesOwner),
+    /// Answered with a [`RobotMemory`](super::RobotMemory).
+    Memory {
+        /// The robot's id.
+        agent: AgentId,
+    },
 }
 
 /// Tidies a room's alias or id, also as it stands in a matrix.to link.

@@ -45,7 +45,11 @@ impl Ghosts {
 
     /// Adds to a shell's card what its ghost can do.
     pub(super) fn lend_mind(&self, card: &mut StackChanAgentCard) {
-        let Some(ghost) = self.by_shell.get(&card.agent_id).map(|ghost| &ghost.card.capabilities) else { return };
+        let Some(ghost) = self.by_shell.get(&card.agent_id).map(|ghost| &ghost.card) else { return };
+        if let Some(job) = &ghost.job {
+            card.job.get_or_insert_default().tools.extend(job.tools.iter().cloned());
+        }
+        let ghost = &ghost.capabilities;
         let can = &mut card.capabilities;
         can.ghost = Some(true);
         can.speaks_as_it_answers = false;

@@ -12,6 +12,7 @@ mod handlers;
 mod ids;
 mod index;
 mod invitations;
+mod minds;
 mod pending;
 mod robots;
 mod seats;
@@ -35,12 +36,13 @@ use stackchan_protocol::{
     AgentId, CancelReason, Charter, ConversationId, DeviceFrame, EventId, EventKey, RequestId, StackChanAgentCard,
     Text, text,
 };
+use stackchan_speech::Readings;
 use tokio::sync::{mpsc, oneshot, watch};
 use tokio_util::sync::CancellationToken;
 
 use self::{
     admission::Admission,
-    handlers::{frames, greeting, hosting, moving, rooms, startup, status},
+    handlers::{frames, greeting, hosting, memories, moving, rooms, startup, status},
     pending::Held,
     robots::Robots,
     stage::Stage,
@@ -53,12 +55,13 @@ pub(crate) use self::{handlers::greeting::Caller, stored_seat::StoredSeat};
 use crate::{
     Config, Error,
     api::{
-        Asker, Command, Page, Request, RobotSettings, SeatCommand, StageChange, TracedRequest, VenueStatus, Visit,
-        agent_in,
+        Asker, Command, GhostUse, Page, Request, RobotMemory, RobotSettings, SeatCommand, StageChange, TracedRequest,
+        VenueStatus, Visit, agent_in,
     },
     connection::ConnectionId,
     data::Data,
     denial::{Denial, Outcome},
+    recollection::{Recalled, Ticket},
     screen::{FromScreen, ToScreen, Viewer},
     transcript::Transcript,
 };
@@ -197,7 +200,7 @@ impl Engine {
         let Self { venue, admission, visitors, trials, read_charter, .. } = self;
         let result = match request.body {
             _ if request.asker != Asker::Operator => Err(Denial::for_the_operator()),
-            Command::Seat(_) | Command::Ask(_) | Command::Delete(_) => {
+            Command::Seat(_) | Command::Ask(_) | Command::AskAs { .. } | Command::Delete(_) => {
                 unreachable!("the API sends these in their own ways")
             }
             Command::Control { conversation, control } => self.steer(conversation, control),
@@ -226,6 +229,8 @@ impl Engine {
                 }
                 Ok(())
             }
+            Command::SetNotes { owner, text } => memories::set_notes(venue, &owner, text),
+            Command::EraseMemory { agent } => memories::erase(venue, &agent),
             Command::Follow { room } => rooms::add(venue, &room),
             Command::Unfollow { conversation } => rooms::unfollow(venue, &conversation),
             Command::InviteUser { conversation, user, moderator } => {
@@ -324,8 +329,38 @@ impl Engine {
         Ok(page)
     }
 
-    pub(crate) fn ask(&mut self, from: IpAddr, question: Question) -> Result<EventId, Denial> {
-        self.visitors.ask(&mut self.venue, from, question)
+    pub(crate) fn ask(
+        &mut self,
+        from: Option<IpAddr>,
+        key: Option<&str>,
+        question: Question,
+    ) -> Result<EventId, Denial> {
+        self.visitors.ask(&mut self.venue, from, key, question)
+    }
+
+    pub(crate) fn set_readings(&mut self, readings: Readings) {
+        self.venue.readings = readings;
+    }
+
+    pub(crate) fn memory_of(&self, agent: &AgentId) -> Result<RobotMemory, Denial> {
+        memories::read(&self.venue, agent)
+    }
+
+    pub(crate) fn recall(&mut self, agent: &AgentId, id: &ConversationId) -> stackchan_store::Result<Option<Recalled>> {
+        memories::recall(&mut self.venue, agent, id)
+    }
+
+    pub(crate) fn keep_summary(&mut self, ticket: &Ticket, text: String, through: u64) -> stackchan_store::Result<()> {
+        memories::keep_summary(&mut self.venue, ticket, text, through)
+    }
+
+    pub(crate) fn count_use(&mut self, more: GhostUse) -> stackchan_store::Result<GhostUse> {
+        self.venue.minds.count(self.venue.pending.batch(), more)
+    }
+
+    pub(crate) fn note_prompt(&mut self, agent: AgentId, messages: Vec<serde_json::Value>) {
+        let now = self.venue.now();
+        self.venue.minds.note_prompt(now, agent, messages);
     }
 
     /// With `tells_agents` it also leaves the talk that is going on, and what the agents remember of it.

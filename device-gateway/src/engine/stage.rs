@@ -230,7 +230,7 @@ impl Stage {
 
     /// Each speaker gets a voice after those of the venue's robots.
     fn speech_for(&mut self, robots: &Robots, line: &Caption) -> Speech {
-        let text = line.text.clone();
+        let text = line.reading.as_ref().unwrap_or(&line.text).clone();
         let id = &line.speaker.id;
         if let Some(own) = id.local_agent().and_then(|agent| robots.find(&agent)) {
             return Speech { text, voice: own.voice, number: own.number };

@@ -2,12 +2,13 @@
 
 use std::{convert::Infallible, sync::Arc, time::Instant};
 
-use stackchan_conversation::{Conversation, Effect, Input, Millis, Setup, Shells};
+use stackchan_conversation::{Conversation, Cue, Effect, Input, Millis, Setup, Shells};
 use stackchan_link::{Binding, Signal, Up};
 use stackchan_protocol::{
-    AgentId, ConversationId, GatewayFrame, HostType, Language, Phase, ProtocolError, StackChanAgentCard, ToRoom,
-    VenueName,
+    AgentId, ConversationId, GatewayFrame, HostType, Language, Phase, Play, Prepare, ProtocolError, StackChanAgentCard,
+    ToRoom, VenueName,
 };
+use stackchan_speech::Readings;
 use stackchan_store::Result;
 
 use super::{
@@ -15,6 +16,7 @@ use super::{
     ghosts::Ghosts,
     ids::{is_visitor, you},
     invitations::Invitations,
+    minds::Minds,
     pending::Pending,
     robots::Robots,
     seats::Seats,
@@ -37,6 +39,8 @@ pub(super) struct Venue {
     pub(super) talks: Talks,
     pub(super) devices: Devices,
     pub(super) ghosts: Ghosts,
+    pub(super) minds: Minds,
+    pub(super) readings: Readings,
     pub(super) robots: Robots,
     pub(super) invitations: Invitations,
     pub(super) seats: Seats,
@@ -62,6 +66,8 @@ impl Venue {
             talks: Talks::new(),
             devices: Devices::default(),
             ghosts: Ghosts::default(),
+            minds: Minds::new(&data.store),
+            readings: Readings::default(),
             robots,
             invitations: Invitations::default(),
             seats: Seats::new(data.store.clone()),
@@ -109,6 +115,9 @@ impl Venue {
     /// Makes one message's changes visible to the next.
     pub(super) fn apply(&mut self) -> Result<()> {
         let erased = self.erasures.carry_out(&self.data, self.pending.batch())?;
+        if erased.has_any {
+            self.minds.forget_prompts();
+        }
         for Up { conversation, item } in erased.for_rooms {
             self.publish(&conversation, item);
         }
@@ -242,7 +251,12 @@ impl Venue {
         self.feed_talks_of(shell, &Input::Connected { card, has_rebooted: false });
     }
 
-    pub(super) fn send_to_agent(&mut self, agent: &AgentId, frame: GatewayFrame) {
+    pub(super) fn send_to_agent(&mut self, agent: &AgentId, mut frame: GatewayFrame) {
+        if let GatewayFrame::Play(Play { text, already_sounding: false, .. })
+        | GatewayFrame::Prepare(Prepare { text, .. }) = &mut frame
+        {
+            *text = self.readings.apply(text);
+        }
         if self.ghosts.send(&mut self.pending, agent, &frame)
             && let Some(device) = self.devices.get(agent)
         {
@@ -336,7 +350,10 @@ impl Venue {
             }
             Effect::Send { agent, frame } => self.send_to_agent(&agent, frame),
             Effect::Invite(agent) => self.invite(&agent, id, None),
-            Effect::Stage(cue) => {
+            Effect::Stage(mut cue) => {
+                if let Cue::Prepare(line) | Cue::Begin { line, is_voiced: true, .. } = &mut *cue {
+                    line.reading = Some(self.readings.apply(&line.text)).filter(|reading| *reading != line.text);
+                }
                 let scene = self.scene();
                 self.stage.cue(&mut self.pending, &self.robots, scene, *cue);
             }

@@ -74,16 +74,23 @@ impl Visitors {
         }
     }
 
-    pub(super) fn ask(&mut self, venue: &mut Venue, from: IpAddr, question: Question) -> Result<EventId, Denial> {
+    /// `from` is `None` for the operator, who may ask without limit.
+    pub(super) fn ask(
+        &mut self,
+        venue: &mut Venue,
+        from: Option<IpAddr>,
+        key: Option<&str>,
+        question: Question,
+    ) -> Result<EventId, Denial> {
         let id = venue.staged().map(|talk| talk.id().clone());
         let id = id.ok_or_else(|| Denial::refused(text!("refusal-nothing-staged")))?;
         // Refused ones count too, so that the charter's secrets cannot be found by trying.
-        if self.askers.take(from).is_none() || !self.questions.allows(1) {
+        if from.is_some_and(|from| self.askers.take(from).is_none() || !self.questions.allows(1)) {
             return Err(Denial::new(ApiErrorCode::RateLimited, text!("refusal-many-questions")));
         }
         let mut asked = None;
         venue.step(&id, |talk, now, shells| {
-            talk.ask(now, shells, question).map(|(event_id, effects)| {
+            talk.ask_as(now, shells, key, question).map(|(event_id, effects)| {
                 asked = Some(event_id);
                 effects
             })
@@ -112,6 +119,7 @@ impl Visitors {
         card.capabilities.ghost = Some(true);
         card.capabilities.shell = hello.card.capabilities.shell;
         card.capabilities.own_lines_only = true;
+        card.capabilities.sentences = hello.card.capabilities.sentences;
         hello.card = card;
         self.by_agent.insert(agent, Visitor { pairing: Some(Pairing::new(hello)), leaves_at: None });
         Ok(())
@@ -153,7 +161,7 @@ pub(super) fn check_frame(venue: &Venue, frame: &DeviceFrame) -> Result<(), Prot
         DeviceFrame::Join(join) => {
             check_place(venue, &join.conversation_id).map_err(|why| refusal(why).in_conversation(&join.conversation_id))
         }
-        DeviceFrame::Event { event } if !is_plain(event) => {
+        DeviceFrame::Event { event } | DeviceFrame::Partial { event } if !is_plain(event) => {
             let why = text!("refusal-visitor-may", most = limits::VISITOR_CHARS);
             Err(refusal(why).in_conversation(&event.conversation_id).about_event(&event.event_id))
         }

@@ -2,7 +2,7 @@
 
 import { lookUp, perform } from "./commands.js";
 import { VERBATIM, button, field, note, select, submitButton } from "./controls.js";
-import { complain } from "./notices.js";
+import { fileButton, fillIn } from "./files.js";
 import { chooseConversation } from "./refresh.js";
 import { askFirst, openSheet, sheetForm } from "./sheet.js";
 import { change, state } from "./state.js";
@@ -10,8 +10,6 @@ import { h } from "./view.js";
 import { dotted, t } from "./words.js";
 
 /** @import {Conversation, Status} from "./types.js" */
-
-const CHARTER_BYTES = 1024 * 1024;
 
 /** @param {Status} status */
 export function conversationPicker(status) {
@@ -31,10 +29,8 @@ async function newConversation(status) {
   openSheet(t("console-new-conversation-title"), () => [
     h("h3", {}, t("console-from-a-charter")),
     h("div.chips", {},
-      examples.map(({ name, text }) => button(name, () => fillIn(text))),
-      h("label.button", { "data-look": "quiet" },
-        h("input.unseen", { type: "file", onchange: readFile }),
-        t("console-open-a-file"))),
+      examples.map(({ name, text }) => button(name, () => fillIn("charter", text))),
+      fileButton("charter")),
     sheetForm(create,
       field(t("console-charter-yaml"), h("textarea.code", {
         id: "charter", name: "charter", rows: 9, required: true, wrap: "off", ...VERBATIM,
@@ -46,36 +42,6 @@ async function newConversation(status) {
   ]);
   examples = (await lookUp({ query: "exampleCharters" })) ?? [];
   change({});
-}
-
-/** @param {string} charter */
-function fillIn(charter) {
-  const input = document.getElementById("charter");
-  if (input instanceof HTMLTextAreaElement) input.value = charter;
-}
-
-/** @param {{target: HTMLInputElement}} event */
-async function readFile({ target }) {
-  const file = target.files?.[0];
-  if (!file) return;
-  const bytes = file.size <= CHARTER_BYTES && (await file.arrayBuffer().catch(() => null));
-  if (bytes) fillIn(decode(new Uint8Array(bytes)));
-  else complain(t("console-file-unreadable"));
-  // Otherwise the same file, once corrected, would not count as a change.
-  target.value = "";
-}
-
-/**
- * Editors on Windows also save as UTF-16 and Shift_JIS.
- * @param {Uint8Array} bytes
- */
-function decode(bytes) {
-  const encoding = { 0xff: "utf-16le", 0xfe: "utf-16be" }[bytes[0]] ?? "utf-8";
-  try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
-  } catch {
-    return new TextDecoder("shift_jis").decode(bytes);
-  }
 }
 
 /** @param {Record<string, string>} fields */

@@ -3,7 +3,7 @@
 import { reasonFor } from "./reasons.js";
 import { dotted, t, term } from "./words.js";
 
-/** @import {Decision, LogRecord, Participant, TalkEvent} from "./types.js" */
+/** @import {Decision, LogRecord, Participant, Passage, TalkEvent} from "./types.js" */
 /** @import {Glossary} from "./words.js" */
 
 /**
@@ -17,6 +17,7 @@ import { dotted, t, term } from "./words.js";
  * @property {Participant[]} [targets]
  * @property {string | null} [venue]
  * @property {string} [remarks]
+ * @property {Passage[]} [passages] What the line's model was given of its notes.
  * @property {boolean} [isSpoken]
  * @property {boolean} [isDeleted]
  */
@@ -57,9 +58,14 @@ export function entriesOf(records) {
   /** @type {Map<string | undefined, Decision>} */
   const decisions = new Map();
   const answered = new Set();
+  /** @type {Map<string, Passage[]>} */
+  const given = new Map();
   for (const record of records) {
     if (record.kind === "decision") decisions.set(record.decision.decisionId, record.decision);
     if (record.kind === "event" && !isMachinery(record.event)) answered.add(record.event.decisionId);
+    if (record.kind === "event" && listsPassages(record.event)) {
+      given.set(`${record.event.sender.id} ${record.event.content.passagesFor}`, record.event.content.passages);
+    }
   }
   return records.flatMap(/** @returns {Entry[]} */ (record) => {
     const when = { number: record.number, unixMs: record.unixMs };
@@ -71,7 +77,9 @@ export function entriesOf(records) {
     }
     if (isMachinery(record.event)) return [];
     const decision = decisions.get(record.event.decisionId);
-    return [{ ...when, ...ofEvent(record.event), venue: record.venue, reason: decision && reasonFor(decision) }];
+    const passages = given.get(`${record.event.sender.id} ${record.event.eventId}`);
+    const reason = decision && reasonFor(decision);
+    return [{ ...when, ...ofEvent(record.event), venue: record.venue, reason, passages }];
   });
 }
 
@@ -87,9 +95,21 @@ function doing({ name }, code) {
  * Bids, receipts and nods, which no reader would miss.
  * @param {TalkEvent} event
  */
-function isMachinery({ act, callId, request, decisionId }) {
+function isMachinery(event) {
+  const { act, callId, request, decisionId } = event;
+  if (listsPassages(event)) return true;
   if (request) return request.move === "receive";
   return Boolean(callId) || ["reaction", "leave"].includes(act) || (!decisionId && act in DOINGS);
+}
+
+/**
+ * A ghost's note to itself. Any agent can write one, so its shape is checked.
+ * @param {TalkEvent} event
+ */
+function listsPassages({ private: isPrivate, content, sender, targets }) {
+  const isPassage = (/** @type {any} */ it) => [it?.source, it?.heading, it?.text].every((x) => typeof x === "string");
+  const isForItself = isPrivate && targets.length === 1 && targets[0].id === sender.id;
+  return isForItself && Array.isArray(content?.passages) && content.passages.every(isPassage);
 }
 
 /** @param {Decision} decision */
@@ -119,6 +139,7 @@ function ofEvent(event) {
     isSpoken: !(isWritten || event.private || event.history || event.late),
     remarks: dotted(
       request && `${request.id} ${term(MOVES_MADE, request.move)}`,
+      request?.tool,
       event.private && t("console-private"),
       (event.history || event.late) && t("console-too-late"),
     ),

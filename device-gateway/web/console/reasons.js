@@ -28,9 +28,16 @@ const SILENCES = {
   ended: () => t("console-silence-ended"),
 };
 
+/** @type {Glossary} */
+const STALENESS = {
+  repetition: () => t("console-reason-repetition"),
+  compliments: () => t("console-reason-compliments"),
+};
+
 /** @param {Decision} decision */
 export function reasonFor(decision) {
   const standIn = decision.standIn && t("console-decided-by-stand-in");
+  if (decision.movesOnFrom) return dotted(term(STALENESS, decision.movesOnFrom), decision.topic);
   return dotted(decision.selectedSpeaker ? term(REASONS, decision.reasonCode) : silence(decision), standIn);
 }
 

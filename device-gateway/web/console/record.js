@@ -95,7 +95,7 @@ function moveFocus(event) {
  * @param {Entry} entry
  * @param {import("./view.js").View} action
  */
-function entryItem({ number, unixMs, kind, speaker, targets = [], venue, text, reason, remarks }, action) {
+function entryItem({ number, unixMs, kind, speaker, targets = [], venue, text, reason, remarks, passages }, action) {
   const time = h("time", {}, clock(unixMs));
   const why = reason && h("p.reason", {}, reason);
   if (!speaker) {
@@ -112,5 +112,13 @@ function entryItem({ number, unixMs, kind, speaker, targets = [], venue, text, r
         time,
         action),
       text && h("p.said", {}, text),
-      why));
+      why,
+      passages && givenNotes(passages)));
+}
+
+/** @param {import("./types.js").Passage[]} passages */
+function givenNotes(passages) {
+  return h("details.given", {},
+    h("summary", {}, t("console-notes-given", { count: passages.length })),
+    passages.map(({ source, heading, text }) => [note(dotted(source, heading)), h("blockquote", {}, text)]));
 }

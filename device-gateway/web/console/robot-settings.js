@@ -3,6 +3,7 @@
 import { kindName } from "./advice.js";
 import { perform } from "./commands.js";
 import { VERBATIM, button, checkbox, field, note, select, submitButton } from "./controls.js";
+import { editNotes, showMemory } from "./minds.js";
 import { askFirst, openSheet, sheetForm } from "./sheet.js";
 import { h } from "./view.js";
 import { dotted, t, term } from "./words.js";
@@ -40,6 +41,9 @@ export function editRobot(device, offer) {
 
   openSheet(t("console-settings-of-name", { name }), () => [
     note(dotted(agent, kindName(device))),
+    settings.ghost && h("div.chips", {},
+      button(t("console-notes"), () => editNotes({ robot: agent }, name)),
+      button(t("console-memory"), () => showMemory(device))),
     sheetForm((fields) => save(device, fields),
       field(t("console-name"),
         h("input", { name: "name", value: settings.name, placeholder: name, maxlength: NAME_CHARS })),

@@ -5,6 +5,7 @@ import { avatar } from "./avatar.js";
 import { perform } from "./commands.js";
 import { button, card, iconButton, note, pill } from "./controls.js";
 import { joinCodeCard } from "./join-code.js";
+import { usageCard } from "./minds.js";
 import { announce } from "./notices.js";
 import { editRobot, ghostName, revoke } from "./robot-settings.js";
 import { h } from "./view.js";
@@ -36,6 +37,7 @@ export function robotsPanel(status) {
     card(t("console-robots-here"), admitted.length > 0 && count,
       h("ul.list", {}, admitted.map((device) => robot(status, device, isAdvised(device)))),
       admitted.length === 0 && note(t("console-robots-empty"))),
+    usageCard(status.ghosts),
     joinCodeCard(),
   ];
 }

@@ -8,6 +8,7 @@ import { canSteer, steer } from "./commands.js";
 import { button, card, field, form, icon, iconButton, note, pill, select, submitButton } from "./controls.js";
 import { closeButton, conversationPicker } from "./conversations.js";
 import { linkProblems } from "./link.js";
+import { editNotes } from "./minds.js";
 import { reasonFor } from "./reasons.js";
 import { chooseConversation } from "./refresh.js";
 import { awaitedRequests, requestsCard } from "./requests.js";
@@ -36,7 +37,15 @@ export function talkPanel(status) {
     pointers(status),
     conversationPicker(status),
     talk
-      ? [nowCard(status, talk), requestsCard(talk), castCard(status, talk), sayCard(talk), closeButton(talk)]
+      ? [
+        nowCard(status, talk),
+        requestsCard(talk),
+        castCard(status, talk),
+        sayCard(talk),
+        status.ghosts.length > 0 &&
+          button(t("console-talk-notes"), () => editNotes({ conversation: talk.id }, talk.id)),
+        closeButton(talk),
+      ]
       : note(t("console-no-conversation-yet")),
   ];
 }

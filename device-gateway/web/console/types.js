@@ -6,6 +6,11 @@
  * @typedef {{url: string, qr: string[]}} Link
  * @typedef {{stage: Link, console: Link, robot: Link | null, isLocal: boolean}} Links
  * @typedef {{ghosts: string[], voices: string[], transcribes: boolean}} Offer
+ * @typedef {{ghost: string, day: string, tokens: number, requests: number, lostTurns: number,
+ *   dailyTokens: number | null}} GhostUse
+ * @typedef {{conversations: {conversation: string, summary: string | null, met: string[]}[],
+ *   lastPrompt: {role: string, content: string}[]}} Memory
+ * @typedef {{source: string, heading: string, text: string}} Passage
  * @typedef {{name: string, isHome: boolean, isReachable: boolean, silentMs: number | null}} OtherVenue
  */
 
@@ -17,6 +22,7 @@
  * @property {Device[]} devices
  * @property {Conversation[]} conversations
  * @property {Offer} offer
+ * @property {GhostUse[]} ghosts
  * @property {{conversation: string | null, screens: number, hasSound: boolean, phones: number,
  *   visitors: boolean}} stage
  */
@@ -95,6 +101,7 @@
  * @property {number} [bidWindowMs]
  * @property {number} [waitMs]
  * @property {boolean} [standIn]
+ * @property {"repetition" | "compliments"} [movesOnFrom]
  */
 
 /**
@@ -107,7 +114,8 @@
  * @property {string} [decisionId]
  * @property {string} [callId]
  * @property {string} [messageKind]
- * @property {{id: string, move: string, by?: Participant}} [request]
+ * @property {string} eventId
+ * @property {{id: string, move: string, tool?: string, by?: Participant}} [request]
  * @property {boolean} [private]
  * @property {boolean} [notice]
  * @property {boolean} [redacted]

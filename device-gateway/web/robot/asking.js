@@ -1,8 +1,9 @@
 // A visitor's question, and the talk in which its answer comes.
 
 import { command } from "../shared/api.js";
-import { openFeed } from "../shared/feed.js";
+import { openFeed, textSoFar } from "../shared/feed.js";
 import { Captions } from "./captions.js";
+import { visitorKey } from "./identity.js";
 
 /** @import { ApiError } from "../shared/api.js" */
 /** @import { FeedFrame, FeedState, Line, LineFrame, Scene } from "../shared/feed.js" */
@@ -18,8 +19,10 @@ export class Asking {
   isSending = false;
   /** @type {Caption | null} */
   question = null;
-  /** @type {Caption | null} The first line of a robot after the question: the host has people answered first. */
+  /** @type {Caption | null} */
   answer = null;
+  /** @type {Caption | null} The host's word that a robot has failed to answer it. */
+  apology = null;
   /** @type {string | null} The code of why the question was not taken. */
   problem = null;
   /** @type {FeedState | "connecting"} */
@@ -69,10 +72,10 @@ export class Asking {
     this.problem = null;
     this.onChange();
     try {
-      const { eventId } = await command(this.#pass, { command: "ask", text, to });
+      const { eventId } = await command(this.#pass, { command: "askAs", key: visitorKey(), text, to });
       // The feed may have brought the question, and even its answer, sooner.
       this.question = this.captions.add({ speaker: VISITOR, eventId, text });
-      this.answer = null;
+      this.answer = this.apology = null;
       this.#findAnswer();
       if (suggestion === undefined && this.text === typed) this.text = "";
     } catch (error) {
@@ -121,15 +124,20 @@ export class Asking {
    * @param {Line} line
    * @param {boolean} isNotice
    */
-  #show({ key, speaker, eventId, text }, isNotice) {
-    this.#keys.set(this.captions.add({ speaker, eventId, text, isNotice }), key);
+  #show(line, isNotice) {
+    const { key, speaker, eventId, answers } = line;
+    const caption = this.captions.add({ speaker, eventId, text: line.text, isNotice, answers });
+    if (line.before) caption.text = textSoFar(line);
+    this.#keys.set(caption, key);
     this.#findAnswer();
   }
 
   #findAnswer() {
-    if (!this.question || this.answer) return;
-    const since = this.captions.all.slice(this.captions.all.indexOf(this.question) + 1);
-    this.answer = since.find(({ speaker }) => speaker.kind === "agent") ?? null;
+    const { question } = this;
+    if (!question || this.answer) return;
+    const replies = this.captions.all.filter(({ answers }) => answers?.includes(question.eventId));
+    this.answer = replies.find(({ isNotice }) => !isNotice) ?? null;
+    this.apology = replies.find(({ isNotice }) => isNotice) ?? null;
   }
 
   /** @param {string} key */

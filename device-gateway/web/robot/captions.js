@@ -7,6 +7,7 @@
  * @property {string} text
  * @property {boolean} [isOwn]
  * @property {boolean} [isNotice]
+ * @property {string[]} [answers] The ids of the people's lines that it answers.
  */
 
 const KEPT = 30;

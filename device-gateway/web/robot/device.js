@@ -56,7 +56,8 @@ export class Device {
    */
   constructor({ agentId, secret, joinCode }, { name, kind }, listener) {
     this.agentId = agentId;
-    const card = { agentId, displayName: name, endpointKind: kind, capabilities: { ghost: true, shell: true } };
+    const capabilities = { ghost: true, shell: true, sentences: true };
+    const card = { agentId, displayName: name, endpointKind: kind, capabilities };
     this.#hello = { type: "hello", protocolVersion: "1.0", sessionNonce, secret, joinCode, card };
     this.#listener = listener;
     this.#socket = this.#dial();

@@ -8,6 +8,8 @@ import { load, save } from "./saved.js";
 
 /** @typedef {{agentId: string, secret: string, joinCode?: string}} Identity */
 
+const FRESH_VISITOR_KEY = randomHex(16);
+
 /**
  * `crypto.randomUUID` is missing on plain http, which is how phones reach the gateway.
  * @param {number} bytes
@@ -36,6 +38,11 @@ export async function findIdentity({ agentId, mayWait }, pass) {
   }
 }
 
+/** By this the robots know a visitor who asks again. Where nothing can be saved, it lasts as long as the page. */
+export function visitorKey() {
+  return keep("visitorKey", FRESH_VISITOR_KEY);
+}
+
 /**
  * Gives up an id that turned out to be somebody else's.
  * @param {string} agentId
@@ -45,7 +52,7 @@ export function disown(agentId) {
 }
 
 /**
- * @param {"secret" | "ownId"} key
+ * @param {"secret" | "ownId" | "visitorKey"} key
  * @param {string} fresh Counts only if none is saved.
  */
 function keep(key, fresh) {

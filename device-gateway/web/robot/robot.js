@@ -10,7 +10,7 @@ import { save } from "./saved.js";
 import { Shell } from "./shell.js";
 
 /** @import { DeviceListener } from "./device.js" */
-/** @import { HeardEvent, PlayFrame, ReactFrame } from "./frames.js" */
+/** @import { Draft, HeardEvent, ReactFrame } from "./frames.js" */
 /** @import { Profile } from "./saved.js" */
 
 const RETRY_MS = 1500;
@@ -30,8 +30,6 @@ export class Robot {
   /** @type {(frame: ReactFrame) => void} */
   onReact = () => {};
   #pass;
-  /** `play` names no event, but one of its own is always for the line that was released last. */
-  #releasedId = "";
   #retry = 0;
   #life = new AbortController();
 
@@ -97,14 +95,14 @@ export class Robot {
       },
       onAnswer: (draft, refusal) => {
         if (!draft.content) return;
-        if (refusal === null) [this.#releasedId, this.problem] = [draft.eventId, null];
+        if (refusal === null) this.#captionOwn(draft);
         this.ghost.settle(draft, refusal);
       },
       onError: (code) => this.#fail(code),
       onEvent: (event) => this.#hear(event),
       onRedact: (senderId, eventId) => this.captions.remove(this.captions.find(senderId, eventId)),
       onReact: (frame) => this.onReact(frame),
-      onPlay: (frame, cut) => this.#play(frame, cut),
+      onPlay: (frame, cut) => this.shell.say(frame, cut),
     };
   }
 
@@ -141,16 +139,12 @@ export class Robot {
     this.captions.add({ speaker: event.sender, eventId: event.eventId, text, isNotice: event.notice });
   }
 
-  /**
-   * @param {PlayFrame} frame
-   * @param {AbortSignal} cut
-   */
-  #play(frame, cut) {
-    // A line that its shell is lent for has come as an event too.
-    if (frame.speaker.id === this.device?.agentId) {
-      const eventId = this.#releasedId || frame.playId;
-      this.captions.add({ speaker: frame.speaker, eventId, text: frame.text, isOwn: true });
-    }
-    return this.shell.say(frame, cut);
+  /** @param {Draft} said Its own lines do not come back as events. */
+  #captionOwn({ eventId, content = "" }) {
+    this.problem = null;
+    const id = this.device?.agentId ?? "";
+    const own = this.device?.place?.summary.activeParticipants.find((participant) => participant.id === id);
+    const speaker = own ?? { id, name: this.profile.name, kind: "agent" };
+    this.captions.add({ speaker, eventId, text: content, isOwn: true });
   }
 }

@@ -15,6 +15,7 @@ import { recall, remember } from "../shared/memory.js";
  * @property {Profile} profile There only while the phone is a robot.
  * @property {string} name
  * @property {string} secret
+ * @property {string} visitorKey
  * @property {string} ownId For joining with no pass. It outlasts leaving, and so does the operator's approval.
  * @property {import("./frames.js").Draft[]} unanswered
  * @property {{text: string, waiting: string | null}} typed

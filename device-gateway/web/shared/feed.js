@@ -50,6 +50,9 @@ import { SteadySocket } from "./socket.js";
  * @property {string} text
  * @property {Emotion | null} emotion
  * @property {Speaker[]} targets
+ * @property {string} [before] The sentences of the same line that came before `text`.
+ * @property {string[]} [answers] The ids of the people's lines that it answers.
+ * @property {string} [reading] What a voice is to say, if that is not `text`.
  */
 
 /**
@@ -76,6 +79,15 @@ import { SteadySocket } from "./socket.js";
 /** @typedef {{type: "sound", on: boolean, ownVoices: boolean} | {type: "played", playId: string}} StageFrame */
 
 /** @typedef {"live" | "reconnecting" | "unauthorized"} FeedState After "unauthorized" it tries no more. */
+
+/**
+ * All that has been said of a line that comes a sentence at a time.
+ * @param {Line} line
+ */
+export function textSoFar({ before, text }) {
+  if (!before) return text;
+  return /[。！？」]$/.test(before) ? before + text : `${before} ${text}`;
+}
 
 /**
  * @param {string} token The stage's key, the visitors' pass or the operator's token.

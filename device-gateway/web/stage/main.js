@@ -80,7 +80,7 @@ function onFrame(frame) {
     case "line":
       if (frame.line.speaker.kind === "person") guests.admit(frame.line.speaker);
       script.begin(frame);
-      acting.forgetReactions();
+      if (!frame.line.before) acting.forgetReactions();
       for (const reaction of frame.reactions) acting.react(reaction);
       if (frame.voice) playout.voice(frame);
       break;

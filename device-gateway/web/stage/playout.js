@@ -31,7 +31,8 @@ export class Playout {
     const current = { frame, cut: new AbortController(), soundCame: new AbortController(), wav: null };
     this.#current = current;
     const { signal } = current.cut;
-    const { text, speaker, emotion } = frame.line;
+    const { speaker, emotion } = frame.line;
+    const text = frame.line.reading ?? frame.line.text;
     const beganAt = performance.now();
 
     if (frame.gatewaySpeech) await pause(SPEECH_PATIENCE_MS, current.soundCame.signal);

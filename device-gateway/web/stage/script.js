@@ -1,5 +1,6 @@
 // Which lines are on screen: one in the bubble, and one under it.
 
+import { textSoFar } from "../shared/feed.js";
 import { estimateMs } from "../shared/voice.js";
 
 /** @typedef {import("../shared/feed.js").Line} Line */
@@ -55,8 +56,8 @@ export class Script {
   begin({ line, playId, expectedMs }) {
     if (this.#sounding) this.end(this.#sounding.playId);
     this.retract(line.key);
-    const entry = this.#add(line, false);
-    entry.readingMs = expectedMs;
+    const entry = this.#add({ ...line, text: textSoFar(line) }, false);
+    entry.readingMs = expectedMs + (line.before ? estimateMs(line.before) : 0);
     this.#sounding = { playId, entry };
   }
 

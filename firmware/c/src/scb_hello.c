@@ -31,6 +31,7 @@ scb_writer scb_write_hello(scb_client *client) {
     write_flag(&writer, ",\"shell\":", client->hooks.play != NULL);
     write_flag(&writer, ",\"speaksAsItAnswers\":", config->speaks_as_it_answers);
     write_flag(&writer, ",\"listens\":", client->hooks.sounding != NULL);
+    write_flag(&writer, ",\"sentences\":", config->sentences);
     scb_write(&writer, ",\"speechDelayMs\":");
     scb_write_integer(&writer, config->speech_delay_ms);
     scb_write(&writer, ",\"maxFrameBytes\":");

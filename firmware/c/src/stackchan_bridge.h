@@ -130,6 +130,7 @@ typedef struct {
     uint16_t speech_delay_ms;   /* How long its voice may take to begin, up to 15000. */
     bool speaks_as_it_answers;
     void *user;
+    bool sentences; /* One play for each sentence, and fillers: it starts sooner, and stops for people. */
 } scb_config;
 
 #define SCB_ID_SIZE 65

@@ -23,6 +23,7 @@ static void it_says_hello_waits_for_approval_and_joins(void) {
            "'joinCode':'7hq2','card':{'agentId':'midori','displayName':'みどり','aliases':['Midori','ミドリ'],"
            "'endpointKind':'customFirmware','position':-12,"
            "'capabilities':{'ghost':true,'shell':true,'speaksAsItAnswers':false,'listens':true,"
+           "'sentences':false,"
            "'speechDelayMs':2500,'maxFrameBytes':4096}}}\n");
     receive("{'type':'pending'}");
     CHECK(scb_heard(&rig.client, "lobby", "too early") == SCB_OFFLINE);

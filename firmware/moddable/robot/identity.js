@@ -23,7 +23,7 @@ export function greet(settings, ghost) {
       aliases: settings.aliases,
       position: settings.position,
       endpointKind: "moddable",
-      capabilities: { shell: true, ghost, maxFrameBytes: FRAME_BYTES, speechDelayMs: SPEECH_DELAY_MS },
+      capabilities: { shell: true, ghost, sentences: true, maxFrameBytes: FRAME_BYTES, speechDelayMs: SPEECH_DELAY_MS },
     },
   };
 }

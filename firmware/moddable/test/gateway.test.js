@@ -90,6 +90,7 @@ describe("faults", { concurrency: 3 }, () => {
     await gateway.run("talk", "say", long);
     await says(robot, long);
     robot.socket.goDead();
+    robot.freeVoice();
     robot.finishSentence();
     await until("played", () => robot.sent("played").length);
     robot.socket.cut();

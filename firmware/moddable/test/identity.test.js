@@ -30,6 +30,6 @@ test("settings make the card, and then nothing is stored", async () => {
     aliases: ["Midori"],
     position: 2,
     endpointKind: "moddable",
-    capabilities: { shell: true, ghost: false, maxFrameBytes: 4096, speechDelayMs: 5000 },
+    capabilities: { shell: true, ghost: false, sentences: true, maxFrameBytes: 4096, speechDelayMs: 5000 },
   });
 });

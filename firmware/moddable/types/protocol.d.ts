@@ -9,7 +9,7 @@ interface Card {
   aliases?: string[];
   position?: number;
   endpointKind: "moddable";
-  capabilities: { shell: boolean; ghost: boolean; maxFrameBytes: number; speechDelayMs: number };
+  capabilities: { shell: boolean; ghost: boolean; sentences: boolean; maxFrameBytes: number; speechDelayMs: number };
 }
 
 interface Greeting {

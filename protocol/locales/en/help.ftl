@@ -220,3 +220,13 @@ help-explain = Say whom each line addresses. Reads JSON lines with members, from
 help-schema = Print the JSON Schema of the device protocol
 
 help-completions = Print a completion script for a shell
+help-prompt = Show what a robot's model was last sent, or the template for that
+help-prompt--robot = Left out, it prints the usual template, to copy and change
+help-prompt--language = The template's language
+help-memory = Show or erase what a robot's ghost remembers
+help-memory--robot = Its name or id
+help-memory--erase = Make it forget all that has been said, and whom it has met
+help-rehearse = Try your ghost on scripted visitors, and report how it did
+help-rehearse--script = A YAML file with robots, notes and questions. Left out, an example booth
+help-rehearse--ghost = Which of the ghosts in config.toml. Left out, the first
+help-rehearse--example = Print the example script, to copy and change

@@ -158,3 +158,5 @@ refusal-stage-hello = send hello first, within 10 s
 refusal-stage-flood = more than { $rate } frames a second
 refusal-old-link = this link is wrong or old; `stackchan-bridge pages` prints the current one
 refusal-id-reused = this eventId was already used for other content; give each event a new id
+refusal-long-notes = the notes have { $bytes } bytes, and the limit is { $most }
+refusal-no-ghost-of-ours = { $agent } has no ghost of this venue's

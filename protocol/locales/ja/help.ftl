@@ -220,3 +220,13 @@ help-explain = 各発言が誰あてかを判定します。members、from、tex
 help-schema = デバイスプロトコルの JSON Schema を表示します
 
 help-completions = コマンドラインの補完スクリプトを表示します
+help-prompt = ロボットのモデルに最後に送った内容、またはそのテンプレートを表示します
+help-prompt--robot = 省くと、コピーして書き換えるための標準テンプレートを表示します
+help-prompt--language = テンプレートの言語
+help-memory = ロボットのゴーストが覚えていることを表示、または消去します
+help-memory--robot = 名前か ID
+help-memory--erase = これまでの会話と、会った相手を忘れさせます
+help-rehearse = 台本の来場者でゴーストを試して、結果を報告します
+help-rehearse--script = ロボット、メモ、質問を書いた YAML ファイル。省くと見本のブースを使います
+help-rehearse--ghost = config.toml のどのゴーストを使うか。省くと最初のもの
+help-rehearse--example = コピーして書き換えるための見本の台本を表示します

@@ -158,3 +158,5 @@ refusal-stage-hello = 最初に hello を10秒以内に送ってください
 refusal-stage-flood = フレームが毎秒{ $rate }件を超えています
 refusal-old-link = このリンクは間違っているか、古くなっています。`stackchan-bridge pages` でいまのリンクを表示できます
 refusal-id-reused = この eventId は別の内容に使われています。イベントごとに新しい ID を付けてください
+refusal-long-notes = メモが { $bytes } バイトあります。上限は { $most } バイトです
+refusal-no-ghost-of-ours = { $agent } には、この会場のゴーストがいません

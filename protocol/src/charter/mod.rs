@@ -40,6 +40,9 @@ pub struct Charter {
     /// How long the talk runs, and how long it waits.
     #[serde(default)]
     pub limits: Limits,
+    /// What the host does to make the robots good company.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub manners: Manners,
     /// Who may enter its room, if the venue is on Matrix.
     #[serde(default, skip_serializing_if = "is_default")]
     pub matrix: MatrixSpec,
@@ -127,6 +130,19 @@ pub struct Limits {
     pub invite_ms: u64,
 }
 
+/// A charter's `manners`. Each is on unless it is turned off.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Manners {
+    /// When a person speaks, a robot stops at the end of its sentence.
+    pub yield_to_people: bool,
+    /// A robot whose answer is late says a word or two meanwhile.
+    pub fillers: bool,
+    /// The host changes the topic of a talk that has gone stale.
+    pub move_on: bool,
+}
+
 /// A charter's `matrix`: how its room is set up. Other venues never see it.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -165,6 +181,7 @@ impl Charter {
             members: Vec::new(),
             host: HostSpec::default(),
             limits: Limits::default(),
+            manners: Manners::default(),
             matrix: MatrixSpec::default(),
             language: None,
             topics: Vec::new(),
@@ -267,6 +284,12 @@ impl Default for Limits {
             bid_ms: 800,
             invite_ms: 60_000,
         }
+    }
+}
+
+impl Default for Manners {
+    fn default() -> Self {
+        Self { yield_to_people: true, fillers: true, move_on: true }
     }
 }
 

@@ -59,7 +59,7 @@ test("one tap makes a scripted robot that answers in the language it is spoken t
   const says = (pattern) => until(`${pattern}`, () => linesFrom(ear, name).find((it) => pattern.test(it.content)));
   await control("say", { text: "好きな食べものは？", to: [id] });
   const { content } = await says(/5ボルト|ごはんの写真|ホットケーキ|クッキー|カップめん/);
-  await until("the line to be spoken", async () => (await spoken(page)).includes(content));
+  await until("the line to be spoken", async () => (await spoken(page)).join("").includes(content));
   await shows(page, "好きな食べものは？");
   await screenshot(page, "robot-scripted");
 

@@ -3,6 +3,7 @@ mod factory_robot;
 mod files;
 mod homeserver;
 mod js_person;
+pub(crate) mod model;
 mod person;
 mod preloaded_synapse;
 mod process;
@@ -28,6 +29,8 @@ pub(crate) use robot::{Habits, Robot};
 pub(crate) use seat::{Project, Seat};
 pub(crate) use service::{Call, Service, wav};
 pub(crate) use venue::{JOIN_CODE, Venue};
+#[allow(unused_imports, reason = "for the benchmarks")]
+pub(crate) use {factory_robot::Sound, service::tone};
 
 /// A talk that never rests, in a room that anyone may enter.
 #[allow(dead_code, reason = "for the benchmarks")]

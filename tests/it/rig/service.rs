@@ -3,6 +3,7 @@
 use std::{
     collections::BTreeMap,
     sync::{Arc, Mutex},
+    time::Duration,
 };
 
 use axum::{
@@ -68,9 +69,16 @@ impl Call {
     }
 }
 
-/// A tone of 0.3 s at 16 kHz, which is five packets.
+/// A tone of 0.3 s, which is five packets.
 pub(crate) fn wav() -> Vec<u8> {
-    let samples = (0..4800).flat_map(|index| (((index as f32 / 6.0).sin() * 9000.0) as i16).to_le_bytes());
-    let header = b"RIFF\xa4\x25\0\0WAVEfmt \x10\0\0\0\x01\0\x01\0\x80\x3e\0\0\0\x7d\0\0\x02\0\x10\0data\x80\x25\0\0";
-    header.iter().copied().chain(samples).collect()
+    tone(Duration::from_millis(300))
+}
+
+/// A WAV file at 24 kHz.
+pub(crate) fn tone(length: Duration) -> Vec<u8> {
+    let count = length.as_millis() as u32 * 24;
+    let samples = (0..count).flat_map(|index| (((index as f32 / 9.0).sin() * 9000.0) as i16).to_le_bytes());
+    let format = b"WAVEfmt \x10\0\0\0\x01\0\x01\0\xc0\x5d\0\0\x80\xbb\0\0\x02\0\x10\0data";
+    let header = [b"RIFF", &(count * 2 + 36).to_le_bytes()[..], format, &(count * 2).to_le_bytes()].concat();
+    header.into_iter().chain(samples).collect()
 }

@@ -5,7 +5,7 @@ use stackchan_bridge::local_synapse::{Account, free_port};
 use tempfile::TempDir;
 
 use super::{
-    Habits, Process, Robot, eventually, http,
+    Habits, Process, Robot, binary, eventually, http,
     process::{Finished, run_with_input},
     run, until,
 };
@@ -18,6 +18,8 @@ pub(crate) struct Venue {
     pub(crate) port: u16,
     args: Vec<String>,
     pub(crate) variables: Vec<(&'static str, &'static str)>,
+    /// What the gateway runs as. Commands are always of this build.
+    pub(crate) program: String,
     process: Option<Process>,
 }
 
@@ -28,6 +30,7 @@ impl Venue {
             port: free_port().unwrap(),
             args: Vec::new(),
             variables: Vec::new(),
+            program: binary(),
             process: None,
         }
     }
@@ -88,7 +91,11 @@ impl Venue {
     /// Kills it if it runs, and starts it as before.
     pub(crate) async fn restart(&mut self) {
         self.kill().await;
-        self.process = Some(Process::start(&self.args.iter().map(String::as_str).collect::<Vec<_>>(), &self.variables));
+        self.process = Some(Process::start_other(
+            &self.program,
+            &self.args.iter().map(String::as_str).collect::<Vec<_>>(),
+            &self.variables,
+        ));
         let client = http();
         let url = format!("http://127.0.0.1:{}/health/ready", self.port);
         until("the gateway", async || client.get(&url).send().await.is_ok_and(|answer| answer.status() == 200)).await;

@@ -121,9 +121,10 @@ impl Inbound {
         } else if event.kind == CONVERSATION && event.state_key.is_none() && is_news {
             charter::take_told(room, event)?;
         }
-        let replied_to = event.reply_to().map(|id| seen.said(id)).transpose()?.flatten().map(|said| said.speaker);
+        let replied_to = event.reply_to().map(|id| seen.said(id)).transpose()?.flatten();
+        let quoted = replied_to.as_ref().and_then(|said| said.event_id.clone());
         let Some(Heard { mut news, held_ms, origin }) =
-            mapping::hear(names, room.state(), conversation, event, replied_to)
+            mapping::hear(names, room.state(), conversation, event, replied_to.map(|said| said.speaker))
         else {
             seen.mark(&mut batch, &venue.media, &event.event_id, None)?;
             store.apply(batch)?;
@@ -135,6 +136,9 @@ impl Inbound {
             }
             return Ok(false);
         };
+        if let FromRoom::Event { event: line, venue: None } = &mut news {
+            line.quotes = quoted;
+        }
         let mut said = origin.map(|(speaker, id)| Said { speaker, event_id: Some(id), media: None });
         let mut typed = None;
         match &mut news {

@@ -15,11 +15,11 @@ pub(crate) use robot::{Answer, Robot, robot};
 pub(crate) use room::global;
 use serde_json::{Value, json};
 use stackchan_conversation::{
-    Control, Conversation, Cue, Effect, Entry, Input, Millis, Refusal, Request, Setup, Shells,
+    Control, Conversation, Cue, Effect, Entry, Input, Millis, Question, Refusal, Request, Setup, Shells,
 };
 use stackchan_protocol::{
-    AgentId, Alive, Charter, ConversationEvent, Draft, GatewayFrame, ParticipantId, Play, PlayId, RequestId, RoomAgent,
-    RoomVenue, Turn,
+    AgentId, Alive, Charter, ConversationEvent, Draft, EventId, GatewayFrame, ParticipantId, Play, PlayId, RequestId,
+    RoomAgent, RoomVenue, Turn,
 };
 
 pub(crate) const HOME: usize = 0;
@@ -193,6 +193,13 @@ impl Sim {
         let effects = conversation.control(self.now, shells, control)?;
         self.carry_out(venue, effects);
         Ok(())
+    }
+
+    pub(crate) fn ask_as(&mut self, venue: usize, key: &str, question: Question) -> EventId {
+        let Venue { conversation, shells, .. } = &mut self.venues[venue];
+        let (id, effects) = conversation.ask_as(self.now, shells, Some(key), question).unwrap();
+        self.carry_out(venue, effects);
+        id
     }
 
     pub(crate) fn input(&mut self, venue: usize, input: Input) {

@@ -20,7 +20,13 @@ pub(in crate::engine) fn take(
     frame: DeviceFrame,
 ) -> Result<(), Error> {
     let sender = match venue.devices.agent_of(connection) {
-        None if matches!(frame, DeviceFrame::Event { .. }) => venue.ghosts.shell_of(connection),
+        None if matches!(
+            frame,
+            DeviceFrame::Event { .. } | DeviceFrame::Partial { .. } | DeviceFrame::RaiseHand { .. }
+        ) =>
+        {
+            venue.ghosts.shell_of(connection)
+        }
         device => device,
     };
     let Some(agent) = sender.cloned() else { return Ok(()) };
@@ -52,6 +58,7 @@ fn route(venue: &mut Venue, trials: &mut Trials, agent: &AgentId, frame: DeviceF
             let id = event.event_id.clone();
             take_draft(venue, agent, event)?.map_err(|error| error.in_conversation(&conversation).about_event(&id))
         }
+        DeviceFrame::Partial { event } => take_partial(venue, agent, event)?,
         DeviceFrame::Played(played) => {
             if let Some(why) = &played.error {
                 tracing::debug!("{agent} could not play a line: {why:?}");
@@ -121,6 +128,18 @@ fn take_draft(venue: &mut Venue, agent: &AgentId, draft: Box<Draft>) -> Result<T
     let answers_turn = draft.decision_id.is_some() && draft.act != Act::Reaction;
     let allowed = if answers_turn { Ok(()) } else { venue.devices.count_act(agent) };
     Ok(allowed.map(|()| venue.feed(&id, Input::Draft { agent: agent.clone(), draft })))
+}
+
+fn take_partial(venue: &mut Venue, agent: &AgentId, draft: Box<Draft>) -> Result<Taken, Error> {
+    let id = draft.conversation_id.clone();
+    let Some(talk) = venue.talks.get(&id) else {
+        return Ok(Err(unknown_conversation(&id).about_event(&draft.event_id)));
+    };
+    // It may have crossed the `ack` of a line that was closed early.
+    if talk.transcript().event(&agent.into(), &draft.event_id)?.is_none() {
+        venue.feed(&id, Input::Partial { agent: agent.clone(), draft });
+    }
+    Ok(Ok(()))
 }
 
 fn unknown_conversation(id: &ConversationId) -> ProtocolError {

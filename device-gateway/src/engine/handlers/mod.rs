@@ -5,6 +5,7 @@ pub(super) mod greeting;
 pub(super) mod hosting;
 mod letters;
 mod mail;
+pub(super) mod memories;
 pub(super) mod moving;
 pub(super) mod robots;
 pub(super) mod rooms;

@@ -5,7 +5,7 @@ use stackchan_protocol::{AgentId, ErrorCode, ProtocolError, text};
 
 use super::{
     greeting::welcome,
-    seats,
+    memories, seats,
     status::{devices, is_factory},
 };
 use crate::{
@@ -67,6 +67,7 @@ pub(in crate::engine) fn revoke(
     agent: &AgentId,
 ) -> Result<(), Denial> {
     let was_a_seat = seats::revoke(venue, agent)?;
+    memories::forget_robot(venue, agent)?;
     let had_settings = venue.robots.forget(&venue.data, venue.pending.batch(), agent);
     if !was_a_seat && !had_settings && !visitors.free(agent) && !venue.is_a_device(agent)? {
         return Err(Denial::not_found(text!("refusal-no-device", agent)));

@@ -35,6 +35,7 @@ pub(in crate::engine) fn of(venue: &Venue) -> Result<VenueStatus, Denial> {
         offer: venue.robots.offer().clone(),
         silenced: venue.is_silenced(),
         stage: venue.stage.status(&venue.talks),
+        ghosts: venue.minds.used(),
     })
 }
 

@@ -3,7 +3,7 @@
 import { element, setText } from "../../shared/dom.js";
 import { explain } from "../problems.js";
 import { t } from "../words.js";
-import { bubble, captionList } from "./caption-list.js";
+import { bubble, captionList, refill } from "./caption-list.js";
 import { icon } from "./icons.js";
 import { lineBox } from "./line-box.js";
 import { robotRow } from "./robot-row.js";
@@ -40,7 +40,7 @@ export function askView(asking, onBack) {
     const addressee = asking.robots.find(({ id }) => id === asking.to);
     robots.update();
     exchange.update();
-    captions.update(asking.captions.all.filter((caption) => caption !== question && caption !== answer));
+    captions.update(asking.captions.all.filter((caption) => ![question, answer].includes(caption)));
     const label = addressee && t("robot-ask-box-for", { name: addressee.name });
     box.update({ text: asking.text, canSend: !asking.isSending, label });
     setText(notice, noticeFor(asking));
@@ -89,11 +89,13 @@ function exchangeCard(asking) {
   function update() {
     const { question, answer, scene } = asking;
     const thinker = asking.robots.find(({ id }) => id === scene?.thinking);
-    setText(progress, thinker ? t("robot-ask-thinking", { name: thinker.name }) : t("robot-ask-waiting"));
+    const doing = thinker ? t("robot-ask-thinking", { name: thinker.name }) : t("robot-ask-waiting");
+    setText(progress, asking.apology?.text ?? doing);
     if (question !== shown.question) {
       node.replaceChildren(...(question ? [bubble({ ...question, isOwn: true }, t("robot-you")), progress] : [prompt]));
     }
     if (answer && answer !== shown.answer) progress.replaceWith(bubble(answer));
+    if (answer) refill(/** @type {HTMLElement} */ (node.lastElementChild), answer);
     shown = { question, answer };
   }
   return { node, update };

@@ -1,7 +1,7 @@
 // Shows captions, newest at the bottom.
 
 import { usualColour } from "../../shared/colours.js";
-import { element } from "../../shared/dom.js";
+import { element, setText } from "../../shared/dom.js";
 import { languageOf } from "../../shared/language.js";
 import { t } from "../words.js";
 
@@ -22,6 +22,15 @@ export function bubble({ speaker, text, isOwn, isNotice }, name = speaker.name) 
   return node;
 }
 
+/**
+ * A line that comes a sentence at a time grows in its bubble.
+ * @param {HTMLElement} node
+ * @param {Caption} caption
+ */
+export function refill(node, { text }) {
+  setText(/** @type {HTMLElement} */ (node.querySelector(".said")), text);
+}
+
 export function captionList() {
   const lines = element("div", { class: "lines" });
   const label = t("robot-captions");
@@ -39,7 +48,9 @@ export function captionList() {
         bubbles.delete(caption);
       }
       for (const caption of captions) {
-        if (!bubbles.has(caption)) bubbles.set(caption, lines.appendChild(bubble(caption)));
+        const shown = bubbles.get(caption);
+        if (shown) refill(shown, caption);
+        else bubbles.set(caption, lines.appendChild(bubble(caption)));
       }
     },
   };

@@ -43,6 +43,11 @@ export class Robot {
     this.voice = () => new Promise((resolve) => this.#sounding.push(resolve));
   }
 
+  /** What it says from now on ends at once. */
+  freeVoice() {
+    this.voice = async () => ({ success: true });
+  }
+
   finishSentence() {
     this.#sounding.shift()({ success: true });
   }

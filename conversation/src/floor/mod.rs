@@ -1,26 +1,20 @@
 //! A turn held by one of this venue's agents: offered, drafted, then released or withdrawn.
 
+mod turn;
+
 use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use stackchan_protocol::{
     Act, AgentId, Cancel, CancelReason, ConversationEvent, DecisionId, Draft, EventId, GatewayFrame, HostDecision,
-    ParticipantKind, ParticipantRef, Phase, PlayId, ProtocolError, Turn, limits, text,
+    ParticipantKind, ParticipantRef, Phase, PlayId, ProtocolError, text,
 };
 
+use self::turn::{LocalTurn, Progress};
 use crate::{
-    Effect, Millis,
-    bounded::push_bounded,
-    rules::{drafts::not_your_turn, reading, safety},
-    scene::Scene,
-    step::Step,
-    voice::Voice,
+    Effect, Millis, bounded::push_bounded, rules::drafts::not_your_turn, scene::Scene, step::Step, voice::Voice,
 };
-/// How long a turn waits for the line that it follows to reach this venue.
-const AFTER_WAIT: Millis = 2_000;
-/// How long a turn waits for its speaker to reconnect.
-const RECONNECT_WAIT: Millis = 5_000;
 const CANCELLED_KEPT: usize = 16;
 
 #[derive(Debug, Default)]
@@ -29,19 +23,6 @@ pub(crate) struct Floor {
     /// So that a draft which crosses its `cancel`, or is sent again, gets the same answer.
     cancelled: VecDeque<Cancelled>,
     shown_thinking: Option<AgentId>,
-}
-
-#[derive(Debug)]
-struct LocalTurn {
-    decision: HostDecision,
-    agent: AgentId,
-    taken_at: Millis,
-    /// Set once the agent has been sent `turn`.
-    deadline: Option<Millis>,
-    draft: Option<ConversationEvent>,
-    drafted_at: Millis,
-    /// Its shell has yet to answer this `prepare`.
-    preparing: Option<PlayId>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -68,6 +49,10 @@ pub(crate) enum Due {
     Fail(AgentId, CancelReason),
     Offer(AgentId),
     Release,
+    /// The start of its line can be said.
+    Begin,
+    /// Its time is up, so the start of its line is all of it.
+    CutShort,
 }
 
 impl Floor {
@@ -100,35 +85,40 @@ impl Floor {
     }
 
     pub(crate) fn held_by(&self, agent: &AgentId) -> Option<HeldTurn> {
-        let turn = self.turn_of(agent).filter(|turn| turn.draft.is_none())?;
+        let turn = self.turn_of(agent).filter(|turn| turn.progress == Progress::Writing)?;
         Some(HeldTurn { decision_id: turn.decision.decision_id.clone(), deadline: turn.deadline? })
     }
 
     /// Starts the turn, if the decision's speaker is at this venue.
     pub(crate) fn take(&mut self, now: Millis, decision: HostDecision) {
         if let Some(agent) = decision.selected_speaker.as_ref().and_then(|speaker| speaker.id.local_agent()) {
-            self.turn = Some(LocalTurn {
-                decision,
-                agent,
-                taken_at: now,
-                deadline: None,
-                draft: None,
-                drafted_at: 0,
-                preparing: None,
-            });
+            self.turn = Some(LocalTurn::new(decision, agent, now));
         }
     }
 
     /// `hold_until` is how long a person, whom the host has not yet picked up, holds back other drafts.
-    pub(crate) fn due(&self, scene: &Scene, voice: &Voice, step: &mut Step, hold_until: Option<Millis>) -> Option<Due> {
-        let turn = self.turn.as_ref()?;
+    pub(crate) fn due(
+        &self,
+        scene: &Scene,
+        voice: &Voice,
+        step: &mut Step,
+        phase: Phase,
+        hold_until: Option<Millis>,
+    ) -> Option<Due> {
+        let turn = self.turn.as_ref().filter(|turn| turn.progress != Progress::Live)?;
         if let Some(reason) = turn.reason_to_fail(scene, step) {
             return Some(Due::Fail(turn.agent.clone(), reason));
         }
         if turn.deadline.is_none() && turn.may_be_offered(scene, voice, step, hold_until) {
             return Some(Due::Offer(turn.agent.clone()));
         }
-        turn.may_be_released(scene, voice, step, hold_until).then_some(Due::Release)
+        let may_be_released = turn.may_be_released(scene, voice, step, hold_until);
+        match (&turn.draft, turn.deadline) {
+            _ if turn.progress == Progress::Whole => may_be_released.then_some(Due::Release),
+            (Some(_), Some(deadline)) if step.reached(deadline) => Some(Due::CutShort),
+            (Some(start), _) if may_be_released && voice.can_begin(scene, step, phase, start) => Some(Due::Begin),
+            _ => None,
+        }
     }
 
     pub(crate) fn offer(&mut self, scene: &Scene, voice: &mut Voice, step: &mut Step, timeout: Millis) {
@@ -139,11 +129,12 @@ impl Floor {
             voice.reserve(scene, step, &turn.agent, deadline);
         }
         turn.send(scene, step);
+        voice.show_attention(scene, step, &turn.agent, &turn.decision);
     }
 
     /// Sends an open turn again to an agent that has reconnected.
     pub(crate) fn repeat(&self, scene: &Scene, step: &mut Step, agent: &AgentId) {
-        if let Some(turn) = self.turn_of(agent).filter(|turn| turn.draft.is_none()) {
+        if let Some(turn) = self.turn_of(agent).filter(|turn| turn.progress == Progress::Writing) {
             turn.send(scene, step);
         }
     }
@@ -151,7 +142,8 @@ impl Floor {
     /// Whether it is the held draft over again, as after a reconnect: the one answer is then still to come.
     /// An id that a held or cancelled draft had for something else is refused.
     pub(crate) fn holds_already(&self, agent: &AgentId, draft: &Draft) -> Result<bool, ProtocolError> {
-        let held = self.turn_of(agent).and_then(|turn| turn.draft.as_ref());
+        let held =
+            self.turn_of(agent).filter(|turn| turn.progress == Progress::Whole).and_then(|turn| turn.draft.as_ref());
         if let Some(held) = held.filter(|held| held.event_id == draft.event_id) {
             return if draft.repeats(held) { Ok(true) } else { Err(ProtocolError::event_id_reused()) };
         }
@@ -181,13 +173,63 @@ impl Floor {
         let Some(turn) = self.turn.as_mut().filter(is_its_turn) else {
             return self.answer_late_draft(scene, voice, step, &event);
         };
-        if turn.draft.is_some() {
+        if turn.progress != Progress::Writing {
             return Err(not_your_turn(text!("refusal-second-draft")));
         }
-        turn.preparing = voice.prepare_draft(scene, step, phase, &event);
-        turn.draft = Some(event);
-        turn.drafted_at = step.now;
+        turn.hold(scene, voice, step, phase, event, Progress::Whole);
         Ok(())
+    }
+
+    /// Takes the start of a line, in place of what it had. One that has crossed its turn's end needs no answer.
+    pub(crate) fn take_partial(
+        &mut self,
+        scene: &Scene,
+        voice: &Voice,
+        step: &mut Step,
+        phase: Phase,
+        start: ConversationEvent,
+    ) {
+        if let Some(turn) = &mut self.turn
+            && turn.deadline.is_some()
+            && turn.progress == Progress::Writing
+            && answers(&start, &turn.agent, &turn.decision.decision_id)
+            && !start.unscreened
+        {
+            turn.hold(scene, voice, step, phase, start, Progress::Writing);
+        }
+    }
+
+    pub(crate) fn cut_short(&mut self, scene: &Scene, voice: &Voice, step: &mut Step, phase: Phase) {
+        if let Some(turn) = &mut self.turn
+            && let Some(mut draft) = turn.draft.clone()
+        {
+            draft.cut_short = true;
+            turn.hold(scene, voice, step, phase, draft, Progress::Whole);
+        }
+    }
+
+    /// Gives the start of the line to be said, and the turn's deadline. The turn lasts until [`Floor::end_live`].
+    pub(crate) fn go_live(&mut self) -> Option<(ConversationEvent, Millis)> {
+        let turn = self.turn.as_mut()?;
+        turn.progress = Progress::Live;
+        turn.draft.take().zip(turn.deadline)
+    }
+
+    /// Whatever else its agent sends for the turn is then cancelled for this reason.
+    pub(crate) fn end_live(&mut self, reason: CancelReason) {
+        if let Some(turn) = self.turn.take() {
+            self.remember(Cancelled {
+                agent: turn.agent,
+                decision_id: turn.decision.decision_id,
+                event_id: None,
+                reason,
+            });
+        }
+    }
+
+    /// The turn whose line has not begun to sound.
+    pub(crate) fn silent_turn(&self) -> Option<&DecisionId> {
+        self.turn.as_ref().filter(|turn| turn.progress != Progress::Live).map(|turn| &turn.decision.decision_id)
     }
 
     pub(crate) fn note_prepared(&mut self, agent: &AgentId, id: &PlayId) {
@@ -251,82 +293,6 @@ impl Floor {
     }
 }
 
-impl LocalTurn {
-    fn reason_to_fail(&self, scene: &Scene, step: &mut Step) -> Option<CancelReason> {
-        let Some(member) = scene.roster.agent(&self.agent) else { return Some(CancelReason::Left) };
-        if scene.hush.is_on() {
-            return Some(CancelReason::Stopped);
-        }
-        if scene.is_muted(member) || !member.card.capabilities.has_ghost() {
-            return Some(CancelReason::Muted);
-        }
-        if let Some(draft) = &self.draft {
-            let has_expired = scene.clock.expiry_of(draft, self.drafted_at).is_some_and(|expiry| step.reached(expiry));
-            return if safety::is_unsafe(scene, draft) {
-                Some(CancelReason::Safety)
-            } else {
-                has_expired.then_some(CancelReason::Expired)
-            };
-        }
-        if !member.online && step.reached(member.dropped_out_at + RECONNECT_WAIT) {
-            return Some(CancelReason::Disconnected);
-        }
-        self.deadline.is_some_and(|deadline| step.reached(deadline)).then_some(CancelReason::Timeout)
-    }
-
-    fn may_be_offered(&self, scene: &Scene, voice: &Voice, step: &mut Step, hold_until: Option<Millis>) -> bool {
-        let decision = &self.decision;
-        let has_context = (decision.after.is_none() || scene.recent.line_followed_by(decision).is_some())
-            && decision.answers.first().is_none_or(|id| scene.recent.line_of_person(id).is_some());
-        if !has_context && !step.reached(self.taken_at + AFTER_WAIT) {
-            return false;
-        }
-        // Its words cannot be held back, so the turn itself is.
-        !self.speaks_as_it_answers(scene)
-            || (scene.pace.may_send()
-                && voice.is_quiet_for(scene, step, &self.agent)
-                && !self.is_held(scene, step, hold_until))
-    }
-
-    fn may_be_released(&self, scene: &Scene, voice: &Voice, step: &mut Step, hold_until: Option<Millis>) -> bool {
-        let Some(draft) = &self.draft else { return false };
-        let is_online = scene.roster.agent(&self.agent).is_some_and(|member| member.online);
-        let is_prepared = self.preparing.is_none() || !is_online || step.reached(self.drafted_at + limits::PREPARE_MS);
-        let is_its_moment = !draft.is_line()
-            || (voice.is_ready_for(&self.decision)
-                && !self.is_held(scene, step, hold_until)
-                && !voice.must_keep_quiet(scene, step));
-        draft.unscreened || (is_prepared && is_its_moment && scene.pace.may_send())
-    }
-
-    fn is_held(&self, scene: &Scene, step: &mut Step, hold_until: Option<Millis>) -> bool {
-        self.decision.answers.is_empty() && hold_until.is_some_and(|time| !step.reached(time + scene.slack_of_home()))
-    }
-
-    fn speaks_as_it_answers(&self, scene: &Scene) -> bool {
-        scene.roster.agent(&self.agent).is_some_and(|member| member.card.capabilities.speaks_as_it_answers)
-    }
-
-    fn send(&self, scene: &Scene, step: &mut Step) {
-        let Some(deadline) = self.deadline else { return };
-        let mut decision = self.decision.clone();
-        let asked = decision.answers.first().and_then(|id| scene.recent.line_of_person(id));
-        let reply_to = asked.or_else(|| scene.recent.line_followed_by(&decision));
-        let reply_to =
-            reply_to.filter(|line| reading::may_know(scene, &(&self.agent).into(), &line.event, line.heard_at));
-        // Listeners get their reactions in `react`; here they would only swell the frame.
-        decision.non_speaking_reactions.clear();
-        decision.seat_holders = None;
-        let frame = Turn {
-            conversation_id: scene.id().clone(),
-            timeout_ms: deadline.saturating_sub(step.now),
-            reply_to: reply_to.map(|line| line.event.clone()),
-            decision,
-        };
-        step.send(&self.agent, GatewayFrame::Turn(Box::new(frame)));
-    }
-}
-
 impl Cancelled {
     fn send(&self, step: &mut Step) {
         let cancel = Cancel {
@@ -381,10 +347,13 @@ mod tests {
     fn a_turn_times_out_but_a_draft_waits_for_a_person_past_that() {
         let (scene, mut voice, mut floor, draft) = offered();
         at(5000, |step| {
-            assert_eq!(floor.due(&scene, &voice, step, None), Some(Due::Fail(agent("a"), CancelReason::Timeout)));
+            assert_eq!(
+                floor.due(&scene, &voice, step, Phase::Talking, None),
+                Some(Due::Fail(agent("a"), CancelReason::Timeout))
+            );
             floor.take_draft(&scene, &mut voice, step, Phase::Talking, draft).unwrap();
-            assert_eq!(floor.due(&scene, &voice, step, Some(6000)), None);
-            assert_eq!(floor.due(&scene, &voice, step, None), Some(Due::Release));
+            assert_eq!(floor.due(&scene, &voice, step, Phase::Talking, Some(6000)), None);
+            assert_eq!(floor.due(&scene, &voice, step, Phase::Talking, None), Some(Due::Release));
         });
     }
 
