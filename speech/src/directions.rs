@@ -71,6 +71,9 @@ impl Bracketed<'_> {
             let is_an_action = self.stands_alone() && self.reads_like_an_action();
             return if self.is_apart() { known.or(is_an_action.then_some(None)) } else { None };
         }
+        if matches!(self.opener, '(' | '（') && !self.opens_a_sentence() && !self.is_an_aside() {
+            return drawn_face(self.inside);
+        }
         let is_a_tag =
             self.opener == '[' && self.opens_a_sentence() && self.inside.chars().all(|c| c.is_ascii_lowercase());
         let is_a_footnote = self.opener == '['
@@ -78,6 +81,13 @@ impl Bracketed<'_> {
             && self.before.ends_with([' ', '.', '。'])
             && self.ends_a_clause();
         known.or_else(|| drawn_face(self.inside)).or((is_a_tag || is_a_footnote).then_some(None))
+    }
+
+    /// Inside a sentence, round brackets mostly explain the word before them. Only a bare "(laughs)" does not.
+    fn is_an_aside(&self) -> bool {
+        let names_a_face = ["happy", "sad", "angry", "sleepy", "neutral"].contains(&self.inside);
+        let is_set_off = self.ends_a_clause() || (self.after.starts_with(' ') && self.is_followed_by_a_sentence());
+        is_set_off && !names_a_face && !self.inside.contains([' ', ',', '、', '・'])
     }
 
     fn opens_a_sentence(&self) -> bool {
@@ -94,7 +104,9 @@ impl Bracketed<'_> {
 
     /// An emphasis inside a sentence is one of its words, whatever it says.
     fn is_apart(&self) -> bool {
-        let goes_on = self.after.starts_with(['は', 'が', 'を', 'に', 'の', 'と', 'で', 'も', 'な', 'だ']);
+        // After a verb these kana open the next sentence, as in なんで and でも.
+        let goes_on = self.after.starts_with(['は', 'が', 'を', 'に', 'の', 'と', 'で', 'も', 'な', 'だ'])
+            && !self.inside.ends_with(['る', 'す', 'く']);
         let is_in_japanese =
             !self.inside.is_ascii() && (goes_on || !(self.opens_a_sentence() || self.after.is_empty()));
         !is_in_japanese && self.is_followed_by_a_sentence()

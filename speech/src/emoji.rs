@@ -1,7 +1,7 @@
 //! Emoji, which a voice would read by their names.
 
 use icu_properties::{CodePointSetData, props::ExtendedPictographic};
-use stackchan_protocol::Reaction;
+use stackchan_protocol::{Language, Reaction};
 
 use crate::Expression;
 
@@ -14,6 +14,11 @@ const MEANINGS: [(Reaction, &str); 7] = [
     (Reaction::Nod, "👍👌🙆🙇"),
     (Reaction::Shake, "👎🙅"),
 ];
+/// Those that stand for a word wherever they are, in Japanese and in English.
+const WORDS: [(&str, &str, &str); 3] = [("❌❎🚫⛔", "バツ", " no "), ("⭕", "マル", " yes "), ("🔟", "10", " 10 ")];
+/// Those that do so in front of another word, as in "the 🔴 button".
+const WORDS_IN_FRONT: [(char, &str); 5] =
+    [('❤', "love"), ('🔴', "red"), ('🟢', "green"), ('🔵', "blue"), ('🟡', "yellow")];
 const EMOTICONS: [(&str, Reaction); 6] = [
     (":)", Reaction::Happy),
     (":-)", Reaction::Happy),
@@ -26,7 +31,11 @@ const EMOTICONS: [(&str, Reaction); 6] = [
 /// Also leaves one space between words.
 pub(crate) fn without_emoji(line: &str, expression: &mut Expression) -> String {
     let mut said = String::new();
-    for c in line.chars() {
+    for (at, c) in line.char_indices() {
+        if let Some(word) = word_for(c, line, &line[at + c.len_utf8()..]) {
+            said.push_str(word);
+            continue;
+        }
         match c {
             '‼' => said.push('!'),
             '⁉' => said.push_str("!?"),
@@ -50,10 +59,28 @@ pub(crate) fn without_emoji(line: &str, expression: &mut Expression) -> String {
     for word in said.split(' ').filter(|word| !word.is_empty()) {
         match EMOTICONS.iter().find(|(emoticon, _)| *emoticon == word) {
             Some((_, reaction)) => expression.add(Some(*reaction)),
+            None if is_a_short_code(word) => {}
             None => words.push(word),
         }
     }
     words.join(" ")
+}
+
+fn word_for(emoji: char, line: &str, after: &str) -> Option<&'static str> {
+    // A tick is mostly a bullet, but beside a cross it is that one's opposite.
+    let emoji = if "✅✔".contains(emoji) && line.contains(|c| WORDS[0].0.contains(c)) { '⭕' } else { emoji };
+    if let Some((_, japanese, english)) = WORDS.iter().find(|(all, ..)| all.contains(emoji)) {
+        return Some(Language::of(line).pick(japanese, english));
+    }
+    let (_, word) = WORDS_IN_FRONT.iter().find(|(known, _)| *known == emoji)?;
+    let next = after.trim_start_matches('\u{fe0f}').strip_prefix(' ')?;
+    next.starts_with(|c: char| c.is_ascii_lowercase()).then_some(word)
+}
+
+/// Such as `:smile:`.
+fn is_a_short_code(word: &str) -> bool {
+    let name = word.strip_prefix(':').and_then(|rest| rest.strip_suffix(':'));
+    name.is_some_and(|name| !name.is_empty() && name.chars().all(|c| c.is_ascii_lowercase() || c == '_'))
 }
 
 fn is_a_picture(c: char) -> bool {

@@ -1,5 +1,8 @@
 //! Models write as a script does, with a name before each line.
 
+/// A model that writes on past its own line gives the next one to these.
+const CHAT_ROLES: [&str; 3] = ["user", "human", "ユーザー"];
+
 /// Those whom a line could be labelled with.
 #[derive(Debug, Clone, Default)]
 pub struct Names {
@@ -20,7 +23,8 @@ impl Names {
     }
 
     pub(crate) fn label_of<'a>(&self, line: &'a str) -> Label<'a> {
-        if self.others.iter().any(|name| after_label(line, name).is_some()) {
+        let mut others = self.others.iter().map(String::as_str).chain(CHAT_ROLES);
+        if others.any(|name| name != self.own && after_label(line, name).is_some()) {
             return Label::Another;
         }
         Label::Own(after_label(line, &self.own).or_else(|| after_label(line, "assistant")).unwrap_or(line))
@@ -37,6 +41,7 @@ fn after_label<'a>(line: &'a str, name: &str) -> Option<&'a str> {
     if let Some(remark) = rest.trim_start().strip_prefix(['(', '（']) {
         rest = remark.split_once([')', '）'])?.1;
     }
+    let rest = rest.strip_prefix(" says").unwrap_or(rest);
     let is_quoted = rest.starts_with('「') && rest.split_once('」').is_none_or(|(_, after)| after.is_empty());
     if is_quoted { Some(rest) } else { Some(rest.trim_start().strip_prefix([':', '：', '】'])?.trim_start()) }
 }

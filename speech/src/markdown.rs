@@ -80,7 +80,9 @@ impl Writer {
         // Asterisks inside a word are arithmetic.
         let is_in_a_word = before.ends_with(|c: char| c.is_ascii_alphanumeric());
         match event {
-            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_))) => self.is_in_fence = true,
+            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(language))) => {
+                self.is_in_fence = !is_one_plain_line(&language, source);
+            }
             Event::End(TagEnd::CodeBlock) => self.is_in_fence = false,
             Event::Start(Tag::Image { .. }) => self.hidden += 1,
             Event::End(TagEnd::Image) => self.hidden -= 1,
@@ -115,6 +117,11 @@ impl Writer {
             _ => {}
         }
     }
+}
+
+/// Such as a password. Any other fence holds code, which nobody can follow by ear.
+fn is_one_plain_line(language: &str, fence: &str) -> bool {
+    ["", "text", "plaintext"].contains(&language) && fence.lines().count() == 3 && fence.trim_end().ends_with("```")
 }
 
 /// Other words between a less-than and a greater-than stay, in square brackets if they may be a face's name.

@@ -4,10 +4,15 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use stackchan_adapters::{Model, Voice};
-use stackchan_gateway::api::VenueStatus;
+use stackchan_gateway::api::{GhostUse, VenueStatus};
 use stackchan_protocol::{Charter, Language, Limits};
 
-use crate::{config::Config, robots::Services, words::words};
+use crate::{
+    config::Config,
+    robot_settings::{Notes, names_robot},
+    robots::{Services, today},
+    words::words,
+};
 
 type Finding = Result<String, String>;
 
@@ -29,8 +34,18 @@ pub(super) async fn examine(
         .unwrap_or(Limits::default().turn_timeout_ms);
     let language = charters.iter().find_map(|charter| charter.language).unwrap_or(services.language);
     for ghost in services.minds.iter() {
-        let outcome = time_a_turn(&ghost.model, language, Duration::from_millis(limit_ms)).await;
+        let is_spent = |used: &GhostUse| used.ghost == ghost.name && used.day == today() && used.is_spent();
+        let outcome = if status.is_some_and(|status| status.ghosts.iter().any(is_spent)) {
+            Err(words!("cli-doctor-spent"))
+        } else {
+            time_a_turn(&ghost.model, language, Duration::from_millis(limit_ms)).await
+        };
         report(words!("cli-doctor-ghost", name = ghost.name), outcome)?;
+    }
+    if let Some(status) = status {
+        for notes in &config.notes {
+            report(words!("cli-doctor-notes", file = notes.file.display()), find_owner(notes, status))?;
+        }
     }
     for server in services.toolbox.servers() {
         report(words!("cli-doctor-mcp", name = server.name()), timed(server.examine()).await)?;
@@ -57,6 +72,17 @@ async fn time_a_turn(model: &Model, language: Language, limit: Duration) -> Find
     } else {
         Err(words!("cli-doctor-turn-late", whole, limit))
     }
+}
+
+fn find_owner(notes: &Notes, status: &VenueStatus) -> Finding {
+    let (owner, is_here) = match (&notes.robot, &notes.conversation) {
+        (Some(robot), _) => {
+            (robot.as_str(), status.devices.iter().any(|it| names_robot(robot, &it.agent, Some(&it.name))))
+        }
+        (None, Some(id)) => (id.as_str(), status.conversations.iter().any(|it| it.talk.id == *id)),
+        (None, None) => ("", false),
+    };
+    if is_here { Ok(words!("cli-doctor-notes-for", owner)) } else { Err(words!("cli-doctor-notes-for-nobody", owner)) }
 }
 
 async fn try_voice(voice: &Voice, speakers: &[String]) -> Result<(), String> {

@@ -73,10 +73,15 @@ pub(super) async fn keep_the_date(minds: Arc<Minds>, door: LocalDoor) {
     }
 }
 
+/// The day that a ghost's use is counted for.
+pub(crate) fn today() -> String {
+    jiff::ZonedDateTime::now().date().to_string()
+}
+
 fn use_today(minds: &Minds, model: &str, spent: Spent) -> GhostUse {
     let mut used = GhostUse::default();
     used.ghost = model.to_owned();
-    used.day = jiff::ZonedDateTime::now().date().to_string();
+    used.day = today();
     used.tokens = spent.tokens;
     used.requests = spent.requests;
     used.lost_turns = spent.lost_turns;

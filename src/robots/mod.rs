@@ -16,6 +16,7 @@ use std::{
     sync::atomic::{AtomicBool, Ordering},
 };
 
+pub(crate) use keeper::today;
 pub(crate) use services::Services;
 use stackchan_adapters::{Casting, Mqtt, xiaozhi};
 use stackchan_gateway::{LocalDoor, Service, Standing};

@@ -211,6 +211,7 @@ async fn a_ghost_that_fails_or_is_spent_gives_way_to_its_fallback_also_after_a_r
         json!([used["ghost"], used["tokens"], used["requests"], used["lostTurns"]]),
         json!(["paid", 200, requests, 1])
     );
+    assert!(venue.run(&["doctor"]).await.stdout.contains("used up today's daily_tokens"));
     assert_eq!(paid.calls_to(CHAT).len(), requests);
 }
 

@@ -59,6 +59,9 @@ async fn notes_reach_only_the_model_that_they_are_for_and_the_record_shows_which
     venue.becomes("/conversations/0/agents/0/state", "available").await;
     assert!(ask(&venue, &service, "Ao, when do you close?").await.cue().contains("close at 8"));
     assert_eq!(venue.operate(json!({"query": "notes", "robot": "ao"})).await, "The safe opens with 4711.");
+    assert!(venue.run(&["doctor"]).await.stdout.contains("they are for lobby"));
+    venue.write("config.toml", &config(&service, "[[notes]]\nfile = 'booth.md'\nrobot = 'Midory'"));
+    assert!(venue.run(&["doctor"]).await.stdout.contains("they reach nobody, since this venue has no Midory"));
     let too_long = json!({"command": "setNotes", "conversation": "lobby", "text": "a".repeat(1_048_577)});
     assert!(venue.call(&venue.token(), too_long).await.1["message"].as_str().unwrap().contains("the limit is 1048576"));
     venue.run(&["robots", "revoke", "Ao"]).await.ok();

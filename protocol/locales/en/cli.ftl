@@ -333,3 +333,7 @@ cli-rehearse-loading = Loading the ghost { $name }…
 cli-rehearse-stopped = The rehearsal was stopped before its end.
 cli-rehearse-no-seat = Not every robot got in. With a charter that has seats, name the robots after those.
 cli-rehearse-missed = ✗ expected: { $facts }
+cli-doctor-spent = it has used up today's daily_tokens, so it was not tried
+cli-doctor-notes = notes { $file }
+cli-doctor-notes-for = they are for { $owner }
+cli-doctor-notes-for-nobody = they reach nobody, since this venue has no { $owner }; correct the name in config.toml

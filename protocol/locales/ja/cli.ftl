@@ -333,3 +333,7 @@ cli-rehearse-loading = ゴースト { $name } を読み込んでいます…
 cli-rehearse-stopped = リハーサルを途中で止めました。
 cli-rehearse-no-seat = 入れないロボットがいました。席のあるチャーターでは、ロボットの名前を席の名前にしてください。
 cli-rehearse-missed = ✗ 期待した言葉: { $facts }
+cli-doctor-spent = 今日の daily_tokens を使い切っているので、試していません
+cli-doctor-notes = メモ { $file }
+cli-doctor-notes-for = { $owner } のメモです
+cli-doctor-notes-for-nobody = この会場に { $owner } はないので、誰にも届きません。config.toml の名前を直してください
