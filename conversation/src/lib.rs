@@ -68,7 +68,11 @@ pub use requests::{
 pub use rules::reading::{Reader, Said};
 pub use shells::Shells;
 pub use snapshot::Snapshot;
-pub use stackchan_speech::speech_time;
 pub use status::{AgentStatus, Hosting, OtherVenue, SeatStatus, Status};
 pub use terms::Setup;
 pub use visitors::Question;
+
+/// About how long the text takes to say.
+pub fn speech_time(text: &str) -> Millis {
+    stackchan_speech::speech_time(text)
+}

@@ -28,7 +28,9 @@ fn every_released_item_is_still_there_unchanged() {
         }
         let released = fs::read_to_string(file).unwrap();
         assert!(!released.is_empty(), "{name} has no released items");
-        broken.extend(released.lines().filter(|item| !present.contains(*item)).map(|item| format!("{name}: {item}")));
+        // No program can tell whether a struct's private fields have names.
+        let is_there = |item: &&str| present.contains(*item) || present.contains(item.trim_end_matches("(_)"));
+        broken.extend(released.lines().filter(|item| !is_there(item)).map(|item| format!("{name}: {item}")));
     }
     assert!(broken.is_empty(), "these released items are gone or have changed:\n{}", broken.join("\n"));
 }
