@@ -6,7 +6,7 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use crate::{
     check_device,
     commands::{
-        backup, charter, delete, doctor, explain, follow, init, invite, log, login, mcp, mind, ota_url, pages,
+        backup, charter, delete, doctor, explain, follow, host, init, invite, log, login, mcp, mind, ota_url, pages,
         requests, robots, salvage, seat, serve, status, talk, venue,
     },
     demo, help,
@@ -34,6 +34,8 @@ pub(crate) enum Command {
     Invite(invite::Args),
     Follow(follow::Args),
     Unfollow(follow::UnfollowArgs),
+    Host(host::Args),
+    Unhost(host::UnhostArgs),
     Doctor(doctor::Args),
     Status(status::Args),
     Pages(pages::Args),
@@ -105,6 +107,8 @@ impl Command {
             Self::Login(args) => login::run(args).await,
             Self::Logout(args) => login::logout(args).await,
             Self::Unfollow(args) => follow::unfollow(args).await,
+            Self::Host(args) => host::run(args).await,
+            Self::Unhost(args) => host::unhost(args).await,
             Self::Doctor(args) => doctor::run(args).await,
             Self::Export(args) => backup::export(&args),
             Self::Import(args) => backup::import(&args).await,

@@ -80,6 +80,7 @@ pub(crate) struct Appservice {
     pub(crate) listen: SocketAddr,
     pub(crate) max_puppets: usize,
     pub(crate) max_rooms: usize,
+    pub(crate) lane: bool,
 }
 
 /// The homeserver's limit on an ordinary account's events, in the terms of Synapse's `rc_message`.
@@ -87,8 +88,10 @@ pub(crate) struct Appservice {
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Account {
     #[serde(rename = "messages_per_second", deserialize_with = "interval")]
-    pub(crate) interval: Duration,
+    /// Left out, it is assumed, and then tried.
+    pub(crate) interval: Option<Duration>,
     pub(crate) burst: u16,
+    pub(crate) lane: bool,
 }
 
 #[derive(Deserialize)]
@@ -173,15 +176,20 @@ fn address<'de, D: Deserializer<'de>>(deserializer: D) -> Result<SocketAddr, D::
 
 fn span<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Duration>, D::Error> {
     let text = String::deserialize(deserializer)?;
-    // To some a capital M is minutes, and to others a small one is months. The wrong guess deletes the record.
-    let is_clear = !text.trim_end().ends_with(['m', 'M']);
-    let span = humantime::parse_duration(&text).ok().filter(|span| is_clear && span.as_secs() > 0);
-    span.map(Some).ok_or_else(|| D::Error::custom(words!("cli-config-bad-time", text = format!("{text:?}"))))
+    parse_span(&text).map(Some).map_err(D::Error::custom)
 }
 
-fn interval<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Duration, D::Error> {
+pub(crate) fn parse_span(text: &str) -> Result<Duration, String> {
+    // To some a capital M is minutes, and to others a small one is months. The wrong guess deletes the record.
+    let is_clear = !text.trim_end().ends_with(['m', 'M']);
+    let span = humantime::parse_duration(text).ok().filter(|span| is_clear && span.as_secs() > 0);
+    span.ok_or_else(|| words!("cli-config-bad-time", text = format!("{text:?}")))
+}
+
+fn interval<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Duration>, D::Error> {
     let rate = Some(f64::deserialize(deserializer)?).filter(|rate| (0.05..=1000.0).contains(rate));
-    rate.map(|rate| Duration::from_secs_f64(1.0 / rate)).ok_or_else(|| D::Error::custom(words!("cli-config-bad-rate")))
+    rate.map(|rate| Some(Duration::from_secs_f64(1.0 / rate)))
+        .ok_or_else(|| D::Error::custom(words!("cli-config-bad-rate")))
 }
 
 impl Default for Gateway {
@@ -204,7 +212,7 @@ impl Default for Gateway {
 impl Default for Appservice {
     fn default() -> Self {
         let Caps { puppets: max_puppets, rooms: max_rooms } = Caps::default();
-        Self { listen: (Ipv4Addr::LOCALHOST, APPSERVICE_PORT).into(), max_puppets, max_rooms }
+        Self { listen: (Ipv4Addr::LOCALHOST, APPSERVICE_PORT).into(), max_puppets, max_rooms, lane: true }
     }
 }
 
@@ -216,7 +224,7 @@ impl Appservice {
 
 impl Default for Account {
     fn default() -> Self {
-        Self { interval: Duration::from_secs(5), burst: 10 }
+        Self { interval: None, burst: 10, lane: true }
     }
 }
 

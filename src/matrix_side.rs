@@ -1,6 +1,6 @@
 //! How a folder reaches Matrix: an appservice of its own, an ordinary account, a link to another's, or not at all.
 
-use std::{path::PathBuf, sync::Arc};
+use std::{path::PathBuf, sync::Arc, time::Duration};
 
 use anyhow::{Context, Result, anyhow, bail};
 use stackchan_appservice::{Account, AccountConfig, Appservice, LinkListener, Registration, Session, Tls};
@@ -16,6 +16,9 @@ use crate::{
     text_file,
     words::words,
 };
+
+/// Between an account's events, as Synapse has it by default.
+const USUAL_INTERVAL: Duration = Duration::from_secs(5);
 
 /// What a folder is set up for.
 pub(crate) enum Mode {
@@ -86,16 +89,22 @@ pub(crate) fn session_in(folder: &Folder) -> Result<Option<Session>> {
 
 pub(crate) fn open_account(folder: &Folder, config: &Config, session: Session) -> Result<Account> {
     [folder.account_store(), folder.keys()].iter().try_for_each(|dir| create_private_dir(dir))?;
-    let account = Account::open(AccountConfig {
+    let mut account = Account::open(AccountConfig {
         store: folder.account_store(),
         keys: folder.keys(),
         session,
         venue: config.gateway.venue.clone(),
-        interval: config.account.interval,
+        interval: config.account.interval.unwrap_or(USUAL_INTERVAL),
         burst: config.account.burst.into(),
     })?;
     if let Some(retention) = config.gateway.retention {
         account.forget_within(retention);
+    }
+    if config.account.interval.is_none() {
+        account.find_out_limit();
+    }
+    if !config.account.lane {
+        account.turn_lane_off();
     }
     Ok(account)
 }
@@ -106,11 +115,15 @@ pub(crate) async fn open_appservice(
     own_venue: Option<VenueName>,
 ) -> Result<Appservice> {
     let retention = config.gateway.retention;
+    let has_lane = config.appservice.lane;
     let config = appservice_config(folder, config, own_venue)?;
     [&config.store, &config.keys].into_iter().try_for_each(|dir| create_private_dir(dir))?;
     let appservice = Appservice::open(config).await?;
     if let Some(retention) = retention {
         appservice.forget_within(retention);
+    }
+    if !has_lane {
+        appservice.turn_lane_off();
     }
     Ok(appservice)
 }

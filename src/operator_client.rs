@@ -6,8 +6,8 @@ use anyhow::{Context, Result, anyhow};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use stackchan_conversation::Question;
 use stackchan_gateway::api::{
-    ApiError, Command, Deleted, Deletion, Links, Page, Query, RobotMemory, SeatCommand, SeatReply, TracedRequest,
-    VenueStatus,
+    ApiError, Command, Deleted, Deletion, Links, MadeLink, Page, Query, RobotMemory, SeatCommand, SeatReply,
+    TracedRequest, VenueStatus,
 };
 use stackchan_protocol::{AgentId, ConversationId, EventId};
 use stackchan_store::Store;
@@ -124,6 +124,14 @@ impl OperatorClient {
 
     pub(crate) async fn memory(&self, agent: AgentId) -> Result<RobotMemory> {
         self.post("query", &Query::Memory { agent }).await
+    }
+
+    pub(crate) async fn make_link(
+        &self,
+        conversation: Option<ConversationId>,
+        valid_ms: Option<u64>,
+    ) -> Result<MadeLink> {
+        self.post("command", &Command::MakeLink { conversation, valid_ms }).await
     }
 
     pub(crate) async fn links(&self) -> Result<Links> {

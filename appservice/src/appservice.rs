@@ -87,6 +87,11 @@ impl Appservice {
         self.bridge.hub.retention.get_or_init(|| retention);
     }
 
+    /// Leaves all of its venues' talk to their rooms. Call it before it runs.
+    pub fn turn_lane_off(&self) {
+        self.bridge.hub.turn_lane_off();
+    }
+
     /// For a backup while it runs.
     pub fn store(&self) -> Store {
         self.bridge.hub.store.clone()

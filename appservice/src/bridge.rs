@@ -18,7 +18,7 @@ use crate::{
     invitations, janitor, link_end, lock,
     mapping::RoomEvent,
     office::Office,
-    portal::{room::stored::Stored, routes::Routes},
+    portal::{errands::lane, room::stored::Stored, routes::Routes},
 };
 /// What is still queued after this goes out at the next start, as history.
 const LONGEST_DRAIN: Duration = Duration::from_secs(3);
@@ -45,6 +45,7 @@ impl Bridge {
         for (_, stored) in Stored::table(&hub.store).all()? {
             self.office(&stored.venue)?;
         }
+        hub.spawn(lane::deliver_all(hub.clone(), self.routes.clone()));
         if let Some(keep_for) = hub.retention.get().copied() {
             let bridge = self.clone();
             hub.spawn(janitor::enforce_retention(hub.clone(), move || bridge.offices(), keep_for));
@@ -54,6 +55,7 @@ impl Bridge {
             error = hub.failure() => return Err(error.into()),
             never = health::watch(hub, |problem| self.report_homeserver(problem)) => match never {},
         }
+        hub.draining.cancel();
         let drain = async {
             for portal in self.routes.portals().iter().filter(|portal| portal.summary().is_serving) {
                 portal.fixtures().queues.to_room.wait_below(1).await;
@@ -125,7 +127,7 @@ impl Bridge {
         Ok(offices[name].clone())
     }
 
-    fn offices(&self) -> Vec<Arc<Office>> {
+    pub(crate) fn offices(&self) -> Vec<Arc<Office>> {
         lock(&self.offices).values().cloned().collect()
     }
 

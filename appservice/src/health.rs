@@ -181,3 +181,11 @@ async fn check_signature(homeserver: &Homeserver, user: &UserId, device: &Device
     }
     Err(text!("health-unsigned").in_process_language())
 }
+
+/// Why an account's device could not be signed.
+pub(crate) fn explain_signing(homeserver: &Homeserver, error: RequestError) -> String {
+    match error {
+        RequestError::Keys(why) => why,
+        other => explain(homeserver, &other),
+    }
+}

@@ -2,7 +2,10 @@
 
 use std::{
     path::PathBuf,
-    sync::{Arc, Mutex, OnceLock},
+    sync::{
+        Arc, Mutex, OnceLock,
+        atomic::{AtomicBool, Ordering},
+    },
     time::Duration,
 };
 
@@ -14,11 +17,14 @@ use tokio::sync::Notify;
 use tokio_util::sync::CancellationToken;
 
 use crate::{
-    Caps, Error, VenueTokens,
+    Caps, Error, Signing, VenueTokens,
     crypto::{Keys, check_keys},
-    homeserver::{Homeserver, Role},
+    doorsteps::Doorsteps,
+    homeserver::{Homeserver, RequestError, Role},
     lock,
+    mapping::Announcement,
     names::Names,
+    venue_tokens::hash,
 };
 /// Raise it, and migrate in [`Hub::open`], when a change would be misread by an older version.
 const FORMAT: u32 = 1;
@@ -47,6 +53,10 @@ pub(crate) struct Hub {
     homeserver_problem: Mutex<Option<Option<String>>>,
     failure: OnceLock<stackchan_store::Error>,
     pub(crate) retention: OnceLock<Duration>,
+    pub(crate) doorsteps: Doorsteps,
+    /// The process is stopping, so nothing waits for others to go with it.
+    pub(crate) draining: CancellationToken,
+    has_lane: AtomicBool,
 }
 
 impl Hub {
@@ -67,18 +77,43 @@ impl Hub {
 
             failure: OnceLock::new(),
             retention: OnceLock::new(),
+            doorsteps: Doorsteps::default(),
+            draining: CancellationToken::new(),
+            has_lane: AtomicBool::new(true),
         }))
     }
 
     pub(crate) fn names_of(&self, venue: &VenueName) -> Names {
         match &self.homeserver.role {
             Role::Appservice(_) => Names::new(venue, &self.homeserver.name),
-            Role::Account { user, limit, .. } => Names::of_account(venue, user, limit.interval),
+            Role::Account { user, limit, .. } => Names::of_account(venue, user, limit.clone()),
         }
     }
 
     pub(crate) fn own_names(&self) -> Names {
         self.names_of(self.settings.own_venue.as_ref().expect("an account always has its venue"))
+    }
+
+    pub(crate) fn turn_lane_off(&self) {
+        self.has_lane.store(false, Ordering::Relaxed);
+    }
+
+    /// As far as it is known before any device has been opened.
+    pub(crate) fn lane_announcement(&self) -> Announcement {
+        match &self.homeserver.role {
+            _ if !self.has_lane.load(Ordering::Relaxed) => Announcement::Off,
+            Role::Account { device, .. } => Announcement::Device(device.clone()),
+            Role::Appservice(_) => Announcement::Undecided,
+        }
+    }
+
+    pub(crate) async fn sign_account_device(
+        &self,
+        recovery_key: Option<&str>,
+    ) -> std::result::Result<Signing, RequestError> {
+        let user = self.own_names().host;
+        let kept = self.settings.keys.join(&hash(user.as_str())[..32]).join("self-signing-key");
+        Box::pin(self.keys.device(&user).await?.sign_as_account(recovery_key, &kept)).await
     }
 
     pub(crate) fn caps_of(&self, venue: &VenueName) -> Caps {

@@ -8,8 +8,10 @@ mod account;
 mod appservice;
 mod bridge;
 mod crypto;
+mod doorsteps;
 mod error;
 mod face;
+mod favours;
 #[cfg(test)]
 #[path = "../../tests/fuzz/mod.rs"]
 mod fuzz;

@@ -3,21 +3,19 @@
 use std::{convert::Infallible, sync::Arc, time::Duration};
 
 use stackchan_link::{
-    Answer, AppserviceEnd, Binding, Call, Incoming, LinkError, Notice, RoomInfo, Session, Signal, Welcome, Wire,
+    Answer, AnySignal, Binding, ExtraSignal, FullAppserviceEnd, Incoming, LinkError, Notice, Peer, Responder, RoomInfo,
+    Session, Signal, Welcome, Wire,
 };
 use stackchan_protocol::{ConversationId, text};
 use stackchan_store::{Batch, Result};
 use tokio::{sync::mpsc, task::JoinSet};
 
 use crate::{
-    health,
+    favours,
     office::Office,
-    portal::{
-        errands::{Errands, invite::invite},
-        room::Room,
-    },
-    setback::Setback,
+    portal::room::{Room, on_lane},
 };
+
 const MOST_CALLS: usize = 32;
 const QUEUE: usize = 64;
 /// A notice can be lost, and a gateway that waits for one would stay silent.
@@ -44,8 +42,10 @@ pub(crate) async fn serve(
         is_paced: names.is_account(),
     })
     .await?;
-    let session = Session::<AppserviceEnd>::new(wire, hello.stream);
-    let replaced = venue.link(session.peer(), hello.stream);
+    let has_extras = wire.far_end_has_extras();
+    let session = Session::<FullAppserviceEnd>::new(wire, hello.stream);
+    let peer = session.peer();
+    let replaced = venue.link(peer.clone(), hello.stream, has_extras);
     venue.notify(&hub.homeserver_notice());
     for portal in office.portals() {
         portal.ask(Room::greet_gateway).await;
@@ -55,7 +55,7 @@ pub(crate) async fn serve(
     let (received, incoming) = mpsc::channel(QUEUE);
     let result = tokio::select! {
         error = session.run(&hub.store, &venue.outbox, &received) => Err(error),
-        result = take_in(office, incoming) => result.map_err(LinkError::from),
+        result = take_in(office, &peer, incoming) => result.map_err(LinkError::from),
         Err(error) = tell_when_clear(office, hello.stream) => Err(error.into()),
         () = revoked => Err(LinkError::Unreachable(text!("link-revoked").in_process_language())),
         () = replaced.cancelled() => Ok(()),
@@ -80,7 +80,11 @@ async fn tell_when_clear(office: &Office, stream: u64) -> Result<Infallible> {
     }
 }
 
-async fn take_in(office: &Arc<Office>, mut incoming: mpsc::Receiver<Incoming<AppserviceEnd>>) -> Result<()> {
+async fn take_in(
+    office: &Arc<Office>,
+    peer: &Peer<FullAppserviceEnd>,
+    mut incoming: mpsc::Receiver<Incoming<FullAppserviceEnd>>,
+) -> Result<()> {
     let _alone = office.taking_in.lock().await;
     let store = &office.hub.store;
     let inbox = office.venue.inbox();
@@ -101,15 +105,21 @@ async fn take_in(office: &Arc<Office>, mut incoming: mpsc::Receiver<Incoming<App
                     store.apply(batch)?;
                     last_receipt = Some(receipt);
                 }
-                Incoming::Ephemeral(signal) => take_signal(office, signal).await?,
-                Incoming::Call(call, responder) => {
-                    while calls.try_join_next().is_some() {}
-                    if calls.len() >= MOST_CALLS {
-                        responder.answer(Answer::Failed { why: text!("link-busy").in_process_language() }).await;
-                        continue;
+                Incoming::Ephemeral(AnySignal::Basic(signal)) => take_signal(office, signal).await?,
+                Incoming::Ephemeral(AnySignal::Extra(ExtraSignal::Aside { conversation, to, envelope })) => {
+                    if let Some(portal) = office.portal(&conversation)? {
+                        portal.ask(move |room| on_lane::queue_envelope(room, &to, envelope)).await;
                     }
+                }
+                Incoming::Ephemeral(AnySignal::Extra(ExtraSignal::Favour { id, favour })) => {
                     let office = office.clone();
-                    calls.spawn(async move { responder.answer(answer(&office, call).await).await });
+                    let answer = async move { favours::answer_favour(&office, favour).await };
+                    answer_later(&mut calls, peer.responder(id), answer).await;
+                }
+                Incoming::Ephemeral(AnySignal::Extra(_)) => {}
+                Incoming::Call(call, responder) => {
+                    let office = office.clone();
+                    answer_later(&mut calls, responder, async move { favours::answer_call(&office, call).await }).await;
                 }
             }
         }
@@ -154,20 +164,14 @@ async fn bind(office: &Office, conversation: ConversationId, binding: Binding) -
     portal.ask(|room| room.bind(binding)).await
 }
 
-async fn answer(office: &Office, call: Call) -> Answer {
-    let Office { hub, routes, venue, .. } = office;
-    let result = match call {
-        Call::Join { room } => office.join_to_follow(&room).await.map_err(|setback| match setback {
-            Setback::Request(error) => health::explain(&hub.homeserver, &error),
-            other => other.to_string(),
-        }),
-        Call::Media { id, offset } => venue.media.piece(hub, &venue.names, id, offset).await,
-        Call::Invite { conversation, user, moderator } => match office.portal(&conversation) {
-            Ok(Some(portal)) => {
-                invite(&Errands::new(hub, routes, &portal), &user, moderator).await.map(|()| Answer::Done)
-            }
-            _ => Err(text!("problem-no-room", conversation).in_process_language()),
-        },
-    };
-    result.unwrap_or_else(|why| Answer::Failed { why })
+async fn answer_later(
+    calls: &mut JoinSet<()>,
+    responder: Responder,
+    answer: impl Future<Output = Answer> + Send + 'static,
+) {
+    while calls.try_join_next().is_some() {}
+    if calls.len() >= MOST_CALLS {
+        return responder.answer(Answer::Failed { why: text!("link-busy").in_process_language() }).await;
+    }
+    calls.spawn(async move { responder.answer(answer.await).await });
 }

@@ -12,6 +12,8 @@ pub(crate) static RATE_LIMITED: LazyLock<IntCounter> =
     LazyLock::new(|| counter("rate_limited", "Requests that were answered 429"));
 pub(crate) static LATE_KEYS: LazyLock<IntCounter> =
     LazyLock::new(|| counter("late_keys", "Encrypted events that came before their key"));
+pub(crate) static LANE_SENT: LazyLock<IntCounter> =
+    LazyLock::new(|| counter("lane_sent", "Requests that sent on the lane"));
 pub(crate) static SEND_SECONDS: LazyLock<Histogram> = LazyLock::new(|| {
     prometheus::register_histogram!("stackchan_matrix_send_seconds", "Time to encrypt and send an event")
         .expect("its name is valid and its own")
@@ -19,7 +21,9 @@ pub(crate) static SEND_SECONDS: LazyLock<Histogram> = LazyLock::new(|| {
 
 /// So that each shows before it has counted anything.
 pub(crate) fn register() {
-    [&SENT, &RECEIVED, &GIVEN_UP, &RATE_LIMITED, &LATE_KEYS].into_iter().for_each(|counter| counter.inc_by(0));
+    [&SENT, &RECEIVED, &GIVEN_UP, &RATE_LIMITED, &LATE_KEYS, &LANE_SENT]
+        .into_iter()
+        .for_each(|counter| counter.inc_by(0));
     LazyLock::force(&SEND_SECONDS);
 }
 

@@ -1,10 +1,12 @@
 //! The Matrix names of a venue's users and rooms. No two venues, agents or conversations share one.
 
-use std::time::Duration;
+use std::sync::Arc;
 
 use ruma::{OwnedRoomAliasId, OwnedServerName, OwnedUserId, UserId};
 use sha2::{Digest, Sha256};
 use stackchan_protocol::{AgentId, ConversationId, ParticipantId, VenueName, text};
+
+use crate::rate_limit::RateLimit;
 
 pub(crate) const PREFIX: &str = "_stackchan_";
 const ID_BYTES: usize = 255;
@@ -35,8 +37,8 @@ pub(crate) struct Names {
 enum Users {
     /// A user for each agent, whose localpart starts with this.
     Puppets { stem: String },
-    /// One user for all, which may send an event each `interval`.
-    Account { interval: Duration },
+    /// One user for all.
+    Account { limit: Arc<RateLimit> },
 }
 
 impl Names {
@@ -46,10 +48,10 @@ impl Names {
         Self { venue: venue.clone(), host, server: server.clone(), users: Users::Puppets { stem } }
     }
 
-    pub(crate) fn of_account(venue: &VenueName, user: &UserId, interval: Duration) -> Self {
+    pub(crate) fn of_account(venue: &VenueName, user: &UserId, limit: Arc<RateLimit>) -> Self {
         let host = user.to_owned();
         let server = user.server_name().to_owned();
-        Self { venue: venue.clone(), host, server, users: Users::Account { interval } }
+        Self { venue: venue.clone(), host, server, users: Users::Account { limit } }
     }
 
     /// For a room in which a puppet stands for its venue, such as a direct chat.
@@ -61,8 +63,12 @@ impl Names {
         matches!(self.users, Users::Account { .. })
     }
 
+    pub(crate) fn has_a_tight_limit(&self) -> bool {
+        matches!(&self.users, Users::Account { limit } if limit.is_tight())
+    }
+
     pub(crate) fn pace_ms(&self) -> u64 {
-        if let Users::Account { interval } = self.users { interval.as_millis() as u64 } else { 0 }
+        if let Users::Account { limit } = &self.users { limit.interval().as_millis() as u64 } else { 0 }
     }
 
     pub(crate) fn puppet(&self, agent: &AgentId) -> OwnedUserId {
@@ -126,6 +132,11 @@ pub(crate) fn is_bridged(user: &UserId) -> bool {
 pub(crate) fn host_of_puppet(user: &UserId) -> Option<String> {
     let (venue, _) = user.localpart().strip_prefix(PREFIX)?.split_once('_')?;
     Some(format!("@{PREFIX}{venue}:{}", user.server_name()))
+}
+
+/// Whether `user` is that host itself, or one of its puppets.
+pub(crate) fn speaks_for(host: &UserId, user: &UserId) -> bool {
+    user == host || host_of_puppet(user).is_some_and(|its_host| its_host == host.as_str())
 }
 
 /// The venue's name, if the user is the host of one.

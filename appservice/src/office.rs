@@ -5,8 +5,8 @@ use std::{
     sync::{Arc, Mutex},
 };
 
-use ruma::{OwnedUserId, RoomId};
-use stackchan_link::{Answer, Binding, Level, Notice};
+use ruma::{OwnedUserId, RoomId, UserId};
+use stackchan_link::{Binding, Level, Notice};
 use stackchan_protocol::{ConversationId, VenueName, text};
 use stackchan_store::{Batch, Result};
 
@@ -14,7 +14,7 @@ use crate::{
     hub::Hub,
     lock,
     mapping::RoomEvent,
-    portal::{errands::requests, handle::Portal, room::stored::Stored, routes::Routes, task},
+    portal::{handle::Portal, room::stored::Stored, routes::Routes, task},
     setback::{Attempt, Setback},
     venue::Venue,
 };
@@ -36,7 +36,8 @@ pub(crate) struct Office {
 impl Office {
     /// Starts the portals that the store knows.
     pub(crate) fn open(hub: &Arc<Hub>, routes: &Arc<Routes>, name: &VenueName) -> Result<Self> {
-        let venue = Venue::open(&hub.store, hub.names_of(name), hub.settings.own_venue.as_ref() == Some(name))?;
+        let mut venue = Venue::open(&hub.store, hub.names_of(name), hub.settings.own_venue.as_ref() == Some(name))?;
+        venue.lane = hub.lane_announcement();
         let office = Self {
             hub: hub.clone(),
             routes: routes.clone(),
@@ -95,21 +96,27 @@ impl Office {
                 }
             }
             Some(_) if self.venue.level_of(&invitation.sender) == Level::Block => return Ok(()),
-            Some(_) => match self.portal_in(&invitation.room_id) {
+            Some(_) => {
                 // It lets a host that has been put out come back.
-                Some(portal) => {
+                if let Some(portal) = self.portal_in(&invitation.room_id) {
                     portal
                         .ask(|room| room.update(Batch::default(), |stored| stored.place.has_invitation = true))
                         .await?
                 }
-                None => self.venue.notify(&Notice::Invited {
-                    room: invitation.room_id.to_string(),
-                    by: invitation.sender.to_string(),
-                }),
-            },
+                self.note_invited_to(&invitation.room_id, Some(&invitation.sender));
+            }
         }
         invited.notify_waiters();
         Ok(())
+    }
+
+    /// Tells the gateway of an invitation for the venue's host. An account does not learn who has sent it.
+    pub(crate) fn note_invited_to(&self, room: &RoomId, by: Option<&UserId>) {
+        let is_awaited = self.hub.doorsteps.note_invitation(&self.venue.names.host, room);
+        if is_awaited || self.portal_in(room).is_none() {
+            let by = by.map(ToString::to_string).unwrap_or_default();
+            self.venue.notify(&Notice::Invited { room: room.to_string(), by });
+        }
     }
 
     /// Sets up the portal for a room that a puppet was invited to, before the gateway knows of it.
@@ -136,35 +143,5 @@ impl Office {
             portal.enter_again();
         }
         Ok(portal)
-    }
-
-    /// Enters a room with the venue's host, ahead of any conversation for it.
-    pub(crate) async fn join_to_follow(&self, room: &str) -> Attempt<Answer> {
-        let Self { hub, venue, .. } = self;
-        venue.profiles.make_ready(hub, &venue.names, None).await?;
-        let resolved = requests::resolve(hub, room).await;
-        let portal = resolved.as_ref().and_then(|id| self.portal_in(id));
-        if let Some(portal) = portal {
-            // The gateway knows an upgraded room by its first id.
-            match portal.ask(|room| room.stored().binding.clone()).await {
-                Some(Binding::Follow { room }) => {
-                    return Ok(Answer::Joined { room, name: portal.fixtures().conversation.clone() });
-                }
-                Some(Binding::Host { .. }) => {
-                    return Err(Setback::Room(text!("problem-own-room").in_process_language()));
-                }
-                None => {}
-            }
-        }
-        self.check_room_cap(resolved.as_deref()).map_err(Setback::Room)?;
-        let id = requests::join(hub, &venue.names.host, room).await?;
-        venue.note_stray(&id, true)?;
-        let state = requests::fetch_state(hub, &venue.names.host, &id).await?;
-        let from_alias = || state.alias().or(Some(room))?.strip_prefix('#')?.split(':').next()?.parse().ok();
-        let name = state.charter().map(|charter| charter.charter().band.clone()).or_else(from_alias);
-        Ok(Answer::Joined {
-            room: id.to_string(),
-            name: name.unwrap_or_else(|| "room".parse().expect("it is a valid id")),
-        })
     }
 }

@@ -22,11 +22,14 @@ use crate::{
     venue_tokens::hash,
 };
 
+const MOST_FACES: usize = 256;
 const IMAGE_TYPES: [&str; 4] = ["image/png", "image/jpeg", "image/gif", "image/webp"];
 
 pub(crate) struct Profiles {
     /// By user id.
     known: Table<Profile>,
+    /// An account's robots' faces, by agent id.
+    faces: Table<Profile>,
     /// Two rooms may want the same user at once.
     changing: tokio::sync::Mutex<()>,
 }
@@ -44,7 +47,11 @@ struct Profile {
 
 impl Profiles {
     pub(crate) fn new(store: &Store, names: &Names) -> Self {
-        Self { known: Table::new(store, &format!("profiles {}", names.venue)), changing: Default::default() }
+        Self {
+            known: Table::new(store, &format!("profiles {}", names.venue)),
+            faces: Table::new(store, &format!("faces {}", names.venue)),
+            changing: Default::default(),
+        }
     }
 
     pub(crate) fn agent_of(&self, user: &UserId) -> Result<Option<AgentId>> {
@@ -55,10 +62,17 @@ impl Profiles {
         Ok(self.known.get(user.as_str())?.and_then(|profile| profile.avatar))
     }
 
+    pub(crate) fn face_of(&self, agent: &AgentId) -> Result<Option<OwnedMxcUri>> {
+        Ok(self.faces.get(agent.as_str())?.and_then(|profile| profile.avatar))
+    }
+
     /// Makes the agent's puppet, or with no card the venue's host, and brings its profile up to date.
     pub(crate) async fn make_ready(&self, hub: &Hub, names: &Names, card: Option<&StackChanAgentCard>) -> Attempt<()> {
         if names.is_account() {
-            return Ok(());
+            return match card {
+                Some(card) => self.upload_face(hub, names, card).await,
+                None => Ok(()),
+            };
         }
         let user = card.map_or_else(|| names.host.clone(), |card| names.puppet(&card.agent_id));
         let name = card.map_or_else(|| mapping::host_name(names), |card| mapping::puppet_name(names, card));
@@ -91,6 +105,33 @@ impl Profiles {
         }
         let mut batch = Batch::default();
         self.known.put(&mut batch, user.as_str(), &wanted);
+        Ok(hub.store.apply(batch)?)
+    }
+
+    /// For the messages of a robot that has no user of its own.
+    async fn upload_face(&self, hub: &Hub, names: &Names, card: &StackChanAgentCard) -> Attempt<()> {
+        let agent = &card.agent_id;
+        let picture = picture_of(card);
+        let mut wanted = Profile {
+            agent: Some(agent.clone()),
+            name: card.display_name.clone(),
+            picture: picture.map(hash),
+            avatar: None,
+        };
+        let _alone = self.changing.lock().await;
+        let is_due = match self.faces.get(agent.as_str())? {
+            Some(known) => (&known.name, &known.picture) != (&wanted.name, &wanted.picture),
+            // Visitors' robots come and go, and each face is a file on the account's homeserver.
+            None => self.faces.page(None, MOST_FACES)?.len() < MOST_FACES,
+        };
+        if !is_due {
+            return Ok(());
+        }
+        let seed = format!("{}/{agent}", names.host);
+        wanted.avatar =
+            unless_refused(upload(&hub.homeserver, &names.host, &seed, picture, Some(&card.display_name)).await)?;
+        let mut batch = Batch::default();
+        self.faces.put(&mut batch, agent.as_str(), &wanted);
         Ok(hub.store.apply(batch)?)
     }
 
@@ -131,19 +172,28 @@ async fn set_avatar(
     picture: Option<&str>,
     name: Option<&str>,
 ) -> std::result::Result<OwnedMxcUri, RequestError> {
-    let avatar = match picture.filter(|url| url.starts_with("mxc:")) {
-        Some(url) => url.into(),
-        None => {
-            let drawn = || ("image/png", face::draw(user.as_str(), name));
-            let (mime_type, file) = picture.and_then(image_in_data_url).unwrap_or_else(drawn);
-            let mut upload = create_content::v3::Request::new(file);
-            upload.content_type = Some(mime_type.to_owned());
-            homeserver.as_user(user, upload).await?.content_uri
-        }
-    };
+    let avatar = upload(homeserver, user, user.as_str(), picture, name).await?;
     #[expect(deprecated, reason = "its successor is missing from all but the newest servers")]
     let request = set_avatar_url::v3::Request::new(user.to_owned(), Some(avatar.clone()));
     homeserver.as_user(user, request).await.map(|_| avatar)
+}
+
+/// With no picture, a face is drawn from `seed`.
+async fn upload(
+    homeserver: &Homeserver,
+    user: &UserId,
+    seed: &str,
+    picture: Option<&str>,
+    name: Option<&str>,
+) -> std::result::Result<OwnedMxcUri, RequestError> {
+    if let Some(url) = picture.filter(|url| url.starts_with("mxc:")) {
+        return Ok(url.into());
+    }
+    let (mime_type, file) =
+        picture.and_then(image_in_data_url).unwrap_or_else(|| ("image/png", face::draw(seed, name)));
+    let mut upload = create_content::v3::Request::new(file);
+    upload.content_type = Some(mime_type.to_owned());
+    Ok(homeserver.as_user(user, upload).await?.content_uri)
 }
 
 /// A server may forbid profiles or media, and the talk does not depend on them.

@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 
 use ruma::{RoomId, UserId};
-use stackchan_link::{AppserviceEnd, Down, Inbox, Level, Notice, Peer, Permissions};
+use stackchan_link::{AnyNotice, Down, ExtraNotice, FullAppserviceEnd, Inbox, Level, Notice, Peer, Permissions};
 use stackchan_protocol::VenueName;
 use stackchan_store::{Batch, Outbox, Result, Store, Table};
 use tokio::sync::Notify;
@@ -11,7 +11,7 @@ use tokio_util::sync::CancellationToken;
 
 use crate::{
     lock,
-    mapping::RoomEvent,
+    mapping::{Announcement, RoomEvent},
     media::Media,
     names::{self, Names},
     profiles::Profiles,
@@ -21,6 +21,8 @@ pub(crate) struct Venue {
     pub(crate) names: Names,
     /// Its gateway is in this process.
     pub(crate) is_own: bool,
+    /// What its rooms start with.
+    pub(crate) lane: Announcement,
     /// News for the gateway.
     pub(crate) outbox: Outbox<Down>,
     pub(crate) profiles: Profiles,
@@ -40,8 +42,9 @@ pub(crate) struct Venue {
 }
 
 struct Link {
-    peer: Peer<AppserviceEnd>,
+    peer: Peer<FullAppserviceEnd>,
     stream: u64,
+    has_extras: bool,
     replaced: CancellationToken,
 }
 
@@ -56,6 +59,7 @@ impl Venue {
             strays: Table::new(store, &format!("strays {}", names.venue)),
             names,
             is_own,
+            lane: Announcement::Undecided,
             store: store.clone(),
             invited: Notify::new(),
             activity: Notify::new(),
@@ -119,9 +123,9 @@ impl Venue {
     }
 
     /// Returns what is cancelled when another link replaces this one.
-    pub(crate) fn link(&self, peer: Peer<AppserviceEnd>, stream: u64) -> CancellationToken {
+    pub(crate) fn link(&self, peer: Peer<FullAppserviceEnd>, stream: u64, has_extras: bool) -> CancellationToken {
         let replaced = CancellationToken::new();
-        if let Some(old) = lock(&self.link).replace(Link { peer, stream, replaced: replaced.clone() }) {
+        if let Some(old) = lock(&self.link).replace(Link { peer, stream, has_extras, replaced: replaced.clone() }) {
             old.replaced.cancel();
         }
         replaced
@@ -150,7 +154,13 @@ impl Venue {
 
     pub(crate) fn notify(&self, notice: &Notice) {
         if let Some(link) = &*lock(&self.link) {
-            link.peer.send(notice);
+            link.peer.send(&AnyNotice::Basic(notice.clone()));
+        }
+    }
+
+    pub(crate) fn notify_extra(&self, notice: ExtraNotice) {
+        if let Some(link) = lock(&self.link).as_ref().filter(|link| link.has_extras) {
+            link.peer.send(&AnyNotice::Extra(notice));
         }
     }
 }

@@ -25,6 +25,10 @@ pub(crate) enum Kind {
     FullDisk(Part),
     /// The homeserver answers 429 to every event.
     TooManyRequests,
+    /// It says that it has taken each parcel of the lane, and has not.
+    LaneLost,
+    /// It answers 429 to each.
+    LaneRefused,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -54,7 +58,8 @@ impl Fault {
             [Link::Device(device), Link::ToAppservice, Link::ToHomeserver, Link::FromHomeserver, Link::Federation];
         let link = *links.choose(random).unwrap();
         let stop = if matches!(part, Part::Gateway | Part::Appservice) { Kind::Stop(part) } else { Kind::Kill(part) };
-        let kind = *[Kind::Kill(part), stop, Kind::Cut(link), Kind::Stall(link)].choose(random).unwrap();
+        let of_lane = *[Kind::LaneLost, Kind::LaneRefused].choose(random).unwrap();
+        let kind = *[Kind::Kill(part), stop, Kind::Cut(link), Kind::Stall(link), of_lane].choose(random).unwrap();
         Self { side: random.random_range(0..2), kind }
     }
 
@@ -65,7 +70,7 @@ impl Fault {
                 matches!(part, Part::Gateway | Part::Device(_))
             }
             Kind::Cut(link) | Kind::Stall(link) => matches!(link, Link::Device(_)),
-            Kind::ClockJump { .. } | Kind::TooManyRequests => false,
+            Kind::ClockJump { .. } | Kind::TooManyRequests | Kind::LaneLost | Kind::LaneRefused => false,
         }
     }
 }

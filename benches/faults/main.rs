@@ -3,6 +3,7 @@
 
 mod checker;
 mod fault;
+#[allow(dead_code, reason = "the benchmarks use more of it")]
 mod relay;
 #[allow(dead_code, unused_imports, reason = "the tests use more of the rig")]
 #[path = "../../tests/it/rig/mod.rs"]
@@ -92,8 +93,9 @@ async fn staged_faults() -> bool {
     let mut world = World::start("staged", Habits::SPEAKING_PACE).await;
     for side in 0..2 {
         let disks = [Part::Gateway, Part::Appservice, Part::Homeserver].map(FullDisk);
-        for kind in
-            [ClockJump { seconds: 3600 }, ClockJump { seconds: -3600 }, TooManyRequests].into_iter().chain(disks)
+        for kind in [ClockJump { seconds: 3600 }, ClockJump { seconds: -3600 }, TooManyRequests, LaneLost, LaneRefused]
+            .into_iter()
+            .chain(disks)
         {
             world.suffer(&[Fault { side, kind }], Duration::from_secs(25)).await;
         }

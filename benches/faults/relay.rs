@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use serde_json::json;
 use stackchan_bridge::local_synapse::free_port;
 use tokio::{
     io::{AsyncReadExt, AsyncWriteExt},
@@ -15,6 +16,8 @@ use tokio::{
 };
 use tokio_util::task::AbortOnDropHandle;
 
+use crate::rig::Site;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum State {
     Open,
@@ -22,6 +25,8 @@ pub(crate) enum State {
     Stalled,
     /// What the server sends comes this much later.
     Late(Duration),
+    /// Both ways take this much longer.
+    Far(Duration),
     /// What the server sends comes twice.
     Doubling,
 }
@@ -37,7 +42,7 @@ impl Relay {
         Self::between(free_port().unwrap(), server).await
     }
 
-    pub(crate) async fn between(port: u16, server: u16) -> Self {
+    async fn between(port: u16, server: u16) -> Self {
         let listener = TcpListener::bind(("127.0.0.1", port)).await.unwrap();
         let (state, states) = watch::channel(State::Open);
         let task = tokio::spawn(async move {
@@ -52,6 +57,16 @@ impl Relay {
 
     pub(crate) fn set(&self, state: State) {
         self.state.send_replace(state);
+    }
+
+    /// Before the homeserver starts: other servers reach it only through this.
+    pub(crate) async fn before_federation_of(site: &mut Site) -> Self {
+        let known_port = site.synapse.server_name().rsplit(':').next().unwrap().parse().unwrap();
+        let real_port = free_port().unwrap();
+        let listener = |port: u16, serves: &str| json!({"port": port, "type": "http", "bind_addresses": ["127.0.0.1"], "tls": serves == "federation", "resources": [{"names": [serves]}]});
+        let listeners = json!([listener(site.synapse.client_port(), "client"), listener(real_port, "federation")]);
+        site.synapse.settings.insert("listeners".to_owned(), listeners);
+        Self::between(known_port, real_port).await
     }
 }
 
@@ -82,8 +97,9 @@ async fn pump(
         loop {
             let mut bytes = Vec::with_capacity(16 * 1024);
             let count = from.read_buf(&mut bytes).await.unwrap_or(0);
-            let state = if is_down { *states.borrow() } else { State::Open };
-            let delay = if let State::Late(delay) = state { delay } else { Duration::ZERO };
+            let state = *states.borrow();
+            let state = if is_down || matches!(state, State::Far(_)) { state } else { State::Open };
+            let delay = if let State::Late(delay) | State::Far(delay) = state { delay } else { Duration::ZERO };
             let bytes = bytes.repeat(if state == State::Doubling { 2 } else { 1 });
             if queue.send((Instant::now() + delay, bytes)).await.is_err() || count == 0 {
                 return std::future::pending().await;

@@ -3,7 +3,6 @@
 use std::{io::Write, path::PathBuf};
 
 use serde_json::json;
-use stackchan_bridge::local_synapse::free_port;
 
 use crate::{
     fault::{Kind, Link, Part},
@@ -32,12 +31,9 @@ impl Side {
         let from_homeserver = Relay::to(site.appservice_port).await;
         let to_appservice = Relay::to(site.appservice_port + 1).await;
         site.push_to(from_homeserver.port);
-        let known_port = site.synapse.server_name().rsplit(':').next().unwrap().parse().unwrap();
-        let real_port = free_port().unwrap();
-        let listener = |port: u16, serves: &str| json!({"port": port, "type": "http", "bind_addresses": ["127.0.0.1"], "tls": serves == "federation", "resources": [{"names": [serves]}]});
-        let listeners = json!([listener(site.synapse.client_port(), "client"), listener(real_port, "federation")]);
+        let federation = Relay::before_federation_of(&mut site).await;
         let database = json!({"name": "sqlite3", "args": {"database": site.venue.path().join("homeserver-data/db")}});
-        site.synapse.settings.extend([("listeners".to_owned(), listeners), ("database".to_owned(), database)]);
+        site.synapse.settings.insert("database".to_owned(), database);
 
         let library = std::env::var("FAKETIME_LIBRARY").expect("this needs libfaketime; `scripts/faults` fetches it");
         let clock = gateway.write("clock", "+0");
@@ -48,7 +44,7 @@ impl Side {
             ("FAKETIME_DONT_FAKE_MONOTONIC", "1"),
         ];
         let to_homeserver = site.proxy().await;
-        let federation = Relay::between(known_port, real_port).await;
+
         let mut side = Self {
             site,
             gateway,
@@ -100,6 +96,8 @@ impl Side {
             Kind::Stall(link) => self.set(link, State::Stalled),
             Kind::ClockJump { seconds } => self.set_clock(seconds),
             Kind::TooManyRequests => self.to_homeserver.on("/send/", Fate::Refuse(429, "M_LIMIT_EXCEEDED")),
+            Kind::LaneLost => self.to_homeserver.on("/sendToDevice/", Fate::Swallow),
+            Kind::LaneRefused => self.to_homeserver.on("/sendToDevice/", Fate::Refuse(429, "M_LIMIT_EXCEEDED")),
             Kind::FullDisk(part) => {
                 let mut filler = std::fs::File::create(self.disk_of(part).join("filler")).unwrap();
                 while filler.write_all(&[0; 64 * 1024]).is_ok() {}
@@ -112,7 +110,7 @@ impl Side {
             Kind::Kill(part) | Kind::Stop(part) => self.bring_up(part).await,
             Kind::Cut(link) | Kind::Stall(link) => self.set(link, State::Open),
             Kind::ClockJump { .. } => self.set_clock(0),
-            Kind::TooManyRequests => self.to_homeserver.heal(),
+            Kind::TooManyRequests | Kind::LaneLost | Kind::LaneRefused => self.to_homeserver.heal(),
             Kind::FullDisk(part) => {
                 std::fs::remove_file(self.disk_of(part).join("filler")).unwrap();
                 let process =

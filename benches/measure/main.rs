@@ -14,6 +14,9 @@ mod latency;
 mod load;
 mod proportion;
 mod rally;
+#[allow(dead_code, reason = "the fault run uses more of it")]
+#[path = "../faults/relay.rs"]
+mod relay;
 #[allow(dead_code, unused_imports, reason = "the tests use more of the rig")]
 #[path = "../../tests/it/rig/mod.rs"]
 mod rig;
@@ -25,7 +28,7 @@ use std::time::Instant;
 
 /// For a venue whose conversations are created later.
 const UNUSED: &str = "band: unused\nmembers: [{ name: nobody }]";
-const NAMES: [&str; 14] = [
+const NAMES: [&str; 18] = [
     "answers",
     "gaps",
     "cut-in",
@@ -40,6 +43,10 @@ const NAMES: [&str; 14] = [
     "homeserver",
     "proportion",
     "accounts",
+    "accounts-encrypted",
+    "accounts-five",
+    "accounts-far",
+    "accounts-released",
 ];
 
 #[tokio::main]
@@ -68,7 +75,11 @@ async fn main() {
             "store" => store::run().await,
             "homeserver" => homeserver::run().await,
             "proportion" => proportion::run().await,
-            "accounts" => accounts::run().await,
+            "accounts" => accounts::run(accounts::PLAIN).await,
+            "accounts-encrypted" => accounts::run(accounts::ENCRYPTED).await,
+            "accounts-five" => accounts::run(accounts::FIVE).await,
+            "accounts-far" => accounts::run(accounts::FAR).await,
+            "accounts-released" => accounts::run(accounts::WITH_RELEASED).await,
             _ => unreachable!("{name} has no benchmark"),
         }
         let share = (figures::stolen_time() - stolen).div_duration_f64(started.elapsed());

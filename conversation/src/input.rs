@@ -1,4 +1,7 @@
-use stackchan_protocol::{AgentId, Charter, Draft, EventKey, FromRoom, Heard, PlayId, StackChanAgentCard};
+use stackchan_protocol::{
+    AgentId, Aside, Charter, ConversationEvent, Draft, EventKey, FromRoom, Heard, ParticipantId, PlayId,
+    StackChanAgentCard,
+};
 
 use crate::Audience;
 
@@ -96,6 +99,30 @@ pub enum Input {
         news: FromRoom,
         /// How old the news is, in milliseconds. With `None` it is unknown, and the news counts as history.
         age: Option<u64>,
+    },
+    /// Which venues the lane reaches. From now on, call [`Conversation::take_asides`](crate::Conversation::take_asides)
+    /// after each input.
+    Lane {
+        /// The ids of their hosts.
+        venues: Vec<ParticipantId>,
+        /// How long a line takes to the farthest, while the lane carries the talk.
+        delay_ms: Option<u64>,
+    },
+    /// It has come by the lane. The caller has checked that a private event is not in the record yet.
+    Aside {
+        /// The id of the sending venue's host.
+        venue: ParticipantId,
+        /// It names participants by this venue's ids.
+        aside: Aside,
+        /// How long it was on the way, in milliseconds.
+        age: u64,
+    },
+    /// After a restart: one of [`Snapshot::unanswered`](crate::Snapshot::unanswered). It is answered if it is still fresh.
+    Unanswered {
+        /// From the record.
+        line: Box<ConversationEvent>,
+        /// How long ago it was said, in milliseconds.
+        age: u64,
     },
     /// Whether the venue can reach its appservice.
     Link {

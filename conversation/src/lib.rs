@@ -11,6 +11,7 @@
 
 mod air;
 mod announcer;
+mod asides;
 mod bounded;
 mod claims;
 mod clock;

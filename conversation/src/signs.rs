@@ -17,7 +17,7 @@ use crate::{
     step::Step,
 };
 /// What arrives older than this, or of unknown age, is history.
-const FRESH: u64 = 15_000;
+pub(crate) const FRESH: u64 = 15_000;
 
 /// A venue that holds a turn shows a sign of life this often.
 const ALIVE_EVERY: Millis = 5_000;

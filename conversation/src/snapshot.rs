@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
-use stackchan_protocol::{ParticipantId, PublicCharter};
+use stackchan_protocol::{EventId, EventKey, ParticipantId, PublicCharter};
 
 use crate::{
     Millis,
@@ -37,6 +37,9 @@ struct Terms {
     /// `None` in format 1.
     seating: Option<Seating>,
     proven: BTreeSet<ParticipantId>,
+    /// A follower's, by seat.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    briefs: BTreeMap<String, String>,
 }
 
 /// What a turn changes.
@@ -50,6 +53,9 @@ struct Progress {
     /// The agents that joined after the last line, and so must not be told of it.
     newcomers: Vec<ParticipantId>,
     interrupted: Option<Cancelled>,
+    /// People's lines that wait for an answer.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    unanswered: Vec<(ParticipantId, EventId)>,
 }
 
 impl Snapshot {
@@ -65,6 +71,11 @@ impl Snapshot {
     /// For a conversation that does not run, when the line that set this topic is deleted.
     pub fn forget_topic(&mut self, topic: &str) {
         self.progress.topics.forget(topic);
+    }
+
+    /// The lines of people who were waiting for an answer, oldest first. See [`Input::Unanswered`](crate::Input::Unanswered).
+    pub fn unanswered(&self) -> Vec<EventKey> {
+        self.progress.unanswered.iter().cloned().map(|(sender, event_id)| EventKey { sender, event_id }).collect()
     }
 
     /// The named parts that differ from those of `stored`, with `None` for one that has gone.
@@ -122,6 +133,7 @@ impl Snapshot {
                 series: scene.venues.series().to_vec(),
                 seating: Some(scene.seating.clone()),
                 proven: host.proven_venues().clone(),
+                briefs: scene.terms.briefs().clone(),
             },
             progress: Progress {
                 course: host.course.kept().clone(),
@@ -129,6 +141,11 @@ impl Snapshot {
                 topics: host.topics.clone(),
                 newcomers: scene.roster.local().filter(is_newcomer).map(|member| member.id.clone()).collect(),
                 interrupted: floor.as_interrupted(),
+                unanswered: host
+                    .people()
+                    .waiting()
+                    .map(|line| (line.event.sender.id.clone(), line.event.event_id.clone()))
+                    .collect(),
             },
             cancelled: floor.cancelled().cloned().collect(),
         }
@@ -142,6 +159,8 @@ impl Snapshot {
             && let Some(charter) = terms.charter
         {
             scene.terms.adopt(charter.charter().clone());
+            terms.briefs.into_iter().for_each(|(seat, brief)| scene.terms.note_brief(seat, Some(brief)));
+            scene.terms.adopt(scene.terms.with_briefs(charter.charter().clone()));
         }
         scene.roster = roster;
         scene.seating = terms.seating.unwrap_or_else(|| Seating::of_older(&mut scene.roster));

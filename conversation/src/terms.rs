@@ -1,5 +1,7 @@
 //! What a conversation is: its id, and the charter that it runs by.
 
+use std::collections::BTreeMap;
+
 use stackchan_protocol::{CapabilityGrant, Charter, ConversationId, Seat};
 
 use crate::language::Folded;
@@ -23,6 +25,8 @@ pub(crate) struct Terms {
     /// The venue's own, or else the one that the room shows.
     charter: Charter,
     has_own_charter: bool,
+    /// By seat: those that the home has sent for this venue's agents.
+    briefs: BTreeMap<String, String>,
     host_mark: u32,
 }
 
@@ -30,7 +34,7 @@ impl Terms {
     pub(crate) fn new(setup: Setup) -> Self {
         let has_own_charter = setup.charter.is_some();
         let charter = setup.charter.unwrap_or_else(|| Charter::open(setup.id.clone()));
-        Self { id: setup.id, charter, has_own_charter, host_mark: setup.host_mark }
+        Self { id: setup.id, charter, has_own_charter, briefs: BTreeMap::new(), host_mark: setup.host_mark }
     }
 
     pub(crate) fn id(&self) -> &ConversationId {
@@ -51,6 +55,28 @@ impl Terms {
 
     pub(crate) fn adopt(&mut self, charter: Charter) {
         self.charter = charter;
+    }
+
+    pub(crate) fn briefs(&self) -> &BTreeMap<String, String> {
+        &self.briefs
+    }
+
+    /// It takes effect with the next charter that is adopted.
+    pub(crate) fn note_brief(&mut self, seat: String, brief: Option<String>) {
+        self.briefs.retain(|known, _| *known != seat && self.charter.seat(known).is_some());
+        if let Some(brief) = brief
+            && self.charter.seat(&seat).is_some()
+        {
+            self.briefs.insert(seat, brief);
+        }
+    }
+
+    /// The room's charter, with the briefs that the room does not show.
+    pub(crate) fn with_briefs(&self, mut charter: Charter) -> Charter {
+        for seat in &mut charter.members {
+            seat.brief = self.briefs.get(&seat.name).cloned();
+        }
+        charter
     }
 
     /// From now on the charter is this venue's, and the room's has no say.

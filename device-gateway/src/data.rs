@@ -29,6 +29,8 @@ pub(crate) struct Data {
     pub(crate) outbox: Outbox<Up>,
     /// By the hash of a token: the conversation and seat that it is good for.
     pub(crate) seat_tokens: Table<(ConversationId, String)>,
+    /// By the room, as it is asked for: the secret of the link to it, until the venue is in.
+    pub(crate) link_secrets: Table<String>,
 }
 
 /// Where a conversation comes from.
@@ -114,6 +116,7 @@ impl Data {
             notes: Notes::new(&store),
             outbox: Outbox::open(&store, "outbox")?,
             seat_tokens: Table::new(&store, "seat-tokens"),
+            link_secrets: Table::new(&store, "link-secrets"),
             store,
         })
     }
@@ -187,6 +190,15 @@ impl Data {
 
     pub(crate) fn set_added_rooms(&self, batch: &mut Batch, rooms: Vec<String>) {
         self.settings().put(batch, "addedRooms", &rooms);
+    }
+
+    /// The conversation that a link has last led to. It is the venue's first.
+    pub(crate) fn put_first(&self) -> Result<Option<ConversationId>> {
+        self.settings().get("putFirst")
+    }
+
+    pub(crate) fn set_put_first(&self, batch: &mut Batch, id: &ConversationId) {
+        self.settings().put(batch, "putFirst", id);
     }
 
     /// The conversations that people's invitations have opened, and that the venue is still in.

@@ -38,6 +38,14 @@ impl Denial {
         Self::new(ApiErrorCode::Unauthorized, text!("refusal-for-the-operator"))
     }
 
+    /// For what the appservice has answered.
+    pub(crate) fn unless_done(answer: stackchan_link::Answer) -> Result<stackchan_link::Answer, Self> {
+        match answer {
+            stackchan_link::Answer::Failed { why } => Err(Self::refused(Text::verbatim(why))),
+            done => Ok(done),
+        }
+    }
+
     pub(crate) fn stopping() -> Self {
         Self::new(ApiErrorCode::Unavailable, text!("refusal-stopping"))
     }

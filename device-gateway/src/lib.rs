@@ -27,6 +27,7 @@ mod pages;
 mod pairing;
 mod recollection;
 mod retention;
+mod room_link;
 mod screen;
 mod snapshots;
 mod socket;

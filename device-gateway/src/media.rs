@@ -12,12 +12,12 @@ use axum::{
 };
 use base64::{Engine as _, prelude::BASE64_STANDARD};
 use futures_util::{StreamExt, stream};
-use stackchan_link::{Answer, Call, GatewayEnd, MEDIA_PATH, Peer};
+use stackchan_link::{Answer, Call, MEDIA_PATH};
 use stackchan_protocol::text;
 
 use tokio::sync::{Semaphore, mpsc};
 
-use crate::engine::{self, Engine, Message};
+use crate::engine::{self, Line, Message};
 
 /// Pieces on the link at once, which leaves it room for the talk.
 const MOST_PIECES: usize = 4;
@@ -41,18 +41,18 @@ pub(crate) fn routes(engine: mpsc::Sender<Message>) -> Router {
 
 async fn serve(State(media): State<Media>, Path(id): Path<String>) -> Result<Response, (StatusCode, String)> {
     let unlinked = (StatusCode::SERVICE_UNAVAILABLE, text!("problem-unlinked").in_process_language());
-    let peer = engine::look(&media.engine, Engine::peer).await.flatten().ok_or(unlinked)?;
-    let first = media.piece(&peer, &id, 0).await.map_err(|why| (StatusCode::NOT_FOUND, why))?;
+    let line = engine::look(&media.engine, |engine| engine.line().ok()).await.flatten().ok_or(unlinked)?;
+    let first = media.piece(&line, &id, 0).await.map_err(|why| (StatusCode::NOT_FOUND, why))?;
     let size = first.size;
     let rest = stream::try_unfold(first.bytes.len(), move |offset| {
         let media = media.clone();
-        let peer = peer.clone();
+        let line = line.clone();
         let id = id.clone();
         async move {
             if offset >= size {
                 return Ok::<_, String>(None);
             }
-            let bytes = media.piece(&peer, &id, offset).await?.bytes;
+            let bytes = media.piece(&line, &id, offset).await?.bytes;
             let next = offset + bytes.len();
             Ok((!bytes.is_empty()).then_some((bytes, next)))
         }
@@ -68,9 +68,9 @@ async fn serve(State(media): State<Media>, Path(id): Path<String>) -> Result<Res
 }
 
 impl Media {
-    async fn piece(&self, peer: &Peer<GatewayEnd>, id: &str, offset: usize) -> Result<Piece, String> {
+    async fn piece(&self, line: &Line, id: &str, offset: usize) -> Result<Piece, String> {
         let _place = self.pieces.acquire().await;
-        match peer.call(Call::Media { id: id.to_owned(), offset }).await {
+        match line.call(Call::Media { id: id.to_owned(), offset }).await {
             Answer::Media { mime_type, size, base64 } => {
                 Ok(Piece { mime_type, size, bytes: BASE64_STANDARD.decode(base64).map_err(|why| why.to_string())? })
             }

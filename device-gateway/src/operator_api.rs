@@ -13,7 +13,8 @@ use axum::{
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::json;
 use stackchan_conversation::Question;
-use stackchan_protocol::{Text, text};
+use stackchan_link::{Answer, Favour};
+use stackchan_protocol::{ConversationId, Text, limits, text};
 use tokio::{
     sync::{mpsc, oneshot},
     time::{Instant, timeout_at},
@@ -21,8 +22,8 @@ use tokio::{
 
 use crate::{
     api::{
-        ApiErrorCode, Asker, Command, Deleted, Deletion, ExampleCharter, Links, Page, Query, Request, SeatAction,
-        SeatCommand, SeatReply,
+        ApiErrorCode, Asker, Command, Deleted, Deletion, ExampleCharter, LINK_VALID_MS, Links, MadeLink, Page, Query,
+        Request, SeatAction, SeatCommand, SeatReply,
     },
     credentials::Credentials,
     data::Data,
@@ -30,7 +31,8 @@ use crate::{
     denial::Denial,
     engine::{self, Engine, Message},
     idle::Activity,
-    pages::Site,
+    pages::{Site, with_qr},
+    room_link::RoomLink,
     transcript::Transcript,
 };
 
@@ -83,6 +85,9 @@ async fn command(
             return api.ask(&asker, from, Some(key), question).await;
         }
         (Command::Delete(deletion), Asker::Operator) => return Ok(Json(api.delete(deletion).await?).into_response()),
+        (Command::MakeLink { conversation, valid_ms }, Asker::Operator) => {
+            return Ok(Json(api.make_link(conversation, valid_ms.unwrap_or(LINK_VALID_MS)).await?).into_response());
+        }
         (body, asker) => Request { asker, body },
     };
     let (outcome, carried_out) = oneshot::channel();
@@ -210,6 +215,23 @@ impl Api {
             }
         }
         Ok(found.outcome(&self.data, engine::look(&self.engine, Engine::has_matrix).await.unwrap_or(false))?)
+    }
+
+    async fn make_link(&self, id: Option<ConversationId>, valid_ms: u64) -> Result<MadeLink, Denial> {
+        if !(1..=limits::LONGEST_MS).contains(&valid_ms) {
+            return Err(Denial::bad_request(text!("refusal-link-time")));
+        }
+        let found = engine::look(&self.engine, |engine| Ok::<_, Denial>((engine.line()?, engine.running(id)?))).await;
+        let (line, id) = found.ok_or_else(Denial::stopping)??;
+        let Answer::Joined { room, .. } =
+            Denial::unless_done(line.ask(Favour::OpenDoor { conversation: id.clone() }).await)?
+        else {
+            return Err(Denial::refused(text!("link-unknown-favour")));
+        };
+        let link = RoomLink::new(room);
+        let url = link.to_string();
+        let added = engine::act(&self.engine, move |engine| engine.add_link(id, link.secret, valid_ms)).await;
+        Ok(MadeLink { link: with_qr(url), status: added.ok_or_else(Denial::stopping)?? })
     }
 
     fn links(&self, site: &Site) -> Result<Links, Denial> {

@@ -1,10 +1,10 @@
 //! What each conversation keeps across a restart, in parts, so that a turn writes only what it has changed.
 
-use stackchan_conversation::{Conversation, Effect, Millis, Setup, Snapshot};
-use stackchan_protocol::ConversationId;
+use stackchan_conversation::{Conversation, Effect, Entry, Millis, Setup, Snapshot};
+use stackchan_protocol::{ConversationEvent, ConversationId};
 use stackchan_store::{Batch, Error, Result, Store, Table};
 
-use crate::transcript::Transcript;
+use crate::{api::Record, transcript::Transcript};
 
 pub(crate) struct Snapshots {
     store: Store,
@@ -35,6 +35,23 @@ impl Snapshots {
         let Some(snapshot) = self.get(&setup.id)? else { return Ok((Conversation::new(setup, now), Vec::new())) };
         let requests = transcript.requests.all()?.into_iter().map(|(_, request)| request).collect();
         Ok(Conversation::restore(setup, now, snapshot, &transcript.last_events()?, requests))
+    }
+
+    /// The lines of people who were still waiting for an answer, each with its age. Across a restart only the wall
+    /// clock can tell that, so one that has gone back counts as telling nothing.
+    pub(crate) fn unanswered(&self, transcript: &Transcript, unix_ms: u64) -> Result<Vec<(ConversationEvent, u64)>> {
+        let keys = self.get(transcript.id())?.map(|snapshot| snapshot.unanswered()).unwrap_or_default();
+        if keys.is_empty() {
+            return Ok(Vec::new());
+        }
+        let with_age = |record: Record| match record.entry {
+            Entry::Event { event, .. } if keys.contains(&event.key()) => {
+                let age = unix_ms.checked_sub(record.unix_ms)?.saturating_add(event.age_ms.unwrap_or(0));
+                Some((*event, age))
+            }
+            _ => None,
+        };
+        Ok(transcript.last_records()?.into_iter().filter_map(with_age).collect())
     }
 
     /// Takes away what is stored, ahead of a [`Snapshots::put`] that has nothing to compare with.

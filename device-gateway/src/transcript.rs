@@ -223,9 +223,13 @@ impl Transcript {
         &self.id
     }
 
+    pub(crate) fn last_records(&self) -> Result<Vec<Record>> {
+        Ok(self.page(self.log.last().saturating_sub(Self::PAGE as u64))?.records)
+    }
+
     /// The events among the last page of entries, oldest first.
     pub(crate) fn last_events(&self) -> Result<Vec<ConversationEvent>> {
-        let records = self.page(self.log.last().saturating_sub(Self::PAGE as u64))?.records.into_iter();
+        let records = self.last_records()?.into_iter();
         let event = |record: Record| if let Entry::Event { event, .. } = record.entry { Some(*event) } else { None };
         Ok(records.filter_map(event).collect())
     }

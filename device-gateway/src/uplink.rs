@@ -2,11 +2,14 @@
 
 use std::time::Duration;
 
-use stackchan_link::{Backoff, Dialer, GatewayEnd, Hello, Inbox, LinkError, Session};
+use stackchan_link::{Backoff, Dialer, FullGatewayEnd, Hello, Inbox, LinkError, Session};
 use stackchan_store::Batch;
 use tokio::sync::mpsc;
 
-use crate::{data::Data, engine::Message};
+use crate::{
+    data::Data,
+    engine::{Line, Message},
+};
 
 const LONGEST_WAIT: Duration = Duration::from_secs(3);
 
@@ -42,7 +45,8 @@ async fn connect(
     let mut batch = Batch::default();
     data.set_appservice_deletes(&mut batch, wire.far_end_deletes());
     data.store.apply(batch)?;
-    let session = Session::<GatewayEnd>::new(wire, welcome.stream);
-    let _ = engine.send(Message::LinkUp(session.peer(), welcome)).await;
+    let has_extras = wire.far_end_has_extras();
+    let session = Session::<FullGatewayEnd>::new(wire, welcome.stream);
+    let _ = engine.send(Message::LinkUp(Line::new(session.peer(), has_extras), welcome)).await;
     Err(session.run(&data.store, &data.outbox, engine).await)
 }

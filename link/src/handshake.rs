@@ -37,12 +37,16 @@ enum Greeting {
     Hello {
         versions: Vec<u32>,
         hello: Hello,
+        #[serde(default)]
+        extras: bool,
     },
     Welcome {
         version: u32,
         welcome: Welcome,
         #[serde(default)]
         deletes: bool,
+        #[serde(default)]
+        extras: bool,
     },
     Refused {
         why: String,
@@ -52,9 +56,10 @@ enum Greeting {
 impl Wire {
     /// The gateway's half of the handshake.
     pub async fn greet(&mut self, hello: Hello) -> Result<Welcome, LinkError> {
-        self.send_greeting(&Greeting::Hello { versions: vec![VERSION], hello }).await?;
+        self.send_greeting(&Greeting::Hello { versions: vec![VERSION], hello, extras: true }).await?;
         match self.receive_greeting().await? {
-            Greeting::Welcome { version: VERSION, welcome, deletes } => {
+            Greeting::Welcome { version: VERSION, welcome, deletes, extras } => {
+                self.far_end_has_extras = extras;
                 self.far_end_deletes = deletes;
                 Ok(welcome)
             }
@@ -68,10 +73,19 @@ impl Wire {
         self.far_end_deletes
     }
 
+    /// After the other end's half of the handshake: whether it reads an [`ExtraSignal`](crate::ExtraSignal) or an
+    /// [`ExtraNotice`](crate::ExtraNotice).
+    pub fn far_end_has_extras(&self) -> bool {
+        self.far_end_has_extras
+    }
+
     /// The appservice's half of the handshake, which [`Wire::welcome`] or [`Wire::refuse`] completes.
     pub async fn await_hello(&mut self) -> Result<Hello, LinkError> {
         match self.receive_greeting().await? {
-            Greeting::Hello { versions, hello } if versions.contains(&VERSION) => Ok(hello),
+            Greeting::Hello { versions, hello, extras } if versions.contains(&VERSION) => {
+                self.far_end_has_extras = extras;
+                Ok(hello)
+            }
             Greeting::Hello { versions, .. } => {
                 let why = text!("link-other-version", versions = format!("{versions:?}"), version = VERSION)
                     .in_process_language();
@@ -84,7 +98,7 @@ impl Wire {
 
     /// Accepts the gateway's hello, which completes the handshake.
     pub async fn welcome(&self, welcome: Welcome) -> Result<(), LinkError> {
-        self.send_greeting(&Greeting::Welcome { version: VERSION, welcome, deletes: true }).await
+        self.send_greeting(&Greeting::Welcome { version: VERSION, welcome, deletes: true, extras: true }).await
     }
 
     /// Tells the gateway why it gets no link.
@@ -118,16 +132,19 @@ mod tests {
         let of_format_1 = serde_json::json!({"type": "welcome", "version": 1, "welcome": welcome});
         appservice.outgoing.send(of_format_1.to_string()).await.unwrap();
         gateway.greet(Hello { stream: 1 }).await.unwrap();
-        assert!(!gateway.far_end_deletes());
+        assert!(!gateway.far_end_deletes() && !gateway.far_end_has_extras());
         appservice.welcome(welcome).await.unwrap();
         gateway.greet(Hello { stream: 1 }).await.unwrap();
-        assert!(gateway.far_end_deletes());
+        assert!(gateway.far_end_deletes() && gateway.far_end_has_extras());
     }
 
     #[tokio::test]
     async fn an_unknown_version_is_refused_with_the_fix() {
         let (mut gateway, mut appservice) = Wire::pair();
-        gateway.send_greeting(&Greeting::Hello { versions: vec![99], hello: Hello { stream: 1 } }).await.unwrap();
+        gateway
+            .send_greeting(&Greeting::Hello { versions: vec![99], hello: Hello { stream: 1 }, extras: false })
+            .await
+            .unwrap();
         assert!(appservice.await_hello().await.is_err());
         assert!(matches!(gateway.receive_greeting().await, Ok(Greeting::Refused { why }) if why.contains("update")));
     }

@@ -5,6 +5,7 @@
 
 mod address;
 mod backoff;
+mod extras;
 mod handshake;
 mod http;
 mod inbox;
@@ -17,6 +18,9 @@ pub mod withdrawal;
 
 pub use address::{LinkAddress, PATH};
 pub use backoff::Backoff;
+pub use extras::{
+    AnyNotice, AnySignal, Carrier, ExtraNotice, ExtraSignal, Favour, FullAppserviceEnd, FullGatewayEnd, Knock, Way,
+};
 pub use handshake::{Hello, VERSION, Welcome};
 pub use http::{HttpLimits, serve_http};
 pub use inbox::{Inbox, Receipt};

@@ -195,21 +195,35 @@ impl<E: End> Peer<E> {
 
     /// Waits up to a minute for the answer. With none, it gives [`Answer::Failed`].
     pub async fn call(&self, call: Call) -> Answer {
-        let id = self.calls.last_id.fetch_add(1, Ordering::Relaxed);
-        let (answer, answered) = oneshot::channel();
-        self.calls.lock().insert(id, answer);
-        let exchange = async {
-            self.write(encode(&Packet::Call { id, call })).await.ok()?;
-            answered.await.ok()
-        };
-        let answer = timeout(CALL_TIMEOUT, exchange).await.ok().flatten();
-        self.calls.lock().remove(&id);
-        answer.unwrap_or_else(|| Answer::Failed { why: text!("link-no-answer").in_process_language() })
+        self.await_answer(|id| encode(&Packet::Call { id, call })).await
+    }
+
+    /// The same for an ephemeral message that holds the id which the answer is to name.
+    pub async fn ask(&self, message: impl FnOnce(u64) -> E::EphemeralOut) -> Answer {
+        self.await_answer(|id| encode(&Packet::Ephemeral { message: message(id) })).await
+    }
+
+    /// For answering what the other end has sent with [`Peer::ask`].
+    pub fn responder(&self, id: u64) -> Responder {
+        Responder { id, outgoing: self.outgoing.clone() }
     }
 
     /// Whatever the acknowledged messages have made the other end send is numbered no higher than this.
     pub fn replies_end_at(&self) -> u64 {
         self.replies_end_at.load(Ordering::SeqCst)
+    }
+
+    async fn await_answer(&self, packet: impl FnOnce(u64) -> String) -> Answer {
+        let id = self.calls.last_id.fetch_add(1, Ordering::Relaxed);
+        let (answer, answered) = oneshot::channel();
+        self.calls.lock().insert(id, answer);
+        let exchange = async {
+            self.write(packet(id)).await.ok()?;
+            answered.await.ok()
+        };
+        let answer = timeout(CALL_TIMEOUT, exchange).await.ok().flatten();
+        self.calls.lock().remove(&id);
+        answer.unwrap_or_else(|| Answer::Failed { why: text!("link-no-answer").in_process_language() })
     }
 
     async fn write(&self, text: String) -> Result<(), LinkError> {

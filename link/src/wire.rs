@@ -10,6 +10,7 @@ pub struct Wire {
     pub(crate) outgoing: mpsc::Sender<String>,
     pub(crate) incoming: mpsc::Receiver<String>,
     pub(crate) far_end_deletes: bool,
+    pub(crate) far_end_has_extras: bool,
 }
 
 /// Makes a new wire to the appservice, each time the link is down.
@@ -45,7 +46,7 @@ impl Wire {
     pub fn pair() -> (Self, Self) {
         let (to_second, from_first) = mpsc::channel(BUFFERED);
         let (to_first, from_second) = mpsc::channel(BUFFERED);
-        let end = |outgoing, incoming| Self { outgoing, incoming, far_end_deletes: false };
+        let end = |outgoing, incoming| Self { outgoing, incoming, far_end_deletes: false, far_end_has_extras: false };
         (end(to_second, from_second), end(to_first, from_first))
     }
 }

@@ -45,7 +45,7 @@ pub struct Draft {
     /// Passed on unchanged. Checking it is the receiver's business.
     #[serde(default, skip_serializing_if = "is_default")]
     pub signature: Option<String>,
-    /// For its targets alone, which must be at this venue. Never spoken, and never sent to a room.
+    /// For its targets alone, which must be at this venue or one on the lane. Never spoken, and never sent to a room.
     #[serde(default, skip_serializing_if = "is_default")]
     pub private: bool,
     /// Like `expiresAt`, for a device with no clock: counted from when the event was sent.

@@ -1,5 +1,6 @@
 //! The wire types of stackchan-bridge: device frames, events, decisions, charters, and their validation.
 
+mod aside;
 mod cancel_reason;
 mod card;
 mod charter;
@@ -25,6 +26,7 @@ mod shorten;
 mod summary;
 mod text;
 
+pub use aside::{Aside, Envelope};
 pub use cancel_reason::CancelReason;
 pub use card::{
     AuthRequirement, Avatar, AvatarKind, CapabilityManifest, EndpointKind, JobProfile, StackChanAgentCard,

@@ -7,13 +7,16 @@ use std::{
 
 use anyhow::{Context, Result, bail, ensure};
 use stackchan_appservice::{Credential, Session, Signing};
+use stackchan_gateway::api::Command;
+use stackchan_protocol::VenueName;
 use tokio::sync::{Mutex, mpsc};
 
 use crate::{
     addresses,
-    config::Config,
+    config::{self, Config},
     folder::{Folder, FolderArg, create_private_dir, write_private},
     matrix_side::{open_account, session_in},
+    operator_client::OperatorClient,
     process::{ask_secret, say},
     words::words,
 };
@@ -43,7 +46,7 @@ pub(crate) struct LogoutArgs {
 
 pub(crate) async fn run(args: Args) -> Result<()> {
     let folder = args.dir.folder()?;
-    let config = Config::load(&folder)?;
+    let mut config = Config::load(&folder)?;
     ensure!(
         config.matrix.is_none() && config.gateway.link.is_none(),
         words!("cli-login-has-appservice", folder = folder.0.display())
@@ -51,13 +54,24 @@ pub(crate) async fn run(args: Args) -> Result<()> {
     let session = match session_in(&folder)? {
         Some(session) if args.recovery_key && args.user.as_ref().is_none_or(|user| user == session.user()) => session,
         Some(session) => bail!(words!("cli-login-already", folder = folder.0.display(), user = session.user())),
-        None => sign_in(&args, &folder).await?,
+        None => {
+            let session = sign_in(&args, &folder).await?;
+            name_venue(&folder, &mut config, session.user())?;
+            session
+        }
     };
     let user = session.user().to_owned();
-    let account = open_account(&folder, &config, session).with_context(|| words!("cli-stop-venue-first"))?;
-    let recovery_key = args.recovery_key.then(|| ask_secret(&words!("cli-login-recovery-key"))).transpose()?;
+    let ask_for_key = || ask_secret(&words!("cli-login-recovery-key")).map(|key| key.trim().to_owned());
     let unverified = || words!("cli-login-unverified", user);
-    say(match account.sign_device(recovery_key.as_deref().map(str::trim)).await.with_context(unverified)? {
+    if args.recovery_key
+        && let Some(venue) = venue_on_account(&folder, &user).await
+    {
+        venue.command(Command::Verify { recovery_key: ask_for_key()? }).await.with_context(unverified)?;
+        return say(words!("cli-login-verified"));
+    }
+    let account = open_account(&folder, &config, session).with_context(|| words!("cli-stop-venue-first"))?;
+    let recovery_key = args.recovery_key.then(ask_for_key).transpose()?;
+    say(match account.sign_device(recovery_key.as_deref()).await.with_context(unverified)? {
         Signing::Signed => words!("cli-login-verified"),
         Signing::Unsigned => words!("cli-login-how-to-verify"),
     })?;
@@ -75,6 +89,28 @@ pub(crate) async fn logout(args: LogoutArgs) -> Result<()> {
     session.sign_out(&folder.keys()).await.with_context(kept)?;
     std::fs::remove_file(folder.session())?;
     say(words!("cli-logout-done", user = session.user()))
+}
+
+/// The folder's venue, if it is running on that account.
+async fn venue_on_account(folder: &Folder, user: &str) -> Option<OperatorClient> {
+    let client = OperatorClient::in_folder(folder).ok()?;
+    let host_user = client.status().await.ok()?.link?.host_user?;
+    (host_user == user).then_some(client)
+}
+
+/// Friends who both keep the default name could not be told apart. A venue that has had a room keeps its name, since
+/// that is in the room's address.
+fn name_venue(folder: &Folder, config: &mut Config, user: &str) -> Result<()> {
+    if config.gateway.venue != config::Gateway::default().venue || folder.account_store().exists() {
+        return Ok(());
+    }
+    let localpart = user.trim_start_matches('@').split(':').next().unwrap_or_default();
+    let mut starts = (1..=localpart.len()).rev().filter_map(|length| localpart.get(..length));
+    let Some(name) = starts.find_map(|start| start.parse::<VenueName>().ok()) else { return Ok(()) };
+    write_private(&folder.last_name(), &serde_json::to_string(&name)?)?;
+    // A name in config.toml still counts.
+    *config = Config::load(folder)?;
+    say(words!("cli-login-venue-name", name = config.gateway.venue))
 }
 
 async fn sign_in(args: &Args, folder: &Folder) -> Result<Session> {

@@ -5,6 +5,7 @@ pub(crate) mod delete;
 pub(crate) mod doctor;
 pub(crate) mod explain;
 pub(crate) mod follow;
+pub(crate) mod host;
 pub(crate) mod init;
 pub(crate) mod invite;
 pub(crate) mod log;

@@ -1,5 +1,7 @@
 use anyhow::Result;
+use jiff::{Timestamp, tz::TimeZone};
 use stackchan_gateway::api::{ConversationStatus, DeviceState, LinkStatus, VenueStatus};
+use stackchan_link::{Carrier, Way};
 use stackchan_protocol::{ConversationId, wire_name};
 
 use crate::{
@@ -72,7 +74,8 @@ fn describe_link(link: &LinkStatus) -> Vec<String> {
     details
 }
 
-fn describe_conversation(ConversationStatus { talk, room, .. }: &ConversationStatus) -> Vec<String> {
+fn describe_conversation(conversation: &ConversationStatus) -> Vec<String> {
+    let ConversationStatus { talk, room, .. } = conversation;
     let phase = wire_name(&talk.phase);
     let hosting = wire_name(&talk.hosting);
     let heading = if talk.hushed {
@@ -90,6 +93,8 @@ fn describe_conversation(ConversationStatus { talk, room, .. }: &ConversationSta
             details.push(words!("cli-status-problem", problem));
         }
     }
+    details.extend(conversation.way.iter().flat_map(describe_way));
+    details.extend(describe_guests(conversation));
     if let Some(topic) = &talk.topic {
         details.push(words!("cli-status-topic", topic));
     }
@@ -116,6 +121,44 @@ fn describe_conversation(ConversationStatus { talk, room, .. }: &ConversationSta
         details.push(words!("cli-status-wish", name = agent.participant.name, wish));
     }
     section(heading, &details)
+}
+
+fn describe_way(way: &Way) -> Vec<String> {
+    let mut details = Vec::new();
+    match (&way.why, way.delay_ms) {
+        (Some(why), _) if way.is_paced => details.push(words!("cli-status-by-room-paced", why)),
+        (Some(why), _) => details.push(words!("cli-status-by-room", why)),
+        _ if way.by != Carrier::Lane => {}
+        (None, Some(delay)) => details.push(words!("cli-status-by-lane-in", delay)),
+        (None, None) => details.push(words!("cli-status-by-lane")),
+    }
+    details.extend(way.silent.iter().map(|venue| words!("cli-status-silent-on-lane", venue)));
+    details
+}
+
+fn describe_guests(ConversationStatus { links, knocks, private_waiting, .. }: &ConversationStatus) -> Vec<String> {
+    let mut details = Vec::new();
+    if *private_waiting > 0 {
+        details.push(words!("cli-status-private-waiting", count = private_waiting));
+    }
+    for link in links {
+        let until = local_time(link.expires_unix_ms);
+        details.push(words!("cli-status-open-link", id = link.id, until, count = link.admitted.len()));
+    }
+    for knocker in knocks {
+        // A Matrix ID may hold anything, and this is meant to be pasted into a shell.
+        let quoted = shlex::try_quote(&knocker.user).unwrap_or_default();
+        details.push(words!("cli-status-knock", user = knocker.user, quoted));
+        if knocker.has_a_spent_link {
+            details.push(format!("  {}", words!("cli-status-spent-link")));
+        }
+    }
+    details
+}
+
+pub(super) fn local_time(unix_ms: u64) -> String {
+    let time = Timestamp::from_millisecond(unix_ms as i64).unwrap_or(Timestamp::MAX);
+    time.to_zoned_datetime(TimeZone::system()).strftime("%Y-%m-%d %H:%M").to_string()
 }
 
 fn section(heading: String, details: &[String]) -> Vec<String> {

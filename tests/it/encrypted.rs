@@ -113,12 +113,15 @@ async fn two_homeservers_and_an_account_share_an_encrypted_room_whose_state_hold
     assert!(home.run(&["doctor"]).await.stdout.contains("FAIL  encryption"));
     let verify = ["login", "--recovery-key"];
     home.run_with_input(&verify, "EsTc wrong\n").await.fails_with("not this account's recovery key");
+    home.write("config.toml", "[account]\nmessages_per_second = 50");
+    home.start(&["serve", "--follow", &room]).await;
+    home.becomes("/link/up", true).await;
+    // It takes the key while it runs, too.
+    home.run_with_input(&verify, "EsTc wrong\n").await.fails_with("not this account's recovery key");
     assert!(home.run_with_input(&verify, &format!("{}\n", alice.recovery_key)).await.ok().contains("is verified"));
     assert_eq!(alice.signed_devices_of(&owner.user_id).await.len(), 2);
     alice.does("onlySignedDevices", json!({})).await;
 
-    home.write("config.toml", "[account]\nmessages_per_second = 50");
-    home.start(&["serve", "--follow", &room]).await;
     osaka.venue.start(&["serve", "--venue", "osaka", "--follow", &room]).await;
     let robots = [tokyo.venue.robot("midori").await, osaka.venue.robot("sakura").await, home.robot("kiiro").await];
     for robot in &robots {

@@ -1,5 +1,6 @@
 //! A venue on an ordinary Matrix account: no registration, no open port, and one user that speaks for every robot.
 
+mod limit_finder;
 mod session;
 
 use std::{convert::Infallible, path::PathBuf, sync::Arc, time::Duration};
@@ -34,7 +35,10 @@ pub struct AccountConfig {
 }
 
 /// An account that is ready to run.
-pub struct Account(Arc<Bridge>);
+pub struct Account {
+    bridge: Arc<Bridge>,
+    finds_limit: bool,
+}
 
 impl Account {
     /// Opens the store, which keeps any other process away from the keys. The homeserver need not be up.
@@ -48,33 +52,41 @@ impl Account {
             room_version: None,
             caps: Caps::default(),
         };
-        Bridge::open(homeserver, settings).map(Self)
+        Ok(Self { bridge: Bridge::open(homeserver, settings)?, finds_limit: false })
     }
 
     /// Keeps nothing that was said for longer than this. Call it once, before it runs.
     pub fn forget_within(&self, retention: Duration) {
-        self.0.hub.retention.get_or_init(|| retention);
+        self.bridge.hub.retention.get_or_init(|| retention);
+    }
+
+    /// Leaves all of the talk to the room, with an event for each line and decision. Call it before it runs.
+    pub fn turn_lane_off(&self) {
+        self.bridge.hub.turn_lane_off();
+    }
+
+    /// Takes the limit that it was opened with for a guess. In a quiet moment it tries whether the homeserver has one.
+    pub fn find_out_limit(&mut self) {
+        self.finds_limit = true;
     }
 
     /// For a backup while it runs.
     pub fn store(&self) -> Store {
-        self.0.hub.store.clone()
+        self.bridge.hub.store.clone()
     }
 
     /// The link for the gateway in this process.
     pub fn own_link(&self) -> Option<Dialer> {
-        self.0.own_link()
+        self.bridge.own_link()
     }
 
     /// Publishes the device's keys, and cross-signs it where that can be done.
     pub async fn sign_device(&self, recovery_key: Option<&str>) -> Result<Signing, Error> {
-        let user = self.0.hub.own_names().host;
-        let kept = self.0.hub.settings.keys.join(&hash(user.as_str())[..32]).join("self-signing-key");
-        let signing = async { self.0.hub.keys.device(&user).await?.sign_as_account(recovery_key, &kept).await };
-        Box::pin(signing).await.map_err(|error| match error {
-            RequestError::Keys(why) => Error::Config(why),
-            other => Error::Config(health::explain(&self.0.hub.homeserver, &other)),
-        })
+        self.bridge
+            .hub
+            .sign_account_device(recovery_key)
+            .await
+            .map_err(|error| Error::Config(health::explain_signing(&self.bridge.hub.homeserver, error)))
     }
 
     /// Checks the way to the homeserver, the session and the device. It needs no store.
@@ -84,9 +96,16 @@ impl Account {
 
     /// Runs until `shutdown`, or until the store fails.
     pub async fn run(self, shutdown: CancellationToken) -> Result<(), Error> {
+        let find_limit = async {
+            match self.bridge.hub.homeserver.limit() {
+                Some(limit) if self.finds_limit => limit_finder::find(&self.bridge, limit).await,
+                _ => Ok(()),
+            }
+        };
         tokio::select! {
-            result = self.0.run(shutdown) => result,
-            never = Box::pin(keep_syncing(&self.0)) => match never {},
+            result = self.bridge.run(shutdown) => result,
+            Err(error) = Box::pin(find_limit) => Err(error.into()),
+            never = Box::pin(keep_syncing(&self.bridge)) => match never {},
         }
     }
 }
@@ -106,14 +125,21 @@ async fn keep_syncing(bridge: &Bridge) -> Infallible {
 }
 
 /// A sync only says which rooms have news. Their portals then read it, in order and with no gap.
-async fn sync(Bridge { hub, routes, .. }: &Bridge) -> Result<(), RequestError> {
+async fn sync(bridge: &Bridge) -> Result<(), RequestError> {
+    let Bridge { hub, routes, .. } = bridge;
     let device = hub.keys.device(&hub.own_names().host).await?;
     let mut rooms = routes.watch();
-    let filter = filter_for_only(rooms.borrow_and_update().keys().cloned().collect());
+    let mut doorsteps = hub.doorsteps.watch();
+    let mut wanted: Vec<_> = rooms.borrow_and_update().keys().cloned().collect();
+    wanted.extend(doorsteps.borrow_and_update().keys().map(|(_, room)| room.clone()));
     let response = tokio::select! {
-        response = device.await_sync(filter) => response?,
+        response = device.await_sync(filter_for_only(wanted)) => response?,
         _ = rooms.changed() => return Ok(()),
+        _ = doorsteps.changed() => return Ok(()),
     };
+    for room in response.rooms.invite.keys() {
+        bridge.offices().iter().for_each(|office| office.note_invited_to(room, None));
+    }
     let changed = response.rooms.leave.keys().chain(response.rooms.invite.keys());
     let with_news: Vec<_> = response.rooms.join.keys().flat_map(|room| routes.portals_in(room)).collect();
     changed.flat_map(|room| routes.portals_in(room)).for_each(|portal| portal.enter_again());

@@ -115,7 +115,7 @@ impl Session {
         let user = self.user_id.clone();
         let device = self.device_id.clone();
         let token = self.access_token.clone();
-        let role = Role::Account { user, device, token, limit: RateLimit::new(interval, burst) };
+        let role = Role::Account { user, device, token, limit: RateLimit::new(interval, burst).into() };
         Homeserver::new(url, self.user_id.server_name().to_owned(), role)
     }
 }

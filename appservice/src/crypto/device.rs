@@ -7,7 +7,7 @@ use std::{
     time::Duration,
 };
 
-use matrix_sdk::deserialized_responses::{VerificationLevel, VerificationState};
+use matrix_sdk::deserialized_responses::{ProcessedToDeviceEvent, VerificationLevel, VerificationState};
 use matrix_sdk_crypto::{
     CollectStrategy, DecryptionSettings, EncryptionSettings, EncryptionSyncChanges, MegolmError, OlmMachine,
     TrustRequirement, store::CryptoStore, vodozemac::megolm::DecryptionError,
@@ -25,13 +25,13 @@ use ruma::{
 };
 use serde::Deserialize;
 use serde_json::{Value, json};
-use tokio::sync::watch;
+use tokio::sync::{mpsc, watch};
 
 use super::failed;
 use crate::{
     homeserver::{Homeserver, RequestError, Role},
     lock,
-    mapping::RoomEvent,
+    mapping::{LANE, RoomEvent},
     raw,
 };
 
@@ -49,6 +49,17 @@ pub(crate) struct Device {
     pub(super) busy: tokio::sync::Mutex<HashMap<OwnedRoomId, BTreeSet<OwnedUserId>>>,
     since: Mutex<Option<String>>,
     new_keys: watch::Sender<()>,
+    /// Held while an Olm session moves on. Each use works on a copy, so two at once would lose a step.
+    pub(super) ratchets: tokio::sync::Mutex<()>,
+    to_lane: mpsc::Sender<Opened>,
+}
+
+/// A message of the lane, decrypted.
+pub(crate) struct Opened {
+    pub(crate) to: OwnedUserId,
+    pub(crate) from: OwnedUserId,
+    pub(crate) device: OwnedDeviceId,
+    pub(crate) content: Value,
 }
 
 /// Who may read what is sent to a room now, and the room's `m.room.encryption`.
@@ -68,7 +79,12 @@ pub(crate) enum Decrypted {
 }
 
 impl Device {
-    pub(crate) async fn open(folder: &Path, homeserver: Arc<Homeserver>, user: &UserId) -> Result<Self, RequestError> {
+    pub(crate) async fn open(
+        folder: &Path,
+        homeserver: Arc<Homeserver>,
+        user: &UserId,
+        to_lane: mpsc::Sender<Opened>,
+    ) -> Result<Self, RequestError> {
         let config = SqliteStoreConfig::with_low_memory_config(folder).pool_max_size(2);
         let store = SqliteCryptoStore::open_with_config(&config).await;
         let store = store.map_err(|why| failed(format!("{}: {why}", folder.display())))?;
@@ -85,13 +101,17 @@ impl Device {
         let since = Mutex::new(since);
         let busy = Default::default();
         let new_keys = watch::Sender::default();
-        let device = Self { machine, homeserver, busy, since, new_keys };
+        let device = Self { machine, homeserver, busy, since, new_keys, ratchets: Default::default(), to_lane };
         device.send_waiting_requests().await?;
         Ok(device)
     }
 
     pub(crate) fn user(&self) -> &UserId {
         self.machine.user_id()
+    }
+
+    pub(crate) fn id(&self) -> OwnedDeviceId {
+        self.machine.device_id().to_owned()
     }
 
     /// Changes whenever keys for some room have come.
@@ -125,7 +145,11 @@ impl Device {
         if let Some((id, claim)) = self.machine.get_missing_sessions(users()).await.map_err(failed)? {
             self.settle(&id, &self.request(claim).await?).await?;
         }
-        for share in self.machine.share_room_key(room, users(), settings).await.map_err(failed)? {
+        let shares = {
+            let _alone = self.ratchets.lock().await;
+            self.machine.share_room_key(room, users(), settings).await.map_err(failed)?
+        };
+        for share in shares {
             self.send_to_devices(&share.txn_id, &share).await?;
         }
         let sealed = self.machine.encrypt_room_event_raw(room, kind, &raw(content)).await.map_err(failed)?;
@@ -180,12 +204,33 @@ impl Device {
             unused_fallback_keys: response.device_unused_fallback_key_types.as_deref(),
             next_batch_token: Some(response.next_batch.clone()),
         };
-        let (_, room_keys) = self.machine.receive_sync_changes(changes, &TRUST).await.map_err(failed)?;
+        let (messages, room_keys) = {
+            let _alone = self.ratchets.lock().await;
+            self.machine.receive_sync_changes(changes, &TRUST).await.map_err(failed)?
+        };
         *lock(&self.since) = Some(response.next_batch);
         if !room_keys.is_empty() {
             self.new_keys.send_replace(());
         }
-        let _alone = self.busy.lock().await;
+        for opened in messages.into_iter().filter_map(|message| self.of_the_lane(message)) {
+            let _ = self.to_lane.send(opened).await;
+        }
+        // Whoever holds it may be waiting for a server that is down, and the next sync must not. That one sends them.
+        let Ok(_alone) = self.busy.try_lock() else { return Ok(()) };
         self.send_waiting_requests().await
+    }
+
+    /// Anyone can send a device anything, so only what came encrypted from a known device is looked at.
+    fn of_the_lane(&self, message: ProcessedToDeviceEvent) -> Option<Opened> {
+        let ProcessedToDeviceEvent::Decrypted { raw, encryption_info } = message else { return None };
+        let mut event: Value = raw.deserialize_as_unchecked().ok()?;
+        let device = encryption_info.sender_device?;
+        let to = self.user().to_owned();
+        (event["type"] == LANE).then(|| Opened {
+            to,
+            from: encryption_info.sender,
+            device,
+            content: event["content"].take(),
+        })
     }
 }

@@ -14,7 +14,7 @@ use super::{Device, failed};
 use crate::homeserver::{Endpoint, RequestError};
 
 /// How long the homeserver waits for other servers' keys. One that is down must not hold up the room.
-const FEDERATION_WAIT: Duration = Duration::from_secs(3);
+pub(super) const FEDERATION_WAIT: Duration = Duration::from_secs(3);
 
 impl Device {
     pub(super) async fn send_waiting_requests(&self) -> Result<(), RequestError> {

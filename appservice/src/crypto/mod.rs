@@ -4,6 +4,7 @@ mod device;
 mod identity;
 mod key_files;
 mod key_requests;
+pub(crate) mod sealed;
 
 use std::{
     collections::HashMap,
@@ -12,12 +13,12 @@ use std::{
     time::Duration,
 };
 
-pub(crate) use device::{Audience, Decrypted, Device};
+pub(crate) use device::{Audience, Decrypted, Device, Opened};
 pub(crate) use key_files::check_keys;
 pub use key_files::key_files;
 use ruma::{OwnedUserId, UserId, api::client::filter::FilterDefinition};
 use stackchan_link::Backoff;
-use tokio::sync::OnceCell;
+use tokio::sync::{OnceCell, mpsc};
 use tokio_util::sync::CancellationToken;
 
 use crate::{
@@ -27,6 +28,8 @@ use crate::{
 };
 
 const LONGEST_SYNC_WAIT: Duration = Duration::from_secs(3);
+/// Beyond it the syncs wait, and so the homeserver keeps the rest.
+const MOST_OPENED: usize = 128;
 
 /// The devices that are open. One is opened when it is first needed, as each costs memory and a connection.
 pub(crate) struct Keys {
@@ -34,11 +37,19 @@ pub(crate) struct Keys {
     homeserver: Arc<Homeserver>,
     devices: Mutex<HashMap<OwnedUserId, Arc<OnceCell<Arc<Device>>>>>,
     stopping: CancellationToken,
+    to_lane: mpsc::Sender<Opened>,
+    from_devices: tokio::sync::Mutex<mpsc::Receiver<Opened>>,
 }
 
 impl Keys {
     pub(crate) fn new(folder: PathBuf, homeserver: Arc<Homeserver>, stopping: CancellationToken) -> Self {
-        Self { folder, homeserver, devices: Mutex::default(), stopping }
+        let (to_lane, from_devices) = mpsc::channel(MOST_OPENED);
+        Self { folder, homeserver, devices: Mutex::default(), stopping, to_lane, from_devices: from_devices.into() }
+    }
+
+    /// The next message of the lane that has come to any of the devices.
+    pub(crate) async fn next_opened(&self) -> Opened {
+        self.from_devices.lock().await.recv().await.expect("it holds a sender itself")
     }
 
     /// The user's device, with its keys published. The user must have been made ready.
@@ -56,7 +67,8 @@ impl Keys {
 
     async fn open(&self, user: &UserId) -> Result<Arc<Device>, RequestError> {
         let folder = folder_of(&self.folder, &self.homeserver.role, user);
-        let device = Arc::new(Box::pin(Device::open(&folder, self.homeserver.clone(), user)).await?);
+        let device =
+            Arc::new(Box::pin(Device::open(&folder, self.homeserver.clone(), user, self.to_lane.clone())).await?);
         // An account's one sync also brings its rooms, so the account runs that itself.
         if let Role::Appservice(_) = self.homeserver.role {
             Box::pin(device.sign_as_puppet()).await?;

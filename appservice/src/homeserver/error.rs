@@ -43,6 +43,11 @@ impl RequestError {
             || [429, 502, 503, 504].iter().any(|status| self.status() == Some(*status))
     }
 
+    /// Whether no request gets to the homeserver just now.
+    pub(crate) fn is_out_of_reach(&self) -> bool {
+        matches!(self, Self::Unreachable(_)) || [502, 503, 504].iter().any(|status| self.status() == Some(*status))
+    }
+
     fn status(&self) -> Option<u16> {
         match self {
             Self::Refused { status, .. } | Self::NotMatrix(status) => Some(status.as_u16()),

@@ -6,7 +6,7 @@ mod error;
 use std::{
     borrow::Cow,
     collections::HashSet,
-    sync::Mutex,
+    sync::{Arc, Mutex},
     time::{Duration, SystemTime},
 };
 
@@ -52,7 +52,7 @@ pub(crate) struct Homeserver {
 /// Who the bridge is to the homeserver.
 pub(crate) enum Role {
     Appservice(Registration),
-    Account { user: OwnedUserId, device: OwnedDeviceId, token: String, limit: RateLimit },
+    Account { user: OwnedUserId, device: OwnedDeviceId, token: String, limit: Arc<RateLimit> },
 }
 
 #[derive(Deserialize)]

@@ -1,13 +1,14 @@
 //! What a room's events mean to a venue. Only the Matrix sender is believed; the content says the rest.
 
+use ruma::{RoomId, UserId};
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 use stackchan_protocol::{
-    Alive, ContentType, ConversationEvent, ConversationId, EventId, FromRoom, HostDecision, NamesParticipants,
-    ParticipantId, ParticipantKind, ParticipantRef, check_topic, limits, shorten,
+    Alive, Aside, ContentType, ConversationEvent, ConversationId, Envelope, EventId, EventKey, FromRoom, HostDecision,
+    NamesParticipants, ParticipantId, ParticipantKind, ParticipantRef, check_topic, limits, shorten,
 };
 
-use super::{ALIVE, DECISION, EVENT, MESSAGE, RoomEvent, RoomState, numbers, person, view::tidy_name};
+use super::{ALIVE, DECISION, DELETED, EVENT, MESSAGE, Part, RoomEvent, RoomState, numbers, person, view::tidy_name};
 use crate::names::{self, Names};
 
 /// The longest topic or host's remark that is passed on.
@@ -87,6 +88,56 @@ pub(crate) fn hear(
     let origin = Some((said.sender.clone(), said.event_id.clone()));
     said.rename(&to_venue);
     Some(Heard { news: FromRoom::Event { venue, event: Box::new(said) }, held_ms, origin })
+}
+
+/// The same for an event inside a bundle or a parcel. Only what a venue writes counts there, never a person's words.
+pub(crate) fn hear_part(
+    names: &Names,
+    state: &RoomState,
+    conversation: &ConversationId,
+    room: &RoomId,
+    Part { sender, kind, content }: Part,
+) -> Option<Heard> {
+    let heard = hear(names, state, conversation, &RoomEvent::inner(room, sender, kind, content), None)?;
+    let is_a_venue_s = matches!(
+        heard.news,
+        FromRoom::Event { venue: Some(_), .. } | FromRoom::Decision { .. } | FromRoom::Alive { .. }
+    );
+    is_a_venue_s.then_some(heard)
+}
+
+/// In the venue's terms. A private event is believed as far as the same in the room would be.
+pub(crate) fn hear_envelope(
+    names: &Names,
+    state: &RoomState,
+    room: &RoomId,
+    from: &UserId,
+    mut envelope: Envelope,
+) -> Option<Envelope> {
+    if let Some(Aside::Private { event }) = &mut envelope.aside {
+        let (author, _) = names::split(&event.sender.id)?;
+        if !names::speaks_for(from, author) || !state.may_send(author, MESSAGE) {
+            return None;
+        }
+        let mut object = json!(event);
+        numbers::pack(&mut object);
+        let outer = RoomEvent::inner(room, author.to_owned(), EVENT.to_owned(), Value::Null);
+        let (believed, _) = structured(state, &outer, &object, None)?;
+        **event = believed;
+        event.private = true;
+    }
+    envelope.rename(&|id| names.speaker_to_venue(id));
+    Some(envelope)
+}
+
+/// The line that a venue takes back, if it is that venue's own.
+pub(crate) fn deleted_line(event: &RoomEvent) -> Option<EventKey> {
+    if event.kind != DELETED || event.state_key.is_some() {
+        return None;
+    }
+    let sender: ParticipantId = event.content["sender"].as_str()?.parse().ok()?;
+    let event_id = event.content["eventId"].as_str()?.parse().ok()?;
+    names::speaks_for(&event.sender, names::split(&sender)?.0).then_some(EventKey { sender, event_id })
 }
 
 /// The event that another venue wrote, and that venue. `body` overrides the text in it.

@@ -1,11 +1,11 @@
 //! What a venue writes into its own users' member events.
 
-use ruma::{OwnedMxcUri, UserId};
+use ruma::{OwnedDeviceId, OwnedMxcUri, UserId};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 use stackchan_protocol::StackChanAgentCard;
 
-use super::{ACCOUNT, CARDS, HOST_CLAIM, RoomState};
+use super::{ACCOUNT, CARDS, HOST_CLAIM, LANE, RoomState, lane};
 use crate::names::Names;
 
 /// An agent that holds a place in the conversation.
@@ -23,6 +23,17 @@ pub(crate) struct Standing<'a> {
     pub(crate) avatar: Option<OwnedMxcUri>,
     /// The venue is leaving, and the user stays.
     pub(crate) is_retiring: bool,
+    pub(crate) lane: Announcement,
+}
+
+/// What the host's member event says of the lane.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub(crate) enum Announcement {
+    /// Its device has not been opened yet, so what is there stays.
+    #[default]
+    Undecided,
+    Device(OwnedDeviceId),
+    Off,
 }
 
 pub(crate) fn host_name(names: &Names) -> String {
@@ -44,6 +55,12 @@ pub(crate) fn member_content(names: &Names, state: &RoomState, user: &UserId, st
     set(CARDS, (!cards.is_empty()).then(|| cards.into()));
     if user == names.host {
         set(ACCOUNT, names.is_account().then(|| json!({ "name": names.venue, "paceMs": names.pace_ms() })));
+        let device = match &standing.lane {
+            Announcement::Undecided => lane::lane_device_of(state, user),
+            Announcement::Device(device) => Some(device.clone()),
+            Announcement::Off => None,
+        };
+        set(LANE, device.map(|device| json!({ "version": lane::VERSION, "device": device })));
         if state.appointed_host().is_none() {
             set(
                 HOST_CLAIM,

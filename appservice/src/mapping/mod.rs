@@ -1,7 +1,9 @@
 //! Between a venue's items and Matrix events. No function here makes a request.
 
+mod bundle;
 mod html;
 mod incoming;
+mod lane;
 mod members;
 mod numbers;
 mod outgoing;
@@ -13,10 +15,12 @@ mod room_state;
 mod tests;
 mod view;
 
-pub(crate) use incoming::{Heard, hear, is_echo};
-pub(crate) use members::{Puppet, Standing, host_name, member_content, puppet_name};
+pub(crate) use bundle::{Part, bundle, unbundle};
+pub(crate) use incoming::{Heard, deleted_line, hear, hear_envelope, hear_part, is_echo};
+pub(crate) use lane::{Company, Echo, Mark, OnLane, Parcel, Snag, is_of_a_venue, lane_device_of};
+pub(crate) use members::{Announcement, Puppet, Standing, host_name, member_content, puppet_name};
 pub(crate) use outgoing::{Outgoing, bridge_content, bridge_key, conversation_content};
-pub(crate) use person::{Unheard, unheard, voice_of};
+pub(crate) use person::{Unheard, addressee_among, unheard, voice_of};
 pub(crate) use room_event::RoomEvent;
 pub(crate) use room_state::RoomState;
 
@@ -36,6 +40,16 @@ pub(crate) const EVENT: &str = "dev.stackchan-bridge.event";
 pub(crate) const DECISION: &str = "dev.stackchan-bridge.decision";
 pub(crate) const ALIVE: &str = "dev.stackchan-bridge.alive";
 pub(crate) const CONVERSATION: &str = "dev.stackchan-bridge.conversation";
+/// The key of the events that one event holds, and its type if none of them has words.
+pub(crate) const BUNDLE: &str = "dev.stackchan-bridge.bundle";
+/// Takes back a line that may have gone by the lane, and never reached the room.
+pub(crate) const DELETED: &str = "dev.stackchan-bridge.deleted";
+/// Has no meaning. A run of them shows whether the homeserver has a rate limit.
+pub(crate) const PROBE: &str = "dev.stackchan-bridge.probe";
+/// The type of a to-device message, the key that announces it in a member event, and that of a timeline event's mark.
+pub(crate) const LANE: &str = "dev.stackchan-bridge.lane";
+/// MSC4144, under the name that clients read today.
+const PROFILE: &str = "com.beeper.per_message_profile";
 /// Keys in a member event.
 pub(crate) const CARDS: &str = "dev.stackchan-bridge.cards";
 pub(crate) const HOST_CLAIM: &str = "dev.stackchan-bridge.host";

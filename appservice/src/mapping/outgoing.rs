@@ -3,17 +3,20 @@
 use ruma::{OwnedMxcUri, OwnedUserId, UserId};
 use serde_json::{Value, json};
 use stackchan_protocol::{
-    Alive, ConversationEvent, ConversationId, HostDecision, NamesParticipants, ParticipantId, ParticipantKind,
-    PublicCharter,
+    Alive, ConversationEvent, ConversationId, EventKey, HostDecision, NamesParticipants, ParticipantId,
+    ParticipantKind, PublicCharter, ToRoom,
 };
 
-use super::{ALIVE, BRIDGE_KEY_START, CONVERSATION, DECISION, EVENT, MESSAGE, PREVIOUS, numbers};
+use super::{
+    ALIVE, BRIDGE_KEY_START, CONVERSATION, DECISION, DELETED, EVENT, MESSAGE, PREVIOUS, PROBE, PROFILE, numbers,
+};
 use crate::{
     names::{self, Names},
     venue_tokens::hash,
 };
 
 const MOST_FORMATTED_BYTES: usize = 2000;
+pub(super) const HTML: &str = "org.matrix.custom.html";
 
 /// A timeline event to send.
 #[derive(Debug)]
@@ -24,6 +27,17 @@ pub(crate) struct Outgoing {
 }
 
 impl Outgoing {
+    /// `None` for an item that is no timeline event.
+    pub(crate) fn of(names: &Names, item: &ToRoom, age: Option<u64>) -> Option<Self> {
+        match item {
+            ToRoom::Decision { decision } => Some(Self::decision(names, decision, age)),
+            ToRoom::Event { event, mentions } if !event.private && !event.redacted => {
+                Some(Self::event(names, event, mentions, age))
+            }
+            _ => None,
+        }
+    }
+
     pub(crate) fn event(names: &Names, event: &ConversationEvent, people: &[ParticipantId], age: Option<u64>) -> Self {
         let sender = names.user_of(&event.sender.id);
         let is_a_stranger = [ParticipantId::visitor(), ParticipantId::bystander()].contains(&event.sender.id);
@@ -53,7 +67,7 @@ impl Outgoing {
             EVENT: structured,
         });
         if names.is_account() || is_a_stranger {
-            name_the_speaker(&mut content, &event.sender.name, body);
+            name_the_speaker(&mut content, &event, body);
         }
         Self { sender, kind: MESSAGE, content }
     }
@@ -69,6 +83,29 @@ impl Outgoing {
     /// The whole public charter, for rooms whose state cannot hold it.
     pub(crate) fn charter(names: &Names, charter: &PublicCharter) -> Self {
         Self { sender: names.host.clone(), kind: CONVERSATION, content: json!({ "charter": charter }) }
+    }
+
+    /// `line` is in the room's terms.
+    pub(crate) fn deleted(names: &Names, line: &EventKey) -> Self {
+        let content = json!({ "sender": line.sender, "eventId": line.event_id });
+        Self { sender: names.host.clone(), kind: DELETED, content }
+    }
+
+    pub(crate) fn probe(names: &Names) -> Self {
+        Self { sender: names.host.clone(), kind: PROBE, content: json!({}) }
+    }
+
+    /// For a message that names its speaker. Any other stays as it is.
+    pub(crate) fn with_face(mut self, face: Option<OwnedMxcUri>) -> Self {
+        if let Some((profile, face)) = self.content.get_mut(PROFILE).zip(face) {
+            profile["avatar_url"] = face.as_str().into();
+        }
+        self
+    }
+
+    /// Whether a person is waiting to read it.
+    pub(crate) fn is_awaited(&self) -> bool {
+        self.content["msgtype"] == "m.notice" || self.content["m.mentions"]["user_ids"].is_array()
     }
 
     pub(crate) fn after(mut self, previous: Option<String>) -> Self {
@@ -118,13 +155,20 @@ pub(crate) fn bridge_content(names: &Names, conversation: &ConversationId, avata
 }
 
 /// An account speaks for several, and so does a venue's host for passers-by, so a message says for whom.
-fn name_the_speaker(content: &mut Value, name: &str, words: &str) {
+/// A client that knows per-message profiles shows the speaker in place of the sender, and hides the name in front.
+fn name_the_speaker(content: &mut Value, event: &ConversationEvent, words: &str) {
+    let name = &event.sender.name;
+    let id = &hash(&format!("{} {}", event.sender.id, event.visitor.as_deref().unwrap_or_default()))[..16];
+    content[PROFILE] = json!({ "id": id, "displayname": name, "has_fallback": true });
     content["body"] = format!("{name}: {words}").into();
     // A third copy of a long text would not fit into an event.
     if words.len() <= MOST_FORMATTED_BYTES {
-        let escape =
-            |text: &str| text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('\n', "<br>");
-        content["format"] = "org.matrix.custom.html".into();
-        content["formatted_body"] = format!("<strong>{}</strong>: {}", escape(name), escape(words)).into();
+        content["format"] = HTML.into();
+        content["formatted_body"] =
+            format!("<strong data-mx-profile-fallback>{}: </strong>{}", as_html(name), as_html(words)).into();
     }
+}
+
+pub(super) fn as_html(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('\n', "<br>")
 }

@@ -67,6 +67,24 @@ pub(super) fn line(
     Some(line)
 }
 
+/// Of the speakers of a message with several lines, the one whom a reply is for: the only one that it names, or else
+/// the last.
+pub(crate) fn addressee_among(reply: &RoomEvent, mut speakers: Vec<ParticipantRef>) -> Option<ParticipantRef> {
+    let words = without_fallback(reply.content["body"].as_str().unwrap_or_default()).to_lowercase();
+    let is_named = |speaker: &&ParticipantRef| {
+        let name = speaker.name.to_lowercase();
+        let is_a_letter = |c: char| c.is_ascii_alphanumeric();
+        let stands_alone =
+            |at: usize| !words[..at].ends_with(is_a_letter) && !words[at + name.len()..].starts_with(is_a_letter);
+        words.match_indices(&name).any(|(at, _)| stands_alone(at))
+    };
+    let named: Vec<_> = speakers.iter().filter(is_named).collect();
+    match named.first() {
+        Some(first) if named.iter().all(|other| other.id == first.id) => Some((*first).clone()),
+        _ => speakers.pop(),
+    }
+}
+
 /// What follows `!sc`, also as a Japanese keyboard or a phone's capitals and spaces give it.
 pub(super) fn command(line: &ConversationEvent) -> Option<&str> {
     // It may be addressed to someone first.

@@ -3,7 +3,7 @@
 use ruma::UserId;
 use serde_json::Value;
 
-use super::{CREATE, POWER_LEVELS, RoomState};
+use super::{CREATE, ENCRYPTED, POWER_LEVELS, RoomState};
 
 const MODERATOR_LEVEL: i64 = 50;
 
@@ -14,6 +14,14 @@ impl RoomState {
 
     pub(crate) fn may_invite(&self, user: &UserId) -> bool {
         self.level_of(user) >= number(&self.content(POWER_LEVELS)["invite"]).unwrap_or(0)
+    }
+
+    /// The homeserver sees to this for the room, and nobody but the receiver does for the lane.
+    pub(crate) fn may_send(&self, user: &UserId, kind: &str) -> bool {
+        let levels = self.content(POWER_LEVELS);
+        let kind = if self.is_encrypted() { ENCRYPTED } else { kind };
+        let needed = number(&levels["events"][kind]).or(number(&levels["events_default"])).unwrap_or(0);
+        self.is_joined(user) && self.level_of(user) >= needed
     }
 
     pub(crate) fn may_set_state(&self, user: &UserId, kind: &str) -> bool {

@@ -1,6 +1,6 @@
 use std::collections::HashMap;
 
-use ruma::{OwnedRoomId, OwnedUserId, ServerName, UserId};
+use ruma::{OwnedRoomId, OwnedUserId, RoomId, ServerName, UserId};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, value::RawValue};
 
@@ -35,6 +35,23 @@ impl RoomEvent {
             serde_json::from_str(json).inspect_err(|_| tracing::debug!("skipped a malformed Matrix event")).ok()?;
         cut_at_depth(&mut event.content, MOST_DEPTH);
         Some(event)
+    }
+
+    /// One that has come inside another, or by the lane, and so has no id.
+    pub(super) fn inner(room: &RoomId, sender: OwnedUserId, kind: String, mut content: Value) -> Self {
+        cut_at_depth(&mut content, MOST_DEPTH);
+        Self {
+            event_id: String::new(),
+            room_id: room.to_owned(),
+            sender,
+            kind,
+            state_key: None,
+            content,
+            origin_server_ts: None,
+            unsigned: None,
+            redacts: None,
+            invite_room_state: None,
+        }
     }
 
     /// How long ago its homeserver took it. That needs no clock here for `own_server`'s events; but the time that an

@@ -100,6 +100,11 @@ impl RoomState {
         self.joined().map(|(user, _)| user)
     }
 
+    pub(super) fn knocking(&self) -> impl Iterator<Item = (&UserId, &Held)> {
+        let all = self.members.iter().map(|(user, held)| (&**user, held));
+        all.filter(|(_, held)| held.content["membership"] == "knock")
+    }
+
     pub(crate) fn removed_users(&self) -> impl Iterator<Item = &UserId> {
         self.members.keys().map(AsRef::as_ref).filter(|user| self.was_removed(user))
     }

@@ -225,11 +225,15 @@ fn a_voice_message_s_type_is_audio_or_nothing() {
 #[test]
 fn an_account_names_its_robot_and_its_owner_is_a_person() {
     let owner = <&ruma::UserId>::try_from("@owner:example.org").unwrap();
-    let account = Names::of_account(&"home".parse().unwrap(), owner, std::time::Duration::from_secs(5));
+    let account = Names::of_account(
+        &"home".parse().unwrap(),
+        owner,
+        crate::rate_limit::RateLimit::new(std::time::Duration::from_secs(5), 10).into(),
+    );
     let out = Outgoing::event(&account, &midori_says("みどり: <3".into()), &[], Some(0));
     assert_eq!(
         (&out.content["body"], &out.content["formatted_body"]),
-        (&json!("みどり: みどり: <3"), &json!("<strong>みどり</strong>: みどり: &lt;3"))
+        (&json!("みどり: みどり: <3"), &json!("<strong data-mx-profile-fallback>みどり: </strong>みどり: &lt;3"))
     );
     let line = room_event(owner.as_str(), MESSAGE, None, out.content.clone());
     let mut state = room();
@@ -353,4 +357,23 @@ fn fuzz_room_events() {
         state.view(&osaka, |_| true);
         hear(&osaka, &state, &"lobby".parse().unwrap(), &event, None).is_some() || event.state_key.is_some()
     });
+}
+
+#[test]
+fn a_bundle_counts_only_if_people_can_read_just_what_its_lines_say() {
+    let owner = <&ruma::UserId>::try_from("@owner:example.org").unwrap();
+    let limit = crate::rate_limit::RateLimit::new(std::time::Duration::from_secs(5), 10);
+    let account = Names::of_account(&"home".parse().unwrap(), owner, limit.into());
+    let line = |text: &str| Outgoing::event(&account, &midori_says(text.into()), &[], Some(0));
+    let content = bundle(vec![line("<one>"), line("two")]).unwrap().content;
+    assert_eq!(content["formatted_body"], "<strong>みどり</strong>: &lt;one&gt;<br><strong>みどり</strong>: two");
+    let parts_of = |sender: &str, kind, content: &Value| {
+        unbundle(&room_event(sender, kind, None, content.clone())).map(|it| it.len())
+    };
+    assert_eq!(parts_of(owner.as_str(), MESSAGE, &content), Some(2));
+    assert_eq!(parts_of(GUEST, MESSAGE, &content), None);
+    assert_eq!(parts_of(owner.as_str(), BUNDLE, &content), None, "clients hide that type");
+    let mut hiding = content;
+    hiding["body"] = "みどり: <one>".into();
+    assert_eq!(parts_of(owner.as_str(), MESSAGE, &hiding), None);
 }

@@ -3,6 +3,7 @@
 use ruma::UserId;
 use serde::Deserialize;
 use serde_json::Value;
+use stackchan_link::Knock;
 use stackchan_protocol::{
     ParticipantKind, ParticipantRef, RoomAgent, RoomVenue, RoomView, StackChanAgentCard, Venue, is_layout_control,
     limits, shorten,
@@ -15,6 +16,8 @@ use crate::names::{self, Names};
 const MOST_AGENTS: usize = 256;
 const MOST_PEOPLE: usize = 256;
 const MOST_VENUES: usize = 256;
+const MOST_KNOCKS: usize = 64;
+const REASON_CHARS: usize = 200;
 
 impl RoomState {
     /// It leaves out the users who are not `heard`.
@@ -42,6 +45,23 @@ impl RoomState {
                 .collect(),
             ..RoomView::default()
         }
+    }
+
+    /// The newest, so that old ones which nobody has answered keep no one out.
+    pub(crate) fn knocks(&self, heard: impl Fn(&UserId) -> bool) -> Vec<Knock> {
+        let mut knocking: Vec<_> = self.knocking().filter(|(user, _)| heard(user)).collect();
+        knocking.sort_by_key(|(_, held)| std::cmp::Reverse(held.sent_at));
+        let mut knocks = Vec::new();
+        for (user, held) in knocking.into_iter().take(MOST_KNOCKS) {
+            let mut knock = Knock::default();
+            knock.user = user.to_string();
+            knock.reason = held.content["reason"]
+                .as_str()
+                .map(|reason| shorten(reason, REASON_CHARS).replace(is_layout_control, " "));
+            knock.unix_ms = held.sent_at;
+            knocks.push(knock);
+        }
+        knocks
     }
 
     /// Other venues' users in the room: their hosts, their accounts and their puppets.

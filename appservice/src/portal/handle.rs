@@ -7,7 +7,7 @@ use stackchan_protocol::{AgentId, Alive, ToRoom};
 use stackchan_store::{Batch, Result};
 use tokio::sync::{mpsc, oneshot, watch};
 
-use super::room::{Fixtures, Room, Summary, inbound::Inbound};
+use super::room::{Fixtures, Room, Summary, inbound::Inbound, on_lane};
 
 /// Jobs that may wait. Whoever has one more waits in turn.
 const QUEUE: usize = 64;
@@ -75,6 +75,10 @@ impl Portal {
                 self.enter_again();
             }
         }
+        if self.summary().has_lane_peers {
+            let item = item.clone();
+            self.ask(move |room| on_lane::queue_item(room, item, age)).await;
+        }
         if !self.fixtures.queues.push_item(&self.fixtures.venue, batch, item, age) {
             self.ask(Room::report_full_queue).await;
         }
@@ -82,7 +86,7 @@ impl Portal {
     }
 
     pub(crate) async fn queue_alive(&self, alive: Alive) {
-        self.ask(|room| room.standing.set_alive(alive)).await;
+        self.ask(|room| on_lane::queue_alive(room, alive)).await;
         self.mend_soon();
     }
 
@@ -105,6 +109,11 @@ impl Portal {
         self.fixtures.bells.chores.notify_one();
     }
 
+    pub(crate) fn note_new_pace(&self) {
+        self.fixtures.bells.gateway_needs_view.notify_one();
+        self.mend_soon();
+    }
+
     pub(crate) fn enter_again(&self) {
         self.fixtures.bells.enter_again.notify_one();
     }
@@ -117,11 +126,11 @@ impl Portal {
         }
     }
 
-    /// Whether it has something to send, and is getting on with it.
+    /// Whether its robots wait for something that it has to send, and it is getting on with that.
     pub(crate) fn is_sending(&self) -> bool {
-        let Summary { is_serving, busy_since, .. } = self.summary();
+        let Summary { is_serving, is_paced, busy_since, .. } = self.summary();
         let patience = STALLED_AFTER + Duration::from_millis(self.fixtures.names.pace_ms());
-        is_serving && busy_since.map_or(self.queued() > 0, |since| since.elapsed() < patience)
+        is_serving && is_paced && busy_since.map_or(self.queued() > 0, |since| since.elapsed() < patience)
     }
 
     pub(crate) fn queued(&self) -> u64 {

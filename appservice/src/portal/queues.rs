@@ -7,7 +7,7 @@ use stackchan_protocol::{ConversationId, EventKey, ToRoom, VenueName};
 use stackchan_store::{Batch, Outbox, Result, Store};
 
 use crate::{
-    mapping::{EVENT, RoomEvent},
+    mapping::{EVENT, RoomEvent, unbundle},
     venue::Venue,
 };
 
@@ -53,8 +53,11 @@ impl Queues {
         }
         self.to_room.amend(|item, _| withdraw(item, |event| deleted.contains(&event.key())))?;
         let ids: BTreeSet<_> = deleted.iter().map(|key| key.event_id.as_str()).collect();
-        let is_deleted =
-            |event: RoomEvent| ids.contains(event.content[EVENT]["eventId"].as_str().unwrap_or(&event.event_id));
+        let is_deleted = |event: RoomEvent| {
+            let parts = unbundle(&event).unwrap_or_default();
+            let mut contents = parts.iter().map(|part| &part.content).chain([&event.content]);
+            contents.any(|content| ids.contains(content[EVENT]["eventId"].as_str().unwrap_or(&event.event_id)))
+        };
         self.from_room.amend(|json, _| RoomEvent::parse(json).is_some_and(is_deleted) && forget(json)).map(drop)
     }
 

@@ -12,7 +12,7 @@ use stackchan_store::Result;
 use tokio::sync::{mpsc, watch};
 
 use super::{
-    errands::{Errands, enter, invite, leave, receive, send, typing},
+    errands::{Errands, enter, invite, lane, leave, receive, send, typing},
     handle::{Job, Portal},
     room::{Room, Summary, inbound::Inbound},
     routes::Routes,
@@ -50,9 +50,11 @@ pub(crate) fn start(
     let errands = Errands::new(hub, routes, &portal);
     hub.spawn(async move {
         tokio::select! {
-            () = owner.do_jobs(&errands) => Ok(()),
-            stopped = keep_serving(&errands) => stopped,
-        }
+                   () = owner.do_jobs(&errands) => Ok(()),
+                   stopped = keep_serving(&errands) => stopped,
+        // Beside the room, so that it goes on while that has a setback.
+        Err(error) = Box::pin(lane::run(&errands)) => Err(error),
+               }
     });
     Ok(portal)
 }

@@ -1,7 +1,7 @@
 //! The way of the room's news, of commands, and of changes in who is there.
 
 use stackchan_protocol::{
-    AgentId, CancelReason, Charter, ConversationEvent, EventKey, FromRoom, HostDecision, ParticipantId,
+    AgentId, Aside, CancelReason, Charter, ConversationEvent, EventKey, FromRoom, HostDecision, ParticipantId,
     ParticipantKind, ParticipantRef, Phase, ProtocolError, RoomView, StackChanAgentCard, Text, text,
 };
 
@@ -9,7 +9,7 @@ use super::Conversation;
 use crate::{
     Actor, Control, Effect, Entry, Objection,
     announcer::{briefing_of, send_joined},
-    claims,
+    asides, claims,
     commands::{
         chat::{self, Typed, Wish},
         obey,
@@ -54,6 +54,26 @@ impl Conversation {
             FromRoom::Redacted { sender, event_id } => self.redact(step, &EventKey { sender, event_id }),
             FromRoom::Invited { agent, .. } => membership::readmit(scene, host, step, agent),
             FromRoom::Alive { venue, alive } => signs::hear_alive(scene, host, step.now, &venue, &alive, is_fresh),
+        }
+    }
+
+    pub(super) fn hear_aside(&mut self, step: &mut Step, venue: &ParticipantId, aside: Aside, age: u64) {
+        let Self { scene, host, .. } = self;
+        if let Aside::Private { mut event } = aside {
+            event.age_ms = Some(age);
+            asides::hear_private(scene, step, venue, *event);
+        } else if let Aside::Hand { agent } = &aside {
+            let is_of_that_venue = scene.roster.get(agent).is_some_and(|member| member.venue_host() == Some(venue));
+            if is_of_that_venue && scene.venues.is_home() && age <= signs::FRESH {
+                host.raise_hand(scene, step, agent);
+            }
+        } else if let Aside::Brief { seat, brief } = aside
+            && scene.venues.home() == Some(venue)
+            && !scene.terms.has_own_charter()
+        {
+            scene.terms.note_brief(seat, brief);
+            let charter = scene.terms.with_briefs(scene.charter().clone());
+            self.adopt_charter(step, charter);
         }
     }
 
@@ -224,7 +244,8 @@ impl Conversation {
         self.scene.pace.set_venues(view.venues);
         if !self.scene.terms.has_own_charter() {
             let shown = view.charter.map(|charter| charter.charter().clone());
-            self.adopt_charter(step, shown.unwrap_or_else(|| Charter::open(self.scene.id().clone())));
+            let shown = shown.unwrap_or_else(|| Charter::open(self.scene.id().clone()));
+            self.adopt_charter(step, self.scene.terms.with_briefs(shown));
             if !self.scene.charter().members.is_empty() {
                 self.host.course.await_seats();
             }

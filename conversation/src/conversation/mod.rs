@@ -5,15 +5,15 @@ mod company;
 mod turns;
 
 use stackchan_protocol::{
-    AgentId, CapabilityGrant, Charter, ConversationEvent, ConversationId, EventId, HostRuntime, HostType, Language,
-    ParticipantId, ParticipantRef, Phase, ProtocolError, Seat, StackChanAgentCard, ToRoom,
+    AgentId, Aside, CapabilityGrant, Charter, ConversationEvent, ConversationId, EventId, HostRuntime, HostType,
+    Language, ParticipantId, ParticipantRef, Phase, ProtocolError, Seat, StackChanAgentCard, ToRoom,
 };
 
 use crate::{
     Actor, Control, Effect, Entry, HeldTurn, Input, Millis, Objection, OtherVenue, Question, Reader, Refusal, Request,
     RequestStatus, Said, Sending, Setup, Shells, Snapshot, Status,
     announcer::{self, Announcer},
-    claims,
+    asides, claims,
     floor::Floor,
     host::{
         Host,
@@ -174,6 +174,11 @@ impl Conversation {
         self.scene.pace.set_sending(now, sending);
     }
 
+    /// What is to go by the lane, each with the host of the venue that it is for.
+    pub fn take_asides(&mut self) -> Vec<(ParticipantId, Aside)> {
+        self.scene.lane.take_outgoing()
+    }
+
     /// Whether something of it waits for [`Sending::Clear`].
     pub fn waits_to_send(&self) -> bool {
         self.scene.pace.sent_by().is_none() || self.floor.held_since().is_some()
@@ -226,11 +231,19 @@ impl Conversation {
                     self.commit(step, line);
                 }
             }
-            Input::RaiseHand { agent } => host.raise_hand(scene, step, &agent),
+            Input::RaiseHand { agent } if scene.venues.hosting() => host.raise_hand(scene, step, &(&agent).into()),
+            Input::RaiseHand { agent } => asides::pass_hand_on(scene, &agent),
             Input::Stage { audience } => voice.seat_audience(scene, step, audience),
             Input::StagePlayed { play_id } => voice.played_on_stage(scene, step, &play_id),
             Input::Silence { on } => self.steering(Actor::Operator).silence(step, on),
             Input::Room { news, age } => self.hear_room(step, news, age),
+            Input::Lane { venues, delay_ms } => scene.lane.set(venues, delay_ms),
+            Input::Aside { venue, aside, age } => self.hear_aside(step, &venue, aside, age),
+            Input::Unanswered { line, age } => {
+                if age <= signs::FRESH && line.is_line() && !host.course.is_over() {
+                    host.hear_person(scene, host.read_line(scene, step, &line, step.now));
+                }
+            }
             Input::Link { up } => scene.venues.set_link(up),
             Input::Charter { charter } => self.amend(step, *charter),
             Input::Delete { key } => self.redact(step, &key),
@@ -274,6 +287,7 @@ impl Conversation {
                 break;
             }
         }
+        asides::send_briefs(&mut self.scene);
         self.announcer.announce(&self.scene, &self.host, step);
         self.floor.announce_thinker(step);
         self.wake_at = step.take_wake();

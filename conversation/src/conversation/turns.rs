@@ -7,7 +7,7 @@ use stackchan_protocol::{
 
 use super::Conversation;
 use crate::{
-    Actor, Effect, Entry,
+    Actor, Effect, Entry, asides,
     commands::{obey::Steering, seat},
     floor::{self, Due},
     host::{addressing, choice::Choice, decision},
@@ -30,6 +30,9 @@ impl Conversation {
         if !stays_here {
             let mentions = addressing::people_spoken_to(&self.scene, &self.host.turns, &event);
             self.scene.publish(step, ToRoom::Event { event: Box::new(event.clone()), mentions });
+        }
+        if event.private {
+            asides::send_private(&mut self.scene, &event);
         }
         self.scene.record(step, &event, None);
         heard_moves::note_move(&mut self.scene, step, &event);

@@ -129,7 +129,7 @@ impl LocalTurn {
         let is_online = scene.roster.agent(&self.agent).is_some_and(|member| member.online);
         let is_prepared = self.preparing.is_none() || !is_online || step.reached(self.drafted_at + limits::PREPARE_MS);
         let is_its_moment = !draft.is_line()
-            || (voice.is_ready_for(&self.decision)
+            || (voice.is_ready_for(scene, step, &self.decision)
                 && !self.is_held(scene, step, hold_until)
                 && !voice.must_keep_quiet(scene, step));
         draft.unscreened || (is_prepared && is_its_moment && scene.pace.may_send())

@@ -16,7 +16,7 @@ mod waiting;
 use std::collections::BTreeSet;
 
 use stackchan_protocol::{
-    AgentId, ConversationEvent, EventKey, HostDecision, HostType, Intent, ParticipantId, Phase, ReasonCode,
+    ConversationEvent, EventKey, HostDecision, HostType, Intent, ParticipantId, Phase, ReasonCode,
 };
 
 use self::{
@@ -318,12 +318,12 @@ impl Host {
         }
     }
 
-    pub(crate) fn raise_hand(&mut self, scene: &Scene, step: &mut Step, agent: &AgentId) {
+    pub(crate) fn raise_hand(&mut self, scene: &Scene, step: &mut Step, agent: &ParticipantId) {
         let number = step.next_number();
-        if !scene.venues.hosting() || !scene.roster.agent(agent).is_some_and(|member| scene.can_take_turn(member)) {
+        if !scene.roster.get(agent).is_some_and(|member| scene.can_take_turn(member)) {
             return;
         }
-        self.turns.raise_hand(&agent.into(), number);
+        self.turns.raise_hand(agent, number);
         if self.course.phase() == Phase::Resting {
             self.course.wake();
         }

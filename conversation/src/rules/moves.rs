@@ -28,6 +28,7 @@ pub(crate) fn fill_in_move(scene: &Scene, event: &mut ConversationEvent) -> Resu
         Some(id) if request.action != Some(RequestMove::Open) => fill_in_later_move(scene, event, &mut request, &id)?,
         _ => fill_in_opening(scene, event, &mut request)?,
     }
+    targets::check_private_request(scene, event)?;
     let is_asking = matches!(request.action, Some(RequestMove::Open | RequestMove::Resubmit));
     event.message_kind = Some(if is_asking { MessageKind::Request } else { MessageKind::Response });
     event.request = Some(request);

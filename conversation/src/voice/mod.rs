@@ -9,6 +9,7 @@ mod script;
 mod sentences;
 mod sounding;
 mod stage;
+mod tempo;
 
 use std::collections::BTreeSet;
 
@@ -25,6 +26,7 @@ use self::{
     script::Script,
     sounding::{LONGEST_CAPTION, PLAY_MARGIN, capabilities},
     stage::Stage,
+    tempo::Tempo,
 };
 use crate::{
     Audience, Cue, Millis, Shells,
@@ -43,6 +45,7 @@ pub(crate) struct Voice {
     stage: Stage,
     bystanders: Bystanders,
     attention: Attention,
+    tempo: Tempo,
     /// The line that was begun before it was whole, until it comes to be queued as every line does.
     begun_early: Option<EventKey>,
     /// What had been said of that line, if it was cut off while more was awaited.
@@ -68,9 +71,17 @@ impl Voice {
         self.shells_in_doubt.contains(shell)
     }
 
-    /// Whether the line that this decision asks for could be queued now.
-    pub(crate) fn is_ready_for(&self, decision: &HostDecision) -> bool {
-        self.playout.is_ready_for(decision)
+    /// Whether the line that this decision asks for could be queued now. With a far venue on the lane, that is shortly
+    /// before the last one ends.
+    pub(crate) fn is_ready_for(&self, scene: &Scene, step: &mut Step, decision: &HostDecision) -> bool {
+        if self.playout.is_ready_for(decision) {
+            return true;
+        }
+        let lead = scene.lane.lead(scene.charter().limits.pause_ms);
+        let Some((lead, slot)) = lead.zip(self.playout.last_piece()) else { return false };
+        let is_a_caption = slot.shell.is_none() && !slot.is_voiced_by_stage;
+        let end = if is_a_caption { slot.latest_end } else { self.tempo.earliest_end(slot.piece) };
+        step.reached(end.saturating_sub(lead))
     }
 
     /// Whether the agent could start to speak now without being heard over anyone.
@@ -414,6 +425,7 @@ impl Voice {
     fn go_on(&mut self, scene: &Scene, step: &mut Step) {
         self.playout.end_on_stage(step, false);
         let Some(slot) = self.playout.current_mut() else { return };
+        self.tempo.note_end(std::mem::take(&mut slot.piece), step.now);
         if !sounding::sound_next(scene, step, &self.stage, slot) && !slot.script.is_open() {
             self.finish(scene, step);
         }

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use stackchan_protocol::{AgentId, ConversationEvent, EventKey, HostDecision, ParticipantKind, PlayId};
 
-use super::script::Script;
+use super::{script::Script, tempo::Piece};
 use crate::{Cue, Effect, Millis, step::Step};
 
 const MOST_WAITING: usize = 2;
@@ -30,6 +30,7 @@ pub(super) struct Slot {
     pub(super) is_voiced_by_stage: bool,
     pub(super) latest_end: Millis,
     pub(super) script: Script,
+    pub(super) piece: Piece,
     /// The answer follows it with no pause.
     pub(super) is_filler: bool,
 }
@@ -56,6 +57,12 @@ impl Playout {
     pub(super) fn is_ready_for(&self, decision: &HostDecision) -> bool {
         let mut unfinished = self.sounding().into_iter().chain(&self.waiting);
         self.waiting.len() < MOST_WAITING && !unfinished.any(|line| decision.follows(&line.key()))
+    }
+
+    /// The slot, if what sounds in it now is all that is left to say.
+    pub(super) fn last_piece(&self) -> Option<&Slot> {
+        let is_last = |slot: &&Slot| slot.line.is_some() && !slot.script.is_open() && slot.script.upcoming().is_none();
+        if self.waiting.is_empty() { self.current().filter(is_last) } else { None }
     }
 
     pub(super) fn is_idle(&self) -> bool {

@@ -6,6 +6,7 @@ use super::{
     playout::Slot,
     reactions,
     stage::{Stage, caption_saying},
+    tempo::Piece,
 };
 use crate::{Caption, Cue, Millis, rules::saying, scene::Scene, speech_time, step::Step};
 
@@ -19,6 +20,7 @@ pub(super) fn sound_next(scene: &Scene, step: &mut Step, stage: &Stage, slot: &m
     slot.play_id = None;
     let Some((line, text)) = slot.line.as_ref().zip(slot.script.advance()) else { return false };
     let length = speech_time(&text);
+    slot.piece = Piece { began_at: step.now, estimate: length };
     let expected_ms =
         if slot.shell.is_some() || slot.is_voiced_by_stage { length } else { length.min(LONGEST_CAPTION) };
     slot.latest_end = step.now + expected_ms;

@@ -14,6 +14,7 @@ mod fuzzed;
 mod grants;
 mod hosts;
 mod judges;
+mod lane;
 mod membership;
 mod moderation;
 mod operator;

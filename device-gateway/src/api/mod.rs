@@ -1,6 +1,7 @@
 //! The one operator API, behind `/api/v1/`: `POST command` takes a [`Command`], and `POST query` a [`Query`].
 
 mod deletion;
+mod door;
 mod error;
 mod mind;
 mod reply;
@@ -11,6 +12,7 @@ mod seat;
 mod stage;
 
 pub use deletion::{Deleted, Deletion};
+pub use door::{Knocker, LINK_VALID_MS, MadeLink, OpenLink};
 pub use error::{ApiError, ApiErrorCode};
 pub use mind::{GhostUse, NotesOwner, RobotMemory, TalkMemory};
 pub use reply::{

@@ -2,10 +2,10 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use stackchan_conversation::{Entry, OtherVenue, RequestStatus, Status};
-use stackchan_link::RoomInfo;
+use stackchan_link::{RoomInfo, Way};
 use stackchan_protocol::{AgentId, ConversationEvent, ConversationId, EndpointKind, VenueName};
 
-use super::{GhostUse, Offer, RobotSettings, StageStatus};
+use super::{GhostUse, Knocker, Offer, OpenLink, RobotSettings, StageStatus};
 
 /// The whole venue at one moment: the answer to [`Query::Status`](super::Query::Status).
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -123,6 +123,18 @@ pub struct ConversationStatus {
     /// Changes whenever a line loses its words, so that a copy of the record can be read anew.
     #[serde(default)]
     pub deletions: u64,
+    /// How its turns get to the other venues. `None` until its appservice has said.
+    #[serde(default)]
+    pub way: Option<Way>,
+    /// Private messages that another venue has yet to take.
+    #[serde(default, rename = "privateWaiting")]
+    pub private_waiting: usize,
+    /// Those that still admit friends to its room.
+    #[serde(default)]
+    pub links: Vec<OpenLink>,
+    /// Those who wait for the operator's yes.
+    #[serde(default)]
+    pub knocks: Vec<Knocker>,
 }
 
 /// How a conversation came to run at this venue.

@@ -3,6 +3,7 @@ use stackchan_conversation::{Control, Question};
 use stackchan_protocol::{AgentId, Charter, ConversationId, RequestId, Text, text};
 
 use super::{Deletion, NotesOwner, RobotChange, SeatCommand, StageChange, Way};
+use crate::room_link::RoomLink;
 
 /// A command or a query, with who asks. The transport sets that from its credentials; a body cannot.
 #[derive(Debug, Clone)]
@@ -117,8 +118,37 @@ pub enum Command {
     },
     /// Follows a room from now on, across restarts.
     Follow {
-        /// An alias, an id or a matrix.to link.
+        /// An alias, an id, a matrix.to link, or a link from [`Command::MakeLink`]. That also moves the robots there.
         room: String,
+    },
+    /// Makes a link that admits friends' venues to the room. Answered with a [`MadeLink`](super::MadeLink).
+    #[serde(rename_all = "camelCase")]
+    MakeLink {
+        /// Left out, the venue's first.
+        #[serde(default)]
+        conversation: Option<ConversationId>,
+        /// Left out, [`LINK_VALID_MS`](super::LINK_VALID_MS).
+        #[serde(default)]
+        valid_ms: Option<u64>,
+    },
+    /// The link admits nobody more. Those who are in the room stay.
+    RevokeLink {
+        /// As the status shows it.
+        id: String,
+    },
+    /// Says no to a knock. [`Command::InviteUser`] says yes.
+    TurnAway {
+        /// Left out, the venue's first.
+        #[serde(default)]
+        conversation: Option<ConversationId>,
+        /// The Matrix user ID of the one who knocks.
+        user: String,
+    },
+    /// Has the device of the venue's account signed, for encrypted rooms.
+    #[serde(rename_all = "camelCase")]
+    Verify {
+        /// It is used once, and not kept.
+        recovery_key: String,
     },
     /// Replaces the charter of the conversation with its `band`, until the gateway next reads that from its file.
     SetCharter {
@@ -233,12 +263,17 @@ pub enum Query {
     },
 }
 
-/// Tidies a room's alias or id, also as it stands in a matrix.to link.
+/// Tidies a room's alias or id, also as it stands in a matrix.to link. A link with a secret stays one.
 pub fn room_name(text: &str) -> Result<String, String> {
-    vet_room_name(text).map_err(|why| why.in_english())
+    let tidy = RoomLink::find_in(text).map_or_else(|| vet_room_name(text), |link| Ok(link?.to_string()));
+    tidy.map_err(|why| why.in_english())
 }
 
+/// It never has a link's secret.
 pub(crate) fn vet_room_name(text: &str) -> Result<String, Text> {
+    if let Some(link) = RoomLink::find_in(text) {
+        return Ok(link?.room);
+    }
     let text = text.trim();
     let name = match text.split_once("matrix.to/#/") {
         Some((_, linked)) => percent_encoding::percent_decode_str(linked).decode_utf8_lossy().into_owned(),

@@ -5,8 +5,10 @@
 //! conversations and routes their effects. Every other file here is a part with its own state.
 
 mod admission;
+mod courier;
 mod desk;
 mod devices;
+mod doors;
 mod ghosts;
 mod handlers;
 mod ids;
@@ -31,7 +33,7 @@ mod visitors;
 use std::{collections::BTreeMap, net::IpAddr, sync::Arc};
 
 use stackchan_conversation::{Control, Input, Question};
-use stackchan_link::{GatewayEnd, Incoming, Peer, Welcome};
+use stackchan_link::{FullGatewayEnd, Incoming, Welcome};
 use stackchan_protocol::{
     AgentId, CancelReason, Charter, ConversationId, DeviceFrame, EventId, EventKey, RequestId, StackChanAgentCard,
     Text, text,
@@ -42,7 +44,7 @@ use tokio_util::sync::CancellationToken;
 
 use self::{
     admission::Admission,
-    handlers::{frames, greeting, hosting, memories, moving, rooms, startup, status},
+    handlers::{frames, greeting, guests, hosting, lane, memories, moving, rooms, startup, status},
     pending::Held,
     robots::Robots,
     stage::Stage,
@@ -51,19 +53,19 @@ use self::{
     venue::Venue,
     visitors::Visitors,
 };
-pub(crate) use self::{handlers::greeting::Caller, stored_seat::StoredSeat};
+pub(crate) use self::{handlers::greeting::Caller, stored_seat::StoredSeat, uplink::Line};
 use crate::{
     Config, Error,
     api::{
-        Asker, Command, GhostUse, Page, Request, RobotMemory, RobotSettings, SeatCommand, StageChange, TracedRequest,
-        VenueStatus, Visit, agent_in,
+        Asker, Command, GhostUse, OpenLink, Page, Request, RobotMemory, RobotSettings, SeatCommand, StageChange,
+        TracedRequest, VenueStatus, Visit, agent_in,
     },
     connection::ConnectionId,
     data::Data,
     denial::{Denial, Outcome},
     recollection::{Recalled, Ticket},
     screen::{FromScreen, ToScreen, Viewer},
-    transcript::Transcript,
+    transcript::{Transcript, unix_ms},
 };
 /// Messages that share one flush.
 const GROUP: usize = 64;
@@ -72,9 +74,9 @@ pub(crate) enum Message {
     Hello(Box<Caller>),
     Frame(ConnectionId, DeviceFrame),
     Closed(ConnectionId),
-    LinkUp(Peer<GatewayEnd>, Welcome),
+    LinkUp(Line, Welcome),
     LinkDown(String),
-    FromLink(Incoming<GatewayEnd>),
+    FromLink(Incoming<FullGatewayEnd>),
     Command(Request<Command>, Outcome),
     Seat(Box<SeatCommand>, seats::Reply),
     /// Reads or changes the venue's state, and returns what to do once that is on disk.
@@ -144,10 +146,15 @@ impl Engine {
     ) -> stackchan_store::Result<()> {
         let mut group = Vec::new();
         loop {
-            let wake_at = [self.venue.talks.next_wake(), self.trials.wake_at(), self.visitors.wake_at()]
-                .into_iter()
-                .flatten()
-                .min();
+            let wake_at = [
+                self.venue.talks.next_wake(),
+                self.trials.wake_at(),
+                self.visitors.wake_at(),
+                self.venue.courier.wake_at(),
+            ]
+            .into_iter()
+            .flatten()
+            .min();
             tokio::select! {
                 _ = messages.recv_many(&mut group, GROUP) => {}
                 Some(knock) = self.knocks.recv() => rooms::take_knock(&mut self.venue, knock)?,
@@ -174,6 +181,7 @@ impl Engine {
         let is_sounding = venue.talks.shells().conversations().next().is_some() || trials.is_sounding();
         venue.devices.tell_listeners(&mut venue.pending, is_sounding);
         venue.apply()?;
+        lane::send_due(venue)?;
         venue.pending.commit(&venue.data.store).await
     }
 
@@ -183,7 +191,7 @@ impl Engine {
             Message::Hello(caller) => greeting::greet(venue, admission, visitors, *caller)?,
             Message::Frame(connection, frame) => frames::take(venue, trials, connection, frame)?,
             Message::Closed(connection) => greeting::disconnect(venue, visitors, connection),
-            Message::LinkUp(peer, welcome) => rooms::link_up(venue, peer, welcome),
+            Message::LinkUp(line, welcome) => rooms::link_up(venue, line, welcome),
             Message::LinkDown(why) => rooms::link_down(venue, why),
             Message::FromLink(incoming) => rooms::take(venue, incoming)?,
             Message::Command(request, outcome) => self.command(request, outcome),
@@ -200,7 +208,11 @@ impl Engine {
         let Self { venue, admission, visitors, trials, read_charter, .. } = self;
         let result = match request.body {
             _ if request.asker != Asker::Operator => Err(Denial::for_the_operator()),
-            Command::Seat(_) | Command::Ask(_) | Command::AskAs { .. } | Command::Delete(_) => {
+            Command::Seat(_)
+            | Command::Ask(_)
+            | Command::AskAs { .. }
+            | Command::Delete(_)
+            | Command::MakeLink { .. } => {
                 unreachable!("the API sends these in their own ways")
             }
             Command::Control { conversation, control } => self.steer(conversation, control),
@@ -234,8 +246,11 @@ impl Engine {
             Command::Follow { room } => rooms::add(venue, &room),
             Command::Unfollow { conversation } => rooms::unfollow(venue, &conversation),
             Command::InviteUser { conversation, user, moderator } => {
-                return rooms::invite_user(venue, conversation, user, moderator, outcome);
+                return guests::invite_user(venue, conversation, user, moderator, outcome);
             }
+            Command::TurnAway { conversation, user } => return guests::turn_away(venue, conversation, user, outcome),
+            Command::Verify { recovery_key } => return guests::verify(venue, recovery_key, outcome),
+            Command::RevokeLink { id } => venue.doors.revoke(venue.pending.batch(), id.trim()),
         };
         self.venue.pending.after_commit(move || drop(outcome.send(result)));
     }
@@ -298,8 +313,17 @@ impl Engine {
         self.venue.uplink.is_some()
     }
 
-    pub(crate) fn peer(&self) -> Option<Peer<GatewayEnd>> {
-        self.venue.uplink.as_ref()?.peer().cloned()
+    pub(crate) fn line(&self) -> Result<Line, Denial> {
+        self.venue.line()
+    }
+
+    /// The conversation named, or by default the first.
+    pub(crate) fn running(&self, id: Option<ConversationId>) -> Result<ConversationId, Denial> {
+        self.venue.talks.running(id)
+    }
+
+    pub(crate) fn add_link(&mut self, id: ConversationId, secret: String, valid_ms: u64) -> Result<OpenLink, Denial> {
+        self.venue.doors.add_link(self.venue.pending.batch(), unix_ms(), id, secret, valid_ms)
     }
 
     pub(crate) fn host_user(&self) -> Option<String> {
@@ -410,8 +434,8 @@ impl Engine {
     }
 }
 
-impl From<Incoming<GatewayEnd>> for Message {
-    fn from(incoming: Incoming<GatewayEnd>) -> Self {
+impl From<Incoming<FullGatewayEnd>> for Message {
+    fn from(incoming: Incoming<FullGatewayEnd>) -> Self {
         Self::FromLink(incoming)
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use stackchan_conversation::{Conversation, Millis, Shells, Snapshot};
-use stackchan_link::RoomInfo;
+use stackchan_link::{RoomInfo, Way};
 use stackchan_protocol::{AgentId, ConversationId, Phase, StackChanAgentCard};
 use stackchan_store::Batch;
 use tokio::sync::watch;
@@ -33,6 +33,7 @@ pub(super) struct Talk {
     transcript: Transcript,
     origin: Origin,
     room: RoomInfo,
+    way: Option<Way>,
     /// Changes whenever the conversation has moved.
     news: watch::Sender<()>,
     /// It starts at a random number, so that it also differs from before a restart.
@@ -62,6 +63,10 @@ impl Talk {
 
     pub(super) fn room(&self) -> &RoomInfo {
         &self.room
+    }
+
+    pub(super) fn way(&self) -> Option<&Way> {
+        self.way.as_ref()
     }
 
     pub(super) fn deletions(&self) -> u64 {
@@ -186,6 +191,7 @@ impl Talks {
             transcript,
             origin,
             room: RoomInfo::default(),
+            way: None,
             news: watch::Sender::default(),
             deletions: rand::random::<u32>().into(),
             place_in_order: self.opened,
@@ -263,6 +269,22 @@ impl Talks {
     /// Its next snapshot is then written whole.
     pub(super) fn forget_stored(&mut self, id: &ConversationId) {
         self.change(id, |talk| talk.stored = None);
+    }
+
+    pub(super) fn set_way(&mut self, id: &ConversationId, way: Option<Way>) {
+        self.change(id, |talk| talk.way = way);
+    }
+
+    /// Idle robots, the stage and commands then take it before any other.
+    pub(super) fn put_first(&mut self, id: &ConversationId) {
+        self.order.sort_by_key(|other| other != id);
+        let were_open: BTreeSet<_> = std::mem::take(&mut self.open_to_all).into_values().collect();
+        for (place, id) in (1..).zip(self.order.clone()) {
+            self.change(&id, |talk| talk.place_in_order = place);
+            if were_open.contains(&id) {
+                self.open_to_all.insert(place, id);
+            }
+        }
     }
 
     pub(super) fn set_origin(&mut self, id: &ConversationId, origin: Origin) {

@@ -1,10 +1,13 @@
 //! The venue's end of the link: what goes to rooms, how the way there stands, and the rooms that it waits to enter.
 
-use std::{sync::Arc, time::Duration};
+use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use stackchan_conversation::Sending;
-use stackchan_link::{Answer, Backoff, Call, GatewayEnd, Inbox, Peer, Permissions, Receipt, Signal, Up, Welcome};
-use stackchan_protocol::{ConversationId, ToRoom};
+use stackchan_link::{
+    Answer, AnySignal, Backoff, Call, ExtraSignal, Favour, FullGatewayEnd, Inbox, Peer, Permissions, Receipt, Signal,
+    Up, Welcome,
+};
+use stackchan_protocol::{ConversationId, ToRoom, text};
 use stackchan_store::{Batch, Result};
 use tokio::{
     sync::{Notify, mpsc},
@@ -12,7 +15,7 @@ use tokio::{
 };
 
 use super::pending::Pending;
-use crate::{api::LinkStatus, data::Data};
+use crate::{api::LinkStatus, data::Data, room_link::reason_for};
 /// More than a day of unbroken talk. Past it the venue talks on, and what it says stays in its own record.
 const MOST_QUEUED: u64 = 100_000;
 
@@ -21,8 +24,11 @@ const LONGEST_JOIN_WAIT: Duration = Duration::from_secs(10);
 pub(super) struct Uplink {
     data: Arc<Data>,
     inbox: Inbox,
-    peer: Option<Peer<GatewayEnd>>,
+    line: Option<Line>,
+    welcome: Option<Welcome>,
     status: LinkStatus,
+    /// Those of the links to awaited rooms.
+    secrets: BTreeMap<String, String>,
     knocking: JoinSet<()>,
     knocks: mpsc::Sender<Knock>,
     invited: Arc<Notify>,
@@ -30,6 +36,30 @@ pub(super) struct Uplink {
     /// How often the way has been clear, so that conversations take turns at going first.
     clearances: usize,
     permissions: Permissions,
+}
+
+/// A link that is up.
+#[derive(Clone)]
+pub(crate) struct Line {
+    peer: Peer<FullGatewayEnd>,
+    has_extras: bool,
+}
+
+impl Line {
+    pub(crate) fn new(peer: Peer<FullGatewayEnd>, has_extras: bool) -> Self {
+        Self { peer, has_extras }
+    }
+
+    pub(crate) async fn call(&self, call: Call) -> Answer {
+        self.peer.call(call).await
+    }
+
+    pub(crate) async fn ask(&self, favour: Favour) -> Answer {
+        if !self.has_extras {
+            return Answer::Failed { why: text!("link-unknown-favour").in_process_language() };
+        }
+        self.peer.ask(|id| AnySignal::Extra(ExtraSignal::Favour { id, favour })).await
+    }
 }
 
 /// One try at entering a room.
@@ -43,7 +73,9 @@ impl Uplink {
         Self {
             inbox: Inbox::new(&data.store, "appservice"),
             data,
-            peer: None,
+            line: None,
+            welcome: None,
+            secrets: BTreeMap::new(),
             status: LinkStatus::default(),
             knocking: JoinSet::new(),
             knocks,
@@ -54,8 +86,8 @@ impl Uplink {
         }
     }
 
-    pub(super) fn peer(&self) -> Option<&Peer<GatewayEnd>> {
-        self.peer.as_ref()
+    pub(super) fn line(&self) -> Option<&Line> {
+        self.line.as_ref()
     }
 
     pub(super) fn sending(&self) -> Sending {
@@ -66,10 +98,11 @@ impl Uplink {
         LinkStatus { queued: self.data.outbox.count(), ..self.status.clone() }
     }
 
-    pub(super) fn go_up(&mut self, peer: Peer<GatewayEnd>, welcome: &Welcome) {
+    pub(super) fn go_up(&mut self, line: Line, welcome: &Welcome) {
         // The wire is empty now, so this is neither dropped nor overtaken.
-        peer.send(&Signal::Permissions { permissions: self.permissions.clone() });
-        self.peer = Some(peer);
+        line.peer.send(&AnySignal::Basic(Signal::Permissions { permissions: self.permissions.clone() }));
+        self.line = Some(line);
+        self.welcome = Some(welcome.clone());
         self.sending = if welcome.is_paced { Sending::Busy } else { Sending::Free };
         self.status.up = true;
         self.status.problem = None;
@@ -86,7 +119,7 @@ impl Uplink {
         self.sending = Sending::Free;
         self.status.up = false;
         self.status.problem = Some(why);
-        self.peer.take().is_some()
+        self.line.take().is_some()
     }
 
     /// Returns whether the message is new.
@@ -111,18 +144,24 @@ impl Uplink {
         if matches!(signal, Signal::Alive { .. }) {
             self.note_sent();
         }
-        if let Some(peer) = self.peer.clone() {
-            pending.after_commit(move || peer.send(&signal));
+        if let Some(line) = self.line.clone() {
+            pending.after_commit(move || line.peer.send(&AnySignal::Basic(signal)));
+        }
+    }
+
+    pub(super) fn signal_extra(&self, pending: &mut Pending, signal: ExtraSignal) {
+        if let Some(line) = self.line.clone().filter(|line| line.has_extras) {
+            pending.after_commit(move || line.peer.send(&AnySignal::Extra(signal)));
         }
     }
 
     /// Unlike other signals, these must not be dropped when there are more than the wire holds.
     pub(super) fn bind(&self, pending: &mut Pending, binds: Vec<Signal>) {
-        let Some(peer) = self.peer.clone() else { return };
+        let Some(line) = self.line.clone() else { return };
         pending.after_commit(move || {
             tokio::spawn(async move {
                 for bind in binds {
-                    peer.deliver(bind).await;
+                    line.peer.deliver(AnySignal::Basic(bind)).await;
                 }
             });
         });
@@ -152,36 +191,49 @@ impl Uplink {
         };
     }
 
-    pub(super) fn await_room(&mut self, asked_as: &str) {
+    pub(super) fn await_room(&mut self, asked_as: &str, secret: Option<String>) {
+        self.secrets.extend(secret.map(|secret| (asked_as.to_owned(), secret)));
         self.status.awaited_rooms.insert(asked_as.to_owned(), None);
         self.knock();
     }
 
     /// Returns whether it was awaited.
     pub(super) fn stop_awaiting(&mut self, asked_as: &str) -> bool {
+        self.secrets.remove(asked_as);
         self.status.awaited_rooms.remove(asked_as).is_some()
     }
 
     pub(super) fn note_kept_out(&mut self, asked_as: &str, why: &str) {
         let last = self.status.awaited_rooms.get_mut(asked_as);
         if last.is_some_and(|last| last.replace(why.to_owned()).as_deref() != Some(why)) {
+            // With a link, a moment's wait is the usual way in.
+            if self.secrets.contains_key(asked_as) {
+                return tracing::info!("not yet in {asked_as}: {why}");
+            }
             tracing::warn!("not yet in {asked_as}: {why}");
         }
     }
 
     pub(super) fn note_invited(&self, room: &str, by: &str) {
         self.invited.notify_waiters();
-        if self.status.awaited_rooms.is_empty() {
+        if self.status.awaited_rooms.is_empty() && !by.is_empty() {
             tracing::info!("{by} has invited this venue to {room}; `follow` with that id accepts");
         }
     }
 
     /// Asks anew to enter each awaited room, and no other.
     pub(super) fn knock(&mut self) {
-        let Some(peer) = &self.peer else { return };
+        let Some((line, welcome)) = self.line.as_ref().zip(self.welcome.as_ref()) else { return };
         self.knocking = JoinSet::new();
         for room in self.status.awaited_rooms.keys() {
-            self.knocking.spawn(keep_knocking(peer.clone(), room.clone(), self.invited.clone(), self.knocks.clone()));
+            let reason = self.secrets.get(room).map(|secret| reason_for(secret, &welcome.host_user, &welcome.venue));
+            self.knocking.spawn(keep_knocking(
+                line.clone(),
+                room.clone(),
+                reason,
+                self.invited.clone(),
+                self.knocks.clone(),
+            ));
         }
     }
 
@@ -193,11 +245,20 @@ impl Uplink {
 }
 
 /// Asks to enter a room until that works, at once whenever the venue's host gets an invitation.
-async fn keep_knocking(peer: Peer<GatewayEnd>, room: String, invited: Arc<Notify>, engine: mpsc::Sender<Knock>) {
+async fn keep_knocking(
+    line: Line,
+    room: String,
+    reason: Option<String>,
+    invited: Arc<Notify>,
+    engine: mpsc::Sender<Knock>,
+) {
     let mut backoff = Backoff::up_to(LONGEST_JOIN_WAIT);
     loop {
         let invitation = invited.notified();
-        let answer = peer.call(Call::Join { room: room.clone() }).await;
+        let answer = match reason.clone() {
+            Some(reason) if line.has_extras => line.ask(Favour::Enter { room: room.clone(), reason }).await,
+            _ => line.call(Call::Join { room: room.clone() }).await,
+        };
         let is_in = matches!(answer, Answer::Joined { .. });
         if engine.send(Knock { asked_as: room.clone(), answer }).await.is_err() || is_in {
             return;
@@ -218,7 +279,7 @@ mod tests {
         let (_folder, data) = data();
         let mut uplink = Uplink::new(data.clone(), Permissions::default(), mpsc::channel(1).0);
         let welcome = Welcome { stream: 1, venue: "tokyo".parse().unwrap(), host_user: String::new(), is_paced: true };
-        uplink.go_up(Session::<GatewayEnd>::new(Wire::pair().0, 1).peer(), &welcome);
+        uplink.go_up(Line::new(Session::new(Wire::pair().0, 1).peer(), true), &welcome);
         let waiting: Vec<ConversationId> = ["a", "b"].map(|id| id.parse().unwrap()).into();
         let firsts = [1, 2].map(|number| {
             let mut batch = Batch::default();

@@ -2,17 +2,19 @@
 
 use std::{convert::Infallible, sync::Arc, time::Instant};
 
-use stackchan_conversation::{Conversation, Cue, Effect, Input, Millis, Setup, Shells};
+use stackchan_conversation::{Conversation, Cue, Effect, Input, Millis, Sending, Setup, Shells};
 use stackchan_link::{Binding, Signal, Up};
 use stackchan_protocol::{
     AgentId, ConversationId, GatewayFrame, HostType, Language, Phase, Play, Prepare, ProtocolError, StackChanAgentCard,
-    ToRoom, VenueName,
+    Text, ToRoom, VenueName, text,
 };
 use stackchan_speech::Readings;
 use stackchan_store::Result;
 
 use super::{
+    courier::Courier,
     devices::Devices,
+    doors::Doors,
     ghosts::Ghosts,
     ids::{is_visitor, you},
     invitations::Invitations,
@@ -22,11 +24,13 @@ use super::{
     seats::Seats,
     stage::Stage,
     talks::{Talk, Talks},
-    uplink::Uplink,
+    uplink::{Line, Uplink},
 };
 use crate::{
+    api::ApiErrorCode,
     data::{Data, Origin},
     deletion::Erasures,
+    denial::Denial,
     metrics,
     screen::{Face, Scene},
     transcript::{Transcript, unix_ms},
@@ -48,6 +52,8 @@ pub(super) struct Venue {
     /// `None` at a LAN-only venue.
     pub(super) uplink: Option<Uplink>,
     pub(super) erasures: Erasures,
+    pub(super) courier: Courier,
+    pub(super) doors: Doors,
     name: VenueName,
     started: Instant,
     is_silenced: bool,
@@ -74,6 +80,8 @@ impl Venue {
             stage,
             uplink,
             erasures: Erasures::default(),
+            courier: Courier::open(&data.store)?,
+            doors: Doors::open(&data.store)?,
             name,
             started: Instant::now(),
             is_silenced: data.is_silenced()?,
@@ -88,6 +96,15 @@ impl Venue {
     /// The appservice has the last word on it.
     pub(super) fn set_name(&mut self, name: VenueName) {
         self.name = name;
+    }
+
+    /// The link, or why there is none.
+    pub(super) fn line(&self) -> std::result::Result<Line, Denial> {
+        let uplink = self.uplink.as_ref().ok_or_else(|| Denial::refused(text!("refusal-lan-only")))?;
+        uplink.line().cloned().ok_or_else(|| {
+            let why = uplink.status().problem.map_or_else(|| text!("refusal-still-connecting"), Text::verbatim);
+            Denial::new(ApiErrorCode::Unavailable, text!("refusal-no-link", why))
+        })
     }
 
     pub(super) fn now(&self) -> Millis {
@@ -138,12 +155,16 @@ impl Venue {
             boot_mark: rand::random(),
         };
         let (conversation, mut effects) = self.data.snapshots.restore(setup, self.now(), &transcript)?;
+        let unanswered = self.data.snapshots.unanswered(&transcript, unix_ms())?;
         self.data.snapshots.clear(self.pending.batch(), id)?;
         // The venue may have had no room, or another appservice, when these agents joined.
         effects.splice(0..0, conversation.public_members().map(Effect::Publish));
         self.data.conversations.put(self.pending.batch(), id.as_str(), &origin);
         let held_seats = self.seats.open(&transcript)?;
         self.talks.insert(conversation, transcript, origin);
+        if self.data.put_first()?.as_ref() == Some(id) {
+            self.talks.put_first(id);
+        }
         if let Some(uplink) = &mut self.uplink {
             uplink.set_dormant(id, None);
         }
@@ -151,6 +172,9 @@ impl Venue {
         self.carry_out(id, effects);
         if self.is_silenced {
             self.feed(id, Input::Silence { on: true });
+        }
+        for (line, age) in unanswered {
+            self.feed(id, Input::Unanswered { line: Box::new(line), age });
         }
         for desk in held_seats {
             self.feed(id, Input::Connected { card: desk.card(), has_rebooted: true });
@@ -169,6 +193,8 @@ impl Venue {
         self.publish(id, ToRoom::Close);
         self.talks.remove(id);
         self.seats.close(id);
+        self.courier.close(self.pending.batch(), id);
+        self.doors.close(self.pending.batch(), id);
         self.stage.take_off(&self.data, &mut self.pending, id);
         self.invitations.withdraw_those_to(id);
         self.data.set_running(self.pending.batch(), self.talks.ids().to_vec());
@@ -177,7 +203,7 @@ impl Venue {
 
     /// Tells the appservice which room each is.
     pub(super) fn connect_talks(&mut self, ids: &[ConversationId]) {
-        let Some(uplink) = self.uplink.as_ref().filter(|uplink| uplink.peer().is_some()) else { return };
+        let Some(uplink) = self.uplink.as_ref().filter(|uplink| uplink.line().is_some()) else { return };
         let bind = |talk: &Talk| {
             let binding = match talk.origin() {
                 Origin::Hosted { charter } => {
@@ -209,10 +235,16 @@ impl Venue {
         act: impl FnOnce(&mut Conversation, Millis, &mut Shells) -> std::result::Result<Vec<Effect>, E>,
     ) -> std::result::Result<(), E> {
         let now = self.now();
+        let is_free = self.talks.get(id).and_then(Talk::way).is_some_and(|way| !way.is_paced);
+        let sending =
+            if is_free { Sending::Free } else { self.uplink.as_ref().map(Uplink::sending).unwrap_or_default() };
         let Some((conversation, shells)) = self.talks.lend(id) else { return Ok(()) };
         conversation.set_wall_clock(now, unix_ms());
-        conversation.set_sending(now, self.uplink.as_ref().map(Uplink::sending).unwrap_or_default());
+        conversation.set_sending(now, sending);
         let effects = act(conversation, now, shells)?;
+        for (to, aside) in conversation.take_asides() {
+            self.courier.add(self.pending.batch(), unix_ms(), id, to, aside);
+        }
         self.carry_out(id, effects);
         Ok(())
     }

@@ -60,13 +60,16 @@ impl Site {
 
     /// A secret goes in the fragment, which no request carries and no proxy logs.
     fn link(&self, page: &str) -> Link {
-        let url = format!("{}/{page}", self.base);
-        let rows = |code: QrCode| {
-            let row = |row: &[Color]| row.iter().map(|module| module.select('1', '0')).collect();
-            code.to_colors().chunks(code.width()).map(row).collect()
-        };
-        Link { qr: QrCode::with_error_correction_level(&url, EcLevel::M).map(rows).unwrap_or_default(), url }
+        with_qr(format!("{}/{page}", self.base))
     }
+}
+
+pub(crate) fn with_qr(url: String) -> Link {
+    let rows = |code: QrCode| {
+        let row = |row: &[Color]| row.iter().map(|module| module.select('1', '0')).collect();
+        code.to_colors().chunks(code.width()).map(row).collect()
+    };
+    Link { qr: QrCode::with_error_correction_level(&url, EcLevel::M).map(rows).unwrap_or_default(), url }
 }
 
 fn is_loopback(host: &str) -> bool {

@@ -6,4 +6,8 @@ mod files;
 mod links;
 mod speech;
 
-pub(crate) use self::{feed::routes as feed_routes, files::routes, links::Site};
+pub(crate) use self::{
+    feed::routes as feed_routes,
+    files::routes,
+    links::{Site, with_qr},
+};

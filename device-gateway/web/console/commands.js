@@ -8,6 +8,7 @@ import { state } from "./state.js";
 /**
  * @typedef {object} Options
  * @property {string | ((answer: any) => string)} [done] Is announced on success.
+ * @property {(answer: any) => unknown} [onAnswer]
  * @property {number} [timeoutMs]
  */
 
@@ -16,7 +17,7 @@ import { state } from "./state.js";
  * @param {{command: string} & Record<string, unknown>} body
  * @param {Options} [options]
  */
-export async function perform(body, { done, ...options } = {}) {
+export async function perform(body, { done, onAnswer, ...options } = {}) {
   clearNotices();
   let answer;
   try {
@@ -25,6 +26,7 @@ export async function perform(body, { done, ...options } = {}) {
     showRefusal(error);
     return false;
   }
+  onAnswer?.(answer);
   if (done) announce(typeof done === "string" ? done : done(answer));
   await refresh({ thorough: body.command === "setStage" });
   return true;

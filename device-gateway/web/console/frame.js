@@ -5,6 +5,7 @@ import { troubles } from "./advice.js";
 import { logo } from "./avatar.js";
 import { awaitedClaims } from "./claims.js";
 import { icon, note } from "./controls.js";
+import { friendsCard, knockCount } from "./friends.js";
 import { linkProblems, matrixCards } from "./link.js";
 import { login } from "./login.js";
 import { notices } from "./notices.js";
@@ -77,7 +78,7 @@ function tabs(status) {
     talk: awaitedRequests(status).length + awaitedClaims(status).length,
     record: 0,
     robots: troubles(status).length + status.devices.filter((device) => device.state === "pending").length,
-    venue: linkProblems(status).length,
+    venue: linkProblems(status).length + knockCount(status),
   };
   return TABS.map((tab) =>
     h("button", { type: "button", "aria-current": tab === state.tab && "page", onclick: () => change({ tab }) },
@@ -92,7 +93,7 @@ function panels(status) {
     talk: talkPanel(status),
     record: recordPanel(status),
     robots: robotsPanel(status),
-    venue: [stageCards(status), matrixCards(status), consoleCard()],
+    venue: [friendsCard(status), stageCards(status), matrixCards(status), consoleCard()],
   };
   return TABS.map((tab) => {
     const attributes = { id: tab, "aria-label": term(TITLES, tab), "data-current": tab === state.tab, tabindex: -1 };

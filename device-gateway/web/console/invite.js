@@ -3,6 +3,7 @@
 import { avatar } from "./avatar.js";
 import { perform } from "./commands.js";
 import { VERBATIM, checkbox, field, note, select, submitButton } from "./controls.js";
+import { linkButton } from "./friends.js";
 import { complain } from "./notices.js";
 import { openSheet, sheetForm } from "./sheet.js";
 import { state } from "./state.js";
@@ -20,6 +21,7 @@ export function invite(status, talk) {
     h("h3", {}, t("console-robots-at-this-venue")),
     robotsForm(state.status ?? status, talk),
     h("h3", {}, t("console-invite-on-matrix")),
+    status.link && h("div.actions", {}, linkButton(talk, false)),
     status.link ? userForm(talk) : note(t("console-invite-lan-only")),
   ]);
 }

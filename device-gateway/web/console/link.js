@@ -5,7 +5,7 @@ import { unfollow } from "./conversations.js";
 import { h } from "./view.js";
 import { dotted, duration, t } from "./words.js";
 
-/** @import {Conversation, Status, Uplink} from "./types.js" */
+/** @import {Conversation, Status, Uplink, Way} from "./types.js" */
 /** @import {View} from "./view.js" */
 
 /**
@@ -75,7 +75,7 @@ function hops({ up, problem: why, homeserverProblem, queued, notSent }) {
 }
 
 /** @param {Conversation} talk */
-function roomOf({ id, room, hosting }) {
+function roomOf({ id, room, hosting, way, privateWaiting }) {
   if (!room) return null;
   const role = {
     home: t("console-hosted-here"),
@@ -85,7 +85,25 @@ function roomOf({ id, room, hosting }) {
   return item(id, id, pill(role[hosting], room.problem || hosting === "standIn" ? "warn" : "plain"),
     note(dotted(room.alias ?? room.id ?? t("console-no-room-yet"), room.encrypted && t("console-encrypted"))),
     hosting === "standIn" && note(t("console-standing-in-hint")),
+    way && wayOf(way),
+    privateWaiting > 0 &&
+      note(t("console-private-waiting", { count: privateWaiting })),
     problem(room.problem));
+}
+
+/** @param {Way} way */
+function wayOf({ by, why, isPaced, silent, delayMs }) {
+  const byLane = delayMs === null
+    ? t("console-by-lane")
+    : t("console-by-lane-in", { delay: delayMs });
+  const byRoom = isPaced
+    ? t("console-by-room-paced")
+    : t("console-by-room");
+  return [
+    by === "lane" && note(byLane),
+    by === "room" && [note(byRoom), problem(why)],
+    silent.map((name) => note(t("console-silent-on-lane", { name }))),
+  ];
 }
 
 /** @param {Uplink} link */

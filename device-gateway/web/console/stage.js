@@ -1,10 +1,10 @@
 // The stage, the visitors' switch, and the links that open the three pages.
 
-import { qrOutline } from "../shared/qr.js";
+import { address, showCode } from "./code.js";
 import { perform } from "./commands.js";
-import { button, card, field, note, pill, select, toggle } from "./controls.js";
+import { button, card, field, pill, select, toggle } from "./controls.js";
 import { signOut } from "./login.js";
-import { askFirst, openSheet } from "./sheet.js";
+import { askFirst } from "./sheet.js";
 import { state } from "./state.js";
 import { h } from "./view.js";
 import { t } from "./words.js";
@@ -74,28 +74,4 @@ export function consoleCard() {
     h("div.actions", {},
       button(t("console-sign-out"), askToSignOut),
       link && button(t("console-open-on-a-phone"), () => showCode(t("console-console"), link, warning))));
-}
-
-/**
- * A field to copy from, since a page on plain http has no clipboard.
- * @param {string} label
- * @param {Link} link
- */
-function address(label, { url }) {
-  const onfocus = (/** @type {{target: HTMLInputElement}} */ event) => event.target.select();
-  return h("input.code", { readonly: true, value: url, "aria-label": label, onfocus });
-}
-
-/**
- * @param {string} title
- * @param {Link} link
- * @param {string} about
- */
-function showCode(title, link, about) {
-  const { viewBox, d } = qrOutline(link.qr);
-  openSheet(title, () => [
-    note(about),
-    h("svg.qr", { viewBox, role: "img", "aria-label": t("console-qr-code") }, h("path", { d })),
-    address(t("console-link"), link),
-  ]);
 }

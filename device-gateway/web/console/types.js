@@ -11,6 +11,10 @@
  * @typedef {{conversations: {conversation: string, summary: string | null, met: string[]}[],
  *   lastPrompt: {role: string, content: string}[]}} Memory
  * @typedef {{source: string, heading: string, text: string}} Passage
+ * @typedef {{id: string, expiresUnixMs: number, admitted: string[]}} OpenLink
+ * @typedef {{user: string, reason: string | null, hasASpentLink: boolean}} Knocker
+ * @typedef {{by: "nothing" | "lane" | "room", why: string | null, isPaced: boolean, silent: string[],
+ *   delayMs: number | null}} Way
  * @typedef {{name: string, isHome: boolean, isReachable: boolean, silentMs: number | null}} OtherVenue
  */
 
@@ -70,6 +74,10 @@
  * @property {Agent[]} agents
  * @property {{name: string, role: string | null, holder: string | null}[]} seats
  * @property {OtherVenue[]} venues
+ * @property {Way | null} way
+ * @property {number} privateWaiting
+ * @property {OpenLink[]} links
+ * @property {Knocker[]} knocks
  * @property {Participant | null} sounding
  * @property {Decision | null} lastDecision
  * @property {{id: string | null, alias: string | null, problem: string | null, encrypted: boolean} | null} room

@@ -134,7 +134,7 @@ cli-login-recovery-key = Recovery key
 cli-login-unverified = { $user } is signed in, but not verified; `login --recovery-key` tries again
 cli-login-verified = This device is verified, for encrypted rooms.
 cli-login-how-to-verify = For encrypted rooms, verify this device with: stackchan-bridge login --recovery-key
-cli-login-next = Next: stackchan-bridge serve --dir { $folder }   (add --follow ROOM to join one)
+cli-login-next = Next: stackchan-bridge serve --dir { $folder }   (add --follow LINK to join a friend)
 cli-login-needs-server = give your whole Matrix ID, such as @alice:example.org, or --homeserver
 cli-login-needs-user = give your Matrix ID, such as @alice:example.org, or sign in with --sso
 cli-login-password = Password of { $user }
@@ -143,6 +143,7 @@ cli-login-try-again = { $why }.
 cli-login-done = Signed in as { $user }.
 cli-login-open-browser = Open this in a browser, and sign in:
 cli-login-browser-elsewhere = If the browser is on another machine, it ends at a page that does not load. Paste that page's address here.
+cli-login-venue-name = The venue is called { $name }. To choose another name, give --venue the first time that you run `serve`.
 cli-logout-not-signed-in = { $folder } is not signed in
 cli-logout-failed = still signed in; to give up the session anyway, delete { $path }
 cli-logout-done = { $user } is signed out here.
@@ -176,8 +177,14 @@ cli-silence-on = The venue is silent until `silence --off`.
 ## follow, invite and delete
 
 cli-follow-done = The venue enters the room as soon as it is admitted. `status` shows how that stands.
+cli-follow-hosted = The venue hosts { $id }. To move a robot there: stackchan-bridge robots invite ROBOT --conversation { $id }
+cli-follow-unhosted = { $id } is closed. Its record stays.
 cli-unfollow-done = The venue leaves the room. If --follow or gateway.follow names it, take it out there too.
 cli-invite-done = Invited { $user }.
+cli-invite-revoked = The link admits nobody more. Those who are in the room stay.
+cli-invite-refused = Said no to { $user }.
+cli-invite-link = Send your friend this link. They paste it into their console, or give it to `serve --follow`.
+cli-invite-link-lasts = It admits anyone who has it until { $until }. To end it sooner: stackchan-bridge invite --revoke { $id }
 cli-delete-other-gateway = the gateway that gateway.json names does not have this folder open; if this is a copy, delete that file first
 cli-delete-nothing = There was nothing left to delete.
 cli-delete-room-asked = Lines deleted: { $lines }. The room is asked to delete them too; `status` shows if it refuses.
@@ -213,6 +220,15 @@ cli-status-at-venue = { $who } at { $venue }
 cli-status-wish = { $name } asks for { $wish }; `talk allow` or `talk disallow` answers
 cli-status-wish-seat = the seat { $seat }
 cli-status-wish-powers = long turns or a tool
+cli-status-by-room-paced = turns go by the room, at the pace of its rate limit, since { $why }
+cli-status-by-room = turns go by the room, since { $why }
+cli-status-by-lane-in = turns go by the lane, which takes about { $delay } ms
+cli-status-by-lane = turns go by the lane
+cli-status-silent-on-lane = { $venue } does not answer on the lane; it may be switched off
+cli-status-private-waiting = private messages that wait for another venue: { $count }
+cli-status-open-link = link { $id } admits friends until { $until }; let in so far: { $count }
+cli-status-knock = { $user } knocks; say yes with: invite { $quoted }, or add --refuse
+cli-status-spent-link = their link has expired, been revoked, or let them in once already
 
 ## log and explain
 

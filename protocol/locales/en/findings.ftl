@@ -65,6 +65,8 @@ account-cannot-sign-in = cannot sign in at { $url }: { $error }
 account-wrong-recovery-key = that is not this account's recovery key
 account-device-lost = the store has lost its own device
 account-no-recovery = this account has no recovery set up; do that in Element, under Settings, Encryption
+account-still-unsigned = the recovery key was right, but the homeserver does not show this device as signed
+account-is-none = only a venue on an ordinary account takes a recovery key
 
 ## Minds, voices and listeners
 

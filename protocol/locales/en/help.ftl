@@ -10,7 +10,7 @@ help--listen = Where robots connect [default: 0.0.0.0:8780]
 help--venue = The venue's name [default: the one that it last had, or home]
 help--join_code = What a new robot shows to get in [default: made up once, and printed]
 help--charter = Host the conversation that this file describes [default: what the folder last ran]
-help--follow = Take part in this Matrix room, given by alias or id
+help--follow = Take part in this Matrix room, given by a friend's link, its alias or its id
 help--lobby = Host the open lobby, and forget the charters and rooms that the folder remembers
 help--no_mdns = Do not announce the gateway on the LAN
 help--ghost = A [[ghost]] of config.toml, scripted, default for the first of those, or own for none from the gateway
@@ -61,13 +61,17 @@ help-venue-revoke = Take a venue's link away. A running appservice drops it with
 help-venue-cap = Show or change the most that a venue may have
 help-venue-list = Print the admitted venues
 
-help-invite = Invite a person, or another venue's host, to the room
+help-invite = Invite a person or a friend's venue to the room
 help-invite--user = A Matrix user ID, such as @alice:example.org
 help-invite--moderator = Also let them steer the talk with !sc, kick robots and delete lines
 help-invite--conversation = The conversation whose room it is [default: the first]
+help-invite--refuse = Say no to that user's knock instead
+help-invite--link = Make a link and a QR code that admit a friend's venue
+help-invite--expires = How long the link lasts, such as 2h or 30days [default: 7days]
+help-invite--revoke = End the link with this id, which `status` shows
 
 help-follow = Follow a room from now on
-help-follow--room = The room's alias or id, or a matrix.to link to it
+help-follow--room = A friend's link, or the room's alias, id or matrix.to link
 
 help-unfollow = Leave a room
 help-unfollow--conversation = The conversation's id as `status` shows it, or the room as it was given to `follow`
@@ -230,3 +234,7 @@ help-rehearse = Try your ghost on scripted visitors, and report how it did
 help-rehearse--script = A YAML file with robots, notes and questions. Left out, an example booth
 help-rehearse--ghost = Which of the ghosts in config.toml. Left out, the first
 help-rehearse--example = Print the example script, to copy and change
+help-host = Host a charter from now on, with a room of its own
+help-host--file = The charter's file. Later edits to it are not read
+help-unhost = Stop hosting a conversation that `host` or the console began
+help-unhost--conversation = The conversation's id, as `status` shows it

@@ -207,6 +207,7 @@ console-join-code-hint = A new robot that has it needs no approval.
 console-renew-the-code = Renew the code
 console-show-the-code = Show the code
 console-join-code-warning = Keep it out of visitors' sight.
+console-join-friend = Join
 console-code = Code
 console-the-join-code-is-new = The join code is new.
 console-renew-the-join-code = Renew the join code?
@@ -293,6 +294,8 @@ console-silence-ended = The conversation is over
 console-decided-by-stand-in = decided here while the home is out of reach
 console-host-asks-for-bids = The host asks who can answer
 console-a-person = a person
+console-a-friends-link = A friend's link
+console-a-friends-link-hint = Your robots move to their talk.
 console-host-waits = The host waits { $duration } for { $who } to reply
 
 ## The timeline
@@ -363,6 +366,10 @@ console-turn-away-consequence = It is disconnected, and may ask again.
 console-revoke-name = Revoke { $name }?
 console-revoke-needs-approval = { $effect } Even with the join code it then needs your approval, unless it was locked out for having lost its secret.
 console-revoke-verb = Revoke
+console-revoke-link-title = Revoke the link { $id }?
+console-revoke-link-consequence = It admits nobody more. Those who are in the room stay.
+console-revoke-link = Revoke
+console-revoke-link-label = Revoke the link { $id }
 
 ## Robots
 
@@ -418,6 +425,8 @@ console-sign-out = Sign out
 console-this-console = This console
 console-open-on-a-phone = Open on a phone
 console-link = Link
+console-link-named = Link { $id }
+console-link-until = until { $until }
 
 ## The stop button
 
@@ -482,6 +491,7 @@ console-transcript-hint = It holds the whole record. Of a deleted line only the 
 console-download = Download
 console-transcript-heading = Venue: { $venue }. Times are { $zone }.
 console-private-left-out = Private messages left out: { $count }
+console-private-waiting = Private messages that wait for another venue: { $count }
 
 ## Durations and lists
 
@@ -508,8 +518,20 @@ console-tokens = Tokens: { $used }
 console-requests-made = Requests: { $requests }
 console-turns-lost = Lost turns: { $lostTurns }
 console-spent = Used up
+console-spent-link = Their link has expired, been revoked, or let them in once already.
 console-memory = Memory
 console-talk-notes = Notes for the robots
 console-reason-repetition = The talk was repeating itself, so it gets a new topic
 console-reason-compliments = The robots were only trading compliments, so they get a new topic
 console-notes-given = Notes that it was given: { $count }
+console-friends = Friends
+console-friend-link-hint = Your friend pastes this into their console. It admits anyone who has it until { $until }, and is shown only now.
+console-friend-link-title = A link to { $id }
+console-make-a-link-to = Make a link to { $id }
+console-make-a-link = Make a link for a friend
+console-knocks = { $user } asks to join { $id }.
+console-by-lane = Turns go by the lane.
+console-by-lane-in = Turns go by the lane, which takes about { $delay } ms.
+console-by-room-paced = Turns go by the room, at the pace of its rate limit:
+console-by-room = Turns go by the room:
+console-silent-on-lane = { $name } does not answer on the lane. It may be switched off.

@@ -7,6 +7,7 @@ link-bad-permission-key = { $key } is not "*", a server such as "example.org", o
 link-no-answer = the appservice did not answer
 link-unreachable = cannot reach { $address }: { $why }
 link-unknown-token = its token is unknown; get a new link with `venue add`
+link-unknown-favour = the appservice is too old for this; update it
 link-authority-certificate = its certificate is an authority's; make one with basicConstraints=CA:FALSE
 link-private-certificate = { $why }; for a private certificate set gateway.link_ca_file
 link-late = no answer in 10 s
@@ -62,8 +63,10 @@ problem-bad-user = { $user } is not a Matrix user ID such as @alice:example.org
 problem-try-again = try again in a moment
 problem-no-room-yet = { $conversation } has no room yet: { $why }
 problem-cannot-invite = cannot invite { $user }: { $error }
+problem-cannot-turn-away = cannot say no to { $user }: { $error }
 problem-invited-but = { $user } is invited, but { $error }
 problem-not-promoted = this venue could not make them a moderator: { $error }
+problem-not-knocking = { $user } is not knocking at this room
 
 ## Voice messages
 
@@ -71,6 +74,11 @@ problem-no-voice-message = there is no such voice message
 problem-voice-message-unfetched = the voice message cannot be fetched: { $why }
 problem-unlinked = the venue has no link to Matrix just now
 problem-no-file = the appservice gave no file
+problem-no-knocking = the room does not let anyone knock, and { $host } cannot change that ({ $error }); have a moderator set it to "Ask to join"
+problem-knocked-with-link = the venue has knocked, and is let in once the link's maker runs their venue. If the link has expired or been revoked, they can say yes in their console, or run: stackchan-bridge invite '{ $user }'
+problem-knocked = the venue has knocked; the room's owner can say yes in their console, or run: stackchan-bridge invite '{ $user }'
+problem-may-not-invite = { $host } may not invite anyone to this room, so a link would admit nobody
+problem-deleted-along = a deleted line shared its message with others ({ $count }), and they are deleted too
 
 ## Starting
 
@@ -96,3 +104,11 @@ running-not-resampled = its sound cannot be resampled: { $why }
 running-not-encoded = its sound cannot be encoded: { $why }
 running-bad-address = its address is unusable: { $why }
 running-another-try = it gets another try at speaking
+lane-off = the lane is turned off in config.toml
+lane-unsent = nothing can be sent on the lane: { $why }
+lane-unsent-there = { $venue } cannot send on the lane
+lane-lacking = { $venue } has no lane; it runs an older version, or has turned the lane off
+lane-unannounced = the lane is still being set up
+lane-unheard = what { $venue } sends on the lane does not arrive
+lane-unheard-there = the lane does not get through to { $venue }
+lane-slow = the homeserver is slow to take it

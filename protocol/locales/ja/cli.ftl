@@ -134,7 +134,7 @@ cli-login-recovery-key = リカバリーキー
 cli-login-unverified = { $user } でログインしましたが、検証できていません。`login --recovery-key` でやり直せます
 cli-login-verified = このデバイスは検証済みで、暗号化されたルームで使えます。
 cli-login-how-to-verify = 暗号化されたルームで使うには、このデバイスを検証してください: stackchan-bridge login --recovery-key
-cli-login-next = 次に実行: stackchan-bridge serve --dir { $folder }   （ルームに参加するには --follow ROOM を付けます）
+cli-login-next = 次: stackchan-bridge serve --dir { $folder }   (友だちに合流するには --follow リンク を付けます)
 cli-login-needs-server = @alice:example.org のような完全な Matrix ID か、--homeserver を指定してください
 cli-login-needs-user = @alice:example.org のような Matrix ID を指定するか、--sso でログインしてください
 cli-login-password = { $user } のパスワード
@@ -143,6 +143,7 @@ cli-login-try-again = { $why }。
 cli-login-done = { $user } でログインしました。
 cli-login-open-browser = ブラウザーで次のアドレスを開いて、ログインしてください:
 cli-login-browser-elsewhere = ブラウザーが別のマシンにある場合、最後のページは読み込めません。そのページのアドレスをここに貼り付けてください。
+cli-login-venue-name = 会場の名前は { $name } です。別の名前にするには、最初の `serve` に --venue を付けてください。
 cli-logout-not-signed-in = { $folder } はログインしていません
 cli-logout-failed = ログアウトできていません。それでもセッションを捨てるには、{ $path } を削除してください
 cli-logout-done = { $user } からログアウトしました。
@@ -176,8 +177,14 @@ cli-silence-on = `silence --off` を実行するまで、会場の発言を止�
 ## follow, invite and delete
 
 cli-follow-done = 入室が許可されしだい、ルームに参加します。状況は `status` で確認できます。
+cli-follow-hosted = { $id } を主催しています。ロボットを移すには: stackchan-bridge robots invite ROBOT --conversation { $id }
+cli-follow-unhosted = { $id } を閉じました。記録は残ります。
 cli-unfollow-done = ルームから退出します。--follow や gateway.follow に指定している場合は、そちらからも外してください。
 cli-invite-done = { $user } を招待しました。
+cli-invite-revoked = このリンクではもう入れません。すでにルームにいる相手はそのまま残ります。
+cli-invite-refused = { $user } を断りました。
+cli-invite-link = このリンクを友だちに送ってください。コンソールに貼り付けるか、`serve --follow` に渡すと入れます。
+cli-invite-link-lasts = { $until } まで、このリンクを持っている人は誰でも入れます。取り消すには: stackchan-bridge invite --revoke { $id }
 cli-delete-other-gateway = gateway.json にあるゲートウェイは、このフォルダーを開いていません。コピーしたフォルダーなら、先にそのファイルを削除してください
 cli-delete-nothing = 削除する発言は残っていませんでした。
 cli-delete-room-asked = 発言を { $lines } 件削除しました。ルームにも削除を依頼します。断られた場合は `status` に表示されます。
@@ -213,6 +220,15 @@ cli-status-at-venue = { $who }、会場 { $venue }
 cli-status-wish = { $name } が{ $wish }を求めています。`talk allow` か `talk disallow` で答えてください
 cli-status-wish-seat = 席「{ $seat }」
 cli-status-wish-powers = 長い持ち時間かツール
+cli-status-by-room-paced = 発言順はルーム経由で、レート制限の速さになります。理由: { $why }
+cli-status-by-room = 発言順はルーム経由です。理由: { $why }
+cli-status-by-lane-in = 発言順はレーン経由です（約 { $delay } ms）
+cli-status-by-lane = 発言順はレーン経由です
+cli-status-silent-on-lane = { $venue } からレーンの応答がありません。止まっているのかもしれません
+cli-status-private-waiting = ほかの会場に届くのを待っている非公開メッセージ: { $count } 件
+cli-status-open-link = リンク { $id } は { $until } まで有効です。これまでに入った数: { $count }
+cli-status-knock = { $user } がノックしています。許可するには: invite { $quoted }（断るには --refuse を付けます）
+cli-status-spent-link = 相手のリンクは、期限切れ、取り消し済み、または使用済みです
 
 ## log and explain
 

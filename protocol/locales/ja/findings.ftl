@@ -65,6 +65,8 @@ account-cannot-sign-in = { $url } にサインインできません: { $error }
 account-wrong-recovery-key = このアカウントのリカバリーキーではありません
 account-device-lost = 保存データから自分のデバイスが失われています
 account-no-recovery = このアカウントにはリカバリーが設定されていません。Element の「設定」の「暗号化」で設定してください
+account-still-unsigned = リカバリーキーは正しいのですが、ホームサーバー上でこのデバイスが署名済みになりません
+account-is-none = リカバリーキーを使うのは、通常のアカウントで動く会場だけです
 
 ## Minds, voices and listeners
 

@@ -10,7 +10,7 @@ help--listen = ロボットの接続先 [既定: 0.0.0.0:8780]
 help--venue = 会場の名前 [既定: 前回の名前、なければ home]
 help--join_code = 新しいロボットが示す参加コード [既定: 初回に自動で作り、表示します]
 help--charter = このファイルに書かれた会話を開きます [既定: このフォルダーで前回動かした会話]
-help--follow = この Matrix ルームに参加します（エイリアスか ID）
+help--follow = この Matrix ルームに参加します。友だちのリンク、エイリアス、ID のどれかで指定します
 help--lobby = 誰でも入れるロビーを開き、フォルダーが覚えているチャーターとルームを忘れます
 help--no_mdns = ゲートウェイを LAN に知らせません
 help--ghost = config.toml の [[ghost]] の名前、scripted（台本）、default（その先頭）、own（ゲートウェイのゴーストを使わない）のどれか
@@ -61,13 +61,17 @@ help-venue-revoke = 会場のリンクを取り消します。動作中のアプ
 help-venue-cap = 会場ごとの上限を表示、変更します
 help-venue-list = 登録済みの会場を表示します
 
-help-invite = 人や、ほかの会場の司会をルームに招待します
+help-invite = 人や友だちの会場をルームに招待します
 help-invite--user = Matrix のユーザー ID（例: @alice:example.org）
 help-invite--moderator = !sc での進行、ロボットの退出、発言の削除も許可します
 help-invite--conversation = 招待先のルームの会話 [既定: 最初の会話]
+help-invite--refuse = 招待する代わりに、そのユーザーのノックを断ります
+help-invite--link = 友だちの会場が入れるリンクと QR コードを作ります
+help-invite--expires = リンクの有効期間。2h や 30days など [既定: 7days]
+help-invite--revoke = この ID のリンクを取り消します。ID は `status` で確認できます
 
 help-follow = ルームに参加します
-help-follow--room = ルームのエイリアス、ID、または matrix.to のリンク
+help-follow--room = 友だちのリンク、またはルームのエイリアス、ID、matrix.to のリンク
 
 help-unfollow = ルームから退出します
 help-unfollow--conversation = `status` に表示される会話の ID か、`follow` に指定したルーム
@@ -230,3 +234,7 @@ help-rehearse = 台本の来場者でゴーストを試して、結果を報告�
 help-rehearse--script = ロボット、メモ、質問を書いた YAML ファイル。省くと見本のブースを使います
 help-rehearse--ghost = config.toml のどのゴーストを使うか。省くと最初のもの
 help-rehearse--example = コピーして書き換えるための見本の台本を表示します
+help-host = チャーターの会話を、専用のルームでこれから主催します
+help-host--file = チャーターのファイル。あとから編集しても反映されません
+help-unhost = `host` やコンソールで始めた会話の主催をやめます
+help-unhost--conversation = 会話の ID。`status` で確認できます

@@ -207,6 +207,7 @@ console-join-code-hint = このコードを持つ新しいロボットは、承�
 console-renew-the-code = コードを更新
 console-show-the-code = コードを表示
 console-join-code-warning = 来場者には見せないでください。
+console-join-friend = 参加する
 console-code = コード
 console-the-join-code-is-new = 参加コードを更新しました。
 console-renew-the-join-code = 参加コードを更新しますか？
@@ -293,6 +294,8 @@ console-silence-ended = 会話は終わりました
 console-decided-by-stand-in = ホスト会場の代わりに判断
 console-host-asks-for-bids = 答えられるロボットを募っています
 console-a-person = 人
+console-a-friends-link = 友だちからのリンク
+console-a-friends-link-hint = あなたのロボットは、友だちの会話に移ります。
 console-host-waits = { $who }の返事を{ $duration }待ちます
 
 ## The timeline
@@ -363,6 +366,10 @@ console-turn-away-consequence = 接続を切ります。もう一度申し込む
 console-revoke-name = { $name }の承認を取り消しますか？
 console-revoke-needs-approval = { $effect }参加コードがあっても、戻るには承認が必要です（鍵をなくして接続できずにいた場合を除く）。
 console-revoke-verb = 取り消す
+console-revoke-link-title = リンク { $id } を取り消しますか？
+console-revoke-link-consequence = このリンクではもう入れなくなります。すでにルームにいる相手はそのまま残ります。
+console-revoke-link = 取り消す
+console-revoke-link-label = リンク { $id } を取り消す
 
 ## Robots
 
@@ -418,6 +425,8 @@ console-sign-out = ログアウト
 console-this-console = このコンソール
 console-open-on-a-phone = スマホで開く
 console-link = リンク
+console-link-named = リンク { $id }
+console-link-until = { $until } まで
 
 ## The stop button
 
@@ -482,6 +491,7 @@ console-transcript-hint = 記録の全体を書き出します。削除された
 console-download = ダウンロード
 console-transcript-heading = 会場: { $venue }、時刻: { $zone }
 console-private-left-out = 非公開のメッセージ { $count }件は含みません
+console-private-waiting = ほかの会場に届くのを待っている非公開メッセージ: { $count } 件
 
 ## Durations and lists
 
@@ -508,8 +518,20 @@ console-tokens = トークン: { $used }
 console-requests-made = リクエスト: { $requests }
 console-turns-lost = 失ったターン: { $lostTurns }
 console-spent = 上限に到達
+console-spent-link = 相手のリンクは、期限切れ、取り消し済み、または使用済みです。
 console-memory = 記憶
 console-talk-notes = ロボット用のメモ
 console-reason-repetition = 同じ話が続いたので、話題を変えました
 console-reason-compliments = ほめ合うだけになったので、話題を変えました
 console-notes-given = 渡したメモ: { $count } 件
+console-friends = 友だち
+console-friend-link-hint = 友だちのコンソールに貼り付けてもらってください。{ $until } まで、持っている人は誰でも入れます。表示されるのは今だけです。
+console-friend-link-title = { $id } へのリンク
+console-make-a-link-to = { $id } へのリンクを作る
+console-make-a-link = 友だち用のリンクを作る
+console-knocks = { $user } が { $id } への参加を求めています。
+console-by-lane = 発言順はレーン経由です。
+console-by-lane-in = 発言順はレーン経由です（約 { $delay } ms）。
+console-by-room-paced = 発言順はルーム経由で、レート制限の速さになります。理由:
+console-by-room = 発言順はルーム経由です。理由:
+console-silent-on-lane = { $name } からレーンの応答がありません。止まっているのかもしれません。

@@ -7,6 +7,7 @@ link-bad-permission-key = { $key } は使えません。"*"、"example.org" の�
 link-no-answer = アプリサービスから応答がありませんでした
 link-unreachable = { $address } に接続できません: { $why }
 link-unknown-token = トークンが登録されていません。`venue add` で新しいリンクを発行してください
+link-unknown-favour = アプリサービスが古いため、この操作はできません。更新してください
 link-authority-certificate = 接続先の証明書が認証局用のものです。basicConstraints=CA:FALSE で作り直してください
 link-private-certificate = { $why }。自前の証明書を使う場合は gateway.link_ca_file を設定してください
 link-late = 10 秒待っても応答がありません
@@ -62,8 +63,10 @@ problem-bad-user = { $user } は Matrix のユーザー ID ではありません
 problem-try-again = 少し待ってからやり直してください
 problem-no-room-yet = { $conversation } にはまだルームがありません: { $why }
 problem-cannot-invite = { $user } を招待できません: { $error }
+problem-cannot-turn-away = { $user } を断れません: { $error }
 problem-invited-but = { $user } を招待しましたが、{ $error }
 problem-not-promoted = この会場からはモデレーターにできませんでした: { $error }
+problem-not-knocking = { $user } はこのルームをノックしていません
 
 ## Voice messages
 
@@ -71,6 +74,11 @@ problem-no-voice-message = そのボイスメッセージはありません
 problem-voice-message-unfetched = ボイスメッセージを取得できません: { $why }
 problem-unlinked = 会場はいま Matrix につながっていません
 problem-no-file = アプリサービスからファイルが届きませんでした
+problem-no-knocking = このルームはノックを受け付けず、{ $host } はその設定を変えられません（{ $error }）。モデレーターに「参加を求める」へ変更してもらってください
+problem-knocked-with-link = ノックしました。リンクを作った人の会場が動いていれば、すぐに入れます。リンクの期限が切れたか取り消された場合は、相手にコンソールで許可してもらうか、次を実行してもらってください: stackchan-bridge invite '{ $user }'
+problem-knocked = ノックしました。ルームの持ち主にコンソールで許可してもらうか、次を実行してもらってください: stackchan-bridge invite '{ $user }'
+problem-may-not-invite = { $host } にはこのルームに招待する権限がないため、リンクを作っても誰も入れません
+problem-deleted-along = 削除したせりふと同じメッセージに入っていたせりふ（{ $count } 件）も削除されました
 
 ## Starting
 
@@ -96,3 +104,11 @@ running-not-resampled = 音声をリサンプリングできません: { $why }
 running-not-encoded = 音声をエンコードできません: { $why }
 running-bad-address = このアドレスは使えません: { $why }
 running-another-try = もう一度、発話を試します
+lane-off = config.toml でレーンがオフになっています
+lane-unsent = レーンに送信できません: { $why }
+lane-unsent-there = { $venue } がレーンに送信できません
+lane-lacking = { $venue } にはレーンがありません。古いバージョンか、レーンをオフにしています
+lane-unannounced = レーンを準備しています
+lane-unheard = { $venue } がレーンに送ったものが届きません
+lane-unheard-there = レーンが { $venue } に届いていません
+lane-slow = ホームサーバーがなかなか受け付けません

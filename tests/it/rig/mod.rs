@@ -1,6 +1,7 @@
 mod device;
 mod factory_robot;
 mod files;
+mod friend;
 mod homeserver;
 mod js_person;
 pub(crate) mod model;
@@ -19,6 +20,7 @@ use std::time::{Duration, Instant};
 pub(crate) use device::{Device, hello};
 pub(crate) use factory_robot::FactoryRobot;
 pub(crate) use files::{bytes_under, files_under, files_with};
+pub(crate) use friend::{BUNDLE, Friend, lines_in};
 pub(crate) use homeserver::Site;
 pub(crate) use js_person::{JsPerson, hydrogen};
 pub(crate) use person::Person;

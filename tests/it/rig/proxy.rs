@@ -24,6 +24,8 @@ pub(crate) enum Fate {
     HoldAnswer,
     /// The homeserver carries it out, and the answer is lost.
     LoseAnswer,
+    /// It is answered as done, and the homeserver never sees it.
+    Swallow,
     /// The page of events comes without those that have these words.
     Omit(&'static str),
 }
@@ -95,6 +97,9 @@ async fn relay(
     if let Fate::Refuse(status, code) = fate {
         let error = serde_json::json!({"errcode": code, "error": "a fault", "retry_after_ms": 100});
         return (StatusCode::from_u16(status).unwrap(), error.to_string()).into_response();
+    }
+    if fate == Fate::Swallow {
+        return "{}".into_response();
     }
     let forwarded = client.request(parts.method, format!("{upstream}{}", parts.uri)).headers(parts.headers).body(body);
     let answer = match forwarded.send().await {

@@ -171,6 +171,12 @@ impl Venue {
         answer
     }
 
+    /// A new link to the room of its first conversation.
+    pub(crate) async fn link(&self) -> String {
+        self.becomes("/link/up", true).await;
+        self.operate(serde_json::json!({"command": "makeLink"})).await["url"].as_str().unwrap().to_owned()
+    }
+
     /// The secret in the link to the page `stage` or `robot`.
     pub(crate) async fn secret_of(&self, page: &str) -> String {
         let links = self.operate(serde_json::json!({"query": "links"})).await;

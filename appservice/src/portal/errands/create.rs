@@ -42,12 +42,20 @@ pub(super) async fn find_or_create(
             _ => {}
         },
     }
-    match homeserver.write_as(&names.host, request).await {
+    let with_rules = |rules: Value| {
+        let mut request = request.clone();
+        request.initial_state.insert(0, raw(&json!({ "type": JOIN_RULES, "state_key": "", "content": rules })));
+        homeserver.write_as(&names.host, request)
+    };
+    let created = match with_rules(charter::join_rules(matrix)).await {
         Err(error) if error.is_final() && matrix.access == Access::Public => {
-            Err(Setback::Room(public_is_refused(&error)))
+            return Err(Setback::Room(public_is_refused(&error)));
         }
-        created => Ok(created?.room_id),
-    }
+        // A homeserver that allows no public rooms may allow no knocking either.
+        Err(error) if error.is_final() => with_rules(json!({ "join_rule": "invite" })).await,
+        created => created,
+    };
+    Ok(created?.room_id)
 }
 
 fn new_room(errands: &Errands, charter: &PublicCharter, matrix: &MatrixSpec) -> Attempt<create_room::Request> {
@@ -66,7 +74,6 @@ fn new_room(errands: &Errands, charter: &PublicCharter, matrix: &MatrixSpec) -> 
     let key = mapping::bridge_key(names, &errands.fixtures().conversation);
     let bridge = charter::bridge_content(errands.fixtures())?;
     request.initial_state = vec![
-        state(JOIN_RULES, "", charter::join_rules(matrix)),
         state("m.room.guest_access", "", json!({ "guest_access": "forbidden" })),
         state(CONVERSATION, "", mapping::conversation_content(&names.host, charter, matrix.encrypted)),
     ];

@@ -31,7 +31,7 @@ pub(in crate::portal) async fn enter(errands: &Errands, binding: &Binding) -> At
         Err(Setback::Request(error)) if error.is_final() => errands.ask(Room::forget_state).await,
         result => result?,
     }
-    let was_in = errands.ask(|room| room.state().is_joined(&room.names().host)).await;
+    let was_in = errands.ask(|room| room.is_in()).await;
     // Its own leaving may come back before a close is through, and an empty room cannot be entered again.
     if !was_in && errands.portal.summary().is_closing {
         return Err(Setback::Room(text!("problem-left").in_process_language()));

@@ -2,7 +2,7 @@
 
 use std::{convert::Infallible, time::Duration};
 
-use ruma::{OwnedUserId, RoomId, UserId};
+use ruma::{OwnedRoomId, OwnedUserId, RoomId, UserId};
 use stackchan_link::{Backoff, Binding};
 use stackchan_protocol::text;
 
@@ -18,16 +18,7 @@ const LONGEST_INVITE_WAIT: Duration = Duration::from_secs(300);
 pub(crate) async fn invite(errands: &Errands, user: &str, moderator: bool) -> Result<(), String> {
     let user: OwnedUserId =
         user.parse().map_err(|_| text!("problem-bad-user", user = format!("{user:?}")).in_process_language())?;
-    // A command may come right after the start, before the room is made.
-    let mut summary = errands.portal.watch_summary();
-    let _ = tokio::time::timeout(ROOM_WAIT, summary.wait_for(|summary| summary.info.id.is_some())).await.map(drop);
-    let summary = errands.portal.summary();
-    let Some(id) = summary.room else {
-        let why = summary.info.problem.unwrap_or_else(|| text!("problem-try-again").in_process_language());
-        return Err(
-            text!("problem-no-room-yet", conversation = errands.fixtures().conversation, why).in_process_language()
-        );
-    };
+    let id = await_room(errands).await?;
     let is_in = || errands.ask_about(&*user, |room, user| room.state().is_joined(user));
     if !is_in().await
         && let Err(error) = requests::invite(&errands.hub, &errands.names().host, &id, &user).await
@@ -40,6 +31,17 @@ pub(crate) async fn invite(errands: &Errands, user: &str, moderator: bool) -> Re
     after_inviting(errands, &id, &user, moderator)
         .await
         .map_err(|error| text!("problem-invited-but", user, error).in_process_language())
+}
+
+/// A command may come right after the start, before the room is made.
+pub(super) async fn await_room(errands: &Errands) -> Result<OwnedRoomId, String> {
+    let mut summary = errands.portal.watch_summary();
+    let _ = tokio::time::timeout(ROOM_WAIT, summary.wait_for(|summary| summary.info.id.is_some())).await.map(drop);
+    let summary = errands.portal.summary();
+    summary.room.ok_or_else(|| {
+        let why = summary.info.problem.unwrap_or_else(|| text!("problem-try-again").in_process_language());
+        text!("problem-no-room-yet", conversation = errands.fixtures().conversation, why).in_process_language()
+    })
 }
 
 /// Sends the charter's invitations. One to a server that is down is tried again later, and holds nothing up.

@@ -3,13 +3,16 @@
 mod charter;
 mod create;
 mod delete;
+pub(crate) mod door;
 pub(super) mod enter;
 mod fetch;
+mod gather;
 mod holes;
 pub(crate) mod invite;
+pub(crate) mod lane;
 pub(super) mod leave;
 mod members;
-mod post;
+pub(crate) mod post;
 pub(super) mod receive;
 pub(crate) mod requests;
 pub(super) mod send;
@@ -91,5 +94,13 @@ impl Errands {
             }
             result => result,
         }
+    }
+}
+
+/// Never ends with no time.
+async fn until(time: Option<tokio::time::Instant>) {
+    match time {
+        Some(time) => tokio::time::sleep_until(time).await,
+        None => std::future::pending().await,
     }
 }

@@ -14,7 +14,7 @@ use super::{
     Errands,
     fetch::{Missed, fetch_missed, is_newly_invited},
     holes::Search,
-    state,
+    state, until,
 };
 use crate::{
     crypto::Decrypted,
@@ -88,8 +88,7 @@ impl Receiver<'_> {
         {
             state::load(errands, self.id).await?;
         }
-        let (successor, is_in) =
-            errands.ask(|room| (room.successor(), room.state().is_joined(&room.names().host))).await;
+        let (successor, is_in) = errands.ask(|room| (room.successor(), room.is_in())).await;
         if let Some((successor, via)) = successor {
             let is_in_it_already = errands.routes.portal_in(&successor, &errands.names().venue).is_some();
             errands.ask(move |room| entering::follow_upgrade(room, successor, via, is_in_it_already)).await?;
@@ -227,12 +226,5 @@ impl Receiver<'_> {
             limit.spend();
         }
         Ok(())
-    }
-}
-
-async fn until(time: Option<Instant>) {
-    match time {
-        Some(time) => sleep_until(time).await,
-        None => std::future::pending().await,
     }
 }

@@ -2,9 +2,10 @@
 
 use reqwest::StatusCode;
 use ruma::{
-    OwnedRoomId, OwnedRoomOrAliasId, RoomId, UserId,
+    OwnedRoomId, OwnedRoomOrAliasId, OwnedServerName, RoomId, UserId,
     api::client::{
         alias::get_alias,
+        knock::knock_room,
         membership::{
             invite_user::v3::{self as invite_user, InvitationRecipient, InviteUserId},
             join_room_by_id_or_alias,
@@ -23,12 +24,9 @@ use crate::{
 
 /// `room` is an alias or an id, with any `?via=` of a matrix.to link: a version 12 id names no server.
 pub(crate) async fn join(hub: &Hub, user: &UserId, room: &str) -> Attempt<OwnedRoomId> {
-    let (name, query) = room.split_once("?via=").unwrap_or((room, ""));
-    let name: OwnedRoomOrAliasId =
-        name.parse().map_err(|why| Setback::Room(text!("problem-not-a-room", room, why).in_process_language()))?;
-    let mut request = join_room_by_id_or_alias::v3::Request::new(name.clone());
-    request.via = query.split("&via=").filter_map(|server| server.parse().ok()).collect();
-    request.via.extend(name.server_name().map(ToOwned::to_owned));
+    let (name, via) = address_of(room)?;
+    let mut request = join_room_by_id_or_alias::v3::Request::new(name);
+    request.via = via;
     match hub.homeserver.as_user(user, request).await {
         Ok(joined) => {
             // A join counts as an event.
@@ -45,6 +43,28 @@ pub(crate) async fn join(hub: &Hub, user: &UserId, room: &str) -> Attempt<OwnedR
         }
         Err(error) => Err(error.into()),
     }
+}
+
+/// Returns whether the room takes knocks.
+pub(crate) async fn knock(hub: &Hub, user: &UserId, room: &str, reason: &str) -> Attempt<bool> {
+    let (name, via) = address_of(room)?;
+    let mut request = knock_room::v3::Request::new(name);
+    request.via = via;
+    request.reason = Some(reason.to_owned());
+    match hub.homeserver.write_as(user, request).await {
+        Ok(_) => Ok(true),
+        Err(error) if error.is_passing() => Err(error.into()),
+        Err(_) => Ok(false),
+    }
+}
+
+fn address_of(room: &str) -> Attempt<(OwnedRoomOrAliasId, Vec<OwnedServerName>)> {
+    let (name, query) = room.split_once("?via=").unwrap_or((room, ""));
+    let name: OwnedRoomOrAliasId =
+        name.parse().map_err(|why| Setback::Room(text!("problem-not-a-room", room, why).in_process_language()))?;
+    let named = query.split("&via=").filter_map(|server| server.parse().ok());
+    let via = named.chain(name.server_name().map(ToOwned::to_owned)).collect();
+    Ok((name, via))
 }
 
 pub(crate) async fn fetch_state(hub: &Hub, user: &UserId, room: &RoomId) -> Attempt<RoomState> {

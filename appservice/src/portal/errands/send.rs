@@ -1,23 +1,25 @@
 //! The one path into a room. One queue serves all of a venue's puppets, so that no answer overtakes its question.
 
-use std::{convert::Infallible, time::Instant};
+use std::convert::Infallible;
 
 use reqwest::StatusCode;
 use ruma::RoomId;
 use stackchan_protocol::{ConversationEvent, ToRoom, text};
 use stackchan_store::{Batch, Queued};
+use tokio::time::{Instant, sleep_until};
 
 use super::{
     Errands,
     charter::{mend_state, move_host},
     delete::{delete_from_room, key_in_room},
+    gather::gather,
     leave::{close, take_out},
     members::bring_in,
     post::{post, post_once},
 };
 use crate::{
     homeserver::RequestError,
-    mapping::{Outgoing, Puppet},
+    mapping::{self, Outgoing, Puppet},
     metrics,
     portal::room::members::place_sender,
     setback::{Attempt, Setback},
@@ -35,6 +37,8 @@ pub(in crate::portal) struct Sender {
     server_errors: u32,
     /// The homeserver has barred the account, which stays the room's problem until something gets through.
     is_barred: bool,
+    /// A bundle with the items up to this number was refused, so they go one by one.
+    singly_through: u64,
 }
 
 impl Sender {
@@ -50,11 +54,22 @@ impl Sender {
         let fixtures = errands.fixtures();
         errands.portal.mend_soon();
         loop {
-            let queued = tokio::select! {
+            let mut queued = tokio::select! {
                 biased;
                 queued = fixtures.queues.to_room.first() => Some(queued?),
                 () = fixtures.bells.chores.notified() => None,
             };
+            let newest = fixtures.queues.to_room.last();
+            if let Some(first) = &queued
+                && let Some(due_at) = self.held_until(errands, first.number).await?
+            {
+                tokio::select! {
+                    () = sleep_until(due_at) => continue,
+                    () = fixtures.queues.to_room.wait_past(newest) => continue,
+                    () = errands.hub.draining.cancelled() => continue,
+                    () = fixtures.bells.chores.notified() => queued = None,
+                }
+            }
             let has_moved = errands
                 .ask(|room| {
                     let has_moved = room.successor().is_some();
@@ -67,12 +82,53 @@ impl Sender {
                 return std::future::pending().await;
             }
             match queued {
-                Some(queued) => self.send_first(errands, id, &queued).await?,
+                Some(first) => self.send_first(errands, id, first).await?,
                 None => self.do_chores(errands, id).await?,
             }
             errands.ask(|room| room.standing.set_busy(false)).await;
             errands.venue().activity.notify_one();
         }
+    }
+
+    /// Until when the items at the head of the queue wait for more to join them. They do only if no robot waits for them.
+    async fn held_until(&self, errands: &Errands, first: u64) -> Attempt<Option<Instant>> {
+        let Some(limit) = errands.hub.homeserver.limit() else { return Ok(None) };
+        if errands.portal.summary().is_paced
+            || errands.hub.draining.is_cancelled()
+            || !self.may_bundle(errands, first).await
+        {
+            return Ok(None);
+        }
+        let now = Instant::now();
+        Ok(gather(errands)?
+            .map(|gathered| gathered.due_at(limit.ample_at().max(now), now))
+            .filter(|due_at| *due_at > Instant::now()))
+    }
+
+    async fn may_bundle(&self, errands: &Errands, first: u64) -> bool {
+        first > self.singly_through
+            && errands.names().has_a_tight_limit()
+            && errands.ask(|room| room.lane.may_bundle()).await
+    }
+
+    /// The items that go as the next event. The homeserver may have taken them at an earlier try, so that is kept to.
+    async fn choose(&self, errands: &Errands, first: Queued<ToRoom>) -> Attempt<Vec<Queued<ToRoom>>> {
+        let Some(limit) = errands.hub.homeserver.limit() else { return Ok(vec![first]) };
+        let number = first.number;
+        let through = match errands.ask(|room| room.stored().bundled).await {
+            _ if number <= self.singly_through => number,
+            Some((tried, through)) if tried == number => through,
+            _ => {
+                let mut through = number;
+                if self.may_bundle(errands, number).await && gather(errands)?.is_some() {
+                    limit.ready().await;
+                    through = gather(errands)?.map_or(number, |gathered| gathered.through);
+                }
+                errands.update(move |stored| stored.bundled = Some((number, through))).await?;
+                through
+            }
+        };
+        Ok(errands.fixtures().queues.to_room.peek(0, (through - number) as usize + 1)?)
     }
 
     /// Skipping an item shows nothing about the account.
@@ -98,15 +154,25 @@ impl Sender {
         Ok(())
     }
 
-    async fn send_first(&mut self, errands: &Errands, id: &RoomId, queued: &Queued<ToRoom>) -> Attempt<()> {
-        let sent = match send_item(errands, id, queued).await {
+    async fn send_first(&mut self, errands: &Errands, id: &RoomId, first: Queued<ToRoom>) -> Attempt<()> {
+        let items = self.choose(errands, first).await?;
+        let Some(last) = items.last() else { return Ok(()) };
+        let sent = match &items[..] {
+            [only] => send_item(errands, id, only).await,
+            _ => send_bundle(errands, id, &items).await,
+        };
+        let sent = match sent {
             Err(Setback::Request(error)) if error.has_status(StatusCode::TOO_MANY_REQUESTS) => return Ok(()),
             Err(Setback::Request(error)) => {
                 if !self.is_hopeless(errands, id, &error).await? {
                     return Err(error.into());
                 }
+                if items.len() > 1 {
+                    *self = Self { is_barred: self.is_barred, singly_through: last.number, ..Self::default() };
+                    return Ok(());
+                }
                 metrics::GIVEN_UP.inc();
-                let is_a_deletion = matches!(&queued.message, ToRoom::Event { event, .. } if event.redacted);
+                let is_a_deletion = matches!(&last.message, ToRoom::Event { event, .. } if event.redacted);
                 let fate = if is_a_deletion {
                     text!("problem-deletion-unsent", error)
                 } else {
@@ -121,12 +187,16 @@ impl Sender {
             self.note_it_got_through(errands).await;
         }
         let mut batch = Batch::default();
-        if let (ToRoom::Event { event, .. }, Some(sent)) = (&queued.message, &sent) {
-            // Its deletion may come before its echo.
-            errands.fixtures().seen.note_place(&mut batch, &key_in_room(errands, event), sent)?;
+        for queued in &items {
+            if let (ToRoom::Event { event, .. }, Some(sent)) = (&queued.message, &sent)
+                && !event.private
+            {
+                // Its deletion may come before its echo.
+                errands.fixtures().seen.note_place(&mut batch, &key_in_room(errands, event), sent)?;
+            }
         }
-        errands.fixtures().queues.to_room.remove_through(&mut batch, queued.number);
-        *self = Self { is_barred: self.is_barred, ..Self::default() };
+        errands.fixtures().queues.to_room.remove_through(&mut batch, last.number);
+        *self = Self { is_barred: self.is_barred, singly_through: self.singly_through, ..Self::default() };
         Ok(errands
             .ask(|room| room.update(batch, |stored| stored.place.last_sent = sent.or(stored.place.last_sent.take())))
             .await?)
@@ -151,10 +221,7 @@ impl Sender {
 async fn send_item(errands: &Errands, id: &RoomId, queued: &Queued<ToRoom>) -> Attempt<Option<String>> {
     let hub = &errands.hub;
     let started = Instant::now();
-    // If a crash could still undo the item, its number would be used again for another.
-    hub.store.sync().await?;
-    // The same in every retry and after any restart, and unlike that of any other store, venue or room.
-    let transaction = format!("{}-{}-{}", hub.stream, &hash(&errands.fixtures().key)[..16], queued.number);
+    let transaction = transaction_for(errands, &queued.number.to_string()).await?;
     let has_nothing_to_send = match &queued.message {
         ToRoom::Joined { card, seat } => {
             let puppet = Puppet { card: (**card).clone(), seat: seat.clone() };
@@ -167,8 +234,8 @@ async fn send_item(errands: &Errands, id: &RoomId, queued: &Queued<ToRoom>) -> A
         ToRoom::Close => true,
         ToRoom::Decision { .. } => is_overtaken(errands, queued)?,
         ToRoom::Event { event, .. } if event.redacted && !event.private => {
-            if let Some(why) = delete_from_room(errands, id, event, transaction).await? {
-                errands.report(Some(text!("problem-not-deleted", why).in_process_language())).await;
+            if let Some(problem) = delete_from_room(errands, id, event, transaction).await? {
+                errands.report(Some(problem.in_process_language())).await;
             }
             return Ok(None);
         }
@@ -180,19 +247,51 @@ async fn send_item(errands: &Errands, id: &RoomId, queued: &Queued<ToRoom>) -> A
     if let Some(limit) = hub.homeserver.limit() {
         limit.ready().await;
     }
-    let age = queued.age_ms.map(|age| age.saturating_add(started.elapsed().as_millis() as u64));
-    let outgoing = match &queued.message {
-        ToRoom::Decision { decision } => Outgoing::decision(errands.names(), decision, age),
-        ToRoom::Event { event, mentions } => Outgoing::event(errands.names(), event, mentions, age),
-        _ => return Ok(None),
-    };
+    let Some(outgoing) = outgoing_of(errands, queued, started)? else { return Ok(None) };
     post(errands, id, outgoing, transaction).await.map(Some)
+}
+
+async fn send_bundle(errands: &Errands, id: &RoomId, items: &[Queued<ToRoom>]) -> Attempt<Option<String>> {
+    let started = Instant::now();
+    let transaction = transaction_for(errands, &format!("{}+{}", items[0].number, items.len())).await?;
+    let mut kept = Vec::new();
+    for queued in items {
+        match &queued.message {
+            ToRoom::Event { event, .. } if event.private || !bring_in_sender(errands, id, event).await? => {}
+            _ => kept.push(queued),
+        }
+    }
+    if let Some(limit) = errands.hub.homeserver.limit() {
+        limit.ready().await;
+    }
+    let mut events = Vec::new();
+    for queued in kept {
+        events.extend(outgoing_of(errands, queued, started)?);
+    }
+    let Some(bundle) = mapping::bundle(events) else { return Ok(None) };
+    post(errands, id, bundle, transaction).await.map(Some)
+}
+
+/// The same in every retry and after any restart, and unlike that of any other store, venue or room.
+async fn transaction_for(errands: &Errands, numbers: &str) -> Attempt<String> {
+    // If a crash could still undo an item, its number would be used again for another.
+    errands.hub.store.sync().await?;
+    Ok(format!("{}-{}-{numbers}", errands.hub.stream, &hash(&errands.fixtures().key)[..16]))
+}
+
+/// `peeked_at` is when the item's age was read.
+fn outgoing_of(errands: &Errands, queued: &Queued<ToRoom>, peeked_at: Instant) -> Attempt<Option<Outgoing>> {
+    let age = queued.age_ms.map(|age| age.saturating_add(peeked_at.elapsed().as_millis() as u64));
+    let speaker = if let ToRoom::Event { event, .. } = &queued.message { event.sender.id.local_agent() } else { None };
+    let face = speaker.map(|agent| errands.venue().profiles.face_of(&agent)).transpose()?.flatten();
+    Ok(Outgoing::of(errands.names(), &queued.message, age).map(|outgoing| outgoing.with_face(face)))
 }
 
 /// Under a rate limit, a decision with a newer one behind it would only hold up the lines.
 fn is_overtaken(errands: &Errands, decision: &Queued<ToRoom>) -> Attempt<bool> {
     let is_a_decision = |later: &Queued<ToRoom>| matches!(later.message, ToRoom::Decision { .. });
-    Ok(errands.names().is_account()
+    Ok(errands.names().has_a_tight_limit()
+        && errands.portal.summary().is_paced
         && errands.fixtures().queues.to_room.peek(decision.number, LOOK_AHEAD)?.iter().any(is_a_decision))
 }
 

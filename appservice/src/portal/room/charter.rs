@@ -86,7 +86,7 @@ pub(in crate::portal) fn bridge_content(Fixtures { venue, names, conversation, .
 }
 
 pub(in crate::portal) fn join_rules(matrix: &MatrixSpec) -> Value {
-    json!({ "join_rule": if matrix.access == Access::Public { "public" } else { "invite" } })
+    json!({ "join_rule": if matrix.access == Access::Public { "public" } else { "knock" } })
 }
 
 pub(in crate::portal) fn encryption() -> Value {

@@ -47,7 +47,7 @@ pub(in crate::portal) fn note_closed(room: &mut Room) -> Result<()> {
     queues.from_room.remove_through(&mut batch, queues.from_room.last());
     room.update(batch, |stored| stored.start_over(None))?;
     room.forget_state();
-    room.shown = None;
+    room.told = Default::default();
     room.fixtures.venue.notify(&Notice::Closed { conversation: room.fixtures.conversation.clone() });
     Ok(())
 }

@@ -1,13 +1,13 @@
 //! What each event of the room means for the venue, whether it was pushed or had to be fetched.
 
 use stackchan_link::{Level, MEDIA_PATH, withdrawal::deletion_of};
-use stackchan_protocol::{FromRoom, ParticipantKind};
+use stackchan_protocol::{EventId, EventKey, FromRoom, ParticipantKind, ParticipantRef};
 use stackchan_store::{Batch, Result};
 use tokio::time::Instant;
 
 use super::{Fixtures, Room, charter, locked::Locked, seen::Said, trouble::Troubles};
 use crate::{
-    mapping::{self, CONVERSATION, Heard, PREVIOUS, RoomEvent, RoomState},
+    mapping::{self, CONVERSATION, Heard, Mark, PREVIOUS, Part, RoomEvent, RoomState},
     metrics, names,
 };
 
@@ -121,10 +121,22 @@ impl Inbound {
         } else if event.kind == CONVERSATION && event.state_key.is_none() && is_news {
             charter::take_told(room, event)?;
         }
-        let replied_to = event.reply_to().map(|id| seen.said(id)).transpose()?.flatten();
-        let quoted = replied_to.as_ref().and_then(|said| said.event_id.clone());
+        if is_news && let Some(EventKey { sender, event_id }) = mapping::deleted_line(event) {
+            room.tell(&mut batch, FromRoom::Redacted { sender, event_id }, None);
+            venue.note_deletion(&mut batch);
+        }
+        let mark = Mark::of(event);
+        if is_news && aged.is_fresh() && mapping::is_of_a_venue(event) {
+            room.lane.hear_room(&event.sender, mark, Instant::now());
+            fixtures.bells.lane.notify_one();
+            fixtures.bells.lane_clock.notify_one();
+        }
+        if let Some(parts) = mapping::unbundle(event) {
+            return take_bundle(room, batch, aged, parts, is_news).map(|()| false);
+        }
+        let (replied_to, quoted) = line_replied_to(&fixtures, event)?;
         let Some(Heard { mut news, held_ms, origin }) =
-            mapping::hear(names, room.state(), conversation, event, replied_to.map(|said| said.speaker))
+            mapping::hear(names, room.state(), conversation, event, replied_to)
         else {
             seen.mark(&mut batch, &venue.media, &event.event_id, None)?;
             store.apply(batch)?;
@@ -139,7 +151,7 @@ impl Inbound {
         if let FromRoom::Event { event: line, venue: None } = &mut news {
             line.quotes = quoted;
         }
-        let mut said = origin.map(|(speaker, id)| Said { speaker, event_id: Some(id), media: None });
+        let mut said = Said::of(Vec::from_iter(origin.clone()));
         let mut typed = None;
         match &mut news {
             FromRoom::Command { is_admin, text, .. } => {
@@ -157,13 +169,11 @@ impl Inbound {
             }
             _ => {}
         }
-        if let (Some(line), FromRoom::Event { event, .. }) = (said.as_ref().and_then(Said::key), &news)
-            && seen.take_unwanted(&mut batch, &line)?
-        {
-            room.queue(&mut batch, deletion_of(event), None);
-        }
+        delete_if_unwanted(room, &mut batch, origin, &news)?;
         seen.mark(&mut batch, &venue.media, &event.event_id, said)?;
-        if is_news {
+        let is_outdated =
+            matches!(news, FromRoom::Alive { .. }) && aged.is_fresh() && !room.lane.takes_alive(&event.sender, mark);
+        if is_news && !is_outdated {
             room.tell(&mut batch, news, aged.age().zip(held_ms).map(|(age, held)| age.saturating_add(held)));
         }
         store.apply(batch)?;
@@ -184,11 +194,15 @@ impl Inbound {
         {
             self.locked.remove(batch, redacted);
         }
-        let Some(Said { speaker, event_id: Some(event_id), media }) = seen.said(redacted)? else { return Ok(()) };
-        if names::split(&speaker.id).is_some_and(|(author, _)| room.state().may_redact(&redaction.sender, author)) {
-            if let Some(id) = media {
-                venue.media.by_id.remove(batch, &id);
-            }
+        let Some(said) = seen.said(redacted)? else { return Ok(()) };
+        if !names::split(&said.speaker.id).is_some_and(|(author, _)| room.state().may_redact(&redaction.sender, author))
+        {
+            return Ok(());
+        }
+        if let Some(id) = &said.media {
+            venue.media.by_id.remove(batch, id);
+        }
+        for (speaker, event_id) in said.lines() {
             let sender = match speaker.kind {
                 ParticipantKind::Host => names.to_venue(&speaker.id),
                 _ => names.speaker_to_venue(&speaker.id),
@@ -198,6 +212,56 @@ impl Inbound {
         }
         Ok(())
     }
+}
+
+fn take_bundle(room: &mut Room, mut batch: Batch, aged: &Aged, parts: Vec<Part>, is_news: bool) -> Result<()> {
+    let Fixtures { store, venue, names, seen, conversation, .. } = &*room.fixtures.clone();
+    let event = &aged.event;
+    let mut silent = Vec::new();
+    let mut lines = Vec::new();
+    for part in parts {
+        let has_words = part.kind == mapping::MESSAGE;
+        let heard = mapping::hear_part(names, room.state(), conversation, &event.room_id, part);
+        let Some(Heard { news, held_ms, origin }) = heard else { continue };
+        delete_if_unwanted(room, &mut batch, origin.clone(), &news)?;
+        if has_words { &mut lines } else { &mut silent }.extend(origin);
+        if is_news {
+            room.tell(&mut batch, news, aged.age().zip(held_ms).map(|(age, held)| age.saturating_add(held)));
+        }
+    }
+    // The last stands for the message when someone replies to it, so that must be one that they can read.
+    silent.append(&mut lines);
+    seen.mark(&mut batch, &venue.media, &event.event_id, Said::of(silent))?;
+    store.apply(batch)
+}
+
+/// The speaker and the id of the line that this event replies to.
+fn line_replied_to(fixtures: &Fixtures, event: &RoomEvent) -> Result<(Option<ParticipantRef>, Option<EventId>)> {
+    let Some(said) = event.reply_to().map(|id| fixtures.seen.said(id)).transpose()?.flatten() else {
+        return Ok((None, None));
+    };
+    if said.earlier.is_empty() {
+        return Ok((Some(said.speaker), said.event_id));
+    }
+    let mut lines = said.lines();
+    lines.retain(|(speaker, _)| speaker.kind != ParticipantKind::Host);
+    let addressee = mapping::addressee_among(event, lines.iter().map(|(speaker, _)| speaker.clone()).collect());
+    Ok(lines.into_iter().rfind(|(speaker, _)| Some(speaker) == addressee.as_ref()).unzip())
+}
+
+/// For a line that was deleted before the room showed it.
+fn delete_if_unwanted(
+    room: &mut Room,
+    batch: &mut Batch,
+    origin: Option<(ParticipantRef, EventId)>,
+    news: &FromRoom,
+) -> Result<()> {
+    if let (Some((speaker, event_id)), FromRoom::Event { event, .. }) = (origin, news)
+        && room.fixtures.seen.take_unwanted(batch, &EventKey { sender: speaker.id, event_id })?
+    {
+        room.queue(batch, deletion_of(event), None);
+    }
+    Ok(())
 }
 
 /// The id of its sender's previous event, if that has not been seen.

@@ -24,7 +24,12 @@ pub(in crate::portal) fn needs_invitation(room: &Room, user: &UserId) -> bool {
 pub(in crate::portal) fn member_change(room: &Room, user: &UserId, is_retiring: bool) -> Result<Option<Value>> {
     let names = room.names();
     let agents = room.puppets.iter().filter(|puppet| names.puppet(&puppet.card.agent_id) == user).collect();
-    let standing = Standing { agents, avatar: room.fixtures.venue.profiles.avatar_of(user)?, is_retiring };
+    let standing = Standing {
+        agents,
+        avatar: room.fixtures.venue.profiles.avatar_of(user)?,
+        is_retiring,
+        lane: room.lane.announcement().clone(),
+    };
     let content = mapping::member_content(names, room.state(), user, &standing);
     // Only an invitation or a join brings the host in, never a write of its member event.
     let is_out = user == names.host && !room.state().is_joined(user);

@@ -3,36 +3,41 @@
 pub(in crate::portal) mod charter;
 pub(in crate::portal) mod entering;
 pub(in crate::portal) mod inbound;
+pub(in crate::portal) mod lane;
 mod loads;
 mod locked;
 pub(in crate::portal) mod members;
+pub(crate) mod on_lane;
 mod puppets;
 pub(in crate::portal) mod seen;
 mod standing;
 pub(crate) mod stored;
 #[cfg(test)]
 mod tests;
+mod told;
 mod trouble;
 
 use std::{sync::Arc, time::Instant};
 
 use ruma::{OwnedRoomId, UserId};
 use serde_json::Value;
-use stackchan_link::{Binding, Down, Level, Notice, RoomInfo};
+use stackchan_link::{Binding, Carrier, Down, ExtraNotice, Level, Notice, RoomInfo, Way};
 use stackchan_protocol::{AgentId, ConversationId, FromRoom, RoomView, ToRoom, text};
 use stackchan_store::{Batch, Result, Store};
 use tokio::sync::Notify;
 
 use self::{
+    lane::Lane,
     loads::{Loaded, Loads},
     puppets::Puppets,
     seen::Seen,
     standing::Standing,
     stored::Stored,
+    told::Told,
 };
 use super::queues::{MOST_QUEUED, Queues};
 use crate::{
-    mapping::{MEMBER, RoomEvent, RoomState},
+    mapping::{self, Company, MEMBER, RoomEvent, RoomState},
     names::Names,
     venue::Venue,
 };
@@ -58,17 +63,23 @@ pub(in crate::portal) struct Bells {
     pub(in crate::portal) chores: Notify,
     pub(in crate::portal) gateway_needs_view: Notify,
     pub(in crate::portal) room_has_news: Notify,
+    /// There may be something to send on the lane.
+    pub(in crate::portal) lane: Notify,
+    /// There may be a device to open, or to meet.
+    pub(in crate::portal) lane_devices: Notify,
+    /// The lane's next deadline may be sooner.
+    pub(in crate::portal) lane_clock: Notify,
 }
 
 pub(crate) struct Room {
     pub(in crate::portal) fixtures: Arc<Fixtures>,
     pub(in crate::portal) puppets: Puppets,
     pub(in crate::portal) standing: Standing,
+    pub(in crate::portal) lane: Lane,
     stored: Stored,
     state: RoomState,
     loads: Loads,
-    /// The view that the gateway was last sent.
-    shown: Option<RoomView>,
+    told: Told,
     /// The gateway that is linked now runs this conversation.
     is_running: bool,
 }
@@ -83,6 +94,9 @@ pub(crate) struct Summary {
     pub(in crate::portal) is_closing: bool,
     pub(in crate::portal) is_a_guest: bool,
     pub(in crate::portal) busy_since: Option<Instant>,
+    pub(in crate::portal) has_lane_peers: bool,
+    /// Its robots wait for each line to be in the room.
+    pub(in crate::portal) is_paced: bool,
 }
 
 impl Room {
@@ -108,7 +122,8 @@ impl Room {
             stored,
             state: RoomState::default(),
             loads: Loads::default(),
-            shown: None,
+            lane: Lane::new(venue.lane.clone()),
+            told: Told::default(),
             is_running: false,
         })
     }
@@ -135,7 +150,13 @@ impl Room {
             is_closing: stored.is_closing,
             is_a_guest: stored.place.invited_at.is_some(),
             busy_since: standing.busy_since(),
+            has_lane_peers: self.lane.has_peers(),
+            is_paced: self.told.way.as_ref().is_none_or(|way| way.is_paced),
         }
+    }
+
+    pub(crate) fn is_in(&self) -> bool {
+        self.state.is_joined(&self.names().host)
     }
 
     /// It holds a place, and no moderator has put it out.
@@ -168,7 +189,7 @@ impl Room {
 
     pub(crate) fn bind(&mut self, binding: Binding) -> Result<()> {
         self.is_running = true;
-        self.shown = None;
+        self.told = Told::default();
         self.fixtures.bells.gateway_needs_view.notify_one();
         self.tell_info(self.standing.info().clone());
         match (&self.stored.binding, &binding) {
@@ -229,12 +250,65 @@ impl Room {
     /// Sends the gateway a view of the room, if that has changed.
     pub(in crate::portal) fn show_room(&mut self) -> Result<()> {
         self.note_lasting_state()?;
-        let mut view = self.state.view(self.names(), |user| self.fixtures.venue.level_of(user) > Level::Block);
+        let Fixtures { names, venue, conversation, bells, .. } = &*self.fixtures.clone();
+        let is_heard = |user: &UserId| venue.level_of(user) > Level::Block;
+        let company = if self.is_in() { Company::of(&self.state, names, is_heard) } else { Company::default() };
+        self.lane.set_company(company, mapping::lane_device_of(&self.state, &names.host).is_some());
+        bells.lane_devices.notify_one();
+        self.tell_way();
+        let knocks = if self.state.may_invite(&names.host) { self.state.knocks(is_heard) } else { Vec::new() };
+        if knocks != self.told.knocks {
+            self.told.knocks.clone_from(&knocks);
+            venue.notify_extra(ExtraNotice::Knocks { conversation: conversation.clone(), knocks });
+        }
+        let mut view = self.state.view(names, is_heard);
+        // No deadline needs to allow for a rate limit that the talk does not go by.
+        if self.way().by != Carrier::Room {
+            view.venues.iter_mut().for_each(|venue| venue.pace_ms = 0);
+        }
         view.removed = self.stored.removed.iter().cloned().collect();
         if self.stored.told_charter.is_some() && (self.stored.is_encrypted || view.charter.is_none()) {
             view.charter.clone_from(&self.stored.told_charter);
         }
         self.show(view)
+    }
+
+    pub(in crate::portal) fn way(&self) -> Way {
+        self.lane.way(self.names().has_a_tight_limit(), tokio::time::Instant::now())
+    }
+
+    /// Acts on what has changed in the lane, by news or by the time.
+    pub(in crate::portal) fn review_way(&mut self) -> Result<()> {
+        // A view comes with the first word of the way, once the room's state is known.
+        if self.told.way.is_some() && self.tell_way() { self.show_room() } else { Ok(()) }
+    }
+
+    /// Returns whether another way carries the talk now.
+    fn tell_way(&mut self) -> bool {
+        let bells = &self.fixtures.bells;
+        let has_a_new_snag = self.lane.review(tokio::time::Instant::now());
+        let way = self.way();
+        let before = self.told.way.replace(way.clone());
+        if has_a_new_snag {
+            bells.lane.notify_one();
+            bells.lane_devices.notify_one();
+        }
+        let was_by_lane = before.as_ref().is_some_and(|before| before.by == Carrier::Lane);
+        if way.by == Carrier::Room && (was_by_lane || has_a_new_snag) {
+            // The room has not had the last one, and its mark tells the others.
+            self.standing.repeat_alive();
+        }
+        let has_switched = before.as_ref().is_none_or(|before| before.by != way.by || before.is_paced != way.is_paced);
+        if has_switched || has_a_new_snag {
+            bells.chores.notify_one();
+            self.fixtures.venue.activity.notify_one();
+        }
+        if before.as_ref() != Some(&way) {
+            self.fixtures
+                .venue
+                .notify_extra(ExtraNotice::Way { conversation: self.fixtures.conversation.clone(), way });
+        }
+        has_switched
     }
 
     pub(in crate::portal) fn begin_load(&mut self) -> u64 {
@@ -273,6 +347,7 @@ impl Room {
 
     pub(in crate::portal) fn forget_state(&mut self) {
         self.state = RoomState::default();
+        self.lane.set_company(Company::default(), false);
     }
 
     /// Returns whether it has changed the state.
@@ -301,7 +376,7 @@ impl Room {
 
     fn show(&mut self, view: RoomView) -> Result<()> {
         let mut batch = Batch::default();
-        if self.shown.replace(view.clone()).as_ref() != Some(&view) {
+        if self.told.view.replace(view.clone()).as_ref() != Some(&view) {
             self.tell(&mut batch, FromRoom::View { view: Box::new(view) }, Some(0));
         }
         self.fixtures.store.apply(batch)

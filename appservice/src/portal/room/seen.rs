@@ -36,12 +36,26 @@ pub(in crate::portal) struct Said {
     pub(in crate::portal) event_id: Option<EventId>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(in crate::portal) media: Option<String>,
+    /// In a bundle, what came before it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(in crate::portal) earlier: Vec<(ParticipantRef, EventId)>,
 }
 
 impl Said {
-    /// In the room's terms.
-    pub(in crate::portal) fn key(&self) -> Option<EventKey> {
-        Some(EventKey { sender: self.speaker.id.clone(), event_id: self.event_id.clone()? })
+    /// `None` if there are no `lines`.
+    pub(in crate::portal) fn of(mut lines: Vec<(ParticipantRef, EventId)>) -> Option<Self> {
+        let (speaker, event_id) = lines.pop()?;
+        Some(Self { speaker, event_id: Some(event_id), media: None, earlier: lines })
+    }
+
+    /// Oldest first.
+    pub(in crate::portal) fn lines(&self) -> Vec<(ParticipantRef, EventId)> {
+        let last = self.event_id.clone().map(|id| (self.speaker.clone(), id));
+        self.earlier.iter().cloned().chain(last).collect()
+    }
+
+    fn keys(&self) -> Vec<EventKey> {
+        self.lines().into_iter().map(|(speaker, event_id)| EventKey { sender: speaker.id, event_id }).collect()
     }
 }
 
@@ -107,7 +121,7 @@ impl Seen {
         let is_line = said.is_some();
         let (order, most) = if is_line { (&self.lines, LINES_KEPT) } else { (&self.others, OTHERS_KEPT) };
         self.by_event.put(batch, event, &said);
-        if let Some(line) = said.as_ref().and_then(Said::key) {
+        for line in said.iter().flat_map(Said::keys) {
             self.note_place(batch, &line, event)?;
         }
         order.append(batch, &event.to_owned());
@@ -119,7 +133,7 @@ impl Seen {
             // One that waited for its key is in both orders.
             let said = self.said(&oldest)?;
             if is_line || said.as_ref().is_none_or(|said| said.event_id.is_none()) {
-                if let Some(line) = said.as_ref().and_then(Said::key) {
+                for line in said.iter().flat_map(Said::keys) {
                     self.by_line.remove(batch, &name_of(&line));
                 }
                 if let Some(id) = said.and_then(|said| said.media) {
@@ -142,7 +156,7 @@ impl Seen {
             };
             after = Some(last.clone());
             for (event, said) in &page {
-                if let Some(line) = said.as_ref().and_then(Said::key) {
+                for line in said.iter().flat_map(Said::keys) {
                     self.note_place(&mut batch, &line, event)?;
                 }
             }

@@ -64,8 +64,12 @@ impl Standing {
         self.is_alive_due
     }
 
-    pub(in crate::portal) fn set_alive(&mut self, alive: Alive) {
+    pub(in crate::portal) fn set_alive(&mut self, alive: Alive, is_for_the_room: bool) {
         self.alive = alive;
+        self.is_alive_due = is_for_the_room;
+    }
+
+    pub(super) fn repeat_alive(&mut self) {
         self.is_alive_due = true;
     }
 
@@ -82,7 +86,7 @@ mod tests {
     fn a_sign_of_life_that_changes_while_it_is_sent_is_still_due() {
         let mut standing = Standing::default();
         let newer = Alive { has_stage: true, ..Alive::default() };
-        standing.set_alive(newer.clone());
+        standing.set_alive(newer.clone(), true);
         standing.note_sent(&Alive::default());
         assert!(standing.is_alive_due());
         standing.note_sent(&newer);

@@ -35,6 +35,9 @@ pub(crate) struct Stored {
     /// What the room has been told, and is not told again while it lasts.
     #[serde(default)]
     pub(crate) told: BTreeSet<Trouble>,
+    /// The first and the last number of the items that were last sent as one event. A retry must send the same.
+    #[serde(default)]
+    pub(crate) bundled: Option<(u64, u64)>,
     #[serde(flatten)]
     pub(crate) place: Place,
 }
@@ -98,6 +101,7 @@ impl Stored {
             told_charter: None,
             is_encrypted: false,
             told: BTreeSet::new(),
+            bundled: None,
             place: Place::default(),
         }
     }

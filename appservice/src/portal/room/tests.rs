@@ -137,3 +137,55 @@ fn a_puppet_keeps_its_place_across_a_restart_but_one_that_was_put_out_is_not_bro
     bench.state(ALICE, MEMBER, bench.room.names().puppet(&agent).as_str(), json!({"membership": "ban"}));
     assert!(members::card_to_bring_in(&bench.room, &agent).is_none());
 }
+
+/// A parcel from that user's device, with a line of `speaker` and a decision.
+fn parcel_from(bench: &mut Bench, user: &str, device: &str, speaker: &str, age: u64) -> Vec<FromRoom> {
+    bench.news();
+    bench.events += 1;
+    let line = json!({"protocolVersion": "1.0", "conversationId": "lobby", "eventId": "e1", "targets": [], "act": "inform",
+        "sender": {"id": format!("{speaker}/a"), "name": "a", "kind": "agent"}, "contentType": "text/plain", "content": "hi"});
+    let decision = json!({"decisionId": "d0000000001-00000000", "conversationId": "lobby", "hostType": "policy",
+        "hostRuntime": "edge", "targetParticipants": [], "reasonCode": "manualOverride"});
+    let parcel = json!({"roomId": "!r:example.org", "mark": {"boot": 1, "number": bench.events, "onLane": 0, "alive": 0},
+        "unixMs": 0, "asks": false, "envelopes": [], "events": [
+            {"sender": speaker, "type": "m.room.message", "content": {"msgtype": "m.text", "body": "hi", mapping::EVENT: line}},
+            {"sender": user, "type": mapping::DECISION, "content": decision},
+            {"sender": user, "type": "m.room.message", "content": {"msgtype": "m.text", "body": "!sc end"}}]});
+    on_lane::hear(
+        &mut bench.room,
+        user.try_into().unwrap(),
+        device.into(),
+        serde_json::from_value(parcel).unwrap(),
+        age,
+    )
+    .unwrap();
+    bench.news()
+}
+
+#[test]
+fn the_lane_is_believed_from_a_joined_member_s_own_device_and_no_further_than_the_room_would_be() {
+    let mut bench = Bench::new();
+    let venue = json!({"membership": "join", "dev.stackchan-bridge.venue": {"name": "osaka"},
+        mapping::LANE: {"version": 1, "device": "D"}});
+    let stranger = "@stranger:elsewhere.example";
+    assert!(parcel_from(&mut bench, MALLORY, "D", MALLORY, 0).is_empty(), "it has announced no lane");
+    for user in [MALLORY, ALICE] {
+        bench.state(user, MEMBER, user, venue.clone());
+    }
+    assert!(matches!(parcel_from(&mut bench, MALLORY, "D", MALLORY, 0)[..], [FromRoom::Event { venue: Some(_), .. }]));
+    for (case, user, device, speaker, age) in [
+        ("no member", stranger, "D", stranger, 0),
+        ("another device", MALLORY, "E", MALLORY, 0),
+        ("in another's name", MALLORY, "D", ALICE, 0),
+        ("stale", MALLORY, "D", MALLORY, 15_001),
+    ] {
+        assert_eq!(parcel_from(&mut bench, user, device, speaker, age), [], "{case}");
+    }
+    let host = bench.room.names().host.to_string();
+    bench.state(&host, CONVERSATION, "", json!({"host": MALLORY}));
+    assert!(matches!(parcel_from(&mut bench, MALLORY, "D", MALLORY, 0)[..], [_, FromRoom::Decision { .. }]));
+    bench.state(&host, "m.room.power_levels", "", json!({"users": {&host: 100, MALLORY: -1}}));
+    assert_eq!(parcel_from(&mut bench, MALLORY, "D", MALLORY, 0), [], "the room has muted it");
+    bench.state(&host, MEMBER, ALICE, json!({"membership": "leave"}));
+    assert_eq!(parcel_from(&mut bench, ALICE, "D", ALICE, 0), [], "it has been kicked");
+}

@@ -79,7 +79,7 @@ impl Troubles {
 
     /// `sample` shows which language the people use.
     fn language(&self, room: &Room, sample: &str) -> Language {
-        let stated = room.shown.as_ref().and_then(|view| view.charter.as_ref()?.charter().language);
+        let stated = room.told.view.as_ref().and_then(|view| view.charter.as_ref()?.charter().language);
         let used = if sample.is_empty() { self.people_s_language } else { Some(Language::of(sample)) };
         let own_names = || room.puppets.iter().map(|puppet| puppet.card.display_name.as_str()).collect::<String>();
         stated.or(used).unwrap_or_else(|| Language::of(&own_names()))

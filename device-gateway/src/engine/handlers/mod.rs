@@ -2,7 +2,9 @@
 
 pub(super) mod frames;
 pub(super) mod greeting;
+pub(super) mod guests;
 pub(super) mod hosting;
+pub(super) mod lane;
 mod letters;
 mod mail;
 pub(super) mod memories;

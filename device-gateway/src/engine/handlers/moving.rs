@@ -41,6 +41,28 @@ pub(in crate::engine) fn invite_agent(
     Ok(())
 }
 
+/// Makes it the venue's first, and has every robot without a seat come over. They are invited once its charter is known.
+pub(super) fn bring_robots_along(venue: &mut Venue, id: &ConversationId) -> stackchan_store::Result<()> {
+    venue.talks.put_first(id);
+    venue.data.set_put_first(venue.pending.batch(), id);
+    venue.data.set_running(venue.pending.batch(), venue.talks.ids().to_vec());
+    let left = venue
+        .talks
+        .iter()
+        .filter(|talk| talk.id() != id && talk.takes_agents() && talk.conversation().charter().members.is_empty());
+    let places: Vec<_> =
+        left.flat_map(|talk| talk.conversation().members().map(|agent| (talk.id().clone(), agent.clone()))).collect();
+    for (from, agent) in places {
+        if venue.is_a_device(&agent)? && !is_visitor(&agent) {
+            take_out_of(venue, &agent, &from);
+        }
+    }
+    if venue.talks.found(id).conversation().knows_its_home() {
+        venue.invite_all_idle();
+    }
+    Ok(())
+}
+
 pub(in crate::engine) fn bring_visitors_along(venue: &mut Venue, visitors: &mut Visitors) {
     let Some((staged, agents)) = visitors.follow_stage(venue) else { return };
     for agent in agents {
@@ -52,8 +74,12 @@ pub(in crate::engine) fn bring_visitors_along(venue: &mut Venue, visitors: &mut 
 fn take_out_of_all_but(venue: &mut Venue, agent: &AgentId, kept: Option<&ConversationId>) {
     venue.invitations.withdraw_all_but(agent, kept);
     for id in venue.talks.of_agent(agent).iter().filter(|id| Some(*id) != kept) {
-        venue.feed(id, Input::Removed { agent: agent.clone() });
-        let moved = ProtocolError::because(ErrorCode::Removed, text!("refusal-moved"));
-        venue.send_to_agent(agent, GatewayFrame::Error(moved.in_conversation(id)));
+        take_out_of(venue, agent, id);
     }
+}
+
+fn take_out_of(venue: &mut Venue, agent: &AgentId, id: &ConversationId) {
+    venue.feed(id, Input::Removed { agent: agent.clone() });
+    let moved = ProtocolError::because(ErrorCode::Removed, text!("refusal-moved"));
+    venue.send_to_agent(agent, GatewayFrame::Error(moved.in_conversation(id)));
 }

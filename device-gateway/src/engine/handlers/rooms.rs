@@ -1,38 +1,41 @@
 //! What comes over the link, and rooms that others have made: entering them, being invited to them, and leaving them.
 
 use stackchan_conversation::Input;
-use stackchan_link::{Answer, Call, Down, GatewayEnd, Incoming, Notice, Peer, RoomInfo, Welcome};
-use stackchan_protocol::{ConversationId, EventKey, FromRoom, RoomView, Text, text};
+use stackchan_link::{Answer, AnyNotice, Down, ExtraNotice, FullGatewayEnd, Incoming, Notice, RoomInfo, Welcome};
+use stackchan_protocol::{ConversationId, EventKey, FromRoom, RoomView, text};
 use stackchan_store::Error;
 
-use super::hosting::free_id;
+use super::{guests, hosting::free_id, lane, moving};
 use crate::{
-    api::{ApiErrorCode, vet_room_name},
+    api::vet_room_name,
     data::Origin,
-    denial::{Denial, Outcome},
+    denial::Denial,
     engine::{
         talks::Talk,
-        uplink::{Knock, Uplink},
+        uplink::{Knock, Line, Uplink},
         venue::Venue,
     },
+    room_link::RoomLink,
 };
 const MOST_ADDED_ROOMS: usize = 256;
 
-pub(in crate::engine) fn link_up(venue: &mut Venue, peer: Peer<GatewayEnd>, welcome: Welcome) {
+pub(in crate::engine) fn link_up(venue: &mut Venue, line: Line, welcome: Welcome) {
     let Some(uplink) = &mut venue.uplink else { return };
     tracing::info!("linked as the venue {}, whose host is {}", welcome.venue, welcome.host_user);
-    uplink.go_up(peer, &welcome);
+    uplink.go_up(line, &welcome);
     venue.set_name(welcome.venue);
     venue.connect_talks(&Vec::from(venue.talks.ids()));
 }
 
 pub(in crate::engine) fn link_down(venue: &mut Venue, why: String) {
     if venue.uplink.as_mut().is_some_and(|uplink| uplink.go_down(why)) {
+        Vec::from(venue.talks.ids()).iter().for_each(|id| venue.talks.set_way(id, None));
+        venue.doors.forget_knocks();
         venue.feed_all(&Input::Link { up: false });
     }
 }
 
-pub(in crate::engine) fn take(venue: &mut Venue, incoming: Incoming<GatewayEnd>) -> Result<(), Error> {
+pub(in crate::engine) fn take(venue: &mut Venue, incoming: Incoming<FullGatewayEnd>) -> Result<(), Error> {
     let Some(uplink) = &mut venue.uplink else { return Ok(()) };
     match incoming {
         Incoming::Durable { message, age_ms, receipt } => {
@@ -43,9 +46,27 @@ pub(in crate::engine) fn take(venue: &mut Venue, incoming: Incoming<GatewayEnd>)
             }
             venue.pending.after_commit(|| receipt.acknowledge());
         }
-        Incoming::Ephemeral(Notice::Homeserver { problem }) => uplink.set_homeserver_problem(problem),
-        Incoming::Ephemeral(Notice::Invited { room, by }) => uplink.note_invited(&room, &by),
-        Incoming::Ephemeral(Notice::Room { conversation, info }) => match venue.talks.get(&conversation) {
+        Incoming::Ephemeral(AnyNotice::Basic(notice)) => take_notice(venue, notice),
+        Incoming::Ephemeral(AnyNotice::Extra(ExtraNotice::Way { conversation, way })) => {
+            lane::note_way(venue, &conversation, way)
+        }
+        Incoming::Ephemeral(AnyNotice::Extra(ExtraNotice::Aside { conversation, from, envelope, age_ms })) => {
+            lane::take_envelope(venue, &conversation, from, envelope, age_ms)?
+        }
+        Incoming::Ephemeral(AnyNotice::Extra(ExtraNotice::Knocks { conversation, knocks })) => {
+            guests::hear_knocks(venue, &conversation, knocks)
+        }
+        Incoming::Ephemeral(AnyNotice::Extra(_)) | Incoming::Call(..) => {}
+    }
+    Ok(())
+}
+
+fn take_notice(venue: &mut Venue, notice: Notice) {
+    let Some(uplink) = &mut venue.uplink else { return };
+    match notice {
+        Notice::Homeserver { problem } => uplink.set_homeserver_problem(problem),
+        Notice::Invited { room, by } => uplink.note_invited(&room, &by),
+        Notice::Room { conversation, info } => match venue.talks.get(&conversation) {
             None => {
                 if let Some(room) = info.alias.or(info.id) {
                     uplink.set_dormant(&conversation, Some(room));
@@ -54,7 +75,7 @@ pub(in crate::engine) fn take(venue: &mut Venue, incoming: Incoming<GatewayEnd>)
             Some(talk) if *talk.room() == info => {}
             Some(_) => note_room(venue, &conversation, info),
         },
-        Incoming::Ephemeral(Notice::Closed { conversation }) => {
+        Notice::Closed { conversation } => {
             uplink.set_dormant(&conversation, None);
             // If it runs, it has been opened again since, and its agents' cards went with the old room.
             let members =
@@ -62,12 +83,10 @@ pub(in crate::engine) fn take(venue: &mut Venue, incoming: Incoming<GatewayEnd>)
             members.for_each(|member| uplink.publish(venue.pending.batch(), &conversation, member));
             venue.connect_talks(&[conversation]);
         }
-        Incoming::Ephemeral(Notice::Clear { through }) => {
+        Notice::Clear { through } => {
             uplink.clear(through, venue.talks.waiting_to_send()).iter().for_each(|id| venue.feed(id, Input::Tick));
         }
-        Incoming::Call(..) => {}
     }
-    Ok(())
 }
 
 pub(in crate::engine) fn take_knock(venue: &mut Venue, Knock { asked_as, answer }: Knock) -> Result<(), Error> {
@@ -77,7 +96,12 @@ pub(in crate::engine) fn take_knock(venue: &mut Venue, Knock { asked_as, answer 
             let is_same = |origin: &Origin| matches!(origin, Origin::Followed { room: known, .. } | Origin::Invited { room: known } if *known == room);
             let id = free_id(venue, &name, is_same)?;
             tracing::info!("following {asked_as} as the conversation {id}");
-            open_followed(venue, id, Origin::Followed { asked_as, room })?;
+            let is_by_link = venue.data.link_secrets.contains(&asked_as)?;
+            venue.data.link_secrets.remove(venue.pending.batch(), &asked_as);
+            open_followed(venue, id.clone(), Origin::Followed { asked_as, room })?;
+            if is_by_link {
+                moving::bring_robots_along(venue, &id)?;
+            }
         }
         Answer::Failed { why } => uplink.note_kept_out(&asked_as, &why),
         _ => {}
@@ -88,6 +112,7 @@ pub(in crate::engine) fn take_knock(venue: &mut Venue, Knock { asked_as, answer 
 /// Follows a room from now on, across restarts.
 pub(in crate::engine) fn add(venue: &mut Venue, room: &str) -> Result<(), Denial> {
     uplink_of(venue)?;
+    let link = RoomLink::find_in(room).and_then(Result::ok);
     let room = vet_room_name(room).map_err(Denial::bad_request)?;
     let mut rooms = venue.data.added_rooms()?;
     if !rooms.contains(&room) {
@@ -97,18 +122,43 @@ pub(in crate::engine) fn add(venue: &mut Venue, room: &str) -> Result<(), Denial
         rooms.push(room.clone());
         venue.data.set_added_rooms(venue.pending.batch(), rooms);
     }
-    Ok(follow(venue, &room)?)
+    let Some(link) = link else { return Ok(follow(venue, &room)?) };
+    // Even for a room that it has been in before, since it may have been put out.
+    venue.data.link_secrets.put(venue.pending.batch(), &room, &link.secret);
+    uplink_of(venue)?.await_room(&room, Some(link.secret));
+    Ok(())
 }
 
 /// Opens the room's conversation now if the venue has been in it before, and otherwise once it gets in.
 pub(super) fn follow(venue: &mut Venue, asked: &str) -> Result<(), Error> {
     let Some(uplink) = &mut venue.uplink else { return Ok(()) };
     let known = venue.data.conversations.all()?.into_iter().find(|(_, origin)| is_followed_as(origin, asked));
-    match known.and_then(|(id, origin)| Some((id.parse().ok()?, origin))) {
-        Some((id, origin)) => open_followed(venue, id, origin)?,
-        None => uplink.await_room(asked),
+    match (known.and_then(|(id, origin)| Some((id.parse().ok()?, origin))), venue.data.link_secrets.get(asked)?) {
+        (Some((id, origin)), None) => open_followed(venue, id, origin)?,
+        (_, secret) => uplink.await_room(asked, secret),
     }
     Ok(())
+}
+
+/// For the rooms that a gateway is started with. Returns their names, which hold no secret.
+pub(super) fn keep_secrets(venue: &mut Venue, given: &[String]) -> Result<Vec<String>, Error> {
+    let known = venue.data.conversations.all()?;
+    let running = venue.data.running()?;
+    let mut rooms = Vec::new();
+    for text in given {
+        let Some(Ok(link)) = RoomLink::find_in(text) else {
+            rooms.push(text.clone());
+            continue;
+        };
+        let is_in = |(id, origin): &(String, Origin)| {
+            is_followed_as(origin, &link.room) && running.iter().any(|it| it.as_str() == id)
+        };
+        if !known.iter().any(is_in) {
+            venue.data.link_secrets.put(venue.pending.batch(), &link.room, &link.secret);
+        }
+        rooms.push(link.room);
+    }
+    venue.apply().map(|()| rooms)
 }
 
 pub(in crate::engine) fn unfollow(venue: &mut Venue, name: &str) -> Result<(), Denial> {
@@ -116,6 +166,7 @@ pub(in crate::engine) fn unfollow(venue: &mut Venue, name: &str) -> Result<(), D
     let uplink = uplink_of(venue)?;
     if uplink.stop_awaiting(&name) {
         uplink.knock();
+        venue.data.link_secrets.remove(venue.pending.batch(), &name);
         return Ok(forget_added(venue, &[&name])?);
     }
     let known = venue.data.conversations.all()?;
@@ -128,32 +179,6 @@ pub(in crate::engine) fn unfollow(venue: &mut Venue, name: &str) -> Result<(), D
         return Err(Denial::refused(text!("refusal-hosts-itself", id)));
     }
     Ok(leave(venue, id)?)
-}
-
-/// The appservice answers, and may take a while.
-pub(in crate::engine) fn invite_user(
-    venue: &mut Venue,
-    conversation: Option<ConversationId>,
-    user: String,
-    moderator: bool,
-    outcome: Outcome,
-) {
-    let peer = uplink_of(venue).and_then(|uplink| {
-        uplink.peer().cloned().ok_or_else(|| {
-            let why = uplink.status().problem.map_or_else(|| text!("refusal-still-connecting"), Text::verbatim);
-            Denial::new(ApiErrorCode::Unavailable, text!("refusal-no-link", why))
-        })
-    });
-    let conversation = venue.talks.running(conversation);
-    tokio::spawn(async move {
-        let result = async {
-            match peer?.call(Call::Invite { conversation: conversation?, user, moderator }).await {
-                Answer::Failed { why } => Err(Denial::refused(Text::verbatim(why))),
-                _ => Ok(()),
-            }
-        };
-        let _ = outcome.send(result.await);
-    });
 }
 
 fn take_news(venue: &mut Venue, Down { conversation, news }: Down, age: Option<u64>) -> Result<(), Error> {

@@ -2,7 +2,10 @@
 
 use stackchan_protocol::{Charter, text};
 
-use super::{hosting::free_id, rooms::follow};
+use super::{
+    hosting::free_id,
+    rooms::{follow, keep_secrets},
+};
 use crate::{
     Config, Error,
     data::{Configured, Data, Origin},
@@ -16,18 +19,19 @@ pub(in crate::engine) fn open_configured(venue: &mut Venue, config: &Config) -> 
         return Err(Error::Config(why));
     }
     let (mut charters, mut rooms) = remembered(&venue.data)?;
+    let given_rooms = keep_secrets(venue, &config.follow)?;
     // Rooms that stand in config.toml are given at every start, and that says nothing against the charters.
-    let is_given = !config.charters.is_empty() || (!config.follow.is_empty() && config.follow != rooms);
+    let is_given = !config.charters.is_empty() || (!given_rooms.is_empty() && given_rooms != rooms);
     if is_given {
         charters.clone_from(&config.charters);
-        rooms.clone_from(&config.follow);
+        rooms.clone_from(&given_rooms);
     }
     let bands: Vec<_> = charters.iter().map(|charter| charter.band.clone()).collect();
     venue.data.set_configured(venue.pending.batch(), &Configured { bands: bands.clone(), rooms: rooms.clone() });
     if venue.uplink.is_none() {
         rooms.clear();
     }
-    let unnamed_rooms = rooms.iter().filter(|room| !config.follow.contains(room)).cloned();
+    let unnamed_rooms = rooms.iter().filter(|room| !given_rooms.contains(room)).cloned();
     let names = bands.iter().map(ToString::to_string).chain(unnamed_rooms);
     let from_memory = if is_given { Vec::new() } else { names.collect() };
     if charters.is_empty() && rooms.is_empty() {

@@ -11,6 +11,7 @@ use crate::{
     data::Origin,
     denial::Denial,
     engine::{ids::is_visitor, uplink::Uplink, venue::Venue},
+    transcript::unix_ms,
 };
 
 pub(in crate::engine) fn of(venue: &Venue) -> Result<VenueStatus, Denial> {
@@ -20,6 +21,10 @@ pub(in crate::engine) fn of(venue: &Venue) -> Result<VenueStatus, Denial> {
         room: venue.uplink.is_some().then(|| talk.room().clone()),
         venues: talk.conversation().other_venues(venue.now()),
         deletions: talk.deletions(),
+        way: talk.way().cloned(),
+        private_waiting: venue.courier.private_waiting(talk.id()),
+        links: venue.doors.links_to(talk.id(), unix_ms()),
+        knocks: venue.doors.knockers_at(talk.id(), unix_ms()),
         origin: match talk.origin() {
             Origin::Hosted { .. } if created.contains(talk.id()) => ConversationOrigin::Console,
             Origin::Hosted { .. } => ConversationOrigin::Charter,
