@@ -151,7 +151,7 @@ impl Seat {
         Ok(Report::of(token.clone(), json!({ "token": token })))
     }
 
-    /// Briefs never cross Matrix. At a venue that follows, it is in the team's own copy of the charter.
+    /// With no lane, no brief comes from the home. It is then in the team's own copy of the charter.
     fn brief(&self, briefing: &mut Briefing) -> String {
         if briefing.brief.is_none() {
             let own = self.arg.gateway.dir.charter().and_then(|file| charter_file::read(&file).ok());

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::rig::{Friend, Site, Venue, until};
+use crate::rig::{Friend, Site, Venue, tool, until};
 
 const KNOCKS: &str = "/conversations/0/knocks";
 
@@ -106,4 +106,26 @@ async fn a_running_venue_hosts_another_room_and_a_link_opens_one_that_took_no_kn
     tokyo.run(&["unhost", "games"]).await.ok();
     until("it to close", async || tokyo.status().await["conversations"][1].is_null()).await;
     Venue::hosting("band: lobby").await.run(&["invite", "--link"]).await.fails_with("LAN");
+}
+
+#[tokio::test]
+async fn friends_come_in_by_the_console() {
+    let site = Site::start().await;
+    let (mut hana, mut ken, mut aki) =
+        tokio::join!(Friend::at(&site, "hana"), Friend::at(&site, "ken"), Friend::at(&site, "aki"));
+    tokio::join!(hana.venue.start(&["serve"]), ken.venue.start(&["serve"]));
+    aki.venue.start(&["serve", "--follow", &hana.venue.reports("/conversations/0/room/alias").await]).await;
+    let console_of =
+        async |venue: &Venue| venue.operate(serde_json::json!({"query": "links"})).await["console"]["url"].take();
+    let friends = serde_json::json!({
+        "host": console_of(&hana.venue).await,
+        "friend": console_of(&ken.venue).await,
+        "knocker": aki.account.user_id,
+    });
+    let suite = "tests/clients/pages/friends.test.js";
+    tool("env", &[&format!("FRIENDS={friends}"), "node", "--test", suite], "").await.ok();
+    let room = hana.venue.reports("/conversations/0/room/id").await;
+    for venue in [&ken.venue, &aki.venue] {
+        venue.becomes("/conversations/0/room/id", room.as_str()).await;
+    }
 }
