@@ -45,7 +45,7 @@ impl World {
         self.robots[3].hears("midori", 2).await;
     }
 
-    /// Ends the talk, and checks that every acknowledged line is everywhere once, in its sender's order.
+    /// Ends the talk, and checks that every acknowledged line is everywhere once, and in the room in its sender's order.
     async fn check(self) {
         self.tokyo.venue.run(&["talk", "end"]).await.ok();
         until("osaka to end", async || self.osaka_gateway.status().await["conversations"][0]["phase"] == "ended").await;
@@ -67,8 +67,12 @@ impl World {
             async || [self.tokyo.venue.lines().await, self.osaka_gateway.lines().await, self.guest.lines().await];
         let count: usize = expected.values().map(Vec::len).sum();
         until("every line to be everywhere", async || copies().await.iter().all(|lines| lines.len() >= count)).await;
-        for (lines, place) in copies().await.into_iter().zip(["tokyo", "osaka", "the room"]) {
-            assert_eq!(by_sender(lines), expected, "in {place}");
+        let [at_tokyo, at_osaka, in_room] = copies().await;
+        assert_eq!(by_sender(in_room), expected);
+        // A record has fresh lines ahead of an outage's backlog.
+        let expected: BTreeSet<_> = expected.into_values().flatten().collect();
+        for lines in [at_tokyo, at_osaka] {
+            assert_eq!((lines.len(), &BTreeSet::from_iter(lines)), (count, &expected));
         }
         for robot in &self.robots {
             let heard: Vec<_> =
@@ -100,7 +104,7 @@ async fn nothing_is_lost_or_doubled_when_gateways_and_appservices_are_killed() {
     }
     let timeline = world.guest.timeline().await;
     let member_events = timeline.iter().filter(|event| event["type"] == "m.room.member").count();
-    assert_eq!(member_events, 7, "restarts change no profile: two hosts, four puppets and the guest, once each");
+    assert_eq!(member_events, 7 + 2, "restarts write none: each of seven users joins, and each host names its lane");
     world.check().await;
 }
 

@@ -34,7 +34,7 @@ async fn two_gateways_share_an_appservice_over_wss_and_each_is_confined() {
     assert_eq!(room, site.lobby_of("東京"));
     // The token names the venue, whatever the gateway calls itself.
     osaka.start(&["gateway", "--link", &links[1], "--venue", "東京", "--follow", &room]).await;
-    osaka.process().prints("does not admit this venue").await;
+    osaka.process().prints("the venue has knocked").await;
     third.start(&["gateway", "--link", &links[1]]).await;
     third.process().prints("another gateway is connected").await;
 

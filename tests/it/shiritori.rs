@@ -31,7 +31,7 @@ async fn play(seat: Seat) {
 /// `racer` is the player whose turn would come next.
 async fn judge(seat: Seat, racer: Seat) {
     seat.run(&["join"]).await.ok();
-    assert_eq!(seat.json(&["wait"]).await.1["yourTurn"], true);
+    assert_eq!(seat.json(&["wait", "--my-turn"]).await.1["yourTurn"], true);
     seat.run(&["send", "start"]).await.ok();
     let mut moves = 0;
     while moves < 9 {
