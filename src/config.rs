@@ -20,8 +20,8 @@ use crate::{
     words::words,
 };
 
-const SECTIONS: [&str; 9] =
-    ["gateway", "matrix", "appservice", "account", "link", "log", "robots", "transcription", "mqtt"];
+const SECTIONS: [&str; 10] =
+    ["gateway", "matrix", "appservice", "account", "link", "log", "robots", "rooms", "transcription", "mqtt"];
 /// In the environment, their items are separated by commas.
 const LISTS: [&str; 2] = ["gateway.charters", "gateway.follow"];
 
@@ -34,6 +34,7 @@ pub(crate) struct Config {
     pub(crate) appservice: Appservice,
     pub(crate) account: Account,
     pub(crate) permissions: Permissions,
+    pub(crate) rooms: Rooms,
     pub(crate) robots: robot_settings::Robots,
     pub(crate) ghost: Vec<robot_settings::Ghost>,
     pub(crate) notes: Vec<robot_settings::Notes>,
@@ -92,6 +93,13 @@ pub(crate) struct Account {
     pub(crate) interval: Option<Duration>,
     pub(crate) burst: u16,
     pub(crate) lane: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Rooms {
+    pub(crate) direct_chats_aloud: bool,
+    pub(crate) voice_replies: bool,
 }
 
 #[derive(Deserialize)]
@@ -225,6 +233,12 @@ impl Appservice {
 impl Default for Account {
     fn default() -> Self {
         Self { interval: None, burst: 10, lane: true }
+    }
+}
+
+impl Default for Rooms {
+    fn default() -> Self {
+        Self { direct_chats_aloud: false, voice_replies: true }
     }
 }
 

@@ -28,6 +28,7 @@ mod record_view;
 mod rehearsal;
 mod robot_settings;
 mod robots;
+mod room_services;
 mod seat;
 mod snapshot;
 mod stored_data;

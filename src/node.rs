@@ -16,7 +16,7 @@ use crate::{
     operator_client::Contact,
     pages,
     robots::{self, Services},
-    snapshot,
+    room_services, snapshot,
 };
 
 pub(crate) struct Node {
@@ -55,6 +55,7 @@ impl Node {
         })
         .await?;
         gateway.set_readings(services.readings.clone());
+        gateway.set_room_services(room_services::with(&config.rooms, &services));
         write_private(&folder.last_name(), &serde_json::to_string(&settings.venue)?)?;
         let url = format!("http://{}", addresses::on_this_machine(gateway.address()));
         let contact = Contact {

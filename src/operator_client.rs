@@ -6,7 +6,7 @@ use anyhow::{Context, Result, anyhow};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use stackchan_conversation::Question;
 use stackchan_gateway::api::{
-    ApiError, Command, Deleted, Deletion, Links, MadeLink, Page, Query, RobotMemory, SeatCommand, SeatReply,
+    ApiError, Command, Deleted, Deletion, Link, Links, MadeLink, Page, Query, RobotMemory, SeatCommand, SeatReply,
     TracedRequest, VenueStatus,
 };
 use stackchan_protocol::{AgentId, ConversationId, EventId};
@@ -132,6 +132,10 @@ impl OperatorClient {
         valid_ms: Option<u64>,
     ) -> Result<MadeLink> {
         self.post("command", &Command::MakeLink { conversation, valid_ms }).await
+    }
+
+    pub(crate) async fn add_widget(&self, address: Option<String>) -> Result<Link> {
+        self.post("command", &Command::AddWidget { address }).await
     }
 
     pub(crate) async fn links(&self) -> Result<Links> {

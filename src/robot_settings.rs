@@ -33,6 +33,8 @@ pub(crate) struct Ghost {
     pub(crate) keep_warm: Option<bool>,
     #[serde(default)]
     pub(crate) reasons: bool,
+    #[serde(default)]
+    pub(crate) pictures: bool,
     pub(crate) daily_tokens: Option<u64>,
     /// The name of another ghost.
     pub(crate) fallback: Option<String>,

@@ -20,6 +20,11 @@ pub trait Keeper: Send + Sync {
         Box::pin(async { Vec::new() })
     }
 
+    /// The one that came with a person's line.
+    fn picture<'a>(&'a self, _line: &'a ConversationEvent) -> BoxFuture<'a, Option<Picture>> {
+        Box::pin(async { None })
+    }
+
     /// Adds to what the model of this name has used today.
     fn count(&self, _model: &str, _spent: Spent) {}
 
@@ -44,6 +49,15 @@ pub struct Recollection {
     pub acquaintances: Vec<String>,
     /// Stores a new summary, which covers the events up to this number.
     pub keep_summary: Option<Box<dyn FnOnce(String, u64) + Send + Sync>>,
+}
+
+/// For a model that can see.
+#[derive(Clone)]
+pub struct Picture {
+    /// Such as `image/png`.
+    pub mime_type: String,
+    /// The whole file.
+    pub bytes: Vec<u8>,
 }
 
 /// What a model has used.

@@ -9,7 +9,7 @@ use stackchan_protocol::text;
 /// The largest file that is taken from a synthesiser.
 pub(crate) const WAV_BYTES: usize = 24 * 1024 * 1024;
 const RATES: std::ops::RangeInclusive<u32> = 8_000..=96_000;
-const LONGEST: Duration = Duration::from_secs(120);
+pub(crate) const LONGEST: Duration = Duration::from_secs(120);
 /// Of the peak. What is below it at either end is silence.
 const SILENCE: f32 = 0.01;
 /// Of the silence at either end, so that no consonant is cut.

@@ -122,6 +122,9 @@ impl Bridge {
             let office = Arc::new(Office::open(&self.hub, &self.routes, name)?);
             self.hub.spawn(invitations::answer_all(office.clone()));
             self.hub.spawn(janitor::follow_deletions(office.clone()));
+            let hub = self.hub.clone();
+            let venue = office.venue.clone();
+            self.hub.spawn(async move { venue.presence.keep_showing(hub, &venue.names, &venue.profiles).await });
             offices.insert(name.clone(), office);
         }
         Ok(offices[name].clone())

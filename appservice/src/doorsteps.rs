@@ -8,6 +8,8 @@ use tokio::{sync::watch, time::Instant};
 
 /// In case the news of an invitation was lost. Synapse allows a join on another server every 100 s.
 const TRY_AGAIN_AFTER: Duration = Duration::from_secs(120);
+/// A homeserver can tell of an invitation a moment before it lets the user join by it.
+const INVITED_FOR: Duration = Duration::from_secs(30);
 /// A gateway that still wants in asks much more often.
 const FORGET_AFTER: Duration = Duration::from_secs(600);
 const MOST: usize = 1000;
@@ -19,7 +21,7 @@ pub(crate) struct Doorsteps(watch::Sender<ByDoor>);
 
 pub(crate) struct Doorstep {
     tried_at: Instant,
-    is_invited: bool,
+    invited_at: Option<Instant>,
     knock: Option<Knocked>,
 }
 
@@ -42,15 +44,15 @@ impl Doorsteps {
             all.retain(|_, step| step.tried_at.elapsed() < FORGET_AFTER);
             let door = (user.to_owned(), room.to_owned());
             let Some(step) = all.get_mut(&door) else {
-                let new = Doorstep { tried_at: Instant::now(), is_invited: false, knock: None };
+                let new = Doorstep { tried_at: Instant::now(), invited_at: None, knock: None };
                 return all.len() < MOST && all.insert(door, new).is_none();
             };
             step.knock.take_if(|knock| knock.reason != reason);
             let has_knocked = step.knock.as_ref().is_some_and(|knock| knock.was_taken);
-            is_worth_it = !has_knocked || step.is_invited || step.tried_at.elapsed() >= TRY_AGAIN_AFTER;
+            let is_invited = step.invited_at.is_some_and(|at| at.elapsed() < INVITED_FOR);
+            is_worth_it = !has_knocked || is_invited || step.tried_at.elapsed() >= TRY_AGAIN_AFTER;
             if is_worth_it {
                 step.tried_at = Instant::now();
-                step.is_invited = false;
             }
             false
         });
@@ -71,7 +73,7 @@ impl Doorsteps {
 
     /// Returns whether the user waits there.
     pub(crate) fn note_invitation(&self, user: &UserId, room: &RoomId) -> bool {
-        self.change(user, room, |step| step.is_invited = true)
+        self.change(user, room, |step| step.invited_at = Some(Instant::now()))
     }
 
     pub(crate) fn note_entered(&self, user: &UserId, room: &RoomId) {
@@ -94,8 +96,8 @@ mod tests {
 
     use super::*;
 
-    #[test]
-    fn after_a_knock_only_an_invitation_or_a_new_link_is_worth_another_try() {
+    #[tokio::test(start_paused = true)]
+    async fn after_a_knock_only_an_invitation_or_a_new_link_is_worth_another_try() {
         let steps = Doorsteps::default();
         let user = user_id!("@osaka:example.org");
         let room = room_id!("!r:example.org");
@@ -103,7 +105,9 @@ mod tests {
         steps.note_knock(user, room, "plain", true);
         assert!(!steps.begin_try(user, room, "plain"));
         assert!(steps.note_invitation(user, room));
-        assert_eq!([steps.begin_try(user, room, "plain"), steps.begin_try(user, room, "plain")], [true, false]);
+        assert_eq!([steps.begin_try(user, room, "plain"), steps.begin_try(user, room, "plain")], [true, true]);
+        tokio::time::advance(INVITED_FOR).await;
+        assert!(!steps.begin_try(user, room, "plain"));
         assert!(steps.begin_try(user, room, "with a link") && steps.last_knock(user, room).is_none());
     }
 }

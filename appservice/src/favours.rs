@@ -1,13 +1,14 @@
 //! What a gateway asks for, and waits to have answered.
 
+use base64::{Engine, prelude::BASE64_STANDARD};
 use ruma::{OwnedRoomId, RoomId};
 use stackchan_link::{Answer, Binding, Call, Favour};
-use stackchan_protocol::{ConversationId, text};
+use stackchan_protocol::{ConversationId, VoiceMessage, text};
 
 use crate::{
     Signing, health,
     office::Office,
-    portal::errands::{Errands, door, invite::invite, requests},
+    portal::errands::{Errands, door, invite::invite, requests, voice, widget},
     setback::{Attempt, Setback},
 };
 
@@ -38,6 +39,17 @@ async fn do_favour(office: &Office, favour: Favour) -> Result<Answer, String> {
         }
         Favour::TurnAway { conversation, user } => {
             door::turn_away(&errands_of(office, &conversation)?, &user).await.map(|()| Answer::Done)
+        }
+        Favour::PostVoice { conversation, agent, event_id, base64, duration_ms, waveform } => {
+            let mut sound = VoiceMessage::default();
+            sound.ogg = BASE64_STANDARD.decode(base64).map_err(|why| why.to_string())?;
+            sound.duration_ms = duration_ms.min(u32::MAX.into());
+            sound.waveform = waveform;
+            let posted = voice::post_voice(&errands_of(office, &conversation)?, &agent, event_id, &sound).await;
+            posted.map(|()| Answer::Done).map_err(|setback| explain(office, setback))
+        }
+        Favour::SetWidget { conversation, url } => {
+            widget::set(&errands_of(office, &conversation)?, url).await.map(|()| Answer::Done)
         }
         Favour::Verify { recovery_key } if office.venue.names.is_account() => {
             match office.hub.sign_account_device(Some(&recovery_key)).await {

@@ -2,16 +2,18 @@
 
 use std::{sync::Arc, time::Duration};
 
-use ruma::{UserId, api::client::membership::leave_room};
-use stackchan_link::{Backoff, Level};
+use ruma::UserId;
+use stackchan_link::{Backoff, DIRECT_CHAT, Level};
 use stackchan_protocol::{AgentId, ConversationId, Language, text};
 use stackchan_store::{Batch, Result};
+use tokio::time::Instant;
 
 use crate::{
-    hub::Hub,
     mapping::RoomEvent,
     office::Office,
     portal::{errands::requests, handle::Portal},
+    ration::Ration,
+    refusal::refuse,
     setback::{Attempt, Setback},
     venue_tokens::hash,
 };
@@ -22,11 +24,13 @@ const MOST_TRIES: u32 = 12;
 
 pub(crate) async fn answer_all(office: Arc<Office>) -> Result<()> {
     let Office { hub, venue, .. } = &*office;
+    // Each has a robot enter a stranger's room for a moment.
+    let mut explanations = Ration::default();
     loop {
         let queued = venue.invitations.first().await?;
         let mut backoff = Backoff::up_to(LONGEST_WAIT);
         for tries in 1.. {
-            match Box::pin(answer(&office, &queued.message)).await {
+            match Box::pin(answer(&office, &queued.message, &mut explanations)).await {
                 Err(Setback::Store(error)) => return Err(error),
                 Err(Setback::Request(error)) if !error.is_final() && tries < MOST_TRIES => backoff.wait().await,
                 outcome => {
@@ -42,7 +46,7 @@ pub(crate) async fn answer_all(office: Arc<Office>) -> Result<()> {
     }
 }
 
-async fn answer(office: &Office, invitation: &RoomEvent) -> Attempt<()> {
+async fn answer(office: &Office, invitation: &RoomEvent, explanations: &mut Ration) -> Attempt<()> {
     let Office { hub, venue, .. } = office;
     let Some(puppet) = invitation.invited_user() else { return Ok(()) };
     let Some(agent) = venue.profiles.agent_of(puppet)? else { return Ok(()) };
@@ -67,7 +71,8 @@ async fn answer(office: &Office, invitation: &RoomEvent) -> Attempt<()> {
         let why = text!("room-invitation-not-allowed");
         // Nothing says which language they read.
         let why = format!("{} {}", why.in_language(Language::Ja), why.in_english());
-        return decline(hub, invitation, puppet, &why).await;
+        let explains = venue.level_of(by) > Level::Block && explanations.take_one(Instant::now());
+        return refuse(office, invitation, why, explains).await;
     }
     if let Some(portal) = office.portal_in(room) {
         let invitation = invitation.clone();
@@ -77,7 +82,7 @@ async fn answer(office: &Office, invitation: &RoomEvent) -> Attempt<()> {
         Ok(()) => {
             Ok(open_room(office, invitation, puppet, &agent).await?.ask(|room| room.readmit(agent, None)).await?)
         }
-        Err(why) => decline(hub, invitation, puppet, &why).await,
+        Err(why) => refuse(office, invitation, why, explanations.take_one(Instant::now())).await,
     }
 }
 
@@ -100,13 +105,10 @@ async fn open_room(office: &Office, invitation: &RoomEvent, puppet: &UserId, age
             requests::invite(hub, puppet, room, &names.host).await?;
         }
     }
-    let (kind, unique) = if alone.is_some() { ("chat", format!("{room} {agent}")) } else { ("room", room.to_string()) };
-    let id: ConversationId = format!("{kind}-{}", &hash(&unique)[..10]).parse().expect("it is a valid id");
+    let (kind, unique) = match &alone {
+        Some(_) => (if is_direct { DIRECT_CHAT } else { "guest-" }, format!("{room} {agent}")),
+        None => ("room-", room.to_string()),
+    };
+    let id: ConversationId = format!("{kind}{}", &hash(&unique)[..10]).parse().expect("it is a valid id");
     office.prepare_invited(&id, invitation, alone).await
-}
-
-async fn decline(hub: &Hub, invitation: &RoomEvent, puppet: &UserId, why: &str) -> Attempt<()> {
-    let mut request = leave_room::v3::Request::new(invitation.room_id.clone());
-    request.reason = Some(why.to_owned());
-    Ok(hub.homeserver.as_user(puppet, request).await.map(drop)?)
 }

@@ -46,6 +46,7 @@ pub(crate) async fn serve(
     let session = Session::<FullAppserviceEnd>::new(wire, hello.stream);
     let peer = session.peer();
     let replaced = venue.link(peer.clone(), hello.stream, has_extras);
+    venue.presence.clear();
     venue.notify(&hub.homeserver_notice());
     for portal in office.portals() {
         portal.ask(Room::greet_gateway).await;
@@ -61,6 +62,7 @@ pub(crate) async fn serve(
         () = replaced.cancelled() => Ok(()),
     };
     if venue.unlink(&replaced) {
+        venue.presence.clear();
         office.portals().iter().for_each(|portal| portal.set_thinker(None));
     }
     result
@@ -115,6 +117,9 @@ async fn take_in(
                     let office = office.clone();
                     let answer = async move { favours::answer_favour(&office, favour).await };
                     answer_later(&mut calls, peer.responder(id), answer).await;
+                }
+                Incoming::Ephemeral(AnySignal::Extra(ExtraSignal::Presence { agent, online })) => {
+                    office.venue.presence.set(agent, online)
                 }
                 Incoming::Ephemeral(AnySignal::Extra(_)) => {}
                 Incoming::Call(call, responder) => {

@@ -14,6 +14,7 @@ use crate::{
     mapping::{Announcement, RoomEvent},
     media::Media,
     names::{self, Names},
+    presence::Presence,
     profiles::Profiles,
 };
 
@@ -27,6 +28,7 @@ pub(crate) struct Venue {
     pub(crate) outbox: Outbox<Down>,
     pub(crate) profiles: Profiles,
     pub(crate) media: Media,
+    pub(crate) presence: Presence,
     /// People's invitations of its puppets, which have yet to be answered.
     pub(crate) invitations: Outbox<RoomEvent>,
     pub(crate) invited: Notify,
@@ -54,6 +56,7 @@ impl Venue {
             outbox: Self::outbox_in(store, &names.venue)?,
             profiles: Profiles::new(store, &names),
             media: Media::new(store, &names),
+            presence: Presence::default(),
             invitations: Outbox::open(store, &format!("invitations {}", names.venue))?,
             permissions: Mutex::new(stored_permissions(store).get(names.venue.as_str())?.unwrap_or_default()),
             strays: Table::new(store, &format!("strays {}", names.venue)),

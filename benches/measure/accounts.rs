@@ -50,8 +50,14 @@ pub(crate) async fn run(setting: Setting) {
     let mut reader = JsPerson::register(&servers[0].site, "reader").await;
     venues[0].run(&["invite", &reader.id]).await.ok();
     reader.joins(&venues[0].reports("/conversations/0/room/alias").await).await;
-    let robots: Vec<_> =
-        venues.iter().zip(CAST).map(|(venue, name)| Robot::start(&venue.url(), name, Habits::SPEAKING_PACE)).collect();
+    let mut robots = Vec::new();
+    for (venue, name) in venues.iter().zip(CAST) {
+        // The released version can miss a card that crosses its own.
+        if setting.has_an_old_one && !robots.is_empty() {
+            venues[setting.venues - 1].reports(&format!("/conversations/0/agents/{}/state", robots.len() - 1)).await;
+        }
+        robots.push(Robot::start(&venue.url(), name, Habits::SPEAKING_PACE));
+    }
     for venue in &venues {
         venue.reports(&format!("/conversations/0/agents/{}/state", setting.venues - 1)).await;
     }

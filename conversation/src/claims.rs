@@ -1,6 +1,6 @@
 //! Weighing the seats and names that members of the room claim, and a person's yes or no to them.
 
-use stackchan_protocol::{ParticipantId, text};
+use stackchan_protocol::{Intent, ParticipantId, text};
 
 use crate::{
     Objection,
@@ -48,7 +48,9 @@ pub(crate) fn ask_for_a_yes(scene: &mut Scene, replies: &mut Replies, step: &mut
         };
         let venue = scene.venue_of(&member).unwrap_or_default();
         scene.roster.note_announced(&member.id);
-        reply(scene, step, &text!("host-asks-for-a-yes", venue, wish, name = member.name()));
+        let mut notice = scene.new_notice(step, &text!("host-asks-for-a-yes", venue, wish, name = member.name()));
+        notice.intent = Some(Intent::Question);
+        reply(scene, step, notice);
     }
 }
 

@@ -23,6 +23,7 @@ pub(crate) fn take_out_of_record(scene: &Scene, step: &mut Step, key: &EventKey)
 
 pub(crate) fn have_all_forget(scene: &mut Scene, step: &mut Step, key: &EventKey) {
     scene.recent.redact(key);
+    scene.digest.forget_line(key);
     // A ghost that the gateway runs is there even while its shell is away.
     scene.roster.local().for_each(|member| step.send(&member.card.agent_id, forget_frame(scene.id(), key)));
     scene.roster.owe_a_deletion(key);

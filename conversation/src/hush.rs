@@ -1,4 +1,4 @@
-//! The operator's two ways of keeping a venue quiet while a talk goes on.
+//! The ways in which a venue is kept quiet while a talk goes on.
 
 #[derive(Debug, Default)]
 pub(crate) struct Hush {
@@ -6,11 +6,21 @@ pub(crate) struct Hush {
     of_conversation: bool,
     /// The operator has silenced every conversation of the venue. The gateway says so at each start.
     of_venue: bool,
+    /// It is a direct chat. Its agents take their turns all the same.
+    is_private: bool,
 }
 
 impl Hush {
     pub(crate) fn is_on(&self) -> bool {
         self.of_conversation || self.of_venue
+    }
+
+    pub(crate) fn is_private(&self) -> bool {
+        self.is_private
+    }
+
+    pub(crate) fn set_private(&mut self, on: bool) {
+        self.is_private = on;
     }
 
     pub(crate) fn is_of_conversation(&self) -> bool {

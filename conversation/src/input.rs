@@ -1,6 +1,6 @@
 use stackchan_protocol::{
-    AgentId, Aside, Charter, ConversationEvent, Draft, EventKey, FromRoom, Heard, ParticipantId, PlayId,
-    StackChanAgentCard,
+    AgentId, Aside, Charter, ConversationEvent, Draft, EventId, EventKey, FromRoom, Heard, ParticipantId, PlayId,
+    StackChanAgentCard, Text,
 };
 
 use crate::Audience;
@@ -123,6 +123,28 @@ pub enum Input {
         line: Box<ConversationEvent>,
         /// How long ago it was said, in milliseconds.
         age: u64,
+    },
+    /// A person has edited a line, and the caller has corrected the record.
+    Corrected {
+        /// As the record has it now.
+        line: Box<ConversationEvent>,
+    },
+    /// A voice message has got its words, and the caller has put them into the record.
+    Transcribed {
+        /// As the record has it now.
+        line: Box<ConversationEvent>,
+    },
+    /// The venue has something to tell the people in the room.
+    Tell {
+        /// It is said in the charter's language, or else in the one that a person has last used.
+        words: Text,
+        /// The person's message that it is about, if any. Such replies are rationed.
+        about: Option<EventId>,
+    },
+    /// Whether nothing of the conversation may be heard or seen at the venue. It is not part of the snapshot.
+    Private {
+        /// It holds from the next line.
+        on: bool,
     },
     /// Whether the venue can reach its appservice.
     Link {

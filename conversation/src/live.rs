@@ -90,8 +90,11 @@ impl LiveLine {
 
 /// Whether the robot that is talking is to stop for this event. It goes on with an answer that another person waits for.
 pub(crate) fn must_yield(scene: &Scene, voice: &Voice, event: &ConversationEvent) -> bool {
-    let is_a_person_s_line =
-        event.sender.kind == ParticipantKind::Person && event.is_line() && !event.history && !event.late;
+    let is_a_person_s_line = event.sender.kind == ParticipantKind::Person
+        && event.is_line()
+        && !event.history
+        && !event.late
+        && !event.is_between_people();
     let Some(sounding) =
         voice.sounding().filter(|line| is_a_person_s_line && line.sender.kind == ParticipantKind::Agent)
     else {

@@ -58,6 +58,14 @@ impl Recent {
         push_bounded(&mut self.decisions, decision.clone(), KEPT);
     }
 
+    /// It keeps its place. `None` if it is not among the recent ones.
+    pub(crate) fn correct(&mut self, event: &ConversationEvent, address: Address) -> Option<&Line> {
+        let line = self.lines.iter_mut().find(|line| line.event.key() == event.key())?;
+        line.event = event.clone();
+        line.address = address;
+        Some(line)
+    }
+
     pub(crate) fn redact(&mut self, key: &EventKey) {
         self.lines.retain(|line| line.event.key() != *key);
     }

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use stackchan_protocol::{ParticipantId, Text, ToRoom};
+use stackchan_protocol::{ConversationEvent, ParticipantId, ToRoom};
 
 use crate::{Millis, scene::Scene, step::Step};
 const REPLY_WINDOW: Millis = 60_000;
@@ -28,12 +28,11 @@ impl Replies {
     }
 }
 
-/// A notice for the people in the room. The agents have no use for it.
-pub(crate) fn reply(scene: &mut Scene, step: &mut Step, text: &Text) {
-    let mut event = scene.new_notice(step, text);
-    event.age_ms = Some(0);
-    scene.publish(step, ToRoom::Event { event: Box::new(event.clone()), mentions: Vec::new() });
-    scene.record(step, &event, None);
+/// Sends a notice to the people in the room. The agents have no use for it.
+pub(crate) fn reply(scene: &mut Scene, step: &mut Step, mut notice: ConversationEvent) {
+    notice.age_ms = Some(0);
+    scene.publish(step, ToRoom::Event { event: Box::new(notice.clone()), mentions: Vec::new() });
+    scene.record(step, &notice, None);
 }
 
 #[cfg(test)]

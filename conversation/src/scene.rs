@@ -8,6 +8,7 @@ use stackchan_protocol::{
 use crate::{
     Effect, Entry, Millis, Named, Objection, Setup,
     clock::WallClock,
+    digest::Digest,
     federation::{lane::Lane, pace::Pace, venues::Venues},
     hush::Hush,
     recent::Recent,
@@ -35,6 +36,7 @@ pub(crate) struct Scene {
     pub(crate) lane: Lane,
     pub(crate) hush: Hush,
     pub(crate) recent: Recent,
+    pub(crate) digest: Digest,
     pub(crate) requests: Requests,
 }
 
@@ -51,6 +53,7 @@ impl Scene {
             lane: Lane::default(),
             hush: Hush::default(),
             recent: Recent::default(),
+            digest: Digest::default(),
             requests: Requests::default(),
         }
     }

@@ -156,7 +156,8 @@ pub(crate) fn watch_handover(scene: &mut Scene, step: &mut Step) -> bool {
         return false;
     };
     scene.venues.set_asked_to_host_at(None);
-    reply(scene, step, &outcome);
+    let notice = scene.new_notice(step, &outcome);
+    reply(scene, step, notice);
     true
 }
 

@@ -17,6 +17,10 @@ pub(crate) struct Credentials {
 }
 
 impl Credentials {
+    pub(crate) fn is_the_widget_s(&self, token: &str) -> Result<bool> {
+        Ok(self.data.stage()?.widget.is_some_and(|widget| same_secret(token, &widget.key)))
+    }
+
     pub(crate) fn asker(&self, token: &str) -> Result<Option<Asker>> {
         if same_secret(token, &self.operator_token) {
             return Ok(Some(Asker::Operator));

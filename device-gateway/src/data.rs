@@ -59,6 +59,16 @@ pub(crate) struct StageSettings {
     /// The operator's choice, if there has been one.
     pub(crate) conversation: Option<ConversationId>,
     pub(crate) admits_visitors: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) widget: Option<Widget>,
+}
+
+/// The stage as it is shown in a room.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct Widget {
+    /// It lets its holder watch this conversation, and nothing else.
+    pub(crate) key: String,
+    pub(crate) conversation: ConversationId,
 }
 
 /// It stands for as long as the code that it has replaced is the configured one.
@@ -87,11 +97,17 @@ impl StageSettings {
     pub(crate) fn new() -> Self {
         let key = hex::encode(rand::random::<[u8; 16]>());
         let pass = hex::encode(rand::random::<[u8; 10]>());
-        Self { key, pass, conversation: None, admits_visitors: true }
+        Self { key, pass, conversation: None, admits_visitors: true, widget: None }
     }
 
     pub(crate) fn open_pass(&self) -> Option<&str> {
         self.admits_visitors.then_some(&self.pass)
+    }
+}
+
+impl Widget {
+    pub(crate) fn of(conversation: ConversationId) -> Self {
+        Self { key: hex::encode(rand::random::<[u8; 16]>()), conversation }
     }
 }
 

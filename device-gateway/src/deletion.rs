@@ -153,6 +153,13 @@ impl Erasures {
             if !event.private && gone_from_room.as_ref().is_none_or(|gone| *gone != key && is_its_own) {
                 erased.for_rooms.push(Up { conversation: id.clone(), item: withdrawal::deletion_of(&event) });
             }
+            if event.is_line() || event.topic.is_some() {
+                for summary in transcript.take_summaries(batch)? {
+                    if gone.insert((id.clone(), summary.clone())) {
+                        left.push((id.clone(), summary));
+                    }
+                }
+            }
             if let Some(topic) = event.topic {
                 for announcement in transcript.forget_topic(batch, &topic)? {
                     if gone.insert((id.clone(), announcement.clone())) {

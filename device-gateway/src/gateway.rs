@@ -14,7 +14,7 @@ use tokio::{
 use tokio_util::sync::CancellationToken;
 
 use crate::{
-    Config, DEVICE_PATH, Error, LocalDoor, Pages, caller, cards,
+    Config, DEVICE_PATH, Error, LocalDoor, Pages, RoomServices, caller, cards,
     credentials::Credentials,
     data::Data,
     discovery::Advertisement,
@@ -99,6 +99,11 @@ impl Gateway {
     /// How names and terms are said by every voice of the venue, in place of the usual dictionary.
     pub fn set_readings(&mut self, readings: Readings) {
         self.engine.set_readings(readings);
+    }
+
+    /// What the venue does for people in its rooms.
+    pub fn set_room_services(&mut self, services: RoomServices) {
+        self.engine.set_room_services(services);
     }
 
     /// What the operator API asks for.

@@ -16,6 +16,7 @@ mod gateway;
 mod health;
 mod idle;
 mod intake;
+mod line;
 mod local;
 mod media;
 mod memory;
@@ -27,7 +28,9 @@ mod pages;
 mod pairing;
 mod recollection;
 mod retention;
+mod room_file;
 mod room_link;
+mod room_services;
 mod screen;
 mod snapshots;
 mod socket;
@@ -35,6 +38,7 @@ mod stored_venue;
 mod throttle;
 mod transcript;
 mod uplink;
+mod widget;
 
 pub use config::{Config, Error, Pages, Speak, Speech};
 pub use connection::Standing;
@@ -42,6 +46,8 @@ pub use discovery::{Neighbour, NeighbourKind, Service, look_around, reachable_ad
 pub use gateway::Gateway;
 pub use local::LocalDoor;
 pub use recollection::{Recalled, Ticket};
+pub use room_file::RoomFile;
+pub use room_services::{RecordVoice, RoomServices, Transcribe};
 pub use stored_venue::{Mended, delete_from_record, mark_as_restored, mend_salvaged, read_record, read_record_as};
 
 /// Where devices connect.

@@ -3,17 +3,20 @@
 use std::{collections::BTreeMap, sync::Weak};
 
 use serde_json::Value;
-use stackchan_protocol::{AgentId, ConversationId, DeviceFrame, GatewayFrame, Language};
+use stackchan_link::picture_id;
+use stackchan_protocol::{AgentId, ConversationId, DeviceFrame, EventKey, GatewayFrame, Language};
 use tokio::sync::{mpsc, watch};
 
 use crate::{
     Standing,
     api::{GhostUse, NotesOwner, RobotSettings},
     data::Data,
+    denial::Denial,
     engine::{Message, act},
     intake::Intake,
     outlet::{self, Drain},
     recollection::{Recalled, Ticket},
+    room_file::{self, RoomFile},
 };
 
 const QUEUE: usize = 64;
@@ -56,6 +59,22 @@ impl LocalDoor {
     /// What an agent may see of the end of a conversation. `None` unless it has a place there.
     pub async fn recall(&self, agent: AgentId, conversation: ConversationId) -> Option<Recalled> {
         logged(act(&self.engine, move |engine| engine.recall(&agent, &conversation)).await?)?
+    }
+
+    /// The picture that came with a person's line, if the agent may read that.
+    pub async fn picture(
+        &self,
+        agent: AgentId,
+        conversation: ConversationId,
+        line: EventKey,
+    ) -> Result<RoomFile, String> {
+        let id = picture_id(&line.event_id);
+        let way = act(&self.engine, move |engine| engine.way_to_picture(&agent, &conversation, &line)).await;
+        room_file::fetch(
+            &way.unwrap_or_else(|| Err(Denial::stopping())).map_err(|why| why.in_language(Language::En).message)?,
+            &id,
+        )
+        .await
     }
 
     /// It covers the entries up to the number `through`.

@@ -10,14 +10,18 @@ use axum::{
     response::{IntoResponse, Response},
     routing::get,
 };
-use base64::{Engine as _, prelude::BASE64_STANDARD};
+
 use futures_util::{StreamExt, stream};
-use stackchan_link::{Answer, Call, MEDIA_PATH};
+use stackchan_link::MEDIA_PATH;
 use stackchan_protocol::text;
 
 use tokio::sync::{Semaphore, mpsc};
 
-use crate::engine::{self, Line, Message};
+use crate::{
+    engine::{self, Message},
+    line::Line,
+    room_file::{Piece, fetch_piece},
+};
 
 /// Pieces on the link at once, which leaves it room for the talk.
 const MOST_PIECES: usize = 4;
@@ -28,18 +32,16 @@ struct Media {
     pieces: Arc<Semaphore>,
 }
 
-struct Piece {
-    mime_type: String,
-    size: usize,
-    bytes: Vec<u8>,
-}
-
 pub(crate) fn routes(engine: mpsc::Sender<Message>) -> Router {
     let media = Media { engine, pieces: Arc::new(Semaphore::new(MOST_PIECES)) };
     Router::new().route(&format!("{MEDIA_PATH}/{{id}}"), get(serve)).with_state(media)
 }
 
 async fn serve(State(media): State<Media>, Path(id): Path<String>) -> Result<Response, (StatusCode, String)> {
+    // A picture's id is no secret, and so gives no right to it.
+    if !id.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+        return Err((StatusCode::NOT_FOUND, text!("problem-no-file").in_process_language()));
+    }
     let unlinked = (StatusCode::SERVICE_UNAVAILABLE, text!("problem-unlinked").in_process_language());
     let line = engine::look(&media.engine, |engine| engine.line().ok()).await.flatten().ok_or(unlinked)?;
     let first = media.piece(&line, &id, 0).await.map_err(|why| (StatusCode::NOT_FOUND, why))?;
@@ -70,12 +72,6 @@ async fn serve(State(media): State<Media>, Path(id): Path<String>) -> Result<Res
 impl Media {
     async fn piece(&self, line: &Line, id: &str, offset: usize) -> Result<Piece, String> {
         let _place = self.pieces.acquire().await;
-        match line.call(Call::Media { id: id.to_owned(), offset }).await {
-            Answer::Media { mime_type, size, base64 } => {
-                Ok(Piece { mime_type, size, bytes: BASE64_STANDARD.decode(base64).map_err(|why| why.to_string())? })
-            }
-            Answer::Failed { why } => Err(why),
-            _ => Err(text!("problem-no-file").in_process_language()),
-        }
+        fetch_piece(line, id, offset).await
     }
 }

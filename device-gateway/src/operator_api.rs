@@ -34,6 +34,7 @@ use crate::{
     pages::{Site, with_qr},
     room_link::RoomLink,
     transcript::Transcript,
+    widget,
 };
 
 /// A charter's file, and notes, may have half of this.
@@ -71,6 +72,7 @@ async fn command(
     State(api): State<Api>,
     ConnectInfo(from): ConnectInfo<SocketAddr>,
     asker: Asker,
+    headers: HeaderMap,
     body: Result<Bytes, BytesRejection>,
 ) -> Result<Response, Denial> {
     let _busy = api.activity.begin();
@@ -87,6 +89,13 @@ async fn command(
         (Command::Delete(deletion), Asker::Operator) => return Ok(Json(api.delete(deletion).await?).into_response()),
         (Command::MakeLink { conversation, valid_ms }, Asker::Operator) => {
             return Ok(Json(api.make_link(conversation, valid_ms.unwrap_or(LINK_VALID_MS)).await?).into_response());
+        }
+        (Command::AddWidget { address }, Asker::Operator) => {
+            let site = address.map_or_else(|| Site::of(&headers, api.bound), |address| Site::at(&address))?;
+            return Ok(Json(widget::add(&api.engine, &site).await?).into_response());
+        }
+        (Command::RevokeWidget, Asker::Operator) => {
+            return widget::revoke(&api.engine).await.map(|()| Json(json!({})).into_response());
         }
         (body, asker) => Request { asker, body },
     };

@@ -14,6 +14,8 @@ pub(crate) enum Viewer {
     Operator,
     Stage,
     Visitor,
+    /// A member of the room, through its widget.
+    Watcher,
 }
 
 #[derive(Deserialize)]
@@ -50,7 +52,7 @@ pub(crate) enum ToScreen {
     ShutOut,
 }
 
-#[derive(Debug, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Scene {
     pub(crate) venue: String,
@@ -68,7 +70,29 @@ pub(crate) struct Scene {
     pub(crate) pass: Option<String>,
 }
 
-#[derive(Debug, PartialEq, Serialize)]
+impl Scene {
+    /// With no way in for visitors, and with nothing of another conversation.
+    pub(crate) fn for_watchers_of(&self, conversation: Option<&ConversationId>) -> Self {
+        if self.conversation.as_ref() == conversation {
+            return Self { pass: None, ..self.clone() };
+        }
+        Self {
+            venue: self.venue.clone(),
+            conversation: None,
+            purpose: None,
+            topic: None,
+            language: self.language,
+            phase: Phase::Waiting,
+            silenced: false,
+            participants: Vec::new(),
+            thinking: None,
+            has_system_voice: false,
+            pass: None,
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Face {
     #[serde(flatten)]

@@ -33,6 +33,8 @@ pub(crate) struct Transcript {
     log: Log<Stored>,
     events: Table<ConversationEvent>,
     decisions: Table<()>,
+    /// They quote other lines, and so must go when one of those does.
+    summaries: Table<(ParticipantId, EventId)>,
     /// By number.
     pub(crate) requests: Table<Request>,
 }
@@ -61,6 +63,7 @@ impl Transcript {
             log: Log::open(store, &format!("record {id}"))?.packed_with(TYPICAL_ENTRIES),
             events: Table::new(store, &format!("{EVENTS}{id}")),
             decisions: Table::new(store, &format!("decisions {id}")),
+            summaries: Table::new(store, &format!("summaries {id}")),
             requests: Table::new(store, &format!("requests {id}")),
         })
     }
@@ -70,6 +73,9 @@ impl Transcript {
             Entry::Event { event, venue } => {
                 let key = event_key(&event.sender.id, &event.event_id);
                 self.events.put(batch, &key, &event);
+                if event.event_id.is_of_a_summary() {
+                    self.summaries.put(batch, &key, &(event.sender.id.clone(), event.event_id.clone()));
+                }
                 Item::Event { key, venue }
             }
             Entry::Decision { ref decision } => {
@@ -83,6 +89,19 @@ impl Transcript {
 
     pub(crate) fn event(&self, sender: &ParticipantId, id: &EventId) -> Result<Option<ConversationEvent>> {
         self.events.get(&event_key(sender, id))
+    }
+
+    /// Replaces a recorded event. Its place stays, and its old words leave the disk.
+    pub(crate) fn correct(&self, batch: &mut Batch, event: &ConversationEvent) {
+        self.events.put(batch, &event_key(&event.sender.id, &event.event_id), event);
+        batch.erase_what_goes();
+    }
+
+    /// Those that have not been taken before.
+    pub(crate) fn take_summaries(&self, batch: &mut Batch) -> Result<Vec<EventKey>> {
+        let all = self.summaries.all()?;
+        all.iter().for_each(|(key, _)| self.summaries.remove(batch, key));
+        Ok(all.into_iter().map(|(_, (sender, event_id))| EventKey { sender, event_id }).collect())
     }
 
     /// Returns the event as it was, unless there is none or it had been deleted before.
@@ -169,7 +188,10 @@ impl Transcript {
         due.truncate(due.iter().rposition(is_dated).map_or(0, |last| last + 1));
         for (_, stored) in &due {
             match &stored.item {
-                Item::Event { key, .. } => self.events.remove(batch, key),
+                Item::Event { key, .. } => {
+                    self.events.remove(batch, key);
+                    self.summaries.remove(batch, key);
+                }
                 Item::Other(Entry::Decision { decision }) => {
                     self.decisions.remove(batch, decision.decision_id.as_str())
                 }

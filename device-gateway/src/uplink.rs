@@ -6,10 +6,7 @@ use stackchan_link::{Backoff, Dialer, FullGatewayEnd, Hello, Inbox, LinkError, S
 use stackchan_store::Batch;
 use tokio::sync::mpsc;
 
-use crate::{
-    data::Data,
-    engine::{Line, Message},
-};
+use crate::{data::Data, engine::Message, line::Line};
 
 const LONGEST_WAIT: Duration = Duration::from_secs(3);
 

@@ -2,7 +2,7 @@
 //! handshake that it reads them.
 
 use serde::{Deserialize, Serialize};
-use stackchan_protocol::{ConversationId, Envelope, ParticipantId};
+use stackchan_protocol::{AgentId, ConversationId, Envelope, EventId, ParticipantId};
 
 use crate::message::{Down, End, Notice, Signal, Up};
 
@@ -40,6 +40,13 @@ pub enum ExtraSignal {
         /// It names participants by this venue's ids.
         envelope: Envelope,
     },
+    /// Whether an agent is connected, and in some conversation. With each new link, none is.
+    Presence {
+        /// Its id at this venue.
+        agent: AgentId,
+        /// Replaces what was last said of it.
+        online: bool,
+    },
     /// The gateway waits for an [`Answer`](crate::Answer), as it does to a call.
     Favour {
         /// For [`Peer::responder`](crate::Peer::responder).
@@ -72,6 +79,28 @@ pub enum Favour {
         conversation: ConversationId,
         /// A Matrix user ID.
         user: String,
+    },
+    /// Posts the sound of one of the venue's lines, once that line is in the room.
+    PostVoice {
+        /// Whose room it is.
+        conversation: ConversationId,
+        /// Who has said the line.
+        agent: AgentId,
+        /// The line.
+        event_id: EventId,
+        /// Opus in an Ogg file.
+        base64: String,
+        /// How long it plays.
+        duration_ms: u64,
+        /// From 0 to 1,024.
+        waveform: Vec<u16>,
+    },
+    /// Shows a page in a room, in place of the one that the venue showed there before.
+    SetWidget {
+        /// Whose room it is.
+        conversation: ConversationId,
+        /// `None` takes it away.
+        url: Option<String>,
     },
     /// Has an account's device signed.
     Verify {

@@ -32,3 +32,11 @@ pub use wire::{Dialer, LinkError, Wire};
 
 /// Under this, a gateway serves the voice messages that its appservice has told it of.
 pub const MEDIA_PATH: &str = "/media";
+
+/// The id of a direct chat's conversation is this, and ten hex digits.
+pub const DIRECT_CHAT: &str = "chat-";
+
+/// The id by which [`Call::Media`] fetches the picture of a line.
+pub fn picture_id(line: &stackchan_protocol::EventId) -> String {
+    format!("picture {line}")
+}

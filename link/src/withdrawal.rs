@@ -33,7 +33,10 @@ pub fn withdraw(item: &mut ToRoom, is_due: impl FnOnce(&ConversationEvent) -> bo
 /// The same for news on its way to a gateway, which records it as deleted.
 pub fn blank(news: &mut FromRoom, is_due: impl FnOnce(&EventKey) -> bool) -> bool {
     let key = match news {
-        FromRoom::Event { event, .. } if !event.redacted => event.key(),
+        FromRoom::Event { event, .. } if !event.redacted => {
+            // An edit goes with the line that it corrects.
+            EventKey { event_id: event.replaces.as_ref().unwrap_or(&event.event_id).clone(), ..event.key() }
+        }
         FromRoom::Command { by, event_id: Some(event_id), text, .. } if !text.is_empty() => {
             EventKey { sender: by.id.clone(), event_id: event_id.clone() }
         }

@@ -132,6 +132,9 @@ pub struct CapabilityManifest {
     /// How long it always stays silent after `play`, which then counts towards the pause between lines. Stays at the venue.
     #[serde(skip_serializing_if = "is_default")]
     pub lead_in_ms: u8,
+    /// It is shown people's pictures, so the host prefers it for them. Only the gateway's own ghosts can be.
+    #[serde(skip_serializing_if = "is_default")]
+    pub sees: bool,
 }
 
 /// One way in which an agent can be reached.

@@ -5,7 +5,7 @@ use time::{OffsetDateTime, format_description::well_known::Rfc3339};
 
 use crate::{
     CancelReason, ConversationId, DecisionId, Emotion, EventId, MessageKind, PROTOCOL_VERSION, ParticipantId,
-    ParticipantRef, Reaction, RequestRef, is_default,
+    ParticipantKind, ParticipantRef, Reaction, RequestRef, is_default,
 };
 
 /// Something that a participant said or did.
@@ -110,6 +110,15 @@ pub struct ConversationEvent {
     /// In a notice: a line was not said to its end at this venue.
     #[serde(default, skip_serializing_if = "is_default")]
     pub interruption: Option<Interruption>,
+    /// It comes with a picture, which only the gateway's own ghosts can be shown.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub has_picture: bool,
+    /// In a notice: its content is what was heard in this voice message of its first target.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub transcribes: Option<EventId>,
+    /// Between a gateway and a room: it corrects this earlier event of its sender.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub replaces: Option<EventId>,
 }
 
 /// How far a line got.
@@ -273,6 +282,9 @@ impl ConversationEvent {
             visitor: None,
             cut_short: false,
             interruption: None,
+            has_picture: false,
+            transcribes: None,
+            replaces: None,
         }
     }
 
@@ -311,6 +323,14 @@ impl ConversationEvent {
         self.spoken_text().is_some()
     }
 
+    /// Whether a person has meant it for other people alone. No robot then answers it.
+    pub fn is_between_people(&self) -> bool {
+        let is_a_person = |named: &ParticipantRef| named.kind == ParticipantKind::Person;
+        is_a_person(&self.sender)
+            && self.targets.iter().all(is_a_person)
+            && self.targets.iter().any(|target| *target != self.sender)
+    }
+
     /// Whether a reader of the talk would miss it. Passes, bids, receipts and reactions are only its machinery.
     pub fn is_a_message(&self) -> bool {
         if let Some(request) = &self.request {
@@ -328,6 +348,7 @@ impl ConversationEvent {
         self.redacted = true;
         self.topic = None;
         self.signature = None;
+        self.has_picture = false;
     }
 
     /// Its `expiresAt` in milliseconds since 1970, if that is a valid time.

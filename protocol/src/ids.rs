@@ -5,6 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::shorten;
 
+const OF_REQUEST: &str = "~request-";
+const OF_SUMMARY: &str = "~summary-";
+
 /// Text that does not follow the rule of the id it was given as.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("{value:?} is not a valid {kind}: use {rule}")]
@@ -188,6 +191,31 @@ impl EventId {
     /// An id for an event that a gateway makes itself. Devices may not start theirs with `~`.
     pub fn of_gateway(boot_mark: u32, number: u64) -> Self {
         Self(format!("~{boot_mark:08x}-{number}"))
+    }
+
+    /// That of the host's message which shows a room where a request stands.
+    pub fn of_request(request: &RequestId) -> Self {
+        Self(format!("{OF_REQUEST}{request}"))
+    }
+
+    /// That of a later message about it, made from an id that is new.
+    pub fn about_request(request: &RequestId, new: &Self) -> Self {
+        Self(format!("{OF_REQUEST}{request}.{new}"))
+    }
+
+    /// The request, for an id of one of those two kinds.
+    pub fn request(&self) -> Option<RequestId> {
+        self.0.strip_prefix(OF_REQUEST)?.split('.').next()?.parse().ok()
+    }
+
+    /// That of a summary, made from an id that is new. A summary quotes other lines, and goes when any is deleted.
+    pub fn of_summary(new: &Self) -> Self {
+        Self(format!("{OF_SUMMARY}{new}"))
+    }
+
+    /// Whether it was made by [`EventId::of_summary`].
+    pub fn is_of_a_summary(&self) -> bool {
+        self.0.starts_with(OF_SUMMARY)
     }
 }
 

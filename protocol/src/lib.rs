@@ -25,6 +25,7 @@ mod schema;
 mod shorten;
 mod summary;
 mod text;
+mod voice_message;
 
 pub use aside::{Aside, Envelope};
 pub use cancel_reason::CancelReason;
@@ -56,6 +57,7 @@ pub use schema::json_schema;
 pub use shorten::shorten;
 pub use summary::ConversationStateSummary;
 pub use text::{Text, look_up, set_process_language, templates};
+pub use voice_message::VoiceMessage;
 
 /// The version that this gateway speaks. Any `1.x` is accepted.
 pub const PROTOCOL_VERSION: &str = "1.0";

@@ -22,3 +22,4 @@ pub(crate) mod serve;
 pub(crate) mod status;
 pub(crate) mod talk;
 pub(crate) mod venue;
+pub(crate) mod widget;

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use futures_util::future::BoxFuture;
 use serde_json::Value;
-use stackchan_adapters::{Keeper, Notes, Recollection, Spent};
+use stackchan_adapters::{Keeper, Notes, Picture, Recollection, Spent};
 use stackchan_gateway::{LocalDoor, Recalled, api::GhostUse};
-use stackchan_protocol::{AgentId, ConversationId};
+use stackchan_protocol::{AgentId, ConversationEvent, ConversationId};
 use tokio::runtime::Handle;
 
 use super::{library::Library, minds::Minds};
@@ -40,6 +40,14 @@ impl Keeper for VenueKeeper {
 
     fn notes<'a>(&'a self, conversation: &'a ConversationId) -> BoxFuture<'a, Vec<Arc<Notes>>> {
         Box::pin(self.library.notes_for(&self.door, &self.agent, self.name.as_deref(), conversation))
+    }
+
+    fn picture<'a>(&'a self, line: &'a ConversationEvent) -> BoxFuture<'a, Option<Picture>> {
+        Box::pin(async {
+            let file = self.door.picture(self.agent.clone(), line.conversation_id.clone(), line.key()).await;
+            let file = file.inspect_err(|why| tracing::warn!("{} is not shown a picture: {why}", self.agent)).ok()?;
+            Some(Picture { mime_type: file.mime_type, bytes: file.bytes })
+        })
     }
 
     fn count(&self, model: &str, spent: Spent) {

@@ -100,6 +100,7 @@ fn configured(ghost: &robot_settings::Ghost) -> Result<Configured> {
     }
     manner.summarises = ghost.summary.unwrap_or(true);
     manner.reasons = ghost.reasons;
+    manner.sees = ghost.pictures;
     // A service that needs a key is paid for, and always loaded.
     manner.is_kept_warm = ghost.keep_warm.unwrap_or(ghost.token_env.is_none());
     let model = Arc::new(Model::new(name.clone(), service, manner));

@@ -3,9 +3,9 @@
 import js from "@eslint/js";
 import globals from "globals";
 
-const inBrowser = ["tests/clients/hydrogen/page.js", "device-gateway/web/**"];
+const inBrowser = ["tests/clients/hydrogen/page.js", "tests/clients/element/page/**", "device-gateway/web/**"];
 // These hand functions to a page.
-const inBoth = ["tests/clients/pages/**"];
+const inBoth = ["tests/clients/pages/**", "tests/clients/element/commands.js"];
 
 export default [
   js.configs.recommended,

@@ -82,7 +82,12 @@ async fn only_people_s_words_are_read_aloud_and_only_once() {
     let mut played = played();
     played.sort();
     assert_eq!(played, ["ao: see a link", "aoの1番目のせりふ", "guest waves", "midoriの1番目のせりふ"]);
-    assert_eq!(guest.notices().await[1..], ["The robots get text and voice messages, but no pictures or files."]);
+    assert_eq!(
+        guest.notices().await[1..],
+        [
+            "The robots get text and voice messages, but no files. Pictures reach only a robot whose operator has let it see them."
+        ]
+    );
 }
 
 #[tokio::test]

@@ -36,15 +36,32 @@ async fn an_appservice_finds_an_event_that_was_filed_late() {
     is_found(&site.venue, &guest, &homeserver, pushes.has_struck(1)).await;
 }
 
-#[tokio::test]
-async fn an_account_finds_an_event_that_was_filed_late() {
-    let site = Site::start().await;
-    let homeserver = Proxy::to(site.synapse.url()).await;
+async fn account_with_guest(site: &Site, homeserver: &Proxy) -> (Venue, Person) {
     let account = site.synapse.register("owner").await.unwrap();
     let mut venue = Venue::signed_in(&homeserver.url, &account).await;
     let charter = venue.write("band.yml", &format!("{CHARTER}\nmatrix: {{access: public}}"));
     venue.start(&["serve", "--charter", &charter]).await;
     let mut guest = site.person("guest").await;
     guest.join(&venue.reports("/conversations/0/room/alias").await).await;
+    (venue, guest)
+}
+
+#[tokio::test]
+async fn an_account_finds_an_event_that_was_filed_late() {
+    let site = Site::start().await;
+    let homeserver = Proxy::to(site.synapse.url()).await;
+    let (venue, guest) = account_with_guest(&site, &homeserver).await;
     is_found(&venue, &guest, &homeserver, async {}).await;
+}
+
+#[tokio::test]
+async fn an_account_hears_an_event_that_only_its_sync_shows() {
+    let site = Site::start().await;
+    let homeserver = Proxy::to(site.synapse.url()).await;
+    let (venue, guest) = account_with_guest(&site, &homeserver).await;
+    guest.say("early", &[]).await;
+    venue.records("early").await;
+    homeserver.on("/messages", Fate::Omit("crossed another"));
+    guest.say("crossed another", &[]).await;
+    venue.records("crossed another").await;
 }

@@ -1,4 +1,4 @@
-//! End to end: the real binary, real sockets, real Synapses, and matrix-sdk, matrix-js-sdk and Hydrogen as people.
+//! End to end: the real binary, real sockets, real Synapses, and Element, Hydrogen and two SDKs as people.
 #![allow(clippy::unwrap_used, reason = "test helpers may panic too")]
 
 mod a2a;
@@ -16,6 +16,7 @@ mod damage;
 mod deletion;
 mod demo;
 mod discovery;
+mod element;
 mod encrypted;
 mod factory_robots;
 mod federation;

@@ -48,6 +48,8 @@ pub struct Manner {
     pub is_kept_warm: bool,
     /// It reasons, and marks only the end of that.
     pub reasons: bool,
+    /// It is sent the pictures that people ask about.
+    pub sees: bool,
 }
 
 #[derive(Default)]
@@ -67,6 +69,7 @@ impl Default for Manner {
             summarises: true,
             is_kept_warm: false,
             reasons: false,
+            sees: false,
         }
     }
 }

@@ -1,5 +1,6 @@
 //! A talk among many, told as the chat between two that a model expects.
 
+use base64::{Engine, prelude::BASE64_STANDARD};
 use serde::Serialize;
 use serde_json::{Value, json};
 use stackchan_protocol::{
@@ -9,7 +10,7 @@ use stackchan_protocol::{
 use stackchan_speech::Names;
 
 use super::{model::Model, template::Template};
-use crate::{briefing::language_of, notes::Passage};
+use crate::{briefing::language_of, keeper::Picture, notes::Passage};
 
 /// A pasted essay must not fill a small model's context.
 const LINE_CHARS: usize = 500;
@@ -30,6 +31,9 @@ pub(crate) struct Situation {
     pub(crate) question: Option<ConversationEvent>,
     pub(crate) quoted: Option<ConversationEvent>,
     pub(crate) has_met_the_asker: bool,
+    pub(crate) is_about_a_picture: bool,
+    /// That picture, if a model may be shown it.
+    pub(crate) picture: Option<Picture>,
     /// `None` if it has no notes at all.
     pub(crate) passages: Option<Vec<Passage>>,
     /// The passages have words of the question itself.
@@ -60,6 +64,8 @@ impl Situation {
             question: None,
             quoted: None,
             has_met_the_asker: false,
+            is_about_a_picture: false,
+            picture: None,
             passages: None,
             notes_fit: false,
             nudge: None,
@@ -97,7 +103,10 @@ impl Situation {
     /// message the roles alternate, from the user's to the user's, as some templates insist.
     pub(crate) fn messages(&self, model: &Model) -> Result<Vec<Value>, String> {
         let usual = Template::usual(self.language());
-        let (system, cue) = model.manner().template.as_ref().unwrap_or(&usual).render(&self.values(model))?;
+        let (system, mut cue) = model.manner().template.as_ref().unwrap_or(&usual).render(&self.values(model))?;
+        if self.is_about_a_picture && self.picture_for(model).is_none() {
+            cue = format!("{}\n{cue}", text!("adapter-picture-unseen").in_language(self.language()));
+        }
         let mut turns: Vec<(bool, String)> = Vec::new();
         // The cue quotes the question, so as the last line it would stand there twice.
         let is_in_the_cue =
@@ -115,6 +124,20 @@ impl Situation {
         }
         let message = |(is_own, text)| json!({"role": if is_own { "assistant" } else { "user" }, "content": text});
         Ok([json!({"role": "system", "content": system})].into_iter().chain(turns.into_iter().map(message)).collect())
+    }
+
+    pub(crate) fn picture_for(&self, model: &Model) -> Option<&Picture> {
+        if model.manner().sees { self.picture.as_ref() } else { None }
+    }
+
+    /// Puts the picture, if the model is shown one, into the last message of the user.
+    pub(crate) fn add_picture(&self, model: &Model, messages: &mut [Value]) {
+        let last = messages.iter_mut().rfind(|message| message["role"] == "user");
+        if let Some((Picture { mime_type, bytes }, last)) = self.picture_for(model).zip(last) {
+            let url = format!("data:{mime_type};base64,{}", BASE64_STANDARD.encode(bytes));
+            last["content"] =
+                json!([{"type": "image_url", "image_url": {"url": url}}, {"type": "text", "text": last["content"]}]);
+        }
     }
 
     pub(crate) fn names(&self) -> Names {
@@ -161,6 +184,9 @@ impl Situation {
             return Some((false, text!("adapter-tool-result", tool, state, words).in_language(self.language())));
         }
         event.spoken_text()?;
+        if event.is_between_people() {
+            return None;
+        }
         if event.sender.id == self.you.id {
             let face =
                 event.emotion.filter(|face| *face != Emotion::Neutral).map(|face| format!("[{}] ", wire_name(&face)));

@@ -1,6 +1,6 @@
 //! One request to a model, and its answer as that is written.
 
-use serde_json::{Value, json};
+use serde_json::Value;
 use stackchan_protocol::text;
 use stackchan_speech::{Dictation, Ending, Reasoning};
 
@@ -9,6 +9,9 @@ use super::{
     model::Model,
 };
 use crate::keeper::{Keeper, Spent};
+
+/// A message with a picture costs about as much as this much text, whatever the size of the file.
+const PICTURE_BYTES: usize = 5000;
 
 /// Dropping it hangs up, and counts what it has used.
 pub(crate) struct Writing<'a> {
@@ -29,7 +32,10 @@ impl<'a> Writing<'a> {
     ) -> Result<Self, String> {
         let answer = Answer::of(model.send(messages, tools, keeper).await?).await?;
         let dictation = if model.may_reason_unmarked() { dictation.wary() } else { dictation };
-        Ok(Self { model, keeper, prompt_bytes: json!([messages, tools]).to_string().len(), answer, dictation })
+        let bytes_of =
+            |message: &Value| if message["content"].is_array() { PICTURE_BYTES } else { message.to_string().len() };
+        let prompt_bytes = messages.iter().chain(tools).map(bytes_of).sum();
+        Ok(Self { model, keeper, prompt_bytes, answer, dictation })
     }
 
     /// Reads one piece. Returns whether more is wanted.

@@ -11,10 +11,14 @@ use stackchan_protocol::{Language, limits, shorten, text};
 pub(crate) use self::sentences::{Cue, Sentences};
 use crate::{
     http::{self, Endpoint},
+    ogg_opus,
     sound::Sound,
 };
 
 const PATIENCE: Duration = Duration::from_secs(10);
+const PATIENCE_FOR_A_MESSAGE: Duration = Duration::from_secs(60);
+/// More than anyone says in two minutes.
+const MESSAGE_CHARS: usize = 3000;
 const ANSWER_BYTES: usize = 256 * 1024;
 /// What Whisper, which learnt from subtitles, makes of noise.
 const PHANTOMS: [&str; 5] =
@@ -37,15 +41,34 @@ impl Transcriber {
         self.transcribe(&Sound { rate: sentences::RATE, samples: vec![0.0; sentences::RATE as usize] }).await.map(drop)
     }
 
+    /// The words of a voice message, or none if it was no speech. Ogg, which few services read, is sent as WAV.
+    pub async fn transcribe_message(&self, mime_type: &str, file: Vec<u8>) -> Result<String, String> {
+        let (file, kind) = match mime_type.trim_start_matches("audio/") {
+            "ogg" | "opus" => {
+                let decoded = tokio::task::spawn_blocking(move || ogg_opus::decode(&file)).await;
+                (decoded.map_err(|why| why.to_string())??.to_wav(), "wav")
+            }
+            kind => (file, kind.trim_start_matches("x-")),
+        };
+        let words = self.ask(file, kind, PATIENCE_FOR_A_MESSAGE).await?;
+        Ok(shorten(&words, MESSAGE_CHARS).into_owned())
+    }
+
     /// Empty if it was no speech.
     pub(crate) async fn transcribe(&self, sound: &Sound) -> Result<String, String> {
-        let file =
-            Part::bytes(sound.to_wav()).file_name("speech.wav").mime_str("audio/wav").expect("it is a media type");
+        Ok(shorten(&self.ask(sound.to_wav(), "wav", PATIENCE).await?, limits::HEARD_CHARS).into_owned())
+    }
+
+    async fn ask(&self, file: Vec<u8>, kind: &str, patience: Duration) -> Result<String, String> {
+        let file = Part::bytes(file)
+            .file_name(format!("speech.{kind}"))
+            .mime_str(&format!("audio/{kind}"))
+            .map_err(|why| why.to_string())?;
         let mut form = Form::new().text("model", self.model.clone()).text("response_format", "json").part("file", file);
         if let Some(language) = self.language {
             form = form.text("language", language.pick("ja", "en"));
         }
-        let request = self.endpoint.openai("/audio/transcriptions").multipart(form).timeout(PATIENCE);
+        let request = self.endpoint.openai("/audio/transcriptions").multipart(form).timeout(patience);
         let answer: Value = serde_json::from_slice(&http::fetch(request, ANSWER_BYTES).await?).unwrap_or_default();
         answer["text"].as_str().map(words_in).ok_or_else(|| text!("service-not-transcription").in_process_language())
     }
@@ -62,7 +85,7 @@ fn words_in(text: &str) -> String {
     };
     let words = text.chars().filter(is_spoken).collect::<String>().split_whitespace().collect::<Vec<_>>().join(" ");
     let is_phantom = PHANTOMS.iter().any(|phantom| words.to_lowercase().contains(phantom));
-    if is_phantom { String::new() } else { shorten(&words, limits::HEARD_CHARS).into_owned() }
+    if is_phantom { String::new() } else { words }
 }
 
 #[cfg(test)]

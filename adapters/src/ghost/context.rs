@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use stackchan_protocol::{ConversationEvent, ConversationId, ParticipantKind, Turn};
 use stackchan_speech::join;
+use tokio::time::timeout;
 
 use crate::{
     chat::{Model, Situation, answer_at_leisure, summary_request},
@@ -17,10 +18,12 @@ const KEPT: usize = 12;
 /// With no summary, lines leave in steps, so that the start of the prompt stays the same in between.
 const MOST_LINES: usize = 32;
 const STEP: usize = 8;
+/// In lines.
+const PICTURE_LASTS: usize = 4;
 const SUMMARY_LENGTH: Duration = Duration::from_secs(40);
 
 /// Adds what the venue keeps to what the ghost has heard.
-pub(super) async fn gather(mut situation: Situation, turn: &Turn, keeper: &dyn Keeper) -> Situation {
+pub(super) async fn gather(mut situation: Situation, turn: &Turn, keeper: &dyn Keeper, sees: bool) -> Situation {
     let is_a_question =
         |line: &ConversationEvent| line.sender.kind == ParticipantKind::Person && !turn.decision.answers.is_empty();
     situation.question = turn.reply_to.clone().filter(is_a_question);
@@ -41,6 +44,14 @@ pub(super) async fn gather(mut situation: Situation, turn: &Turn, keeper: &dyn K
     let is_known = |line: &ConversationEvent| situation.past.iter().any(|known| known.key() == line.key());
     situation.past.extend(turn.reply_to.clone().filter(|line| !is_known(line)));
 
+    let with_picture = line_with_picture(&situation).cloned();
+    situation.is_about_a_picture = with_picture.is_some();
+    if sees && let Some(line) = with_picture {
+        // Half of the turn is left for an answer without it.
+        situation.picture =
+            timeout(Duration::from_millis(turn.timeout_ms / 2), keeper.picture(&line)).await.ok().flatten();
+    }
+
     let notes = keeper.notes(&turn.conversation_id).await;
     let last_lines = situation.past.iter().rev().filter_map(ConversationEvent::spoken_text).take(3);
     let context = last_lines.chain(situation.topic.as_deref()).collect::<Vec<_>>().join("\n");
@@ -58,6 +69,17 @@ pub(super) async fn gather(mut situation: Situation, turn: &Turn, keeper: &dyn K
         (None, _) => Notes::search(&notes, &context),
     });
     situation
+}
+
+/// The question, or the line that it quotes, or one that its asker has just sent.
+fn line_with_picture(situation: &Situation) -> Option<&ConversationEvent> {
+    let question = situation.question.as_ref()?;
+    let just_before = situation.past.iter().rev().take(PICTURE_LASTS).filter(|line| line.sender == question.sender);
+    [question]
+        .into_iter()
+        .chain(&situation.quoted)
+        .chain(just_before)
+        .find(|line| line.has_picture && !line.is_between_people())
 }
 
 /// Folds the oldest lines into the summary, if the window is full.

@@ -88,6 +88,7 @@ impl Ghost {
             .chain(equipment.fallback)
             .map(|mind| mind.into_model(&self.card.display_name))
             .collect();
+        self.card.capabilities.sees = minds.iter().flatten().any(|model| model.manner().sees);
         let wire = Wire::new(channel.to_gateway);
         wire.send(channel::hello(self.card, String::new())).await;
         let thinker = Thinker {

@@ -36,7 +36,9 @@ impl Thinker {
     /// Ends once the gateway has answered the line. `scripted` is what the scripted mind would say.
     pub(super) async fn take_turn(&self, turn: Turn, heard: Situation, may_use_tools: bool, scripted: Reply) {
         let began = Instant::now();
-        let situation = if self.models.is_empty() { heard } else { context::gather(heard, &turn, &*self.keeper).await };
+        let sees = self.models.iter().any(|model| model.manner().sees);
+        let situation =
+            if self.models.is_empty() { heard } else { context::gather(heard, &turn, &*self.keeper, sees).await };
         let you = situation.you.id.clone();
         let passages = situation.passages.clone().filter(|passages| !passages.is_empty());
         let draft = draft_for(turn.clone(), Act::Inform, "".into());

@@ -53,10 +53,19 @@ impl Thought<'_> {
                 Some(errands) if tool_rounds < MOST_TOOL_ROUNDS => errands.definitions(),
                 _ => Vec::new(),
             };
-            let messages = [self.situation.messages(model)?, about_tools.clone()].concat();
+            let mut messages = [self.situation.messages(model)?, about_tools.clone()].concat();
             self.keeper.note_prompt(&messages);
+            self.situation.add_picture(model, &mut messages);
             let limits = (if said.is_empty() { first_by } else { deadline }, deadline);
             let round = self.ask(model, &messages, &tools, &said, limits).await;
+            if let Some(why) = &round.problem
+                && round.sentences.is_empty()
+                && self.situation.picture_for(model).is_some()
+            {
+                tracing::warn!("the ghost {} is asked again without the picture: {why}", model.name());
+                self.situation.picture = None;
+                continue;
+            }
             if said.is_empty() && self.is_worth_asking_again(&round.sentences) {
                 tracing::info!("the ghost {} has repeated a line, and is asked again", model.name());
                 self.situation.nudge = Some(Nudge::Repeated);

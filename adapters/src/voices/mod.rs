@@ -12,11 +12,11 @@ use std::{
     time::Duration,
 };
 
-use stackchan_protocol::{Language, limits, text};
+use stackchan_protocol::{Language, VoiceMessage, limits, text};
 use stackchan_speech::fillers;
 
 pub use self::voice::{Casting, Engine, Voice};
-use crate::sound::Sound;
+use crate::{ogg_opus, sound::Sound};
 
 /// Just within what a draft waits for its sound.
 const PATIENCE: Duration = Duration::from_millis(limits::PREPARE_MS - 500);
@@ -57,6 +57,12 @@ impl Voices {
     /// A line as a WAV file.
     pub async fn record(&self, text: &str, casting: &Casting) -> Result<Vec<u8>, String> {
         Ok(self.speak(text, casting).await?.tidied()?.to_wav())
+    }
+
+    /// The same for a chat app.
+    pub async fn record_message(&self, text: &str, casting: &Casting) -> Result<VoiceMessage, String> {
+        let sound = self.speak_within(text, casting, voice::LOAD_PATIENCE).await?;
+        tokio::task::spawn_blocking(|| ogg_opus::encode(sound.tidied()?)).await.map_err(|why| why.to_string())?
     }
 
     /// Makes a robot's fillers. That also has an engine load the robot's speaker, which may take longer than a turn.

@@ -13,10 +13,12 @@ use stackchan_store::Store;
 use tokio_util::sync::CancellationToken;
 
 use crate::{
-    Caps, Error, Finding, bridge::Bridge, health, homeserver::RequestError, hub::Settings, venue_tokens::hash,
+    Caps, Error, Finding, bridge::Bridge, health, homeserver::RequestError, hub::Settings, mapping::RoomEvent,
+    portal::Aged, venue_tokens::hash,
 };
 
 const LONGEST_SYNC_WAIT: Duration = Duration::from_secs(3);
+const EVENTS_IN_A_SYNC: u32 = 10;
 
 /// What [`Account::open`] needs.
 pub struct AccountConfig {
@@ -124,7 +126,7 @@ async fn keep_syncing(bridge: &Bridge) -> Infallible {
     }
 }
 
-/// A sync only says which rooms have news. Their portals then read it, in order and with no gap.
+/// A sync says which rooms have news. Their portals then read it, in order and with no gap.
 async fn sync(bridge: &Bridge) -> Result<(), RequestError> {
     let Bridge { hub, routes, .. } = bridge;
     let device = hub.keys.device(&hub.own_names().host).await?;
@@ -141,7 +143,18 @@ async fn sync(bridge: &Bridge) -> Result<(), RequestError> {
         bridge.offices().iter().for_each(|office| office.note_invited_to(room, None));
     }
     let changed = response.rooms.leave.keys().chain(response.rooms.invite.keys());
-    let with_news: Vec<_> = response.rooms.join.keys().flat_map(|room| routes.portals_in(room)).collect();
+    let mut with_news = Vec::new();
+    for (room, news) in &response.rooms.join {
+        let events = Vec::from_iter(
+            news.timeline.events.iter().filter_map(|event| RoomEvent::parse_in(room, event.json().get())),
+        );
+        for portal in routes.portals_in(room) {
+            let aged =
+                |event: &RoomEvent| Aged::new(event.clone(), event.age(&hub.homeserver.name, hub.homeserver.unix_ms()));
+            portal.announce(events.iter().map(aged).collect()).await;
+            with_news.push(portal);
+        }
+    }
     changed.flat_map(|room| routes.portals_in(room)).for_each(|portal| portal.enter_again());
     // The keys first, so that what they open need not wait.
     let taken = device.take_sync(response).await;
@@ -154,6 +167,6 @@ fn filter_for_only(rooms: Vec<OwnedRoomId>) -> FilterDefinition {
     let mut filter = FilterDefinition::ignore_all();
     filter.room.rooms = Some(rooms);
     filter.room.timeline = Default::default();
-    filter.room.timeline.limit = Some(1u32.into());
+    filter.room.timeline.limit = Some(EVENTS_IN_A_SYNC.into());
     filter
 }

@@ -31,7 +31,7 @@ use super::failed;
 use crate::{
     homeserver::{Homeserver, RequestError, Role},
     lock,
-    mapping::{LANE, RoomEvent},
+    mapping::{ENCRYPTION, LANE, RoomEvent, RoomState},
     raw,
 };
 
@@ -64,8 +64,16 @@ pub(crate) struct Opened {
 
 /// Who may read what is sent to a room now, and the room's `m.room.encryption`.
 pub(crate) struct Audience {
-    pub(crate) users: BTreeSet<OwnedUserId>,
-    pub(crate) settings: Value,
+    users: BTreeSet<OwnedUserId>,
+    settings: Value,
+    history: HistoryVisibility,
+}
+
+impl Audience {
+    pub(crate) fn of(state: &RoomState) -> Self {
+        let settings = state.content(ENCRYPTION).clone();
+        Self { users: state.readers(), settings, history: state.history_visibility().into() }
+    }
 }
 
 pub(crate) enum Decrypted {
@@ -130,7 +138,7 @@ impl Device {
         let settings = RoomEncryptionEventContent::deserialize(&audience.settings).ok();
         let settings = settings.filter(|settings| settings.algorithm.as_str() == "m.megolm.v1.aes-sha2");
         let settings = settings.unwrap_or_else(RoomEncryptionEventContent::with_recommended_defaults);
-        let settings = EncryptionSettings::new(settings, HistoryVisibility::Joined, CollectStrategy::AllDevices);
+        let settings = EncryptionSettings::new(settings, audience.history.clone(), CollectStrategy::AllDevices);
         let users = || audience.users.iter().map(AsRef::as_ref);
 
         let mut audiences = self.busy.lock().await;
@@ -211,6 +219,9 @@ impl Device {
         *lock(&self.since) = Some(response.next_batch);
         if !room_keys.is_empty() {
             self.new_keys.send_replace(());
+        }
+        for message in &messages {
+            self.decline_verification(message).await?;
         }
         for opened in messages.into_iter().filter_map(|message| self.of_the_lane(message)) {
             let _ = self.to_lane.send(opened).await;

@@ -2,16 +2,18 @@
 
 use std::time::Duration;
 
+use matrix_sdk::deserialized_responses::ProcessedToDeviceEvent;
 use matrix_sdk_crypto::types::requests::{
-    AnyIncomingResponse, AnyOutgoingRequest, KeysQueryRequest, OutgoingRequest, ToDeviceRequest,
+    AnyIncomingResponse, AnyOutgoingRequest, KeysQueryRequest, OutgoingRequest, OutgoingVerificationRequest,
+    ToDeviceRequest,
 };
 use ruma::{
-    TransactionId, UserId,
+    OwnedUserId, TransactionId, UserId,
     api::client::{keys::get_keys, to_device::send_event_to_device},
 };
 
 use super::{Device, failed};
-use crate::homeserver::{Endpoint, RequestError};
+use crate::homeserver::{Endpoint, RequestError, Role};
 
 /// How long the homeserver waits for other servers' keys. One that is down must not hold up the room.
 pub(super) const FEDERATION_WAIT: Duration = Duration::from_secs(3);
@@ -48,6 +50,24 @@ impl Device {
         let messages = send.messages.clone();
         self.settle(id, &self.request(send_event_to_device::v3::Request::new_raw(kind, transaction, messages)).await?)
             .await
+    }
+
+    /// A puppet has nobody to compare codes. An account's device keeps out of it, since its no would also end the
+    /// request for the owner's other devices.
+    pub(super) async fn decline_verification(&self, message: &ProcessedToDeviceEvent) -> Result<(), RequestError> {
+        let message = message.as_raw();
+        let is_a_request = message.get_field::<&str>("type").ok().flatten() == Some("m.key.verification.request");
+        let sender = message.get_field::<OwnedUserId>("sender").ok().flatten();
+        let (Role::Appservice(_), true, Some(sender)) = (&self.homeserver.role, is_a_request, sender) else {
+            return Ok(());
+        };
+        for request in self.machine.get_verification_requests(&sender).iter().filter(|request| !request.is_cancelled())
+        {
+            if let Some(OutgoingVerificationRequest::ToDevice(no)) = request.cancel() {
+                self.send_to_devices(&no.txn_id, &no).await?;
+            }
+        }
+        Ok(())
     }
 
     /// A refusal here is never the fault of the line that waits, so it must not count against that.

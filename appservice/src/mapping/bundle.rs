@@ -6,10 +6,7 @@ use ruma::OwnedUserId;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{
-    BUNDLE, EVENT, MESSAGE, Outgoing, RoomEvent,
-    outgoing::{HTML, as_html},
-};
+use super::{BUNDLE, EVENT, MESSAGE, Outgoing, RoomEvent, html::as_html, outgoing::HTML};
 
 /// Any further ones of another venue's are ignored.
 const MOST_PARTS: usize = 256;
@@ -63,7 +60,7 @@ pub(crate) fn unbundle(event: &RoomEvent) -> Option<Vec<Part>> {
     let messages: Vec<_> = parts.iter().filter(|part| part.kind == MESSAGE).map(|part| &part.content).collect();
     let is_all_shown = match event.kind.as_str() {
         BUNDLE => messages.is_empty(),
-        MESSAGE => event.content["body"] == bodies(&messages) && event.content["m.relates_to"].is_null(),
+        MESSAGE => event.content["body"] == bodies(&messages) && event.edited_event().is_none(),
         _ => false,
     };
     let is_its_own = event.state_key.is_none() && parts.iter().all(|part| part.sender == event.sender);

@@ -1,4 +1,4 @@
-//! The words in a formatted message.
+//! The words in a formatted message, and the format for the host's own.
 
 use ruma::{
     MatrixToUri, MatrixUri, OwnedUserId, UserId,
@@ -43,6 +43,16 @@ fn collect(node: &NodeRef, text: &mut String, name_of: &mut dyn FnMut(&UserId) -
     if let Some(user) = attribute("href").and_then(|link| linked_user(&link)) {
         return text.push_str(&name_of(&user));
     }
+    if tag == "ol" {
+        // Markdown makes a list of "7." or "2026. What a year", and the number is then nowhere in the text.
+        let start = attribute("start").and_then(|start| start.parse().ok()).unwrap_or(1_u64);
+        for (place, item) in node.children().filter(|child| child.as_element().is_some()).enumerate() {
+            let mut words = String::new();
+            collect(&item, &mut words, name_of);
+            text.push_str(&format!("\n{}. {}\n", start.saturating_add(place as u64), words.trim()));
+        }
+        return;
+    }
     let gap = if BLOCKS.contains(&tag) { "\n" } else { "" };
     text.push_str(gap);
     node.children().for_each(|child| collect(&child, text, name_of));
@@ -54,4 +64,29 @@ fn linked_user(link: &str) -> Option<OwnedUserId> {
         .map(|uri| uri.id().clone())
         .or_else(|_| MatrixUri::parse(link).map(|uri| uri.id().clone()));
     if let Ok(MatrixId::User(user)) = id { Some(user) } else { None }
+}
+
+pub(super) fn as_html(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('\n', "<br>")
+}
+
+/// Lines such as `!sc who — List the robots` become a list, and one that ends in a colon is its heading.
+pub(super) fn of_notice(text: &str) -> String {
+    let lines: Vec<_> =
+        text.lines().map(|line| (line, line.split_once(" — ").filter(|(form, _)| form.starts_with("!sc ")))).collect();
+    let mut html = String::new();
+    for run in lines.chunk_by(|(_, one), (_, other)| one.is_some() == other.is_some()) {
+        let items = run.iter().filter_map(|(_, item)| *item);
+        let items: String =
+            items.map(|(form, help)| format!("<li><code>{}</code> {}</li>", as_html(form), as_html(help))).collect();
+        if !items.is_empty() {
+            html.push_str(&format!("<ul>{items}</ul>"));
+            continue;
+        }
+        let prose = |(line, _): &(&str, _)| {
+            if line.ends_with(':') { format!("<strong>{}</strong>", as_html(line)) } else { as_html(line) }
+        };
+        html.push_str(&Vec::from_iter(run.iter().map(prose)).join("<br>"));
+    }
+    html
 }

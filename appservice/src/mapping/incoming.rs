@@ -4,11 +4,15 @@ use ruma::{RoomId, UserId};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use stackchan_protocol::{
-    Alive, Aside, ContentType, ConversationEvent, ConversationId, Envelope, EventId, EventKey, FromRoom, HostDecision,
-    NamesParticipants, ParticipantId, ParticipantKind, ParticipantRef, check_topic, limits, shorten,
+    Act, Alive, Aside, ContentType, ConversationEvent, ConversationId, Envelope, EventId, EventKey, FromRoom,
+    HostDecision, MessageKind, NamesParticipants, ParticipantId, ParticipantKind, ParticipantRef, RequestId,
+    check_topic, limits, shorten,
 };
 
-use super::{ALIVE, DECISION, DELETED, EVENT, MESSAGE, Part, RoomEvent, RoomState, numbers, person, view::tidy_name};
+use super::{
+    ALIVE, DECISION, DELETED, EVENT, MESSAGE, Part, Relation, RoomEvent, RoomState, SOUND_OF, loudness, numbers,
+    person, view::tidy_name,
+};
 use crate::names::{self, Names};
 
 /// The longest topic or host's remark that is passed on.
@@ -25,8 +29,12 @@ pub(crate) struct Heard {
 
 /// Whether the venue itself sent it. What an account's owner types is no echo.
 pub(crate) fn is_echo(names: &Names, event: &RoomEvent) -> bool {
-    let is_typed = event.kind == MESSAGE && event.content.get(EVENT).is_none();
+    let is_typed = !is_ours(&event.kind) && person::is_of_a_person(event);
     names.owns(&event.sender) && !(names.is_account() && is_typed)
+}
+
+fn is_ours(kind: &str) -> bool {
+    kind.starts_with("dev.stackchan-bridge.")
 }
 
 /// `replied_to` is the speaker of the event that this one replies to.
@@ -59,7 +67,7 @@ pub(crate) fn hear(
             let (said, venue) = structured(state, event, content, None).filter(|(said, _)| !said.is_line())?;
             (said, Some(venue), numbers::stated_age(content))
         }
-        MESSAGE if content["m.relates_to"]["rel_type"] == "m.replace" => return None,
+        MESSAGE if Relation::is_an_edit(content) || content.get(SOUND_OF).is_some() => return None,
         MESSAGE => match structured(state, event, &content[EVENT], content["body"].as_str()) {
             Some((said, venue)) => (said, Some(venue), numbers::stated_age(&content[EVENT])),
             // A venue's words that cannot be believed, such as a former host's, are still not a person's.
@@ -88,6 +96,69 @@ pub(crate) fn hear(
     let origin = Some((said.sender.clone(), said.event_id.clone()));
     said.rename(&to_venue);
     Some(Heard { news: FromRoom::Event { venue, event: Box::new(said) }, held_ms, origin })
+}
+
+/// A person's new words for their line `original`. `None` if they have none for robots.
+pub(crate) fn hear_edit(
+    names: &Names,
+    state: &RoomState,
+    conversation: &ConversationId,
+    edit: &RoomEvent,
+    original: EventId,
+) -> Option<Heard> {
+    let mut new = edit.clone();
+    new.content = edit.content["m.new_content"].clone();
+    let mut line = person::line(state, conversation, &new, None)?;
+    if person::command(&line).is_some() || line.content_type != ContentType::Text {
+        return None;
+    }
+    // Deleting the edit then deletes the line, rather than leaving its words in the record.
+    let origin = Some((line.sender.clone(), original.clone()));
+    line.replaces = Some(original);
+    // A gateway that knows no edits then does not say it a second time.
+    line.message_kind = Some(MessageKind::Broadcast);
+    line.rename(&|id| names.speaker_to_venue(id));
+    Some(Heard { news: FromRoom::Event { venue: None, event: Box::new(line) }, held_ms: Some(0), origin })
+}
+
+/// A person's emoji on a line of `robot`.
+pub(crate) fn hear_reaction(
+    names: &Names,
+    state: &RoomState,
+    conversation: &ConversationId,
+    event: &RoomEvent,
+    robot: ParticipantRef,
+) -> Option<Heard> {
+    let emoji = shorten(event.reaction()?.1, limits::NAME_CHARS).into();
+    let mut reaction = ConversationEvent::new(
+        conversation.clone(),
+        event.event_id.parse().ok()?,
+        state.person(&event.sender),
+        Act::Reaction,
+        emoji,
+    );
+    reaction.targets.push(robot);
+    reaction.rename(&|id| names.speaker_to_venue(id));
+    Some(Heard { news: FromRoom::Event { venue: None, event: Box::new(reaction) }, held_ms: Some(0), origin: None })
+}
+
+/// What a message of the host has to do with a request.
+pub(crate) struct Card {
+    pub(crate) request: RequestId,
+    /// Whether a person's yes or no is awaited, if the message is the request's card or an edit of that.
+    pub(crate) awaits_verdict: Option<bool>,
+}
+
+pub(crate) fn card_in(state: &RoomState, event: &RoomEvent) -> Option<Card> {
+    let structured = &event.content[EVENT];
+    if event.kind != MESSAGE || state.host() != Some(&event.sender) || structured["sender"]["kind"] != "host" {
+        return None;
+    }
+    let request_in = |key: &str| structured[key].as_str()?.parse::<EventId>().ok()?.request();
+    Some(match request_in("quotes") {
+        Some(request) => Card { request, awaits_verdict: None },
+        None => Card { request: request_in("eventId")?, awaits_verdict: Some(structured["intent"] == "question") },
+    })
 }
 
 /// The same for an event inside a bundle or a parcel. Only what a venue writes counts there, never a person's words.
@@ -163,7 +234,12 @@ fn structured(
     }
     said.content_type.check(&said.content).ok()?;
     said.topic.take_if(|topic| check_topic(topic).is_err());
-    said.notice = event.content["msgtype"] == "m.notice";
+    said.notice = event.kind == MESSAGE && loudness::is_a_notice(&event.content, &object);
+    said.has_picture = false;
+    said.replaces = None;
+    if said.sender.kind != ParticipantKind::Host {
+        said.transcribes = None;
+    }
     said.private = false;
     said.history = false;
     said.late = false;
@@ -178,7 +254,9 @@ fn structured(
     // A venue's line may be read after its agent has left. Anyone else needs a card.
     let is_a_venue = names::is_bridged(&event.sender) || state.venue_of(&event.sender).is_some();
     // An id with a $ is a person's line's, which only the host has a reason to repeat.
-    let has_its_own_id = !said.event_id.as_str().starts_with('$');
+    let has_its_own_id = !said.event_id.as_str().starts_with('$')
+        && said.event_id.request().is_none()
+        && !said.event_id.is_of_a_summary();
     let is_believable = match (said.sender.kind, inner) {
         (ParticipantKind::Host, None) => state.host() == Some(&event.sender),
         (ParticipantKind::Agent, Some(id)) => {

@@ -4,29 +4,38 @@ mod bundle;
 mod html;
 mod incoming;
 mod lane;
+mod loudness;
 mod members;
 mod numbers;
 mod outgoing;
 mod person;
 mod power;
+mod relation;
 mod room_event;
 mod room_state;
 #[cfg(test)]
 mod tests;
+mod verdict;
 mod view;
 
 pub(crate) use bundle::{Part, bundle, unbundle};
-pub(crate) use incoming::{Heard, deleted_line, hear, hear_envelope, hear_part, is_echo};
+pub(crate) use incoming::{
+    Card, Heard, card_in, deleted_line, hear, hear_edit, hear_envelope, hear_part, hear_reaction, is_echo,
+};
 pub(crate) use lane::{Company, Echo, Mark, OnLane, Parcel, Snag, is_of_a_venue, lane_device_of};
 pub(crate) use members::{Announcement, Puppet, Standing, host_name, member_content, puppet_name};
 pub(crate) use outgoing::{Outgoing, bridge_content, bridge_key, conversation_content};
-pub(crate) use person::{Unheard, addressee_among, unheard, voice_of};
+pub(crate) use person::{Unheard, addressee_among, calls_another_robot, is_of_a_person, picture_of, unheard, voice_of};
+pub(crate) use relation::Relation;
 pub(crate) use room_event::RoomEvent;
 pub(crate) use room_state::RoomState;
+pub(crate) use verdict::command_for_verdict;
 
 pub(crate) const MESSAGE: &str = "m.room.message";
 pub(crate) const MEMBER: &str = "m.room.member";
 pub(crate) const REDACTION: &str = "m.room.redaction";
+pub(crate) const REACTION: &str = "m.reaction";
+pub(crate) const HISTORY: &str = "m.room.history_visibility";
 pub(crate) const ENCRYPTED: &str = "m.room.encrypted";
 pub(crate) const ENCRYPTION: &str = "m.room.encryption";
 pub(crate) const POWER_LEVELS: &str = "m.room.power_levels";
@@ -50,6 +59,8 @@ pub(crate) const PROBE: &str = "dev.stackchan-bridge.probe";
 pub(crate) const LANE: &str = "dev.stackchan-bridge.lane";
 /// MSC4144, under the name that clients read today.
 const PROFILE: &str = "com.beeper.per_message_profile";
+/// The key of a voice message that holds the id of the line whose sound it is.
+const SOUND_OF: &str = "dev.stackchan-bridge.sound-of";
 /// Keys in a member event.
 pub(crate) const CARDS: &str = "dev.stackchan-bridge.cards";
 pub(crate) const HOST_CLAIM: &str = "dev.stackchan-bridge.host";

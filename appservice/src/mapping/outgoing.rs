@@ -1,21 +1,26 @@
 //! What a venue's items look like in a room.
 
+use std::collections::BTreeSet;
+
 use ruma::{OwnedMxcUri, OwnedUserId, UserId};
 use serde_json::{Value, json};
 use stackchan_protocol::{
-    Alive, ConversationEvent, ConversationId, EventKey, HostDecision, NamesParticipants, ParticipantId,
-    ParticipantKind, PublicCharter, ToRoom,
+    Act, Alive, ConversationEvent, ConversationId, EventKey, HostDecision, NamesParticipants, ParticipantId,
+    ParticipantKind, PublicCharter, ToRoom, VoiceMessage,
 };
 
 use super::{
-    ALIVE, BRIDGE_KEY_START, CONVERSATION, DECISION, DELETED, EVENT, MESSAGE, PREVIOUS, PROBE, PROFILE, numbers,
+    ALIVE, BRIDGE_KEY_START, CONVERSATION, DECISION, DELETED, EVENT, MESSAGE, PREVIOUS, PROBE, PROFILE, Relation,
+    RoomEvent, SOUND_OF,
+    html::{self, as_html},
+    numbers,
 };
 use crate::{
     names::{self, Names},
     venue_tokens::hash,
 };
 
-const MOST_FORMATTED_BYTES: usize = 2000;
+const MOST_FORMATTED_BYTES: usize = 3000;
 pub(super) const HTML: &str = "org.matrix.custom.html";
 
 /// A timeline event to send.
@@ -39,37 +44,96 @@ impl Outgoing {
     }
 
     pub(crate) fn event(names: &Names, event: &ConversationEvent, people: &[ParticipantId], age: Option<u64>) -> Self {
-        let sender = names.user_of(&event.sender.id);
-        let is_a_stranger = [ParticipantId::visitor(), ParticipantId::bystander()].contains(&event.sender.id);
-        let mut event = event.clone();
-        event.rename(&|id| names.to_room(id));
-        let mut structured = json!(event);
-        structured["ageMs"] = numbers::age_value(age);
-        numbers::pack(&mut structured);
-
-        let body = if event.notice { event.text() } else { event.spoken_text() };
-        let Some(body) = body else {
-            return Self { sender, kind: EVENT, content: structured };
+        let Some(body) = (if event.notice { event.text() } else { event.spoken_text() }) else {
+            return Self {
+                sender: names.user_of(&event.sender.id),
+                kind: EVENT,
+                content: structured(names, event, age),
+            };
         };
-        let targets = event.targets.iter().filter_map(|target| {
-            let (user, _) = names::split(&target.id)?;
-            // An account's owner is not to be called each time that one of their robots is.
-            let is_its_own = target.kind == ParticipantKind::Person || names::is_bridged(user);
-            (is_its_own && target.kind != ParticipantKind::Host).then_some(user)
+        let mut message = Self::message(names, event, body, age);
+        // What was heard in a voice message is no news to its sender.
+        let targets = if event.transcribes.is_some() { &[][..] } else { &event.targets };
+        let targets = targets.iter().filter(|target| target.kind != ParticipantKind::Host).map(|target| &target.id);
+        let users = targets.chain(people).filter_map(|id| {
+            let id = names.to_room(id);
+            let (user, inner) = names::split(&id)?;
+            // An account's owner is not to be called each time that one of their robots or visitors is.
+            (inner.is_none() || names::host_of_puppet(user).is_some()).then(|| user.to_owned())
         });
-        let mut mentioned: Vec<_> = targets.chain(people.iter().filter_map(|id| Some(names::split(id)?.0))).collect();
-        mentioned.sort();
-        mentioned.dedup();
-        let mut content = json!({
-            "msgtype": if event.notice { "m.notice" } else { "m.text" },
-            "body": body,
-            "m.mentions": if mentioned.is_empty() { json!({}) } else { json!({ "user_ids": mentioned }) },
-            EVENT: structured,
-        });
-        if names.is_account() || is_a_stranger {
-            name_the_speaker(&mut content, &event, body);
+        message.mention(users);
+        if event.transcribes.is_some() {
+            message.format(names, event, &format!("🎤 <em>{}</em>", as_html(body)));
+        } else if event.notice && (body.contains("!sc ") || body.contains('\n')) && !event.event_id.is_of_a_summary() {
+            message.format(names, event, &html::of_notice(body));
         }
-        Self { sender, kind: MESSAGE, content }
+        message
+    }
+
+    /// A written move in a request, as a message for people too. `None` for any other event.
+    pub(crate) fn written_move(names: &Names, event: &ConversationEvent, age: Option<u64>) -> Option<Self> {
+        let request = event.request.as_ref()?;
+        // What a person has typed in the room is there already.
+        let is_a_copy = request.by.as_ref().is_some_and(|by| !by.id.is_local_person());
+        if event.is_line() || event.private || is_a_copy {
+            return None;
+        }
+        let body = event.text()?;
+        let mut message = Self::message(names, event, body, age);
+        message.format(names, event, &format!("<code>{}</code> {}", request.id.as_ref()?, as_html(body)));
+        Some(message)
+    }
+
+    /// The sound of a line. `file` has its `url`, or its encrypted `file`.
+    pub(crate) fn voice(names: &Names, line: &ConversationEvent, mut file: Value, sound: &VoiceMessage) -> Self {
+        // An event with nothing in it, or the first release would take an account's message for its owner's.
+        let id = format!("~sound-{}", &hash(&format!("{} {}", line.sender.id, line.event_id))[..24]);
+        let id = id.parse().expect("it is a valid id");
+        let empty =
+            ConversationEvent::new(line.conversation_id.clone(), id, line.sender.clone(), Act::Inform, Value::Null);
+        let VoiceMessage { ogg, duration_ms, waveform, .. } = sound;
+        file["msgtype"] = "m.audio".into();
+        file["body"] = format!("{}.ogg", line.sender.name).into();
+        file["info"] = json!({ "mimetype": "audio/ogg", "size": ogg.len(), "duration": duration_ms });
+        file["org.matrix.msc1767.audio"] = json!({ "duration": duration_ms, "waveform": waveform });
+        file["org.matrix.msc3245.voice"] = json!({});
+        file["m.mentions"] = json!({});
+        file[EVENT] = structured(names, &empty, Some(0));
+        file[SOUND_OF] = line.event_id.as_str().into();
+        Self { sender: names.user_of(&line.sender.id), kind: MESSAGE, content: file }
+    }
+
+    /// For a room that the venue has no part in.
+    pub(crate) fn plain_notice(sender: &UserId, words: &str) -> Self {
+        let content = json!({ "msgtype": "m.notice", "body": words, "m.mentions": {} });
+        Self { sender: sender.to_owned(), kind: MESSAGE, content }
+    }
+
+    /// `None` unless the event asks to verify one of the venue's users. An account's owner answers for themselves.
+    pub(crate) fn no_to_verification(names: &Names, event: &RoomEvent) -> Option<Self> {
+        let asked = event.asks_to_verify().filter(|user| names.owns(user) && !names.is_account())?;
+        let content = json!({
+            "code": "m.user",
+            "reason": "A robot cannot compare codes.",
+            "m.relates_to": { "rel_type": "m.reference", "event_id": event.event_id },
+        });
+        Some(Self { sender: asked.to_owned(), kind: "m.key.verification.cancel", content })
+    }
+
+    pub(crate) fn mention(&mut self, users: impl IntoIterator<Item = OwnedUserId>) {
+        let users = BTreeSet::from_iter(users);
+        if !users.is_empty() {
+            self.content["m.mentions"] = json!({ "user_ids": users });
+        }
+    }
+
+    pub(crate) fn related(mut self, relation: Option<Relation>) -> Self {
+        if let Some(relation) = relation
+            && self.kind == MESSAGE
+        {
+            relation.add_to(&mut self.content);
+        }
+        self
     }
 
     pub(crate) fn decision(names: &Names, decision: &HostDecision, age: Option<u64>) -> Self {
@@ -103,16 +167,42 @@ impl Outgoing {
         self
     }
 
-    /// Whether a person is waiting to read it.
-    pub(crate) fn is_awaited(&self) -> bool {
-        self.content["msgtype"] == "m.notice" || self.content["m.mentions"]["user_ids"].is_array()
-    }
-
     pub(crate) fn after(mut self, previous: Option<String>) -> Self {
         if let Some(previous) = previous {
             self.content[PREVIOUS] = previous.into();
         }
         self
+    }
+
+    fn message(names: &Names, event: &ConversationEvent, body: &str, age: Option<u64>) -> Self {
+        let content = json!({
+            "msgtype": if event.notice { "m.notice" } else { "m.text" },
+            "body": body,
+            "m.mentions": {},
+            EVENT: structured(names, event, age),
+        });
+        let mut message = Self { sender: names.user_of(&event.sender.id), kind: MESSAGE, content };
+        if needs_a_name(names, event) {
+            // A client that knows per-message profiles shows this in place of the sender, and hides the name in front.
+            let name = &event.sender.name;
+            let speaker =
+                format!("{} {}", names.to_room(&event.sender.id), event.visitor.as_deref().unwrap_or_default());
+            message.content[PROFILE] = json!({ "id": hash(&speaker)[..16], "displayname": name, "has_fallback": true });
+            message.content["body"] = format!("{name}: {body}").into();
+            message.format(names, event, &as_html(body));
+        }
+        message
+    }
+
+    fn format(&mut self, names: &Names, event: &ConversationEvent, html: &str) {
+        // A third copy of a long text would not fit into an event.
+        if event.text().is_some_and(|text| text.len() > MOST_FORMATTED_BYTES) {
+            return;
+        }
+        let name = format!("<strong data-mx-profile-fallback>{}: </strong>", as_html(&event.sender.name));
+        self.content["format"] = HTML.into();
+        self.content["formatted_body"] =
+            format!("{}{html}", if needs_a_name(names, event) { &name } else { "" }).into();
     }
 
     fn of_host(
@@ -154,21 +244,16 @@ pub(crate) fn bridge_content(names: &Names, conversation: &ConversationId, avata
     })
 }
 
-/// An account speaks for several, and so does a venue's host for passers-by, so a message says for whom.
-/// A client that knows per-message profiles shows the speaker in place of the sender, and hides the name in front.
-fn name_the_speaker(content: &mut Value, event: &ConversationEvent, words: &str) {
-    let name = &event.sender.name;
-    let id = &hash(&format!("{} {}", event.sender.id, event.visitor.as_deref().unwrap_or_default()))[..16];
-    content[PROFILE] = json!({ "id": id, "displayname": name, "has_fallback": true });
-    content["body"] = format!("{name}: {words}").into();
-    // A third copy of a long text would not fit into an event.
-    if words.len() <= MOST_FORMATTED_BYTES {
-        content["format"] = HTML.into();
-        content["formatted_body"] =
-            format!("<strong data-mx-profile-fallback>{}: </strong>{}", as_html(name), as_html(words)).into();
-    }
+fn structured(names: &Names, event: &ConversationEvent, age: Option<u64>) -> Value {
+    let mut event = event.clone();
+    event.rename(&|id| names.to_room(id));
+    let mut structured = json!(event);
+    structured["ageMs"] = numbers::age_value(age);
+    numbers::pack(&mut structured);
+    structured
 }
 
-pub(super) fn as_html(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('\n', "<br>")
+/// An account speaks for several, and so does a venue's host for passers-by, so a message says for whom.
+fn needs_a_name(names: &Names, event: &ConversationEvent) -> bool {
+    names.is_account() || [ParticipantId::visitor(), ParticipantId::bystander()].contains(&event.sender.id)
 }

@@ -4,23 +4,28 @@ use ruma::{OwnedUserId, UserId, events::room::MediaSource};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use stackchan_protocol::{
-    Act, ContentType, ConversationEvent, ConversationId, MatrixId, ParticipantKind, ParticipantRef, limits,
+    Act, ContentType, ConversationEvent, ConversationId, Language, MatrixId, ParticipantKind, ParticipantRef, limits,
+    text,
 };
 
-use super::{MESSAGE, RoomEvent, RoomState, html};
+use super::{EVENT, MESSAGE, RoomEvent, RoomState, html};
 use crate::{
-    media::{self, Voice},
+    media::{self, Attachment},
     names,
 };
 
 /// Further ones are left out, so that a message cannot swell.
 const MOST_PILLS: usize = 32;
+/// What models take.
+const PICTURE_TYPES: [&str; 4] = ["image/png", "image/jpeg", "image/gif", "image/webp"];
 
 /// Why a person's message is of no use to robots.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Unheard {
     NoWords,
     VoiceTooLarge,
+    EditedCommand,
+    Verification,
 }
 
 /// Its targets are those whom it mentions, and then the speaker that it replies to. A voice message's `url` is left
@@ -56,6 +61,14 @@ pub(super) fn line(
             .into_iter()
             .filter_map(|(key, value)| Some((key, value?)))
             .for_each(|(key, value)| line.content[key] = value);
+    } else if picture_of(state, event).is_some() {
+        line.has_picture = true;
+        if text.is_empty() {
+            let names: String = state.all_agents().map(|agent| agent.card.display_name).collect();
+            let language =
+                state.charter().and_then(|charter| charter.charter().language).unwrap_or_else(|| Language::of(&names));
+            line.content = text!("room-picture-alone").in_language(language).into();
+        }
     } else if !line.is_line() {
         return None;
     }
@@ -90,15 +103,18 @@ pub(super) fn command(line: &ConversationEvent) -> Option<&str> {
     // It may be addressed to someone first.
     let addressed =
         line.targets.first().and_then(|target| line.text()?.strip_prefix(&target.name)?.strip_prefix([':', '：', ' ']));
-    let text =
-        addressed.or(line.text())?.trim_start_matches(is_blank).strip_prefix(['!', '！'])?.trim_start_matches(is_blank);
+    command_in(addressed.or(line.text())?)
+}
+
+fn command_in(text: &str) -> Option<&str> {
+    let text = text.trim_start_matches(is_blank).strip_prefix(['!', '！'])?.trim_start_matches(is_blank);
     let rest = text.strip_prefix(['s', 'S', 'ｓ', 'Ｓ'])?.strip_prefix(['c', 'C', 'ｃ', 'Ｃ'])?;
     // Japanese follows with no space, but !score is some other bot's.
     let goes_on = |c: char| c.is_ascii_alphanumeric() || matches!(c, '-' | '_' | 'ａ'..='ｚ' | 'Ａ'..='Ｚ');
     (!rest.starts_with(goes_on)).then_some(rest)
 }
 
-pub(crate) fn voice_of(event: &RoomEvent) -> Option<Voice> {
+pub(crate) fn voice_of(event: &RoomEvent) -> Option<Attachment> {
     let content = &event.content;
     if event.kind != MESSAGE || content["msgtype"] != "m.audio" || is_too_large(content) {
         return None;
@@ -111,20 +127,62 @@ pub(crate) fn voice_of(event: &RoomEvent) -> Option<Voice> {
         stated.strip_prefix("audio/").is_some_and(is_plain)
     };
     let mime_type = stated.filter(is_audio).unwrap_or("application/octet-stream").to_owned();
-    Some(Voice { source: MediaSource::deserialize(content).ok()?, mime_type })
+    Some(Attachment { source: MediaSource::deserialize(content).ok()?, mime_type })
 }
 
-/// For a message that has come to nothing.
-pub(crate) fn unheard(event: &RoomEvent) -> Option<Unheard> {
-    let is_new = event.kind == MESSAGE && event.content["m.relates_to"]["rel_type"] != "m.replace";
-    if !is_new {
+/// `None` unless some robot in the room sees. The client's small copy is preferred, as a model needs no more.
+pub(crate) fn picture_of(state: &RoomState, event: &RoomEvent) -> Option<Attachment> {
+    let content = &event.content;
+    if event.kind != MESSAGE
+        || content["msgtype"] != "m.image"
+        || !state.all_agents().any(|agent| agent.card.capabilities.sees)
+    {
         return None;
+    }
+    let info = &content["info"];
+    let small = json!({ "url": info["thumbnail_url"], "file": info["thumbnail_file"], "info": info["thumbnail_info"] });
+    [&small, content].into_iter().find_map(|picture| {
+        let mime_type = picture["info"]["mimetype"].as_str().filter(|stated| PICTURE_TYPES.contains(stated))?;
+        let source = MediaSource::deserialize(picture).ok()?;
+        (!is_too_large(picture)).then(|| Attachment { source, mime_type: mime_type.to_owned() })
+    })
+}
+
+/// What of a message has come to nothing. It may have had a caption all the same.
+pub(crate) fn unheard(state: &RoomState, event: &RoomEvent) -> Option<Unheard> {
+    if event.kind != MESSAGE || !is_of_a_person(event) {
+        return None;
+    }
+    if event.edited_event().is_some() {
+        let words = event.content["m.new_content"]["body"].as_str()?;
+        return command_in(words).map(|_| Unheard::EditedCommand);
     }
     match event.content["msgtype"].as_str()? {
         "m.audio" if is_too_large(&event.content) => Some(Unheard::VoiceTooLarge),
+        "m.image" if picture_of(state, event).is_some() => None,
         "m.image" | "m.video" | "m.file" | "m.location" => Some(Unheard::NoWords),
-        _ => None,
+        _ => event.asks_to_verify().is_some_and(names::is_bridged).then_some(Unheard::Verification),
     }
+}
+
+/// Whether a chat app has written it, rather than a venue.
+pub(crate) fn is_of_a_person(event: &RoomEvent) -> bool {
+    !names::is_bridged(&event.sender) && event.state_key.is_none() && event.content.get(EVENT).is_none()
+}
+
+/// Whether the message opens with the name of a robot that is not this one.
+pub(crate) fn calls_another_robot(state: &RoomState, event: &RoomEvent, robot: &ParticipantRef) -> bool {
+    let words = event.content["body"].as_str().unwrap_or_default().trim_start().to_lowercase();
+    let opens_it = |name: &str| {
+        words
+            .strip_prefix(&name.to_lowercase())
+            .is_some_and(|rest| !rest.starts_with(|c: char| c.is_ascii_alphanumeric()))
+    };
+    let mentions = event.content["m.mentions"]["user_ids"].as_array().into_iter().flatten().take(limits::TARGETS);
+    let mentions_one = mentions.filter_map(|user| <&UserId>::try_from(user.as_str()?).ok()).any(|user| {
+        names::host_of_puppet(user).is_some() && names::split(&robot.id).is_none_or(|(own, _)| own != user)
+    });
+    mentions_one || (!opens_it(&robot.name) && state.all_agents().any(|agent| opens_it(&agent.card.display_name)))
 }
 
 /// The text without markup, and with names for pills and ids. Those whom it names that way are added to `mentioned`.
@@ -172,13 +230,12 @@ fn words(state: &RoomState, event: &RoomEvent, mentioned: &mut Vec<OwnedUserId>)
     Some(if is_emote { format!("{} {text}", state.person(&event.sender).name) } else { text })
 }
 
-/// Of an account's several robots, those that `text` names.
+/// A mention of an account is for its owner. Of another user's several agents, it is for those that `text` names.
 fn participants_of(state: &RoomState, user: &UserId, text: &str) -> Vec<ParticipantRef> {
-    let mut agents = state.agents_of(user);
-    if agents.is_empty() {
-        let is_a_person_here = state.is_joined(user) && !names::is_bridged(user);
-        return if is_a_person_here { vec![state.person(user)] } else { Vec::new() };
+    if state.is_a_person(user) {
+        return vec![state.person(user)];
     }
+    let mut agents = state.agents_of(user);
     if agents.iter().any(|agent| text.contains(&agent.card.display_name)) {
         agents.retain(|agent| text.contains(&agent.card.display_name));
     }
@@ -192,17 +249,6 @@ fn is_blank(c: char) -> bool {
 
 fn is_too_large(content: &Value) -> bool {
     content["info"]["size"].as_u64().is_some_and(|size| size > media::MOST_BYTES as u64)
-}
-
-impl RoomEvent {
-    /// The event that this one replies to. A thread's stand-in for a reply is none.
-    pub(crate) fn reply_to(&self) -> Option<&str> {
-        let relation = &self.content["m.relates_to"];
-        if relation["is_falling_back"] == true {
-            return None;
-        }
-        relation["m.in_reply_to"]["event_id"].as_str()
-    }
 }
 
 /// Older clients quote the line that they reply to.

@@ -12,6 +12,11 @@ impl RoomState {
         self.level_of(user) >= MODERATOR_LEVEL
     }
 
+    /// The people among them who are in the room.
+    pub(crate) fn moderators(&self) -> impl Iterator<Item = &UserId> {
+        self.joined_users().filter(|user| self.is_moderator(user) && self.is_a_person(user))
+    }
+
     pub(crate) fn may_invite(&self, user: &UserId) -> bool {
         self.level_of(user) >= number(&self.content(POWER_LEVELS)["invite"]).unwrap_or(0)
     }

@@ -4,7 +4,7 @@ use ruma::{OwnedRoomId, OwnedUserId, RoomId, ServerName, UserId};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, value::RawValue};
 
-use super::{CREATE, MEMBER, REDACTION};
+use super::{CREATE, MEMBER, MESSAGE, REDACTION};
 
 /// A store wraps an event in a few more levels, and must be able to read it back.
 const MOST_DEPTH: usize = 64;
@@ -35,6 +35,13 @@ impl RoomEvent {
             serde_json::from_str(json).inspect_err(|_| tracing::debug!("skipped a malformed Matrix event")).ok()?;
         cut_at_depth(&mut event.content, MOST_DEPTH);
         Some(event)
+    }
+
+    /// One from a sync, which leaves its room out.
+    pub(crate) fn parse_in(room: &RoomId, json: &str) -> Option<Self> {
+        let mut fields: HashMap<String, Box<RawValue>> = serde_json::from_str(json).ok()?;
+        fields.insert("room_id".to_owned(), serde_json::value::to_raw_value(room).ok()?);
+        Self::parse(&serde_json::to_string(&fields).ok()?)
     }
 
     /// One that has come inside another, or by the lane, and so has no id.
@@ -74,6 +81,12 @@ impl RoomEvent {
             return None;
         }
         self.state_key.as_deref()?.try_into().ok()
+    }
+
+    /// The user whom it asks to compare codes.
+    pub(crate) fn asks_to_verify(&self) -> Option<&UserId> {
+        let is_one = self.kind == MESSAGE && self.content["msgtype"] == "m.key.verification.request";
+        if is_one { self.content["to"].as_str()?.try_into().ok() } else { None }
     }
 
     /// For an invitation: the room that its room is an upgrade of.

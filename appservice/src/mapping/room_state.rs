@@ -8,11 +8,12 @@ use serde_json::{Value, json};
 use stackchan_protocol::PublicCharter;
 
 use super::{
-    BRIDGE, BRIDGE_KEY_START, CONVERSATION, CREATE, ENCRYPTION, HOST_CLAIM, JOIN_RULES, MEMBER, POWER_LEVELS, RoomEvent,
+    BRIDGE, BRIDGE_KEY_START, CONVERSATION, CREATE, ENCRYPTION, HISTORY, HOST_CLAIM, JOIN_RULES, MEMBER, POWER_LEVELS,
+    RoomEvent,
 };
 
 const ALIAS: &str = "m.room.canonical_alias";
-const HISTORY: &str = "m.room.history_visibility";
+
 const TOMBSTONE: &str = "m.room.tombstone";
 
 #[derive(Debug, Default)]
@@ -109,9 +110,13 @@ impl RoomState {
         self.members.keys().map(AsRef::as_ref).filter(|user| self.was_removed(user))
     }
 
+    pub(crate) fn history_visibility(&self) -> &str {
+        self.content(HISTORY)["history_visibility"].as_str().unwrap_or("shared")
+    }
+
     /// Those who may read what is sent now.
     pub(crate) fn readers(&self) -> BTreeSet<OwnedUserId> {
-        let invited_too = self.content(HISTORY)["history_visibility"] != "joined";
+        let invited_too = self.history_visibility() != "joined";
         let reads = |user: &&OwnedUserId| self.is_joined(user) || (invited_too && self.membership(user) == "invite");
         self.members.keys().filter(reads).cloned().collect()
     }

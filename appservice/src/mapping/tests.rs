@@ -353,7 +353,12 @@ fn fuzz_room_events() {
     crate::fuzz::with_text(&seeds, |text| {
         let Some(event) = RoomEvent::parse(text) else { return false };
         let mut state = room();
-        let _ = (event.age(osaka.host.server_name(), 0), voice_of(&event), unheard(&event), state.apply(&event));
+        let _ = (
+            event.age(osaka.host.server_name(), 0),
+            voice_of(&event),
+            unheard(&RoomState::default(), &event),
+            state.apply(&event),
+        );
         state.view(&osaka, |_| true);
         hear(&osaka, &state, &"lobby".parse().unwrap(), &event, None).is_some() || event.state_key.is_some()
     });

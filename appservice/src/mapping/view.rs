@@ -27,17 +27,18 @@ impl RoomState {
         members.sort_by_key(|(_, held)| held.sent_at);
         let users = || members.iter().map(|(user, _)| *user);
         let others = || users().filter(|user| !names.owns(user));
-        let is_person = |user: &&UserId| {
-            let member = self.member_content(user);
-            !names::is_bridged(user) && (member.get(CARDS).is_none() || member.get(ACCOUNT).is_some())
-        };
+
         let to_venue = |user| names.to_venue(&names::room_id(user, None));
         let own = RoomVenue { host: to_venue(&names.host), name: names.venue.to_string(), pace_ms: names.pace_ms() };
         RoomView {
             host: self.host().map(to_venue),
             charter: self.charter(),
             agents: others().flat_map(|user| self.agents_of(user)).take(MOST_AGENTS).collect(),
-            people: users().filter(is_person).map(|user| self.person(user)).take(MOST_PEOPLE).collect(),
+            people: users()
+                .filter(|user| self.is_a_person(user))
+                .map(|user| self.person(user))
+                .take(MOST_PEOPLE)
+                .collect(),
             venues: [own]
                 .into_iter()
                 .chain(others().filter_map(|user| self.venue_of(user)))
@@ -67,6 +68,17 @@ impl RoomState {
     /// Other venues' users in the room: their hosts, their accounts and their puppets.
     pub(crate) fn users_of_other_venues<'a>(&'a self, names: &'a Names) -> impl Iterator<Item = &'a UserId> {
         self.joined().map(|(user, _)| user).filter(|user| !names.owns(user) && self.speaks_for_agents(user))
+    }
+
+    /// An account that a venue runs on is its owner too.
+    pub(crate) fn is_a_person(&self, user: &UserId) -> bool {
+        let member = self.member_content(user);
+        !names::is_bridged(user) && (member.get(CARDS).is_none() || member.get(ACCOUNT).is_some())
+    }
+
+    /// Those of every venue, this one too.
+    pub(super) fn all_agents(&self) -> impl Iterator<Item = RoomAgent> {
+        self.joined_users().flat_map(|user| self.agents_of(user)).take(MOST_AGENTS)
     }
 
     pub(crate) fn speaks_for_agents(&self, user: &UserId) -> bool {
@@ -111,7 +123,7 @@ impl RoomState {
         }
     }
 
-    pub(super) fn person(&self, user: &UserId) -> ParticipantRef {
+    pub(crate) fn person(&self, user: &UserId) -> ParticipantRef {
         let name = self.member_content(user)["displayname"].as_str().filter(|name| !name.trim().is_empty());
         let name = tidy_name(name.unwrap_or(user.localpart()));
         ParticipantRef { id: names::room_id(user, None), name, kind: ParticipantKind::Person }

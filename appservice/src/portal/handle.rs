@@ -2,12 +2,16 @@
 
 use std::{sync::Arc, time::Duration};
 
+use ruma::OwnedUserId;
 use stackchan_link::Backoff;
 use stackchan_protocol::{AgentId, Alive, ToRoom};
 use stackchan_store::{Batch, Result};
-use tokio::sync::{mpsc, oneshot, watch};
+use tokio::{
+    sync::{mpsc, oneshot, watch},
+    time::Instant,
+};
 
-use super::room::{Fixtures, Room, Summary, inbound::Inbound, on_lane};
+use super::room::{Fixtures, Room, Summary, aged::Aged, inbound::Inbound, on_lane};
 
 /// Jobs that may wait. Whoever has one more waits in turn.
 const QUEUE: usize = 64;
@@ -19,11 +23,15 @@ const LONGEST_SETTLE_WAIT: Duration = Duration::from_secs(1);
 /// It returns what answers its asker, which the task does once others can see what has changed.
 pub(super) type Job = Box<dyn FnOnce(&mut Room, &mut Inbound) -> Box<dyn FnOnce()> + Send>;
 
+/// The user that was last shown as typing, and when that ended.
+pub(super) type Typist = Option<(OwnedUserId, Option<Instant>)>;
+
 pub(crate) struct Portal {
     fixtures: Arc<Fixtures>,
     jobs: mpsc::Sender<Job>,
     summary: watch::Receiver<Summary>,
     thinker: watch::Sender<Option<AgentId>>,
+    typist: watch::Sender<Typist>,
 }
 
 impl Portal {
@@ -31,7 +39,8 @@ impl Portal {
     pub(super) fn of(room: &Room) -> (Self, mpsc::Receiver<Job>, watch::Sender<Summary>) {
         let (jobs, queue) = mpsc::channel(QUEUE);
         let (published, summary) = watch::channel(room.summary());
-        (Self { fixtures: room.fixtures.clone(), jobs, summary, thinker: watch::Sender::default() }, queue, published)
+        let fixtures = room.fixtures.clone();
+        (Self { fixtures, jobs, summary, thinker: Default::default(), typist: Default::default() }, queue, published)
     }
 
     pub(crate) fn fixtures(&self) -> &Fixtures {
@@ -101,6 +110,10 @@ impl Portal {
         self.thinker.subscribe()
     }
 
+    pub(super) fn typist(&self) -> &watch::Sender<Typist> {
+        &self.typist
+    }
+
     pub(super) fn watch_summary(&self) -> watch::Receiver<Summary> {
         self.summary.clone()
     }
@@ -116,6 +129,10 @@ impl Portal {
 
     pub(crate) fn enter_again(&self) {
         self.fixtures.bells.enter_again.notify_one();
+    }
+
+    pub(crate) async fn announce(&self, events: Vec<Aged>) {
+        self.ask_inbound(|room, inbound| inbound.announced.add(room, events)).await;
     }
 
     pub(crate) fn look_for_news(&self) {

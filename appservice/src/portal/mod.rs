@@ -10,3 +10,4 @@ pub(crate) mod queues;
 pub(crate) mod room;
 pub(crate) mod routes;
 pub(crate) mod task;
+pub(crate) use self::room::aged::Aged;

@@ -50,11 +50,11 @@ pub(crate) fn start(
     let errands = Errands::new(hub, routes, &portal);
     hub.spawn(async move {
         tokio::select! {
-                   () = owner.do_jobs(&errands) => Ok(()),
-                   stopped = keep_serving(&errands) => stopped,
-        // Beside the room, so that it goes on while that has a setback.
-        Err(error) = Box::pin(lane::run(&errands)) => Err(error),
-               }
+            () = owner.do_jobs(&errands) => Ok(()),
+            stopped = keep_serving(&errands) => stopped,
+            // Beside the room, so that it goes on while that has a setback.
+            Err(error) = Box::pin(lane::run(&errands)) => Err(error),
+        }
     });
     Ok(portal)
 }

@@ -1,8 +1,7 @@
 //! The host's replies to commands.
 
 use stackchan_protocol::{
-    HostDecision, Language, ParticipantId, ParticipantState, Phase, ReasonCode, RequestState, RoomVenue, Text, text,
-    wire_name,
+    HostDecision, Language, ParticipantId, ParticipantState, Phase, ReasonCode, RoomVenue, Text, text,
 };
 
 use super::table::Query;
@@ -11,7 +10,7 @@ use crate::{
     roster::member::Member,
     scene::Scene,
     status::{Overview, request_status},
-    text::wording::one_under_another,
+    text::wording::{one_under_another, request_state},
 };
 /// Keeps a reply within an event, and within a phone's screen or two.
 const MOST_LISTED: usize = 30;
@@ -19,7 +18,8 @@ const MOST_LISTED: usize = 30;
 pub(super) fn answer(overview: &Overview, query: Query, now: Millis, language: Language) -> String {
     let scene = overview.scene;
     let lines = match query {
-        Query::Help => help(),
+        Query::Help => help(language),
+        Query::Summary => summary(scene, now),
         Query::Who => listed(who(overview), text!("answer-nobody")),
         Query::Status => status(overview, now),
         Query::Why => listed(why(scene), text!("answer-no-turns")),
@@ -47,7 +47,7 @@ pub(super) fn done(control: &Control, name: &str) -> Option<Text> {
         Control::Disallow { .. } => text!("answer-disallowed", name),
         Control::Topic { .. } => text!("answer-topic-changed"),
         Control::Start | Control::Reopen => text!("answer-started"),
-        Control::MoveRequest { request, action, .. } => text!("answer-moved", request, action = wire_name(action)),
+        Control::MoveRequest { request, .. } => text!("answer-moved", request),
         Control::Pause
         | Control::Stop
         | Control::Skip
@@ -58,12 +58,9 @@ pub(super) fn done(control: &Control, name: &str) -> Option<Text> {
     })
 }
 
-fn help() -> Vec<Text> {
-    let describe = |command: &Command| {
-        let form = command.form();
-        let japanese = command.japanese_name();
-        Some(text!("answer-help-line", form, japanese, help = command.help()?))
-    };
+fn help(language: Language) -> Vec<Text> {
+    let describe =
+        |command: &Command| Some(text!("answer-help-line", form = command.form_in(language), help = command.help()?));
     // Most requests wait for a moderator.
     let is_for_all = |command: &&Command| command.allows(Actor::Person) && !command.is_a_move();
     let (for_all, for_moderators): (Vec<_>, Vec<_>) = Command::all_for(Actor::Moderator).partition(is_for_all);
@@ -71,6 +68,15 @@ fn help() -> Vec<Text> {
     lines.extend(for_all.into_iter().filter_map(describe));
     lines.push(text!("answer-help-moderators"));
     lines.extend(for_moderators.into_iter().filter_map(describe));
+    lines.push(text!("answer-help-poll"));
+    lines.push(text!("answer-help-other-language"));
+    lines
+}
+
+fn summary(scene: &Scene, now: Millis) -> Vec<Text> {
+    let mut lines = scene.digest.tell();
+    let count = public_requests(scene, now).count();
+    lines.extend((count > 0).then(|| text!("answer-summary-requests", count)));
     lines
 }
 
@@ -104,7 +110,7 @@ fn status(Overview { scene, host, .. }: &Overview, now: Millis) -> Vec<Text> {
 fn why(scene: &Scene) -> Vec<Text> {
     let explain = |decision: &HostDecision| {
         let name = &decision.selected_speaker.as_ref()?.name;
-        Some(text!("answer-turn", name, reason = reason(decision.reason_code), code = wire_name(&decision.reason_code)))
+        Some(text!("answer-turn", name, reason = reason(decision.reason_code)))
     };
     let mut lines: Vec<_> = scene.recent.decisions().filter_map(explain).take(3).collect();
     lines.reverse();
@@ -158,18 +164,6 @@ fn phase(phase: Phase) -> Text {
         Phase::Resting => text!("answer-resting"),
         Phase::Paused => text!("answer-paused"),
         Phase::Ended => text!("answer-ended"),
-    }
-}
-
-fn request_state(state: RequestState) -> Text {
-    match state {
-        RequestState::Pending => text!("answer-pending"),
-        RequestState::Approved => text!("answer-approved"),
-        RequestState::Rejected => text!("answer-rejected"),
-        RequestState::Running => text!("answer-running"),
-        RequestState::Completed => text!("answer-completed"),
-        RequestState::Reverted => text!("answer-reverted"),
-        RequestState::Withdrawn => text!("answer-withdrawn"),
     }
 }
 

@@ -6,7 +6,7 @@ use stackchan_protocol::{
 
 use super::{
     answers,
-    table::{AGAIN, AGENT, Does, REASON, REQUEST, TOPIC},
+    table::{AGAIN, AGENT, Does, Query, REASON, REQUEST, TOPIC},
     typing::{FULL_STOPS, after, bare, first_word, unquoted},
 };
 use crate::{
@@ -29,6 +29,8 @@ pub(crate) enum Wish {
     /// It is for the home alone.
     Nothing,
     Reply(Text),
+    /// A reply that quotes lines.
+    Summary(Text),
     /// At every venue it is a person's line to that agent. The home also gives it a request's number.
     Ask(Box<ConversationEvent>),
     MoveHost(ParticipantId),
@@ -51,7 +53,8 @@ impl Control {
 
 impl Typed {
     pub(crate) fn language(&self, scene: &Scene) -> Language {
-        if Language::of(&self.text) == Language::Ja && scene.charter().language.is_none() {
+        let asks_for_help = split(&self.text).is_some_and(|(command, _)| command.name() == "help");
+        if Language::of(&self.text) == Language::Ja && (scene.charter().language.is_none() || asks_for_help) {
             Language::Ja
         } else {
             scene.language()
@@ -72,7 +75,11 @@ impl Typed {
             Does::MoveHost => hand_over(scene, rest, self.language(scene)),
             _ if !scene.venues.is_home() => Wish::Nothing,
             Does::Answer(query) => {
-                Wish::Reply(Text::verbatim(answers::answer(overview, query, now, self.language(scene))))
+                let answer = Text::verbatim(answers::answer(overview, query, now, self.language(scene)));
+                if matches!(query, Query::Summary) { Wish::Summary(answer) } else { Wish::Reply(answer) }
+            }
+            Does::Move(_) if rest.is_empty() => {
+                Wish::Reply(text!("answer-which-request", form = command.form_in(self.language(scene))))
             }
             Does::Steer(_) | Does::Move(_) => self.steering(scene, command, rest).unwrap_or_else(Wish::Reply),
         }
@@ -103,18 +110,25 @@ impl Typed {
         };
         let named = named.filter(|member| command.name() != "allow" || is_exact(member));
         let control = control_of(command, rest, named.map_or(bare(rest), |member| member.id.as_str()))?;
+        // A public request's own thread says so.
+        if let Control::MoveRequest { request, .. } = &control
+            && scene.requests.standing(request).is_some_and(|standing| !standing.opening.private)
+        {
+            return Ok(Wish::Steer(control, None));
+        }
         let reply = command.caveat().or_else(|| answers::done(&control, named.map_or("", Member::name)));
         Ok(Wish::Steer(control, reply))
     }
 }
 
-pub(crate) fn asked(scene: &Scene, id: &RequestId, asked: &ParticipantRef) -> Text {
+/// What the request's card does not say.
+pub(crate) fn asked(scene: &Scene, id: &RequestId, asked: &ParticipantRef) -> Option<Text> {
+    if scene.roster.get(&asked.id).is_some_and(|member| scene.can_take_turn(member)) {
+        return None;
+    }
     let name = &asked.name;
     let numbered = text!("answer-asked", name, id);
-    if scene.roster.get(&asked.id).is_some_and(|member| scene.can_take_turn(member)) {
-        return numbered;
-    }
-    text!("answer-with-caveat", numbered, caveat = text!("refusal-unavailable", name))
+    Some(text!("answer-with-caveat", numbered, caveat = text!("refusal-unavailable", name)))
 }
 
 pub(crate) fn refusal(why: &Objection) -> Text {

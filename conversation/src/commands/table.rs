@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use stackchan_protocol::{GrantChange, RequestId, RequestMove, Steer, Text, text};
+use stackchan_protocol::{GrantChange, Language, RequestId, RequestMove, Steer, Text, text};
 
 use self::Actor::{Admin, Moderator, Operator, Person, Seat};
 use crate::{Control, language::Folded};
@@ -89,6 +89,7 @@ pub(super) enum Query {
     Status,
     Why,
     Requests,
+    Summary,
 }
 
 const IN_ROOM: &[Actor] = &[Person, Admin, Moderator];
@@ -100,7 +101,7 @@ const OPERATOR: &[Actor] = &[Operator];
 
 pub(super) const AGENT: Argument = value("agent", || text!("command-takes-name"));
 pub(super) const TOPIC: Argument = value("topic", || text!("command-takes-text"));
-pub(super) const REQUEST: Argument = value("request", || Text::verbatim("R-001"));
+pub(super) const REQUEST: Argument = value("request", || text!("command-takes-number"));
 pub(super) const REASON: Argument = value("reason", || text!("command-takes-reason"));
 pub(super) const AGAIN: Argument = Argument { name: "again", form: Form::Switch, placeholder: None };
 const TEXT: Argument = value("text", || text!("command-takes-text"));
@@ -149,6 +150,14 @@ static COMMANDS: &[Command] = &[
         who: IN_ROOM,
         does: Does::Answer(Query::Why),
         help: Some(|| text!("command-why")),
+        ..PLAIN
+    },
+    Command {
+        name: "summary",
+        japanese: &["まとめ", "要約", "あらすじ"],
+        who: IN_ROOM,
+        does: Does::Answer(Query::Summary),
+        help: Some(|| text!("command-summary")),
         ..PLAIN
     },
     Command {
@@ -401,14 +410,16 @@ impl Command {
         [self.name].into_iter().chain(self.also.iter().chain(self.japanese).copied())
     }
 
-    pub(super) fn japanese_name(&self) -> &'static str {
-        self.japanese.first().unwrap_or(&self.name)
-    }
-
     /// Such as `next NAME`.
     pub(super) fn form(&self) -> Text {
+        self.form_in(Language::En)
+    }
+
+    /// The same, under its name in that language.
+    pub(super) fn form_in(&self, language: Language) -> Text {
+        let name = language.pick(self.japanese.first().unwrap_or(&self.name), &self.name);
         let placeholders = self.takes.iter().filter_map(|argument| argument.placeholder);
-        placeholders.fold(Text::verbatim(self.name), |earlier, next| text!("command-form", earlier, next = next()))
+        placeholders.fold(Text::verbatim(name), |earlier, next| text!("command-form", earlier, next = next()))
     }
 
     pub(super) fn usage(&self) -> Text {

@@ -1,8 +1,8 @@
 //! The way of the room's news, of commands, and of changes in who is there.
 
 use stackchan_protocol::{
-    AgentId, Aside, CancelReason, Charter, ConversationEvent, EventKey, FromRoom, HostDecision, ParticipantId,
-    ParticipantKind, ParticipantRef, Phase, ProtocolError, RoomView, StackChanAgentCard, Text, text,
+    Act, AgentId, Aside, CancelReason, Charter, ConversationEvent, EventId, EventKey, FromRoom, HostDecision, Language,
+    ParticipantId, ParticipantKind, ParticipantRef, Phase, ProtocolError, RoomView, StackChanAgentCard, Text, text,
 };
 
 use super::Conversation;
@@ -14,8 +14,8 @@ use crate::{
         chat::{self, Typed, Wish},
         obey,
     },
-    deletion,
-    host::{course::Cause, topics::Topics},
+    corrections, deletion,
+    host::{addressing, course::Cause, topics::Topics},
     membership,
     replies::reply,
     rules::{follow_ups, heard_moves, vetting},
@@ -31,6 +31,13 @@ impl Conversation {
         let is_fresh = signs::note_arrival(scene, &mut host.course, step.now, &news, age);
         match news {
             FromRoom::View { view } => self.see_room(step, *view),
+            // A request's card is for people's eyes, and a person's reaction for the robot's.
+            FromRoom::Event { event, .. } if event.notice && event.event_id.request().is_some() => {}
+            FromRoom::Event { event, venue: None } if event.act == Act::Reaction => {
+                if is_fresh {
+                    self.voice.show_feedback(scene, step, &event);
+                }
+            }
             FromRoom::Event { mut event, venue } => {
                 event.conversation_id = scene.id().clone();
                 event.age_ms = age;
@@ -126,6 +133,53 @@ impl Conversation {
         }
     }
 
+    pub(super) fn hear_edit(&mut self, step: &mut Step, mut line: ConversationEvent) {
+        addressing::complete_targets(&self.scene, &self.host.turns, &mut line);
+        corrections::correct_digest(&mut self.scene, &line);
+        let speaker = self.host.correct_line(&mut self.scene, &line);
+        let waits = self.host.people().waiting().any(|waiting| waiting.event.key() == line.key());
+        corrections::tell_anew(&self.scene, step, &line, !waits);
+        // An answer that has begun to sound is an answer.
+        if let Some(agent) = speaker.and_then(|speaker| speaker.local_agent())
+            && self.live.is_none()
+        {
+            self.fail_turn_of(step, &agent, CancelReason::PersonSpoke);
+        }
+    }
+
+    pub(super) fn hear_transcript(&mut self, step: &mut Step, mut line: ConversationEvent) {
+        addressing::complete_targets(&self.scene, &self.host.turns, &mut line);
+        if self.scene.venues.is_home() {
+            let notice = corrections::transcript_notice(&self.scene, step, &line);
+            reply(&mut self.scene, step, notice);
+        }
+        if self.host.course.is_over() {
+            return self.unheard.note_late(&line);
+        }
+        corrections::tell_anew(&self.scene, step, &line, line.history);
+        if !line.history {
+            self.yield_to(step, &line);
+            self.take_effect(step, &line);
+        }
+    }
+
+    pub(super) fn tell(&mut self, step: &mut Step, words: &Text, about: Option<EventId>) {
+        if about.is_none() || self.replies.allow_one(&self.scene, step.now) {
+            // The robots may speak another language than the person who is told.
+            let of_a_person = self
+                .scene
+                .recent
+                .lines()
+                .map(|line| &line.event)
+                .find(|line| line.sender.kind == ParticipantKind::Person);
+            let used = of_a_person.and_then(ConversationEvent::text).map(Language::of);
+            let language = self.scene.charter().language.or(used).unwrap_or_else(|| self.scene.language());
+            let mut notice = self.scene.new_notice(step, &Text::verbatim(words.in_language(language)));
+            notice.quotes = about;
+            reply(&mut self.scene, step, notice);
+        }
+    }
+
     /// Takes every agent of this venue out, for a venue that leaves the room.
     pub(super) fn close(&mut self, step: &mut Step) {
         self.scene.roster.forget_guests(|_| true);
@@ -199,6 +253,7 @@ impl Conversation {
 
     fn vet_and_hear(&mut self, step: &mut Step, mut event: ConversationEvent, venue: Option<&ParticipantId>) {
         vetting::vet(&self.scene, &mut event, venue);
+        addressing::complete_targets(&self.scene, &self.host.turns, &mut event);
         if event.sender.kind == ParticipantKind::Agent && event.is_line() && !event.history && !event.late {
             event.history = !self.host.lets_speak(&self.scene, &event);
         }
@@ -309,9 +364,11 @@ impl Conversation {
 
     fn obey_person(&mut self, step: &mut Step, typed: &Typed) {
         let language = typed.language(&self.scene);
-        let outcome = match typed.wish(&self.overview(), step.now) {
+        let wish = typed.wish(&self.overview(), step.now);
+        let is_a_summary = matches!(wish, Wish::Summary(_));
+        let outcome = match wish {
             Wish::Nothing => Ok(None),
-            Wish::Reply(answer) => Ok(Some(answer)),
+            Wish::Reply(answer) | Wish::Summary(answer) => Ok(Some(answer)),
             Wish::Ask(line) => self.ask_for_person(step, typed, &line),
             Wish::MoveHost(venue) => {
                 signs::move_host(&mut self.scene, step, venue);
@@ -322,7 +379,12 @@ impl Conversation {
         if let Some(answer) = outcome.unwrap_or_else(|why| Some(chat::refusal(&why)))
             && self.may_answer(step, typed)
         {
-            reply(&mut self.scene, step, &Text::verbatim(answer.in_language(language)));
+            let mut notice = self.scene.new_notice(step, &Text::verbatim(answer.in_language(language)));
+            notice.quotes.clone_from(&typed.event_id);
+            if is_a_summary {
+                notice.event_id = EventId::of_summary(&notice.event_id);
+            }
+            reply(&mut self.scene, step, notice);
         }
     }
 
@@ -347,7 +409,7 @@ impl Conversation {
         let opening = obey::request_for(&self.scene, step, line)?;
         let id = opening.request.as_ref().and_then(|request| request.id.clone());
         self.commit(step, opening);
-        Ok(id.map(|id| chat::asked(&self.scene, &id, &line.targets[0])))
+        Ok(id.and_then(|id| chat::asked(&self.scene, &id, &line.targets[0])))
     }
 
     fn may_answer(&mut self, step: &Step, typed: &Typed) -> bool {

@@ -244,12 +244,17 @@ impl Conversation {
                     host.hear_person(scene, host.read_line(scene, step, &line, step.now));
                 }
             }
+            Input::Corrected { line } => self.hear_edit(step, *line),
+            Input::Transcribed { line } => self.hear_transcript(step, *line),
+            Input::Tell { words, about } => self.tell(step, &words, about),
+            Input::Private { on } => scene.hush.set_private(on),
             Input::Link { up } => scene.venues.set_link(up),
             Input::Charter { charter } => self.amend(step, *charter),
             Input::Delete { key } => self.redact(step, &key),
             Input::ForgetTopic { topic } => {
                 host.topics.forget(&topic);
                 scene.recent.forget_topic(&topic);
+                scene.digest.forget_topic(&topic);
             }
             Input::Close => return self.close(step),
             Input::Tick => {}
@@ -349,6 +354,16 @@ impl Conversation {
     /// A follower does not, until it has seen its room.
     pub fn knows_its_home(&self) -> bool {
         self.scene.venues.home().is_some()
+    }
+
+    /// Whether it picks the speakers for the whole room.
+    pub fn is_home(&self) -> bool {
+        self.scene.venues.is_home()
+    }
+
+    /// Whether that other venue does.
+    pub fn has_as_home(&self, venue: &ParticipantId) -> bool {
+        self.scene.venues.home() == Some(venue)
     }
 
     /// Who decides, and where that runs.

@@ -13,7 +13,7 @@ use crate::{
     host::{addressing, choice::Choice, decision},
     live::{self, LiveLine},
     membership,
-    rules::{drafts, follow_ups, heard_moves, moves, reading},
+    rules::{drafts, follow_ups, heard_moves, moves, reading, request_cards, safety},
     signs,
     step::Step,
     voice::reactions,
@@ -72,7 +72,8 @@ impl Conversation {
             // It may have been deleted while the gateway was stopped.
             self.scene.roster.owe_a_deletion(&event.key());
         }
-        if event.is_line() && !event.history && !event.late {
+        if event.is_line() && !event.history && !event.late && !event.is_between_people() {
+            self.note_for_latecomers(event);
             self.scene.recent.note_line(self.host.read_line(&self.scene, step, event, 0));
             let number = step.next_number();
             if self.scene.roster.get(&event.sender.id).is_some() {
@@ -82,6 +83,9 @@ impl Conversation {
     }
 
     pub(super) fn follow_up_move(&mut self, step: &mut Step, event: &ConversationEvent) {
+        for notice in request_cards::after_move(&self.scene, step, event) {
+            self.scene.publish(step, ToRoom::Event { event: Box::new(notice), mentions: Vec::new() });
+        }
         if let Some(refusal) = follow_ups::refusal_of_withheld_tool(&self.scene, step, event) {
             self.commit(step, refusal);
         }
@@ -215,6 +219,7 @@ impl Conversation {
         self.enter_phase(step, &decision);
         self.voice.show_silence(&self.scene, step, &decision);
         self.scene.recent.note_decision(&decision);
+        self.scene.digest.note_topic(decision.topic.as_ref());
         self.scene
             .venues
             .expect_decision(step.now.saturating_add(decision.wait_ms.unwrap_or(0).min(u64::from(u32::MAX))));
@@ -260,7 +265,7 @@ impl Conversation {
     }
 
     /// It comes before the person's line is recorded, since the robot's words came first.
-    fn yield_to(&mut self, step: &mut Step, event: &ConversationEvent) {
+    pub(super) fn yield_to(&mut self, step: &mut Step, event: &ConversationEvent) {
         if !live::must_yield(&self.scene, &self.voice, event) {
             return;
         }
@@ -276,7 +281,12 @@ impl Conversation {
     }
 
     /// What a fresh event does to the talk, wherever it came from.
-    fn take_effect(&mut self, step: &mut Step, event: &ConversationEvent) {
+    pub(super) fn take_effect(&mut self, step: &mut Step, event: &ConversationEvent) {
+        if event.is_line() && event.is_between_people() {
+            // It is said, but no turn follows it or answers it.
+            return self.voice.queue(&self.scene, step, self.host.course.phase(), event);
+        }
+        self.note_for_latecomers(event);
         let Self { scene, host, voice, .. } = self;
         if event.is_line() {
             let line = host.read_line(scene, step, event, step.now);
@@ -295,6 +305,12 @@ impl Conversation {
             host.close_turn_ended_by(scene, step.now, voice.air(scene), event);
             self.obey_agent(step, event);
             self.take_result(step, event);
+        }
+    }
+
+    fn note_for_latecomers(&mut self, event: &ConversationEvent) {
+        if event.is_line() && !safety::is_withheld(&self.scene, event) {
+            self.scene.digest.hear(event);
         }
     }
 
@@ -353,7 +369,7 @@ impl Conversation {
     }
 
     /// Withdraws the agent's turn, if it has one, and tells the host.
-    fn fail_turn_of(&mut self, step: &mut Step, agent: &AgentId, reason: CancelReason) {
+    pub(super) fn fail_turn_of(&mut self, step: &mut Step, agent: &AgentId, reason: CancelReason) {
         let Some(turn) = self.floor.decision_for(agent) else { return };
         if self.live.is_some() {
             return self.end_live(step, Some(reason));

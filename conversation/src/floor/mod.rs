@@ -265,7 +265,8 @@ impl Floor {
     }
 
     pub(crate) fn announce_thinker(&mut self, step: &mut Step) {
-        let thinker = self.turn.as_ref().filter(|turn| turn.deadline.is_some()).map(|turn| &turn.agent);
+        let is_thinking = |turn: &&LocalTurn| turn.deadline.is_some() && turn.progress != Progress::Whole;
+        let thinker = self.turn.as_ref().filter(is_thinking).map(|turn| &turn.agent);
         if thinker != self.shown_thinking.as_ref() {
             self.shown_thinking = thinker.cloned();
             step.push(Effect::Thinking(self.shown_thinking.clone()));

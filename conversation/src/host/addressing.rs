@@ -1,6 +1,6 @@
 //! Whom a line is addressed to, among those in the conversation.
 
-use stackchan_protocol::{ConversationEvent, Intent, ParticipantId, ParticipantKind, ParticipantRef};
+use stackchan_protocol::{ConversationEvent, Intent, ParticipantId, ParticipantKind, ParticipantRef, limits};
 
 use super::turns::Turns;
 use crate::{
@@ -34,6 +34,24 @@ pub(super) fn address_of(scene: &Scene, turns: &Turns, line: &ConversationEvent)
         how,
         is_question: line.intent == Some(Intent::Question) || is_question(text),
     }
+}
+
+/// Makes the targets of a person's line from the room tell whether it is for people alone. A mention of a person leaves
+/// out the robots that the words call on, and a person who is called by name alone is no target yet.
+pub(crate) fn complete_targets(scene: &Scene, turns: &Turns, line: &mut ConversationEvent) {
+    let is_a_person = |named: &ParticipantRef| named.kind == ParticipantKind::Person;
+    if !is_a_person(&line.sender) || !line.targets.iter().all(is_a_person) {
+        return;
+    }
+    let (named, _) = named_in(scene, turns, line, line.text().unwrap_or_default());
+    let (people, robots): (Vec<_>, Vec<_>) = named.into_iter().partition(is_a_person);
+    if !line.targets.is_empty() {
+        line.targets.extend(robots);
+    } else if robots.is_empty() && line.event_id.as_str().starts_with('$') {
+        // A visitor at a booth cannot know whose names the room has.
+        line.targets = people;
+    }
+    line.targets.truncate(limits::TARGETS);
 }
 
 /// Whom a line with no targets is for: the person that it names, or else those whom its turn answers.
@@ -85,7 +103,9 @@ fn most_likely<'a>(
     let unlikelihood = |named: &&'a ParticipantRef| {
         let is_away = scene.roster.get(&named.id).is_some_and(|member| !scene.can_take_turn(member));
         let lines_ago = scene.recent.lines().position(|line| line.event.sender.id == named.id).unwrap_or(usize::MAX);
-        (is_away, lines_ago, venue_of(&named.id) != venue_of(&line.sender.id))
+        // People come for the robots, and an account may bear the name of its own.
+        let is_a_namesake = line.sender.kind == ParticipantKind::Person && named.kind == ParticipantKind::Person;
+        (is_away, is_a_namesake, lines_ago, venue_of(&named.id) != venue_of(&line.sender.id))
     };
     bearers.min_by_key(unlikelihood).cloned()
 }

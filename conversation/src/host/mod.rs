@@ -16,7 +16,7 @@ mod waiting;
 use std::collections::BTreeSet;
 
 use stackchan_protocol::{
-    ConversationEvent, EventKey, HostDecision, HostType, Intent, ParticipantId, Phase, ReasonCode,
+    ConversationEvent, EventId, EventKey, HostDecision, HostType, Intent, ParticipantId, Phase, ReasonCode,
 };
 
 use self::{
@@ -245,6 +245,9 @@ impl Host {
     /// Closes the open turn, if `event` is its speaker's answer.
     pub(crate) fn close_turn_ended_by(&mut self, scene: &mut Scene, now: Millis, air: Air, event: &ConversationEvent) {
         let Some(turn) = self.course.close_turn_ended_by(event) else { return };
+        if is_a_miss(event) && self.people.take_correction(&answered_in(scene, &turn)) {
+            return scene.venues.expect_decision(now);
+        }
         if !is_a_contribution(event) {
             self.note_empty_turn(scene, now, air, &turn);
         }
@@ -356,6 +359,14 @@ impl Host {
         }
     }
 
+    /// For an edited line. Returns the speaker of the open turn, if that is to answer its old words.
+    pub(crate) fn correct_line(&mut self, scene: &mut Scene, event: &ConversationEvent) -> Option<ParticipantId> {
+        let address = addressing::address_of(scene, &self.turns, event);
+        let waits = scene.recent.correct(event, address).is_some_and(|line| self.people.correct(line));
+        let open = self.course.open().filter(|open| waits && answered_in(scene, open).contains(&event.event_id))?;
+        Some(open.speaker.clone())
+    }
+
     /// For a deleted line. Returns whether the open turn answers it, and so could repeat it.
     pub(crate) fn forget_line(&mut self, scene: &Scene, key: &EventKey) -> bool {
         self.people.answered(std::slice::from_ref(&key.event_id));
@@ -368,9 +379,7 @@ impl Host {
 
     /// It counts against the speaker's venue only if others were kept waiting.
     fn note_empty_turn(&mut self, scene: &mut Scene, now: Millis, air: Air, turn: &OpenTurn) {
-        if let Some(decision) = scene.recent.decisions().find(|decision| decision.decision_id == turn.id) {
-            self.people.let_down(&decision.answers, &turn.speaker);
-        }
+        self.people.let_down(&answered_in(scene, turn), &turn.speaker);
         if now.saturating_sub(turn.since) >= LONGEST_AWAITED {
             scene.seating.stop_awaiting(&turn.speaker);
         }
@@ -393,6 +402,12 @@ impl Host {
         let Self { course, topics, turns, people, bids, freshness, .. } = self;
         Selection { scene, air, course, turns, topics, freshness, people, bids, waiting: self.waiting(scene) }
     }
+}
+
+/// The people's lines that the turn is to answer.
+fn answered_in(scene: &Scene, turn: &OpenTurn) -> Vec<EventId> {
+    let decision = scene.recent.decisions().find(|decision| decision.decision_id == turn.id);
+    decision.map(|decision| decision.answers.clone()).unwrap_or_default()
 }
 
 fn speakers(scene: &Scene) -> usize {

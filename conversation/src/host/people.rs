@@ -29,6 +29,8 @@ struct Waiting {
     picked_up: bool,
     /// A turn for it has brought no answer.
     is_let_down: bool,
+    /// It has been edited since the last turn for it was given, which may end that turn through no fault of its speaker.
+    is_corrected: bool,
 }
 
 impl People {
@@ -56,6 +58,26 @@ impl People {
         }
     }
 
+    /// Returns whether it still waits.
+    pub(super) fn correct(&mut self, line: &Line) -> bool {
+        self.waiting.retain(|waiting| waiting.line.event.key() != line.event.key() || !line.event.is_between_people());
+        let found = self.waiting.iter_mut().find(|waiting| waiting.line.event.key() == line.event.key());
+        let Some(waiting) = found else { return false };
+        waiting.line = line.clone();
+        waiting.is_corrected = true;
+        true
+    }
+
+    /// Whether one of these has been edited. That excuses one turn.
+    pub(super) fn take_correction(&mut self, answers: &[EventId]) -> bool {
+        let meant = self.waiting.iter_mut().filter(|waiting| answers.contains(&waiting.line.event.event_id));
+        let mut was_corrected = false;
+        for waiting in meant {
+            was_corrected |= std::mem::take(&mut waiting.is_corrected);
+        }
+        was_corrected
+    }
+
     pub(super) fn take_untold(&mut self) -> Option<(ConversationEvent, ParticipantId)> {
         self.untold.take()
     }
@@ -74,7 +96,11 @@ impl People {
             .any(|answer| recent.decision_behind(&answer.event).is_some_and(|decision| pickups.contains(&decision)));
         let picked_up = !pickups.is_empty();
         if !is_answered {
-            push_bounded(&mut self.waiting, Waiting { line, picked_up, is_let_down: false }, MOST_WAITING);
+            push_bounded(
+                &mut self.waiting,
+                Waiting { line, picked_up, is_let_down: false, is_corrected: false },
+                MOST_WAITING,
+            );
         }
         picked_up
     }

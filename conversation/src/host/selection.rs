@@ -80,7 +80,9 @@ impl Selection<'_> {
         let (line, choice) = addressed.or_else(|| {
             let line = if has_experts { first } else { self.people.with_author_of(first).last()? };
             let reason = if line.address.is_question { ReasonCode::OpenQuestion } else { ReasonCode::LongestSilent };
-            let choice = self.find_expert(step, line, &candidates).or_else(|| self.chair_among(&candidates));
+            let choice = (self.seer_among(line, &candidates))
+                .or_else(|| self.find_expert(step, line, &candidates))
+                .or_else(|| self.chair_among(&candidates));
             Some((line, choice.or_else(|| Some(Choice::of(self.longest_silent(&candidates)?, reason)))?))
         })?;
         let choice = choice.answering([&line.event]);
@@ -222,6 +224,13 @@ impl Selection<'_> {
             Some(holder) => Some(Choice::of(holder, ReasonCode::RoleMatch)),
             None => self.award(step, line, candidates),
         }
+    }
+
+    /// One that can be shown a picture of this line's author, if they wait with one.
+    fn seer_among(&self, line: &Line, candidates: &Candidates) -> Option<Choice> {
+        self.people.with_author_of(line).find(|line| line.event.has_picture)?;
+        let seers: Vec<_> = candidates.iter().copied().filter(|member| member.card.capabilities.sees).collect();
+        Some(Choice::of(self.longest_silent(&seers)?, ReasonCode::CapabilityMatch))
     }
 
     fn chair_among(&self, candidates: &Candidates) -> Option<Choice> {

@@ -1,6 +1,6 @@
 //! What a venue owes when a request has moved, or has not.
 
-use stackchan_protocol::{Act, ConversationEvent, RequestMove, RequestRef, Text, shorten, text};
+use stackchan_protocol::{Act, ConversationEvent, EventId, Intent, RequestMove, RequestRef, Text, shorten, text};
 
 use super::{moves, tools};
 use crate::{Request, requests::quote::id_of_quote, scene::Scene, step::Step};
@@ -43,6 +43,8 @@ pub(crate) fn call_for_approval(
     let text = text!("host-needs-approval", what, id, from = standing.opening.by.name);
     let mut notice = scene.new_notice(step, &text);
     notice.event_id = id_of_quote(&event.key());
+    notice.quotes = Some(EventId::of_request(id));
+    notice.intent = Some(Intent::Question);
     Some(notice)
 }
 

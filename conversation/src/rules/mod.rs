@@ -5,6 +5,7 @@ pub(crate) mod follow_ups;
 pub(crate) mod heard_moves;
 pub(crate) mod moves;
 pub(crate) mod reading;
+pub(crate) mod request_cards;
 pub(crate) mod safety;
 pub(crate) mod saying;
 mod targets;

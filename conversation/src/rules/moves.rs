@@ -13,6 +13,7 @@ use crate::{
         story::{MOVES, Standing},
     },
     scene::Scene,
+    text::wording,
 };
 
 /// Does nothing to an event that is about no request. It may be called again on its own result.
@@ -161,7 +162,7 @@ fn one_other<'a>(
 fn not_allowed(id: &RequestId, standing: &Standing, by: &ParticipantRef) -> ProtocolError {
     let allowed: Vec<_> = MOVES.iter().filter(|action| standing.allows(by, **action)).map(wire_name).collect();
     let allowed = if allowed.is_empty() { text!("refusal-none") } else { Text::verbatim(allowed.join(", ")) };
-    let state = wire_name(&standing.state);
+    let state = wording::request_state(standing.state);
     let stands = match standing.waits_for() {
         Some(next) => text!("refusal-request-waits", id, state, name = next.name),
         None if standing.waits_for_a_person() => text!("refusal-request-needs-person", id, state),

@@ -1,6 +1,6 @@
 //! The host's own words.
 
-use stackchan_protocol::{Charter, Language, ReasonCode, Seat, StackChanAgentCard, Text, text};
+use stackchan_protocol::{Charter, Language, ReasonCode, RequestState, Seat, StackChanAgentCard, Text, text};
 
 pub(crate) fn host_name(language: Language) -> String {
     text!("host-name").in_language(language)
@@ -63,5 +63,17 @@ fn polite(name: &str) -> Text {
         Text::verbatim(name)
     } else {
         text!("host-polite-name", name)
+    }
+}
+
+pub(crate) fn request_state(state: RequestState) -> Text {
+    match state {
+        RequestState::Pending => text!("answer-pending"),
+        RequestState::Approved => text!("answer-approved"),
+        RequestState::Rejected => text!("answer-rejected"),
+        RequestState::Running => text!("answer-running"),
+        RequestState::Completed => text!("answer-completed"),
+        RequestState::Reverted => text!("answer-reverted"),
+        RequestState::Withdrawn => text!("answer-withdrawn"),
     }
 }

@@ -55,7 +55,9 @@ impl<'a> Casting<'a> {
     }
 
     fn stays_a_caption(&self, line: &ConversationEvent) -> bool {
-        self.scene.hush.is_on() || (self.phase == Phase::Paused && line.sender.kind == ParticipantKind::Person)
+        self.scene.hush.is_on()
+            || self.scene.hush.is_private()
+            || (self.phase == Phase::Paused && line.sender.kind == ParticipantKind::Person)
     }
 
     fn own_shell(&self, line: &ConversationEvent) -> Option<&'a Member> {

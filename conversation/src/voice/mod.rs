@@ -3,6 +3,7 @@
 mod attention;
 mod bystanders;
 mod casting;
+mod feedback;
 mod playout;
 pub(crate) mod reactions;
 mod script;
@@ -22,6 +23,7 @@ use self::{
     attention::Attention,
     bystanders::{Bystanders, check_ears},
     casting::Casting,
+    feedback::Feedback,
     playout::{Playout, Slot},
     script::Script,
     sounding::{LONGEST_CAPTION, PLAY_MARGIN, capabilities},
@@ -45,6 +47,7 @@ pub(crate) struct Voice {
     stage: Stage,
     bystanders: Bystanders,
     attention: Attention,
+    feedback: Feedback,
     tempo: Tempo,
     /// The line that was begun before it was whole, until it comes to be queued as every line does.
     begun_early: Option<EventKey>,
@@ -326,12 +329,18 @@ impl Voice {
         self.stage.show_reaction(step, event);
     }
 
+    pub(crate) fn show_feedback(&mut self, scene: &Scene, step: &mut Step, reaction: &ConversationEvent) {
+        self.feedback.show(scene, step, &self.stage, reaction);
+    }
+
     pub(crate) fn show_apology(&self, scene: &Scene, step: &mut Step, notice: &ConversationEvent) {
         self.stage.show_apology(scene, step, notice);
     }
 
     pub(crate) fn show_attention(&mut self, scene: &Scene, step: &mut Step, agent: &AgentId, turn: &HostDecision) {
-        self.attention.show(scene, step, &self.stage, agent, turn);
+        if !scene.hush.is_private() {
+            self.attention.show(scene, step, &self.stage, agent, turn);
+        }
     }
 
     /// Has a filler said, if `silent_turn` keeps a person waiting. Returns whether it did.
@@ -382,6 +391,9 @@ impl Voice {
     }
 
     fn has_voices(&self, scene: &Scene) -> bool {
+        if scene.hush.is_private() {
+            return false;
+        }
         let mut agents = scene.roster.iter().map(|member| &member.card.capabilities);
         agents.any(|can| can.shell || can.speaks_as_it_answers)
             || self.stage.has_a_screen()

@@ -74,7 +74,7 @@ fn anyone_may_ask_how_things_stand_but_only_moderators_steer() {
     assert!(reply_to(&mut sim, "", false).contains("!sc next NAME"));
     assert!(reply_to(&mut sim, " who?", false).contains("サクラ (venue-1): "));
     assert!(reply_to(&mut sim, " status", false).contains("Host: venue-0\nRobots connected: 4 of 4"));
-    assert!(reply_to(&mut sim, " why", false).contains("had been silent longest (longestSilent)"));
+    assert!(reply_to(&mut sim, " why", false).contains("had been silent longest"));
     assert!(reply_to(&mut sim, " dance", false).contains("!sc help"));
     for command in [" pause", " end", " next Ao", " mute Ao", " topic x", " host venue-1"] {
         assert!(reply_to(&mut sim, command, false).starts_with("Only the room's moderators"), "{command}");

@@ -179,6 +179,14 @@ pub enum Command {
     },
     /// Changes what the stage shows, and who may come to it.
     SetStage(StageChange),
+    /// Shows the stage in the room of the conversation on it, for watching only. Answered with its [`Link`](super::Link).
+    AddWidget {
+        /// Where the room's members reach the gateway. Left out, as in [`Query::Links`].
+        #[serde(default)]
+        address: Option<String>,
+    },
+    /// Ends that link, and takes the widget out of the room.
+    RevokeWidget,
     /// A visitor's question to the conversation on stage. Answered with its `eventId`.
     Ask(Question),
     /// The same for a visitor who is known again by a secret key, and so is a person of their own.

@@ -55,6 +55,7 @@ impl Ghosts {
         can.speaks_as_it_answers = false;
         can.bids = ghost.bids;
         can.slow = ghost.slow;
+        can.sees = ghost.sees;
         can.skills.extend(ghost.skills.iter().cloned());
         while card.validate().is_err() && card.capabilities.skills.pop().is_some() {}
     }

@@ -16,6 +16,7 @@ mod index;
 mod invitations;
 mod minds;
 mod pending;
+mod privacy;
 mod robots;
 mod seats;
 mod stage;
@@ -29,6 +30,7 @@ mod trial;
 mod uplink;
 mod venue;
 mod visitors;
+mod voice_mail;
 
 use std::{collections::BTreeMap, net::IpAddr, sync::Arc};
 
@@ -44,7 +46,7 @@ use tokio_util::sync::CancellationToken;
 
 use self::{
     admission::Admission,
-    handlers::{frames, greeting, guests, hosting, lane, memories, moving, rooms, startup, status},
+    handlers::{frames, greeting, guests, hosting, lane, memories, moving, people, rooms, startup, status},
     pending::Held,
     robots::Robots,
     stage::Stage,
@@ -53,16 +55,17 @@ use self::{
     venue::Venue,
     visitors::Visitors,
 };
-pub(crate) use self::{handlers::greeting::Caller, stored_seat::StoredSeat, uplink::Line};
+pub(crate) use self::{handlers::greeting::Caller, stored_seat::StoredSeat};
 use crate::{
-    Config, Error,
+    Config, Error, RoomServices,
     api::{
         Asker, Command, GhostUse, OpenLink, Page, Request, RobotMemory, RobotSettings, SeatCommand, StageChange,
         TracedRequest, VenueStatus, Visit, agent_in,
     },
     connection::ConnectionId,
-    data::Data,
+    data::{Data, Widget},
     denial::{Denial, Outcome},
+    line::Line,
     recollection::{Recalled, Ticket},
     screen::{FromScreen, ToScreen, Viewer},
     transcript::{Transcript, unix_ms},
@@ -155,10 +158,12 @@ impl Engine {
             .into_iter()
             .flatten()
             .min();
+            let wake = self.venue.instant_of(wake_at.unwrap_or(0));
             tokio::select! {
                 _ = messages.recv_many(&mut group, GROUP) => {}
                 Some(knock) = self.knocks.recv() => rooms::take_knock(&mut self.venue, knock)?,
-                () = tokio::time::sleep_until(self.venue.instant_of(wake_at.unwrap_or(0)).into()), if wake_at.is_some() => {}
+                Some(done) = self.venue.voice_mail.next_transcribed() => people::take_transcribed(&mut self.venue, done)?,
+                () = tokio::time::sleep_until(wake.into()), if wake_at.is_some() => {}
                 () = shutdown.cancelled() => return Ok(()),
             }
             self.take(group.drain(..)).await?;
@@ -212,7 +217,9 @@ impl Engine {
             | Command::Ask(_)
             | Command::AskAs { .. }
             | Command::Delete(_)
-            | Command::MakeLink { .. } => {
+            | Command::MakeLink { .. }
+            | Command::AddWidget { .. }
+            | Command::RevokeWidget => {
                 unreachable!("the API sends these in their own ways")
             }
             Command::Control { conversation, control } => self.steer(conversation, control),
@@ -364,6 +371,25 @@ impl Engine {
 
     pub(crate) fn set_readings(&mut self, readings: Readings) {
         self.venue.readings = readings;
+    }
+
+    pub(crate) fn set_room_services(&mut self, services: RoomServices) {
+        people::set_services(&mut self.venue, services);
+    }
+
+    pub(crate) fn way_to_picture(&self, agent: &AgentId, id: &ConversationId, line: &EventKey) -> Result<Line, Denial> {
+        people::way_to_picture(&self.venue, agent, id, line)
+    }
+
+    pub(crate) fn staged(&self) -> Result<ConversationId, Denial> {
+        let staged = self.venue.staged().map(|talk| talk.id().clone());
+        staged.ok_or_else(|| Denial::refused(text!("refusal-empty-stage")))
+    }
+
+    /// Returns the one that it replaces.
+    pub(crate) fn set_widget(&mut self, widget: Option<Widget>) -> Option<Widget> {
+        let Venue { stage, data, pending, .. } = &mut self.venue;
+        stage.set_widget(data, pending, widget)
     }
 
     pub(crate) fn memory_of(&self, agent: &AgentId) -> Result<RobotMemory, Denial> {

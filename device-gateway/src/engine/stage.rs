@@ -15,12 +15,13 @@ use crate::{
     Speech,
     api::{ApiErrorCode, StageChange, StageStatus},
     connection::ConnectionId,
-    data::{Data, StageSettings},
+    data::{Data, StageSettings, Widget},
     denial::Denial,
     screen::{Scene, ToScreen, Viewer},
 };
 const MOST_SCREENS: usize = 16;
 const MOST_PHONES: usize = 128;
+const MOST_WATCHERS: usize = 16;
 /// Speakers who keep their voice.
 const MOST_CAST: usize = 256;
 /// How often a screen that let a line run out gets its sound back by itself.
@@ -79,9 +80,9 @@ impl Stage {
     pub(super) fn status(&self, talks: &Talks) -> StageStatus {
         StageStatus {
             conversation: self.staged(talks).map(|talk| talk.id().clone()),
-            screens: self.screens.len() - self.phones(),
+            screens: self.at_the_venue(),
             has_sound: self.voicer().is_some(),
-            phones: self.phones(),
+            phones: self.count(Viewer::Visitor),
             visitors: self.settings.admits_visitors,
         }
     }
@@ -100,19 +101,31 @@ impl Stage {
             let renewed = StageSettings::new();
             settings.key = renewed.key;
             settings.pass = renewed.pass;
+            settings.widget = settings.widget.take().map(|old| Widget::of(old.conversation));
         }
         data.set_stage(pending.batch(), settings);
         let drops_visitors = change.renew_key || !settings.admits_visitors;
-        let is_shut_out = |screen: &Screen| match screen.viewer {
+        self.shut_out(pending, |viewer| match viewer {
             Viewer::Operator => false,
-            Viewer::Stage => change.renew_key,
+            Viewer::Stage | Viewer::Watcher => change.renew_key,
             Viewer::Visitor => drops_visitors,
-        };
-        for id in Vec::from_iter(self.screens.iter().filter(|(_, it)| is_shut_out(it)).map(|(id, _)| *id)) {
+        });
+        drops_visitors
+    }
+
+    /// Returns the one that it replaces.
+    pub(super) fn set_widget(&mut self, data: &Data, pending: &mut Pending, widget: Option<Widget>) -> Option<Widget> {
+        let before = std::mem::replace(&mut self.settings.widget, widget);
+        data.set_stage(pending.batch(), &self.settings);
+        self.shut_out(pending, |viewer| viewer == Viewer::Watcher);
+        before
+    }
+
+    fn shut_out(&mut self, pending: &mut Pending, is_meant: impl Fn(Viewer) -> bool) {
+        for id in Vec::from_iter(self.screens.iter().filter(|(_, it)| is_meant(it.viewer)).map(|(id, _)| *id)) {
             self.tell(pending, id, ToScreen::ShutOut);
             self.remove(id);
         }
-        drops_visitors
     }
 
     pub(super) fn take_off(&mut self, data: &Data, pending: &mut Pending, closed: &ConversationId) {
@@ -128,10 +141,10 @@ impl Stage {
         viewer: Viewer,
         frames: mpsc::Sender<ToScreen>,
     ) -> Result<(), Denial> {
-        let (count, most) = if viewer == Viewer::Visitor {
-            (self.phones(), MOST_PHONES)
-        } else {
-            (self.screens.len() - self.phones(), MOST_SCREENS)
+        let (count, most) = match viewer {
+            Viewer::Visitor => (self.count(viewer), MOST_PHONES),
+            Viewer::Watcher => (self.count(viewer), MOST_WATCHERS),
+            Viewer::Operator | Viewer::Stage => (self.at_the_venue(), MOST_SCREENS),
         };
         if count >= most {
             return Err(Denial::new(ApiErrorCode::Unavailable, text!("refusal-most-watching", most)));
@@ -149,7 +162,10 @@ impl Stage {
     }
 
     pub(super) fn set_sound(&mut self, id: ConnectionId, on: bool, own_voices: bool) {
-        let Some(screen) = self.screens.get_mut(&id).filter(|it| it.viewer != Viewer::Visitor) else { return };
+        let Some(screen) = self.screens.get_mut(&id).filter(|it| matches!(it.viewer, Viewer::Operator | Viewer::Stage))
+        else {
+            return;
+        };
         screen.prefers_own_voices = own_voices;
         screen.is_suspended = false;
         screen.chances = CHANCES;
@@ -185,17 +201,19 @@ impl Stage {
 
     /// To each screen that has another.
     pub(super) fn show(&mut self, pending: &mut Pending, scene: Scene) {
+        let for_watchers = Arc::new(scene.for_watchers_of(self.in_widget()));
         let scene = Arc::new(scene);
         let voicer = self.voicer();
         let mut behind = Vec::new();
         for (id, screen) in &mut self.screens {
+            let scene = if screen.viewer == Viewer::Watcher { &for_watchers } else { &scene };
             let due = Some((scene.clone(), voicer == Some(*id)));
             if std::mem::replace(&mut screen.shown, due.clone()) != due {
-                behind.push(*id);
+                behind.push((*id, scene.clone()));
             }
         }
-        for id in behind {
-            self.tell(pending, id, ToScreen::Scene { scene: scene.clone(), is_voicing: voicer == Some(id) });
+        for (id, scene) in behind {
+            self.tell(pending, id, ToScreen::Scene { scene, is_voicing: voicer == Some(id) });
         }
     }
 
@@ -209,9 +227,11 @@ impl Stage {
             }
             _ => None,
         };
+        let is_for_watchers = scene.conversation.as_ref() == self.in_widget();
         self.show(pending, scene);
         let cue = Arc::new(cue);
-        for id in Vec::from_iter(self.screens.keys().copied()) {
+        let told = self.screens.iter().filter(|(_, screen)| is_for_watchers || screen.viewer != Viewer::Watcher);
+        for id in Vec::from_iter(told.map(|(id, _)| *id)) {
             let is_voicing = voicer == Some(id);
             let speech = if is_voicing { speech.clone() } else { None };
             self.tell(pending, id, ToScreen::Cue { cue: cue.clone(), is_voicing, speech });
@@ -257,15 +277,23 @@ impl Stage {
         self.can_speak && self.voicer().and_then(|id| self.screens.get(&id)).is_some_and(|it| !it.prefers_own_voices)
     }
 
-    fn phones(&self) -> usize {
-        self.screens.values().filter(|screen| screen.viewer == Viewer::Visitor).count()
+    fn count(&self, viewer: Viewer) -> usize {
+        self.screens.values().filter(|screen| screen.viewer == viewer).count()
+    }
+
+    fn at_the_venue(&self) -> usize {
+        self.count(Viewer::Operator) + self.count(Viewer::Stage)
+    }
+
+    fn in_widget(&self) -> Option<&ConversationId> {
+        self.settings.widget.as_ref().map(|widget| &widget.conversation)
     }
 
     fn audience(&self) -> Audience {
         match self.voicer() {
             Some(_) if self.uses_gateway_speech() => Audience::Voice { delay: BROWSER_DELAY + limits::PREPARE_MS },
             Some(_) => Audience::Voice { delay: BROWSER_DELAY },
-            None if self.screens.len() > self.phones() => Audience::Screen,
+            None if self.at_the_venue() > 0 => Audience::Screen,
             None if self.is_watched() => Audience::Phones,
             None => Audience::Absent,
         }

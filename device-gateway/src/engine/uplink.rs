@@ -4,10 +4,9 @@ use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use stackchan_conversation::Sending;
 use stackchan_link::{
-    Answer, AnySignal, Backoff, Call, ExtraSignal, Favour, FullGatewayEnd, Inbox, Peer, Permissions, Receipt, Signal,
-    Up, Welcome,
+    Answer, AnySignal, Backoff, Call, ExtraSignal, Favour, Inbox, Permissions, Receipt, Signal, Up, Welcome,
 };
-use stackchan_protocol::{ConversationId, ToRoom, text};
+use stackchan_protocol::{ConversationId, ToRoom};
 use stackchan_store::{Batch, Result};
 use tokio::{
     sync::{Notify, mpsc},
@@ -15,7 +14,7 @@ use tokio::{
 };
 
 use super::pending::Pending;
-use crate::{api::LinkStatus, data::Data, room_link::reason_for};
+use crate::{api::LinkStatus, data::Data, line::Line, room_link::reason_for};
 /// More than a day of unbroken talk. Past it the venue talks on, and what it says stays in its own record.
 const MOST_QUEUED: u64 = 100_000;
 
@@ -36,30 +35,6 @@ pub(super) struct Uplink {
     /// How often the way has been clear, so that conversations take turns at going first.
     clearances: usize,
     permissions: Permissions,
-}
-
-/// A link that is up.
-#[derive(Clone)]
-pub(crate) struct Line {
-    peer: Peer<FullGatewayEnd>,
-    has_extras: bool,
-}
-
-impl Line {
-    pub(crate) fn new(peer: Peer<FullGatewayEnd>, has_extras: bool) -> Self {
-        Self { peer, has_extras }
-    }
-
-    pub(crate) async fn call(&self, call: Call) -> Answer {
-        self.peer.call(call).await
-    }
-
-    pub(crate) async fn ask(&self, favour: Favour) -> Answer {
-        if !self.has_extras {
-            return Answer::Failed { why: text!("link-unknown-favour").in_process_language() };
-        }
-        self.peer.ask(|id| AnySignal::Extra(ExtraSignal::Favour { id, favour })).await
-    }
 }
 
 /// One try at entering a room.
@@ -156,12 +131,13 @@ impl Uplink {
     }
 
     /// Unlike other signals, these must not be dropped when there are more than the wire holds.
-    pub(super) fn bind(&self, pending: &mut Pending, binds: Vec<Signal>) {
+    pub(super) fn deliver(&self, pending: &mut Pending, mut signals: Vec<AnySignal>) {
         let Some(line) = self.line.clone() else { return };
+        signals.retain(|signal| line.has_extras || matches!(signal, AnySignal::Basic(_)));
         pending.after_commit(move || {
             tokio::spawn(async move {
-                for bind in binds {
-                    line.peer.deliver(AnySignal::Basic(bind)).await;
+                for signal in signals {
+                    line.peer.deliver(signal).await;
                 }
             });
         });

@@ -2,11 +2,11 @@
 
 use std::{convert::Infallible, sync::Arc, time::Instant};
 
-use stackchan_conversation::{Conversation, Cue, Effect, Input, Millis, Sending, Setup, Shells};
-use stackchan_link::{Binding, Signal, Up};
+use stackchan_conversation::{Conversation, Cue, Effect, Entry, Input, Millis, Sending, Setup, Shells};
+use stackchan_link::{AnySignal, Binding, ExtraSignal, Signal, Up};
 use stackchan_protocol::{
-    AgentId, ConversationId, GatewayFrame, HostType, Language, Phase, Play, Prepare, ProtocolError, StackChanAgentCard,
-    Text, ToRoom, VenueName, text,
+    AgentId, ConversationEvent, ConversationId, GatewayFrame, HostType, Language, Phase, Play, Prepare, ProtocolError,
+    StackChanAgentCard, Text, ToRoom, VenueName, text,
 };
 use stackchan_speech::Readings;
 use stackchan_store::Result;
@@ -20,17 +20,21 @@ use super::{
     invitations::Invitations,
     minds::Minds,
     pending::Pending,
+    privacy::Privacy,
     robots::Robots,
     seats::Seats,
     stage::Stage,
     talks::{Talk, Talks},
-    uplink::{Line, Uplink},
+    uplink::Uplink,
+    voice_mail::VoiceMail,
 };
 use crate::{
+    Speech,
     api::ApiErrorCode,
     data::{Data, Origin},
     deletion::Erasures,
     denial::Denial,
+    line::Line,
     metrics,
     screen::{Face, Scene},
     transcript::{Transcript, unix_ms},
@@ -54,6 +58,8 @@ pub(super) struct Venue {
     pub(super) erasures: Erasures,
     pub(super) courier: Courier,
     pub(super) doors: Doors,
+    pub(super) privacy: Privacy,
+    pub(super) voice_mail: VoiceMail,
     name: VenueName,
     started: Instant,
     is_silenced: bool,
@@ -82,6 +88,8 @@ impl Venue {
             erasures: Erasures::default(),
             courier: Courier::open(&data.store)?,
             doors: Doors::open(&data.store)?,
+            privacy: Privacy::new(&data.store),
+            voice_mail: VoiceMail::default(),
             name,
             started: Instant::now(),
             is_silenced: data.is_silenced()?,
@@ -170,6 +178,7 @@ impl Venue {
         }
         self.data.set_running(self.pending.batch(), self.talks.ids().to_vec());
         self.carry_out(id, effects);
+        self.settle_privacy(id);
         if self.is_silenced {
             self.feed(id, Input::Silence { on: true });
         }
@@ -180,6 +189,16 @@ impl Venue {
             self.feed(id, Input::Connected { card: desk.card(), has_rebooted: true });
         }
         self.apply()
+    }
+
+    pub(super) fn settle_privacy(&mut self, id: &ConversationId) {
+        let on = self.privacy.is_private(self.talks.found(id));
+        self.feed(id, Input::Private { on });
+    }
+
+    pub(super) fn presence_of(&self, agent: &AgentId) -> ExtraSignal {
+        let online = self.talks.of_agent(agent).iter().any(|id| self.talks.found(id).conversation().is_present(agent));
+        ExtraSignal::Presence { agent: agent.clone(), online }
     }
 
     pub(super) fn set_origin(&mut self, id: &ConversationId, origin: Origin) {
@@ -195,6 +214,7 @@ impl Venue {
         self.seats.close(id);
         self.courier.close(self.pending.batch(), id);
         self.doors.close(self.pending.batch(), id);
+        self.privacy.forget(self.pending.batch(), id);
         self.stage.take_off(&self.data, &mut self.pending, id);
         self.invitations.withdraw_those_to(id);
         self.data.set_running(self.pending.batch(), self.talks.ids().to_vec());
@@ -211,9 +231,9 @@ impl Venue {
                 }
                 Origin::Followed { room, .. } | Origin::Invited { room } => Binding::Follow { room: room.clone() },
             };
-            Signal::Bind { conversation: talk.id().clone(), binding }
+            AnySignal::Basic(Signal::Bind { conversation: talk.id().clone(), binding })
         };
-        uplink.bind(&mut self.pending, ids.iter().filter_map(|id| self.talks.get(id)).map(bind).collect());
+        uplink.deliver(&mut self.pending, ids.iter().filter_map(|id| self.talks.get(id)).map(bind).collect());
         ids.iter().for_each(|id| self.feed(id, Input::Link { up: true }));
     }
 
@@ -365,6 +385,12 @@ impl Venue {
         match effect {
             Effect::Record(entry) => {
                 metrics::count_entry(&entry);
+                if let (Entry::Presence { participant, .. }, Some(uplink)) = (&entry, &self.uplink)
+                    && let Some(agent) = participant.id.local_agent()
+                {
+                    let presence = self.presence_of(&agent);
+                    uplink.signal_extra(&mut self.pending, presence);
+                }
                 talk.transcript().append(self.pending.batch(), entry);
             }
             Effect::StoreRequest(request) => {
@@ -374,7 +400,14 @@ impl Venue {
                 self.talks.count_deletion(id);
                 self.erasures.add(id, key);
             }
-            Effect::Publish(item) => self.publish(id, item),
+            Effect::Publish(item) => {
+                if let ToRoom::Event { event, .. } = &item
+                    && self.voice_mail.wants_a_voice_for(event)
+                {
+                    self.give_a_voice(event);
+                }
+                self.publish(id, item);
+            }
             Effect::Thinking(agent) => self.signal(Signal::Thinking { conversation: id.clone(), agent }),
             Effect::Alive(alive) => self.signal(Signal::Alive { conversation: id.clone(), alive }),
             Effect::Send { agent, frame } if self.seats.holds(id, &agent) => {
@@ -391,6 +424,18 @@ impl Venue {
             }
             Effect::ShellFreed(agent) => self.talks.wake_those_of(&agent, self.now()),
         }
+    }
+
+    fn give_a_voice(&mut self, line: &ConversationEvent) {
+        let Some((agent, way)) = line.sender.id.local_agent().zip(self.line().ok()) else { return };
+        // A seat has no voice of its own.
+        let Some(robot) = self.robots.find(&agent) else { return };
+        let speech = Speech {
+            text: self.readings.apply(line.text().unwrap_or_default()),
+            voice: robot.voice,
+            number: robot.number,
+        };
+        self.voice_mail.give_a_voice(way, agent, line, speech);
     }
 
     fn signal(&mut self, signal: Signal) {

@@ -38,7 +38,7 @@ use crate::{
 /// With those that have yet to say hello.
 const MOST_SOCKETS: usize = 256;
 /// With all the screens and phones, still fewer than that.
-const MOST_UNGREETED: usize = 96;
+const MOST_UNGREETED: usize = 80;
 const FRAME_BYTES: usize = 1024;
 /// A screen that falls further behind is dropped, and starts afresh.
 const QUEUE: usize = 128;
@@ -135,6 +135,7 @@ impl Feed {
             Some(Asker::Operator) => Viewer::Operator,
             Some(Asker::Stage) => Viewer::Stage,
             Some(Asker::Visitor) => Viewer::Visitor,
+            None if credentials.is_the_widget_s(&token)? => Viewer::Watcher,
             _ => return Err(shut_out()),
         };
         let id = self.id;

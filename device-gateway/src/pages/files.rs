@@ -15,6 +15,8 @@ use stackchan_protocol::{Language, templates};
 
 use crate::caller::host_in;
 
+const NOBODY: &str = "'none'";
+
 #[derive(rust_embed::Embed)]
 #[folder = "web"]
 struct Files;
@@ -23,10 +25,15 @@ pub(crate) fn routes() -> Router {
     let router = Router::new()
         .route("/", get(async || Redirect::temporary("robot")))
         .route("/words/{page}", get(words))
-        .route("/web/{*path}", get(async |Path(path): Path<String>, headers| serve(&path, &headers)));
+        .route("/web/{*path}", get(async |Path(path): Path<String>, headers| serve(&path, &headers, NOBODY)))
+        // A chat app shows it in a frame. It has no button that could be misused.
+        .route("/watch", get(async |headers| serve("stage/index.html", &headers, "*")));
     ["stage", "robot", "console"].into_iter().fold(router, |router, page| {
         router
-            .route(&format!("/{page}"), get(async move |headers| serve(&format!("{page}/index.html"), &headers)))
+            .route(
+                &format!("/{page}"),
+                get(async move |headers| serve(&format!("{page}/index.html"), &headers, NOBODY)),
+            )
             .route(&format!("/{page}/"), get(async move || Redirect::temporary(&format!("../{page}"))))
     })
 }
@@ -43,7 +50,8 @@ async fn words(Path(file): Path<String>) -> Result<Response, StatusCode> {
     Ok((headers, format!("export default {both};")).into_response())
 }
 
-fn serve(path: &str, headers: &HeaderMap) -> Response {
+/// `framers` are the sites that may show it in a frame.
+fn serve(path: &str, headers: &HeaderMap, framers: &str) -> Response {
     let kind = match path.rsplit('.').next() {
         Some("html") => "text/html; charset=utf-8",
         Some("js") => "text/javascript; charset=utf-8",
@@ -60,7 +68,7 @@ fn serve(path: &str, headers: &HeaderMap) -> Response {
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
         (header::REFERRER_POLICY, "same-origin"),
     ];
-    let own = [(header::ETAG, tag), (header::CONTENT_SECURITY_POLICY, policy(&host_in(headers)))];
+    let own = [(header::ETAG, tag), (header::CONTENT_SECURITY_POLICY, policy(&host_in(headers), framers))];
     if is_known {
         (StatusCode::NOT_MODIFIED, fixed, own).into_response()
     } else {
@@ -69,10 +77,10 @@ fn serve(path: &str, headers: &HeaderMap) -> Response {
 }
 
 /// Older Safaris do not count a WebSocket as `'self'`.
-fn policy(host: &str) -> String {
+fn policy(host: &str, framers: &str) -> String {
     format!(
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; media-src blob:; \
          connect-src 'self' ws://{host} wss://{host}; require-trusted-types-for 'script'; \
-         frame-ancestors 'none'; base-uri 'none'; form-action 'none'"
+         frame-ancestors {framers}; base-uri 'none'; form-action 'none'"
     )
 }

@@ -2,7 +2,7 @@
 
 use std::net::{IpAddr, SocketAddr};
 
-use axum::http::{HeaderMap, header, uri::Authority};
+use axum::http::{HeaderMap, Uri, header, uri::Authority};
 use qrcode::{Color, EcLevel, QrCode};
 
 use stackchan_protocol::text;
@@ -34,6 +34,20 @@ impl Site {
         Ok(Self { base: format!("http://{address}"), is_local: address.ip().is_loopback() })
     }
 
+    /// One that the operator names, such as that of a tunnel.
+    pub(crate) fn at(address: &str) -> Result<Self, Denial> {
+        let base = address.trim().trim_end_matches('/');
+        let is_fit = |uri: &Uri| {
+            matches!(uri.scheme_str(), Some("http" | "https"))
+                && uri.authority().is_some_and(|host| !host.as_str().contains('@'))
+        };
+        // Element fills in what follows a dollar sign.
+        if base.contains(['?', '#', '$']) || !base.parse().is_ok_and(|uri| is_fit(&uri)) {
+            return Err(Denial::bad_request(text!("refusal-widget-address")));
+        }
+        Ok(Self { base: base.to_owned(), is_local: false })
+    }
+
     /// A browser names the calling page's site, and other callers name none.
     pub(crate) fn check_origin(headers: &HeaderMap) -> Result<(), Denial> {
         let Some(origin) = headers.get(header::ORIGIN) else { return Ok(()) };
@@ -48,6 +62,10 @@ impl Site {
 
     pub(crate) fn stage(&self, key: &str) -> Link {
         self.link(&format!("stage#key={key}"))
+    }
+
+    pub(crate) fn watch(&self, key: &str) -> Link {
+        self.link(&format!("watch#key={key}"))
     }
 
     pub(crate) fn console(&self, token: &str) -> Link {

@@ -31,15 +31,22 @@ export function remember(key, value) {
 }
 
 /**
+ * The secret in the link's fragment.
+ * @param {"token" | "key" | "pass"} name
+ */
+export function givenSecret(name) {
+  return new URLSearchParams(location.hash.slice(1)).get(name)?.trim();
+}
+
+/**
  * Moves a secret from the link's fragment into storage, so that it does not stand in the address bar.
  * @param {"token" | "key" | "pass"} name
  * @returns {string | null}
  */
 export function takeSecret(name) {
-  const given = () => new URLSearchParams(location.hash.slice(1)).get(name)?.trim();
   // A new link to a page that is open changes only the fragment, which loads nothing.
-  addEventListener("hashchange", () => given() && location.reload());
-  const secret = given();
+  addEventListener("hashchange", () => givenSecret(name) && location.reload());
+  const secret = givenSecret(name);
   if (secret) {
     remember(name, secret);
     history.replaceState(null, "", location.pathname + location.search);

@@ -3,7 +3,7 @@
 import { keepAwake } from "../shared/awake.js";
 import { openFeed } from "../shared/feed.js";
 import { suggestLanguage, switchLanguage } from "../shared/language.js";
-import { takeSecret } from "../shared/memory.js";
+import { givenSecret, takeSecret } from "../shared/memory.js";
 import { Acting } from "./acting.js";
 import { Captions } from "./captions.js";
 import { Cast } from "./cast.js";
@@ -17,7 +17,9 @@ import { Sound } from "./sound.js";
 
 const part = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
-const key = takeSecret("key");
+// As a room's widget it only watches, and its key must not take the place of the stage's own in this browser.
+const isWidget = location.pathname.endsWith("/watch");
+const key = isWidget ? givenSecret("key") : takeSecret("key");
 /** @type {import("../shared/feed.js").FeedState | "connecting"} */
 let link = key ? "connecting" : "unauthorized";
 /** @type {import("../shared/feed.js").Scene | null} */
@@ -53,9 +55,14 @@ const controls = new Controls(part("controls"), {
   },
 });
 
+document.body.toggleAttribute("data-widget", isWidget);
 draw();
-sound.resume();
-keepAwake();
+if (isWidget) {
+  addEventListener("hashchange", () => location.reload());
+} else {
+  sound.resume();
+  keepAwake();
+}
 
 /** @param {import("../shared/feed.js").FeedState} state */
 function onState(state) {

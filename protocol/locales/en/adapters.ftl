@@ -19,3 +19,4 @@ adapter-tool-bad-call = There is no such tool, or the arguments are not a JSON o
 adapter-tool-waits = It has not been run yet. It waits for a person's approval. Say so.
 adapter-tool-failed = The tool has failed: { $why }
 adapter-tool-refused = You may not use this tool now. It has not been run.
+adapter-picture-unseen = (A picture has been sent, but you cannot see it. Do not guess what it shows.)

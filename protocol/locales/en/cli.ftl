@@ -353,3 +353,6 @@ cli-doctor-spent = it has used up today's daily_tokens, so it was not tried
 cli-doctor-notes = notes { $file }
 cli-doctor-notes-for = they are for { $owner }
 cli-doctor-notes-for-nobody = they reach nobody, since this venue has no { $owner }; correct the name in config.toml
+cli-widget-revoked = The widget has left the room, and its link no longer works.
+cli-widget-added = The stage is now a widget in the room. Whoever has its link can watch, until `widget --revoke`:
+cli-widget-plain = An Element that is itself on https shows only https pages, and members elsewhere cannot reach your LAN. For them, give --address.

@@ -138,3 +138,4 @@ voice-open-jtalk-incomplete = Open JTalk is installed, but its voice file or dic
 voice-kanji-to-espeak = Japanese would go to espeak-ng, which cannot read kanji. Install Open JTalk or VOICEVOX, and put it first
 voice-speaker-failed = its speaker { $speaker } does not work, and may not exist: { $why }
 service-no-whole-sentence = it used up its tokens before the end of its first sentence
+voice-not-opus = the file is not Opus in Ogg, or is damaged

@@ -238,3 +238,6 @@ help-host = Host a charter from now on, with a room of its own
 help-host--file = The charter's file. Later edits to it are not read
 help-unhost = Stop hosting a conversation that `host` or the console began
 help-unhost--conversation = The conversation's id, as `status` shows it
+help-widget = Show the stage in its room, as a widget for watching
+help-widget--address = Where the room's members reach this gateway, such as https://booth.example.org [default: its address on the LAN]
+help-widget--revoke = Take it out of the room, and end its link

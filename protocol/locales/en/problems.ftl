@@ -112,3 +112,5 @@ lane-unannounced = the lane is still being set up
 lane-unheard = what { $venue } sends on the lane does not arrive
 lane-unheard-there = the lane does not get through to { $venue }
 lane-slow = the homeserver is slow to take it
+problem-line-not-in-room = its line has not reached the room
+problem-no-widget = { $host } cannot change the room's widgets ({ $error }); make it a moderator there

@@ -165,3 +165,7 @@ refusal-long-notes = the notes have { $bytes } bytes, and the limit is { $most }
 refusal-no-ghost-of-ours = { $agent } has no ghost of this venue's
 refusal-broken-link = the link is not whole; copy it again, to its very end
 refusal-link-time = a link lasts for some time, and for a year at most
+refusal-empty-stage = no conversation is on the stage
+refusal-widget-address = the address must be like https://booth.example.org, with no password, ? or #
+refusal-no-widget = the stage is in no room as a widget
+refusal-widget-listed = the link no longer works, but the widget could not be taken out of the room; remove it in Element

@@ -353,3 +353,6 @@ cli-doctor-spent = 今日の daily_tokens を使い切っているので、試�
 cli-doctor-notes = メモ { $file }
 cli-doctor-notes-for = { $owner } のメモです
 cli-doctor-notes-for-nobody = この会場に { $owner } はないので、誰にも届きません。config.toml の名前を直してください
+cli-widget-revoked = ウィジェットをルームから外し、リンクを無効にしました。
+cli-widget-added = ステージをルームのウィジェットにしました。`widget --revoke` を実行するまで、このリンクを知っている人は見られます:
+cli-widget-plain = https で開いた Element は https のページしか表示せず、ほかの場所のメンバーはこの LAN に届きません。その場合は --address を指定してください。

@@ -138,3 +138,4 @@ voice-open-jtalk-incomplete = Open JTalk はありますが、音声ファイル
 voice-kanji-to-espeak = 日本語が espeak-ng に渡りますが、espeak-ng は漢字を読めません。Open JTalk か VOICEVOX を入れて、先に書いてください
 voice-speaker-failed = 話者 { $speaker } が使えません。存在しない可能性があります: { $why }
 service-no-whole-sentence = 最初の文を書き終える前にトークンを使い切りました
+voice-not-opus = ファイルが Ogg 形式の Opus ではないか、壊れています

@@ -238,3 +238,6 @@ help-host = チャーターの会話を、専用のルームでこれから主�
 help-host--file = チャーターのファイル。あとから編集しても反映されません
 help-unhost = `host` やコンソールで始めた会話の主催をやめます
 help-unhost--conversation = 会話の ID。`status` で確認できます
+help-widget = ステージを、見るだけのウィジェットとしてルームに表示します
+help-widget--address = ルームのメンバーがこのゲートウェイに届くアドレス。例: https://booth.example.org [既定: LAN 上のアドレス]
+help-widget--revoke = ルームから外し、リンクを無効にします

@@ -112,3 +112,5 @@ lane-unannounced = レーンを準備しています
 lane-unheard = { $venue } がレーンに送ったものが届きません
 lane-unheard-there = レーンが { $venue } に届いていません
 lane-slow = ホームサーバーがなかなか受け付けません
+problem-line-not-in-room = その発言がルームに届いていません
+problem-no-widget = { $host } はルームのウィジェットを変更できません（{ $error }）。そのルームのモデレーターにしてください

@@ -165,3 +165,7 @@ refusal-long-notes = メモが { $bytes } バイトあります。上限は { $m
 refusal-no-ghost-of-ours = { $agent } には、この会場のゴーストがいません
 refusal-broken-link = リンクが途中で切れています。最後までコピーし直してください
 refusal-link-time = リンクの有効期間は、0 より長く 1 年以内にしてください
+refusal-empty-stage = ステージに出ている会話がありません
+refusal-widget-address = アドレスは https://booth.example.org のように書いてください。パスワード、?、# は使えません
+refusal-no-widget = ステージはどのルームにもウィジェットとして追加されていません
+refusal-widget-listed = リンクは無効になりましたが、ウィジェットをルームから外せませんでした。Element で削除してください

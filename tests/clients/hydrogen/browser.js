@@ -20,8 +20,9 @@ function findChromium() {
 /**
  * Starts a Chromium that can resolve no hosts but those of `urls`.
  * @param {string[]} urls
+ * @param {string[]} moreArguments
  */
-export function launch(urls) {
+export function launch(urls, moreArguments = []) {
   const exceptions = urls.map((url) => `EXCLUDE ${new URL(url).hostname}`);
   return chromium.launch({
     executablePath: findChromium(),
@@ -34,6 +35,7 @@ export function launch(urls) {
       "--disable-sync",
       "--no-proxy-server",
       `--host-resolver-rules=MAP * ~NOTFOUND, ${exceptions.join(", ")}`,
+      ...moreArguments,
     ],
   });
 }

@@ -6,7 +6,7 @@ use matrix_sdk::{config::SyncSettings, ruma::OwnedRoomId};
 use serde_json::Value;
 use stackchan_bridge::local_synapse::Account;
 
-use super::{Person, Proxy, Site, Venue};
+use super::{Person, Proxy, Site, Venue, is_spoken};
 
 pub(crate) const BUNDLE: &str = "dev.stackchan-bridge.bundle";
 const EVENT: &str = "dev.stackchan-bridge.event";
@@ -54,9 +54,5 @@ pub(crate) fn lines_in(content: &Value) -> Vec<&Value> {
         Some(parts) => parts.iter().map(|part| &part["content"]).collect(),
         None => vec![content],
     };
-    contents
-        .into_iter()
-        .filter(|content| content["msgtype"] == "m.text")
-        .filter_map(|content| content.get(EVENT))
-        .collect()
+    contents.into_iter().filter(|content| is_spoken(content)).filter_map(|content| content.get(EVENT)).collect()
 }

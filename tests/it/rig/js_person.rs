@@ -1,34 +1,21 @@
 //! People with the JavaScript clients in tests/clients: matrix-js-sdk, which Element Web is built on, and Hydrogen.
 
-use std::{path::Path, process::Stdio};
+use std::path::Path;
 
 use serde_json::{Value, json};
 use stackchan_bridge::local_synapse::Account;
-use tokio::{
-    io::{AsyncBufReadExt, AsyncWriteExt, BufReader, Lines},
-    process::{Child, ChildStdout, Command},
-    time::timeout,
+use tokio::time::timeout;
+
+use super::{
+    PATIENCE, Site, eventually,
+    script::{INSTALL, Script, node},
 };
-
-use super::{PATIENCE, Site, eventually};
-
-const INSTALL: &str = "this test needs Node 20, `npm ci` in tests/clients, and Chromium; `scripts/test` installs them";
 
 pub(crate) struct JsPerson {
     pub(crate) id: String,
     pub(crate) room: String,
     pub(crate) recovery_key: String,
-    child: Child,
-    answers: Lines<BufReader<ChildStdout>>,
-}
-
-fn node(script: &str, site: &Site, account: &Account) -> Command {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/clients");
-    assert!(folder.join("node_modules").exists(), "{INSTALL}");
-    let mut command = Command::new("node");
-    command.arg(folder.join(script)).args([&site.synapse.url(), &account.user_id]);
-    command.env("PASSWORD", &account.password).kill_on_drop(true);
-    command
+    script: Script,
 }
 
 /// Opens the room in Chromium, says something, and returns what the page shows once `expected` is there.
@@ -48,23 +35,17 @@ impl JsPerson {
 
     /// Sets up cross-signing and recovery, as Element does.
     pub(crate) async fn sign_in(site: &Site, account: &Account) -> Self {
-        let mut command = node("person.js", site, account);
-        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().expect(INSTALL);
-        let answers = BufReader::new(child.stdout.take().unwrap()).lines();
-        let mut person =
-            Self { id: account.user_id.clone(), room: String::new(), recovery_key: String::new(), child, answers };
-        person.recovery_key = person.answer().await["recoveryKey"].as_str().unwrap().to_owned();
-        person
+        let mut script = Script::start(&mut node("person.js", site, account));
+        let recovery_key = script.answer().await.unwrap()["recoveryKey"].as_str().unwrap().to_owned();
+        Self { id: account.user_id.clone(), room: String::new(), recovery_key, script }
     }
 
     /// `fields` are those besides the room.
     pub(crate) async fn does(&mut self, what: &str, mut fields: Value) -> Value {
-        fields["do"] = what.into();
         if !self.room.is_empty() {
             fields["room"] = self.room.as_str().into();
         }
-        self.child.stdin.as_mut().unwrap().write_all(format!("{fields}\n").as_bytes()).await.unwrap();
-        self.answer().await
+        self.script.ask(what, fields).await.unwrap()
     }
 
     /// A private, encrypted room, with `options` on top.
@@ -100,12 +81,5 @@ impl JsPerson {
             are_signed.then(|| devices.iter().map(|device| device["deviceId"].clone()).collect())
         })
         .await
-    }
-
-    async fn answer(&mut self) -> Value {
-        let line = timeout(PATIENCE, self.answers.next_line()).await.unwrap().unwrap().expect("person.js has ended");
-        let mut answer: Value = serde_json::from_str(&line).unwrap();
-        assert!(answer["error"].is_null(), "{answer}");
-        answer["ok"].take()
     }
 }

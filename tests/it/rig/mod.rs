@@ -1,4 +1,5 @@
 mod device;
+mod element;
 mod factory_robot;
 mod files;
 mod friend;
@@ -11,6 +12,7 @@ mod process;
 mod proxy;
 mod python;
 mod robot;
+mod script;
 mod seat;
 mod service;
 mod venue;
@@ -18,12 +20,13 @@ mod venue;
 use std::time::{Duration, Instant};
 
 pub(crate) use device::{Device, hello};
+pub(crate) use element::Element;
 pub(crate) use factory_robot::FactoryRobot;
 pub(crate) use files::{bytes_under, files_under, files_with};
 pub(crate) use friend::{BUNDLE, Friend, lines_in};
 pub(crate) use homeserver::Site;
 pub(crate) use js_person::{JsPerson, hydrogen};
-pub(crate) use person::Person;
+pub(crate) use person::{Person, is_spoken};
 pub(crate) use process::{Process, binary, run, tool};
 pub(crate) use proxy::{Fate, Proxy};
 pub(crate) use python::Python;

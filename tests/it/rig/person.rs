@@ -17,6 +17,13 @@ pub(crate) struct Person {
     pub(crate) room: Option<Room>,
 }
 
+/// Whether a message is a line, as docs/reference/matrix-events.md tells them from notices.
+pub(crate) fn is_spoken(content: &Value) -> bool {
+    content["dev.stackchan-bridge.event"]["notice"]
+        .as_bool()
+        .map_or(content["msgtype"] == "m.text", |is_a_notice| !is_a_notice)
+}
+
 impl Person {
     pub(crate) async fn sign_in(homeserver: &str, account: &Account) -> Self {
         let client = Client::builder().homeserver_url(homeserver).http_client(super::http()).build().await.unwrap();
@@ -68,9 +75,11 @@ impl Person {
         self.sees(words, |event| event["content"]["body"].as_str().is_some_and(|body| body.contains(words))).await
     }
 
+    /// All but the welcome.
     pub(crate) async fn notices(&self) -> Vec<String> {
-        let notices = self.timeline().await.into_iter().filter(|event| event["content"]["msgtype"] == "m.notice");
-        notices.map(|notice| notice["content"]["body"].as_str().unwrap().to_owned()).collect()
+        let notices = self.timeline().await.into_iter().filter(|event| !is_spoken(&event["content"]));
+        let words = notices.filter_map(|notice| Some(notice["content"]["body"].as_str()?.to_owned()));
+        words.filter(|words| !words.starts_with("Welcome, ") && !words.contains("ようこそ")).collect()
     }
 
     /// Says something, and waits for the next line that mentions this person.
@@ -114,9 +123,9 @@ impl Person {
         }
     }
 
-    /// The body of every `m.text`.
+    /// The body of every line.
     pub(crate) async fn lines(&self) -> Vec<String> {
-        let lines = self.timeline().await.into_iter().filter(|event| event["content"]["msgtype"] == "m.text");
+        let lines = self.timeline().await.into_iter().filter(|event| is_spoken(&event["content"]));
         lines.map(|line| line["content"]["body"].as_str().unwrap().to_owned()).collect()
     }
 

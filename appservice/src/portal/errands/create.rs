@@ -12,7 +12,7 @@ use stackchan_protocol::{Access, MatrixSpec, PublicCharter, text};
 
 use super::{Errands, charter::public_is_refused, requests::fetch_state};
 use crate::{
-    mapping::{self, BRIDGE, CONVERSATION, ENCRYPTION, JOIN_RULES},
+    mapping::{self, BRIDGE, CONVERSATION, ENCRYPTION, HISTORY, JOIN_RULES},
     portal::room::charter,
     raw,
     setback::{Attempt, Setback},
@@ -79,6 +79,7 @@ fn new_room(errands: &Errands, charter: &PublicCharter, matrix: &MatrixSpec) -> 
     ];
     if matrix.encrypted {
         request.initial_state.push(state(ENCRYPTION, "", charter::encryption()));
+        request.initial_state.push(state(HISTORY, "", charter::hidden_history()));
     }
     if let Some(url) = avatar {
         request.initial_state.push(state("m.room.avatar", "", json!({ "url": url })));

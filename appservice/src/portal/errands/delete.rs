@@ -43,11 +43,15 @@ pub(super) async fn delete_from_room(
         Err(why) => return Ok(Some(stays(Text::verbatim(why)))),
     };
     errands.hub.homeserver.make_ready(user).await?;
-    let request = redact_event::v3::Request::new(room.to_owned(), place, transaction.into());
-    match errands.hub.homeserver.write_as(user, request).await {
-        Err(error) if error.is_final() => return Ok(Some(stays(Text::verbatim(error)))),
-        redacted => redacted?,
-    };
+    let companions = said.iter().flat_map(|said| &said.companions).filter_map(|id| id.parse().ok());
+    for (number, event) in [place].into_iter().chain(companions).enumerate() {
+        let transaction = if number == 0 { transaction.clone() } else { format!("{transaction}.{number}") };
+        let request = redact_event::v3::Request::new(room.to_owned(), event, transaction.into());
+        match errands.hub.homeserver.write_as(user, request).await {
+            Err(error) if error.is_final() => return Ok(Some(stays(Text::verbatim(error)))),
+            redacted => redacted?,
+        };
+    }
     let count = said.map_or(0, |said| said.earlier.len());
     Ok((count > 0).then(|| text!("problem-deleted-along", count)))
 }

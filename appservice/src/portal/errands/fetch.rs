@@ -6,7 +6,7 @@ use super::Errands;
 use crate::{
     mapping::RoomEvent,
     portal::room::{
-        inbound::{Aged, FRESH_MS},
+        aged::{Aged, FRESH_MS},
         stored::Place,
     },
     setback::Attempt,

@@ -2,15 +2,17 @@
 
 use std::time::Duration;
 
-use stackchan_protocol::ToRoom;
+use stackchan_protocol::{EventId, ToRoom};
 use stackchan_store::{Queued, Result};
 use tokio::time::Instant;
 
-use super::Errands;
-use crate::mapping::{MESSAGE, Outgoing};
+use super::{Errands, dress::Dresser};
+use crate::mapping::{MESSAGE, Outgoing, Relation};
 
 /// It leaves a margin under ten seconds, and is longer than the usual limit's interval, so the burst can refill.
 const LONGEST_HOLD: Duration = Duration::from_secs(7);
+/// Further behind than this, lines give up their replies and threads to catch up.
+const BEHIND: Duration = Duration::from_secs(9);
 const MOST_ITEMS: usize = 64;
 /// Counted as single events. A bundle has its words twice more, and must fit into one.
 const MOST_BYTES: usize = 20_000;
@@ -20,15 +22,20 @@ pub(super) struct Gathered {
     /// The number of the last of them.
     pub(super) through: u64,
     has_words: bool,
+    /// Its message is a reply, in a thread or the root of one, and so can share its event with no other.
+    stands_alone: bool,
     /// Nothing more can join them, or someone waits for them.
     is_urgent: bool,
     age: Option<Duration>,
 }
 
 /// `None` if the first item cannot be bundled.
-pub(super) fn gather(errands: &Errands) -> Result<Option<Gathered>> {
+pub(super) async fn gather(errands: &Errands) -> Result<Option<Gathered>> {
+    let dresser = Dresser::new(errands, false).await;
     let waiting = errands.fixtures().queues.to_room.peek(0, MOST_ITEMS + 1)?;
-    Ok(Gathered::of(waiting.iter().map(|queued| (queued, Outgoing::of(errands.names(), &queued.message, Some(0))))))
+    let outlines =
+        waiting.iter().map(|queued| dresser.outline(&queued.message, Some(0))).collect::<Result<Vec<_>>>()?;
+    Ok(Gathered::of(waiting.iter().zip(outlines)))
 }
 
 impl Gathered {
@@ -37,14 +44,32 @@ impl Gathered {
         let mut bytes = 0;
         for (count, (queued, outgoing)) in waiting.enumerate() {
             bytes += outgoing.as_ref().map_or(0, |outgoing| outgoing.content.to_string().len());
-            let outgoing = match outgoing {
-                Some(outgoing) if bytes <= MOST_BYTES && count < MOST_ITEMS => outgoing,
-                _ => return gathered.map(|gathered| Self { is_urgent: true, ..gathered }),
+            let fits = bytes <= MOST_BYTES && count < MOST_ITEMS;
+            let Some(outgoing) = outgoing.filter(|outgoing| fits && !Relation::is_an_edit(&outgoing.content)) else {
+                return gathered.map(|gathered| Self { is_urgent: true, ..gathered });
             };
+            let is_behind = gathered
+                .as_ref()
+                .map_or(queued.age_ms.map(Duration::from_millis), |it| it.age)
+                .is_none_or(|age| age > BEHIND);
+            let is_a_card = matches!(&queued.message, ToRoom::Event { event, .. } if event.event_id.request().is_some() && event.quotes.as_ref().and_then(EventId::request).is_none());
+            let stands_alone = is_a_card || (Relation::is_in(&outgoing.content) && !is_behind);
+            if let Some(earlier) =
+                gathered.take_if(|it| outgoing.kind == MESSAGE && it.has_words && (stands_alone || it.stands_alone))
+            {
+                return Some(Self { is_urgent: true, ..earlier });
+            }
             let age = queued.age_ms.map(Duration::from_millis);
-            let gathered = gathered.get_or_insert(Self { through: 0, has_words: false, is_urgent: false, age });
+            let gathered = gathered.get_or_insert(Self {
+                through: 0,
+                has_words: false,
+                stands_alone: false,
+                is_urgent: false,
+                age,
+            });
             gathered.through = queued.number;
             gathered.has_words |= outgoing.kind == MESSAGE;
+            gathered.stands_alone |= stands_alone;
             gathered.is_urgent |= outgoing.is_awaited();
         }
         gathered
@@ -78,6 +103,7 @@ mod tests {
             let (kind, content) = match *item {
                 "decision" => (DECISION, json!({})),
                 "line" => (MESSAGE, json!({})),
+                "reply" => (MESSAGE, json!({"m.relates_to": {"m.in_reply_to": {}}})),
                 "answer" => (MESSAGE, json!({"m.mentions": {"user_ids": ["@a:example.org"]}})),
                 "essay" => (MESSAGE, json!({"body": "a".repeat(MOST_BYTES)})),
                 _ => return None,
@@ -94,6 +120,10 @@ mod tests {
         assert_eq!(plan(&["decision"]), Some((1, 6)));
         assert_eq!(plan(&["decision", "line", "decision"]), Some((3, 4)));
         assert_eq!(plan(&["line", "answer"]), Some((2, 0)));
+        assert_eq!(
+            [plan(&["line", "reply"]), plan(&["decision", "reply", "decision", "line"])],
+            [Some((1, 0)), Some((3, 0))]
+        );
         assert_eq!([plan(&["line", "card", "line"]), plan(&["line", "essay"])], [Some((1, 0)); 2]);
         assert_eq!([plan(&["card", "line"]), plan(&["essay"])], [None; 2]);
     }

@@ -72,6 +72,10 @@ fn still_to_invite(Stored { binding, place, .. }: &Stored) -> Vec<(String, bool)
 }
 
 async fn after_inviting(errands: &Errands, id: &RoomId, user: &UserId, moderator: bool) -> Attempt<()> {
+    if errands.portal.summary().info.is_encrypted {
+        // They can read from now on, so the very next event's key must go to them too.
+        state::load(errands, id).await?;
+    }
     if let Some(agent) = errands.venue().profiles.agent_of(user)? {
         state::load(errands, id).await?;
         errands.ask(|room| room.readmit(agent, None)).await?;

@@ -4,6 +4,7 @@ mod charter;
 mod create;
 mod delete;
 pub(crate) mod door;
+mod dress;
 pub(super) mod enter;
 mod fetch;
 mod gather;
@@ -18,6 +19,8 @@ pub(crate) mod requests;
 pub(super) mod send;
 mod state;
 pub(super) mod typing;
+pub(crate) mod voice;
+pub(crate) mod widget;
 
 use std::sync::Arc;
 

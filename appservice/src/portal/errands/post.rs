@@ -1,43 +1,39 @@
 //! Putting one event into a room's timeline.
 
-use ruma::{
-    RoomId,
-    api::client::{message::send_message_event, state::get_state_event_for_key},
-    events::StateEventType,
-};
+use ruma::{RoomId, api::client::state::get_state_event_for_key, events::StateEventType};
 
 use serde_json::json;
 
-use super::{Errands, state};
+use super::{Errands, requests, state};
 use crate::{
     crypto::Audience,
-    mapping::{ENCRYPTED, ENCRYPTION, LANE, Outgoing},
-    metrics, raw,
+    mapping::{LANE, Outgoing},
+    metrics,
     setback::{Attempt, Setback},
 };
 
 /// Every timeline event goes through here, so this is the one place that keeps clear text out of encrypted rooms.
 pub(super) async fn post(errands: &Errands, id: &RoomId, outgoing: Outgoing, transaction: String) -> Attempt<String> {
     let _timer = metrics::SEND_SECONDS.start_timer();
-    let (last_sent, was_encrypted, mark) = errands
-        .ask(|room| (room.stored().place.last_sent.clone(), room.stored().is_encrypted, room.lane.next_mark()))
+    let (last_sent, was_encrypted, mark, has_new_readers) = errands
+        .ask(|room| {
+            let mark = room.lane.next_mark();
+            (room.stored().place.last_sent.clone(), room.stored().is_encrypted, mark, room.lane.may_bundle())
+        })
         .await;
-    let Outgoing { sender, mut kind, mut content } = outgoing.after(last_sent);
+    let mut outgoing = outgoing.after(last_sent);
+    outgoing.set_loudness(has_new_readers);
     if let Some(mark) = mark {
-        content[LANE] = json!(mark);
+        outgoing.content[LANE] = json!(mark);
     }
-    if was_encrypted || has_become_encrypted(errands, id).await? {
-        let audience = errands
-            .ask(|room| Audience { users: room.state().readers(), settings: room.state().content(ENCRYPTION).clone() })
-            .await;
-        content = Box::pin(errands.hub.keys.device(&sender).await?.encrypt(id, audience, kind, &content)).await?;
-        kind = ENCRYPTED;
+    let calls_the_owner = errands.names().is_account() && outgoing.called().any(|user| user == errands.names().host);
+    let is_encrypted = was_encrypted || has_become_encrypted(errands, id).await?;
+    let audience = if is_encrypted { Some(errands.ask(|room| Audience::of(room.state())).await) } else { None };
+    let event_id = requests::send(&errands.hub, id, audience, outgoing, transaction).await?;
+    if calls_the_owner && let Err(error) = requests::mark_unread(&errands.hub, &errands.names().host, id).await {
+        tracing::warn!("the room could not be marked unread for the account's owner: {error}");
     }
-    let request =
-        send_message_event::v3::Request::new_raw(id.to_owned(), transaction.into(), kind.into(), raw(&content));
-    let event_id = errands.hub.homeserver.write_as(&sender, request).await?.event_id;
-    metrics::SENT.inc();
-    Ok(event_id.to_string())
+    Ok(event_id)
 }
 
 /// For an event that is not queued, and whose loss or repeat does no harm.

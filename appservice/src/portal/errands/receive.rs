@@ -3,6 +3,7 @@
 use std::{convert::Infallible, time::Duration};
 
 use ruma::RoomId;
+use stackchan_link::Level;
 use stackchan_protocol::text;
 use stackchan_store::{Batch, Result};
 use tokio::{
@@ -14,17 +15,15 @@ use super::{
     Errands,
     fetch::{Missed, fetch_missed, is_newly_invited},
     holes::Search,
+    post::post_once,
     state, until,
 };
 use crate::{
     crypto::Decrypted,
-    mapping::{self, ENCRYPTED, RoomEvent},
+    mapping::{self, ENCRYPTED, Outgoing, RoomEvent},
     portal::{
         queues::MOST_QUEUED,
-        room::{
-            Room, entering,
-            inbound::{Aged, gap_before},
-        },
+        room::{Room, aged::Aged, entering, inbound::gap_before},
     },
     setback::{Attempt, Setback},
 };
@@ -70,7 +69,7 @@ pub(in crate::portal) async fn receive_all(errands: &Errands, id: &RoomId) -> At
             Some(Ok(())) = async { Some(receiver.new_keys.as_mut()?.changed().await) } => receiver.unlock().await?,
             () = until(wake_at) => portal.ask_inbound(|room, inbound| inbound.tell_of_troubles(room, Instant::now())).await?,
             () = errands.fixtures().queues.from_room.wait_past(0) => receiver.take_pushed().await?,
-            () = bells.room_has_news.notified() => receiver.catch_up().await?,
+            () = bells.room_has_news.notified() => receiver.take_announced().await?,
             () = until(search_at) => receiver.look_for_holes().await?,
             missed = routine_fetch => {
                 receiver.take_missed(missed?).await?;
@@ -137,6 +136,13 @@ impl Receiver<'_> {
             }
         }
         Ok(those)
+    }
+
+    async fn take_announced(&mut self) -> Attempt<()> {
+        let mut events = self.errands.portal.ask_inbound(|_, inbound| inbound.announced.take()).await;
+        events.retain(|aged| aged.event.room_id == self.id);
+        self.catch_up().await?;
+        self.take_missed(Missed { events, newest: None }).await
     }
 
     async fn catch_up(&mut self) -> Attempt<()> {
@@ -215,15 +221,24 @@ impl Receiver<'_> {
     }
 
     async fn take(&self, aged: Aged, was_locked: bool) -> Result<()> {
-        let is_own = self.errands.names().owns(&aged.event.sender);
-        let was_just_typed =
-            self.errands.portal.ask_inbound(move |room, inbound| inbound.take(room, &aged, was_locked)).await?;
-        // What an account's owner types draws on its limit too.
-        if is_own
-            && was_just_typed
-            && let Some(limit) = self.errands.hub.homeserver.limit()
+        let errands = self.errands;
+        let event = &aged.event;
+        // What an account's owner sends draws on its limit too.
+        if aged.is_fresh()
+            && errands.names().owns(&event.sender)
+            && !mapping::is_echo(errands.names(), event)
+            && let Some(limit) = errands.hub.homeserver.limit()
         {
             limit.spend();
+        }
+        let refusal = Outgoing::no_to_verification(errands.names(), event);
+        let is_heard = errands.venue().level_of(&event.sender) > Level::Block;
+        errands.portal.ask_inbound(move |room, inbound| inbound.take(room, &aged, was_locked)).await?;
+        if let Some(refusal) = refusal
+            && is_heard
+            && let Err(why) = Box::pin(post_once(errands, self.id, refusal)).await
+        {
+            tracing::warn!("a request to verify a robot could not be declined: {why}");
         }
         Ok(())
     }

@@ -5,20 +5,25 @@ use ruma::{
     OwnedRoomId, OwnedRoomOrAliasId, OwnedServerName, RoomId, UserId,
     api::client::{
         alias::get_alias,
+        config::{get_room_account_data, set_room_account_data},
         knock::knock_room,
         membership::{
             invite_user::v3::{self as invite_user, InvitationRecipient, InviteUserId},
             join_room_by_id_or_alias,
         },
+        message::send_message_event,
         state::get_state_events,
     },
 };
+use serde_json::json;
 use stackchan_protocol::text;
 
 use crate::{
+    crypto::Audience,
     homeserver::RequestError,
     hub::Hub,
-    mapping::{RoomEvent, RoomState},
+    mapping::{ENCRYPTED, Outgoing, RoomEvent, RoomState},
+    metrics, raw,
     setback::{Attempt, Setback},
 };
 
@@ -90,4 +95,39 @@ pub(crate) async fn invite(
 ) -> std::result::Result<(), RequestError> {
     let recipient = InvitationRecipient::UserId(InviteUserId::new(user.to_owned()));
     hub.homeserver.write_as(by, invite_user::Request::new(room.to_owned(), recipient)).await.map(drop)
+}
+
+/// Encrypted for its `audience`, if it has one. Returns the event's id.
+pub(crate) async fn send(
+    hub: &Hub,
+    room: &RoomId,
+    audience: Option<Audience>,
+    outgoing: Outgoing,
+    transaction: String,
+) -> Attempt<String> {
+    let hint = outgoing.hint();
+    let Outgoing { sender, mut kind, mut content } = outgoing;
+    if let Some(audience) = audience {
+        content = Box::pin(hub.keys.device(&sender).await?.encrypt(room, audience, kind, &content)).await?;
+        kind = ENCRYPTED;
+        if let Some((key, value)) = hint {
+            content[key] = value;
+        }
+    }
+    let request =
+        send_message_event::v3::Request::new_raw(room.to_owned(), transaction.into(), kind.into(), raw(&content));
+    let event_id = hub.homeserver.write_as(&sender, request).await?.event_id;
+    metrics::SENT.inc();
+    Ok(event_id.to_string())
+}
+
+/// Nobody is notified of their own events, but their apps do show this mark.
+pub(super) async fn mark_unread(hub: &Hub, user: &UserId, room: &RoomId) -> std::result::Result<(), RequestError> {
+    // Apps read the new name first, and an older one clears only the old name. So the new is used once an app has.
+    let new_name = "m.marked_unread";
+    let read = get_room_account_data::v3::Request::new(user.to_owned(), room.to_owned(), new_name.into());
+    let kind = if hub.homeserver.as_user(user, read).await.is_ok() { new_name } else { "com.famedly.marked_unread" };
+    let mark = raw(&json!({ "unread": true }));
+    let write = set_room_account_data::v3::Request::new_raw(user.to_owned(), room.to_owned(), kind.into(), mark);
+    hub.homeserver.as_user(user, write).await.map(drop)
 }

@@ -12,10 +12,12 @@ use super::{
     Errands,
     charter::{mend_state, move_host},
     delete::{delete_from_room, key_in_room},
+    dress::Dresser,
     gather::gather,
     leave::{close, take_out},
     members::bring_in,
     post::{post, post_once},
+    typing,
 };
 use crate::{
     homeserver::RequestError,
@@ -27,8 +29,8 @@ use crate::{
 };
 /// How often one event may make the homeserver fail, while it takes others, before it is given up.
 const MOST_SERVER_ERRORS: u32 = 5;
-/// How far down the queue a newer decision is looked for.
-const LOOK_AHEAD: usize = 8;
+/// How far down the queue a newer decision or edit is looked for.
+const LOOK_AHEAD: usize = 16;
 
 /// What is known of the item at the head of the queue. It outlives a portal's setbacks.
 #[derive(Debug, Default)]
@@ -100,7 +102,8 @@ impl Sender {
             return Ok(None);
         }
         let now = Instant::now();
-        Ok(gather(errands)?
+        Ok(gather(errands)
+            .await?
             .map(|gathered| gathered.due_at(limit.ample_at().max(now), now))
             .filter(|due_at| *due_at > Instant::now()))
     }
@@ -120,9 +123,9 @@ impl Sender {
             Some((tried, through)) if tried == number => through,
             _ => {
                 let mut through = number;
-                if self.may_bundle(errands, number).await && gather(errands)?.is_some() {
+                if self.may_bundle(errands, number).await && gather(errands).await?.is_some() {
                     limit.ready().await;
-                    through = gather(errands)?.map_or(number, |gathered| gathered.through);
+                    through = gather(errands).await?.map_or(number, |gathered| gathered.through);
                 }
                 errands.update(move |stored| stored.bundled = Some((number, through))).await?;
                 through
@@ -157,9 +160,10 @@ impl Sender {
     async fn send_first(&mut self, errands: &Errands, id: &RoomId, first: Queued<ToRoom>) -> Attempt<()> {
         let items = self.choose(errands, first).await?;
         let Some(last) = items.last() else { return Ok(()) };
+        let dresser = Dresser::new(errands, self.was_refused).await;
         let sent = match &items[..] {
-            [only] => send_item(errands, id, only).await,
-            _ => send_bundle(errands, id, &items).await,
+            [only] => send_item(errands, id, &dresser, only).await,
+            _ => send_bundle(errands, id, &dresser, &items).await,
         };
         let sent = match sent {
             Err(Setback::Request(error)) if error.has_status(StatusCode::TOO_MANY_REQUESTS) => return Ok(()),
@@ -218,7 +222,12 @@ impl Sender {
 }
 
 /// Returns the id of the timeline event, if the item is one.
-async fn send_item(errands: &Errands, id: &RoomId, queued: &Queued<ToRoom>) -> Attempt<Option<String>> {
+async fn send_item(
+    errands: &Errands,
+    id: &RoomId,
+    dresser: &Dresser<'_>,
+    queued: &Queued<ToRoom>,
+) -> Attempt<Option<String>> {
     let hub = &errands.hub;
     let started = Instant::now();
     let transaction = transaction_for(errands, &queued.number.to_string()).await?;
@@ -239,7 +248,9 @@ async fn send_item(errands: &Errands, id: &RoomId, queued: &Queued<ToRoom>) -> A
             }
             return Ok(None);
         }
-        ToRoom::Event { event, .. } => event.private || !bring_in_sender(errands, id, event).await?,
+        ToRoom::Event { event, .. } => {
+            event.private || has_a_newer_edit(errands, queued)? || !bring_in_sender(errands, id, event).await?
+        }
     };
     if has_nothing_to_send {
         return Ok(None);
@@ -247,11 +258,17 @@ async fn send_item(errands: &Errands, id: &RoomId, queued: &Queued<ToRoom>) -> A
     if let Some(limit) = hub.homeserver.limit() {
         limit.ready().await;
     }
-    let Some(outgoing) = outgoing_of(errands, queued, started)? else { return Ok(None) };
+    let Some(outgoing) = dresser.dress(&queued.message, age_of(queued, started)).await? else { return Ok(None) };
+    typing::let_end(errands, &outgoing.sender).await;
     post(errands, id, outgoing, transaction).await.map(Some)
 }
 
-async fn send_bundle(errands: &Errands, id: &RoomId, items: &[Queued<ToRoom>]) -> Attempt<Option<String>> {
+async fn send_bundle(
+    errands: &Errands,
+    id: &RoomId,
+    dresser: &Dresser<'_>,
+    items: &[Queued<ToRoom>],
+) -> Attempt<Option<String>> {
     let started = Instant::now();
     let transaction = transaction_for(errands, &format!("{}+{}", items[0].number, items.len())).await?;
     let mut kept = Vec::new();
@@ -266,7 +283,7 @@ async fn send_bundle(errands: &Errands, id: &RoomId, items: &[Queued<ToRoom>]) -
     }
     let mut events = Vec::new();
     for queued in kept {
-        events.extend(outgoing_of(errands, queued, started)?);
+        events.extend(dresser.dress(&queued.message, age_of(queued, started)).await?);
     }
     let Some(bundle) = mapping::bundle(events) else { return Ok(None) };
     post(errands, id, bundle, transaction).await.map(Some)
@@ -280,11 +297,18 @@ async fn transaction_for(errands: &Errands, numbers: &str) -> Attempt<String> {
 }
 
 /// `peeked_at` is when the item's age was read.
-fn outgoing_of(errands: &Errands, queued: &Queued<ToRoom>, peeked_at: Instant) -> Attempt<Option<Outgoing>> {
-    let age = queued.age_ms.map(|age| age.saturating_add(peeked_at.elapsed().as_millis() as u64));
-    let speaker = if let ToRoom::Event { event, .. } = &queued.message { event.sender.id.local_agent() } else { None };
-    let face = speaker.map(|agent| errands.venue().profiles.face_of(&agent)).transpose()?.flatten();
-    Ok(Outgoing::of(errands.names(), &queued.message, age).map(|outgoing| outgoing.with_face(face)))
+fn age_of(queued: &Queued<ToRoom>, peeked_at: Instant) -> Option<u64> {
+    queued.age_ms.map(|age| age.saturating_add(peeked_at.elapsed().as_millis() as u64))
+}
+
+/// Only the newest state of a request's card need be shown.
+fn has_a_newer_edit(errands: &Errands, queued: &Queued<ToRoom>) -> Attempt<bool> {
+    let edited = |queued: &Queued<ToRoom>| {
+        if let ToRoom::Event { event, .. } = &queued.message { event.replaces.clone() } else { None }
+    };
+    let Some(card) = edited(queued) else { return Ok(false) };
+    let later = errands.fixtures().queues.to_room.peek(queued.number, LOOK_AHEAD)?;
+    Ok(later.iter().any(|later| edited(later).as_ref() == Some(&card)))
 }
 
 /// Under a rate limit, a decision with a newer one behind it would only hold up the lines.

@@ -8,7 +8,7 @@ use stackchan_store::{Batch, Result};
 
 use super::{Fixtures, Room};
 use crate::{
-    mapping::{self, CONVERSATION, ENCRYPTION, JOIN_RULES, RoomEvent},
+    mapping::{self, CONVERSATION, ENCRYPTION, HISTORY, JOIN_RULES, RoomEvent},
     venue_tokens::hash,
 };
 const TOPIC_CHARS: usize = 500;
@@ -24,6 +24,13 @@ pub(in crate::portal) fn state_to_write(
         room.update(Batch::default(), |stored| stored.is_encrypted = true)?;
         if !room.state().is_encrypted() {
             writes.push((ENCRYPTION, encryption()));
+        }
+    }
+    if room.stored().is_encrypted && !room.stored().place.has_hidden_history {
+        if ["invited", "joined"].contains(&room.state().history_visibility()) {
+            room.update(Batch::default(), |stored| stored.place.has_hidden_history = true)?;
+        } else {
+            writes.push((HISTORY, hidden_history()));
         }
     }
     let state = room.state();
@@ -91,6 +98,11 @@ pub(in crate::portal) fn join_rules(matrix: &MatrixSpec) -> Value {
 
 pub(in crate::portal) fn encryption() -> Value {
     json!({ "algorithm": "m.megolm.v1.aes-sha2" })
+}
+
+/// A latecomer has no keys for what was said before, and would see only rows that cannot be decrypted.
+pub(in crate::portal) fn hidden_history() -> Value {
+    json!({ "history_visibility": "invited" })
 }
 
 pub(in crate::portal) fn topic_of(charter: &PublicCharter, is_encrypted: bool) -> Option<String> {

@@ -1,45 +1,31 @@
 //! What each event of the room means for the venue, whether it was pushed or had to be fetched.
 
-use stackchan_link::{Level, MEDIA_PATH, withdrawal::deletion_of};
-use stackchan_protocol::{EventId, EventKey, FromRoom, ParticipantKind, ParticipantRef};
+use stackchan_link::{Level, MEDIA_PATH, picture_id, withdrawal::deletion_of};
+use stackchan_protocol::{
+    Act, ConversationEvent, EventId, EventKey, FromRoom, Language, ParticipantKind, ParticipantRef,
+};
 use stackchan_store::{Batch, Result};
 use tokio::time::Instant;
 
-use super::{Fixtures, Room, charter, locked::Locked, seen::Said, trouble::Troubles};
+use super::{
+    Fixtures, Room, aged::Aged, announced::Announced, charter, greetings::Greetings, locked::Locked, meaning,
+    poll::TopicPoll, seen::Said, trouble::Troubles,
+};
 use crate::{
     mapping::{self, CONVERSATION, Heard, Mark, PREVIOUS, Part, RoomEvent, RoomState},
     metrics, names,
 };
 
-/// Gateways take what is older as history.
-pub(in crate::portal) const FRESH_MS: u64 = 15_000;
 const MOST_HOLES: usize = 16;
 
 pub(in crate::portal) struct Inbound {
     locked: Locked,
     troubles: Troubles,
+    greetings: Greetings,
+    poll: TopicPoll,
+    pub(in crate::portal) announced: Announced,
     /// A state event has come that its timestamp calls outdated, but a timestamp is whatever a sender's server says.
     doubts_state: bool,
-}
-
-pub(in crate::portal) struct Aged {
-    pub(in crate::portal) event: RoomEvent,
-    age_then: Option<u64>,
-    then: Instant,
-}
-
-impl Aged {
-    pub(in crate::portal) fn new(event: RoomEvent, age: Option<u64>) -> Self {
-        Self { event, age_then: age, then: Instant::now() }
-    }
-
-    fn age(&self) -> Option<u64> {
-        self.age_then.map(|age| age.saturating_add(self.then.elapsed().as_millis() as u64))
-    }
-
-    fn is_fresh(&self) -> bool {
-        self.age().is_some_and(|age| age <= FRESH_MS)
-    }
 }
 
 impl Inbound {
@@ -47,6 +33,9 @@ impl Inbound {
         Ok(Self {
             locked: Locked::open(&fixtures.store, &fixtures.key)?,
             troubles: Troubles::default(),
+            greetings: Greetings::open(fixtures)?,
+            poll: TopicPoll::new(fixtures),
+            announced: Announced::default(),
             doubts_state: false,
         })
     }
@@ -96,10 +85,10 @@ impl Inbound {
         store.apply(batch)
     }
 
-    /// Passes an event on, in one batch with the mark that it has been seen. Returns whether a person has just typed it.
-    pub(in crate::portal) fn take(&mut self, room: &mut Room, aged: &Aged, was_locked: bool) -> Result<bool> {
+    /// Passes an event on, in one batch with the mark that it has been seen.
+    pub(in crate::portal) fn take(&mut self, room: &mut Room, aged: &Aged, was_locked: bool) -> Result<()> {
         let fixtures = room.fixtures.clone();
-        let Fixtures { store, venue, names, seen, conversation, .. } = &*fixtures;
+        let Fixtures { store, venue, names, seen, .. } = &*fixtures;
         let event = &aged.event;
         let mut batch = Batch::default();
         if was_locked {
@@ -132,56 +121,59 @@ impl Inbound {
             fixtures.bells.lane_clock.notify_one();
         }
         if let Some(parts) = mapping::unbundle(event) {
-            return take_bundle(room, batch, aged, parts, is_news).map(|()| false);
+            return take_bundle(room, batch, aged, parts, is_news);
         }
-        let (replied_to, quoted) = line_replied_to(&fixtures, event)?;
-        let Some(Heard { mut news, held_ms, origin }) =
-            mapping::hear(names, room.state(), conversation, event, replied_to)
-        else {
-            seen.mark(&mut batch, &venue.media, &event.event_id, None)?;
-            store.apply(batch)?;
-            if is_news
-                && aged.is_fresh()
-                && let Some(why) = mapping::unheard(event)
-            {
-                self.troubles.tell_unheard(room, why)?;
-            }
-            return Ok(false);
+        let ended_poll = if is_news { self.poll.take(room, &mut batch, event)? } else { None };
+        let heard = match ended_poll {
+            Some(news) => Some(Heard { news, held_ms: Some(0), origin: None }),
+            None => meaning::of(room, &mut batch, event)?,
         };
-        if let FromRoom::Event { event: line, venue: None } = &mut news {
-            line.quotes = quoted;
-        }
-        let mut said = Said::of(Vec::from_iter(origin.clone()));
+        let mut said = Said::of(Vec::from_iter(heard.as_ref().and_then(|heard| heard.origin.clone())));
+        meaning::note_links(room, &mut batch, event, said.as_mut())?;
         let mut typed = None;
-        match &mut news {
-            FromRoom::Command { is_admin, text, .. } => {
-                *is_admin = level == Level::Admin;
-                typed = Some(text.clone());
-            }
-            FromRoom::Event { venue: None, event: line } => {
-                typed = Some(line.text().unwrap_or_default().to_owned());
-                if let Some((voice, said)) = mapping::voice_of(event).zip(said.as_mut()) {
-                    // Whoever has the address may fetch it, as a device can show no token.
-                    let id = said.media.insert(hex::encode(rand::random::<[u8; 16]>()));
-                    venue.media.by_id.put(&mut batch, id, &voice);
-                    line.content["url"] = format!("{MEDIA_PATH}/{id}").into();
+        if let Some(Heard { mut news, held_ms, origin }) = heard {
+            match &mut news {
+                FromRoom::Command { is_admin, text, .. } => {
+                    *is_admin = level == Level::Admin;
+                    self.greetings.remember(&mut batch, &event.sender)?;
+                    typed = Some(text.clone());
                 }
+                FromRoom::Event { venue: None, event: line } if line.act != Act::Reaction => {
+                    typed = Some(line.text().unwrap_or_default().to_owned());
+                    if let Some(said) = &mut said {
+                        said.media = keep_attachment(room, &mut batch, event, line);
+                    }
+                }
+                _ => {}
             }
-            _ => {}
+            delete_if_unwanted(room, &mut batch, origin, &news)?;
+            let is_outdated = matches!(news, FromRoom::Alive { .. })
+                && aged.is_fresh()
+                && !room.lane.takes_alive(&event.sender, mark);
+            if is_news && !is_outdated {
+                room.tell(&mut batch, news, aged.age().zip(held_ms).map(|(age, held)| age.saturating_add(held)));
+            }
         }
-        delete_if_unwanted(room, &mut batch, origin, &news)?;
         seen.mark(&mut batch, &venue.media, &event.event_id, said)?;
-        let is_outdated =
-            matches!(news, FromRoom::Alive { .. }) && aged.is_fresh() && !room.lane.takes_alive(&event.sender, mark);
-        if is_news && !is_outdated {
-            room.tell(&mut batch, news, aged.age().zip(held_ms).map(|(age, held)| age.saturating_add(held)));
-        }
         store.apply(batch)?;
-        match typed {
-            Some(words) if is_news => {
-                self.troubles.watch_delivery(room, aged.is_fresh(), &words).map(|()| aged.is_fresh())
-            }
-            _ => Ok(false),
+        if is_news { self.mind_manners(room, aged, typed.as_deref()) } else { Ok(()) }
+    }
+
+    /// What a person is owed beside the robots' answer. `typed` is what has gone to the gateway, if anything has.
+    fn mind_manners(&mut self, room: &mut Room, aged: &Aged, typed: Option<&str>) -> Result<()> {
+        let event = &aged.event;
+        if let Some(words) = typed {
+            self.troubles.watch_delivery(room, aged.is_fresh(), words)?;
+        }
+        if !aged.is_fresh() {
+            return Ok(());
+        }
+        if typed.is_some() || event.is_entry_of(&event.sender) {
+            self.greetings.greet(room, &event.sender, typed.filter(|words| !words.is_empty()).map(Language::of))?;
+        }
+        match mapping::unheard(room.state(), event) {
+            Some(why) => self.troubles.tell_unheard(room, why),
+            None => Ok(()),
         }
     }
 
@@ -230,23 +222,28 @@ fn take_bundle(room: &mut Room, mut batch: Batch, aged: &Aged, parts: Vec<Part>,
         }
     }
     // The last stands for the message when someone replies to it, so that must be one that they can read.
+    let has_several_lines = lines.len() > 1;
     silent.append(&mut lines);
-    seen.mark(&mut batch, &venue.media, &event.event_id, Said::of(silent))?;
+    let mut said = Said::of(silent).map(|said| Said { has_several_lines, ..said });
+    meaning::note_links(room, &mut batch, event, said.as_mut())?;
+    seen.mark(&mut batch, &venue.media, &event.event_id, said)?;
     store.apply(batch)
 }
 
-/// The speaker and the id of the line that this event replies to.
-fn line_replied_to(fixtures: &Fixtures, event: &RoomEvent) -> Result<(Option<ParticipantRef>, Option<EventId>)> {
-    let Some(said) = event.reply_to().map(|id| fixtures.seen.said(id)).transpose()?.flatten() else {
-        return Ok((None, None));
+/// Returns the id under which the gateway can fetch the line's sound or picture.
+fn keep_attachment(room: &Room, batch: &mut Batch, event: &RoomEvent, line: &mut ConversationEvent) -> Option<String> {
+    let (id, attachment) = match mapping::voice_of(event) {
+        Some(voice) => {
+            // Whoever has the address may fetch it, as a device can show no token.
+            let id = hex::encode(rand::random::<[u8; 16]>());
+            line.content["url"] = format!("{MEDIA_PATH}/{id}").into();
+            (id, voice)
+        }
+        None if line.replaces.is_none() => (picture_id(&line.event_id), mapping::picture_of(room.state(), event)?),
+        None => return None,
     };
-    if said.earlier.is_empty() {
-        return Ok((Some(said.speaker), said.event_id));
-    }
-    let mut lines = said.lines();
-    lines.retain(|(speaker, _)| speaker.kind != ParticipantKind::Host);
-    let addressee = mapping::addressee_among(event, lines.iter().map(|(speaker, _)| speaker.clone()).collect());
-    Ok(lines.into_iter().rfind(|(speaker, _)| Some(speaker) == addressee.as_ref()).unzip())
+    room.fixtures.venue.media.by_id.put(batch, &id, &attachment);
+    Some(id)
 }
 
 /// For a line that was deleted before the room showed it.

@@ -1,13 +1,20 @@
 //! All that a portal knows of its room. The files beside this one decide from it, with no homeserver.
 
+pub(in crate::portal) mod aged;
+mod announced;
 pub(in crate::portal) mod charter;
 pub(in crate::portal) mod entering;
+mod greetings;
 pub(in crate::portal) mod inbound;
 pub(in crate::portal) mod lane;
 mod loads;
 mod locked;
+mod meaning;
 pub(in crate::portal) mod members;
+pub(crate) mod notices;
 pub(crate) mod on_lane;
+pub(in crate::portal) mod placing;
+mod poll;
 mod puppets;
 pub(in crate::portal) mod seen;
 mod standing;

@@ -8,7 +8,7 @@ use tokio::time::Instant;
 
 use super::{
     Room,
-    inbound::FRESH_MS,
+    aged::FRESH_MS,
     lane::{Label, Packed},
 };
 use crate::{

@@ -1,7 +1,7 @@
 //! The room's events that have been taken in, so that none is passed on twice.
 
 use serde::{Deserialize, Serialize};
-use stackchan_protocol::{EventId, EventKey, ParticipantRef};
+use stackchan_protocol::{EventId, EventKey, ParticipantRef, RequestId};
 use stackchan_store::{Batch, Log, Result, Store, Table};
 
 use crate::media::Media;
@@ -13,6 +13,7 @@ const LINES_KEPT: u64 = 200_000;
 /// An entry of the index which says that lines from before the index are in it too.
 const INDEX_IS_WHOLE: &str = "whole";
 const PAGE: usize = 1000;
+const MOST_COMPANIONS: usize = 64;
 
 pub(in crate::portal) struct Seen {
     by_event: Table<Option<Said>>,
@@ -39,13 +40,38 @@ pub(in crate::portal) struct Said {
     /// In a bundle, what came before it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(in crate::portal) earlier: Vec<(ParticipantRef, EventId)>,
+    /// People can read more than one line in it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(in crate::portal) has_several_lines: bool,
+    /// The Matrix id of the root of the thread that it is in.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(in crate::portal) thread: Option<String>,
+    /// The request that a yes or a no to it is meant for.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(in crate::portal) request: Option<RequestId>,
+    /// For a request's card.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(in crate::portal) awaits_verdict: bool,
+    /// The Matrix ids of its edits and its sound, which are deleted with it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(in crate::portal) companions: Vec<String>,
 }
 
 impl Said {
     /// `None` if there are no `lines`.
     pub(in crate::portal) fn of(mut lines: Vec<(ParticipantRef, EventId)>) -> Option<Self> {
         let (speaker, event_id) = lines.pop()?;
-        Some(Self { speaker, event_id: Some(event_id), media: None, earlier: lines })
+        Some(Self {
+            speaker,
+            event_id: Some(event_id),
+            media: None,
+            earlier: lines,
+            has_several_lines: false,
+            thread: None,
+            request: None,
+            awaits_verdict: false,
+            companions: Vec::new(),
+        })
     }
 
     /// Oldest first.
@@ -78,9 +104,24 @@ impl Seen {
         Ok(self.by_event.get(event)?.flatten())
     }
 
-    /// The first event with a line's id counts, as it does in the record.
+    /// Does nothing to an event that has said nothing, or has been forgotten.
+    pub(in crate::portal) fn amend(
+        &self,
+        batch: &mut Batch,
+        event: &str,
+        change: impl FnOnce(&mut Said),
+    ) -> Result<()> {
+        if let Some(mut said) = self.said(event)? {
+            change(&mut said);
+            said.companions.drain(..said.companions.len().saturating_sub(MOST_COMPANIONS));
+            self.by_event.put(batch, event, &Some(said));
+        }
+        Ok(())
+    }
+
+    /// The first event with a line's id counts, as it does in the record. Of a request's cards, the last does.
     pub(in crate::portal) fn note_place(&self, batch: &mut Batch, line: &EventKey, event: &str) -> Result<()> {
-        if !self.by_line.contains(&name_of(line))? {
+        if line.event_id.request().is_some() || !self.by_line.contains(&name_of(line))? {
             self.by_line.put(batch, &name_of(line), &event.to_owned());
         }
         Ok(())

@@ -75,6 +75,8 @@ pub(crate) struct Place {
     pub(crate) claims: BTreeMap<OwnedUserId, u64>,
     /// A hash of the charter that was last sent, and of who was there to get it.
     pub(crate) charter_sent: Option<String>,
+    /// It has been seen encrypted with its history hidden from latecomers. A moderator who undoes that is not fought.
+    pub(crate) has_hidden_history: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -86,6 +88,8 @@ pub(crate) enum Trouble {
     NoKey,
     NoWords,
     VoiceTooLarge,
+    EditedCommand,
+    Verification,
 }
 
 impl Stored {

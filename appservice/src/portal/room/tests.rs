@@ -5,10 +5,7 @@ use stackchan_link::Binding;
 use stackchan_protocol::{Charter, FromRoom, StackChanAgentCard};
 use tempfile::TempDir;
 
-use super::{
-    inbound::{Aged, Inbound},
-    *,
-};
+use super::{aged::Aged, inbound::Inbound, *};
 use crate::mapping::{CONVERSATION, Puppet};
 
 const ALICE: &str = "@alice:example.org";
@@ -123,7 +120,10 @@ fn an_encrypted_room_s_state_gets_no_purpose() {
         serde_json::from_value(json!({"band": "lobby", "purpose": "a surprise", "matrix": {"encrypted": true}}))
             .unwrap();
     let writes = charter::state_to_write(&mut bench.room, &charter.public(), &charter.matrix).unwrap();
-    assert_eq!(Vec::from_iter(writes.iter().map(|(kind, _)| *kind)), ["m.room.encryption", CONVERSATION]);
+    assert_eq!(
+        Vec::from_iter(writes.iter().map(|(kind, _)| *kind)),
+        ["m.room.encryption", "m.room.history_visibility", CONVERSATION]
+    );
     assert!(!json!(writes).to_string().contains("surprise"));
 }
 

@@ -2,13 +2,15 @@
 
 use std::{collections::VecDeque, time::Duration};
 
-use stackchan_protocol::{
-    Act, ConversationEvent, EventId, Language, ParticipantId, ParticipantKind, ParticipantRef, Text, ToRoom, text,
-};
+use stackchan_protocol::{Language, Text, text};
 use stackchan_store::{Batch, Result};
 use tokio::time::Instant;
 
-use super::{Room, stored::Trouble};
+use super::{
+    Room,
+    notices::{self, speaks_for_all},
+    stored::Trouble,
+};
 use crate::{mapping::Unheard, media};
 /// A gateway that is back within this time has missed nothing.
 const LINK_PATIENCE: Duration = Duration::from_secs(5);
@@ -69,6 +71,8 @@ impl Troubles {
         let trouble = match why {
             Unheard::NoWords => Trouble::NoWords,
             Unheard::VoiceTooLarge => Trouble::VoiceTooLarge,
+            Unheard::EditedCommand => Trouble::EditedCommand,
+            Unheard::Verification => Trouble::Verification,
         };
         if speaks_for_all(room) { tell(room, trouble, self.language(room, "")) } else { Ok(()) }
     }
@@ -79,16 +83,8 @@ impl Troubles {
 
     /// `sample` shows which language the people use.
     fn language(&self, room: &Room, sample: &str) -> Language {
-        let stated = room.told.view.as_ref().and_then(|view| view.charter.as_ref()?.charter().language);
-        let used = if sample.is_empty() { self.people_s_language } else { Some(Language::of(sample)) };
-        let own_names = || room.puppets.iter().map(|puppet| puppet.card.display_name.as_str()).collect::<String>();
-        stated.or(used).unwrap_or_else(|| Language::of(&own_names()))
+        notices::language(room, if sample.is_empty() { self.people_s_language } else { Some(Language::of(sample)) })
     }
-}
-
-/// What holds for every venue, only the host says.
-fn speaks_for_all(room: &Room) -> bool {
-    room.state().host() == Some(&room.names().host)
 }
 
 fn tell(room: &mut Room, trouble: Trouble, language: Language) -> Result<()> {
@@ -97,22 +93,8 @@ fn tell(room: &mut Room, trouble: Trouble, language: Language) -> Result<()> {
     if told.contains(&trouble) || (trouble == Trouble::TooLate && told.contains(&Trouble::Offline)) {
         return Ok(());
     }
-    let host = ParticipantRef {
-        id: ParticipantId::host(),
-        name: text!("host-name").in_language(language),
-        kind: ParticipantKind::Host,
-    };
-    let words = words(trouble, room.names().venue.as_str()).in_language(language);
-    let mut notice = ConversationEvent::new(
-        room.fixtures.conversation.clone(),
-        EventId::of_gateway(rand::random(), 0),
-        host,
-        Act::HostPrompt,
-        words.into(),
-    );
-    notice.notice = true;
     let mut batch = Batch::default();
-    room.queue(&mut batch, ToRoom::Event { event: Box::new(notice), mentions: Vec::new() }, Some(0));
+    notices::queue(room, &mut batch, words(trouble, room.names().venue.as_str()).in_language(language));
     room.update(batch, |stored| stored.told.extend([trouble]))
 }
 
@@ -122,6 +104,8 @@ fn words(trouble: Trouble, venue: &str) -> Text {
         Trouble::TooLate => text!("trouble-too-late"),
         Trouble::NoKey => text!("trouble-no-key", venue),
         Trouble::NoWords => text!("trouble-no-words"),
+        Trouble::EditedCommand => text!("trouble-edited-command"),
+        Trouble::Verification => text!("trouble-verification"),
         Trouble::VoiceTooLarge => text!("trouble-voice-too-large", megabytes = media::MOST_BYTES / (1024 * 1024)),
     }
 }

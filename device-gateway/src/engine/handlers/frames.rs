@@ -102,7 +102,12 @@ fn take_heard(venue: &mut Venue, agent: &AgentId, heard: Heard) -> Taken {
     let places = venue.talks.of_agent(agent);
     let is_running =
         |id: &&ConversationId| venue.talks.get(id).is_some_and(|talk| talk.conversation().phase() != Phase::Ended);
-    let Some(id) = heard.conversation_id.as_ref().or(places.iter().find(is_running)).or(places.first()).cloned() else {
+    // A bystander is no part of someone's private chat.
+    let is_open = |id: &&ConversationId| venue.talks.get(id).is_none_or(|talk| !venue.privacy.is_private(talk));
+    let mut open = places.iter().filter(is_open);
+    let Some(id) =
+        heard.conversation_id.iter().find(is_open).or(open.clone().find(is_running)).or(open.next()).cloned()
+    else {
         return Err(ProtocolError::because(ErrorCode::NotJoined, text!("refusal-join-any-to-hear")));
     };
     venue.talks.get(&id).ok_or_else(|| unknown_conversation(&id))?;

@@ -8,7 +8,8 @@ use stackchan_protocol::ConversationId;
 
 use crate::{
     denial::{Denial, Outcome},
-    engine::{talks::Talk, uplink::Line, venue::Venue},
+    engine::{talks::Talk, venue::Venue},
+    line::Line,
     transcript::unix_ms,
 };
 

@@ -9,6 +9,7 @@ mod letters;
 mod mail;
 pub(super) mod memories;
 pub(super) mod moving;
+pub(super) mod people;
 pub(super) mod robots;
 pub(super) mod rooms;
 pub(super) mod seats;

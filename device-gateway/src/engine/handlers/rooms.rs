@@ -1,20 +1,23 @@
 //! What comes over the link, and rooms that others have made: entering them, being invited to them, and leaving them.
 
 use stackchan_conversation::Input;
-use stackchan_link::{Answer, AnyNotice, Down, ExtraNotice, FullGatewayEnd, Incoming, Notice, RoomInfo, Welcome};
+use stackchan_link::{
+    Answer, AnyNotice, AnySignal, Down, ExtraNotice, FullGatewayEnd, Incoming, Notice, RoomInfo, Welcome,
+};
 use stackchan_protocol::{ConversationId, EventKey, FromRoom, RoomView, text};
 use stackchan_store::Error;
 
-use super::{guests, hosting::free_id, lane, moving};
+use super::{guests, hosting::free_id, lane, moving, people};
 use crate::{
     api::vet_room_name,
     data::Origin,
     denial::Denial,
     engine::{
         talks::Talk,
-        uplink::{Knock, Line, Uplink},
+        uplink::{Knock, Uplink},
         venue::Venue,
     },
+    line::Line,
     room_link::RoomLink,
 };
 const MOST_ADDED_ROOMS: usize = 256;
@@ -25,6 +28,11 @@ pub(in crate::engine) fn link_up(venue: &mut Venue, line: Line, welcome: Welcome
     uplink.go_up(line, &welcome);
     venue.set_name(welcome.venue);
     venue.connect_talks(&Vec::from(venue.talks.ids()));
+    let members = venue.talks.iter().flat_map(|talk| talk.conversation().members());
+    let online = members.map(|agent| AnySignal::Extra(venue.presence_of(agent))).collect();
+    if let Some(uplink) = &venue.uplink {
+        uplink.deliver(&mut venue.pending, online);
+    }
 }
 
 pub(in crate::engine) fn link_down(venue: &mut Venue, why: String) {
@@ -193,6 +201,11 @@ fn take_news(venue: &mut Venue, Down { conversation, news }: Down, age: Option<u
             venue.erasures.add(&conversation, key.clone());
             venue.erasures.note_gone_from_room(key);
         }
+        FromRoom::Event { event, venue: None } => {
+            if let Some(replaced) = &event.replaces {
+                return people::correct(venue, &conversation, event, replaced);
+            }
+        }
         _ => {}
     }
     let Some(transcript) = venue.talks.get(&conversation).map(Talk::transcript) else { return Ok(()) };
@@ -203,11 +216,15 @@ fn take_news(venue: &mut Venue, Down { conversation, news }: Down, age: Option<u
     };
     let is_view = matches!(news, FromRoom::View { .. });
     if !is_repeat {
-        venue.feed(&conversation, Input::Room { news, age });
+        venue.feed(&conversation, Input::Room { news: news.clone(), age });
+        if let FromRoom::Event { event, venue: from } = &news {
+            people::follow_up(venue, &conversation, event, from.as_ref())?;
+        }
     }
     // Agents are invited to a followed room only once its charter, and so its seats and grants, are known.
     if is_view {
         venue.invite_all_idle();
+        people::tell_of_privacy(venue, &conversation)?;
     }
     Ok(())
 }
