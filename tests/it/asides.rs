@@ -30,7 +30,9 @@ async fn a_brief_a_private_message_and_a_hand_reach_only_the_venue_that_they_are
     let _c = Device::joined(&nara.venue.url(), &hello("c")).await;
     let is_briefed = |joined: Value| joined["briefing"].as_str().unwrap().contains("hidden-brief");
     while !is_briefed(b.next("joined").await) {}
-    tokyo.venue.reports("/conversations/0/agents/2/venue").await;
+    for venue in [&tokyo.venue, &osaka.venue] {
+        venue.reports("/conversations/0/agents/2/state").await;
+    }
 
     b.send(&json!({"type": "raiseHand", "conversationId": "lobby"})).await;
     // It follows the hand, and so shows that the hand has arrived.

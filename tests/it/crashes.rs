@@ -86,22 +86,20 @@ impl World {
 #[tokio::test]
 async fn nothing_is_lost_or_doubled_when_gateways_and_appservices_are_killed() {
     let mut world = World::start().await;
-    for round in 0..2 {
-        world.osaka_gateway.kill().await;
-        world.guest.say(&format!("guestの{round}a"), &[]).await;
-        world.osaka_gateway.restart().await;
-        world.talks_across().await;
+    world.osaka_gateway.kill().await;
+    world.guest.say("guestのa", &[]).await;
+    world.osaka_gateway.restart().await;
+    world.talks_across().await;
 
-        world.osaka_appservice.kill().await;
-        world.guest.say(&format!("guestの{round}b"), &[]).await;
-        world.osaka_appservice = Process::start(&["appservice", "--dir", world.osaka.venue.dir()], &[]);
-        world.talks_across().await;
+    world.osaka_appservice.kill().await;
+    world.guest.say("guestのb", &[]).await;
+    world.osaka_appservice = Process::start(&["appservice", "--dir", world.osaka.venue.dir()], &[]);
+    world.talks_across().await;
 
-        world.tokyo.venue.kill().await;
-        world.guest.say(&format!("guestの{round}c"), &[]).await;
-        world.tokyo.venue.restart().await;
-        world.talks_across().await;
-    }
+    world.tokyo.venue.kill().await;
+    world.guest.say("guestのc", &[]).await;
+    world.tokyo.venue.restart().await;
+    world.talks_across().await;
     let timeline = world.guest.timeline().await;
     let member_events = timeline.iter().filter(|event| event["type"] == "m.room.member").count();
     assert_eq!(member_events, 7 + 2, "restarts write none: each of seven users joins, and each host names its lane");

@@ -103,6 +103,7 @@ async fn a_line_that_still_waits_for_the_homeserver_leaves_the_queue_and_one_tha
     let proxy = site.proxy().await;
     let guest = site.open(DESK).await;
     let venue = &site.venue;
+    guest.reads("Welcome").await;
     proxy.on("/send/m.room.message/", Fate::LoseAnswer);
     venue.says(&format!("first {SECRET}")).await;
     guest.reads("first").await;
@@ -122,6 +123,7 @@ async fn a_line_that_waits_in_a_stopped_venue_s_queue_is_never_sent() {
     let mut site = Site::start().await;
     let proxy = site.proxy().await;
     let guest = site.open(DESK).await;
+    guest.reads("Welcome").await;
     proxy.on("/send/m.room.message/", Fate::Hold);
     site.venue.says("first").await;
     site.venue.says(&format!("second {SECRET}")).await;

@@ -104,7 +104,10 @@ async fn data_arrives_as_it_was_sent_and_secrets_stay_at_the_venue() {
     a.emit(json!({"eventId": "d", "act": "propose", "contentType": "application/json", "content": data,
         "confidence": 0.85, "signature": "c2ln", "targets": ["b"]}))
         .await;
-    let got = b.next("event").await["event"].take();
+    let mut got = b.next("event").await["event"].take();
+    while got["notice"] == true {
+        got = b.next("event").await["event"].take();
+    }
     assert_eq!((&got["content"], &got["confidence"], &got["signature"]), (&data, &json!(0.85), &json!("c2ln")));
     assert_eq!(got["targets"][0]["id"], "b");
 

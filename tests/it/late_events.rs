@@ -7,9 +7,14 @@ use crate::rig::{Fate, Person, Proxy, Site, Venue, until};
 const CHARTER: &str = "band: lobby\nhost: {type: operator}";
 
 async fn is_found(venue: &Venue, guest: &Person, homeserver: &Proxy, after_sending: impl Future<Output = ()>) {
+    // A sync that is under way escapes this, so two lines go first.
+    homeserver.set(|request| {
+        if request.contains("/messages") || request.contains("/sync") { Fate::Omit("filed late") } else { Fate::Pass }
+    });
     guest.say("early", &[]).await;
     venue.records("early").await;
-    homeserver.on("/messages", Fate::Omit("filed late"));
+    guest.say("still early", &[]).await;
+    venue.records("still early").await;
     let late = guest.say("filed late", &[]).await;
     after_sending.await;
     let next = json!({"msgtype": "m.text", "body": "next", "dev.stackchan-bridge.previous": late});
@@ -18,10 +23,10 @@ async fn is_found(venue: &Venue, guest: &Person, homeserver: &Proxy, after_sendi
     let tries = || homeserver.count(|request| request.contains("/messages"));
     let before = tries();
     until("a try in vain", async || tries() > before).await;
-    assert_eq!(venue.lines().await, ["early", "next"]);
+    assert_eq!(venue.lines().await, ["early", "still early", "next"]);
     homeserver.heal();
     venue.records("filed late").await;
-    assert_eq!(venue.lines().await, ["early", "next", "filed late"]);
+    assert_eq!(venue.lines().await, ["early", "still early", "next", "filed late"]);
 }
 
 #[tokio::test]
@@ -51,6 +56,7 @@ async fn an_account_finds_an_event_that_was_filed_late() {
     let site = Site::start().await;
     let homeserver = Proxy::to(site.synapse.url()).await;
     let (venue, guest) = account_with_guest(&site, &homeserver).await;
+
     is_found(&venue, &guest, &homeserver, async {}).await;
 }
 

@@ -36,7 +36,7 @@ async fn a_moderator_steers_by_chat_and_moves_the_host_and_others_may_only_ask()
     commands("！ｓｃミュート解除　さくら", "ミュートを解除しました").await;
     commands("!sc topic お茶", "話題を変えました").await;
     commands("!sc next Midori", "midoriの1番目").await;
-    commands("!sc why", "(manualOverride)").await;
+    commands("!sc why", "運営が指名したから").await;
 
     commands("!sc host osaka", "osaka が司会").await;
     tokyo.venue.restart().await;
@@ -44,7 +44,10 @@ async fn a_moderator_steers_by_chat_and_moves_the_host_and_others_may_only_ask()
     guest.asks("who hosts?", &[sakura]).await;
     assert_eq!(guest.sees("a decision", |event| event["type"] == DECISION).await["sender"], osaka.user("osaka"));
     assert_eq!(guest.state("dev.stackchan-bridge.conversation", "").await["host"], osaka.user("osaka"));
-    commands("!sc host tokyo", "tokyo が司会").await;
+    guest.say("!sc host tokyo", &[]).await;
+    // Its language is that of the last line there, and the answer may have overtaken the question.
+    let moved = ["ここからは tokyo が司会をします。", "tokyo hosts from now on."];
+    guest.sees("the move", |event| moved.iter().any(|words| event["content"]["body"] == *words)).await;
 
     // The usual reason for a move is that the home has gone.
     tokyo.venue.run(&["invite", &osaka.user("osaka"), "--moderator"]).await.ok();

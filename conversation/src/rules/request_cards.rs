@@ -32,7 +32,8 @@ pub(crate) fn after_move(scene: &Scene, step: &mut Step, event: &ConversationEve
     if made.action != RequestMove::Open {
         card.event_id = EventId::about_request(id, &card.event_id);
         card.replaces = Some(EventId::of_request(id));
-        return news.into_iter().chain([card]).collect();
+        // News in a thread has Element fetch its root, which goes blank if that brings an edit it has not decrypted yet.
+        return [card].into_iter().chain(news).collect();
     }
     card.event_id = EventId::of_request(id);
     card.quotes = event.text().map(|_| event.event_id.clone());

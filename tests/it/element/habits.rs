@@ -13,7 +13,7 @@ async fn threads_requests_edits_reactions_and_polls_do_what_a_person_expects() {
     let mut meeting = Meeting::prepare("approvals: [purchase]", "", None).await;
     let mut midori = Ghost::at(&meeting.tokyo.venue, "Midori").await;
     let mut ao = Ghost::at(&meeting.tokyo.venue, "Ao").await;
-    let mut sakura = Ghost::at(&meeting.friend.venue, "Sakura").await;
+    let mut sakura = meeting.sakura().await;
     meeting.has_agents(3).await;
     meeting.let_in().await;
 
@@ -92,6 +92,7 @@ async fn an_asker_learns_the_outcome(person: &mut Element, ao: &mut Ghost) {
     person.says("!sc ask Ao water the plant").await;
     let turn = ao.next("turn").await;
     ao.says_in(&turn, "Let me think about it.").await;
+    person.reads("⏳ R-004").await;
     ao.emit(json!({"content": "I have no hands.", "request": {"id": "R-004", "move": "reject"}}));
     person.clicks(&format!("{} .mx_ThreadSummary", Element::message(ROOM, "🚫 R-004"))).await;
     person.sees(&Element::message(THREAD, "I have no hands.")).await;
@@ -122,7 +123,7 @@ async fn a_poll_sets_the_topic_and_the_summary_tells_of_it(meeting: &mut Meeting
     person.fills("#poll-topic-input", "Next topic?").await;
     person.fills("#pollcreate_option_0", "Trains").await;
     person.fills("#pollcreate_option_1", "Volcanoes").await;
-    person.clicks(".mx_PollCreateDialog button[type=submit]").await;
+    person.clicks(".mx_CompoundDialog button[type=submit]").await;
     person.reads("its winner becomes the topic").await;
     person.clicks(".mx_PollOption:has-text('Volcanoes')").await;
     person.sees(".mx_MPollBody_totalVotes:has-text('1 vote')").await;
@@ -148,12 +149,16 @@ async fn a_reaction_moves_a_face(meeting: &mut Meeting) {
     let mut greeting = hello("kuro");
     greeting["card"]["capabilities"] = json!({"ghost": true, "shell": true});
     let mut kuro = Device::joined(&tokyo.venue.url(), &greeting).await;
-    kuro.emit(json!({"eventId": "1", "act": "propose", "content": "I have dropped my hat."})).await;
+    tokyo.venue.run(&["talk", "next", "kuro"]).await.ok();
+    let decision = kuro.next("turn").await["decision"]["decisionId"].take();
+    kuro.emit(json!({"eventId": "1", "decisionId": decision, "content": "I have dropped my hat."})).await;
+    while kuro.next("play").await["text"] != "I have dropped my hat." {}
+    tokyo.venue.run(&["talk", "stop"]).await.ok();
     person.reacts(&Element::message(ROOM, "dropped my hat"), "👎").await;
     loop {
         let frame = kuro.receive().await.unwrap();
         assert!(frame["type"] != "play" && frame["type"] != "turn", "{frame}");
-        if frame["type"] == "react" {
+        if frame["type"] == "react" && frame["toward"]["kind"] == "person" {
             return assert_eq!((&frame["reaction"], &frame["toward"]["name"]), (&"sad".into(), &"guest".into()));
         }
     }

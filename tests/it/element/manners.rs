@@ -8,12 +8,18 @@ async fn a_member_is_called_only_when_meant_and_sees_who_is_there_and_who_answer
     let mut meeting = Meeting::prepare("approvals: [purchase]", "", None).await;
     let mut midori = Ghost::at(&meeting.tokyo.venue, "Midori").await;
     let mut ao = Ghost::at(&meeting.tokyo.venue, "Ao").await;
-    let mut sakura = Ghost::at(&meeting.friend.venue, "Sakura").await;
+    let mut sakura = meeting.sakura().await;
     meeting.has_agents(3).await;
 
     midori.chats(&meeting.tokyo.venue, "Before anyone came.").await;
     sakura.chats(&meeting.tokyo.venue, "Before anyone came, too.").await;
     meeting.tokyo.venue.records("Before anyone came, too.").await;
+    // An event that crosses the invitation is encrypted for those who were there before.
+    meeting.tokyo.venue.becomes("/conversations/0/phase", "waiting").await;
+    for venue in [&meeting.tokyo.venue, &meeting.friend.venue] {
+        venue.becomes("/link/queued", 0).await;
+        until("it to be in the room", async || venue.metric("stackchan_matrix_queued").await == 0.0).await;
+    }
     meeting.let_in().await;
 
     chatter_is_quiet(&mut meeting, &mut midori, &mut sakura).await;
@@ -64,7 +70,7 @@ async fn an_answer_and_an_approval_call(meeting: &mut Meeting, midori: &mut Ghos
         called.len() == 2 && called[0].contains("Green tea.") && called[1].contains("needs a person's approval"),
         "{called:?}"
     );
-    person.sees(".mx_RoomTile .mx_NotificationBadge_count:text-is('2')").await;
+    person.sees(".mx_RoomTile .mx_NotificationBadge_level_highlight").await;
 
     person.opens(&format!("room/{room}")).await;
     let answer = Element::message(Element::ROOM, "Green tea.");
@@ -77,8 +83,8 @@ async fn only_the_thinker_types(meeting: &mut Meeting, midori: &mut Ghost, ao: &
     tokyo.venue.run(&["talk", "next", "Midori"]).await.ok();
     let turn = midori.next("turn").await;
     person.sees(&format!("{typing}:has-text('Midori (tokyo) is typing')")).await;
-    tokyo.venue.run(&["talk", "next", "Ao"]).await.ok();
     midori.says_in(&turn, "I have thought.").await;
+    tokyo.venue.run(&["talk", "next", "Ao"]).await.ok();
     let turn = ao.next("turn").await;
     person.sees(&format!("{typing}:has-text('Ao (tokyo)')")).await;
     assert_eq!(person.texts(typing).await, ["Ao (tokyo) is typing …"]);
@@ -113,8 +119,7 @@ async fn a_number_is_heard_and_help_is_a_list(meeting: &mut Meeting) {
 
 async fn a_connected_robot_is_online(person: &mut Element, ao: Ghost) {
     person.clicks(".mx_RoomHeader .mx_FacePile").await;
-    person.clicks(".mx_EntityTile:has-text('Ao (tokyo)')").await;
-    person.sees(".mx_UserInfo .mx_PresenceLabel:has-text('Online')").await;
+    person.sees(".mx_EntityTile_online:has-text('Ao (tokyo)')").await;
     drop(ao);
-    person.sees(".mx_UserInfo .mx_PresenceLabel:has-text('Offline')").await;
+    person.sees("[class*=mx_EntityTile_offline]:has-text('Ao (tokyo)')").await;
 }

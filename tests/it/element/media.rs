@@ -12,7 +12,7 @@ use crate::rig::{
 
 const ROOM: &str = Element::ROOM;
 const TRANSCRIBE: &str = "/v1/audio/transcriptions";
-const QUESTION: &str = "Sakura, where is the exit?";
+const QUESTION: &str = "Hello, where can I get some water?";
 
 fn has_a_picture(call: &Call) -> bool {
     String::from_utf8_lossy(&call.body).contains("data:image/png;base64,iVBOR")
@@ -44,7 +44,7 @@ async fn voice_and_pictures_reach_the_robots_and_the_stage_can_be_watched_in_the
     let microphone = spoken.path().to_str().unwrap();
     tool("espeak-ng", &["-s", "140", "-w", microphone, QUESTION], "").await.ok();
     let mut meeting = Meeting::prepare("", &config, Some(microphone)).await;
-    let mut sakura = Ghost::at(&meeting.friend.venue, "Sakura").await;
+    let mut sakura = meeting.sakura().await;
     meeting.let_in().await;
 
     a_voice_is_answered_by_a_voice(&mut meeting, &mut sakura).await;
@@ -63,12 +63,12 @@ async fn voice_and_pictures_reach_the_robots_and_the_stage_can_be_watched_in_the
 async fn a_voice_is_answered_by_a_voice(meeting: &mut Meeting, sakura: &mut Ghost) {
     let person = &mut meeting.person;
     sends_a_voice_message(person).await;
-    person.reads("exit").await;
+    person.reads("water").await;
     let heard =
         sakura.answers("It is behind you, next to the coffee machine.").await["replyTo"]["content"]["transcript"]
             .take();
     println!("heard: {heard}");
-    assert!(heard.as_str().unwrap().contains("exit"));
+    assert!(heard.as_str().unwrap().contains("water"));
     person.reads("behind you").await;
     // Element shows the length and the waveform only once it has decrypted and decoded the file.
     let player = format!("{ROOM} .mx_EventTile[data-self=false] .mx_MVoiceMessageBody");

@@ -9,7 +9,8 @@ mod owner;
 
 use serde_json::json;
 
-use crate::rig::{Element, Friend, Site};
+use self::ghost::Ghost;
+use crate::rig::{Element, Friend, Site, until};
 
 /// An encrypted room of the appservice venue `tokyo`. A friend's account and a person in Element are on another server.
 struct Meeting {
@@ -52,6 +53,14 @@ impl Meeting {
         self.tokyo.venue.run(&["invite", &self.person.id, "--moderator"]).await.ok();
         self.person.accepts(&self.room).await;
         self.person.reads("!sc help").await;
+    }
+
+    /// The friend's robot, whose slowness the host has approved.
+    async fn sakura(&self) -> Ghost {
+        let sakura = Ghost::at(&self.friend.venue, "Sakura").await;
+        until("its card", async || self.tokyo.venue.status().await.to_string().contains("awaitsAYes\":true")).await;
+        self.tokyo.venue.run(&["talk", "allow", "Sakura"]).await.ok();
+        sakura
     }
 
     /// Waits until both venues know so many agents.

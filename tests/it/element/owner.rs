@@ -26,7 +26,7 @@ async fn an_account_s_owner_finds_the_room_marked_when_something_waits_for_them(
     // Element takes the mark away when the room is opened.
     owner.opens("home").await;
     owner.sees(".mx_HomePage").await;
-    owner.clicks(".mx_RoomTile").await;
+    owner.opens(&format!("room/{room}")).await;
     owner.loses(mark).await;
 
     midori.asks_to_buy("Buy tea");

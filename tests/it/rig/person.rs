@@ -77,7 +77,10 @@ impl Person {
 
     /// All but the welcome.
     pub(crate) async fn notices(&self) -> Vec<String> {
-        let notices = self.timeline().await.into_iter().filter(|event| !is_spoken(&event["content"]));
+        let is_a_notice = |content: &Value| {
+            !is_spoken(content) && (content["msgtype"] == "m.notice" || content["msgtype"] == "m.text")
+        };
+        let notices = self.timeline().await.into_iter().filter(|event| is_a_notice(&event["content"]));
         let words = notices.filter_map(|notice| Some(notice["content"]["body"].as_str()?.to_owned()));
         words.filter(|words| !words.starts_with("Welcome, ") && !words.contains("ようこそ")).collect()
     }

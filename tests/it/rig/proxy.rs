@@ -26,7 +26,7 @@ pub(crate) enum Fate {
     LoseAnswer,
     /// It is answered as done, and the homeserver never sees it.
     Swallow,
-    /// The page of events comes without those that have these words.
+    /// The page of events, or the sync, comes without those that have these words.
     Omit(&'static str),
 }
 
@@ -113,8 +113,16 @@ async fn relay(
     }
     if let Fate::Omit(words) = fate {
         let mut page: serde_json::Value = serde_json::from_slice(&body).unwrap();
-        page["chunk"].as_array_mut().unwrap().retain(|event| !event.to_string().contains(words));
+        omit(&mut page, words);
         body = page.to_string().into();
     }
     (status, [(header::CONTENT_TYPE, "application/json")], Body::from(body)).into_response()
+}
+
+fn omit(page: &mut serde_json::Value, words: &str) {
+    match page {
+        serde_json::Value::Array(events) => events.retain(|event| !event.to_string().contains(words)),
+        serde_json::Value::Object(fields) => fields.values_mut().for_each(|field| omit(field, words)),
+        _ => {}
+    }
 }

@@ -108,8 +108,8 @@ impl Poll {
 
     /// The room is told if there is none, or more than one.
     fn winner(&self, room: &mut Room, batch: &mut Batch) -> Option<&str> {
-        // Only each voter's last vote is kept, so times decide nothing.
-        let origin_server_ts = MilliSecondsSinceUnixEpoch(UInt::MIN);
+        // Only each voter's last vote is kept, so times decide nothing. One at time 0 would not be counted.
+        let origin_server_ts = MilliSecondsSinceUnixEpoch(UInt::from(1u8));
         let votes = self.votes.iter().map(|(sender, vote)| PollResponseData {
             sender,
             origin_server_ts,
