@@ -102,3 +102,28 @@ pub(crate) struct Face {
     pub(crate) has_shell: bool,
     pub(crate) is_visitor: bool,
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_room_s_widget_gets_no_pass_and_nothing_of_another_conversation() {
+        let scene = Scene {
+            venue: "tokyo".into(),
+            conversation: "lobby".parse().ok(),
+            purpose: Some("hidden".into()),
+            topic: Some("hidden".into()),
+            language: Language::En,
+            phase: Phase::Talking,
+            silenced: false,
+            participants: Vec::new(),
+            thinking: "hidden".parse().ok(),
+            has_system_voice: false,
+            pass: Some("pass".into()),
+        };
+        assert_eq!(scene.for_watchers_of(scene.conversation.as_ref()), Scene { pass: None, ..scene.clone() });
+        let blank = scene.for_watchers_of("other".parse().ok().as_ref());
+        assert!(blank.conversation.is_none() && blank.pass.is_none() && !format!("{blank:?}").contains("hidden"));
+    }
+}

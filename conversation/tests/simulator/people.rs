@@ -1,6 +1,8 @@
 use serde_json::json;
 use stackchan_conversation::Input;
-use stackchan_protocol::{Act, CancelReason, ConversationEvent, FromRoom, ParticipantKind, Phase, ReasonCode};
+use stackchan_protocol::{
+    Act, CancelReason, ConversationEvent, FromRoom, GatewayFrame, ParticipantKind, Phase, ReasonCode,
+};
 
 use crate::sim::{AWAY, Answer, HOME, Sim, robot};
 
@@ -108,4 +110,18 @@ fn each_robot_that_waiting_people_have_named_gets_its_turn() {
     }
     sim.run(60_000);
     assert_eq!(sim.picks(), ["midori", "sakura", "ao"].map(|name| format!("{name} explicitAddress")));
+}
+
+#[test]
+fn in_a_private_chat_a_robot_answers_and_its_shell_shows_nothing() {
+    let mut sim = Sim::new(json!({"limits": {"robot_turns": 0}}), &[&[robot("midori")]]);
+    sim.run(1000);
+    sim.input(HOME, Input::Private { on: true });
+    let question = sim.person_says("just between us", None);
+    sim.run_until(|sim| sim.answer_to(HOME, &question).is_some());
+    sim.run(10_000);
+    let is_for_the_shell = |frame: &&GatewayFrame| {
+        matches!(frame, GatewayFrame::Play(_) | GatewayFrame::Prepare(_) | GatewayFrame::React(_))
+    };
+    assert_eq!(sim.frames_to(HOME, "midori").into_iter().find(is_for_the_shell), None);
 }

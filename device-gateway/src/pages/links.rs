@@ -117,6 +117,19 @@ mod tests {
     }
 
     #[test]
+    fn a_widget_s_address_is_a_plain_web_address() {
+        assert_eq!(Site::at(" https://booth.example/ ").unwrap().watch("k").url, "https://booth.example/watch#key=k");
+        for address in [
+            "booth.example",
+            "javascript:alert(1)",
+            "https://me:secret@booth.example",
+            "https://booth.example/$matrix_user_id",
+        ] {
+            assert!(Site::at(address).is_err(), "{address}");
+        }
+    }
+
+    #[test]
     fn another_site_is_refused() {
         for origin in ["null", "http://pi:8781", "http://pi", "http://pi:8780.example", "file://pi:8780"] {
             assert!(site("pi:8780", Some(origin), "192.0.2.7:8780").is_err(), "{origin}");

@@ -189,3 +189,49 @@ fn the_lane_is_believed_from_a_joined_member_s_own_device_and_no_further_than_th
     bench.state(&host, MEMBER, ALICE, json!({"membership": "leave"}));
     assert_eq!(parcel_from(&mut bench, ALICE, "D", ALICE, 0), [], "it has been kicked");
 }
+
+#[test]
+fn only_its_author_can_edit_a_line() {
+    let mut bench = Bench::new();
+    let line = bench.alice_says("on Sunday", 0);
+    bench.news();
+    let content = json!({"msgtype": "m.text", "body": "* on Monday", "m.new_content": {"msgtype": "m.text", "body": "on Monday"},
+        "m.relates_to": {"rel_type": "m.replace", "event_id": line}});
+    bench.take(json!({"sender": MALLORY, "type": "m.room.message", "content": content}), 0);
+    assert_eq!(bench.news(), []);
+    bench.take(json!({"sender": ALICE, "type": "m.room.message", "content": content}), 0);
+    let [FromRoom::Event { event, .. }] = &bench.news()[..] else { panic!("no edit") };
+    assert_eq!((event.text(), event.replaces.clone()), (Some("on Monday"), line.parse().ok()));
+}
+
+#[test]
+fn only_a_moderator_s_poll_on_the_topic_sets_it_and_each_voter_s_last_vote_counts() {
+    let mut bench = Bench::new();
+    let host = bench.room.names().host.to_string();
+    bench.state(&host, "m.room.power_levels", "", json!({"users": {&host: 100, ALICE: 50}}));
+    let mut outcome = |starter: &str, question: &str, ender: &str| {
+        let mut send = |sender: &str, kind: &str, poll: &str, body: Value| {
+            let kind = format!("org.matrix.msc3381.poll.{kind}");
+            let mut content = json!({&kind: body});
+            if !poll.is_empty() {
+                content["m.relates_to"] = json!({"rel_type": "m.reference", "event_id": poll});
+            }
+            bench.take(json!({"sender": sender, "type": kind, "content": content}), 0)
+        };
+        let answers = ["Trains", "Tea"].map(|name| json!({"id": name, "org.matrix.msc1767.text": name}));
+        let poll =
+            send(starter, "start", "", json!({"question": {"org.matrix.msc1767.text": question}, "answers": answers}));
+        for choice in ["Trains", "Trains", "Tea"] {
+            send(MALLORY, "response", &poll, json!({"answers": [choice]}));
+        }
+        send(ender, "end", &poll, json!({}));
+        bench
+            .news()
+            .into_iter()
+            .find_map(|news| if let FromRoom::Command { text, .. } = news { Some(text) } else { None })
+    };
+    assert_eq!(outcome(ALICE, "次の話題は？", ALICE).as_deref(), Some("topic Tea"));
+    assert_eq!(outcome(MALLORY, "Next topic?", MALLORY), None);
+    assert_eq!(outcome(ALICE, "Lunch?", ALICE), None);
+    assert_eq!(outcome(ALICE, "Next topic?", MALLORY), None);
+}
