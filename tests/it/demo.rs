@@ -12,8 +12,8 @@ async fn it_exits_once_enough_lines_were_heard_at_both_venues() {
     let mut demo = start(&["--turns", "6", "--language", "ja"], &[]).await;
     assert!(demo.exit().await.success());
     let output = demo.output();
-    let expected =
-        ["Homeserver", "Password", "#_stackchan_tokyo_lobby:", "[osaka] ", "(longestSilent)", "(explicitAddress)"];
+    // Who speaks in so few lines depends on how soon the second venue is in step. The next test waits for it to speak.
+    let expected = ["Homeserver", "Password", "#_stackchan_tokyo_lobby:", "[tokyo] ", "(longestSilent)"];
     assert!(expected.iter().all(|words| output.contains(words)), "{output}");
     assert!(output.ends_with("6 lines were heard at both venues.\n"), "{output}");
 }

@@ -78,7 +78,7 @@ async fn an_answer_and_an_approval_call(meeting: &mut Meeting, midori: &mut Ghos
 }
 
 async fn only_the_thinker_types(meeting: &mut Meeting, midori: &mut Ghost, ao: &mut Ghost) {
-    let Meeting { tokyo, person, .. } = meeting;
+    let Meeting { tokyo, person, room, .. } = meeting;
     let typing = ".mx_WhoIsTypingTile_label";
     tokyo.venue.run(&["talk", "next", "Midori"]).await.ok();
     let turn = midori.next("turn").await;
@@ -87,7 +87,11 @@ async fn only_the_thinker_types(meeting: &mut Meeting, midori: &mut Ghost, ao: &
     tokyo.venue.run(&["talk", "next", "Ao"]).await.ok();
     let turn = ao.next("turn").await;
     person.sees(&format!("{typing}:has-text('Ao (tokyo)')")).await;
-    assert_eq!(person.texts(typing).await, ["Ao (tokyo) is typing …"]);
+    let typists =
+        format!("client.getRoom({room:?}).getMembers().filter((it) => it.typing).map((it) => it.name).join()");
+    assert_eq!(person.runs(&typists).await, "Ao (tokyo)");
+    // On a busy machine one sync can bring a line and the end of its typing, and Element then lets that name linger.
+    person.sees(&format!("{typing}:has-text('Ao (tokyo) is typing')")).await;
     ao.says_in(&turn, "So have I.").await;
     person.loses(typing).await;
 }
