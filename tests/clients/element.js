@@ -3,6 +3,7 @@
 //     PASSWORD=… ELEMENT_SITE=FOLDER node element.js HOMESERVER_URL USER_ID
 //
 // element/build.js makes that folder. MICROPHONE names a WAV file for voice messages.
+// ELEMENT_PATIENCE_MS shortens each wait, for working on a test.
 
 import { commands } from "./element/commands.js";
 import { serve } from "./element/site.js";
