@@ -9,6 +9,7 @@ use crate::{
 
 #[tokio::test]
 async fn a_direct_chat_is_refused_with_a_reason_or_is_private_unless_it_says_otherwise() {
+    let _place = super::BROWSERS.acquire().await;
     let mut site = Site::start().await;
     let account = site.synapse.register("stranger").await.unwrap();
     let mut person = Element::sign_in(&site, &account, None).await;

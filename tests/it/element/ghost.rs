@@ -7,7 +7,7 @@ use tokio::{
 };
 use tokio_util::task::AbortOnDropHandle;
 
-use crate::rig::{Device, PATIENCE, Venue, hello};
+use crate::rig::{Device, PATIENCE, Venue, hello, until};
 
 pub(super) struct Ghost {
     name: String,
@@ -78,7 +78,9 @@ impl Ghost {
 
     /// The host's operator gives it a turn.
     pub(super) async fn chats(&mut self, host: &Venue, text: &str) {
-        host.run(&["talk", "next", &self.name]).await.ok();
+        // Another venue's robot is out of reach until the home has heard from that venue.
+        let next = json!({"command": "control", "action": "next", "agent": self.name});
+        until("it to be given a turn", async || host.call(&host.token(), next.clone()).await.0 == 200).await;
         self.answers(text).await;
     }
 }

@@ -10,6 +10,7 @@ const THREAD: &str = Element::THREAD;
 
 #[tokio::test]
 async fn threads_requests_edits_reactions_and_polls_do_what_a_person_expects() {
+    let _place = super::BROWSERS.acquire().await;
     let mut meeting = Meeting::prepare("approvals: [purchase]", "", None).await;
     let mut midori = Ghost::at(&meeting.tokyo.venue, "Midori").await;
     let mut ao = Ghost::at(&meeting.tokyo.venue, "Ao").await;

@@ -5,6 +5,7 @@ use crate::rig::{Element, until};
 
 #[tokio::test]
 async fn a_member_is_called_only_when_meant_and_sees_who_is_there_and_who_answers_what() {
+    let _place = super::BROWSERS.acquire().await;
     let mut meeting = Meeting::prepare("approvals: [purchase]", "", None).await;
     let mut midori = Ghost::at(&meeting.tokyo.venue, "Midori").await;
     let mut ao = Ghost::at(&meeting.tokyo.venue, "Ao").await;

@@ -28,6 +28,7 @@ pub(super) async fn sends_a_voice_message(person: &mut Element) {
 
 #[tokio::test]
 async fn voice_and_pictures_reach_the_robots_and_the_stage_can_be_watched_in_the_room() {
+    let _place = super::BROWSERS.acquire().await;
     let service = Service::start(async |call: Call| match call.path.as_str() {
         TRANSCRIBE => Json(json!({"text": QUESTION})).into_response(),
         _ => writes(if has_a_picture(&call) { "I see a stage." } else { "Hello there." }),

@@ -8,9 +8,13 @@ mod media;
 mod owner;
 
 use serde_json::json;
+use tokio::sync::Semaphore;
 
 use self::ghost::Ghost;
 use crate::rig::{Element, Friend, Site, until};
+
+/// More browsers at once on two cores make messages so late that the venues take them for history.
+static BROWSERS: Semaphore = Semaphore::const_new(2);
 
 /// An encrypted room of the appservice venue `tokyo`. A friend's account and a person in Element are on another server.
 struct Meeting {

@@ -5,6 +5,7 @@ use crate::rig::{Element, Site, Venue};
 
 #[tokio::test]
 async fn an_account_s_owner_finds_the_room_marked_when_something_waits_for_them() {
+    let _place = super::BROWSERS.acquire().await;
     let site = Site::start().await;
     let account = site.synapse.register("owner").await.unwrap();
     let mut owner = Element::sign_in(&site, &account, None).await;

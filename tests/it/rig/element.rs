@@ -105,8 +105,7 @@ impl Element {
     }
 
     pub(crate) async fn says_in(&mut self, within: &str, text: &str) {
-        self.clicks(&format!("{within} {COMPOSER}")).await;
-        self.types_and_sends(text).await;
+        self.does("say", json!({"at": format!("{within} {COMPOSER}"), "text": text})).await;
     }
 
     /// With a pill, which is picked from the list that `@` opens.
