@@ -64,6 +64,7 @@ pub(crate) struct Gateway {
     pub(crate) retention: Option<Duration>,
     #[serde(deserialize_with = "span")]
     pub(crate) idle_exit: Option<Duration>,
+    pub(crate) one_voice: Option<bool>,
 }
 
 #[derive(Deserialize)]
@@ -213,6 +214,7 @@ impl Default for Gateway {
             link_ca_file: None,
             retention: None,
             idle_exit: None,
+            one_voice: None,
         }
     }
 }

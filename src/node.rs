@@ -9,7 +9,7 @@ use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 
 use crate::{
-    addresses,
+    addresses, charter_file,
     config::Config,
     folder::{Folder, create_private_dir, write_private},
     matrix_side::{MatrixSide, Mode},
@@ -55,6 +55,10 @@ impl Node {
         })
         .await?;
         gateway.set_readings(services.readings.clone());
+        gateway.set_charter_reader(charter_file::read_text);
+        if let Some(on) = settings.one_voice {
+            gateway.set_one_voice(on);
+        }
         gateway.set_room_services(room_services::with(&config.rooms, &services));
         write_private(&folder.last_name(), &serde_json::to_string(&settings.venue)?)?;
         let url = format!("http://{}", addresses::on_this_machine(gateway.address()));

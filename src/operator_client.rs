@@ -4,10 +4,10 @@ use std::{net::SocketAddr, time::Duration};
 
 use anyhow::{Context, Result, anyhow};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
-use stackchan_conversation::Question;
+use stackchan_conversation::{Control, Question};
 use stackchan_gateway::api::{
     ApiError, Command, Deleted, Deletion, Link, Links, MadeLink, Page, Query, RobotMemory, SeatCommand, SeatReply,
-    TracedRequest, VenueStatus,
+    Steered, TracedRequest, VenueStatus,
 };
 use stackchan_protocol::{AgentId, ConversationId, EventId};
 use stackchan_store::Store;
@@ -101,6 +101,10 @@ impl OperatorClient {
         self.post::<serde::de::IgnoredAny>("command", &command).await.map(drop)
     }
 
+    pub(crate) async fn steer(&self, conversation: Option<ConversationId>, control: Control) -> Result<Steered> {
+        self.post("command", &Command::Control { conversation, control }).await
+    }
+
     pub(crate) async fn status(&self) -> Result<VenueStatus> {
         self.post("query", &Query::Status).await
     }
@@ -119,7 +123,7 @@ impl OperatorClient {
         struct Asked {
             event_id: EventId,
         }
-        Ok(self.post::<Asked>("command", &Command::AskAs { key, question }).await?.event_id)
+        Ok(self.post::<Asked>("command", &Command::AskAs { key, id: None, question }).await?.event_id)
     }
 
     pub(crate) async fn memory(&self, agent: AgentId) -> Result<RobotMemory> {

@@ -24,7 +24,7 @@ pub(crate) fn with(voices: &Arc<Voices>) -> Pages {
     });
     Pages {
         speak: has_a_voice.then_some(speak),
-        read_charter: charter_file::read_text,
+        read_charter: |text| charter_file::read_text(text).map_err(|why| why.in_process_language()),
         example_charters: EXAMPLES.map(|(name, text)| ExampleCharter { name: name.into(), text: text.into() }).into(),
     }
 }

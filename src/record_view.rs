@@ -3,12 +3,13 @@
 use std::collections::VecDeque;
 
 use stackchan_conversation::{Entry, Movement};
-use stackchan_protocol::{ContentType, ConversationEvent, HostDecision, ParticipantKind, Phase, shorten, wire_name};
+use stackchan_protocol::{
+    Act, CancelReason, ContentType, ConversationEvent, HostDecision, ParticipantKind, Phase, wire_name,
+};
 
 use crate::{process::printable, words::words};
 
 const DECISIONS_KEPT: usize = 32;
-const DATA_CHARS: usize = 200;
 
 /// Shows each line with the reason for its turn, which it takes from the decisions that went before.
 pub(crate) struct RecordView {
@@ -47,6 +48,7 @@ impl RecordView {
                 let places: Vec<_> = places.map(|place| place.trim_end().to_owned()).collect();
                 format!("-- {}", words!("cli-log-passages", name = event.sender.name, places = places.join("; ")))
             }
+            Entry::Event { event, .. } if let Some(news) = empty_turn(event) => format!("-- {news}"),
             Entry::Event { event, venue } => self.show_event(event, venue.as_deref()),
             Entry::Presence { participant, movement } => {
                 let name = &participant.name;
@@ -111,10 +113,25 @@ impl RecordView {
                     .map(str::to_owned)
                     .or((event.content_type != ContentType::Text && !event.content.is_null())
                         .then(|| event.content.to_string()));
-                format!("<{}> {}", wire_name(&event.act), shorten(&data.unwrap_or_default(), DATA_CHARS))
+                format!("<{}> {}", wire_name(&event.act), data.unwrap_or_default())
             },
             str::to_owned,
         );
         format!("[{place}] {}{notes}: {}", event.speaker().name, what.trim_end())
     }
+}
+
+/// `None` unless it is a pass with no words, or a turn that the gateway has ended.
+fn empty_turn(event: &ConversationEvent) -> Option<String> {
+    let name = &event.sender.name;
+    if event.act == Act::Refuse && event.request.is_none() && event.text().is_none() {
+        return Some(words!("cli-log-passed", name));
+    }
+    Some(match event.failure_reason()? {
+        CancelReason::Stopped => words!("cli-log-turn-stopped", name),
+        CancelReason::Muted => words!("cli-log-turn-muted", name),
+        CancelReason::Restarted => words!("cli-log-turn-restarted", name),
+        CancelReason::Timeout => words!("cli-log-turn-timeout", name),
+        reason => words!("cli-log-turn-ended", name, reason = wire_name(&reason)),
+    })
 }

@@ -5,6 +5,7 @@ use std::{fs::File, io::Read, path::Path};
 use anyhow::{Context, Result, anyhow, ensure};
 use encoding_rs::{Encoding, SHIFT_JIS, UTF_8};
 use serde::de::DeserializeOwned;
+use stackchan_protocol::{Text, text};
 
 use crate::words::words;
 
@@ -34,23 +35,23 @@ pub(crate) fn tidy(text: &str) -> String {
 }
 
 /// For settings that did not parse: the first line with something that only looks like YAML or TOML, and what that is.
-pub(crate) fn look_alike(text: &str) -> Option<(u64, String)> {
+pub(crate) fn look_alike(text: &str) -> Option<(u64, Text)> {
     text.lines().zip(1..).find_map(|(line, number)| Some((number, look_alike_in(line)?)))
 }
 
-fn look_alike_in(line: &str) -> Option<String> {
+fn look_alike_in(line: &str) -> Option<Text> {
     let is_of_a_key = |c: char| c.is_ascii_alphanumeric() || "_-.".contains(c);
     let after_key = line.trim_start().trim_start_matches(['-', '[']).trim_start().trim_start_matches(is_of_a_key);
     let value = after_key.trim_start().trim_start_matches([':', '=']).trim_start();
     let syntax = &line[..line.len() - value.len()];
     let has_a_key = line.trim_start().starts_with(|c: char| c.is_ascii_alphabetic());
     match after_key.trim_start().chars().next() {
-        _ if line.starts_with("```") => Some(words!("cli-slip-markdown")),
-        _ if syntax.contains('\u{3000}') => Some(words!("cli-slip-wide-space")),
-        _ if syntax.contains('\u{a0}') => Some(words!("cli-slip-no-break-space")),
-        Some('：') if syntax.contains(|c: char| c.is_ascii_alphabetic()) => Some(words!("cli-slip-wide-colon")),
-        Some('＝') if has_a_key => Some(words!("cli-slip-wide-equals")),
-        Some('=') if value.starts_with(['“', '”', '‘', '’', '＂', '「']) => Some(words!("cli-slip-quotes")),
+        _ if line.starts_with("```") => Some(text!("cli-slip-markdown")),
+        _ if syntax.contains('\u{3000}') => Some(text!("cli-slip-wide-space")),
+        _ if syntax.contains('\u{a0}') => Some(text!("cli-slip-no-break-space")),
+        Some('：') if syntax.contains(|c: char| c.is_ascii_alphabetic()) => Some(text!("cli-slip-wide-colon")),
+        Some('＝') if has_a_key => Some(text!("cli-slip-wide-equals")),
+        Some('=') if value.starts_with(['“', '”', '‘', '’', '＂', '「']) => Some(text!("cli-slip-quotes")),
         _ => None,
     }
 }

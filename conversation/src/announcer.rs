@@ -17,6 +17,8 @@ const QUESTION_CHARS: usize = 120;
 pub(crate) struct Announcer {
     summary: Gist,
     grants: BTreeMap<AgentId, CapabilityGrant>,
+    /// Whether each page is muted, and whether the venue is silenced.
+    hushes: BTreeMap<AgentId, (bool, bool)>,
 }
 
 /// A change in any of this is worth a new summary.
@@ -31,6 +33,7 @@ struct Gist {
 impl Announcer {
     pub(crate) fn announce(&mut self, scene: &Scene, host: &Host, step: &mut Step) {
         self.announce_grants(scene, step);
+        self.announce_hushes(scene, step);
         let gist = Gist {
             phase: host.course.phase(),
             topic: host.topics.current().cloned(),
@@ -61,6 +64,21 @@ impl Announcer {
     /// For one that has left, or learns its grant from `joined`.
     pub(crate) fn forget_grant(&mut self, agent: &AgentId) {
         self.grants.remove(agent);
+        self.hushes.remove(agent);
+    }
+
+    fn announce_hushes(&mut self, scene: &Scene, step: &mut Step) {
+        for member in scene.roster.connected().filter(|member| member.is_a_page()) {
+            let agent = &member.card.agent_id;
+            let muted = member.muted || member.muted_there;
+            let silenced = scene.hush.is_on();
+            let told = self.hushes.insert(agent.clone(), (muted, silenced));
+            // A `joined` makes the page start afresh.
+            let known = if step.has_sent_joined(agent) { None } else { told };
+            if known.unwrap_or_default() != (muted, silenced) {
+                step.send(agent, GatewayFrame::Hush { conversation_id: scene.id().clone(), muted, silenced });
+            }
+        }
     }
 
     fn announce_grants(&mut self, scene: &Scene, step: &mut Step) {

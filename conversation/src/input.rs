@@ -141,6 +141,11 @@ pub enum Input {
         /// The person's message that it is about, if any. Such replies are rationed.
         about: Option<EventId>,
     },
+    /// The operator has done something at the venue that its record should tell.
+    Deed {
+        /// Their [`Text::code`] becomes the notice's `deed`.
+        words: Text,
+    },
     /// Whether nothing of the conversation may be heard or seen at the venue. It is not part of the snapshot.
     Private {
         /// It holds from the next line.

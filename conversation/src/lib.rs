@@ -73,7 +73,7 @@ pub use shells::Shells;
 pub use snapshot::Snapshot;
 pub use status::{AgentStatus, Hosting, OtherVenue, SeatStatus, Status};
 pub use terms::Setup;
-pub use visitors::Question;
+pub use visitors::{Asker, Question};
 
 /// About how long the text takes to say.
 pub fn speech_time(text: &str) -> Millis {

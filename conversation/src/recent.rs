@@ -70,6 +70,10 @@ impl Recent {
         self.lines.retain(|line| line.event.key() != *key);
     }
 
+    pub(crate) fn forget_lines(&mut self) {
+        self.lines.clear();
+    }
+
     pub(crate) fn forget_topic(&mut self, topic: &str) {
         for decision in &mut self.decisions {
             decision.forget_topic(topic);

@@ -68,8 +68,10 @@ impl Scene {
 
     /// That of the host's own words.
     pub(crate) fn language(&self) -> Language {
-        let last_line = self.recent.last_said().and_then(|line| line.event.text());
-        let sample = last_line.or(self.charter().purpose.as_deref());
+        let said = self.recent.lines().filter(|line| line.event.sender.kind != ParticipantKind::Host);
+        let mut texts = said.filter_map(|line| line.event.text());
+        let telling = texts.clone().find(|text| shows_its_language(text));
+        let sample = telling.or(self.charter().purpose.as_deref()).or_else(|| texts.next());
         let sample = sample.or_else(|| self.roster.iter().next().map(|member| member.card.display_name.as_str()));
         self.charter().language.unwrap_or_else(|| Language::of(sample.unwrap_or_default()))
     }
@@ -147,6 +149,11 @@ impl Scene {
             && !self.lacks_a_seat(member)
     }
 
+    /// Whether it could be given a turn that it has not asked for.
+    pub(crate) fn can_be_asked(&self, member: &Member) -> bool {
+        self.can_take_turn(member) && !member.card.capabilities.only_by_hand
+    }
+
     /// Where the charter has seats, an agent of another venue takes no part without one.
     pub(crate) fn lacks_a_seat(&self, member: &Member) -> bool {
         !member.is_local() && member.seat.is_none() && !self.charter().members.is_empty()
@@ -221,4 +228,9 @@ impl Scene {
         self.pace.note_sent();
         step.push(Effect::Publish(item));
     }
+}
+
+/// A word or two in Latin letters, such as "start" or "OK", is as much Japanese as English.
+fn shows_its_language(text: &str) -> bool {
+    Language::of(text) == Language::Ja || text.split_whitespace().count() > 2
 }

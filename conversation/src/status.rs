@@ -116,6 +116,15 @@ pub struct AgentStatus {
     /// The seat that its card names, if it does not hold that.
     #[serde(default)]
     pub claimed_seat: Option<String>,
+    /// Its `state` is `speaking`, but it only has the turn, and nothing of it sounds yet.
+    #[serde(default)]
+    pub is_thinking: bool,
+    /// The host could have it answer a question now.
+    #[serde(default)]
+    pub can_be_asked: bool,
+    /// Its place in the row of this venue's robots, counted from the audience's left.
+    #[serde(default)]
+    pub position: Option<i16>,
 }
 
 /// Reads the parts, and changes none.
@@ -139,6 +148,9 @@ impl Overview<'_> {
             shell_in_doubt: member.is_local() && self.voice.doubts(&member.card.agent_id),
             awaits_a_yes: self.scene.awaits_a_yes(member),
             claimed_seat: if member.seat.is_none() { member.claim.clone() } else { None },
+            is_thinking: self.is_thinking(member),
+            can_be_asked: self.scene.can_be_asked(member),
+            position: member.card.position,
         };
         let seat_status = |seat: &Seat| SeatStatus {
             name: seat.name.clone(),
@@ -171,6 +183,10 @@ impl Overview<'_> {
                 .map(|at| now.saturating_sub(at)),
         };
         self.scene.pace.venues().iter().filter(|venue| venue.host != ParticipantId::host()).map(describe).collect()
+    }
+
+    pub(crate) fn is_thinking(&self, member: &Member) -> bool {
+        self.state_of(member) == ParticipantState::Speaking && self.voice.sounding().is_none()
     }
 
     pub(crate) fn state_of(&self, member: &Member) -> ParticipantState {

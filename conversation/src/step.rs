@@ -22,6 +22,7 @@ pub(crate) struct Step<'a> {
     ids: Ids,
     effects: Vec<Effect>,
     wake_at: Option<Millis>,
+    waits_to_sound: bool,
 }
 
 impl Ids {
@@ -32,7 +33,7 @@ impl Ids {
 
 impl<'a> Step<'a> {
     pub(crate) fn new(now: Millis, shells: &'a mut Shells, ids: Ids) -> Self {
-        Self { now, shells, ids, effects: Vec::new(), wake_at: None }
+        Self { now, shells, ids, effects: Vec::new(), wake_at: None, waits_to_sound: false }
     }
 
     /// The ids are for the next step.
@@ -52,6 +53,18 @@ impl<'a> Step<'a> {
     /// The earliest time that was waited for since this was last called.
     pub(crate) fn take_wake(&mut self) -> Option<Millis> {
         self.wake_at.take()
+    }
+
+    /// Whether the venue's other conversations let this one sound. If not, it asks for a place behind them.
+    pub(crate) fn may_sound(&mut self) -> bool {
+        let is_free = self.shells.is_free_for(&self.ids.conversation);
+        self.waits_to_sound |= !is_free;
+        is_free
+    }
+
+    /// Whether it has had to wait for them since this was last called.
+    pub(crate) fn take_wait_to_sound(&mut self) -> bool {
+        std::mem::take(&mut self.waits_to_sound)
     }
 
     pub(crate) fn push(&mut self, effect: Effect) {

@@ -51,7 +51,7 @@ pub(crate) fn apology(
 ) -> ConversationEvent {
     let name = scene.roster.get(speaker).map_or(speaker.as_str(), |member| &member.card.display_name);
     let asker = &question.sender.name;
-    let words = if scene.roster.iter().any(|other| other.id != *speaker && scene.can_take_turn(other)) {
+    let words = if scene.roster.iter().any(|other| other.id != *speaker && scene.can_be_asked(other)) {
         text!("host-let-down", name, asker)
     } else {
         text!("host-let-down-alone", name, asker)

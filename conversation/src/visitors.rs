@@ -5,8 +5,8 @@ use std::collections::VecDeque;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use stackchan_protocol::{
-    Act, ConversationEvent, Language, ParticipantId, ParticipantKind, ParticipantRef, Phase, limits, shorten, text,
-    vet_name,
+    Act, ConversationEvent, EventId, Language, ParticipantId, ParticipantKind, ParticipantRef, Phase, limits, shorten,
+    text, vet_name,
 };
 
 use crate::{
@@ -29,23 +29,47 @@ pub struct Question {
     pub to: Option<String>,
 }
 
+impl Question {
+    /// Its text as the record gets it.
+    pub fn words(&self) -> String {
+        self.text.replace(char::is_control, " ").trim().to_owned()
+    }
+}
+
+/// A visitor who is known again.
+#[derive(Debug, Clone, Copy)]
+pub struct Asker<'a> {
+    /// Their secret.
+    pub key: &'a str,
+    /// What they call this question, if they want to find it again.
+    pub question_id: Option<&'a str>,
+}
+
+impl Asker<'_> {
+    /// That of their question, which nobody else can give to another.
+    pub fn event_id(&self) -> Option<EventId> {
+        let hash = Sha256::digest(serde_json::json!([self.key, self.question_id?]).to_string());
+        Some(EventId::of_question(u64::from_be_bytes(*hash.first_chunk()?)))
+    }
+}
+
 /// Each has a tag, and a name that no other of them has.
 #[derive(Debug, Default)]
 pub(crate) struct Visitors(VecDeque<(String, String)>);
 
 impl Visitors {
-    /// `key` is the asker's secret, if they have one.
     pub(crate) fn line_for(
         &mut self,
         scene: &Scene,
         course: &Course,
         step: &mut Step,
-        key: Option<&str>,
+        asker: Option<Asker>,
         question: Question,
     ) -> Result<ConversationEvent, Objection> {
         let has_given_a_name = question.name.as_ref().is_some_and(|name| !name.trim().is_empty());
         let mut line = screened(scene, course, step, question)?;
-        if let Some(key) = key {
+        if let Some(asker @ Asker { key, .. }) = asker {
+            line.event_id = asker.event_id().unwrap_or(line.event_id);
             let tag = hex::encode(&Sha256::digest(format!("{} {key}", scene.id()))[..8]);
             let known = self.0.iter().find(|(known, _)| *known == tag && !has_given_a_name);
             line.sender.name = known.map_or_else(|| self.free_name(&tag, &line.sender.name), |(_, name)| name.clone());
@@ -83,7 +107,7 @@ fn screened(
     if course.phase() == Phase::Paused || scene.hush.is_on() {
         return Err(text!("refusal-paused").into());
     }
-    let text = question.text.replace(char::is_control, " ").trim().to_owned();
+    let text = question.words();
     if text.is_empty() || text.chars().count() > limits::VISITOR_CHARS {
         return Err(text!("refusal-question-length", most = limits::VISITOR_CHARS).into());
     }

@@ -30,13 +30,19 @@ pub(crate) fn language_of(uri: &Uri, headers: &HeaderMap) -> Language {
 /// Puts a route's denial into the caller's language.
 pub(crate) async fn translate(request: Request, next: Next) -> Response {
     let language = language_of(request.uri(), request.headers());
+    // Only browsers send it.
+    let is_for_a_page = request.headers().contains_key(header::ORIGIN);
     let mut response = next.run(request).await;
-    response.extensions_mut().remove::<Denial>().map_or(response, |denial| denial.in_language(language).into_response())
+    response.extensions_mut().remove::<Denial>().map_or(response, |denial| respond(&denial, language, is_for_a_page))
+}
+
+fn respond(denial: &Denial, language: Language, is_for_a_page: bool) -> Response {
+    (status_of(denial.code()), Json(denial.to_json(language, is_for_a_page))).into_response()
 }
 
 impl IntoResponse for Denial {
     fn into_response(self) -> Response {
-        let mut response = self.in_language(Language::En).into_response();
+        let mut response = respond(&self, Language::En, false);
         response.extensions_mut().insert(self);
         response
     }
@@ -44,15 +50,18 @@ impl IntoResponse for Denial {
 
 impl IntoResponse for ApiError {
     fn into_response(self) -> Response {
-        let status = match self.code {
-            ApiErrorCode::BadRequest => StatusCode::BAD_REQUEST,
-            ApiErrorCode::Unauthorized => StatusCode::UNAUTHORIZED,
-            ApiErrorCode::NotFound => StatusCode::NOT_FOUND,
-            ApiErrorCode::Refused => StatusCode::CONFLICT,
-            ApiErrorCode::Forbidden => StatusCode::FORBIDDEN,
-            ApiErrorCode::RateLimited => StatusCode::TOO_MANY_REQUESTS,
-            ApiErrorCode::Unavailable => StatusCode::SERVICE_UNAVAILABLE,
-        };
-        (status, Json(self)).into_response()
+        (status_of(self.code), Json(self)).into_response()
+    }
+}
+
+fn status_of(code: ApiErrorCode) -> StatusCode {
+    match code {
+        ApiErrorCode::BadRequest => StatusCode::BAD_REQUEST,
+        ApiErrorCode::Unauthorized => StatusCode::UNAUTHORIZED,
+        ApiErrorCode::NotFound => StatusCode::NOT_FOUND,
+        ApiErrorCode::Refused => StatusCode::CONFLICT,
+        ApiErrorCode::Forbidden => StatusCode::FORBIDDEN,
+        ApiErrorCode::RateLimited => StatusCode::TOO_MANY_REQUESTS,
+        ApiErrorCode::Unavailable => StatusCode::SERVICE_UNAVAILABLE,
     }
 }

@@ -21,6 +21,12 @@ impl Credentials {
         Ok(self.data.stage()?.widget.is_some_and(|widget| same_secret(token, &widget.key)))
     }
 
+    /// Whether it is the visitors' pass, while they are shut out.
+    pub(crate) fn is_shut_out(&self, token: &str) -> Result<bool> {
+        let stage = self.data.stage()?;
+        Ok(!stage.admits_visitors && same_secret(token, &stage.pass))
+    }
+
     pub(crate) fn asker(&self, token: &str) -> Result<Option<Asker>> {
         if same_secret(token, &self.operator_token) {
             return Ok(Some(Asker::Operator));

@@ -9,7 +9,12 @@ use stackchan_protocol::{Charter, ConversationId};
 use stackchan_store::{Batch, Engine, Outbox, Result, Store, Table};
 
 use crate::{
-    api::RobotSettings, denial::Denial, notes::Notes, pairing::Pairing, snapshots::Snapshots, transcript::Transcript,
+    api::{RobotSettings, Steered},
+    denial::Denial,
+    notes::Notes,
+    pairing::Pairing,
+    snapshots::Snapshots,
+    transcript::Transcript,
 };
 
 /// Raise it, and migrate in [`Data::open`], when a change would be misread by an older version.
@@ -250,6 +255,15 @@ impl Data {
 
     pub(crate) fn set_appservice_deletes(&self, batch: &mut Batch, deletes: bool) {
         self.settings().put(batch, "appserviceDeletes", &deletes);
+    }
+
+    /// The last commands that came with an idempotency key, oldest first.
+    pub(crate) fn last_steered(&self) -> Result<Vec<(String, Steered)>> {
+        Ok(self.settings().get("lastSteered")?.unwrap_or_default())
+    }
+
+    pub(crate) fn set_last_steered(&self, batch: &mut Batch, last: Vec<(String, Steered)>) {
+        self.settings().put(batch, "lastSteered", &last);
     }
 
     pub(crate) fn is_silenced(&self) -> Result<bool> {

@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use serde_json::{Value, json};
 use stackchan_conversation::Objection;
 use stackchan_protocol::{ConversationId, ErrorCode, Language, ProtocolError, Text, text};
 use tokio::sync::oneshot;
@@ -62,6 +63,30 @@ impl Denial {
 
     pub(crate) fn in_language(&self, language: Language) -> ApiError {
         ApiError { code: self.code, message: self.why.in_language(language), reason: self.reason }
+    }
+
+    /// As it goes over HTTP and the feed. A page's reader is told of its buttons, and not of commands.
+    pub(crate) fn to_json(&self, language: Language, is_for_a_page: bool) -> Value {
+        let mut json = json!(self.in_language(language));
+        if is_for_a_page {
+            json["message"] = self.why.on_a_page(language).into();
+        }
+        if let Some(cause) = self.why.code() {
+            json["cause"] = cause.into();
+        }
+        json
+    }
+
+    pub(crate) fn code(&self) -> ApiErrorCode {
+        self.code
+    }
+
+    pub(crate) fn closed_to_visitors() -> Self {
+        Self::new(ApiErrorCode::Unauthorized, text!("refusal-closed-to-visitors"))
+    }
+
+    pub(crate) fn old_link() -> Self {
+        Self::new(ApiErrorCode::Unauthorized, text!("refusal-old-link"))
     }
 }
 

@@ -3,7 +3,7 @@ use std::{net::SocketAddr, sync::Arc, time::Duration};
 use axum::{Router, routing::get, serve::ListenerExt};
 use socket2::{SockRef, TcpKeepalive};
 use stackchan_link::{HttpLimits, serve_http};
-
+use stackchan_protocol::{Charter, Text};
 use stackchan_speech::Readings;
 use stackchan_store::Store;
 use tokio::{
@@ -104,6 +104,16 @@ impl Gateway {
     /// What the venue does for people in its rooms.
     pub fn set_room_services(&mut self, services: RoomServices) {
         self.engine.set_room_services(services);
+    }
+
+    /// In place of [`Pages::read_charter`], with mistakes that each reader gets in their own language.
+    pub fn set_charter_reader(&mut self, read: fn(&str) -> Result<Charter, Text>) {
+        self.engine.set_charter_reader(read);
+    }
+
+    /// Whether its conversations sound one at a time. Left unset, they do while there are no more than eight.
+    pub fn set_one_voice(&mut self, on: bool) {
+        self.engine.set_one_voice(on);
     }
 
     /// What the operator API asks for.

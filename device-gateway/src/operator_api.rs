@@ -39,6 +39,7 @@ use crate::{
 
 /// A charter's file, and notes, may have half of this.
 const BODY_BYTES: usize = 2 * 1024 * 1024;
+const KEY_BYTES: usize = 64;
 const LONGEST_WAIT: Duration = Duration::from_secs(30);
 /// Agents are told to forget only the newest so many. More would overflow a device's queue, and no ghost keeps as many.
 const DELETED_AT_ONCE: usize = 200;
@@ -81,10 +82,15 @@ async fn command(
             return Ok(Json(api.for_seat(confine(command, asker)?).await?).into_response());
         }
         (Command::Ask(question), asker @ (Asker::Visitor | Asker::Operator)) => {
-            return api.ask(&asker, from, None, question).await;
+            return api.ask(&asker, from, None, None, question).await;
         }
-        (Command::AskAs { key, question }, asker @ (Asker::Visitor | Asker::Operator)) => {
-            return api.ask(&asker, from, Some(key), question).await;
+        (Command::AskAs { key, id, question }, asker @ (Asker::Visitor | Asker::Operator)) => {
+            return api.ask(&asker, from, Some(key), id, question).await;
+        }
+        (Command::Control { conversation, control }, Asker::Operator) => {
+            let key = idempotency_key(&headers)?;
+            let steered = engine::act(&api.engine, move |engine| engine.steer(conversation, control, key)).await;
+            return Ok(Json(steered.ok_or_else(Denial::stopping)??).into_response());
         }
         (Command::Delete(deletion), Asker::Operator) => return Ok(Json(api.delete(deletion).await?).into_response()),
         (Command::MakeLink { conversation, valid_ms }, Asker::Operator) => {
@@ -117,7 +123,7 @@ async fn query(
         (Query::Log { after, wait_ms, last, .. }, Asker::Seat { conversation, seat }) => {
             Query::Log { conversation: Some(conversation), after, wait_ms, seat: Some(seat), last }
         }
-        (Query::Visit, Asker::Visitor) => Query::Visit,
+        (query @ (Query::Visit | Query::Answer { .. }), Asker::Visitor) => query,
         _ => return Err(Denial::for_the_operator()),
     };
     match query {
@@ -135,6 +141,7 @@ async fn query(
         Query::JoinCode => api.look(|engine| Ok(engine.watch_join_code().borrow().clone())).await,
         Query::ExampleCharters => Ok(Json(&*api.examples).into_response()),
         Query::Visit => api.look(|engine| Ok(engine.visit())).await,
+        Query::Answer { key, id } => api.look(move |engine| engine.exchange(&key, &id)).await,
         Query::Notes(owner) => Ok(Json(api.data.notes.text(&owner)?).into_response()),
         Query::Memory { agent } => api.look(move |engine| engine.memory_of(&agent)).await,
     }
@@ -153,6 +160,13 @@ fn confine(command: SeatCommand, asker: Asker) -> Result<SeatCommand, Denial> {
     Ok(SeatCommand { conversation: Some(conversation), ..command })
 }
 
+fn idempotency_key(headers: &HeaderMap) -> Result<Option<String>, Denial> {
+    let Some(given) = headers.get("idempotency-key") else { return Ok(None) };
+    let key = given.to_str().ok().filter(|key| (1..=KEY_BYTES).contains(&key.len()));
+    let why = || Denial::bad_request(text!("refusal-idempotency-key", most = KEY_BYTES));
+    Ok(Some(key.ok_or_else(why)?.to_owned()))
+}
+
 fn deadline(wait_ms: u64) -> Instant {
     Instant::now() + LONGEST_WAIT.min(Duration::from_millis(wait_ms))
 }
@@ -163,10 +177,15 @@ impl Api {
         asker: &Asker,
         from: SocketAddr,
         key: Option<String>,
+        id: Option<String>,
         question: Question,
     ) -> Result<Response, Denial> {
         let from = (*asker == Asker::Visitor).then_some(from.ip());
-        let asked = engine::act(&self.engine, move |engine| engine.ask(from, key.as_deref(), question)).await;
+        let asked = engine::act(&self.engine, move |engine| {
+            let asker = key.as_deref().map(|key| stackchan_conversation::Asker { key, question_id: id.as_deref() });
+            engine.ask(from, asker, question)
+        })
+        .await;
         Ok(Json(json!({ "eventId": asked.ok_or_else(Denial::stopping)?? })).into_response())
     }
 
@@ -269,8 +288,11 @@ impl FromRequestParts<Api> for Asker {
         Site::check_origin(&parts.headers)?;
         let header = parts.headers.get(header::AUTHORIZATION).and_then(|value| value.to_str().ok());
         let token = header.and_then(|value| value.strip_prefix("Bearer ")).unwrap_or_default();
-        let why = text!("refusal-wrong-token");
-        api.credentials.asker(token)?.ok_or_else(|| Denial::new(ApiErrorCode::Unauthorized, why))
+        match api.credentials.asker(token)? {
+            Some(asker) => Ok(asker),
+            None if api.credentials.is_shut_out(token)? => Err(Denial::closed_to_visitors()),
+            None => Err(Denial::new(ApiErrorCode::Unauthorized, text!("refusal-wrong-token"))),
+        }
     }
 }
 

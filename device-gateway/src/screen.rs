@@ -3,10 +3,12 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use stackchan_conversation::Cue;
-use stackchan_protocol::{ConversationId, Language, ParticipantId, ParticipantRef, ParticipantState, Phase, PlayId};
+use stackchan_conversation::{Cue, Millis};
+use stackchan_protocol::{
+    ConversationId, EventId, Language, ParticipantId, ParticipantRef, ParticipantState, Phase, PlayId,
+};
 
-use crate::Speech;
+use crate::{Speech, denial::Denial};
 
 /// By which secret a screen came.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -48,8 +50,10 @@ pub(crate) enum ToScreen {
         is_voicing: bool,
         speech: Option<Speech>,
     },
+    /// The cues from before it came, each with its age.
+    Recap(Vec<(Millis, Arc<Cue>)>),
     /// Its secret is no longer good.
-    ShutOut,
+    ShutOut(Denial),
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -65,6 +69,10 @@ pub(crate) struct Scene {
     pub(crate) participants: Vec<Face>,
     pub(crate) thinking: Option<ParticipantId>,
     pub(crate) has_system_voice: bool,
+    pub(crate) has_seats: bool,
+    /// The people's lines that `thinking` is to answer.
+    pub(crate) answering: Vec<EventId>,
+    pub(crate) waits_for: Option<WaitsFor>,
     /// Each screen makes its own link from it.
     #[serde(skip)]
     pub(crate) pass: Option<String>,
@@ -76,20 +84,35 @@ impl Scene {
         if self.conversation.as_ref() == conversation {
             return Self { pass: None, ..self.clone() };
         }
+        Self { language: self.language, ..Self::empty(self.venue.clone()) }
+    }
+
+    pub(crate) fn empty(venue: String) -> Self {
         Self {
-            venue: self.venue.clone(),
+            venue,
             conversation: None,
             purpose: None,
             topic: None,
-            language: self.language,
+            language: Language::En,
             phase: Phase::Waiting,
             silenced: false,
             participants: Vec::new(),
             thinking: None,
             has_system_voice: false,
+            has_seats: false,
+            answering: Vec::new(),
+            waits_for: None,
             pass: None,
         }
     }
+}
+
+/// What a waiting talk needs, where a visitor's hello would not start it.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) enum WaitsFor {
+    Operator,
+    Seats,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -101,6 +124,7 @@ pub(crate) struct Face {
     pub(crate) state: ParticipantState,
     pub(crate) has_shell: bool,
     pub(crate) is_visitor: bool,
+    pub(crate) can_be_asked: bool,
 }
 
 #[cfg(test)]
@@ -110,17 +134,12 @@ mod tests {
     #[test]
     fn a_room_s_widget_gets_no_pass_and_nothing_of_another_conversation() {
         let scene = Scene {
-            venue: "tokyo".into(),
             conversation: "lobby".parse().ok(),
             purpose: Some("hidden".into()),
             topic: Some("hidden".into()),
-            language: Language::En,
-            phase: Phase::Talking,
-            silenced: false,
-            participants: Vec::new(),
             thinking: "hidden".parse().ok(),
-            has_system_voice: false,
             pass: Some("pass".into()),
+            ..Scene::empty("tokyo".into())
         };
         assert_eq!(scene.for_watchers_of(scene.conversation.as_ref()), Scene { pass: None, ..scene.clone() });
         let blank = scene.for_watchers_of("other".parse().ok().as_ref());

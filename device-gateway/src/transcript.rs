@@ -35,6 +35,8 @@ pub(crate) struct Transcript {
     decisions: Table<()>,
     /// They quote other lines, and so must go when one of those does.
     summaries: Table<(ParticipantId, EventId)>,
+    /// The first answer to each question that a visitor can find again, by the key of that question.
+    answers: Table<(ParticipantId, EventId)>,
     /// By number.
     pub(crate) requests: Table<Request>,
 }
@@ -64,6 +66,7 @@ impl Transcript {
             events: Table::new(store, &format!("{EVENTS}{id}")),
             decisions: Table::new(store, &format!("decisions {id}")),
             summaries: Table::new(store, &format!("summaries {id}")),
+            answers: Table::new(store, &format!("answers {id}")),
             requests: Table::new(store, &format!("requests {id}")),
         })
     }
@@ -76,6 +79,7 @@ impl Transcript {
                 if event.event_id.is_of_a_summary() {
                     self.summaries.put(batch, &key, &(event.sender.id.clone(), event.event_id.clone()));
                 }
+                self.note_if_an_answer(batch, &event);
                 Item::Event { key, venue }
             }
             Entry::Decision { ref decision } => {
@@ -85,6 +89,23 @@ impl Transcript {
             other => Item::Other(other),
         };
         self.log.append(batch, &Stored { unix_ms: unix_ms(), item });
+    }
+
+    fn note_if_an_answer(&self, batch: &mut Batch, event: &ConversationEvent) {
+        for question in event.answers.iter().filter(|id| id.is_of_a_question() && event.is_line()) {
+            let key = event_key(&ParticipantId::visitor(), question);
+            // A store that cannot be read fails the commit too.
+            if matches!((self.events.contains(&key), self.answers.contains(&key)), (Ok(true), Ok(false))) {
+                self.answers.put(batch, &key, &(event.sender.id.clone(), event.event_id.clone()));
+            }
+        }
+    }
+
+    pub(crate) fn answer_to(&self, question: &ConversationEvent) -> Result<Option<ConversationEvent>> {
+        let Some((sender, id)) = self.answers.get(&event_key(&question.sender.id, &question.event_id))? else {
+            return Ok(None);
+        };
+        self.event(&sender, &id)
     }
 
     pub(crate) fn event(&self, sender: &ParticipantId, id: &EventId) -> Result<Option<ConversationEvent>> {
@@ -122,7 +143,8 @@ impl Transcript {
         self.walk(0, |mut record| {
             match &mut record.entry {
                 Entry::Event { event, .. } => {
-                    let is_the_host_s = event.sender.kind == ParticipantKind::Host && event.is_line();
+                    let is_the_host_s = event.sender.kind == ParticipantKind::Host
+                        && (event.is_line() || event.deed.as_deref() == Some("topic"));
                     if is_the_host_s && event.text().is_some_and(|text| text.contains(topic)) {
                         announcements.push(event.key());
                     }
@@ -190,6 +212,7 @@ impl Transcript {
             match &stored.item {
                 Item::Event { key, .. } => {
                     self.events.remove(batch, key);
+                    self.answers.remove(batch, key);
                     self.summaries.remove(batch, key);
                 }
                 Item::Other(Entry::Decision { decision }) => {

@@ -135,6 +135,9 @@ pub struct CapabilityManifest {
     /// It is shown people's pictures, so the host prefers it for them. Only the gateway's own ghosts can be.
     #[serde(skip_serializing_if = "is_default")]
     pub sees: bool,
+    /// It is given a turn only after `raiseHand`, or by name from the operator. Stays at the venue.
+    #[serde(skip_serializing_if = "is_default")]
+    pub only_by_hand: bool,
 }
 
 /// One way in which an agent can be reached.
@@ -198,6 +201,7 @@ impl StackChanAgentCard {
                 own_lines_only: false,
                 sentences: false,
                 lead_in_ms: 0,
+                only_by_hand: false,
                 ..self.capabilities.clone()
             },
             supported_transports: Vec::new(),

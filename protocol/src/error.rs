@@ -19,6 +19,9 @@ pub struct ProtocolError {
     /// The event that is refused.
     #[serde(default, skip_serializing_if = "is_default")]
     pub event_id: Option<EventId>,
+    /// For a visitor's phone: which of the causes with this `code` it is.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub cause: Option<String>,
     #[serde(skip)]
     text: Wording,
 }
@@ -133,7 +136,7 @@ impl ErrorCode {
 impl ProtocolError {
     /// One whose message is the same for every reader.
     pub fn new(code: ErrorCode, message: impl Into<String>) -> Self {
-        Self { code, message: message.into(), conversation_id: None, event_id: None, text: Wording(None) }
+        Self { code, message: message.into(), conversation_id: None, event_id: None, cause: None, text: Wording(None) }
     }
 
     /// One whose message is in English, until [`ProtocolError::in_language`] is called.
@@ -150,6 +153,11 @@ impl ProtocolError {
     /// With its message in the reader's language.
     pub fn in_language(self, language: Language) -> Self {
         Self { message: self.text().in_language(language), ..self }
+    }
+
+    /// Gives it the [`Text::code`] of its message as its `cause`.
+    pub fn naming_its_cause(self) -> Self {
+        Self { cause: self.text().code().map(str::to_owned), ..self }
     }
 
     /// Names the conversation that it is about.

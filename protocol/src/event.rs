@@ -119,6 +119,9 @@ pub struct ConversationEvent {
     /// Between a gateway and a room: it corrects this earlier event of its sender.
     #[serde(default, skip_serializing_if = "is_default")]
     pub replaces: Option<EventId>,
+    /// In a notice that only the venue's record has: what an operator or a moderator has done, such as `mute`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub deed: Option<String>,
 }
 
 /// How far a line got.
@@ -285,6 +288,7 @@ impl ConversationEvent {
             has_picture: false,
             transcribes: None,
             replaces: None,
+            deed: None,
         }
     }
 
@@ -316,6 +320,14 @@ impl ConversationEvent {
             return None;
         }
         self.text()
+    }
+
+    /// For a `failure` that a gateway has made in an agent's name: why the turn was ended.
+    pub fn failure_reason(&self) -> Option<CancelReason> {
+        if self.act != Act::Failure {
+            return None;
+        }
+        CancelReason::deserialize(self.content.get("reason")?).ok()
     }
 
     /// Whether it has something to say aloud.

@@ -73,6 +73,15 @@ pub enum GatewayFrame {
         /// The whole new grant, not only what has changed.
         capability_grant: CapabilityGrant,
     },
+    /// For a page: whether it is kept from speaking. It comes when that changes, and after `joined` if it is.
+    Hush {
+        /// Where that is so.
+        conversation_id: ConversationId,
+        /// The operator or a moderator has muted this agent.
+        muted: bool,
+        /// The operator has silenced the venue.
+        silenced: bool,
+    },
     /// An event has been deleted. Forget its text, and stop showing it.
     Redact {
         /// Where the event was.

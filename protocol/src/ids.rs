@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::shorten;
 
 const OF_REQUEST: &str = "~request-";
+const OF_QUESTION: &str = "~question-";
 const OF_SUMMARY: &str = "~summary-";
 
 /// Text that does not follow the rule of the id it was given as.
@@ -206,6 +207,16 @@ impl EventId {
     /// The request, for an id of one of those two kinds.
     pub fn request(&self) -> Option<RequestId> {
         self.0.strip_prefix(OF_REQUEST)?.split('.').next()?.parse().ok()
+    }
+
+    /// That of a visitor's question, which is the same each time that it is sent.
+    pub fn of_question(mark: u64) -> Self {
+        Self(format!("{OF_QUESTION}{mark:016x}"))
+    }
+
+    /// Whether it was made by [`EventId::of_question`].
+    pub fn is_of_a_question(&self) -> bool {
+        self.0.starts_with(OF_QUESTION)
     }
 
     /// That of a summary, made from an id that is new. A summary quotes other lines, and goes when any is deleted.

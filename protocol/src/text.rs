@@ -81,6 +81,20 @@ impl Text {
         }
     }
 
+    /// For someone at one of the gateway's pages. A message that names a command has a twin, whose id ends in
+    /// `-on-a-page`, that names a button.
+    pub fn on_a_page(&self, language: Language) -> String {
+        let Words::Message { id, values } = &self.0 else { return self.in_language(language) };
+        let values = values.iter().map(|(name, value)| (*name, value.in_language(language)));
+        format(language, &format!("{id}-on-a-page"), values).unwrap_or_else(|| self.in_language(language))
+    }
+
+    /// Tells programs which message it is: its id, without the first word. `None` for verbatim words.
+    pub fn code(&self) -> Option<&'static str> {
+        let Words::Message { id, .. } = &self.0 else { return None };
+        Some(id.split_once('-').map_or(id, |(_, rest)| rest))
+    }
+
     /// For a `String` that whoever runs this process will read. See [`set_process_language`].
     pub fn in_process_language(&self) -> String {
         let language = *PROCESS_LANGUAGE.read().unwrap_or_else(PoisonError::into_inner);

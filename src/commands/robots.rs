@@ -111,8 +111,20 @@ pub(crate) async fn run(Args { action, gateway }: Args) -> Result<()> {
         Action::Qr => return print_qr(own_contact(&gateway).await?),
         Action::Add { address, outfit } => return add(&gateway, address.as_deref(), outfit).await.map(drop),
         Action::Approve { robot, outfit } => {
-            client()?.command(Command::Approve { agent: id_of(&robot).await?, change: outfit.into_change()? }).await?;
-            return say(printable(&words!("cli-robots-approved", robot)));
+            let agent = id_of(&robot).await?;
+            let name_now = async || {
+                let devices = client()?.status().await?.devices;
+                anyhow::Ok(devices.into_iter().find(|device| device.agent == agent).map(|device| device.name))
+            };
+            let change = outfit.into_change()?;
+            let wanted = change.name.clone().or(name_now().await?);
+            client()?.command(Command::Approve { agent: agent.clone(), change }).await?;
+            say(printable(&words!("cli-robots-approved", robot)))?;
+            if let Some(name) = name_now().await?.filter(|name| Some(name.as_str()) != wanted.as_deref().map(str::trim))
+            {
+                say(printable(&words!("cli-robots-numbered", name)))?;
+            }
+            return Ok(());
         }
         // A seat is not among the devices, and goes by its id.
         Action::Revoke { robot } => {

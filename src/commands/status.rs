@@ -111,7 +111,8 @@ fn describe_conversation(conversation: &ConversationStatus) -> Vec<String> {
         if let Some(venue) = &agent.venue {
             who = words!("cli-status-at-venue", who, venue);
         }
-        details.push(format!("{:<9}  {who}", wire_name(&agent.state)));
+        let state = if agent.is_thinking { "thinking".to_owned() } else { wire_name(&agent.state) };
+        details.push(format!("{state:<9}  {who}"));
     }
     for agent in talk.agents.iter().filter(|agent| agent.awaits_a_yes) {
         let wish = match &agent.claimed_seat {

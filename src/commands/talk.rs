@@ -3,10 +3,14 @@
 use anyhow::{Result, anyhow};
 use clap::{Arg, ArgAction, ArgMatches};
 use stackchan_conversation::{Actor, Argument, Command, Form, Given};
-use stackchan_gateway::api;
+use stackchan_gateway::api::Unspoken;
 use stackchan_protocol::ConversationId;
 
-use crate::{operator_client::GatewayArg, process::say, words::language};
+use crate::{
+    operator_client::GatewayArg,
+    process::say,
+    words::{language, words},
+};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -26,7 +30,13 @@ struct Action {
 pub(crate) async fn run(args: Args) -> Result<()> {
     let Action { command, given } = args.action;
     let control = command.control(&given).map_err(|why| anyhow!(why.in_language(language())))?;
-    args.gateway.connect()?.command(api::Command::Control { conversation: args.conversation, control }).await?;
+    if let Some(unspoken) = args.gateway.connect()?.steer(args.conversation, control).await?.unspoken {
+        return say(match unspoken {
+            Unspoken::Withheld => words!("cli-talk-withheld"),
+            Unspoken::Silenced => words!("cli-talk-silenced"),
+            Unspoken::Paused => words!("cli-talk-paused"),
+        });
+    }
     command.caveat().map_or(Ok(()), |caveat| say(caveat.in_language(language())))
 }
 

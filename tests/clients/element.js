@@ -3,7 +3,6 @@
 //     PASSWORD=… ELEMENT_SITE=FOLDER node element.js HOMESERVER_URL USER_ID
 //
 // element/build.js makes that folder. MICROPHONE names a WAV file for voice messages.
-// ELEMENT_PATIENCE_MS shortens each wait, for working on a test.
 
 import { commands } from "./element/commands.js";
 import { serve } from "./element/site.js";
@@ -20,7 +19,7 @@ const microphone = ["--use-fake-ui-for-media-stream", "--use-fake-device-for-med
 if (MICROPHONE) microphone.push(`--use-file-for-fake-audio-capture=${MICROPHONE}%noloop`);
 const browser = await launch([site, homeserver], microphone);
 const page = await browser.newPage({ viewport: { width: 1200, height: 900 }, locale: "en-GB", reducedMotion: "reduce" });
-page.setDefaultTimeout(Number(process.env.ELEMENT_PATIENCE_MS ?? PATIENCE_MS));
+page.setDefaultTimeout(PATIENCE_MS);
 
 // An <img> sends no token. Deployed, Element has a service worker ask again with one; here the route does.
 await page.route(`${homeserver}/_matrix/media/v3/{download,thumbnail}/**`, async (route) => {

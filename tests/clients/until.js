@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 
-/** Long enough for a small machine that is running other tests too. */
-export const PATIENCE_MS = 60_000;
+/** Long enough for a small machine that is running other tests too. Shorten it for working on a test. */
+export const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 60_000);
 
 /**
  * Polls until `check` gives something truthy, and returns that.

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use tokio_tungstenite::tungstenite::{Error, client::IntoClientRequest};
 
-use crate::rig::{Device, Venue, binary, http, tool};
+use crate::rig::{Device, Site, Venue, binary, hello, http, tool, until};
 
 async fn passes_in_chromium(page: &str) {
     let suites = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/clients/pages")).unwrap();
@@ -30,6 +30,11 @@ async fn the_browser_robot_passes_its_suite() {
 #[tokio::test]
 async fn the_console_passes_its_suite() {
     passes_in_chromium("console").await;
+}
+
+#[tokio::test]
+async fn the_three_pages_agree_with_the_gateway_through_a_seeded_day() {
+    passes_in_chromium("booth").await;
 }
 
 fn feed_of(venue: &Venue) -> String {
@@ -161,4 +166,46 @@ async fn the_stop_button_and_a_created_conversation_outlast_a_restart() {
     venue.restart().await;
     assert_eq!(venue.status().await["conversations"].as_array().unwrap().len(), 1);
     assert!(venue.run(&["log", "--conversation", "tea"]).await.ok().contains("ao, hello"));
+}
+
+#[tokio::test]
+async fn the_stop_button_keeps_another_venue_s_lines_off_the_stage() {
+    let mut site = Site::start().await;
+    let _guest = site.open("band: lobby\nlimits: { robot_turns: 1000 }").await;
+    let osaka = site.add_venue("osaka", &["--follow", &site.lobby_of("tokyo")]).await;
+    let _robots = [osaka.robot("sakura").await, osaka.robot("kiiro").await];
+    let key = site.venue.secret_of("stage").await;
+    let mut screen = watch(&site.venue, &key).await;
+    next(&mut screen, |frame| frame["type"] == "line").await;
+
+    site.venue.run(&["silence"]).await.ok();
+    next(&mut screen, |frame| frame["silenced"] == true).await;
+    let so_far = site.venue.lines().await.len();
+    until("osaka to talk on", async || site.venue.lines().await.len() > so_far + 1).await;
+    let mut reloaded = watch(&site.venue, &key).await;
+    assert_eq!(next(&mut reloaded, |frame| frame["type"] == "recap").await["frames"], json!([]));
+    site.venue.run(&["silence", "--off"]).await.ok();
+    let is_news = |frame: &Value| frame["line"].is_object() || frame["silenced"] == false;
+    assert_eq!(next(&mut screen, is_news).await["type"], "scene");
+    next(&mut screen, |frame| frame["type"] == "line").await;
+}
+
+#[tokio::test]
+async fn the_command_line_tells_thinking_from_speaking_and_a_line_that_will_not_be_said() {
+    let venue = Venue::hosting("band: lobby\nhost: { type: operator }\nsafety: { blocked: [password] }").await;
+    let mut ao = Device::joined(&venue.url(), &hello("ao")).await;
+    venue.run(&["talk", "next", "ao"]).await.ok();
+    let turn = ao.next("turn").await;
+    let status = venue.run(&["status"]).await.ok();
+    assert!(status.contains("thinking   ao") && !status.contains("speaking"), "{status}");
+    ao.emit(json!({"eventId": "1", "decisionId": turn["decision"]["decisionId"], "act": "refuse"})).await;
+    ao.next("ack").await;
+
+    assert!(venue.run(&["talk", "say", "The password"]).await.ok().contains("blocked word"));
+    assert_eq!(venue.run(&["talk", "say", "Hello"]).await.ok(), "");
+    venue.run(&["talk", "pause"]).await.ok();
+    assert!(venue.run(&["talk", "say", "Hello"]).await.ok().contains("the talk is paused"));
+    let log = venue.run(&["log"]).await.ok();
+    let told = ["-- Operator gave ao the floor.", "-- ao passed", "-- Operator paused the talk."];
+    assert!(told.iter().all(|line| log.contains(line)) && !log.contains("<refuse>"), "{log}");
 }

@@ -1,6 +1,7 @@
 //! Three players and a judge, as separate processes that use only a seat's commands.
 
 use serde_json::Value;
+use stackchan_protocol::Language;
 
 use crate::rig::{Project, Seat, Site, Venue, until};
 
@@ -122,6 +123,36 @@ async fn the_game_is_the_same_across_two_homeservers() {
         !room.contains("の次は") && !room.contains("の語につなぐ"),
         "private messages and briefs stay out of the room"
     );
+}
+
+#[tokio::test]
+async fn a_game_that_is_started_again_is_opened_by_the_judge_and_stays_in_japanese() {
+    let venue = Venue::hosting(CHARTER).await;
+    let [one, two, three, judge] = ["player-1", "player-2", "player-3", "judge"].map(|name| venue.seat(name));
+    for seat in [&one, &two, &three, &judge] {
+        seat.run(&["join"]).await.ok();
+    }
+    let opens = async || {
+        assert_eq!(judge.json(&["wait"]).await.1["yourTurn"], true);
+        let sent = judge.run(&["send", "start"]).await.ok();
+        let mail = one.run(&["wait", "--my-turn"]).await.ok();
+        assert_eq!([&sent, mail.lines().last().unwrap()].map(Language::of), [Language::Ja; 2], "{sent}{mail}");
+        one.run(&["send", WORDS[0]]).await.ok();
+        assert_eq!(judge.reads(&["wait"]).await, [WORDS[0]]);
+        mail
+    };
+    opens().await;
+    // It only waits, and so passes.
+    judge.run(&["wait", "--timeout", "1s"]).await;
+    two.run(&["wait", "--my-turn"]).await.ok();
+    judge.run(&["send", "--type", "result", RESULT]).await.ok();
+    venue.becomes("/conversations/0/phase", "ended").await;
+
+    venue.run(&["talk", "start", "--again"]).await.ok();
+    let mail = opens().await;
+    assert!(mail.contains("再開されました") && !mail.contains("終わりました"), "{mail}");
+    let log = venue.run(&["log"]).await.ok();
+    assert!(log.contains("-- judge passed") && log.contains("終わりました") && !log.contains("<refuse>"), "{log}");
 }
 
 /// With no `host`, the judge is never waited for, and a lone player just goes on.

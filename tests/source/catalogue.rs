@@ -11,6 +11,8 @@ use crate::{
     repository::{example, read},
 };
 
+const ON_A_PAGE: &str = "-on-a-page";
+
 fn language(tag: &str) -> Messages {
     Messages::parse(&read(&format!("protocol/locales/{tag}/"), ".ftl"))
 }
@@ -98,7 +100,7 @@ fn unused(messages: &Messages, calls: &[Call]) -> Vec<String> {
         messages.by_id.iter().filter(|(id, message)| id.starts_with("help-") && message.file_name() == "help.ftl");
     let asked_for = calls.iter().map(|call| &call.id).chain(help.map(|(id, _)| id));
     let used = BTreeSet::from_iter(asked_for.flat_map(|id| messages.reached_from(id)));
-    let unused = messages.by_id.iter().filter(|(id, _)| !used.contains(id.as_str()));
+    let unused = messages.by_id.iter().filter(|(id, _)| !used.contains(id.trim_end_matches(ON_A_PAGE)));
     unused.map(|(id, message)| format!("{}: nothing uses {id}", message.path)).collect()
 }
 
@@ -130,6 +132,21 @@ fn every_call_names_a_message_and_its_variables() {
 #[test]
 fn every_message_is_used() {
     assert_none(&unused(&language("en"), &all_calls()));
+}
+
+#[test]
+fn a_refusal_that_names_a_command_has_a_twin_for_the_pages_that_names_none() {
+    let for_agents_alone = ["awaits-yes", "seat-not-joined", "device-has-name", "most-tokens"];
+    let messages = language("en");
+    let mut faults = Vec::new();
+    for (id, message) in &messages.by_id {
+        let Some(cause) = id.strip_prefix("refusal-").or(id.strip_prefix("trial-")) else { continue };
+        let has_a_twin = messages.by_id.contains_key(&format!("{id}{ON_A_PAGE}"));
+        if message.text.contains('`') && !has_a_twin && !for_agents_alone.contains(&cause) {
+            faults.push(format!("{}: {id} names a command", message.path));
+        }
+    }
+    assert_none(&faults);
 }
 
 mod examples {

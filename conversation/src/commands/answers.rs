@@ -86,7 +86,9 @@ fn who(overview: &Overview) -> Vec<Text> {
         let venue = scene.venue_of(member).unwrap_or_else(|| scene.venue_name(&ParticipantId::host()).to_owned());
         let seat = member.seat.as_ref().map(|seat| format!(" [{seat}]")).unwrap_or_default();
         let robot = format!("{} ({venue}){seat}", member.card.display_name);
-        text!("answer-robot", robot, state = state(overview.state_of(member)))
+        let state =
+            if overview.is_thinking(member) { text!("answer-thinking") } else { state(overview.state_of(member)) };
+        text!("answer-robot", robot, state)
     };
     scene.roster.iter().map(describe).collect()
 }

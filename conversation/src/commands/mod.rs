@@ -3,6 +3,7 @@
 mod answers;
 pub(crate) mod chat;
 pub(crate) mod control;
+pub(crate) mod deeds;
 pub(crate) mod obey;
 pub(crate) mod seat;
 pub(crate) mod table;

@@ -62,6 +62,11 @@ impl Steering<'_> {
             {
                 return Err(Objection::NotHome);
             }
+            Control::Reopen if self.host.course.has_ended() => {
+                self.host.begin_again(self.scene);
+                self.start();
+                return Ok(Some(self.scene.new_notice(step, &text!("host-reopened"))));
+            }
             Control::Reopen => self.start(),
             Control::End => self.host.course.end(),
             Control::Next { agent } => self.nominate(&agent)?,
@@ -74,10 +79,8 @@ impl Steering<'_> {
     pub(crate) fn silence(&mut self, step: &mut Step, on: bool) {
         self.scene.hush.set_of_venue(on);
         if on {
-            return self.voice.cut_all(self.scene, step, CancelReason::Stopped);
+            self.voice.cut_all(self.scene, step, CancelReason::Stopped);
         }
-        // The turn that it cut short was no fault of its speaker.
-        self.scene.roster.local().for_each(|member| self.host.turns.pardon(&member.id));
     }
 
     /// A follower's operator has a say only over the robots in front of them.

@@ -12,7 +12,7 @@ use crate::{
     asides, claims,
     commands::{
         chat::{self, Typed, Wish},
-        obey,
+        deeds, obey,
     },
     corrections, deletion,
     host::{addressing, course::Cause, topics::Topics},
@@ -91,7 +91,12 @@ impl Conversation {
         person: Option<&ParticipantRef>,
         control: Control,
     ) -> Result<(), Objection> {
-        if let Some(event) = self.steering(actor).obey(step, person, control)? {
+        let deed = deeds::describe(&self.scene, &self.voice, person, &control);
+        let event = self.steering(actor).obey(step, person, control)?;
+        if let Some(deed) = deed {
+            deeds::record(&self.scene, step, &deed);
+        }
+        if let Some(event) = event {
             self.commit(step, event.clone());
             self.host.call_on_next_party(&self.scene, &event);
         }
@@ -187,6 +192,7 @@ impl Conversation {
         // It was its own choice, so it may come back.
         self.scene.roster.put_out(Vec::new(), false);
         self.voice.cut_all(&self.scene, step, CancelReason::Ended);
+        step.shells.set_waiting(self.scene.id(), false);
     }
 
     pub(super) fn expire_lease(&mut self, step: &mut Step) -> bool {

@@ -10,10 +10,11 @@ use stackchan_protocol::{
 };
 
 use crate::{
-    Actor, Control, Effect, Entry, HeldTurn, Input, Millis, Objection, OtherVenue, Question, Reader, Refusal, Request,
-    RequestStatus, Said, Sending, Setup, Shells, Snapshot, Status,
+    Actor, Asker, Caption, Control, Effect, Entry, HeldTurn, Input, Millis, Objection, OtherVenue, Question, Reader,
+    Refusal, Request, RequestStatus, Said, Sending, Setup, Shells, Snapshot, Status,
     announcer::{self, Announcer},
     asides, claims,
+    commands::deeds,
     floor::Floor,
     host::{
         Host,
@@ -30,7 +31,7 @@ use crate::{
     step::{Ids, Step},
     unheard::Unheard,
     visitors::Visitors,
-    voice::Voice,
+    voice::{self, Voice},
 };
 
 /// One conversation, as one venue sees it.
@@ -136,16 +137,16 @@ impl Conversation {
         self.ask_as(now, shells, None, question)
     }
 
-    /// The same for a visitor who is known again by `key`, which is their secret.
+    /// The same for a visitor who is known again. The caller has checked that the record has no [`Asker::event_id`].
     pub fn ask_as(
         &mut self,
         now: Millis,
         shells: &mut Shells,
-        key: Option<&str>,
+        asker: Option<Asker>,
         question: Question,
     ) -> Result<(EventId, Vec<Effect>), Objection> {
         let (asked, effects) = self.in_step(now, shells, |this, step| {
-            let line = this.visitors.line_for(&this.scene, &this.host.course, step, key, question)?;
+            let line = this.visitors.line_for(&this.scene, &this.host.course, step, asker, question)?;
             let id = line.event_id.clone();
             this.commit(step, line);
             this.settle(step);
@@ -247,6 +248,7 @@ impl Conversation {
             Input::Corrected { line } => self.hear_edit(step, *line),
             Input::Transcribed { line } => self.hear_transcript(step, *line),
             Input::Tell { words, about } => self.tell(step, &words, about),
+            Input::Deed { words } => deeds::record(scene, step, &words),
             Input::Private { on } => scene.hush.set_private(on),
             Input::Link { up } => scene.venues.set_link(up),
             Input::Charter { charter } => self.amend(step, *charter),
@@ -267,6 +269,7 @@ impl Conversation {
         loop {
             // Only what the last round waits for counts.
             step.take_wake();
+            step.take_wait_to_sound();
             // The host comes before the floor, so that a draft which a decision would cancel is never released first.
             let has_moved = self.expire_lease(step)
                 || self.weigh_changed_claims(step)
@@ -296,6 +299,8 @@ impl Conversation {
         self.announcer.announce(&self.scene, &self.host, step);
         self.floor.announce_thinker(step);
         self.wake_at = step.take_wake();
+        let waits = step.take_wait_to_sound();
+        step.shells.set_waiting(self.scene.id(), waits);
     }
 }
 
@@ -331,7 +336,12 @@ impl Conversation {
         self.host.course.is_over()
     }
 
-    /// Whether anything has been said.
+    /// Whether the operator has silenced it at this venue.
+    pub fn is_hushed(&self) -> bool {
+        self.scene.hush.is_on()
+    }
+
+    /// Whether anything has been said. One with seats starts afresh when it is opened again.
     pub fn has_lines(&self) -> bool {
         self.scene.recent.last_line().is_some()
     }
@@ -454,6 +464,16 @@ impl Conversation {
     /// Whether the text has a blocked word or a secret of the charter.
     pub fn blocks(&self, text: &str) -> bool {
         self.scene.terms.blocks(text)
+    }
+
+    /// A line as the public may see it. `None` if it may not, or has no words to show.
+    pub fn caption_of(&self, line: &ConversationEvent) -> Option<Caption> {
+        voice::caption(&self.scene, line)
+    }
+
+    /// Whether an answer to this line of a person is still to come.
+    pub fn owes_an_answer(&self, now: Millis, line: &EventId) -> bool {
+        self.host.owes_an_answer(&self.scene, now, line)
     }
 
     /// With another name, if the public may not see its own.

@@ -8,7 +8,7 @@ use stackchan_protocol::{
 use super::Conversation;
 use crate::{
     Actor, Effect, Entry, asides,
-    commands::{obey::Steering, seat},
+    commands::{deeds, obey::Steering, seat},
     floor::{self, Due},
     host::{addressing, choice::Choice, decision},
     live::{self, LiveLine},
@@ -66,6 +66,12 @@ impl Conversation {
 
     /// Takes in an event from before a restart.
     pub(super) fn recall(&mut self, step: &mut Step, event: &ConversationEvent) {
+        if event.deed.is_some() {
+            if deeds::is_a_reopening(event) {
+                self.host.begin_again(&mut self.scene);
+            }
+            return;
+        }
         self.scene.recent.note_event(event);
         self.visitors.recall(event);
         if event.redacted {
@@ -229,6 +235,9 @@ impl Conversation {
     }
 
     pub(super) fn enter_phase(&mut self, step: &mut Step, decision: &HostDecision) {
+        if self.host.course.has_ended() && decision.phase != Phase::Ended {
+            self.host.begin_again(&mut self.scene);
+        }
         self.host.enter_phase(&self.scene, step.now, decision);
         if self.host.course.has_ended() {
             self.voice.drop_waiting();

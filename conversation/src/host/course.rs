@@ -191,6 +191,10 @@ impl Course {
         self.note_person();
     }
 
+    pub(super) fn forget_data(&mut self) {
+        self.gave_data = None;
+    }
+
     /// Ends a rest or a pause, as a person does.
     pub(super) fn wake(&mut self) {
         self.note_person();

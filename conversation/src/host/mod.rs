@@ -16,7 +16,8 @@ mod waiting;
 use std::collections::BTreeSet;
 
 use stackchan_protocol::{
-    ConversationEvent, EventId, EventKey, HostDecision, HostType, Intent, ParticipantId, Phase, ReasonCode,
+    CancelReason, ConversationEvent, EventId, EventKey, HostDecision, HostType, Intent, ParticipantId, Phase,
+    ReasonCode,
 };
 
 use self::{
@@ -72,11 +73,20 @@ impl Host {
         self.waiting(scene).turn_timeout_of(member)
     }
 
+    /// Whether an answer to this line of a person is still to come.
+    pub(crate) fn owes_an_answer(&self, scene: &Scene, now: Millis, line: &EventId) -> bool {
+        self.people.still_waits(line, now, self.longest_turn(scene))
+    }
+
+    fn longest_turn(&self, scene: &Scene) -> Millis {
+        let longest = scene.roster.iter().map(|member| self.turn_timeout_of(scene, member)).max();
+        longest.unwrap_or(scene.charter().limits.turn_timeout_ms)
+    }
+
     /// A choice that is to become a decision now.
     pub(crate) fn choose(&mut self, scene: &Scene, step: &mut Step, air: Air) -> Option<Choice> {
         let limits = &scene.charter().limits;
-        let longest_turn = scene.roster.iter().map(|member| self.turn_timeout_of(scene, member)).max();
-        self.people.forget_stale(step.now, longest_turn.unwrap_or(limits.turn_timeout_ms));
+        self.people.forget_stale(step.now, self.longest_turn(scene));
         if scene.free_seats().next().is_none() {
             self.course.note_seats_filled();
         }
@@ -199,7 +209,7 @@ impl Host {
         let has_other = scene
             .roster
             .iter()
-            .any(|member| scene.can_take_turn(member) && self.turns.of(&member.id).retry_at <= line.heard_at);
+            .any(|member| scene.can_be_asked(member) && self.turns.of(&member.id).retry_at <= line.heard_at);
         for member in scene.roster.iter().filter(|member| !has_other || line.address.agents.contains(&member.id)) {
             self.turns.retry(&member.id);
         }
@@ -248,7 +258,15 @@ impl Host {
         if is_a_miss(event) && self.people.take_correction(&answered_in(scene, &turn)) {
             return scene.venues.expect_decision(now);
         }
+        // Another venue's word for that would let it hold up the talk at no cost.
+        let is_cut_off = matches!(event.failure_reason(), Some(CancelReason::Stopped | CancelReason::Muted));
+        if is_cut_off && turn.venue.is_none() && event.event_id.as_str().starts_with('~') {
+            return scene.venues.expect_decision(now);
+        }
         if !is_a_contribution(event) {
+            if !is_cut_off {
+                self.people.let_down(&answered_in(scene, &turn), &turn.speaker);
+            }
             self.note_empty_turn(scene, now, air, &turn);
         }
         scene.venues.expect_decision(now);
@@ -298,6 +316,7 @@ impl Host {
             cause = Cause::Timeout;
         }
         if let Some(open) = self.course.give_up_turn() {
+            self.people.let_down(&answered_in(scene, &open), &open.speaker);
             self.note_empty_turn(scene, step.now, air, &open);
         }
         self.course.owe_a_decision(cause);
@@ -345,6 +364,15 @@ impl Host {
         self.bids.mark(now, &scene.recent, event);
     }
 
+    /// For a talk that is opened again. One with seats is a game or a meeting, and opens as it first did.
+    pub(crate) fn begin_again(&mut self, scene: &mut Scene) {
+        if !scene.charter().members.is_empty() {
+            scene.recent.forget_lines();
+            self.turns.forget_all();
+            self.course.forget_data();
+        }
+    }
+
     pub(crate) fn change_topic(&mut self, scene: &Scene, title: String) {
         self.topics.change(title, speakers(scene));
         self.freshness.start_afresh();
@@ -379,7 +407,6 @@ impl Host {
 
     /// It counts against the speaker's venue only if others were kept waiting.
     fn note_empty_turn(&mut self, scene: &mut Scene, now: Millis, air: Air, turn: &OpenTurn) {
-        self.people.let_down(&answered_in(scene, turn), &turn.speaker);
         if now.saturating_sub(turn.since) >= LONGEST_AWAITED {
             scene.seating.stop_awaiting(&turn.speaker);
         }
@@ -411,7 +438,7 @@ fn answered_in(scene: &Scene, turn: &OpenTurn) -> Vec<EventId> {
 }
 
 fn speakers(scene: &Scene) -> usize {
-    scene.roster.iter().filter(|member| scene.can_take_turn(member)).count()
+    scene.roster.iter().filter(|member| scene.can_be_asked(member)).count()
 }
 
 #[cfg(test)]

@@ -116,12 +116,20 @@ impl People {
     }
 
     pub(crate) fn forget_stale(&mut self, now: Millis, turn_timeout: Millis) {
-        self.waiting.retain(|waiting| now < waiting.line.heard_at + PATIENCE + turn_timeout);
+        self.waiting.retain(|waiting| is_fresh(&waiting.line, now, turn_timeout));
+    }
+
+    pub(super) fn still_waits(&self, id: &EventId, now: Millis, turn_timeout: Millis) -> bool {
+        self.waiting().any(|line| line.event.event_id == *id && is_fresh(line, now, turn_timeout))
     }
 
     pub(crate) fn clear(&mut self) {
         self.waiting.clear();
     }
+}
+
+fn is_fresh(line: &Line, now: Millis, turn_timeout: Millis) -> bool {
+    now < line.heard_at + PATIENCE + turn_timeout
 }
 
 #[cfg(test)]

@@ -44,6 +44,24 @@ impl Selection<'_> {
         if let Some(choice) = self.obey_steering() {
             return choice;
         }
+        let choice = self.choose_by_the_rules(step);
+        let is_idle = matches!(
+            choice.silence,
+            Some(
+                Silence::OnlyAnswers
+                    | Silence::Resting
+                    | Silence::TooFewAgents
+                    | Silence::Failing
+                    | Silence::NothingToSay
+            )
+        );
+        if is_idle && let Some(by_hand) = self.first_hand(&self.those_by_hand()) {
+            return by_hand;
+        }
+        choice
+    }
+
+    fn choose_by_the_rules(&self, step: &mut Step) -> Choice {
         let candidates = self.candidates(step);
         let for_people = self.answer_people(step).or_else(|| self.owed_to_people(step.now, &candidates));
         if let Some(choice) = for_people.or_else(|| self.wait_for_person(step)) {
@@ -117,8 +135,13 @@ impl Selection<'_> {
     fn continue_talk(&self, step: &mut Step, mut candidates: Vec<&Member>) -> Choice {
         let is_benched =
             |member: &Member| self.turns.is_benched(&member.id, step.now) || step.now < self.waiting.back_at(member);
-        let present =
-            self.scene.roster.iter().filter(|member| self.scene.can_take_turn(member) && !is_benched(member)).count();
+        // One that speaks only by hand is someone to talk with for as long as it has the last word.
+        let is_in_the_talk = |member: &Member| {
+            !member.card.capabilities.only_by_hand
+                || self.scene.recent.last_said().is_some_and(|line| line.event.sender.id == member.id)
+        };
+        let able = self.scene.roster.iter().filter(|member| self.scene.can_take_turn(member));
+        let present = able.filter(|member| !is_benched(member) && is_in_the_talk(member)).count();
         if present < 2 && self.course.due() != Some(Cause::Operator) {
             let is_failing =
                 self.scene.roster.iter().any(|member| self.scene.can_take_turn(member) && is_benched(member));
@@ -139,6 +162,8 @@ impl Selection<'_> {
         for some in [&mut candidates, &mut players].into_iter().filter(|some| some.len() > 1) {
             some.retain(|member| Some(&member.id) != last_speaker);
         }
+        let mut by_hand = self.those_by_hand();
+        by_hand.retain(|member| Some(&member.id) != last_speaker);
         // A hosting seat takes every other turn itself.
         let longest_wait = present * if self.scene.chair().is_some() { 4 } else { 2 };
         let starving = self.longest_silent(&players).filter(|member| {
@@ -148,7 +173,7 @@ impl Selection<'_> {
         let choice = (self.move_on(&players))
             .or_else(|| self.open_next_topic(&everyone, true))
             .or_else(|| starving.map(|member| Choice::of(member, ReasonCode::LongestSilent)))
-            .or_else(|| self.first_hand(&candidates))
+            .or_else(|| self.first_hand(&[&candidates[..], &by_hand].concat()))
             .or_else(|| self.next_of_several(&candidates))
             .or_else(|| if chair_spoke_last { None } else { self.chair_among(&candidates) })
             .or_else(|| self.addressee_of(last?, &candidates))
@@ -169,9 +194,16 @@ impl Selection<'_> {
             .scene
             .roster
             .iter()
-            .filter(|member| self.scene.can_take_turn(member) && !self.turns.of(&member.id).passed);
+            .filter(|member| self.scene.can_take_turn(member) && !self.turns.of(&member.id).passed)
+            .filter(|member| !member.card.capabilities.only_by_hand);
         able.filter(|member| step.reached(self.turns.of(&member.id).retry_at.max(self.waiting.back_at(member))))
             .collect()
+    }
+
+    /// No rule but a raised hand picks these.
+    fn those_by_hand(&self) -> Vec<&Member> {
+        let able = self.scene.roster.iter().filter(|member| self.scene.can_take_turn(member));
+        able.filter(|member| member.card.capabilities.only_by_hand).collect()
     }
 
     /// Everyone whom a person has named gets a turn, even if another has answered. A round of everyone ends with the

@@ -100,15 +100,13 @@ impl Turns {
         self.0.values_mut().for_each(|record| record.retry_at = 0);
     }
 
-    /// Its misses were no fault of its own.
-    pub(crate) fn pardon(&mut self, member: &ParticipantId) {
-        self.retry(member);
-        self.record(member).misses = 0;
-    }
-
     pub(crate) fn note_reconnected(&mut self, member: &ParticipantId) {
         self.retry(member);
         self.note_answer(member, false);
+    }
+
+    pub(super) fn forget_all(&mut self) {
+        self.0.clear();
     }
 
     pub(crate) fn forget(&mut self, member: &ParticipantId) {

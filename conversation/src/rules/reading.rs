@@ -119,6 +119,9 @@ pub(crate) fn reader_of(scene: &Scene, member: &Member) -> Reader {
 }
 
 fn may_see_event(scene: &Scene, reader: &Reader, event: &ConversationEvent, said: Said) -> bool {
+    if event.deed.is_some() {
+        return false;
+    }
     let is_its_own = event.sender.id == reader.id;
     let is_for_it = event.is_for(&reader.id);
     if is_for_it

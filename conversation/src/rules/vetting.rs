@@ -22,6 +22,7 @@ pub(crate) fn vet(scene: &Scene, event: &mut ConversationEvent, venue: Option<&P
     }
     // Each venue says its own lines, and so knows best how far they got.
     event.interruption = None;
+    event.deed = None;
     event.visitor.take_if(|tag| tag.len() > limits::NAME_CHARS);
     event.targets = event.targets.iter().map(|target| as_target(scene, target)).collect();
 }

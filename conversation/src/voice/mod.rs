@@ -19,6 +19,7 @@ use stackchan_protocol::{
     Language, ParticipantId, ParticipantKind, ParticipantRef, Phase, PlayId,
 };
 
+pub(crate) use self::stage::caption;
 use self::{
     attention::Attention,
     bystanders::{Bystanders, check_ears},
@@ -92,6 +93,7 @@ impl Voice {
         !step.shells.is_sounding(agent)
             && self.playout.idle_since().is_some_and(|since| step.reached(since))
             && !self.must_keep_quiet(scene, step)
+            && step.may_sound()
     }
 
     /// Someone whose voice is not the playout's has the venue's ear.
@@ -154,7 +156,8 @@ impl Voice {
         if heard.is_some_and(|heard| scene.clock.has_expired(line, heard.heard_at, step.now)) {
             return self.playout.take_next().is_some();
         }
-        if shell.as_ref().is_some_and(|shell| step.shells.is_sounding(shell)) {
+        let has_a_voice = shell.is_some() || self.casting(scene, phase).is_for_stage(line);
+        if (has_a_voice && !step.may_sound()) || shell.as_ref().is_some_and(|shell| step.shells.is_sounding(shell)) {
             return false;
         }
         let line = self.playout.take_next().expect("it was just looked at");

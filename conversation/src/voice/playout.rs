@@ -8,6 +8,8 @@ use super::{script::Script, tempo::Piece};
 use crate::{Cue, Effect, Millis, step::Step};
 
 const MOST_WAITING: usize = 2;
+/// People's lines that a robot is to answer wait on top of those.
+const MOST_QUESTIONS: usize = 8;
 
 #[derive(Debug, Default)]
 pub(super) struct Playout {
@@ -87,14 +89,16 @@ impl Playout {
         self.waiting.pop_front()
     }
 
-    /// Returns the line that it has pushed out: the oldest of a person, or else the oldest.
+    /// Returns the line that it has pushed out: the oldest of its kind, and a person's before a robot's.
     pub(super) fn queue(&mut self, line: ConversationEvent) -> Option<ConversationEvent> {
+        let adds_a_question = is_a_question(&line);
         self.waiting.push_back(line);
-        if self.waiting.len() <= MOST_WAITING {
+        let of_its_kind = self.waiting.iter().enumerate().filter(|(_, line)| is_a_question(line) == adds_a_question);
+        if of_its_kind.clone().count() <= if adds_a_question { MOST_QUESTIONS } else { MOST_WAITING } {
             return None;
         }
-        let oldest_of_a_person = self.waiting.iter().position(|line| line.sender.kind == ParticipantKind::Person);
-        self.waiting.remove(oldest_of_a_person.unwrap_or(0))
+        let (place, _) = of_its_kind.min_by_key(|(_, line)| line.sender.kind != ParticipantKind::Person)?;
+        self.waiting.remove(place)
     }
 
     pub(super) fn drop_waiting(&mut self) {
@@ -129,6 +133,7 @@ impl Playout {
         if let Some(shell) = &slot.shell {
             step.shells.occupy(shell, conversation.clone());
         }
+        step.shells.set_waiting(&conversation, false);
         if slot.is_voiced_by_stage {
             step.shells.set_on_stage(Some(conversation));
         }
@@ -157,18 +162,22 @@ impl Playout {
     }
 }
 
+fn is_a_question(line: &ConversationEvent) -> bool {
+    line.sender.kind == ParticipantKind::Person && !line.is_between_people()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::testing::{agent, at, line};
 
     #[test]
-    fn a_full_queue_gives_up_a_person_s_line_before_a_robot_s() {
+    fn questions_have_room_of_their_own_and_push_out_no_robot_s_line() {
         let mut playout = Playout::default();
-        let lines = [("a", "1"), ("@p", "2"), ("b", "3"), ("a", "4")];
-        let pushed_out =
-            lines.map(|(sender, text)| playout.queue(line(sender, text)).map(|line| line.event_id.to_string()));
-        assert_eq!(pushed_out, [None, None, Some("2".into()), Some("1".into())]);
+        let mut queue = |sender, text: &str| playout.queue(line(sender, text)).map(|line| line.event_id.to_string());
+        assert_eq!([queue("a", "one"), queue("b", "two")], [None, None]);
+        assert!((0..MOST_QUESTIONS).all(|number| queue("@p", &number.to_string()).is_none()));
+        assert_eq!([queue("@p", "more"), queue("a", "three")], [Some("0".into()), Some("one".into())]);
     }
 
     #[test]

@@ -15,6 +15,7 @@ impl Voice {
             && !casting.pieces_of(start, step.shells).is_empty()
             && !shell.is_some_and(|shell| step.shells.is_sounding(shell))
             && self.has_paused_for(scene, step, shell)
+            && step.may_sound()
     }
 
     pub(crate) fn begin(&mut self, scene: &Scene, step: &mut Step, phase: Phase, start: &ConversationEvent) {

@@ -10,6 +10,7 @@ use super::{
 };
 use crate::{Caption, Cue, Millis, rules::saying, scene::Scene, speech_time, step::Step};
 
+/// How long a line holds up a venue that has neither a voice nor a screen for it.
 pub(super) const LONGEST_CAPTION: Millis = 10_000;
 /// What a shell gets beyond one and a half times a piece's estimated length.
 pub(super) const PLAY_MARGIN: Millis = 3_000;
@@ -21,8 +22,8 @@ pub(super) fn sound_next(scene: &Scene, step: &mut Step, stage: &Stage, slot: &m
     let Some((line, text)) = slot.line.as_ref().zip(slot.script.advance()) else { return false };
     let length = speech_time(&text);
     slot.piece = Piece { began_at: step.now, estimate: length };
-    let expected_ms =
-        if slot.shell.is_some() || slot.is_voiced_by_stage { length } else { length.min(LONGEST_CAPTION) };
+    let is_heard_or_read = slot.shell.is_some() || stage.has_a_screen();
+    let expected_ms = if is_heard_or_read { length } else { length.min(LONGEST_CAPTION) };
     slot.latest_end = step.now + expected_ms;
     if slot.is_voiced_by_stage {
         slot.latest_end += length / 2 + PLAY_MARGIN + stage.delay().unwrap_or(0);

@@ -72,7 +72,7 @@ impl Stage {
 }
 
 /// `None` if there is nothing that may be shown.
-pub(super) fn caption(scene: &Scene, line: &ConversationEvent) -> Option<Caption> {
+pub(crate) fn caption(scene: &Scene, line: &ConversationEvent) -> Option<Caption> {
     caption_saying(scene, line, saying::text_to_play(scene, line))
 }
 

@@ -22,7 +22,7 @@ fn two_robots_hearing_one_sentence_make_one_line_which_is_answered_and_voiced_on
     sim.run(900);
     hears(&mut sim, "ao", "きょうの天気はどうですか", None);
     assert_eq!(lines_of_people(&sim), ["今日の天気はどうですか？"]);
-    let question = sim.lines(HOME).into_iter().find(|line| line.sender.name == "お客").unwrap().event_id.clone();
+    let question = sim.lines(HOME).into_iter().find(|line| line.sender.name == "お客さん").unwrap().event_id.clone();
     sim.run_until(|sim| sim.answer_to(HOME, &question).is_some());
     sim.run(6000);
     assert_eq!([HOME, AWAY].map(|venue| sim.was_played(venue, "今日の天気はどうですか？")), [false, true]);

@@ -41,7 +41,7 @@ fn a_shell_that_never_answers_is_passed_over() {
 }
 
 #[test]
-fn beyond_two_waiting_lines_people_s_oldest_become_captions() {
+fn three_questions_during_a_line_are_all_heard() {
     let mut sim = Sim::new(json!({}), &[&[robot("a").thinking(0), robot("b").thinking(0)]]);
     sim.run_until(|sim| sim.lines(HOME).len() == 2);
     let robot_line = sim.lines(HOME)[1].text().unwrap().to_owned();
@@ -49,7 +49,7 @@ fn beyond_two_waiting_lines_people_s_oldest_become_captions() {
         sim.control(HOME, Control::Say { text: text.into(), name: None, to: Vec::new() }).unwrap();
     }
     sim.run(20_000);
-    assert_eq!([&robot_line, "one", "two", "three"].map(|text| sim.was_played(HOME, text)), [true, false, false, true]);
+    assert_eq!([&robot_line, "one", "two", "three"].map(|text| sim.was_played(HOME, text)), [true; 4]);
     assert_eq!(sim.events_to(HOME, "a").iter().filter(|event| event.sender.name == "Operator").count(), 3);
 }
 

@@ -8,8 +8,8 @@ mod reply;
 mod request;
 mod robot;
 mod seat;
-
 mod stage;
+mod steered;
 
 pub use deletion::{Deleted, Deletion};
 pub use door::{Knocker, LINK_VALID_MS, MadeLink, OpenLink};
@@ -25,3 +25,4 @@ pub use robot::{DEFAULT_GHOST, OWN_GHOST, Offer, Position, RobotChange, RobotSet
 pub(crate) use seat::agent_in;
 pub use seat::{Briefing, Letter, Mail, SeatAction, SeatCommand, SeatReply, Sent, Until};
 pub use stage::{ExampleCharter, Link, Links, StageChange, StageStatus, Visit};
+pub use steered::{Steered, Unspoken};

@@ -38,7 +38,7 @@ pub enum Asker {
 #[serde(tag = "command", rename_all = "camelCase")]
 #[non_exhaustive]
 pub enum Command {
-    /// Steers the talk: who is next, the topic, a pause and so on.
+    /// Steers the talk: who is next, the topic, a pause and so on. Answered with [`Steered`](super::Steered).
     Control {
         /// Left out, the venue's first.
         #[serde(default)]
@@ -98,10 +98,10 @@ pub enum Command {
         conversation: Option<ConversationId>,
         /// The id of the one to invite.
         agent: AgentId,
-        /// The seat that is meant for it, if any is.
+        /// Left out, the one that bears its name, or else the first free one.
         #[serde(default)]
         seat: Option<String>,
-        /// Also takes it out of its other conversations.
+        /// Also takes it out of its other conversations, once it joins.
         #[serde(default)]
         only: bool,
     },
@@ -193,6 +193,9 @@ pub enum Command {
     AskAs {
         /// Made up by the visitor's page, and kept there.
         key: String,
+        /// Made up for each question. One that is sent again with the same is asked only once.
+        #[serde(default)]
+        id: Option<String>,
         /// In JSON its fields stand beside `command`.
         #[serde(flatten)]
         question: Question,
@@ -262,6 +265,13 @@ pub enum Query {
     ExampleCharters,
     /// Answered with a [`Visit`](super::Visit).
     Visit,
+    /// What has become of a question that was sent with [`Command::AskAs`].
+    Answer {
+        /// The visitor's secret.
+        key: String,
+        /// What they have called the question.
+        id: String,
+    },
     /// Answered with the text that [`Command::SetNotes`] has set.
     Notes(NotesOwner),
     /// Answered with a [`RobotMemory`](super::RobotMemory).

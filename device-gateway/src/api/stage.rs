@@ -31,6 +31,8 @@ pub struct StageStatus {
     pub phones: usize,
     /// Whether visitors are let in.
     pub visitors: bool,
+    /// Changes when the links are renewed.
+    pub links_mark: String,
 }
 
 /// The pages' addresses. Each holds the secret that opens its page.
@@ -75,6 +77,9 @@ pub struct Visit {
     pub has_seats: bool,
     /// The most characters that a question may have.
     pub question_chars: usize,
+    /// The conversation on stage is over.
+    #[serde(default)]
+    pub has_ended: bool,
 }
 
 /// A charter that the console offers as a start for a new conversation.

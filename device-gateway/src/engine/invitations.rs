@@ -14,10 +14,21 @@ use super::talks::{Talk, Talks};
 
 #[derive(Default)]
 pub(super) struct Invitations {
-    /// When each lapses.
-    open: HashMap<AgentId, BTreeMap<ConversationId, Millis>>,
+    open: HashMap<AgentId, BTreeMap<ConversationId, Open>>,
     /// Every connected agent that has no place is among these.
     maybe_idle: BTreeSet<AgentId>,
+}
+
+struct Open {
+    lapses_at: Millis,
+    terms: Terms,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Terms {
+    pub(super) seat: Option<String>,
+    /// Whoever takes it up leaves its other conversations.
+    pub(super) is_a_move: bool,
 }
 
 impl Invitations {
@@ -44,7 +55,10 @@ impl Invitations {
         let agent = &card.agent_id;
         let would_do = |talk: &&Talk| talk.takes_agents() && is_for_it(talk) && !talk.conversation().is_barred(agent);
         let is_one_of_them = |id: &ConversationId| talks.get(id).filter(would_do).is_some();
-        if talks.of_agent(agent).iter().any(is_one_of_them) {
+        // It stays in a talk that has ended, and is there if that is opened again.
+        let keeps_it =
+            |id: &ConversationId| talks.get(id).is_some_and(|talk| !talk.is_by_invitation() && is_for_it(talk));
+        if talks.of_agent(agent).iter().any(keeps_it) {
             self.maybe_idle.remove(agent);
             return None;
         }
@@ -57,11 +71,16 @@ impl Invitations {
         Some(with_its_seat.or_else(|| talks.open_to_all().find(would_do))?.id().clone())
     }
 
-    pub(super) fn issue(&mut self, now: Millis, talk: &Talk, card: &StackChanAgentCard, seat: Option<&str>) -> Invite {
+    pub(super) fn issue(&mut self, now: Millis, talk: &Talk, card: &StackChanAgentCard, terms: Terms) -> Invite {
         let conversation = talk.conversation();
         let valid_for = conversation.charter().limits.invite_ms;
-        self.open.entry(card.agent_id.clone()).or_default().insert(talk.id().clone(), now + valid_for);
-        let seat = seat.map_or_else(|| conversation.seat_meant_for(card), |seat| conversation.charter().seat(seat));
+        let seat = terms
+            .seat
+            .as_deref()
+            .map_or_else(|| conversation.seat_meant_for(card), |seat| conversation.charter().seat(seat));
+        let terms = Terms { seat: seat.map(|seat| seat.name.clone()), ..terms };
+        let open = Open { lapses_at: now + valid_for, terms };
+        self.open.entry(card.agent_id.clone()).or_default().insert(talk.id().clone(), open);
         let (host_type, host_runtime) = conversation.host_kind();
         let expires_at = SystemTime::now().max(SystemTime::UNIX_EPOCH) + Duration::from_millis(valid_for);
         Invite {
@@ -76,16 +95,22 @@ impl Invitations {
     }
 
     /// Pairing is what lets an agent in; an invitation only says where. But one that has lapsed is not taken up.
-    pub(super) fn take_up(&mut self, now: Millis, talk: &Talk, agent: &AgentId) -> Result<(), ProtocolError> {
+    pub(super) fn take_up(&mut self, now: Millis, talk: &Talk, agent: &AgentId) -> Result<Terms, ProtocolError> {
         let open = self.open.entry(agent.clone()).or_default();
-        if open.get(talk.id()).is_some_and(|lapses_at| *lapses_at <= now) {
+        if open.get(talk.id()).is_some_and(|open| open.lapses_at <= now) {
             return Err(ProtocolError::because(ErrorCode::InviteExpired, text!("refusal-invitation-lapsed")));
         }
-        let was_invited = open.remove(talk.id()).is_some();
-        if !was_invited && talk.is_by_invitation() && talk.conversation().guests().all(|guest| guest != agent) {
+        let invitation = open.remove(talk.id());
+        if invitation.is_none() && talk.is_by_invitation() && talk.conversation().guests().all(|guest| guest != agent) {
             return Err(ProtocolError::because(ErrorCode::NotGranted, text!("refusal-invited-only")));
         }
-        Ok(())
+        Ok(invitation.map(|open| open.terms).unwrap_or_default())
+    }
+
+    /// Whether another agent has been asked into this seat, and may yet come.
+    pub(super) fn is_promised(&self, now: Millis, id: &ConversationId, seat: &str, but_to: &AgentId) -> bool {
+        let mut to_others = self.open.iter().filter(|(agent, _)| *agent != but_to).filter_map(|(_, open)| open.get(id));
+        to_others.any(|open| now < open.lapses_at && open.terms.seat.as_deref() == Some(seat))
     }
 
     pub(super) fn withdraw_all_but(&mut self, agent: &AgentId, kept: Option<&ConversationId>) {
@@ -121,7 +146,7 @@ mod tests {
         assert_eq!(chosen.each_ref().map(ConversationId::as_str), ["game", "lobby"]);
 
         let game = talks.found(&chosen[0]);
-        let invite = invitations.issue(0, game, &card("a"), None);
+        let invite = invitations.issue(0, game, &card("a"), Terms::default());
         assert_eq!((invite.seat.as_deref(), invitations.choose(&talks, &card("a"), |_| true)), (Some("a"), None));
         let late = invitations.take_up(invite.expires_in_ms, game, &card("a").agent_id);
         assert_eq!(late.unwrap_err().code, ErrorCode::InviteExpired);

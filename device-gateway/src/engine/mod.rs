@@ -5,6 +5,7 @@
 //! conversations and routes their effects. Every other file here is a part with its own state.
 
 mod admission;
+mod backlog;
 mod courier;
 mod desk;
 mod devices;
@@ -18,6 +19,7 @@ mod minds;
 mod pending;
 mod privacy;
 mod robots;
+mod scene;
 mod seats;
 mod stage;
 mod stored_seat;
@@ -34,11 +36,10 @@ mod voice_mail;
 
 use std::{collections::BTreeMap, net::IpAddr, sync::Arc};
 
-use stackchan_conversation::{Control, Input, Question};
+use stackchan_conversation::{Asker as Visitor, Control, Input, Question};
 use stackchan_link::{FullGatewayEnd, Incoming, Welcome};
 use stackchan_protocol::{
-    AgentId, CancelReason, Charter, ConversationId, DeviceFrame, EventId, EventKey, RequestId, StackChanAgentCard,
-    Text, text,
+    AgentId, Charter, ConversationId, DeviceFrame, EventId, EventKey, RequestId, StackChanAgentCard, Text, text,
 };
 use stackchan_speech::Readings;
 use tokio::sync::{mpsc, oneshot, watch};
@@ -46,7 +47,9 @@ use tokio_util::sync::CancellationToken;
 
 use self::{
     admission::Admission,
-    handlers::{frames, greeting, guests, hosting, lane, memories, moving, people, rooms, startup, status},
+    handlers::{
+        frames, greeting, guests, hosting, lane, memories, moving, people, questions, rooms, startup, status, steering,
+    },
     pending::Held,
     robots::Robots,
     stage::Stage,
@@ -59,7 +62,7 @@ pub(crate) use self::{handlers::greeting::Caller, stored_seat::StoredSeat};
 use crate::{
     Config, Error, RoomServices,
     api::{
-        Asker, Command, GhostUse, OpenLink, Page, Request, RobotMemory, RobotSettings, SeatCommand, StageChange,
+        Asker, Command, GhostUse, OpenLink, Page, Request, RobotMemory, RobotSettings, SeatCommand, Steered,
         TracedRequest, VenueStatus, Visit, agent_in,
     },
     connection::ConnectionId,
@@ -86,13 +89,15 @@ pub(crate) enum Message {
     Act(Box<dyn FnOnce(&mut Engine) -> Held + Send>),
 }
 
+type ReadCharter = Box<dyn Fn(&str) -> Result<Charter, Text> + Send + Sync>;
+
 pub(crate) struct Engine {
     venue: Venue,
     admission: Admission,
     visitors: Visitors,
     trials: Trials,
     knocks: mpsc::Receiver<Knock>,
-    read_charter: fn(&str) -> Result<Charter, String>,
+    read_charter: ReadCharter,
 }
 
 /// Reads the venue's state as it is on disk. `None` once the engine has stopped.
@@ -127,6 +132,7 @@ impl Engine {
         let uplink = config.link.is_some().then(|| Uplink::new(data.clone(), config.permissions.clone(), knocked));
         let mut venue = Venue::new(data, config.venue.clone(), robots, stage, uplink)?;
         let remembered = startup::open_configured(&mut venue, config)?;
+        let read_charter = config.pages.read_charter;
         let visitors = Visitors::open(&mut venue);
         venue.apply()?;
         Ok((
@@ -136,7 +142,7 @@ impl Engine {
                 visitors,
                 trials: Trials::default(),
                 knocks,
-                read_charter: config.pages.read_charter,
+                read_charter: Box::new(move |text| read_charter(text).map_err(Text::verbatim)),
             },
             remembered,
         ))
@@ -183,6 +189,7 @@ impl Engine {
         visitors.expire(venue);
         moving::bring_visitors_along(venue, visitors);
         venue.run_stage();
+        venue.talks.wake_next_to_sound(venue.now());
         let is_sounding = venue.talks.shells().conversations().next().is_some() || trials.is_sounding();
         venue.devices.tell_listeners(&mut venue.pending, is_sounding);
         venue.apply()?;
@@ -213,7 +220,8 @@ impl Engine {
         let Self { venue, admission, visitors, trials, read_charter, .. } = self;
         let result = match request.body {
             _ if request.asker != Asker::Operator => Err(Denial::for_the_operator()),
-            Command::Seat(_)
+            Command::Control { .. }
+            | Command::Seat(_)
             | Command::Ask(_)
             | Command::AskAs { .. }
             | Command::Delete(_)
@@ -222,7 +230,7 @@ impl Engine {
             | Command::RevokeWidget => {
                 unreachable!("the API sends these in their own ways")
             }
-            Command::Control { conversation, control } => self.steer(conversation, control),
+
             Command::Approve { agent, change } => handlers::robots::approve(venue, admission, &agent, change),
             Command::AddRobot { agent, way, change } => handlers::robots::add(venue, &agent, way, change),
             Command::SetRobot { agent, change } => handlers::robots::set(venue, &agent, change),
@@ -237,15 +245,13 @@ impl Engine {
                 moving::invite_agent(venue, conversation, &agent, seat.as_deref(), only)
             }
             Command::SetCharter { charter } => hosting::set_charter(venue, charter),
-            Command::CreateConversation { charter } => read_charter(&charter)
-                .map_err(|why| Denial::bad_request(Text::verbatim(why)))
-                .and_then(|charter| hosting::create(venue, charter)),
+            Command::CreateConversation { charter } => {
+                read_charter(&charter).map_err(Denial::bad_request).and_then(|charter| hosting::create(venue, charter))
+            }
             Command::CloseConversation { conversation } => hosting::close(venue, conversation),
-            Command::SetStage(change) => self.set_stage(change),
+            Command::SetStage(change) => steering::set_stage(venue, visitors, change),
             Command::Silence { on } => {
-                if venue.silence(on) {
-                    trials.cut(venue, CancelReason::Stopped, text!("trial-venue-silenced"));
-                }
+                steering::silence(venue, trials, on);
                 Ok(())
             }
             Command::SetNotes { owner, text } => memories::set_notes(venue, &owner, text),
@@ -260,28 +266,6 @@ impl Engine {
             Command::RevokeLink { id } => venue.doors.revoke(venue.pending.batch(), id.trim()),
         };
         self.venue.pending.after_commit(move || drop(outcome.send(result)));
-    }
-
-    fn steer(&mut self, conversation: Option<ConversationId>, control: Control) -> Result<(), Denial> {
-        let id = self.venue.talks.running(conversation)?;
-        if control == Control::Stop {
-            self.trials.cut(&mut self.venue, CancelReason::Stopped, text!("trial-stopped"));
-        }
-        Ok(self.venue.step(&id, |talk, now, shells| talk.command(now, shells, control))?)
-    }
-
-    fn set_stage(&mut self, change: StageChange) -> Result<(), Denial> {
-        let venue = &mut self.venue;
-        if change.conversation.is_some() {
-            let id = venue.talks.running(change.conversation.clone())?;
-            if venue.talks.found(&id).is_by_invitation() {
-                return Err(Denial::refused(text!("refusal-may-be-private", id)));
-            }
-        }
-        if venue.stage.change(&venue.data, &mut venue.pending, change) {
-            self.visitors.dismiss(venue);
-        }
-        Ok(())
     }
 }
 
@@ -298,6 +282,27 @@ impl Engine {
         with_closed: bool,
     ) -> Result<Vec<TracedRequest>, Denial> {
         status::requests(&self.venue, conversation, only, with_closed)
+    }
+
+    pub(crate) fn steer(
+        &mut self,
+        conversation: Option<ConversationId>,
+        control: Control,
+        key: Option<String>,
+    ) -> Result<Steered, Denial> {
+        steering::steer_once(&mut self.venue, &mut self.trials, conversation, control, key)
+    }
+
+    pub(crate) fn exchange(&self, key: &str, id: &str) -> Result<questions::Exchange, Denial> {
+        Ok(questions::exchange(&self.venue, Visitor { key, question_id: Some(id) })?)
+    }
+
+    pub(crate) fn set_charter_reader(&mut self, read: fn(&str) -> Result<Charter, Text>) {
+        self.read_charter = Box::new(read);
+    }
+
+    pub(crate) fn set_one_voice(&mut self, on: bool) {
+        self.venue.talks.set_one_voice(on);
     }
 
     pub(crate) fn visit(&self) -> Visit {
@@ -363,10 +368,15 @@ impl Engine {
     pub(crate) fn ask(
         &mut self,
         from: Option<IpAddr>,
-        key: Option<&str>,
+        asker: Option<Visitor>,
         question: Question,
     ) -> Result<EventId, Denial> {
-        self.visitors.ask(&mut self.venue, from, key, question)
+        if let Some(asker) = asker
+            && let Some(id) = questions::asked_before(&self.venue, asker, &question)?
+        {
+            return Ok(id);
+        }
+        self.visitors.ask(&mut self.venue, from, asker, question)
     }
 
     pub(crate) fn set_readings(&mut self, readings: Readings) {
@@ -434,7 +444,12 @@ impl Engine {
         viewer: Viewer,
         frames: mpsc::Sender<ToScreen>,
     ) -> Result<(), Denial> {
-        self.venue.stage.add(id, viewer, frames).map(|()| self.venue.run_stage())
+        let venue = &mut self.venue;
+        venue.stage.add(id, viewer, frames)?;
+        venue.run_stage();
+        let now = venue.now();
+        venue.stage.recap(&mut venue.pending, now, id);
+        Ok(())
     }
 
     pub(crate) fn drop_screen(&mut self, id: ConnectionId) {

@@ -2,11 +2,12 @@
 
 use std::{collections::HashMap, sync::Arc};
 
-use stackchan_conversation::{Audience, Caption, Cue};
+use stackchan_conversation::{Audience, Caption, Cue, Millis};
 use stackchan_protocol::{ConversationId, ParticipantId, limits, text};
 use tokio::sync::mpsc;
 
 use super::{
+    backlog::Backlog,
     pending::Pending,
     robots::Robots,
     talks::{Talk, Talks},
@@ -17,6 +18,7 @@ use crate::{
     connection::ConnectionId,
     data::{Data, StageSettings, Widget},
     denial::Denial,
+    pairing::token_hash,
     screen::{Scene, ToScreen, Viewer},
 };
 const MOST_SCREENS: usize = 16;
@@ -38,6 +40,7 @@ pub(super) struct Stage {
     /// What the conversation on stage was last told, and for which screen.
     told: Option<(ConversationId, Audience, Option<ConnectionId>)>,
     cast: Vec<ParticipantId>,
+    backlog: Backlog,
 }
 
 struct Screen {
@@ -59,7 +62,15 @@ pub(super) struct Shift {
 
 impl Stage {
     pub(super) fn new(settings: StageSettings, can_speak: bool) -> Self {
-        Self { settings, can_speak, screens: HashMap::new(), with_sound: Vec::new(), told: None, cast: Vec::new() }
+        Self {
+            settings,
+            can_speak,
+            screens: HashMap::new(),
+            with_sound: Vec::new(),
+            told: None,
+            cast: Vec::new(),
+            backlog: Backlog::default(),
+        }
     }
 
     pub(super) fn is_watched(&self) -> bool {
@@ -84,6 +95,7 @@ impl Stage {
             has_sound: self.voicer().is_some(),
             phones: self.count(Viewer::Visitor),
             visitors: self.settings.admits_visitors,
+            links_mark: token_hash(&self.settings.key)[..8].to_owned(),
         }
     }
 
@@ -123,7 +135,12 @@ impl Stage {
 
     fn shut_out(&mut self, pending: &mut Pending, is_meant: impl Fn(Viewer) -> bool) {
         for id in Vec::from_iter(self.screens.iter().filter(|(_, it)| is_meant(it.viewer)).map(|(id, _)| *id)) {
-            self.tell(pending, id, ToScreen::ShutOut);
+            let is_closed = self.screens[&id].viewer == Viewer::Visitor && !self.settings.admits_visitors;
+            self.tell(
+                pending,
+                id,
+                ToScreen::ShutOut(if is_closed { Denial::closed_to_visitors() } else { Denial::old_link() }),
+            );
             self.remove(id);
         }
     }
@@ -185,7 +202,7 @@ impl Stage {
 
     /// `None` if the conversation on stage knows already who is watching.
     pub(super) fn shift(&mut self, staged: Option<&ConversationId>) -> Option<Shift> {
-        let due = if self.is_watched() { staged.map(|id| (id.clone(), self.audience(), self.voicer())) } else { None };
+        let due = staged.map(|id| (id.clone(), self.audience(), self.voicer()));
         if due == self.told {
             return None;
         }
@@ -217,8 +234,25 @@ impl Stage {
         }
     }
 
-    /// The scene goes first, so that a speaker who has just come has a face by the time of their line.
-    pub(super) fn cue(&mut self, pending: &mut Pending, robots: &Robots, scene: Scene, cue: Cue) {
+    /// The conversation whose lines may be shown: the one on stage, unless it is silenced.
+    pub(super) fn follow(&mut self, shown: Option<&ConversationId>) {
+        self.backlog.follow(shown);
+    }
+
+    /// For a screen that has just got its first scene.
+    pub(super) fn recap(&mut self, pending: &mut Pending, now: Millis, id: ConnectionId) {
+        let may_see = self.screens.get(&id).is_some_and(|screen| self.shows_lines_to(screen));
+        self.tell(pending, id, ToScreen::Recap(if may_see { self.backlog.recap(now) } else { Vec::new() }));
+    }
+
+    fn shows_lines_to(&self, screen: &Screen) -> bool {
+        screen.viewer != Viewer::Watcher || self.backlog.shown() == self.in_widget()
+    }
+
+    pub(super) fn cue(&mut self, pending: &mut Pending, robots: &Robots, now: Millis, cue: Cue) {
+        if self.backlog.shown().is_none() && matches!(cue, Cue::Begin { .. } | Cue::Show { .. } | Cue::React(..)) {
+            return;
+        }
         let voicer = self.voicer();
         let speech = match &cue {
             Cue::GivenUp => return self.suspend_voicer(),
@@ -227,10 +261,9 @@ impl Stage {
             }
             _ => None,
         };
-        let is_for_watchers = scene.conversation.as_ref() == self.in_widget();
-        self.show(pending, scene);
         let cue = Arc::new(cue);
-        let told = self.screens.iter().filter(|(_, screen)| is_for_watchers || screen.viewer != Viewer::Watcher);
+        self.backlog.note(now, &cue);
+        let told = self.screens.iter().filter(|(_, screen)| self.shows_lines_to(screen));
         for id in Vec::from_iter(told.map(|(id, _)| *id)) {
             let is_voicing = voicer == Some(id);
             let speech = if is_voicing { speech.clone() } else { None };
@@ -294,8 +327,8 @@ impl Stage {
             Some(_) if self.uses_gateway_speech() => Audience::Voice { delay: BROWSER_DELAY + limits::PREPARE_MS },
             Some(_) => Audience::Voice { delay: BROWSER_DELAY },
             None if self.at_the_venue() > 0 => Audience::Screen,
-            None if self.is_watched() => Audience::Phones,
-            None => Audience::Absent,
+            // Also with nobody, since a screen that comes is told what it has missed.
+            None => Audience::Phones,
         }
     }
 }

@@ -11,6 +11,9 @@ use tokio::sync::watch;
 use super::index::Index;
 use crate::{data::Origin, denial::Denial, snapshots::Snapshots, transcript::Transcript};
 
+/// A gateway with more conversations than this serves more than one room.
+const MOST_IN_ONE_ROOM: usize = 8;
+
 pub(super) struct Talks {
     by_id: BTreeMap<ConversationId, Talk>,
     /// The order in which they were opened.
@@ -26,6 +29,8 @@ pub(super) struct Talks {
     /// Those that wait for the way into their room to be clear.
     sending: BTreeSet<ConversationId>,
     shells: Shells,
+    /// As the owner has set it.
+    one_voice: Option<bool>,
 }
 
 pub(super) struct Talk {
@@ -105,6 +110,7 @@ impl Talks {
             open_to_all: BTreeMap::new(),
             sending: BTreeSet::new(),
             shells: Shells::default(),
+            one_voice: None,
         }
     }
 
@@ -178,6 +184,23 @@ impl Talks {
         &self.shells
     }
 
+    pub(super) fn set_one_voice(&mut self, on: bool) {
+        self.one_voice = Some(on);
+        self.settle_one_voice();
+    }
+
+    fn settle_one_voice(&mut self) {
+        let is_one_room = || self.iter().filter(|talk| !talk.is_by_invitation()).nth(MOST_IN_ONE_ROOM).is_none();
+        let on = self.one_voice.unwrap_or_else(is_one_room);
+        self.shells.set_one_voice(on);
+    }
+
+    pub(super) fn wake_next_to_sound(&mut self, now: Millis) {
+        if let Some(id) = self.shells.next_to_sound().cloned() {
+            self.set_wake(&id, Some(now));
+        }
+    }
+
     /// While a shell is tried out, its conversations start no line.
     pub(super) fn set_on_trial(&mut self, shell: Option<AgentId>) {
         self.shells.on_trial = shell;
@@ -200,6 +223,7 @@ impl Talks {
             has_ended: false,
         };
         self.by_id.insert(talk.id().clone(), talk);
+        self.settle_one_voice();
     }
 
     pub(super) fn remove(&mut self, id: &ConversationId) {
@@ -211,6 +235,7 @@ impl Talks {
         self.seats.forget(id);
         self.open_to_all.remove(&talk.place_in_order);
         self.sending.remove(id);
+        self.settle_one_voice();
     }
 
     /// [`Talks::reindex`] and [`Talks::store`] must follow.
@@ -218,7 +243,7 @@ impl Talks {
         Some((&mut self.by_id.get_mut(id)?.conversation, &mut self.shells))
     }
 
-    /// Returns the agents that no longer have a place in a talk that goes on.
+    /// Returns the agents that no longer have a place in it.
     pub(super) fn reindex(&mut self, id: &ConversationId) -> Vec<AgentId> {
         let Some(talk) = self.by_id.get(id) else { return Vec::new() };
         let conversation = &talk.conversation;
@@ -235,11 +260,7 @@ impl Talks {
         } else {
             self.sending.remove(id);
         }
-        let mut freed = self.members.set(id, conversation.members());
-        if conversation.phase() == Phase::Ended && !talk.has_ended {
-            freed.extend(conversation.members().cloned());
-        }
-        freed
+        self.members.set(id, conversation.members())
     }
 
     /// Writes what a step has changed, and sets its timer. Returns whether it has just ended or opened again.
@@ -331,7 +352,7 @@ mod tests {
     use crate::engine::testing::{card, data, talks};
 
     #[test]
-    fn an_ended_talk_frees_its_members_and_takes_no_more() {
+    fn an_ended_talk_keeps_its_members_and_takes_no_more() {
         let (_folder, data) = data();
         let mut talks = talks(
             &data,
@@ -345,7 +366,7 @@ mod tests {
         let (conversation, shells) = talks.lend(&id).unwrap();
         conversation.handle(0, shells, Input::Join { card: Box::new(card("a")), seat: None });
         conversation.control(0, shells, Control::End).unwrap();
-        assert_eq!(talks.reindex(&id), [card("a").agent_id]);
+        assert_eq!(talks.reindex(&id), []);
         assert_eq!((open(&talks), talks.of_agent(&card("a").agent_id)), (vec!["b".to_owned()], vec![id]));
     }
 }

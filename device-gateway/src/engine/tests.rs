@@ -83,6 +83,12 @@ impl Bench {
         device
     }
 
+    async fn steer(&mut self, conversation: &str, action: &str) {
+        let control = serde_json::from_value(json!({ "action": action })).unwrap();
+        self.engine.steer(conversation.parse().ok(), control, None).unwrap();
+        self.engine.take([].into_iter()).await.unwrap();
+    }
+
     async fn command(&mut self, command: Value) -> oneshot::Receiver<Result<(), Denial>> {
         let (outcome, answer) = oneshot::channel();
         self.take(Message::Command(
@@ -127,13 +133,55 @@ async fn a_refusal_keeps_its_code_and_comes_in_the_reader_s_language() {
 }
 
 #[tokio::test]
-async fn when_a_talk_ends_its_robots_and_no_others_are_asked_into_the_next() {
+async fn the_robots_of_an_ended_talk_stay_quiet_in_it_until_a_new_one_is_made() {
     let mut bench = Bench::hosting(&["first", "second"]);
-    let mut freed = bench.joined("a", "first").await;
+    let mut left_over = bench.joined("a", "first").await;
     let mut busy = bench.joined("b", "second").await;
-    bench.command(json!({"command": "control", "conversation": "first", "action": "end"})).await;
-    assert_eq!(freed.next("invite")["conversationId"], "second");
+    for action in ["end", "reopen", "end"] {
+        bench.steer("first", action).await;
+    }
+    assert!(!left_over.types().contains(&"invite".into()));
+    bench.command(json!({"command": "createConversation", "charter": r#"{"band": "third"}"#})).await;
+    assert_eq!(left_over.next("invite")["conversationId"], "third");
     assert!(!busy.types().contains(&"invite".into()));
+    assert_eq!(bench.engine.status().unwrap().conversations[0].talk.agents, []);
+}
+
+#[tokio::test]
+async fn invitations_to_any_seat_name_different_ones_and_a_robot_moves_only_as_it_joins() {
+    let mut bench = Bench::hosting(&["lobby"]);
+    let charter = json!({"band": "game", "members": [{"name": "x"}, {"name": "y"}]}).to_string();
+    let mut robots = [bench.joined("a", "lobby").await, bench.joined("b", "lobby").await];
+    bench.joined("c", "lobby").await;
+    bench.command(json!({"command": "createConversation", "charter": charter})).await;
+    let invite = |agent: &str| json!({"command": "inviteAgent", "conversation": "game", "agent": agent, "only": true});
+    for (agent, is_taken) in [("a", true), ("b", true), ("c", false)] {
+        assert_eq!(bench.command(invite(agent)).await.try_recv().unwrap().is_ok(), is_taken);
+    }
+    assert_eq!(robots.each_mut().map(|robot| robot.next("invite")["seat"].take()), ["x", "y"]);
+    bench.send(&robots[0], json!({"type": "join", "conversationId": "game"})).await;
+    let status = bench.engine.status().unwrap();
+    assert_eq!(Vec::from_iter(status.conversations.iter().map(|it| it.talk.agents.len())), [2, 1]);
+}
+
+#[tokio::test]
+async fn two_conversations_take_turns_to_sound_unless_the_owner_has_said_otherwise() {
+    for one_voice in [None, Some(false)] {
+        let mut bench = Bench::hosting(&["first", "second"]);
+        one_voice.into_iter().for_each(|on| bench.engine.set_one_voice(on));
+        let mut first = bench.joined("a", "first").await;
+        let mut second = bench.joined("b", "second").await;
+        for band in ["first", "second"] {
+            let say = serde_json::from_value(json!({"action": "say", "text": "Hello"})).unwrap();
+            bench.engine.steer(band.parse().ok(), say, None).unwrap();
+        }
+        bench.engine.take([].into_iter()).await.unwrap();
+        assert_eq!(second.types().contains(&"play".into()), one_voice.is_some());
+        let play = first.next("play");
+        bench.send(&first, json!({"type": "played", "playId": play["playId"]})).await;
+        bench.engine.take([].into_iter()).await.unwrap();
+        assert_eq!(second.types().contains(&"play".into()), one_voice.is_none());
+    }
 }
 
 #[tokio::test]

@@ -53,7 +53,8 @@ impl Trials {
             return self.cut(venue, CancelReason::Timeout, why);
         }
         let its_own = venue.talks.of_agent(&trial.agent);
-        if trial.has_begun || venue.talks.shells().conversations().any(|id| its_own.contains(id)) {
+        let shells = venue.talks.shells();
+        if trial.has_begun || shells.conversations().any(|id| shells.has_one_voice() || its_own.contains(id)) {
             return;
         }
         trial.has_begun = true;

@@ -5,8 +5,8 @@ use std::{convert::Infallible, sync::Arc, time::Instant};
 use stackchan_conversation::{Conversation, Cue, Effect, Entry, Input, Millis, Sending, Setup, Shells};
 use stackchan_link::{AnySignal, Binding, ExtraSignal, Signal, Up};
 use stackchan_protocol::{
-    AgentId, ConversationEvent, ConversationId, GatewayFrame, HostType, Language, Phase, Play, Prepare, ProtocolError,
-    StackChanAgentCard, Text, ToRoom, VenueName, text,
+    AgentId, ConversationEvent, ConversationId, GatewayFrame, Phase, Play, Prepare, ProtocolError, StackChanAgentCard,
+    Text, ToRoom, VenueName, text,
 };
 use stackchan_speech::Readings;
 use stackchan_store::Result;
@@ -17,11 +17,12 @@ use super::{
     doors::Doors,
     ghosts::Ghosts,
     ids::{is_visitor, you},
-    invitations::Invitations,
+    invitations::{Invitations, Terms},
     minds::Minds,
     pending::Pending,
     privacy::Privacy,
     robots::Robots,
+    scene,
     seats::Seats,
     stage::Stage,
     talks::{Talk, Talks},
@@ -36,7 +37,6 @@ use crate::{
     denial::Denial,
     line::Line,
     metrics,
-    screen::{Face, Scene},
     transcript::{Transcript, unix_ms},
 };
 
@@ -127,14 +127,10 @@ impl Venue {
         self.is_silenced
     }
 
-    /// Returns whether that is a change.
-    pub(super) fn silence(&mut self, on: bool) -> bool {
-        if std::mem::replace(&mut self.is_silenced, on) == on {
-            return false;
-        }
+    pub(super) fn silence(&mut self, on: bool) {
+        self.is_silenced = on;
         self.data.set_silenced(self.pending.batch(), on);
         self.feed_all(&Input::Silence { on });
-        true
     }
 
     /// Makes one message's changes visible to the next.
@@ -325,9 +321,9 @@ impl Venue {
     }
 
     /// Does nothing for an agent that is not connected.
-    pub(super) fn invite(&mut self, agent: &AgentId, id: &ConversationId, seat: Option<&str>) {
+    pub(super) fn invite(&mut self, agent: &AgentId, id: &ConversationId, terms: Terms) {
         let Some((talk, card)) = self.talks.get(id).zip(self.card_of(agent)) else { return };
-        let invite = self.invitations.issue(self.now(), talk, &card, seat);
+        let invite = self.invitations.issue(self.now(), talk, &card, terms);
         self.send_to_agent(agent, GatewayFrame::Invite(invite));
     }
 
@@ -336,7 +332,7 @@ impl Venue {
         let for_visitors = self.open_to_visitors();
         let is_for_it = |talk: &Talk| !is_visitor(agent) || for_visitors.as_ref() == Some(talk.id());
         if let Some(id) = self.invitations.choose(&self.talks, &card, is_for_it) {
-            self.invite(agent, &id, None);
+            self.invite(agent, &id, Terms::default());
         }
     }
 
@@ -414,13 +410,15 @@ impl Venue {
                 self.seats.take_frame(&mut self.pending, talk, &agent, frame)
             }
             Effect::Send { agent, frame } => self.send_to_agent(&agent, frame),
-            Effect::Invite(agent) => self.invite(&agent, id, None),
+            Effect::Invite(agent) => self.invite(&agent, id, Terms::default()),
             Effect::Stage(mut cue) => {
                 if let Cue::Prepare(line) | Cue::Begin { line, is_voiced: true, .. } = &mut *cue {
                     line.reading = Some(self.readings.apply(&line.text)).filter(|reading| *reading != line.text);
                 }
-                let scene = self.scene();
-                self.stage.cue(&mut self.pending, &self.robots, scene, *cue);
+                // The scene goes first, so that a speaker who has just come has a face by the time of their line.
+                self.show_scene();
+                let now = self.now();
+                self.stage.cue(&mut self.pending, &self.robots, now, *cue);
             }
             Effect::ShellFreed(agent) => self.talks.wake_those_of(&agent, self.now()),
         }
@@ -445,34 +443,11 @@ impl Venue {
     }
 
     fn show_scene(&mut self) {
+        let talk = self.stage.staged(&self.talks).map(Talk::conversation);
+        self.stage.follow(talk.filter(|talk| !self.is_silenced && !talk.is_hushed()).map(Conversation::id));
         if self.stage.is_watched() {
-            let scene = self.scene();
+            let scene = scene::of(talk, &self.name, self.is_silenced, self.stage.pass());
             self.stage.show(&mut self.pending, scene);
-        }
-    }
-
-    fn scene(&self) -> Scene {
-        let talk = self.staged();
-        let status = talk.map(|talk| talk.status());
-        let faces = status.iter().flat_map(|status| &status.agents).map(|agent| Face {
-            participant: talk.map_or_else(|| agent.participant.clone(), |talk| talk.as_shown(&agent.participant)),
-            venue: agent.venue.clone().unwrap_or_else(|| self.name.to_string()),
-            state: agent.state,
-            has_shell: agent.has_shell,
-            is_visitor: agent.participant.id.local_agent().is_some_and(|agent| is_visitor(&agent)),
-        });
-        Scene {
-            venue: self.name.to_string(),
-            participants: faces.collect(),
-            conversation: talk.map(|talk| talk.id().clone()),
-            language: talk.map_or(Language::En, |talk| talk.language()),
-            phase: talk.map_or(Phase::Waiting, |talk| talk.phase()),
-            silenced: self.is_silenced || status.as_ref().is_some_and(|status| status.hushed),
-            thinking: talk.and_then(|talk| talk.thinker()).cloned(),
-            has_system_voice: status.as_ref().is_some_and(|status| status.host_type == HostType::SystemVoice),
-            purpose: status.as_ref().and_then(|status| status.purpose.clone()),
-            topic: status.and_then(|status| status.topic),
-            pass: self.stage.pass().map(str::to_owned),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, net::IpAddr};
 
-use stackchan_conversation::{Input, Millis, Question};
+use stackchan_conversation::{Asker, Input, Millis, Question};
 use stackchan_protocol::{
     Act, AgentId, ContentType, ConversationId, DeviceFrame, Draft, EndpointKind, ErrorCode, EventId, Hello, Language,
     ProtocolError, StackChanAgentCard, Text, limits, text,
@@ -71,6 +71,7 @@ impl Visitors {
             agent_id: if venue.open_to_visitors().is_some() { visitor_ids().find(is_free) } else { None },
             has_seats: talk.is_some_and(|talk| !talk.charter().members.is_empty()),
             question_chars: limits::VISITOR_CHARS,
+            has_ended: talk.is_some_and(|talk| talk.is_over()),
         }
     }
 
@@ -79,7 +80,7 @@ impl Visitors {
         &mut self,
         venue: &mut Venue,
         from: Option<IpAddr>,
-        key: Option<&str>,
+        asker: Option<Asker>,
         question: Question,
     ) -> Result<EventId, Denial> {
         let id = venue.staged().map(|talk| talk.id().clone());
@@ -90,7 +91,7 @@ impl Visitors {
         }
         let mut asked = None;
         venue.step(&id, |talk, now, shells| {
-            talk.ask_as(now, shells, key, question).map(|(event_id, effects)| {
+            talk.ask_as(now, shells, asker, question).map(|(event_id, effects)| {
                 asked = Some(event_id);
                 effects
             })
@@ -98,31 +99,37 @@ impl Visitors {
         Ok(asked.expect("the conversation on stage is running"))
     }
 
-    /// Checks the pass, and leaves of the card only what a stranger may choose.
-    pub(super) fn admit(&mut self, venue: &mut Venue, hello: &mut Hello) -> Result<(), ProtocolError> {
+    /// Checks the pass, and leaves of the card only what a stranger may choose. Returns why it cannot have its name.
+    pub(super) fn admit(
+        &mut self,
+        venue: &mut Venue,
+        hello: &mut Hello,
+    ) -> Result<Option<ProtocolError>, ProtocolError> {
         let agent = hello.card.agent_id.clone();
         let given = hello.join_code.as_deref().unwrap_or_default();
         if !venue.stage.pass().is_some_and(|pass| same_secret(given, pass)) {
-            return Err(ProtocolError::because(ErrorCode::WrongJoinCode, text!("refusal-wrong-pass", agent)));
+            return Err(
+                ProtocolError::because(ErrorCode::WrongJoinCode, why_shut_out(venue, &agent)).naming_its_cause()
+            );
         }
         if let Some(pairing) = self.by_agent.get(&agent).and_then(|visitor| visitor.pairing.as_ref()) {
             pairing.check(hello)?;
         }
         venue.devices.count_hello(&agent)?;
         let wanted = &hello.card.display_name;
-        let mut card = StackChanAgentCard::new(
-            agent.clone(),
-            if may_be_called(venue, &agent, wanted) { wanted } else { agent.as_str() },
-        );
+        let objection = objection_to_name(venue, &agent, wanted);
+        let mut card =
+            StackChanAgentCard::new(agent.clone(), if objection.is_none() { wanted } else { agent.as_str() });
         let is_typed = hello.card.endpoint_kind == EndpointKind::PhoneCompanion;
         card.endpoint_kind = if is_typed { EndpointKind::PhoneCompanion } else { EndpointKind::BrowserSimulator };
         card.capabilities.ghost = Some(true);
         card.capabilities.shell = hello.card.capabilities.shell;
         card.capabilities.own_lines_only = true;
         card.capabilities.sentences = hello.card.capabilities.sentences;
+        card.capabilities.only_by_hand = hello.card.capabilities.only_by_hand;
         hello.card = card;
         self.by_agent.insert(agent, Visitor { pairing: Some(Pairing::new(hello)), leaves_at: None });
-        Ok(())
+        Ok(objection.map(|why| ProtocolError::because(ErrorCode::NotGranted, why).naming_its_cause()))
     }
 
     pub(super) fn await_return(&mut self, venue: &Venue, agent: &AgentId) {
@@ -140,7 +147,8 @@ impl Visitors {
     pub(super) fn dismiss(&mut self, venue: &mut Venue) {
         for agent in std::mem::take(&mut self.by_agent).into_keys() {
             venue.feed_talks_of(&agent, &Input::Removed { agent: agent.clone() });
-            venue.hang_up(&agent, ProtocolError::because(ErrorCode::Revoked, text!("refusal-closed-to-visitors")));
+            let why = why_shut_out(venue, &agent);
+            venue.hang_up(&agent, ProtocolError::because(ErrorCode::Revoked, why).naming_its_cause());
         }
     }
 
@@ -177,11 +185,18 @@ pub(super) fn check_place(venue: &Venue, id: &ConversationId) -> Result<(), Text
     Err(text!("refusal-visitor-place"))
 }
 
-fn may_be_called(venue: &Venue, agent: &AgentId, name: &str) -> bool {
+fn why_shut_out(venue: &Venue, agent: &AgentId) -> Text {
+    if venue.stage.pass().is_none() { text!("refusal-closed-to-visitors") } else { text!("refusal-wrong-pass", agent) }
+}
+
+fn objection_to_name(venue: &Venue, agent: &AgentId, name: &str) -> Option<Text> {
+    if venue.staged().is_some_and(|talk| talk.blocks(name)) {
+        return Some(text!("refusal-name-blocked", agent));
+    }
     let mut robots = venue.devices.iter().filter(|device| !is_visitor(&device.card.agent_id));
     let is_a_robot_s = robots.any(|device| venue.as_settled(device.card.clone()).display_name == name);
-    !is_a_robot_s
-        && venue.staged().is_none_or(|talk| !talk.blocks(name) && !talk.is_another_s_name(&agent.into(), name))
+    let is_taken = is_a_robot_s || venue.staged().is_some_and(|talk| talk.is_another_s_name(&agent.into(), name));
+    is_taken.then(|| text!("refusal-name-taken", agent))
 }
 
 /// Whether it is no more than a short line in a turn, a pass, a reaction or a goodbye.

@@ -8,13 +8,13 @@ use axum::{
         ConnectInfo, State,
         ws::{Message as Ws, WebSocket, WebSocketUpgrade},
     },
-    http::{HeaderMap, Uri},
+    http::{HeaderMap, Uri, header},
     response::Response,
     routing::get,
 };
 use base64::{Engine as _, prelude::BASE64_STANDARD};
 use serde_json::{Value, json};
-use stackchan_conversation::Cue;
+use stackchan_conversation::{Cue, Millis};
 use stackchan_protocol::text;
 use tokio::{
     sync::{Semaphore, mpsc},
@@ -110,8 +110,10 @@ async fn upgrade(
             Err(why) => Some(why),
         };
         engine::act(&feed.engine, move |engine| engine.drop_screen(id)).await;
-        if let Some(why) = refusal.map(|why| why.in_language(language)) {
-            feed.write(json!({"type": "error", "code": why.code, "message": why.message})).await;
+        if let Some(why) = refusal {
+            let mut frame = why.to_json(language, headers.contains_key(header::ORIGIN));
+            frame["type"] = "error".into();
+            feed.write(frame).await;
             let _ = timeout(PATIENCE, feed.socket.send(Ws::Close(None))).await;
         }
         drop(place);
@@ -136,7 +138,8 @@ impl Feed {
             Some(Asker::Stage) => Viewer::Stage,
             Some(Asker::Visitor) => Viewer::Visitor,
             None if credentials.is_the_widget_s(&token)? => Viewer::Watcher,
-            _ => return Err(shut_out()),
+            None if credentials.is_shut_out(&token)? => return Err(Denial::closed_to_visitors()),
+            _ => return Err(Denial::old_link()),
         };
         let id = self.id;
         let (sender, frames) = mpsc::channel(QUEUE);
@@ -153,7 +156,8 @@ impl Feed {
                 frame = frames.recv() => match frame? {
                     ToScreen::Scene { scene, is_voicing } => Some(self.scene(&scene, is_voicing)),
                     ToScreen::Cue { cue, is_voicing, speech } => self.cue(&cue, is_voicing, speech),
-                    ToScreen::ShutOut => return Some(shut_out()),
+                    ToScreen::Recap(cues) => Some(recap(&cues)),
+                    ToScreen::ShutOut(why) => return Some(why),
                 },
                 (key, wav) = self.studio.made() => {
                     Some(json!({"type": "speech", "key": key, "wav": wav.map(|wav| BASE64_STANDARD.encode(wav))}))
@@ -204,28 +208,13 @@ impl Feed {
     }
 
     fn cue(&mut self, cue: &Cue, is_voicing: bool, speech: Option<Speech>) -> Option<Value> {
-        Some(match cue {
-            Cue::Prepare(_) => {
-                self.studio.prepare(speech?);
-                return None;
-            }
-            Cue::Begin { line, play_id, is_voiced, expected_ms, reactions } => {
-                speech.iter().for_each(|speech| self.studio.begin(&line.key, speech));
-                let reactions = reactions.iter().map(|(id, reaction)| json!({"id": id, "reaction": reaction}));
-                json!({
-                    "type": "line", "line": line, "playId": play_id, "voice": *is_voiced && is_voicing,
-                    "gatewaySpeech": speech.is_some(), "expectedMs": expected_ms, "reactions": Vec::from_iter(reactions),
-                })
-            }
-            Cue::Done { play_id, is_cut } => {
-                self.studio.cut();
-                json!({"type": "done", "playId": play_id, "isCut": is_cut})
-            }
-            Cue::Show { line, is_notice } => json!({"type": "caption", "line": line, "isNotice": is_notice}),
-            Cue::React(id, reaction) => json!({"type": "react", "id": id, "reaction": reaction}),
-            Cue::Retract(key) => json!({"type": "retract", "key": key}),
-            Cue::GivenUp => return None,
-        })
+        match (cue, &speech) {
+            (Cue::Prepare(_), Some(speech)) => self.studio.prepare(speech.clone()),
+            (Cue::Begin { line, .. }, Some(speech)) => self.studio.begin(&line.key, speech),
+            (Cue::Done { .. }, _) => self.studio.cut(),
+            _ => {}
+        }
+        frame_of(cue, is_voicing, speech.is_some())
     }
 
     async fn write(&mut self, frame: Value) -> Option<()> {
@@ -237,6 +226,28 @@ fn parse(message: &Ws) -> Option<FromScreen> {
     if let Ws::Text(text) = message { serde_json::from_str(text).ok() } else { None }
 }
 
-fn shut_out() -> Denial {
-    Denial::new(ApiErrorCode::Unauthorized, text!("refusal-old-link"))
+fn frame_of(cue: &Cue, is_voicing: bool, has_speech: bool) -> Option<Value> {
+    Some(match cue {
+        Cue::Begin { line, play_id, is_voiced, expected_ms, reactions } => {
+            let reactions = reactions.iter().map(|(id, reaction)| json!({"id": id, "reaction": reaction}));
+            json!({
+                "type": "line", "line": line, "playId": play_id, "voice": *is_voiced && is_voicing,
+                "gatewaySpeech": has_speech, "expectedMs": expected_ms, "reactions": Vec::from_iter(reactions),
+            })
+        }
+        Cue::Done { play_id, is_cut } => json!({"type": "done", "playId": play_id, "isCut": is_cut}),
+        Cue::Show { line, is_notice } => json!({"type": "caption", "line": line, "isNotice": is_notice}),
+        Cue::React(id, reaction) => json!({"type": "react", "id": id, "reaction": reaction}),
+        Cue::Retract(key) => json!({"type": "retract", "key": key}),
+        Cue::Prepare(_) | Cue::GivenUp => return None,
+    })
+}
+
+fn recap(cues: &[(Millis, Arc<Cue>)]) -> Value {
+    let aged = |(age, cue): &(Millis, Arc<Cue>)| {
+        let mut frame = frame_of(cue, false, false)?;
+        frame["ageMs"] = (*age).into();
+        Some(frame)
+    };
+    json!({"type": "recap", "frames": Vec::from_iter(cues.iter().filter_map(aged))})
 }

@@ -33,12 +33,9 @@ export function castCard(status, talk) {
     empty && note(t("console-empty-seats", { empty })));
 }
 
-/**
- * @param {Conversation} talk
- * @param {Agent} agent
- */
-function doing({ sounding }, { participant, state, isMuted, grant }) {
-  if (state === "speaking" && sounding?.id === participant.id) return t("console-speaking");
+/** @param {Agent} agent */
+function doing({ state, isThinking, isMuted, grant }) {
+  if (isThinking) return t("console-agent-thinking");
   if (state !== "muted" || isMuted) return term(STATES, state);
   // The gateway calls these muted too, but unmuting would not give them a voice.
   return grant.canSpeak ? t("console-silenced") : t("console-may-not-speak");
@@ -60,10 +57,10 @@ function member(talk, agent) {
     : t("console-name-is-muted", { name }));
   const muteLabel = isMuted ? t("console-unmute-name", { name }) : t("console-mute-name", { name });
   return h("li.row.member", { key: id, "data-state": agent.state },
-    avatar(agent.participant, agent.state),
+    avatar(agent.participant, agent.isThinking ? "available" : agent.state),
     h("div.grow", {},
       h("strong", {}, name, " ", h("small", {}, dotted(agent.seat !== name && agent.seat, agent.venue))),
-      note(doing(talk, agent))),
+      note(doing(agent))),
     iconButton("floor", t("console-give-name-the-floor", { name }), giveFloor,
       { caption: t("console-floor"), disabled: !canSpeak }),
     iconButton("muted", muteLabel, mute,

@@ -20,14 +20,18 @@ export function address(label, { url }) {
 
 /**
  * @param {string} title
- * @param {Link} link
+ * @param {() => Link | null | undefined} present Asked at each refresh, since a link can be renewed or revoked.
  * @param {string} about
  */
-export function showCode(title, link, about) {
-  const { viewBox, d } = qrOutline(link.qr);
-  openSheet(title, () => [
-    note(about),
-    h("svg.qr", { viewBox, role: "img", "aria-label": t("console-qr-code") }, h("path", { d })),
-    address(t("console-link"), link),
-  ]);
+export function showCode(title, present, about) {
+  openSheet(title, () => {
+    const link = present();
+    if (!link) return h("p.advice", {}, t("console-link-is-dead"));
+    const { viewBox, d } = qrOutline(link.qr);
+    return [
+      note(about),
+      h("svg.qr", { viewBox, role: "img", "aria-label": t("console-qr-code") }, h("path", { d })),
+      address(t("console-link"), link),
+    ];
+  });
 }

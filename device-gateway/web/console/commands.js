@@ -1,13 +1,16 @@
 // The operator's calls to the gateway. None fails in silence.
 
 import { command, query } from "../shared/api.js";
+import { randomHex } from "../shared/random.js";
+import { recallDraft, saveDraft } from "./drafts.js";
 import { announce, clearNotices, showRefusal } from "./notices.js";
 import { refresh } from "./refresh.js";
 import { state } from "./state.js";
 
 /**
  * @typedef {object} Options
- * @property {string | ((answer: any) => string)} [done] Is announced on success.
+ * @property {string | ((answer: any) => string | null)} [done] Is announced on success.
+ * @property {string} [onceAs]
  * @property {(answer: any) => unknown} [onAnswer]
  * @property {number} [timeoutMs]
  */
@@ -27,8 +30,9 @@ export async function perform(body, { done, onAnswer, ...options } = {}) {
     return false;
   }
   onAnswer?.(answer);
-  if (done) announce(typeof done === "string" ? done : done(answer));
-  await refresh({ thorough: body.command === "setStage" });
+  const news = typeof done === "function" ? done(answer) : done;
+  if (news) announce(news);
+  await refresh();
   return true;
 }
 
@@ -43,10 +47,19 @@ export function canSteer({ hosting, phase }) {
 /**
  * @param {{id: string}} conversation
  * @param {{action: string} & Record<string, unknown>} control
- * @param {string} [done]
+ * @param {Options["done"]} [done]
  */
-export function steer(conversation, control, done) {
-  return perform({ command: "control", conversation: conversation.id, ...control }, { done });
+export async function steer(conversation, control, done) {
+  const body = { command: "control", conversation: conversation.id, ...control };
+  // Words whose answer was lost may have been said. Sent again under the same key, they are said only once.
+  const words = control.action === "say" ? JSON.stringify(body) : null;
+  if (words && words !== recallDraft("unconfirmed")) {
+    saveDraft("unconfirmed", words);
+    saveDraft("onceAs", randomHex(12));
+  }
+  const wasDone = await perform(body, { done, onceAs: (words && recallDraft("onceAs")) || undefined });
+  if (words && wasDone) saveDraft("unconfirmed", null);
+  return wasDone;
 }
 
 /**

@@ -33,7 +33,7 @@ async function newConversation(status) {
       fileButton("charter")),
     sheetForm(create,
       field(t("console-charter-yaml"), h("textarea.code", {
-        id: "charter", name: "charter", rows: 9, required: true, wrap: "off", ...VERBATIM,
+        id: "charter", name: "charter", rows: 9, required: true, wrap: "off", "data-draft": "charter", ...VERBATIM,
         placeholder: t("console-charter-placeholder"),
       }), t("console-charter-hint")),
       submitButton(t("console-create"))),

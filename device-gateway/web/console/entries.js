@@ -22,7 +22,7 @@ import { dotted, t, term } from "./words.js";
  * @property {boolean} [isDeleted]
  */
 
-const DATA_CHARS = 300;
+
 
 /** @type {Glossary} */
 export const MOVES_MADE = {
@@ -47,6 +47,19 @@ const DOINGS = {
   left: (name) => t("console-name-left", { name }),
   refuse: (name) => t("console-name-passed", { name }),
   failure: (name) => t("console-could-not-answer", { name }),
+};
+
+/** @type {Record<string, (name: string) => string>} Why the gateway has ended a turn. */
+const ENDINGS = {
+  stopped: (name) => t("console-turn-stopped", { name }),
+  muted: (name) => t("console-turn-muted", { name }),
+  restarted: (name) => t("console-turn-restarted", { name }),
+  timeout: (name) => t("console-turn-timeout", { name }),
+  safety: (name) => t("console-turn-safety", { name }),
+  disconnected: (name) => t("console-turn-disconnected", { name }),
+  left: (name) => t("console-turn-left", { name }),
+  personSpoke: (name) => t("console-turn-corrected", { name }),
+  expired: (name) => t("console-turn-expired", { name }),
 };
 
 /**
@@ -127,6 +140,8 @@ function ofDecision(decision) {
 function ofEvent(event) {
   const { sender, request, act } = event;
   if (event.notice) return { kind: "notice", text: wordsOf(event), isDeleted: event.redacted };
+  const ending = act === "failure" && !request && event.content?.reason;
+  if (Object.hasOwn(ENDINGS, ending)) return { kind: "decision", text: ENDINGS[ending](sender.name) };
   if (!request && act in DOINGS) return { kind: "decision", text: doing(sender, act) };
   const isWritten = event.contentType === "application/json" ||
     (!event.decisionId && (act === "propose" || Boolean(event.messageKind)));
@@ -154,6 +169,5 @@ export function wordsOf({ redacted, contentType, content }) {
   if (redacted) return t("console-deleted");
   if (contentType === "audio/ref") return String(content?.transcript ?? t("console-voice-message"));
   if (typeof content === "string") return content;
-  const data = content == null ? "" : JSON.stringify(content);
-  return data.length > DATA_CHARS ? `${data.slice(0, DATA_CHARS)}…` : data;
+  return content == null ? "" : JSON.stringify(content);
 }

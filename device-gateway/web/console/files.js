@@ -1,5 +1,6 @@
 // Filling a text box from a file, however that was saved.
 
+import { keepDraft } from "./drafts.js";
 import { complain } from "./notices.js";
 import { h } from "./view.js";
 import { t } from "./words.js";
@@ -29,7 +30,9 @@ export function fileButton(boxId) {
  */
 export function fillIn(boxId, text) {
   const box = document.getElementById(boxId);
-  if (box instanceof HTMLTextAreaElement) box.value = text;
+  if (!(box instanceof HTMLTextAreaElement)) return;
+  box.value = text;
+  keepDraft(box);
 }
 
 /**

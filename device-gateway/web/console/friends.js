@@ -5,6 +5,7 @@ import { showCode } from "./code.js";
 import { perform } from "./commands.js";
 import { VERBATIM, button, card, field, form, note, submitButton } from "./controls.js";
 import { askFirst } from "./sheet.js";
+import { state } from "./state.js";
 import { h } from "./view.js";
 import { dotted, t } from "./words.js";
 
@@ -41,7 +42,9 @@ export function linkButton({ id }, namesIt) {
     await perform({ command: "makeLink", conversation: id }, { ...PATIENCE, onAnswer: (made) => (answer.made = made) });
     if (!answer.made) return;
     const about = t("console-friend-link-hint", { until: dateOf(answer.made.expiresUnixMs) });
-    showCode(t("console-friend-link-title", { id }), answer.made, about);
+    const { made } = answer;
+    const isOpen = () => state.status?.conversations.some(({ links }) => links.some((open) => open.id === made.id));
+    showCode(t("console-friend-link-title", { id }), () => (isOpen() ? made : null), about);
   }
   const words = namesIt ? t("console-make-a-link-to", { id }) : t("console-make-a-link");
   return button(words, make);

@@ -4,13 +4,16 @@ import { avatar } from "./avatar.js";
 import { perform } from "./commands.js";
 import { VERBATIM, checkbox, field, note, select, submitButton } from "./controls.js";
 import { linkButton } from "./friends.js";
-import { complain } from "./notices.js";
+import { announce, complain } from "./notices.js";
 import { openSheet, sheetForm } from "./sheet.js";
 import { state } from "./state.js";
 import { h } from "./view.js";
-import { dotted, t } from "./words.js";
+import { dotted, names, t } from "./words.js";
 
 /** @import {Conversation, Status} from "./types.js" */
+
+const JOIN_PATIENCE_MS = 8000;
+const LOOK_MS = 100;
 
 /**
  * @param {Status} status
@@ -44,10 +47,20 @@ function robotsForm({ devices, conversations }, talk) {
   async function submit(fields) {
     const agents = robots.map(({ agent }) => agent).filter((agent) => fields[`robot ${agent}`]);
     if (agents.length === 0) complain(t("console-choose-a-robot-first"));
+    const seatOf = (/** @type {string} */ agent) => fields[`seat ${agent}`] || null;
+    // Those for any seat come last, or they would take one that is meant for another.
+    agents.sort((a, b) => Number(!seatOf(a)) - Number(!seatOf(b)));
     for (const agent of agents) {
-      const place = { conversation: talk.id, seat: fields[`seat ${agent}`] || null, only: Boolean(fields.only) };
-      if (!(await perform({ command: "inviteAgent", agent, ...place }, { done: invited() }))) return false;
+      const place = { conversation: talk.id, seat: seatOf(agent), only: Boolean(fields.only) };
+      const name = robots.find((robot) => robot.agent === agent)?.name ?? agent;
+      const isInvited = await perform({ command: "inviteAgent", agent, ...place });
+      if (!isInvited || !(await hasJoined(talk.id, agent))) {
+        complain(t("console-stays-where-it-was", { name }));
+        return false;
+      }
     }
+    const joined = names(robots.filter(({ agent }) => agents.includes(agent)));
+    if (joined) announce(t("console-have-joined", { joined, id: talk.id }));
     return agents.length > 0;
   }
 
@@ -69,7 +82,8 @@ function userForm(talk) {
   /** @param {Record<string, string>} fields */
   function submit({ user, moderator }) {
     const guest = { user: user.normalize("NFKC").trim(), moderator: Boolean(moderator) };
-    return perform({ command: "inviteUser", conversation: talk.id, ...guest }, { done: invited(), timeoutMs: 30_000 });
+    const done = t("console-invited");
+    return perform({ command: "inviteUser", conversation: talk.id, ...guest }, { done, timeoutMs: 30_000 });
   }
   const input = { name: "user", required: true, placeholder: "@alice:example.org", inputmode: "email", ...VERBATIM };
   return sheetForm(submit,
@@ -78,6 +92,15 @@ function userForm(talk) {
     submitButton(t("console-invite-user"), "plain"));
 }
 
-function invited() {
-  return t("console-invited");
+/**
+ * An invitation is no more than that, until the robot takes it up.
+ * @param {string} id
+ * @param {string} agent
+ */
+async function hasJoined(id, agent) {
+  const isIn = () =>
+    state.status?.conversations.some((it) => it.id === id && it.agents.some(({ participant }) => participant.id === agent));
+  const deadline = performance.now() + JOIN_PATIENCE_MS;
+  while (!isIn() && performance.now() < deadline) await new Promise((resolve) => setTimeout(resolve, LOOK_MS));
+  return isIn();
 }

@@ -1,11 +1,14 @@
 // The operator's console.
 
+import { onBack } from "../shared/back.js";
 import { language } from "../shared/language.js";
+import { keepDraft, restoreDrafts } from "./drafts.js";
 import { frame } from "./frame.js";
 import { refresh } from "./refresh.js";
-import { cancelSheet } from "./sheet.js";
+import { cancelSheet, closeSheet } from "./sheet.js";
 import { onChange, state } from "./state.js";
 import { stopVenue } from "./stop.js";
+import { ignoreSecondTaps } from "./taps.js";
 import { patch } from "./view.js";
 import { dotted, t } from "./words.js";
 
@@ -16,6 +19,7 @@ function draw() {
   if (document.title !== title) document.title = title;
   if (document.documentElement.lang !== language()) document.documentElement.lang = language();
   patch(root, frame());
+  restoreDrafts();
   if (!state.token && document.activeElement === document.body) document.getElementById("token")?.focus();
 }
 
@@ -27,6 +31,9 @@ addEventListener("keydown", (event) => {
     stopVenue();
   }
 });
+addEventListener("input", (event) => keepDraft(/** @type {HTMLInputElement} */ (event.target)));
+onBack(closeSheet);
+ignoreSecondTaps();
 addEventListener("online", () => refresh());
 document.addEventListener("visibilitychange", () => document.hidden || refresh({ thorough: true }));
 

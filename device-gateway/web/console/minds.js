@@ -2,7 +2,7 @@
 
 import { lookUp, perform } from "./commands.js";
 import { button, card, field, note, pill, submitButton } from "./controls.js";
-import { fileButton, fillIn } from "./files.js";
+import { fileButton } from "./files.js";
 import { askFirst, openSheet, sheetForm } from "./sheet.js";
 import { change } from "./state.js";
 import { h } from "./view.js";
@@ -23,10 +23,11 @@ export async function editNotes(owner, name) {
   openSheet(t("console-notes-title", { name }), () => [
     h("div.chips", {}, fileButton("notes")),
     sheetForm(save,
-      field(t("console-notes"), h("textarea", { id: "notes", name: "text", rows: 12, "data-first": true }), hint),
+      field(t("console-notes"), h("textarea", {
+        id: "notes", name: "text", rows: 12, value: text, "data-first": true, "data-draft": JSON.stringify(owner),
+      }), hint),
       submitButton(t("console-save"))),
   ]);
-  fillIn("notes", text);
 }
 
 /** @param {Device} device */

@@ -59,7 +59,8 @@ async function read(ask) {
   const status = await ask({ query: "status" });
   const ids = status.conversations.map(({ id }) => id);
   const chosen = [state.chosen, status.stage.conversation].find((id) => id && ids.includes(id)) ?? ids[0] ?? null;
-  if (chosen !== state.chosen || status.stage.visitors !== state.status?.stage.visitors) thoroughAt = -Infinity;
+  const linksOf = (/** @type {Status | null} */ it) => `${it?.stage.visitors} ${it?.stage.linksMark}`;
+  if (chosen !== state.chosen || linksOf(status) !== linksOf(state.status)) thoroughAt = -Infinity;
   const outdated = withNewDeletions(status);
   if (outdated.length > 0) thoroughAt = -Infinity;
   const isThorough = performance.now() - thoroughAt > THOROUGH_EVERY_MS;
@@ -75,7 +76,7 @@ async function read(ask) {
     if (isDue) requests.set(conversation, await ask({ query: "requests", conversation }));
   }
   const links = isThorough ? await ask({ query: "links" }) : state.links;
-  const joinCode = isThorough ? await ask({ query: "joinCode" }) : state.joinCode;
+  const joinCode = isThorough || state.sheet ? await ask({ query: "joinCode" }) : state.joinCode;
   if (isThorough) thoroughAt = performance.now();
   change({ records, requests, links, joinCode, staleness: null });
 }

@@ -4,14 +4,14 @@ import { kindName } from "./advice.js";
 import { perform } from "./commands.js";
 import { VERBATIM, button, checkbox, field, note, select, submitButton } from "./controls.js";
 import { editNotes, showMemory } from "./minds.js";
+import { complain } from "./notices.js";
 import { askFirst, openSheet, sheetForm } from "./sheet.js";
 import { h } from "./view.js";
 import { dotted, t, term } from "./words.js";
 
 /** @import {Device, Offer} from "./types.js" */
 
-const NAME_CHARS = 64;
-const PERSONA_CHARS = 4000;
+
 
 /** @type {import("./words.js").Glossary} */
 const GHOSTS = {
@@ -46,12 +46,12 @@ export function editRobot(device, offer) {
       button(t("console-memory"), () => showMemory(device))),
     sheetForm((fields) => save(device, fields),
       field(t("console-name"),
-        h("input", { name: "name", value: settings.name, placeholder: name, maxlength: NAME_CHARS })),
+        h("input", { name: "name", value: settings.name, placeholder: name })),
       field(t("console-ghost"),
         select({ name: "ghost", value: settings.ghost ?? "" },
           [["", t("console-its-own-or-none")], ...ghosts])),
       field(t("console-persona"), h("textarea", {
-        name: "persona", rows: 3, value: settings.persona ?? "", maxlength: PERSONA_CHARS,
+        name: "persona", rows: 3, value: settings.persona ?? "", "data-draft": `persona ${agent}`,
         placeholder: t("console-persona-placeholder"),
       }), t("console-persona-hint")),
       h("div.pair", {},
@@ -78,7 +78,11 @@ export function editRobot(device, offer) {
  * @param {Device} device
  * @param {Record<string, string>} fields
  */
-function save({ agent, settings, isFactory }, { name, ghost, persona, voice, speaker, position, url, ...flags }) {
+async function save({ agent, settings, isFactory }, { name, ghost, persona, voice, speaker, position, url, ...flags }) {
+  if (speaker.trim() && !voice) {
+    complain(t("console-speaker-needs-voice"), t("console-speaker-needs-voice-advice"));
+    return false;
+  }
   const wanted = {
     name,
     ghost,

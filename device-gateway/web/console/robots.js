@@ -8,6 +8,7 @@ import { joinCodeCard } from "./join-code.js";
 import { usageCard } from "./minds.js";
 import { announce } from "./notices.js";
 import { editRobot, ghostName, revoke } from "./robot-settings.js";
+import { state } from "./state.js";
 import { h } from "./view.js";
 import { dotted, t } from "./words.js";
 
@@ -45,14 +46,20 @@ export function robotsPanel(status) {
 /** @param {Device} device */
 function newcomer(device) {
   const { agent, name } = device;
-  const done = t("console-name-is-in", { name });
+  async function approve() {
+    if (!(await perform({ command: "approve", agent }))) return;
+    const given = state.status?.devices.find((it) => it.agent === agent)?.name ?? name;
+    announce(given === name
+      ? t("console-name-is-in", { name })
+      : t("console-in-as", { name, given }));
+  }
   return h("li", { key: agent },
     h("div.row", {},
       avatar({ id: agent, name }),
       h("div.grow", {}, h("strong", {}, name), note(dotted(agent, kindName(device))))),
     h("div.actions", {},
       button(t("console-turn-away"), () => revoke(device), { label: t("console-turn-away-label", { name }) }),
-      button(t("console-approve"), () => perform({ command: "approve", agent }, { done }),
+      button(t("console-approve"), approve,
         { icon: "check", look: "primary", label: t("console-approve-name", { name }) })));
 }
 

@@ -1,6 +1,8 @@
 // A form or a question on top of the panels. It is no modal <dialog>, since that would disable the stop button.
 
+import { catchBack } from "../shared/back.js";
 import { button, form, iconButton, submitButton } from "./controls.js";
+import { dropDrafts } from "./drafts.js";
 import { clearNotices } from "./notices.js";
 import { change, state } from "./state.js";
 import { h } from "./view.js";
@@ -19,19 +21,27 @@ let opener = null;
 export function openSheet(title, body, onDeletion) {
   if (state.sheet) change({ sheet: null });
   else opener = document.activeElement;
+  catchBack();
   change({ sheet: { title, body, onDeletion }, notices: [] });
   focus(document.querySelector(".sheet [data-first]") ?? document.querySelector(".sheet"));
 }
 
-function closeSheet() {
-  if (!state.sheet) return;
+/** What was typed in it is there when it is opened again. Returns whether one was open. */
+export function closeSheet() {
+  if (!state.sheet) return false;
   change({ sheet: null });
   focus(opener?.isConnected ? opener : document.querySelector(`#${state.tab}`));
+  return true;
+}
+
+function finishSheet() {
+  dropDrafts(document.querySelector(".sheet"));
+  closeSheet();
 }
 
 export function cancelSheet() {
   clearNotices();
-  closeSheet();
+  finishSheet();
 }
 
 /** @param {Element | null} target */
@@ -47,7 +57,7 @@ function focus(target) {
 export function sheetForm(submit, ...children) {
   return form(async (fields) => {
     const asking = state.sheet;
-    if ((await submit(fields)) && state.sheet === asking) closeSheet();
+    if ((await submit(fields)) && state.sheet === asking) finishSheet();
   }, children);
 }
 

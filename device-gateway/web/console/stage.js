@@ -33,7 +33,8 @@ export function stageCards({ stage, conversations }) {
       links && h("div.actions", {},
         h("a.button", { href: links.stage.url, target: "_blank", rel: "noreferrer" },
           t("console-open-the-stage")),
-        button(t("console-qr-code"), () => showCode(t("console-stage"), links.stage, t("console-stage-link-hint")),
+        button(t("console-qr-code"),
+          () => showCode(t("console-stage"), () => state.links?.stage, t("console-stage-link-hint")),
           { label: t("console-qr-code-of-the-stage") }))),
     card(t("console-visitors"), pill(t("console-phones", { phones }), phones > 0 ? "good" : "plain"),
       toggle(t("console-visitors-switch"), stage.visitors,
@@ -48,7 +49,7 @@ export function stageCards({ stage, conversations }) {
 /** @param {Link | null | undefined} link */
 function visitorsCode(link) {
   const about = t("console-visitors-link-hint");
-  return button(t("console-qr-code"), () => link && showCode(t("console-visitors"), link, about),
+  return button(t("console-qr-code"), () => showCode(t("console-visitors"), () => state.links?.robot, about),
     { disabled: !link, label: t("console-qr-code-for-visitors") });
 }
 
@@ -73,5 +74,5 @@ export function consoleCard() {
   return card(t("console-this-console"), null,
     h("div.actions", {},
       button(t("console-sign-out"), askToSignOut),
-      link && button(t("console-open-on-a-phone"), () => showCode(t("console-console"), link, warning))));
+      link && button(t("console-open-on-a-phone"), () => showCode(t("console-console"), () => link, warning))));
 }

@@ -7,8 +7,10 @@ import { awaitedClaims } from "./claims.js";
 import { canSteer, steer } from "./commands.js";
 import { button, card, field, form, icon, iconButton, note, pill, select, submitButton } from "./controls.js";
 import { closeButton, conversationPicker } from "./conversations.js";
+import { keepDraft } from "./drafts.js";
 import { linkProblems } from "./link.js";
 import { editNotes } from "./minds.js";
+import { complain } from "./notices.js";
 import { reasonFor } from "./reasons.js";
 import { chooseConversation } from "./refresh.js";
 import { awaitedRequests, requestsCard } from "./requests.js";
@@ -19,7 +21,7 @@ import { names, t, term } from "./words.js";
 
 /** @import {Conversation, Status} from "./types.js" */
 
-const TOPIC_CHARS = 200;
+
 
 /** @type {import("./words.js").Glossary} */
 const PHASES = {
@@ -28,6 +30,13 @@ const PHASES = {
   resting: () => t("console-phase-resting"),
   paused: () => t("console-phase-paused"),
   ended: () => t("console-phase-ended"),
+};
+
+/** @type {import("./words.js").Glossary} */
+const UNSPOKEN = {
+  withheld: () => t("console-unspoken-withheld"),
+  silenced: () => t("console-unspoken-silenced"),
+  paused: () => t("console-unspoken-paused"),
 };
 
 /** @param {Status} status */
@@ -96,15 +105,15 @@ function nowCard(status, talk) {
  * The next turn is given while a line still sounds, so there can be two to show.
  * @param {Conversation} talk
  */
-function floor({ sounding, lastDecision: decision }) {
-  const next = decision?.selectedSpeaker;
+function floor({ sounding, agents, lastDecision: decision }) {
+  const next = sounding ? decision?.selectedSpeaker : agents.find(({ isThinking }) => isThinking)?.participant;
   const who = sounding ?? next;
   const isAhead = sounding && next && next.id !== sounding.id;
-  const reason = decision && reasonFor(decision);
+  const reason = decision && (who || !decision.selectedSpeaker) && reasonFor(decision);
   const waiting = t("console-nobody-is-speaking");
   const doing = who && (sounding
     ? t("console-name-is-speaking", { name: who.name })
-    : t("console-name-has-the-floor", { name: who.name }));
+    : t("console-name-is-thinking", { name: who.name }));
   return h("div.row.floor", {},
     who ? avatar(who, sounding ? "speaking" : "available") : avatar({ id: "", name: "" }, "offline"),
     h("div.grow", {},
@@ -140,11 +149,18 @@ function transport(status, talk) {
 
 /** @param {Conversation} talk */
 function changeTopic(talk) {
-  const input = { name: "topic", required: true, maxlength: TOPIC_CHARS, placeholder: talk.topic, "data-first": true };
+  const input = { name: "topic", required: true, placeholder: talk.topic, "data-first": true, "data-draft": "topic" };
   openSheet(t("console-change-the-topic"), () =>
     sheetForm(({ topic }) => steer(talk, { action: "topic", topic: topic.trim() }),
       field(t("console-new-topic"), h("input", input)),
       submitButton(t("console-change"))));
+}
+
+/** @param {{unspoken?: string}} answer */
+function outcomeOfSaying({ unspoken }) {
+  if (!unspoken) return t("console-said");
+  complain(t("console-unspoken"), term(UNSPOKEN, unspoken));
+  return null;
 }
 
 /** @param {Conversation} talk */
@@ -152,16 +168,19 @@ function sayCard(talk) {
   /** @type {(fields: Record<string, string>, filled: HTMLFormElement) => Promise<void>} */
   async function say({ text, to }, filled) {
     const input = /** @type {HTMLInputElement} */ (filled.elements.namedItem("text"));
-    const wasSaid = await steer(talk, { action: "say", text, to: to ? [to] : [] }, t("console-said"));
+    const wasSaid = await steer(talk, { action: "say", text, to: to ? [to] : [] }, outcomeOfSaying);
     // The operator may have typed on in the meantime.
     if (wasSaid && input.value.startsWith(text)) input.value = input.value.slice(text.length);
+    keepDraft(input);
   }
   /** @type {[string, string][]} */
   const agents = talk.agents.map(({ participant: { id, name } }) => [id, t("console-to-name", { name })]);
   const label = t("console-your-line");
   return card(t("console-say-a-line"), null,
     form(say,
-      h("input", { name: "text", required: true, "aria-label": label, placeholder: label, enterkeyhint: "send" }),
+      h("input", {
+        name: "text", required: true, "aria-label": label, placeholder: label, enterkeyhint: "send", "data-draft": "line",
+      }),
       h("div.row", {},
         select({ name: "to", "aria-label": t("console-to-whom") },
           [["", t("console-to-everyone")], ...agents]),

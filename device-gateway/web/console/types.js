@@ -28,7 +28,7 @@
  * @property {Offer} offer
  * @property {GhostUse[]} ghosts
  * @property {{conversation: string | null, screens: number, hasSound: boolean, phones: number,
- *   visitors: boolean}} stage
+ *   visitors: boolean, linksMark: string}} stage
  */
 
 /**
@@ -91,6 +91,7 @@
  * @property {"available" | "speaking" | "listening" | "muted" | "offline"} state
  * @property {Record<string, boolean | string>} grant
  * @property {boolean} isMuted
+ * @property {boolean} isThinking
  * @property {number} misses
  * @property {boolean} shellInDoubt
  * @property {boolean} awaitsAYes
@@ -126,6 +127,7 @@
  * @property {{id: string, move: string, tool?: string, by?: Participant}} [request]
  * @property {boolean} [private]
  * @property {boolean} [notice]
+ * @property {string} [deed]
  * @property {boolean} [redacted]
  * @property {boolean} [history]
  * @property {boolean} [late]

@@ -1,30 +1,28 @@
-// A visitor's question, and the talk in which its answer comes.
+// Asking the robots: the box, the question with its answer, and the talk in which that comes.
 
-import { command } from "../shared/api.js";
-import { openFeed, textSoFar } from "../shared/feed.js";
+import { clearsTheScreen, openFeed, textSoFar } from "../shared/feed.js";
 import { Captions } from "./captions.js";
-import { visitorKey } from "./identity.js";
+import { LOOK_AGAIN_MS } from "./door.js";
+import { Exchange } from "./exchange.js";
+import { isTooLong } from "./frames.js";
+import { load, save } from "./saved.js";
 
 /** @import { ApiError } from "../shared/api.js" */
 /** @import { FeedFrame, FeedState, Line, LineFrame, Scene } from "../shared/feed.js" */
-/** @import { Caption } from "./captions.js" */
 
-const VISITOR = { id: "@visitor", name: "", kind: /** @type {const} */ ("person") };
+/** What the gateway asks of one who has sent too many questions. */
+const RATE_WAIT_MS = 10_000;
+/** The feed tells of these, and of their end. */
+const STANDING_CAUSES = ["closed-to-visitors", "wrong-token", "paused", "ended", "nothing-staged"];
 
 export class Asking {
   /** What is in the box. */
-  text = "";
-  /** @type {string | null} The id of the robot that the question is for. */
-  to = null;
+  text = load("box")?.text ?? "";
+  /** The id of the robot that the question is for. */
+  to = load("box")?.to ?? null;
   isSending = false;
-  /** @type {Caption | null} */
-  question = null;
-  /** @type {Caption | null} */
-  answer = null;
-  /** @type {Caption | null} The host's word that a robot has failed to answer it. */
-  apology = null;
-  /** @type {string | null} The code of why the question was not taken. */
-  problem = null;
+  /** @type {string | null} Why the last question was not taken, until that no longer holds. */
+  refusal = null;
   /** @type {FeedState | "connecting"} */
   link = "connecting";
   /** @type {Scene | null} */
@@ -35,88 +33,136 @@ export class Asking {
   onChange = () => {};
   /** @type {(id: string, reaction: import("./frames.js").Reaction) => void} */
   onReact = () => {};
-  #pass;
   #feed;
-  /** @type {WeakMap<Caption, string>} The feed's key for each caption. */
-  #keys = new WeakMap();
+  #lookTimer;
+  #refusalTimer = 0;
 
   /** @param {string} pass */
   constructor(pass) {
-    this.#pass = pass;
+    this.exchange = new Exchange(pass, { onAsked: (text) => this.#noteAsked(text), onChange: () => this.onChange() });
     this.#feed = openFeed(pass, {
       onFrame: (frame) => {
         this.#receive(frame);
+        this.exchange.findAnswerIn(this.captions.all);
         this.onChange();
       },
       onState: (link) => {
-        // The feed does not repeat the deletions that it missed.
-        if (link === "live") this.captions.keepOnly([this.question, this.answer]);
         this.link = link;
-        this.sounding = null;
+        if (link === "closed" || link === "unauthorized") this.#forgetTheTalk();
         this.onChange();
       },
     });
+    this.#lookTimer = setInterval(() => this.#lookAgain(), LOOK_AGAIN_MS);
   }
 
   get robots() {
     return this.scene?.participants.filter(({ kind, state }) => kind === "agent" && state !== "offline") ?? [];
   }
 
+  /** The robot that the question is for, while that can answer. */
+  get addressee() {
+    return this.robots.find(({ id, canBeAsked }) => id === this.to && canBeAsked);
+  }
+
+  /** The host's word that a robot has failed to answer the question. */
+  get apology() {
+    const eventId = this.exchange.now.question?.eventId ?? "";
+    return this.captions.all.find(({ isNotice, answers }) => isNotice && answers?.includes(eventId));
+  }
+
+  /** @param {{text?: string, to?: string | null}} changes */
+  edit({ text = this.text, to = this.to }) {
+    Object.assign(this, { text, to });
+    if (this.refusal !== "rateLimited") this.refusal = null;
+    save("box", { text, to });
+    this.onChange();
+  }
+
   /** @param {string} [suggestion] Is asked in place of what is in the box. */
   async ask(suggestion) {
-    const typed = this.text;
-    const text = (suggestion ?? typed).trim();
-    if (!text || this.isSending) return;
-    const to = this.robots.find(({ id }) => id === this.to)?.id;
+    const text = (suggestion ?? this.text).trim();
+    if (!text || isTooLong(text) || this.isSending) return;
     this.isSending = true;
-    this.problem = null;
+    this.refusal = null;
     this.onChange();
     try {
-      const { eventId } = await command(this.#pass, { command: "askAs", key: visitorKey(), text, to });
-      // The feed may have brought the question, and even its answer, sooner.
-      this.question = this.captions.add({ speaker: VISITOR, eventId, text });
-      this.answer = this.apology = null;
-      this.#findAnswer();
-      if (suggestion === undefined && this.text === typed) this.text = "";
+      await this.exchange.ask(text, this.addressee?.id);
     } catch (error) {
-      this.problem = this.#explain(/** @type {ApiError} */ (error));
+      this.#noteRefusal(/** @type {ApiError} */ (error));
     }
+    this.#feed.hurry();
     this.isSending = false;
     this.onChange();
   }
 
   close() {
+    clearInterval(this.#lookTimer);
+    clearTimeout(this.#refusalTimer);
     this.#feed.stop();
     this.onChange = () => {};
   }
 
+  #lookAgain() {
+    if (this.link === "closed") this.#feed.hurry();
+    if (this.link === "live" && !document.hidden && !this.isSending) this.exchange.lookUp();
+  }
+
+  /** @param {string} text */
+  #noteAsked(text) {
+    this.refusal = null;
+    if (this.text.trim() === text) this.edit({ text: "" });
+    // The feed may have brought the answer sooner.
+    this.exchange.findAnswerIn(this.captions.all);
+  }
+
   /** @param {ApiError} error */
-  #explain({ code, reason }) {
-    if (code === "unauthorized") return "wrongJoinCode";
-    if (code !== "refused") return code;
-    if (this.scene?.phase === "ended") return "conversationEnded";
-    return this.scene?.silenced || this.scene?.phase === "paused" ? "stopped" : (reason ?? "unsafe");
+  #noteRefusal({ code, cause }) {
+    if (STANDING_CAUSES.includes(cause ?? "")) return;
+    this.refusal = code === "unreachable" ? "doubtful" : code === "refused" ? (cause ?? code) : code;
+    clearTimeout(this.#refusalTimer);
+    if (code !== "rateLimited") return;
+    this.#refusalTimer = setTimeout(() => {
+      this.refusal = null;
+      this.onChange();
+    }, RATE_WAIT_MS);
+  }
+
+  #forgetTheTalk() {
+    this.scene = null;
+    this.#clear();
+  }
+
+  #clear() {
+    this.captions.clear();
+    this.sounding = null;
   }
 
   /** @param {FeedFrame} frame */
   #receive(frame) {
     switch (frame.type) {
       case "scene":
+        if (clearsTheScreen(this.scene, frame)) this.#clear();
         this.scene = frame;
         return;
+      case "recap":
+        this.exchange.lookUp();
+        return this.#clear();
       case "line":
         this.sounding = frame;
-        for (const { id, reaction } of frame.reactions) this.onReact(id, reaction);
+        if (frame.ageMs === undefined) for (const { id, reaction } of frame.reactions) this.onReact(id, reaction);
         return this.#show(frame.line, false);
       case "caption":
-        return this.#show(frame.line, frame.isNotice);
+        // Why nobody speaks is in the scene, which also tells when that is over.
+        if (!frame.isNotice || frame.line.answers) this.#show(frame.line, frame.isNotice);
+        return;
       case "done":
         if (frame.playId === this.sounding?.playId) this.sounding = null;
         return;
       case "react":
         return this.onReact(frame.id, frame.reaction);
       case "retract":
-        return this.#retract(frame.key);
+        this.captions.remove(this.captions.all.find(({ key }) => key === frame.key));
+        this.exchange.lookUp();
     }
   }
 
@@ -126,24 +172,9 @@ export class Asking {
    */
   #show(line, isNotice) {
     const { key, speaker, eventId, answers } = line;
-    const caption = this.captions.add({ speaker, eventId, text: line.text, isNotice, answers });
-    if (line.before) caption.text = textSoFar(line);
-    this.#keys.set(caption, key);
-    this.#findAnswer();
-  }
-
-  #findAnswer() {
-    const { question } = this;
-    if (!question || this.answer) return;
-    const replies = this.captions.all.filter(({ answers }) => answers?.includes(question.eventId));
-    this.answer = replies.find(({ isNotice }) => !isNotice) ?? null;
-    this.apology = replies.find(({ isNotice }) => isNotice) ?? null;
-  }
-
-  /** @param {string} key */
-  #retract(key) {
-    const isRetracted = (/** @type {Caption | null} */ caption) => caption && this.#keys.get(caption) === key;
-    this.captions.remove(this.captions.all.find(isRetracted));
-    if (isRetracted(this.question) || isRetracted(this.answer)) this.question = this.answer = null;
+    const text = textSoFar(line);
+    const caption = this.captions.add({ key, speaker, eventId, text, isNotice, answers });
+    // A person's line is shown whole before it is said a sentence at a time.
+    if (text.length > caption.text.length) caption.text = text;
   }
 }

@@ -5,6 +5,7 @@
  * @property {import("./frames.js").Participant} speaker
  * @property {string} eventId Unique only together with the speaker's id.
  * @property {string} text
+ * @property {string} [key] The feed's name for it.
  * @property {boolean} [isOwn]
  * @property {boolean} [isNotice]
  * @property {string[]} [answers] The ids of the people's lines that it answers.
@@ -39,8 +40,7 @@ export class Captions {
     this.all = this.all.filter((other) => other !== caption);
   }
 
-  /** @param {(Caption | null)[]} kept */
-  keepOnly(kept) {
-    this.all = this.all.filter((caption) => kept.includes(caption));
+  clear() {
+    this.all = [];
   }
 }

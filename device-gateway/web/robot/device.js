@@ -1,14 +1,17 @@
 // One agent's side of the device protocol. It knows nothing of the page, of speech, or of where words come from.
 
+import { randomHex } from "../shared/random.js";
 import { SteadySocket } from "../shared/socket.js";
-import { randomHex } from "./identity.js";
 import { load, save } from "./saved.js";
 
 /** @import * as frames from "./frames.js" */
 /** @import { Identity } from "./identity.js" */
 /** @import { Profile } from "./saved.js" */
 
-/** @typedef {{conversationId: string, phase: frames.Phase, summary: frames.Summary, canSpeak: boolean}} Place */
+/**
+ * @typedef {{conversationId: string, phase: frames.Phase, summary: frames.Summary, canSpeak: boolean, muted?: boolean,
+ *   silenced?: boolean}} Place
+ */
 /** @typedef {frames.TurnFrame & {deadline: number}} Turn `deadline` is by `performance.now`. */
 
 /**
@@ -17,7 +20,8 @@ import { load, save } from "./saved.js";
  * @property {() => void} onChange After every frame, and when the link is lost.
  * @property {(draft: frames.Draft, refusal: string | null) => void} onAnswer
  *   `refusal` is a cancel's reason or an error's code, and `null` for an ack.
- * @property {(code: string) => void} onError For one that answers no event.
+ * @property {() => void} onJoined
+ * @property {(code: string, cause?: string) => void} onError For one that answers no event.
  * @property {(event: frames.HeardEvent) => void} onEvent
  * @property {(senderId: string, eventId: string) => void} onRedact
  * @property {(frame: frames.ReactFrame) => void} onReact
@@ -34,6 +38,9 @@ let eventsMade = 0;
 export class Device {
   /** @type {"connecting" | "pending" | "online" | "reconnecting"} */
   link = "connecting";
+  /** What the gateway calls it. */
+  name;
+  #isStalled = false;
   #hello;
   #listener;
   #socket;
@@ -56,7 +63,8 @@ export class Device {
    */
   constructor({ agentId, secret, joinCode }, { name, kind }, listener) {
     this.agentId = agentId;
-    const capabilities = { ghost: true, shell: true, sentences: true };
+    this.name = name;
+    const capabilities = { ghost: true, shell: true, sentences: true, onlyByHand: kind === "phoneCompanion" };
     const card = { agentId, displayName: name, endpointKind: kind, capabilities };
     this.#hello = { type: "hello", protocolVersion: "1.0", sessionNonce, secret, joinCode, card };
     this.#listener = listener;
@@ -69,6 +77,17 @@ export class Device {
   /** The conversation that it joined last. */
   get place() {
     return [...this.#places.values()].at(-1) ?? null;
+  }
+
+  /** Why it could get no turn now, if it could not. */
+  get hindrance() {
+    const { place } = this;
+    if (this.link !== "online") return this.link;
+    if (this.#isStalled) return "reconnecting";
+    if (!place) return "outside";
+    if (place.phase === "ended") return "ended";
+    if (place.muted || !place.canSpeak) return "muted";
+    return place.silenced || place.phase === "paused" ? "paused" : null;
   }
 
   /** The turn that is still to be answered. */
@@ -128,6 +147,10 @@ export class Device {
     return new SteadySocket("conversation", {
       onOpen: () => this.#socket.send(this.#hello),
       onDown: () => this.#lose(),
+      onStall: (isStalled) => {
+        this.#isStalled = isStalled;
+        this.#listener.onChange();
+      },
       onFrame: (frame) => {
         this.#receive(frame);
         this.#listener.onChange();
@@ -137,6 +160,7 @@ export class Device {
 
   #lose() {
     this.link = "reconnecting";
+    this.#isStalled = false;
     // If the turn is still open, it comes again.
     this.#turn = null;
     this.#listener.onChange();
@@ -163,14 +187,19 @@ export class Device {
         this.link = "pending";
         return;
       case "welcome":
+        this.name = frame.you.name;
         return this.#resume();
+      case "hush":
+        return this.#amend(frame.conversationId, { muted: frame.muted, silenced: frame.silenced });
       case "invite":
+        // A visitor that goes by its id is about to be told why, and chooses another name.
+        if (this.#hello.joinCode && this.name !== this.#hello.card.displayName && this.name === this.agentId) return;
         return this.#send({ type: "join", conversationId: frame.conversationId, seat: frame.seat });
       case "joined": {
         const { conversationId, phase, summary, capabilityGrant } = frame;
         this.#places.delete(conversationId);
         this.#places.set(conversationId, { conversationId, phase, summary, canSpeak: capabilityGrant.canSpeak });
-        return;
+        return this.#listener.onJoined();
       }
       case "summary":
         return this.#amend(frame.conversationId, { phase: frame.phase, summary: frame.summary });
@@ -222,10 +251,10 @@ export class Device {
   }
 
   /** @param {frames.ErrorFrame} frame */
-  #fail({ code, conversationId = "", eventId }) {
+  #fail({ code, cause, conversationId = "", eventId }) {
     if (["removed", "notJoined", "unknownConversation"].includes(code)) this.#places.delete(conversationId);
     const draft = this.#unanswered.find((event) => event.eventId === eventId);
-    if (!draft) return this.#listener.onError(code);
+    if (!draft) return this.#listener.onError(code, cause);
     // An error leaves the turn open, unless it says that there is none. A refused pass is not worth another.
     const isStillOpen = !draft.act && !["notYourTurn", "notJoined", "removed"].includes(code);
     this.#settle(draft.eventId, code, isStillOpen);

@@ -36,17 +36,18 @@
  * @property {string} conversationId
  * @property {number} timeoutMs
  * @property {HeardEvent} [replyTo]
- * @property {{decisionId: string, reasonCode: string}} decision
+ * @property {{decisionId: string, reasonCode: string, answers?: string[]}} decision
  */
 
 /** @typedef {{type: "play", playId: string, text: string, emotion: Emotion, speaker: Participant}} PlayFrame */
 /** @typedef {{type: "react", reaction: Reaction, yawDegrees: number}} ReactFrame */
 /** @typedef {{type: "cancel", reason: string, decisionId?: string, eventId?: string, playId?: string}} CancelFrame */
-/** @typedef {{type: "error", code: string, conversationId?: string, eventId?: string}} ErrorFrame */
+/** @typedef {{type: "error", code: string, cause?: string, conversationId?: string, eventId?: string}} ErrorFrame */
 
 /**
  * @typedef {TurnFrame | PlayFrame | ReactFrame | CancelFrame | ErrorFrame
- *   | {type: "welcome"}
+ *   | {type: "welcome", you: Participant}
+ *   | {type: "hush", conversationId: string, muted: boolean, silenced: boolean}
  *   | {type: "pending"}
  *   | {type: "invite", conversationId: string, seat?: string}
  *   | {type: "joined", conversationId: string, phase: Phase, summary: Summary, capabilityGrant: Grant}
@@ -59,6 +60,19 @@
 
 /** The most characters that the gateway takes from a visitor, in a question or a line. */
 export const LONGEST_LINE = 200;
+
+/**
+ * As the gateway counts it.
+ * @param {string} line
+ */
+export function lengthOf(line) {
+  return [...line.trim()].length;
+}
+
+/** @param {string} line */
+export function isTooLong(line) {
+  return lengthOf(line) > LONGEST_LINE;
+}
 
 /**
  * What an event says in words, if anything.

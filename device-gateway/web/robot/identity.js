@@ -1,9 +1,9 @@
 // Finds the id and the secret with which a browser robot says hello.
 
-import { query } from "../shared/api.js";
+import { randomHex } from "../shared/random.js";
+import { lookAtDoor } from "./door.js";
 import { load, save } from "./saved.js";
 
-/** @import { ApiError } from "../shared/api.js" */
 /** @import { Profile } from "./saved.js" */
 
 /** @typedef {{agentId: string, secret: string, joinCode?: string}} Identity */
@@ -11,31 +11,21 @@ import { load, save } from "./saved.js";
 const FRESH_VISITOR_KEY = randomHex(16);
 
 /**
- * `crypto.randomUUID` is missing on plain http, which is how phones reach the gateway.
- * @param {number} bytes
- */
-export function randomHex(bytes) {
-  return Array.from(crypto.getRandomValues(new Uint8Array(bytes)), (n) => n.toString(16).padStart(2, "0")).join("");
-}
-
-/**
  * @param {Profile} profile
  * @param {string | null} pass
- * @returns {Promise<Identity | "wrongJoinCode" | "seatRequired" | "noFreeId" | "unreachable">}
+ * @returns {Promise<Identity | import("./door.js").Obstacle | "seatRequired" | "noFreeId">}
  */
 export async function findIdentity({ agentId, mayWait }, pass) {
   const secret = keep("secret", randomHex(16));
   const own = { agentId: keep("ownId", `phone-${randomHex(3)}`), secret };
   if (!pass || agentId === own.agentId) return own;
   if (agentId) return { agentId, secret, joinCode: pass };
-  try {
-    const visit = await query(pass, { query: "visit" });
-    if (visit.hasSeats) return "seatRequired";
-    return visit.agentId ? { agentId: visit.agentId, secret, joinCode: pass } : "noFreeId";
-  } catch (error) {
-    if (/** @type {ApiError} */ (error).code !== "unauthorized") return "unreachable";
-    return mayWait ? own : "wrongJoinCode";
-  }
+  const { obstacle, hasSeats, freeId } = await lookAtDoor(pass);
+  if (obstacle) return obstacle === "wrongJoinCode" && mayWait ? own : obstacle;
+  if (hasSeats) return "seatRequired";
+  // If its goodbye never arrived, the gateway still keeps that place for it.
+  const id = load("lastId") ?? freeId;
+  return id ? { agentId: id, secret, joinCode: pass } : "noFreeId";
 }
 
 /** By this the robots know a visitor who asks again. Where nothing can be saved, it lasts as long as the page. */
@@ -49,6 +39,7 @@ export function visitorKey() {
  */
 export function disown(agentId) {
   if (agentId === load("ownId")) save("ownId", null);
+  if (agentId === load("lastId")) save("lastId", null);
 }
 
 /**

@@ -5,6 +5,10 @@ import { t } from "./words.js";
 /** @type {[message: () => string, codes: string[]][]} Codes that a visitor need not tell apart share a message. */
 const PROBLEMS = [
   [() => t("robot-problem-old-pass"), ["wrongJoinCode"]],
+  [() => t("robot-problem-closed"), ["closed"]],
+  [() => t("robot-problem-name-blocked"), ["name-blocked"]],
+  [() => t("robot-problem-name-taken"), ["name-taken"]],
+  [() => t("robot-problem-doubtful"), ["doubtful"]],
   [() => t("robot-problem-no-free-id"), ["noFreeId"]],
   [() => t("robot-problem-revoked"), ["revoked"]],
   [() => t("robot-problem-replaced"), ["replaced"]],
@@ -23,11 +27,11 @@ const PROBLEMS = [
   [() => t("robot-problem-outside"), ["notJoined", "removed", "left"]],
   [() => t("robot-problem-too-late"), ["notYourTurn", "expired", "timeout", "newerDecision", "skipped"]],
   [() => t("robot-problem-person-spoke"), ["personSpoke"]],
-  [() => t("robot-problem-stopped"), ["stopped"]],
+  [() => t("robot-problem-stopped"), ["stopped", "paused"]],
   [() => t("robot-problem-muted"), ["notGranted", "muted"]],
-  [() => t("robot-problem-nobody"), ["unknownTarget", "privateAcrossVenues"]],
-  [() => t("robot-problem-too-long"), ["frameTooLarge", "eventTooLarge"]],
-  [() => t("robot-problem-unsafe"), ["unsafe", "safety"]],
+  [() => t("robot-problem-nobody"), ["unknownTarget", "privateAcrossVenues", "nobody-called"]],
+  [() => t("robot-problem-too-long"), ["frameTooLarge", "eventTooLarge", "question-length"]],
+  [() => t("robot-problem-unsafe"), ["unsafe", "safety", "unsafe-question"]],
   [() => t("robot-problem-redacted"), ["redacted"]],
   [() => t("robot-problem-misunderstood"), [
     "badJson", "badFrame", "unknownType", "unsupportedVersion",

@@ -1,12 +1,14 @@
 // This phone as a Stack-chan: a device, a ghost and a shell, from joining until it leaves.
 
+import { CLOSED_TO_VISITORS } from "../shared/api.js";
 import { Captions } from "./captions.js";
 import { Device } from "./device.js";
+import { LOOK_AGAIN_MS } from "./door.js";
 import { textOf } from "./frames.js";
 import { ScriptedGhost } from "./ghost/scripted.js";
 import { TypedGhost } from "./ghost/typed.js";
 import { disown, findIdentity } from "./identity.js";
-import { save } from "./saved.js";
+import { load, save } from "./saved.js";
 import { Shell } from "./shell.js";
 
 /** @import { DeviceListener } from "./device.js" */
@@ -16,6 +18,10 @@ import { Shell } from "./shell.js";
 const RETRY_MS = 1500;
 /** Coming back by itself would not help after these, or would start a fight with another tab. */
 const FINAL = ["wrongJoinCode", "revoked", "replaced", "unsupportedVersion"];
+/** These pass, and it then joins by itself. */
+export const PASSING = ["closed", "ended", "notFound", "seatRequired", "noFreeId"];
+/** @type {Record<string, string>} What a cause says better than its code. */
+const CAUSES = { [CLOSED_TO_VISITORS]: "closed", "wrong-pass": "wrongJoinCode" };
 
 export class Robot {
   /** @type {Device | null} */
@@ -29,6 +35,8 @@ export class Robot {
   onChange = () => {};
   /** @type {(frame: ReactFrame) => void} */
   onReact = () => {};
+  /** @type {(cause: string) => void} */
+  onNameRefused = () => {};
   #pass;
   #retry = 0;
   #life = new AbortController();
@@ -48,14 +56,15 @@ export class Robot {
   }
 
   async connect() {
-    this.stoppedBy = null;
+    clearTimeout(this.#retry);
+    if (!PASSING.includes(this.stoppedBy ?? "")) this.stoppedBy = null;
     save("profile", this.profile);
     this.#changed();
     const identity = await findIdentity(this.profile, this.#pass);
     if (this.#life.signal.aborted) return;
-    if (identity === "unreachable") this.#connectLater();
-    else if (typeof identity === "string") this.stoppedBy = identity;
-    else this.device = new Device(identity, this.profile, this.#listener());
+    this.stoppedBy = typeof identity === "string" && identity !== "unreachable" ? identity : null;
+    if (typeof identity !== "string") this.device ??= new Device(identity, this.profile, this.#listener());
+    else if (identity !== "wrongJoinCode") this.#connectLater(LOOK_AGAIN_MS);
     this.problem = identity === "unreachable" ? identity : null;
     this.#changed();
   }
@@ -80,6 +89,7 @@ export class Robot {
   }
 
   #changed() {
+    if (this.device?.place?.silenced) this.captions.clear();
     this.ghost.follow(this.device);
     this.onChange();
   }
@@ -92,13 +102,16 @@ export class Robot {
         this.problem = null;
         this.profile.agentId = this.device?.agentId;
         save("profile", this.profile);
+        if (this.profile.agentId !== load("ownId")) save("lastId", this.profile.agentId ?? null);
       },
+      onJoined: () => (this.problem = null),
       onAnswer: (draft, refusal) => {
         if (!draft.content) return;
         if (refusal === null) this.#captionOwn(draft);
         this.ghost.settle(draft, refusal);
       },
-      onError: (code) => this.#fail(code),
+      onError: (code, cause = "") =>
+        cause.startsWith("name-") ? this.onNameRefused(cause) : this.#fail(CAUSES[cause] ?? code),
       onEvent: (event) => this.#hear(event),
       onRedact: (senderId, eventId) => this.captions.remove(this.captions.find(senderId, eventId)),
       onReact: (frame) => this.onReact(frame),
@@ -108,26 +121,31 @@ export class Robot {
 
   /** @param {string} code */
   #fail(code) {
-    if (code !== "wrongSecret" && !FINAL.includes(code)) {
+    // A moderator may have barred that id.
+    if (code === "removed") save("lastId", null);
+    if (code !== "wrongSecret" && code !== "closed" && !FINAL.includes(code)) {
       this.problem = code;
       return;
     }
     if (code === "wrongSecret" && this.device) disown(this.device.agentId);
     this.device?.stop();
     this.device = null;
-    if (code === "revoked" && this.ghost instanceof TypedGhost) this.ghost.leave();
+    if (code !== "wrongSecret" && code !== "replaced" && this.ghost instanceof TypedGhost) this.ghost.leave();
     if (code !== "replaced") {
       this.profile.agentId = undefined;
       save("profile", code === "revoked" ? null : this.profile);
       save("unanswered", null);
     }
     // Another phone took the id, while this one slept or in the same instant.
-    if (code === "wrongSecret") this.#connectLater();
-    else this.stoppedBy = code;
+    if (code === "wrongSecret") return this.#connectLater(RETRY_MS * Math.random());
+    this.stoppedBy = code;
+    if (code === "closed") this.#connectLater(LOOK_AGAIN_MS);
   }
 
-  #connectLater() {
-    this.#retry = setTimeout(() => this.connect(), RETRY_MS * Math.random());
+  /** @param {number} ms */
+  #connectLater(ms) {
+    clearTimeout(this.#retry);
+    this.#retry = setTimeout(() => this.connect(), ms);
   }
 
   /** @param {HeardEvent} event */

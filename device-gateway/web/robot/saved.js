@@ -16,6 +16,10 @@ import { recall, remember } from "../shared/memory.js";
  * @property {string} name
  * @property {string} secret
  * @property {string} visitorKey
+ * @property {string} lastId The id that it last had with the pass.
+ * @property {boolean} isAsking The page shows the question, and not the welcome.
+ * @property {{text: string, to: string | null}} box What is typed for the next question, and for whom.
+ * @property {import("./exchange.js").Kept} exchange
  * @property {string} ownId For joining with no pass. It outlasts leaving, and so does the operator's approval.
  * @property {import("./frames.js").Draft[]} unanswered
  * @property {{text: string, waiting: string | null}} typed

@@ -4,19 +4,24 @@ import { language } from "./language.js";
 
 const TIMEOUT_MS = 10_000;
 
-/** @typedef {{signal?: AbortSignal, timeoutMs?: number, priority?: RequestPriority}} CallOptions */
+export const CLOSED_TO_VISITORS = "closed-to-visitors";
+
+/**
+ * A command that is sent again with the same `onceAs` is carried out only once.
+ * @typedef {{signal?: AbortSignal, timeoutMs?: number, priority?: RequestPriority, onceAs?: string}} CallOptions
+ */
 
 export class ApiError extends Error {
   /**
    * @param {string} code The gateway's, or "unreachable" if it gave no answer.
    * @param {string} [message] The gateway's, in the page's language, or else an HTTP status.
-   * @param {string | null} [reason] The device protocol's code for the same refusal.
+   * @param {string | null} [cause] Tells the refusal from the others with its code.
    */
-  constructor(code, message = "", reason = null) {
+  constructor(code, message = "", cause = null) {
     super(message);
     this.name = "ApiError";
     this.code = code;
-    this.reason = reason;
+    this.cause = cause;
   }
 }
 
@@ -47,7 +52,7 @@ export function query(token, body, options = {}) {
  * @param {object} body
  * @param {CallOptions} options
  */
-async function post(path, token, body, { signal, timeoutMs = TIMEOUT_MS, priority }) {
+async function post(path, token, body, { signal, timeoutMs = TIMEOUT_MS, priority, onceAs }) {
   // No header can hold such a token, and fetch would report that like a network failure.
   if (!/^[!-~]+$/.test(token)) throw new ApiError("unauthorized");
   signal?.throwIfAborted();
@@ -60,7 +65,12 @@ async function post(path, token, body, { signal, timeoutMs = TIMEOUT_MS, priorit
   try {
     const response = await fetch(path, {
       method: "POST",
-      headers: { authorization: `Bearer ${token}`, "content-type": "application/json", "accept-language": language() },
+      headers: {
+        authorization: `Bearer ${token}`,
+        "content-type": "application/json",
+        "accept-language": language(),
+        ...(onceAs && { "idempotency-key": onceAs }),
+      },
       body: JSON.stringify(body),
       signal: call.signal,
       priority,
@@ -83,7 +93,7 @@ async function post(path, token, body, { signal, timeoutMs = TIMEOUT_MS, priorit
  */
 async function refusal(response) {
   const answer = await response.json().catch(() => null);
-  if (typeof answer?.code === "string") return new ApiError(answer.code, String(answer.message), answer.reason);
+  if (typeof answer?.code === "string") return new ApiError(answer.code, String(answer.message), answer.cause);
   const status = `HTTP ${response.status} ${response.statusText}`.trim();
   return new ApiError(response.status >= 500 ? "unreachable" : "refused", status);
 }

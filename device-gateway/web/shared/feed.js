@@ -1,5 +1,6 @@
 // The stage's feed: what is said and done in the conversation that is on stage.
 
+import { CLOSED_TO_VISITORS } from "./api.js";
 import { SteadySocket } from "./socket.js";
 
 /** @typedef {import("./face.js").Emotion} Emotion */
@@ -15,6 +16,7 @@ import { SteadySocket } from "./socket.js";
  * @property {"available" | "speaking" | "listening" | "muted" | "offline"} state
  * @property {boolean} hasShell
  * @property {boolean} isVisitor
+ * @property {boolean} canBeAsked
  */
 
 /**
@@ -37,6 +39,9 @@ import { SteadySocket } from "./socket.js";
  * @property {Participant[]} participants
  * @property {string | null} thinking Who has the open turn.
  * @property {boolean} hasSystemVoice
+ * @property {boolean} hasSeats
+ * @property {string[]} answering The ids of the people's lines that `thinking` is to answer.
+ * @property {"operator" | "seats" | null} waitsFor
  * @property {JoinLink | null} join `null` while visitors are shut out.
  * @property {boolean} voicing This tab is the one that voices.
  */
@@ -68,17 +73,22 @@ import { SteadySocket } from "./socket.js";
  */
 
 /**
- * @typedef {Scene | LineFrame
+ * A `recap` clears the screen, and the frames from before the connection follow it, each with its `ageMs`.
+ * @typedef {{ageMs?: number} & (Scene | LineFrame
+ *   | {type: "recap"}
  *   | {type: "speech", key: string, wav: string | null}
  *   | {type: "done", playId: string, isCut: boolean}
  *   | {type: "caption", line: Line, isNotice: boolean}
  *   | {type: "react", id: string, reaction: Reaction}
- *   | {type: "retract", key: string}} FeedFrame
+ *   | {type: "retract", key: string})} FeedFrame
  */
 
 /** @typedef {{type: "sound", on: boolean, ownVoices: boolean} | {type: "played", playId: string}} StageFrame */
 
-/** @typedef {"live" | "reconnecting" | "unauthorized"} FeedState After "unauthorized" it tries no more. */
+/**
+ * While it is "closed" to visitors it keeps trying. After "unauthorized" it tries no more.
+ * @typedef {"live" | "stalled" | "reconnecting" | "closed" | "unauthorized"} FeedState
+ */
 
 /**
  * All that has been said of a line that comes a sentence at a time.
@@ -90,14 +100,24 @@ export function textSoFar({ before, text }) {
 }
 
 /**
+ * Whether what was on screen before `next` has to go. So the words that made the operator press stop do not stay.
+ * @param {Scene | null} last
+ * @param {Scene} next
+ */
+export function clearsTheScreen(last, next) {
+  return next.silenced || next.conversation !== last?.conversation;
+}
+
+/**
  * @param {string} token The stage's key, the visitors' pass or the operator's token.
  * @param {{onFrame: (frame: FeedFrame) => void, onState?: (state: FeedState) => void}} listener
- *   `onState` is told of changes only. "live" comes just before a connection's first frame.
- * @returns {{send: (frame: StageFrame) => boolean, stop: () => void}}
+ *   `onState` is told of changes only.
+ * @returns {{send: (frame: StageFrame) => boolean, hurry: () => void, stop: () => void}}
  */
 export function openFeed(token, { onFrame, onState }) {
   /** @type {FeedState | null} */
   let state = null;
+  let wasTurnedAway = false;
   /** @param {FeedState} next */
   function enter(next) {
     if (next === state) return;
@@ -108,11 +128,18 @@ export function openFeed(token, { onFrame, onState }) {
   /** @type {SteadySocket} */
   const socket = new SteadySocket("api/v1/stage", {
     onOpen: () => socket.send({ type: "hello", token }),
-    onDown: () => enter("reconnecting"),
+    onDown() {
+      if (!wasTurnedAway) enter("reconnecting");
+      wasTurnedAway = false;
+    },
+    onStall: (isStalled) => (isStalled || state === "stalled") && enter(isStalled ? "stalled" : "live"),
     onFrame(frame) {
       if (frame.type !== "error") {
         enter("live");
-        onFrame(frame);
+        for (const each of [frame, ...(frame.frames ?? [])]) onFrame(each);
+      } else if (frame.cause === CLOSED_TO_VISITORS) {
+        wasTurnedAway = true;
+        enter("closed");
       } else if (frame.code === "unauthorized") {
         socket.stop();
         enter("unauthorized");

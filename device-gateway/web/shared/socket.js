@@ -4,15 +4,19 @@ import { language } from "./language.js";
 
 const FIRST_RETRY_MS = 1000;
 const LAST_RETRY_MS = 10_000;
-const PING_MS = 10_000;
-// Counted in pings and not by the clock, since a hidden tab's timers may run only once a minute.
-const UNANSWERED_PINGS = 3;
+const BEAT_MS = 1000;
+// Silence is counted in beats too, and not by the clock alone, since a hidden tab's timers may run only once a minute.
+const SILENT_BEATS = 3;
+const CONNECTING_MS = 10_000;
+const DEAD_MS = 30_000;
 
 /**
  * @typedef {object} SocketListener
  * @property {() => void} onOpen Each time that it connects: the moment to say hello.
  * @property {(frame: any) => void} onFrame
  * @property {() => void} onDown A connection was lost or could not be made. Another try follows, unless it is stopped.
+ * @property {(isStalled: boolean) => void} onStall Nothing has come for a few seconds, or something has again. The
+ *   connection is kept meanwhile, so that a short hitch loses nothing.
  */
 
 export class SteadySocket {
@@ -23,7 +27,9 @@ export class SteadySocket {
   #retryMs = FIRST_RETRY_MS;
   #retryTimer = 0;
   #pingTimer = 0;
-  #unanswered = 0;
+  #silentBeats = 0;
+  #heardAt = 0;
+  #isStalled = false;
   #life = new AbortController();
 
   /**
@@ -34,7 +40,7 @@ export class SteadySocket {
     this.#url = new URL(path, location.href).href.replace(/^http/, "ws");
     this.#listener = listener;
     // A phone that wakes, or finds its network again, should not sit out the back-off.
-    const hurry = () => this.#socket || document.hidden || this.#connect();
+    const hurry = () => this.hurry();
     addEventListener("online", hurry, { signal: this.#life.signal });
     document.addEventListener("visibilitychange", hurry, { signal: this.#life.signal });
     this.#connect();
@@ -51,6 +57,11 @@ export class SteadySocket {
     return true;
   }
 
+  /** Connects now, if it is waiting to. */
+  hurry() {
+    if (!this.#socket && !document.hidden && !this.#life.signal.aborted) this.#connect();
+  }
+
   /** Closes for good. What has been sent still goes out, and the listener hears no more. */
   stop() {
     this.#life.abort();
@@ -64,13 +75,17 @@ export class SteadySocket {
     socket.onopen = () => this.#listener.onOpen();
     socket.onmessage = ({ data }) => this.#receive(data);
     socket.onclose = () => this.#retry();
-    this.#unanswered = 0;
-    this.#pingTimer = setInterval(() => this.#ping(), PING_MS);
+    this.#silentBeats = 0;
+    this.#heardAt = performance.now();
+    this.#isStalled = false;
+    this.#pingTimer = setInterval(() => this.#beat(), BEAT_MS);
   }
 
   /** @param {unknown} data */
   #receive(data) {
-    this.#unanswered = 0;
+    this.#silentBeats = 0;
+    this.#heardAt = performance.now();
+    this.#setStalled(false);
     const frame = parse(data);
     if (typeof frame?.type !== "string") return;
     // A gateway that only ever refuses is not a reason to come back sooner.
@@ -78,9 +93,21 @@ export class SteadySocket {
     if (frame.type !== "pong") this.#listener.onFrame(frame);
   }
 
-  #ping() {
-    this.#unanswered += 1;
-    if (this.#unanswered >= UNANSWERED_PINGS || !this.send({ type: "ping" })) this.#retry();
+  #beat() {
+    this.#silentBeats += 1;
+    const isOpen = this.#socket?.readyState === WebSocket.OPEN;
+    if (this.#silentBeats > SILENT_BEATS) {
+      if (performance.now() - this.#heardAt >= (isOpen ? DEAD_MS : CONNECTING_MS)) return this.#retry();
+      this.#setStalled(true);
+    }
+    if (this.#silentBeats === 1) this.send({ type: "ping" });
+  }
+
+  /** @param {boolean} isStalled */
+  #setStalled(isStalled) {
+    if (isStalled === this.#isStalled) return;
+    this.#isStalled = isStalled;
+    this.#listener.onStall(isStalled);
   }
 
   #retry() {

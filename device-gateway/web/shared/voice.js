@@ -3,6 +3,7 @@
 import { languageOf } from "./language.js";
 
 /** @typedef {"heard" | "cut" | "failed"} Outcome "failed": there was no sound, or it broke off. */
+/** @typedef {(said: number, restMs: number) => void} OnPace `said` is the part that has been heard, from 0 to 1. */
 
 const START_PATIENCE_MS = 2500;
 const END_PATIENCE_MS = 1500;
@@ -35,7 +36,7 @@ synthesis?.getVoices();
 export async function unlockSound() {
   synthesis?.speak(new SpeechSynthesisUtterance(""));
   let isAllowed = true;
-  await play(SILENCE, undefined, (error) => (isAllowed = error.name !== "NotAllowedError"));
+  await play(SILENCE, { onRefusal: (error) => (isAllowed = error.name !== "NotAllowedError") });
   return isAllowed;
 }
 
@@ -54,15 +55,17 @@ export function estimateMs(text) {
 /**
  * Says a text with the browser's speech, in a voice and pitch that stay with `speakerId`.
  * @param {string} text
- * @param {{speakerId: string, emotion?: import("./face.js").Emotion | null, signal?: AbortSignal}} options
+ * @param {{speakerId: string, emotion?: import("./face.js").Emotion | null, signal?: AbortSignal,
+ *   onPace?: OnPace}} options
  * @returns {Promise<Outcome>}
  */
-export async function speak(text, { speakerId, emotion, signal }) {
+export async function speak(text, { speakerId, emotion, signal, onPace }) {
   if (!synthesis) return "failed";
   const language = languageOf(text);
   const voices = voicesFor(language);
   const number = numberOf(speakerId);
   synthesis.cancel();
+  let saidLength = 0;
   for (const part of utterancesOf(text)) {
     const utterance = new SpeechSynthesisUtterance(part);
     // Android goes by `lang` alone, and may speak though it lists no voices.
@@ -71,8 +74,12 @@ export async function speak(text, { speakerId, emotion, signal }) {
     if (voice) utterance.voice = voice;
     utterance.pitch = PITCHES[number % PITCHES.length];
     utterance.rate = RATES[emotion ?? "neutral"] ?? 1.05;
-    const outcome = await utter(synthesis, utterance, signal);
+    const outcome = await utter(synthesis, utterance, signal, (index) => {
+      const at = saidLength + index;
+      onPace?.(at / text.length, estimateMs(text.slice(at)) / utterance.rate);
+    });
     if (outcome !== "heard") return outcome;
+    saidLength += part.length;
   }
   return "heard";
 }
@@ -80,26 +87,29 @@ export async function speak(text, { speakerId, emotion, signal }) {
 /**
  * Cuts any WAV that is still playing.
  * @param {string} wav In base64.
- * @param {{signal?: AbortSignal}} [options]
+ * @param {{signal?: AbortSignal, onPace?: OnPace}} [options]
  * @returns {Promise<Outcome>}
  */
-export function playWav(wav, { signal } = {}) {
-  return play(wav, signal);
+export function playWav(wav, { signal, onPace } = {}) {
+  return play(wav, { signal, onPace });
 }
 
 /**
  * @param {string} wav
- * @param {AbortSignal | undefined} signal
- * @param {(error: Error) => void} [onRefusal]
+ * @param {{signal?: AbortSignal, onPace?: OnPace, onRefusal?: (error: Error) => void}} options
  */
-function play(wav, signal, onRefusal) {
+function play(wav, { signal, onPace, onRefusal }) {
   return attempt(signal, (settle, allow) => {
     const bytes = Uint8Array.from(atob(wav), (letter) => letter.charCodeAt(0));
     const url = URL.createObjectURL(new Blob([bytes], { type: "audio/wav" }));
     playing.abort();
     playing = new AbortController();
     playing.signal.onabort = () => settle("cut");
-    player.onplaying = () => allow(Math.min(player.duration, 600) * 1000 + END_PATIENCE_MS, "heard");
+    player.onplaying = () => {
+      const lengthMs = Math.min(player.duration, 600) * 1000;
+      allow(lengthMs + END_PATIENCE_MS, "heard");
+      onPace?.(0, lengthMs);
+    };
     player.onended = () => settle("heard");
     player.onerror = () => settle("failed");
     player.src = url;
@@ -118,13 +128,18 @@ function play(wav, signal, onRefusal) {
 /**
  * @param {SpeechSynthesis} synthesis
  * @param {SpeechSynthesisUtterance} utterance
- * @param {AbortSignal} [signal]
+ * @param {AbortSignal | undefined} signal
+ * @param {(index: number) => void} onReach It has got to this character.
  */
-function utter(synthesis, utterance, signal) {
+function utter(synthesis, utterance, signal, onReach) {
   return attempt(signal, (settle, allow) => {
     let hasEnded = false;
     // Some browsers never fire `end`. This gives up before the gateway would.
-    utterance.onstart = () => allow(estimateMs(utterance.text) * 1.4 + END_PATIENCE_MS, "heard");
+    utterance.onstart = () => {
+      allow(estimateMs(utterance.text) * 1.4 + END_PATIENCE_MS, "heard");
+      onReach(0);
+    };
+    utterance.onboundary = ({ charIndex }) => onReach(charIndex);
     utterance.onerror = () => settle("failed");
     utterance.onend = () => {
       hasEnded = true;
@@ -132,7 +147,7 @@ function utter(synthesis, utterance, signal) {
     };
     synthesis.speak(utterance);
     return () => {
-      utterance.onstart = utterance.onerror = utterance.onend = null;
+      utterance.onstart = utterance.onboundary = utterance.onerror = utterance.onend = null;
       if (!hasEnded) synthesis.cancel();
     };
   });

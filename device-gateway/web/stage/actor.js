@@ -1,15 +1,19 @@
 // One participant on stage: a face with its name.
 
-import { element } from "../shared/dom.js";
+import { element, setText } from "../shared/dom.js";
 import { Face } from "../shared/face.js";
-import { quoted, redraw } from "./text.js";
+import { languageOf } from "../shared/language.js";
+import { fit } from "./fit.js";
 import { t } from "./words.js";
 
 export class Actor {
   face;
   colour;
   node;
-  #label = element("p", { class: "label" });
+  name = "";
+  #name = element("bdi", { class: "name" });
+  #badge = element("small");
+  #label = element("p", { class: "label" }, this.#name, this.#badge);
 
   /**
    * @param {import("../shared/feed.js").Participant} participant
@@ -28,7 +32,21 @@ export class Actor {
     const badges = { present: isVisitor && t("stage-phone"), muted: t("stage-muted"), offline: t("stage-offline") };
     const badge = badges[presence];
     this.face.setPresence(presence);
-    redraw(this.#label, [name, badge], () => [quoted(name, "name"), badge && element("small", {}, badge)]);
+    this.name = name;
+    this.#badge.hidden = !badge;
+    setText(this.#badge, badge);
+  }
+
+  /** Call it once the seat has its size. */
+  writeName() {
+    this.#name.lang = languageOf(this.name);
+    if (this.node.closest("[data-nameless]")) setText(this.#name, this.name);
+    else fit(this.#name, this.name);
+  }
+
+  /** Where its name is, or its face if names are not shown. */
+  get nameBox() {
+    return (this.node.closest("[data-nameless]") ? this.face.node : this.#name).getBoundingClientRect();
   }
 
   /** @param {boolean} isLit */

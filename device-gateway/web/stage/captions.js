@@ -6,10 +6,14 @@ import { Face } from "../shared/face.js";
 import { language } from "../shared/language.js";
 import { centreOf } from "./acting.js";
 import { Pager } from "./pager.js";
+import { Pointer } from "./pointer.js";
+import { progressOf } from "./script.js";
 import { quoted, redraw } from "./text.js";
 import { t } from "./words.js";
 
 /** @typedef {import("./script.js").Entry} Entry */
+
+const ANNOUNCED_LINES = 3;
 
 export class Captions {
   #bubble;
@@ -17,6 +21,9 @@ export class Captions {
   #log;
   #byline = element("p", { class: "byline" });
   #pager = new Pager();
+  #pointer = new Pointer();
+  #holdTimer = 0;
+  #onChange;
   /** @type {Entry | null} */
   #shown = null;
   /** @type {Face | null} */
@@ -24,8 +31,13 @@ export class Captions {
   /** @type {Map<string, HTMLElement>} */
   #logged = new Map();
 
-  /** @param {{bubble: HTMLElement, aside: HTMLElement, log: HTMLElement}} nodes */
-  constructor({ bubble, aside, log }) {
+  /**
+   * @param {{bubble: HTMLElement, aside: HTMLElement, log: HTMLElement}} nodes
+   * @param {() => void} onChange A last page has been up for long enough.
+   */
+  constructor({ bubble, aside, log }, onChange) {
+    this.#onChange = onChange;
+    document.body.append(this.#pointer.node);
     this.#bubble = bubble;
     this.#aside = aside;
     this.#log = log;
@@ -33,17 +45,34 @@ export class Captions {
   }
 
   /**
-   * @param {import("./script.js").Script} script
+   * @param {Pick<import("./script.js").Script, "main" | "aside" | "entries" | "isSounding">} script
    * @param {import("./cast.js").Cast} cast
    */
-  show({ main, aside, entries, isSounding }, cast) {
-    this.#showBubble(main, cast);
-    this.#portrait?.setTalking(isSounding);
+  show({ main, aside: usualAside, entries, isSounding }, cast) {
+    const held = this.#holdLastPage(main, entries);
+    const aside = held ? main : usualAside;
+    this.#showBubble(held ?? main, cast);
+    this.#portrait?.setTalking(isSounding && !held);
     this.#aside.dataset.kind = aside?.line.speaker.kind ?? "";
     redraw(this.#aside, [aside?.line.key, language()], () =>
       aside ? [quoted(nameOf(aside.line.speaker), "who"), quoted(aside.line.text)] : [],
     );
-    this.#announce(entries);
+    this.#announce(entries.slice(-ANNOUNCED_LINES));
+  }
+
+  /**
+   * Returns the line that stays in the bubble a little longer, if a quick voice has outrun its pages.
+   * @param {Entry | null} next
+   * @param {Entry[]} entries
+   */
+  #holdLastPage(next, entries) {
+    clearTimeout(this.#holdTimer);
+    const shown = this.#shown;
+    if (!shown || shown === next || shown.isCut !== false || !entries.includes(shown)) return null;
+    const owedMs = this.#pager.owedMs();
+    if (owedMs <= 0) return null;
+    this.#holdTimer = setTimeout(this.#onChange, owedMs);
+    return shown;
   }
 
   /**
@@ -59,7 +88,8 @@ export class Captions {
       this.#portrait = null;
     }
     redraw(this.#byline, [entry?.line.key, language()], () => (entry ? bylineOf(entry.line) : []));
-    if (!entry) return this.#pager.show("", 0);
+    this.#pointer.hide();
+    if (!entry) return this.#pager.show("", () => 0);
 
     const { speaker, text, emotion } = entry.line;
     const actor = cast.actors.get(speaker.id);
@@ -71,13 +101,16 @@ export class Captions {
       this.#portrait.setEmotion(emotion);
       this.#bubble.prepend(this.#portrait.node);
     }
-    if (isNew) this.#pager.show(quoted(text), entry.readingMs);
+    if (isNew) this.#pager.show(quoted(text), () => progressOf(entry));
 
-    this.#placeByline(actor && !cast.isCrowded ? centreOf(actor.node).x : null);
+    const isPointedAt = this.#placeByline(actor ? centreOf(actor.node).x : null) && actor && cast.isInFront(actor);
+    this.#byline.toggleAttribute("data-tail", Boolean(isPointedAt));
+    const tag = this.#byline.firstElementChild?.getBoundingClientRect();
+    if (actor && tag && !isPointedAt) this.#pointer.show(tag, actor.node.getBoundingClientRect(), actor.nameBox, colour);
   }
 
   /**
-   * The name tag is the bubble's tail: it stands under the speaker, and points up if it gets that far.
+   * The name tag is the bubble's tail: it stands under the speaker. Returns whether it gets that far.
    * @param {number | null} speakerX
    */
   #placeByline(speakerX) {
@@ -88,7 +121,7 @@ export class Captions {
     const left = Math.max(margin, Math.min(x - halfName, bubble.width - margin - this.#byline.offsetWidth));
     this.#byline.style.setProperty("left", `${left}px`);
     this.#byline.style.setProperty("--tail", `${halfName}px`);
-    this.#byline.toggleAttribute("data-tail", speakerX !== null && Math.abs(left + halfName - x) < 2 * margin);
+    return speakerX !== null && Math.abs(left + halfName - x) < 2 * margin;
   }
 
   /**

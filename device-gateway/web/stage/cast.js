@@ -4,6 +4,7 @@ import { HOST_COLOUR, colourFor } from "../shared/colours.js";
 import { element } from "../shared/dom.js";
 import { Face } from "../shared/face.js";
 import { Actor } from "./actor.js";
+import { fit, widthInEm } from "./fit.js";
 import { arrange } from "./layout.js";
 import { quoted, redraw } from "./text.js";
 import { t } from "./words.js";
@@ -11,6 +12,8 @@ import { t } from "./words.js";
 /** @typedef {import("./roster.js").Group} Group */
 
 const CROWDED_FACE_REM = 9.5;
+/** As in cast.css. */
+const NOTE_SCALE = 0.68;
 
 export class Cast {
   /** @type {Map<string, Actor>} */
@@ -21,8 +24,8 @@ export class Cast {
   #onMove;
   /** @type {Map<string, {node: HTMLElement, sign: HTMLElement, list: HTMLElement}>} */
   #platforms = new Map();
-  /** @type {number[]} */
-  #counts = [];
+  /** @type {{title: string, note: string, names: string[]}[]} What each group's size depends on. */
+  #words = [];
   /** Keeps an empty stage from looking broken. */
   #understudy = new Face({ colour: HOST_COLOUR });
 
@@ -48,24 +51,34 @@ export class Cast {
     }
     this.#platforms = new Map([...this.#platforms].filter(([key]) => groups.some((group) => group.key === key)));
 
+    const known = new Set(this.actors.values());
     const platforms = groups.map((group) => this.#platform(group));
     const hasMoved = setChildren(this.#node, groups.length > 0 ? platforms : [this.#understudy.node]);
-    const counts = groups.map(({ members }) => members.length);
-    if (!hasMoved && String(counts) === String(this.#counts)) return;
-    this.#counts = counts;
+    const words = groups.map((group) => ({ ...signOf(group), names: group.members.map(({ name }) => name) }));
+    const hasNewcomer = [...this.actors.values()].some((actor) => !known.has(actor));
+    if (!hasMoved && !hasNewcomer && JSON.stringify(words) === JSON.stringify(this.#words)) return;
+    this.#words = words;
     this.#arrange();
   }
 
+  /**
+   * Whether no other face stands between it and the bubble. Entrances move a face's box, and not its offset.
+   * @param {Actor} actor
+   */
+  isInFront({ node }) {
+    return [...this.actors.values()].every((other) => other.node.offsetTop <= node.offsetTop + node.offsetHeight / 2);
+  }
+
   /** @param {Group} group */
-  #platform({ key, place, venue, members }) {
+  #platform(group) {
+    const { key, place, members } = group;
     let platform = this.#platforms.get(key);
     if (!platform) {
       const [sign, list] = [element("h2"), element("ul")];
       platform = { sign, list, node: element("section", { class: "platform", "data-place": place }, sign, list) };
       this.#platforms.set(key, platform);
     }
-    const title = place === "people" ? t("stage-people") : (venue ?? t("stage-another-venue"));
-    const note = { here: t("stage-here"), elsewhere: t("stage-elsewhere"), people: "" }[place];
+    const { title, note } = signOf(group);
     redraw(platform.sign, [title, note], () => [quoted(title), note && element("small", {}, note)]);
     setChildren(platform.list, members.map((member) => this.#actor(member).node));
     return platform.node;
@@ -83,18 +96,30 @@ export class Cast {
   #arrange() {
     const rem = parseFloat(getComputedStyle(document.documentElement).fontSize);
     const room = { width: this.#node.clientWidth - 1, height: this.#node.clientHeight, rem };
-    const { groups, ...sizes } = arrange(this.#counts, room);
+    const { groups, ...sizes } = arrange(this.#words.map(({ title, note, names }) => ({
+      count: names.length,
+      nameEm: Math.max(...names.map(widthInEm)),
+      signEm: widthInEm(title) + NOTE_SCALE * widthInEm(note),
+    })), room);
     for (const [name, size] of Object.entries(sizes)) this.#node.style.setProperty(`--${name}`, `${size}px`);
     this.#node.toggleAttribute("data-nameless", sizes.name === 0);
     groups.forEach(({ width, columns }, index) => {
-      const { style } = /** @type {HTMLElement} */ (this.#node.children[index]);
-      style.setProperty("--width", `${width}px`);
-      style.setProperty("--columns", String(columns));
+      const platform = /** @type {HTMLElement} */ (this.#node.children[index]);
+      platform.style.setProperty("--width", `${width}px`);
+      platform.style.setProperty("--columns", String(columns));
+      fit(/** @type {HTMLElement} */ (platform.querySelector("h2 bdi")), this.#words[index].title);
     });
+    for (const actor of this.actors.values()) actor.writeName();
     this.isCrowded = sizes.face < Math.min(CROWDED_FACE_REM * rem, room.width / 6);
     this.#node.toggleAttribute("data-crowded", this.isCrowded);
     this.#onMove();
   }
+}
+
+/** @param {Group} group */
+function signOf({ place, venue }) {
+  const title = place === "people" ? t("stage-people") : (venue ?? t("stage-another-venue"));
+  return { title, note: { here: t("stage-here"), elsewhere: t("stage-elsewhere"), people: "" }[place] };
 }
 
 /**

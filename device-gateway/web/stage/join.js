@@ -8,14 +8,16 @@ import { t } from "./words.js";
 
 /**
  * @param {HTMLElement} node
- * @param {import("../shared/feed.js").JoinLink | null} link
+ * @param {import("../shared/feed.js").Scene | null} scene
  */
-export function showJoin(node, link) {
+export function showJoin(node, scene) {
+  const link = scene?.conversation && scene.phase !== "ended" ? scene.join : null;
   node.hidden = !link;
-  redraw(node, [link?.url, language()], () => {
+  redraw(node, [link?.url, scene?.hasSeats, language()], () => {
     if (!link) return [];
     const heading = element("h2", {}, t("stage-join-headline"));
-    const hint = element("p", {}, link.isLocal ? t("stage-join-local") : t("stage-join-hint"));
+    const offer = scene?.hasSeats ? t("stage-join-to-ask") : t("stage-join-hint");
+    const hint = element("p", {}, link.isLocal ? t("stage-join-local") : offer);
     // In a new tab, since this one may be the venue's voice.
     const attributes = { href: link.url, target: "_blank", rel: "noreferrer" };
     return [element("a", attributes, qrCode(link.qr, t("stage-qr-code")), element("div", {}, heading, hint))];

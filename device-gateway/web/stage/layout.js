@@ -14,18 +14,43 @@
 const SMALLEST_FACE = 12;
 const SMALLEST_NAMED_FACE = 52;
 const LARGEST_FACE_REM = 21;
+/** How much wider than a face a seat may be, for its name's sake. The last is for the face alone. */
+const STRETCHES = [2.2, 1.8, 1.4, 1.08];
+/** Faces may shrink to this part of their size for it. */
+const SMALLEST_FOR_NAMES = 0.8;
+/** The fonts' sizes beside their boxes' heights, as in cast.css. */
+const [NAME_FONT, SIGN_FONT] = [0.6, 0.5];
+const WIDEST_SIGN_EM = 24;
+
+/** @typedef {{count: number, nameEm: number, signEm: number}} Needs A group's faces, longest name and sign. */
+/** @typedef {{width: number, height: number, rem: number}} Room */
 
 /**
- * @param {number[]} counts The number of faces in each group.
- * @param {{width: number, height: number, rem: number}} room
+ * @param {Needs[]} needs
+ * @param {Room} room
  * @returns {Layout}
  */
-export function arrange(counts, room) {
-  const most = Math.max(1, ...counts);
+export function arrange(needs, room) {
+  const layouts = STRETCHES.map((stretch) => largest(needs, room, stretch));
+  const plain = layouts[layouts.length - 1];
+  const isWorthIt = (/** @type {Layout} */ { face, name }) => name > 0 && face >= plain.face * SMALLEST_FOR_NAMES;
+  return layouts.find(isWorthIt) ?? plain;
+}
+
+/**
+ * @param {Needs[]} needs
+ * @param {Room} room
+ * @param {number} stretch
+ * @returns {Layout}
+ */
+function largest(needs, room, stretch) {
+  const most = Math.max(1, ...needs.map(({ count }) => count));
+  const nameEm = Math.max(0, ...needs.map((group) => group.nameEm));
   for (let face = LARGEST_FACE_REM * room.rem; ; face *= 0.97) {
     const sizes = sizesFor(Math.floor(face), room.rem);
+    sizes.seat = Math.round(Math.max(sizes.seat, Math.min((nameEm + 1.4) * sizes.name * NAME_FONT, face * stretch)));
     for (let rows = 1; rows <= most; rows++) {
-      const groups = counts.map((count) => shapeOf(count, rows, sizes, room.width));
+      const groups = needs.map((group) => shapeOf(group, rows, sizes, room.width));
       if (heightOf(groups, sizes.gap, room.width) <= room.height || face < SMALLEST_FACE) return { ...sizes, groups };
     }
   }
@@ -46,16 +71,16 @@ function sizesFor(face, rem) {
 }
 
 /**
- * @param {number} count
+ * @param {Needs} needs
  * @param {number} wantedRows
  * @param {Omit<Layout, "groups">} sizes
  * @param {number} roomWidth
  */
-function shapeOf(count, wantedRows, { face, seat, name, sign, gap }, roomWidth) {
+function shapeOf({ count, signEm }, wantedRows, { face, seat, name, sign, gap }, roomWidth) {
   const mostColumns = Math.max(1, Math.floor((roomWidth - 2 * gap) / seat));
   const rows = Math.max(Math.min(wantedRows, count), Math.ceil(count / mostColumns));
   const columns = Math.ceil(count / rows);
-  const signWidth = Math.min(sign * 4.5, roomWidth);
+  const signWidth = Math.min(Math.min(signEm + 1, WIDEST_SIGN_EM) * sign * SIGN_FONT + 2 * gap, roomWidth);
   const width = Math.max(columns * seat + 2 * gap, signWidth);
   return { columns, width, height: sign + Math.ceil(count / columns) * (face + name) + gap };
 }

@@ -1,7 +1,7 @@
 // The stage: takes in the feed, and draws everything from what it has heard.
 
 import { keepAwake } from "../shared/awake.js";
-import { openFeed } from "../shared/feed.js";
+import { clearsTheScreen, openFeed } from "../shared/feed.js";
 import { suggestLanguage, switchLanguage } from "../shared/language.js";
 import { givenSecret, takeSecret } from "../shared/memory.js";
 import { Acting } from "./acting.js";
@@ -33,11 +33,12 @@ const guests = new Guests(drawSoon);
 const script = new Script(drawSoon);
 const cast = new Cast(part("cast"), drawSoon);
 const acting = new Acting(cast.actors);
-const captions = new Captions({ bubble: part("bubble"), aside: part("aside"), log: part("log") });
+const captions = new Captions({ bubble: part("bubble"), aside: part("aside"), log: part("log") }, drawSoon);
 const feed = key ? openFeed(key, { onFrame, onState }) : null;
 const sound = new Sound((frame) => feed?.send(frame));
 const playout = new Playout({
   onPlayed: (playId) => feed?.send({ type: "played", playId }),
+  onPace: script.keepPace,
   onOutcome(outcome) {
     wasHeard = outcome;
     drawSoon();
@@ -67,8 +68,7 @@ if (isWidget) {
 /** @param {import("../shared/feed.js").FeedState} state */
 function onState(state) {
   link = state;
-  if (state === "live") sound.repeat();
-  else clearStage();
+  if (state !== "live" && state !== "stalled") clearStage();
   if (state === "unauthorized") scene = null;
   suggestLanguage(scene?.language);
   drawSoon();
@@ -76,32 +76,36 @@ function onState(state) {
 
 /** @param {import("../shared/feed.js").FeedFrame} frame */
 function onFrame(frame) {
+  const at = performance.now() - (frame.ageMs ?? 0);
   switch (frame.type) {
     case "scene":
-      // Whatever made the operator press stop should not stay on the screen.
-      if (frame.conversation !== scene?.conversation || (frame.silenced && !scene.silenced)) clearStage();
+      if (clearsTheScreen(scene, frame)) clearStage();
       if (!frame.voicing) playout.stop();
       scene = frame;
       suggestLanguage(scene.language);
       break;
+    case "recap":
+      clearStage();
+      sound.repeat();
+      break;
     case "line":
-      if (frame.line.speaker.kind === "person") guests.admit(frame.line.speaker);
-      script.begin(frame);
+      guests.admit(frame.line.speaker, at);
+      script.begin(frame, at);
       if (!frame.line.before) acting.forgetReactions();
-      for (const reaction of frame.reactions) acting.react(reaction);
+      if (frame.ageMs === undefined) for (const reaction of frame.reactions) acting.react(reaction);
       if (frame.voice) playout.voice(frame);
       break;
     case "caption":
-      if (scene?.silenced) break;
-      if (frame.line.speaker.kind === "person") guests.admit(frame.line.speaker);
-      script.caption(frame.line, frame.isNotice);
+      guests.admit(frame.line.speaker, at);
+      // Why nobody speaks is in the scene, which also tells when that is over.
+      if (!frame.isNotice || frame.line.answers) script.caption(frame.line, frame.isNotice, at);
       break;
     case "speech":
       playout.takeSound(frame);
       break;
     case "done":
       playout.end(frame.playId);
-      script.end(frame.playId);
+      script.end(frame, at);
       break;
     case "react":
       acting.react(frame);
@@ -134,21 +138,25 @@ function drawSoon() {
 function draw() {
   const isLive = link === "live";
   const state = stateOf(link, scene);
-  const line = script.main?.line ?? null;
+  script.dropTheOld();
+  // What a gateway that has stalled is doing is not known.
+  const shown = isLive ? script : { main: null, aside: null, entries: [], isSounding: false };
+  const line = shown.main?.line ?? null;
   const isHostSpeaking = line?.speaker.kind === "host";
 
   showHeadings({ headline: part("headline"), tagline: part("tagline"), systemVoice: part("system-voice-name") });
-  showTopic(part("topic"), scene);
+  
   showState(part("state"), state);
-  showJoin(part("join"), isLive ? (scene?.join ?? null) : null);
+  showJoin(part("join"), isLive ? scene : null);
   controls.show({ isLive, isVoicing: isVoicing(), ownVoices: sound.ownVoices, wasHeard });
   part("system-voice").hidden = !scene?.hasSystemVoice && !isHostSpeaking;
-  part("system-voice").toggleAttribute("data-talking", isHostSpeaking && script.isSounding);
+  showTopic(part("topic"), scene);
+  part("system-voice").toggleAttribute("data-talking", isHostSpeaking && shown.isSounding);
   document.body.toggleAttribute("data-captioned", line !== null);
 
   cast.show(groupsOf([...(scene?.participants ?? []), ...guests.all], scene?.venue ?? ""));
-  captions.show(script, cast);
+  captions.show(shown, cast);
   const thinking = state === "talking" ? (scene?.thinking ?? null) : null;
   const isResting = state === "resting" || state === "ended";
-  acting.show({ line, isSounding: script.isSounding, thinking, isResting }, part("system-voice"));
+  acting.show({ line, isSounding: shown.isSounding, thinking, isResting }, part("system-voice"));
 }

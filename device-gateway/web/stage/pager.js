@@ -3,13 +3,19 @@
 import { element } from "../shared/dom.js";
 
 const SCALES = [1, 0.85, 0.72, 0.62];
+const LOOK_MS = 200;
+/** However quick the voice has been. */
+const LAST_PAGE_MS = 2000;
 
 export class Pager {
   #sheet = element("p", { class: "sheet" });
   #dots = element("p", { class: "pages" });
   node = element("div", { class: "pager" }, this.#sheet, this.#dots);
-  #beganAt = 0;
-  #durationMs = 0;
+  #progress = () => 0;
+  /** @type {{rows: number, rowsPerPage: number, rowHeight: number} | null} `null` if it all fits at once. */
+  #paging = null;
+  #page = 0;
+  #pageSince = 0;
   #timer = 0;
 
   constructor() {
@@ -18,17 +24,22 @@ export class Pager {
 
   /**
    * @param {Node | string} text
-   * @param {number} durationMs The pages are turned so as to keep up with a voice that takes this long.
+   * @param {() => number} progress How much of it has been heard, from 0 to 1.
    */
-  show(text, durationMs) {
+  show(text, progress) {
     this.#sheet.replaceChildren(text);
-    this.#beganAt = performance.now();
-    this.#durationMs = durationMs;
+    this.#progress = progress;
     this.#fit();
   }
 
+  /** For a line that is over: how much longer its last page should stay. */
+  owedMs() {
+    this.#turn();
+    return this.#paging ? this.#pageSince + LAST_PAGE_MS - performance.now() : 0;
+  }
+
   #fit() {
-    clearTimeout(this.#timer);
+    this.#paging = null;
     const room = this.node.clientHeight;
     if (room === 0) return;
     const { style } = this.#sheet;
@@ -44,22 +55,23 @@ export class Pager {
     const rows = Math.round(this.#sheet.offsetHeight / rowHeight);
     const rowsPerPage = Math.max(1, Math.floor(room / rowHeight));
     style.setProperty("height", `${rowsPerPage * rowHeight}px`);
-    this.#turn(rows, rowsPerPage, rowHeight);
+    this.#paging = { rows, rowsPerPage, rowHeight };
+    this.#page = -1;
+    this.#turn();
   }
 
-  /**
-   * @param {number} rows
-   * @param {number} rowsPerPage
-   * @param {number} rowHeight
-   */
-  #turn(rows, rowsPerPage, rowHeight) {
+  #turn() {
+    clearTimeout(this.#timer);
+    if (!this.#paging) return;
+    const { rows, rowsPerPage, rowHeight } = this.#paging;
     const pages = Math.ceil(rows / rowsPerPage);
-    const pageMs = Math.max(1, (this.#durationMs * rowsPerPage) / rows);
-    const elapsed = performance.now() - this.#beganAt;
-    const page = Math.min(pages - 1, Math.floor(elapsed / pageMs));
+    // It never turns back, though a voice may prove slower than was thought.
+    const page = Math.max(this.#page, Math.min(pages - 1, Math.floor((this.#progress() * rows) / rowsPerPage)));
+    if (page < pages - 1) this.#timer = setTimeout(() => this.#turn(), LOOK_MS);
+    if (page === this.#page) return;
+    this.#page = page;
+    this.#pageSince = performance.now();
     this.#sheet.scrollTop = page * rowsPerPage * rowHeight;
     this.#dots.replaceChildren(...Array.from({ length: pages }, (_, n) => element("i", { "data-now": n === page })));
-    if (page === pages - 1) return;
-    this.#timer = setTimeout(() => this.#turn(rows, rowsPerPage, rowHeight), (page + 1) * pageMs - elapsed);
   }
 }

@@ -13,7 +13,10 @@ export class Playout {
   #current = null;
   #listener;
 
-  /** @param {{onPlayed: (playId: string) => void, onOutcome: (wasHeard: boolean) => void}} listener */
+  /**
+   * @param {{onPlayed: (playId: string) => void, onOutcome: (wasHeard: boolean) => void,
+   *   onPace: import("../shared/voice.js").OnPace}} listener
+   */
   constructor(listener) {
     this.#listener = listener;
   }
@@ -34,11 +37,12 @@ export class Playout {
     const { speaker, emotion } = frame.line;
     const text = frame.line.reading ?? frame.line.text;
     const beganAt = performance.now();
+    const { onPace } = this.#listener;
 
     if (frame.gatewaySpeech) await pause(SPEECH_PATIENCE_MS, current.soundCame.signal);
     if (signal.aborted) return;
-    let outcome = current.wav ? await playWav(current.wav, { signal }) : "failed";
-    if (outcome === "failed") outcome = await speak(text, { speakerId: speaker.id, emotion, signal });
+    let outcome = current.wav ? await playWav(current.wav, { signal, onPace }) : "failed";
+    if (outcome === "failed") outcome = await speak(text, { speakerId: speaker.id, emotion, signal, onPace });
     if (signal.aborted) return;
 
     this.#listener.onOutcome(outcome !== "failed");

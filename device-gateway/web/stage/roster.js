@@ -22,13 +22,20 @@ export class Guests {
     return [...this.#guests.values()].map(({ participant }) => participant);
   }
 
-  /** @param {import("../shared/feed.js").Speaker} speaker */
-  admit({ id, name }) {
+  /**
+   * @param {import("../shared/feed.js").Speaker} speaker
+   * @param {number} spokeAt By `performance.now`.
+   */
+  admit({ id, name, kind }, spokeAt) {
+    const stayMs = spokeAt + GUEST_STAY_MS - performance.now();
+    if (kind !== "person" || stayMs <= 0) return;
     clearTimeout(this.#guests.get(id)?.timer);
     this.#guests.set(id, {
-      participant: { id, name, kind: "person", venue: null, state: "available", hasShell: false, isVisitor: false },
-      spokeAt: performance.now(),
-      timer: setTimeout(() => this.dismiss(id), GUEST_STAY_MS),
+      participant: {
+        id, name, kind, venue: null, state: "available", hasShell: false, isVisitor: false, canBeAsked: false,
+      },
+      spokeAt,
+      timer: setTimeout(() => this.dismiss(id), stayMs),
     });
     if (this.#guests.size <= MOST_GUESTS) return this.#onChange();
     const [longestSilent] = [...this.#guests.values()].sort((a, b) => a.spokeAt - b.spokeAt);

@@ -2,6 +2,7 @@
 
 import { element, setText } from "../shared/dom.js";
 import { language } from "../shared/language.js";
+import { fit } from "./fit.js";
 import { quoted, redraw } from "./text.js";
 import { t } from "./words.js";
 
@@ -14,6 +15,10 @@ const STATES = {
   unauthorized: () => [t("stage-state-unauthorized"), t("stage-state-unauthorized-hint")],
   silenced: () => [t("stage-state-silenced"), t("stage-state-silenced-hint")],
   empty: () => [t("stage-state-empty"), t("stage-state-empty-hint")],
+  offline: () => [t("stage-state-offline"), t("stage-state-offline-hint")],
+  muted: () => [t("stage-state-muted"), t("stage-state-muted-hint")],
+  waitingForOperator: () => [t("stage-state-operator"), t("stage-state-operator-hint")],
+  waitingForSeats: () => [t("stage-state-seats"), t("stage-state-seats-hint")],
   talking: () => [t("stage-state-talking"), t("stage-state-talking-hint")],
   waiting: () => [t("stage-state-waiting"), t("stage-state-waiting-hint")],
   resting: () => [t("stage-state-resting"), t("stage-state-resting-hint")],
@@ -37,7 +42,10 @@ export function showHeadings({ headline, tagline, systemVoice }) {
 export function showTopic(node, scene) {
   const topic = scene?.topic || scene?.purpose;
   node.hidden = !topic;
-  redraw(node, [topic, language()], () => (topic ? [element("small", {}, t("stage-topic")), quoted(topic)] : []));
+  const source = [topic, language(), innerWidth, innerHeight, scene?.hasSystemVoice];
+  const words = topic && quoted(topic);
+  redraw(node, source, () => (words ? [element("small", {}, t("stage-topic")), words] : []));
+  if (words && words.isConnected) fit(words, topic);
 }
 
 /**
@@ -46,11 +54,17 @@ export function showTopic(node, scene) {
  * @returns {keyof typeof STATES}
  */
 export function stateOf(link, scene) {
-  if (link !== "live") return link;
+  if (link === "unauthorized" || link === "connecting") return link;
+  if (link !== "live") return "reconnecting";
   if (!scene) return "connecting";
+  const { conversation, phase, participants, waitsFor } = scene;
   if (scene.silenced) return "silenced";
-  const isOpen = scene.phase !== "paused" && scene.phase !== "ended";
-  return scene.conversation === null || (isOpen && scene.participants.length === 0) ? "empty" : scene.phase;
+  if (phase === "paused" || phase === "ended") return phase;
+  if (conversation === null || participants.length === 0) return "empty";
+  if (participants.every(({ state }) => state === "offline")) return "offline";
+  if (participants.every(({ state }) => state === "offline" || state === "muted")) return "muted";
+  if (waitsFor) return waitsFor === "operator" ? "waitingForOperator" : "waitingForSeats";
+  return phase;
 }
 
 /**

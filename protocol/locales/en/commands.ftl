@@ -101,3 +101,4 @@ answer-summary-requests = Open requests: { $count }
 command-takes-number = NUMBER
 command-summary = Show what you have missed
 answer-which-request = Say which request you mean: react to its message with ✅ or ❌, or write !sc { $form }. The open ones: !sc requests
+answer-thinking = thinking

@@ -65,3 +65,4 @@ host-move-reverted = { $id }: { $name } has sent it back.
 host-move-failed = { $id }: { $name } could not do it.
 host-move-withdrawn = { $id }: { $name } has withdrawn it.
 host-move-passed = { $id }: { $name } has passed it to { $to }.
+host-reopened = This conversation has been opened again.

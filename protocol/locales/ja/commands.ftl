@@ -101,3 +101,4 @@ answer-summary-requests = 未完了の依頼: { $count } 件
 command-takes-number = 依頼番号
 command-summary = これまでの流れを表示する
 answer-which-request = どの依頼かを指定してください。そのメッセージに ✅ か ❌ でリアクションするか、!sc { $form } と書きます。未完了の依頼: !sc 依頼一覧
+answer-thinking = 考え中

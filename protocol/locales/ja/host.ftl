@@ -1,7 +1,7 @@
 host-name = 司会
 host-a-link = リンク
 host-operator-name = 運営
-host-bystander-name = お客
+host-bystander-name = お客さん
 host-briefing = あなたは{ $name }です。会話「{ $band }」に参加しています。自分の番が来たら、短い話し言葉で一言返してください。
 host-briefing-purpose = 目的: { $purpose }
 host-briefing-rule = ルール: { $rule }
@@ -65,3 +65,4 @@ host-move-reverted = { $id }: { $name }が差し戻しました。
 host-move-failed = { $id }: { $name }は実行できませんでした。
 host-move-withdrawn = { $id }: { $name }が取り下げました。
 host-move-passed = { $id }: { $name }が{ $to }に引き継ぎました。
+host-reopened = この会話は再開されました。

@@ -1,3 +1,4 @@
+mod number;
 mod plan;
 mod public;
 
@@ -112,21 +113,28 @@ pub struct HostSpec {
 #[non_exhaustive]
 pub struct Limits {
     /// Lines with no person, after which the talk rests. With 0, agents only answer people.
+    #[serde(deserialize_with = "number::whole")]
     pub robot_turns: u64,
     /// How long an agent has to answer a turn.
+    #[serde(deserialize_with = "number::whole")]
     pub turn_timeout_ms: u64,
     /// The same for a seat at a command line, and for other slow agents.
+    #[serde(deserialize_with = "number::whole")]
     pub seat_timeout_ms: u64,
     /// The silence between two lines.
+    #[serde(deserialize_with = "number::whole")]
     pub pause_ms: u64,
     /// How long a rest lasts. Left out, it lasts until someone speaks.
-    #[serde(skip_serializing_if = "is_default")]
+    #[serde(deserialize_with = "number::whole_or_none", skip_serializing_if = "is_default")]
     pub rest_ms: Option<u64>,
     /// How long a person who is asked something has to answer.
+    #[serde(deserialize_with = "number::whole")]
     pub answer_ms: u64,
     /// How long the host waits for bids.
+    #[serde(deserialize_with = "number::whole")]
     pub bid_ms: u64,
     /// How long an invitation is good for.
+    #[serde(deserialize_with = "number::whole")]
     pub invite_ms: u64,
 }
 

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Deserializer, Serialize, de::Error};
 use serde_json::{Value, json};
 
-use super::{Charter, check_range};
+use super::{Charter, check_range, number};
 use crate::{Text, is_default, limits, text, vet_name};
 
 /// Written as its title alone, or with these keys.
@@ -14,7 +14,7 @@ pub struct Topic {
     /// What to talk about: 1 to 200 characters.
     pub title: String,
     /// How many lines it gets.
-    #[serde(default, skip_serializing_if = "is_default")]
+    #[serde(default, deserialize_with = "number::whole_or_none", skip_serializing_if = "is_default")]
     pub turns: Option<u64>,
     /// The seat, role or agent that opens it.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -35,7 +35,7 @@ pub struct Safety {
     #[serde(skip_serializing_if = "is_default")]
     pub secrets: Vec<String>,
     /// The longest line.
-    #[serde(skip_serializing_if = "is_default")]
+    #[serde(deserialize_with = "number::whole_or_none", skip_serializing_if = "is_default")]
     pub max_chars: Option<u64>,
     /// Told to every agent.
     pub notes: Vec<String>,

@@ -81,7 +81,13 @@ export function amend(page, name, edit) {
 }
 
 export const button = (scope, name) => scope.getByRole("button", { name, exact: true });
-export const press = (scope, name) => button(scope, name).click();
+
+/** The pointer comes from elsewhere, or the page would take two quick presses at one spot for a double tap. */
+export async function press(scope, name) {
+  await button(scope, name).page().mouse.move(0, 0);
+  await button(scope, name).click();
+}
+
 export const card = (page, name) => page.getByRole("region", { name, exact: true });
 export const sheet = (page) => page.getByRole("dialog");
 

@@ -28,6 +28,7 @@ const JOIN_CODE = "open-sesame";
  * Starts a LAN-only venue in a folder of its own. With no charter it hosts an open "lobby".
  * A refused `command` or `query` throws an error with the gateway's `code` and `reason`, and the HTTP `status`.
  * `halt` stops the gateway and keeps its folder, `restart` starts it on the same port, and `stop` cleans up.
+ * Between `freeze` and `thaw` it keeps its sockets, and answers on none.
  */
 export async function startVenue({ charter, config } = {}) {
   const folder = await mkdtemp(join(tmpdir(), "stackchan-pages-"));
@@ -48,6 +49,8 @@ export async function startVenue({ charter, config } = {}) {
     status: () => venue.query({ query: "status" }),
     records: (conversation) => readRecord(venue, conversation),
     halt: () => gateway?.end(),
+    freeze: () => gateway.signal("SIGSTOP"),
+    thaw: () => gateway.signal("SIGCONT"),
     async restart() {
       await venue.halt();
       gateway = run(args);
@@ -96,6 +99,7 @@ function run(args) {
       if (hasEnded) throw new Error(`${BINARY} did not start: ${complaints}`);
       return (await fetch(`${url}/health/ready`).catch(() => null))?.ok;
     },
+    signal: (name) => child.kill(name),
     end() {
       kill();
       return ended;
@@ -182,8 +186,9 @@ export async function openBrowser(venue = { url: "http://127.0.0.1" }) {
   const browser = await launch([venue.url]);
   const faults = [];
 
-  async function open(url, { viewport = MONITOR, locale = "en-US", reducedMotion, initScript, ...more } = {}) {
-    const motion = reducedMotion === true ? "reduce" : reducedMotion || "no-preference";
+  async function open(url, { viewport = MONITOR, locale = "en-US", reducedMotion = true, initScript, ...more } = {}) {
+    // With no graphics card, moving faces are most of a browser's work.
+    const motion = reducedMotion ? "reduce" : "no-preference";
     const context = await browser.newContext({ viewport, locale, reducedMotion: motion, ...more });
     context.setDefaultTimeout(PATIENCE_MS);
     if (initScript) await context.addInitScript(initScript);
@@ -208,6 +213,36 @@ export async function openBrowser(venue = { url: "http://127.0.0.1" }) {
   }
 
   return { open, closePages, close: () => closePages().finally(() => browser.close()) };
+}
+
+/** Puts a page behind a Wi-Fi that can go, which takes a reload. Playwright's own `setOffline` leaves sockets open. */
+export async function flakyWifi(page) {
+  const sockets = new Set();
+  let isUp = true;
+  await page.route("**/api/**", (route) => (isUp ? route.fallback() : route.abort()));
+  await page.routeWebSocket(/./, (socket) => {
+    if (!isUp) return socket.close();
+    sockets.add(socket);
+    socket.connectToServer();
+  });
+  await page.reload();
+  return {
+    async down() {
+      isUp = false;
+      await Promise.all([...sockets].map((socket) => socket.close()));
+      sockets.clear();
+    },
+    async up() {
+      isUp = true;
+      await page.evaluate(() => dispatchEvent(new Event("online")));
+    },
+  };
+}
+
+/** The gateway gets the page's next command, and the page never hears its answer. */
+export function loseNextAnswer(page) {
+  const lose = (route) => route.fetch().then(() => route.abort());
+  return page.route("**/api/v1/command", lose, { times: 1 });
 }
 
 /** Does nothing unless SCREENSHOTS names a folder. */

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { shows } from "./looks.js";
-import { connectRobot, screenshot, until } from "./rig.js";
+import { connectRobot, flakyWifi, screenshot, until } from "./rig.js";
 import {
   LONG_LINE,
   agents,
@@ -44,10 +44,13 @@ test("with no pass it waits for the operator, who can approve and revoke it", as
 test("an old pass is explained, and a new one works in the same tab", async () => {
   await start();
   const page = await open();
-  await venue.command({ command: "setStage", renewKey: true });
   await page.getByLabel("Its name").fill("Mochi");
+  // The welcome would otherwise learn of it in a moment.
+  await page.evaluate(() => Object.defineProperty(document, "hidden", { value: true, configurable: true }));
+  await venue.command({ command: "setStage", renewKey: true });
   await button(page, "Let it chat").click();
   await shows(page, "This QR code no longer works");
+  await page.evaluate(() => delete document.hidden);
   await button(page, "Ask the staff to let me in").click();
   await shows(page, "Show this to the staff");
   await button(page, "Leave").click();
@@ -123,7 +126,7 @@ test("a phone that wakes reconnects at once, and finds another id if its own was
       document.dispatchEvent(new Event("visibilitychange"));
     };
   });
-  await button(page, "Raise hand").click();
+  await say(page, "Good night");
   await page.evaluate(() => window.setHidden(true));
   await venue.command({ command: "revoke", agent: id });
   assert.equal((await becomeTyped({ name: "Tofu" })).id, id);
@@ -168,4 +171,55 @@ test("what a full storage would not take is kept, and can still be forgotten", a
     });
   });
   assert.deepEqual(recalled, ["Mochi", null]);
+});
+
+test("one who leaves while offline and joins again is there once", async () => {
+  await start();
+  const { page, id } = await becomeTyped();
+  const wifi = await flakyWifi(page);
+  await shows(page, "Standing by");
+  await wifi.down();
+  await shows(page, "Reconnecting");
+  await button(page, "Leave").click();
+  await wifi.up();
+  await button(page, "Speak through it").click();
+  await shows(page, "Standing by");
+  assert.deepEqual((await agents()).map((agent) => [agent.id, agent.name]), [[id, "Mochi"]]);
+});
+
+test("a name that is blocked, taken or too long is refused with that reason", async () => {
+  await start({ more: "safety: { blocked: [password] }" });
+  await connectRobot(venue, { agentId: "ao", name: "Ao" });
+  const page = await open();
+  const reasons = { Password: "can't be used here", Ao: "has that name already", ["長".repeat(21)]: "up to 20" };
+  for (const [name, reason] of Object.entries(reasons)) {
+    await page.getByLabel("Its name").fill(name);
+    await button(page, "Let it chat").click();
+    await shows(page.getByRole("alert"), reason);
+    assert.equal(await page.getByLabel("Its name").inputValue(), name);
+  }
+  assert.deepEqual((await agents()).map(({ name }) => name), ["Ao"]);
+  await page.getByLabel("Its name").fill("Mochi");
+  await button(page, "Let it chat").click();
+  await seated("Mochi");
+});
+
+test("a robot that an ended talk or the staff keep out says which, and joins once that is over", async () => {
+  await start();
+  await control("end");
+  const page = await open();
+  await shows(page, "The talk has ended.");
+  await page.getByLabel("Its name").fill("Mochi");
+  await button(page, "Speak through it").click();
+  await shows(page.locator(".obstacle"), "The talk has ended.");
+  await control("reopen");
+  await seated("Mochi");
+
+  await venue.command({ command: "setStage", visitors: false });
+  await shows(page.locator(".obstacle"), "closed the booth");
+  await page.reload();
+  await shows(page.locator(".obstacle"), "closed the booth");
+  await venue.command({ command: "setStage", visitors: true });
+  await seated("Mochi");
+  await page.locator(".obstacle").waitFor({ state: "hidden" });
 });

@@ -82,22 +82,17 @@ test("it talks while its line sounds, reports the end, and falls silent when cut
   assert.equal(await page.evaluate(() => window.voice.current), null);
 });
 
-test("a turn counts down and can be passed, a raised hand gets one, and Enter in an IME sends nothing", async () => {
+test("a turn that the operator gives counts down and can be passed, and Enter in an IME sends nothing", async () => {
   await start({ host: "policy" });
   const ao = await connectRobot(venue, { agentId: "ao" });
-  const { page } = await becomeTyped();
+  const { page, giveTurn } = await becomeTyped();
+  await giveTurn();
   await shows(page, "Your turn!");
   const seconds = await page.getByRole("timer").textContent();
   await until("the countdown", async () => Number(await page.getByRole("timer").textContent()) < Number(seconds));
   await screenshot(page, "robot-turn");
   await button(page, "Pass").click();
-  await control("pause");
-  await shows(page, "The talk is paused");
-  await button(page, "Raise hand").click();
-  await button(page, "Hand is up").waitFor();
-  await control("start");
-  await until("the hand to count", async () => JSON.stringify(await venue.records("lobby")).includes("raisedHand"));
-  await shows(page, "Your turn!");
+  await page.locator(".turn").waitFor({ state: "hidden" });
 
   const ime = await page.context().newCDPSession(page);
   await box(page).focus();
@@ -139,21 +134,47 @@ test("a typed line outlives a person cutting in, a reload and a safety rule", as
   assert.deepEqual(await spoken(page), ["Keep me"]);
 });
 
-test("an owner who lets a turn run out is skipped, and not counted as broken", async () => {
-  await start({ host: "policy", turnMs: 2000 });
+test("a phone gets no turn while it has nothing to say, and Raise hand has its typed line said", async () => {
+  await start({ host: "policy" });
   const { page, id } = await becomeTyped();
-  const ao = await connectRobot(venue, { agentId: "ao", answer: () => "Still here." });
-  await shows(page, "Skipping your turns");
-  const turns = () => ao.frames.filter(({ type }) => type === "turn").length;
-  const soFar = turns();
-  await page.evaluate(() => {
-    const banner = document.querySelector(".turn");
-    new MutationObserver(() => (window.wasOffered ||= !banner.hidden)).observe(banner, { attributes: true });
-  });
-  await until("more rounds", () => turns() > soFar + 3);
-  assert.ok(!(await page.evaluate(() => window.wasOffered)));
-  assert.equal((await agents()).find((agent) => agent.id === id).misses, 0);
+  let lines = 0;
+  const answer = () => new Promise((resolve) => setTimeout(resolve, 100, `Line ${++lines}.`));
+  const ao = await connectRobot(venue, { agentId: "ao", answer });
+  await connectRobot(venue, { agentId: "midori", answer });
+  const turns = async () => {
+    const decisions = (await venue.records("lobby")).map(({ decision }) => decision);
+    return decisions.filter((it) => it?.selectedSpeaker?.id === id).map(({ reasonCode }) => reasonCode);
+  };
+  await box(page).fill("Half a thought");
+  await control("say", { text: "Mochi, are you there?" });
+  const soFar = lines;
+  await until("some rounds", () => lines > soFar + 6);
+  assert.deepEqual(await turns(), []);
 
-  await box(page).fill("Back");
-  await until("a turn to be offered", () => page.evaluate(() => window.wasOffered));
+  await button(page, "Raise hand").click();
+  await heard(ao, "Half a thought");
+  await until("the line to be spoken", async () => (await spoken(page)).includes("Half a thought"));
+  assert.deepEqual(await turns(), ["raisedHand"]);
+});
+
+test("a line waits with the real reason while its phone is muted or the talk is paused or over", async () => {
+  await start({ host: "policy" });
+  const { page, id } = await becomeTyped();
+  await control("mute", { agent: id });
+  await shows(page, "The staff have muted this robot.");
+  await say(page, "Let me speak");
+  await page.reload();
+  await shows(page, "The staff have muted this robot.");
+  await shows(page, "Can't be said yet");
+  await screenshot(page, "robot-muted");
+  await control("pause");
+  await control("unmute", { agent: id });
+  await shows(page, "The staff have paused the talk.");
+  await control("end");
+  await shows(page.locator(".hint"), "The talk has ended.");
+  assert.equal(await page.getByText("On your next turn").count(), 0);
+
+  await control("reopen");
+  await shows(page.locator(".captions"), "Let me speak");
+  await shows(page.locator(".hint"), "Type a line");
 });

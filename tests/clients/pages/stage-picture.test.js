@@ -43,7 +43,7 @@ async function stageAoSpeaking(options) {
 }
 
 test("the speaker talks and shows its emotion, while the others look at it, nod and blink", async () => {
-  const { page, ao, midori } = await stageAoSpeaking();
+  const { page, ao, midori } = await stageAoSpeaking({ reducedMotion: false });
   await face(page, "ao", '[data-talking][data-emotion="happy"]').waitFor();
   assert.equal(await page.locator(".actor .face[data-talking]").count(), 1);
   assert.equal(await page.locator(".byline").innerText(), "Ao\n→ Kiiro");
@@ -85,7 +85,7 @@ test("a person gets a face by speaking, and the question stays up for its answer
   (await until("Ao's turn", () => answer.give))("A hot drink.");
   await caption(page, "A hot drink.");
   const announced = await page.getByRole("log").locator("p").allTextContents();
-  assert.deepEqual(announced, ["Guest: What is tea?", "Host: Waiting for a question.", "Ao: A hot drink."]);
+  assert.deepEqual(announced, ["Guest: What is tea?",  "Ao: A hot drink."]);
   assert.match(await page.locator("#aside").innerText(), /What is tea\?/);
 });
 
@@ -160,7 +160,7 @@ test("forty long names and the longest line fit a monitor and a phone, and the l
 
   const rowsTurned = () => page.locator(".sheet").evaluate((sheet) => sheet.scrollTop);
   assert.equal(await rowsTurned(), 0);
-  await page.clock.fastForward(20_000);
+  await page.clock.fastForward(30_000);
   await until("the next page", rowsTurned);
 });
 

@@ -74,9 +74,9 @@ export const said = (page, index) =>
   until(`utterance ${index}`, () => page.evaluate((n) => JSON.parse(JSON.stringify(window.said[n] ?? null)), index));
 
 /** The gateway uses any synthesiser that is installed, so most tests ask for the browser's voices. */
-export async function openStageWithSound({ ownVoices = true, initScript = installVoices } = {}) {
+export async function openStageWithSound({ ownVoices = true, initScript = installVoices, ...options } = {}) {
   const preference = ownVoices ? `localStorage.setItem("stackchan.stage.ownVoices", "on");` : "";
-  const page = await openStage({ initScript: `${preference}(${initScript})()` });
+  const page = await openStage({ initScript: `${preference}(${initScript})()`, ...options });
   await page.getByRole("button", { name: "Turn sound on" }).click();
   await page.getByRole("button", { name: "Turn sound off" }).waitFor();
   return page;

@@ -31,7 +31,7 @@ const finishSpeech = (page) => page.evaluate(() => window.finishSpeech());
 
 test("the next line waits for the tab, which gives each speaker a voice and leaves shells their own", async () => {
   await start();
-  const page = await openStageWithSound();
+  const page = await openStageWithSound({ reducedMotion: false });
   const ao = await join("Ao", { answer: () => "From my own shell." });
   await join("Ghost", { shell: false, answer: () => "From no shell." });
 

@@ -18,12 +18,16 @@ async fn threads_requests_edits_reactions_and_polls_do_what_a_person_expects() {
     meeting.has_agents(3).await;
     meeting.let_in().await;
 
-    a_thread_is_answered_by_the_robot_that_began_it(&mut meeting, &mut midori, &mut sakura).await;
-    a_request_is_a_thread_that_a_reaction_or_a_yes_settles(&mut meeting.person, &mut midori, &mut ao).await;
-    an_asker_learns_the_outcome(&mut meeting.person, &mut ao).await;
-    an_edit_corrects_the_question(&mut meeting, &mut midori).await;
-    a_poll_sets_the_topic_and_the_summary_tells_of_it(&mut meeting).await;
-    a_reaction_moves_a_face(&mut meeting).await;
+    meeting
+        .goes_through(async |meeting| {
+            a_thread_is_answered_by_the_robot_that_began_it(meeting, &mut midori, &mut sakura).await;
+            a_request_is_a_thread_that_a_reaction_or_a_yes_settles(&mut meeting.person, &mut midori, &mut ao).await;
+            an_asker_learns_the_outcome(&mut meeting.person, &mut ao).await;
+            an_edit_corrects_the_question(meeting, &mut midori).await;
+            a_poll_sets_the_topic_and_the_summary_tells_of_it(meeting).await;
+            a_reaction_moves_a_face(meeting).await;
+        })
+        .await;
 }
 
 async fn a_thread_is_answered_by_the_robot_that_began_it(

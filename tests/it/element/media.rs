@@ -48,16 +48,20 @@ async fn voice_and_pictures_reach_the_robots_and_the_stage_can_be_watched_in_the
     let mut sakura = meeting.sakura().await;
     meeting.let_in().await;
 
-    a_voice_is_answered_by_a_voice(&mut meeting, &mut sakura).await;
-    if whisper.is_none() {
-        let sent = &service.calls_to(TRANSCRIBE)[0].body;
-        assert!(String::from_utf8_lossy(sent).contains("WAVEfmt") && sent.len() > 2 * 32_000);
-    }
-    meeting.tokyo.venue.add_ghost("Midori", &[]).await;
-    meeting.has_agents(2).await;
-    a_picture_goes_to_the_robot_that_sees(&mut meeting.person).await;
-    assert_eq!(service.calls_to(CHAT).iter().filter(|call| has_a_picture(call)).count(), 1);
-    the_stage_is_a_widget_until_it_is_revoked(&mut meeting).await;
+    meeting
+        .goes_through(async |meeting| {
+            a_voice_is_answered_by_a_voice(meeting, &mut sakura).await;
+            if whisper.is_none() {
+                let sent = &service.calls_to(TRANSCRIBE)[0].body;
+                assert!(String::from_utf8_lossy(sent).contains("WAVEfmt") && sent.len() > 2 * 32_000);
+            }
+            meeting.tokyo.venue.add_ghost("Midori", &[]).await;
+            meeting.has_agents(2).await;
+            a_picture_goes_to_the_robot_that_sees(&mut meeting.person).await;
+            assert_eq!(service.calls_to(CHAT).iter().filter(|call| has_a_picture(call)).count(), 1);
+            the_stage_is_a_widget_until_it_is_revoked(meeting).await;
+        })
+        .await;
 }
 
 /// The home listens, and a robot of the other venue answers.

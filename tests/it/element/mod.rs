@@ -7,6 +7,9 @@ mod manners;
 mod media;
 mod owner;
 
+use std::panic::{AssertUnwindSafe, resume_unwind};
+
+use futures_util::FutureExt;
 use serde_json::json;
 use tokio::sync::Semaphore;
 
@@ -65,6 +68,15 @@ impl Meeting {
         until("its card", async || self.tokyo.venue.status().await.to_string().contains("awaitsAYes\":true")).await;
         self.tokyo.venue.run(&["talk", "allow", "Sakura"]).await.ok();
         sakura
+    }
+
+    /// A wait that fails says little, so this adds what the home has recorded and what Element shows.
+    async fn goes_through(mut self, steps: impl AsyncFnOnce(&mut Self)) {
+        let Err(panic) = AssertUnwindSafe(steps(&mut self)).catch_unwind().await else { return };
+        println!("{}", self.tokyo.venue.run(&["log"]).await.ok());
+        println!("{:#?}", self.person.texts(".mx_EventTile, [contenteditable=true]").await);
+        self.person.screenshot("failed").await;
+        resume_unwind(panic)
     }
 
     /// Waits until both venues know so many agents.

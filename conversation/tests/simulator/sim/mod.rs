@@ -197,7 +197,9 @@ impl Sim {
 
     pub(crate) fn ask_as(&mut self, venue: usize, key: &str, question: Question) -> EventId {
         let Venue { conversation, shells, .. } = &mut self.venues[venue];
-        let (id, effects) = conversation.ask_as(self.now, shells, Some(key), question).unwrap();
+        let (id, effects) = conversation
+            .ask_as(self.now, shells, Some(stackchan_conversation::Asker { key, question_id: None }), question)
+            .unwrap();
         self.carry_out(venue, effects);
         id
     }

@@ -6,9 +6,10 @@ use stackchan_protocol::{
 };
 use stackchan_store::Error;
 
+use super::moving;
 use crate::{
     connection::ConnectionId,
-    engine::{ids::is_visitor, trial::Trials, venue::Venue, visitors},
+    engine::{ids::is_visitor, invitations::Terms, trial::Trials, venue::Venue, visitors},
 };
 
 type Taken = Result<(), ProtocolError>;
@@ -87,13 +88,17 @@ fn route(venue: &mut Venue, trials: &mut Trials, agent: &AgentId, frame: DeviceF
 fn take_join(venue: &mut Venue, agent: &AgentId, join: Join) -> Taken {
     let id = &join.conversation_id;
     let talk = venue.talks.get(id).ok_or_else(|| unknown_conversation(id))?;
+    let mut terms = Terms::default();
     if !talk.conversation().has_member(agent) {
         venue.devices.count_act(agent).map_err(|why| why.in_conversation(id))?;
-        venue.invitations.take_up(venue.now(), talk, agent).map_err(|why| why.in_conversation(id))?;
+        terms = venue.invitations.take_up(venue.now(), talk, agent).map_err(|why| why.in_conversation(id))?;
     }
-    if let Some(card) = venue.card_of(agent) {
-        venue.feed(id, Input::Join { card, seat: join.seat });
+    let Some(card) = venue.card_of(agent) else { return Ok(()) };
+    let seat = join.seat.or(terms.seat);
+    if terms.is_a_move && talk.conversation().admit(&card, seat.clone()).is_ok() {
+        moving::take_out_of_all_but(venue, agent, Some(id));
     }
+    venue.feed(id, Input::Join { card, seat });
     Ok(())
 }
 

@@ -14,6 +14,7 @@ use crate::{
         devices::Device,
         ghosts::Ghost,
         ids::{is_visitor, you},
+        invitations::Terms,
         venue::Venue,
         visitors::Visitors,
     },
@@ -46,6 +47,7 @@ pub(in crate::engine) fn greet(
     let connected = venue.devices.get(&agent);
     let is_added = venue.robots.get(&agent).way.is_some();
     let is_taken = connected.is_some_and(|device| device.is_local) || venue.seats.is_a_seat(&agent);
+    let mut about_its_name = None;
     let verdict = match &standing {
         Standing::GhostOf(shell) => {
             tracing::info!("{} thinks for the device {shell}", hello.card.display_name);
@@ -53,7 +55,9 @@ pub(in crate::engine) fn greet(
             venue.show_new_card(shell);
             return Ok(());
         }
-        Standing::Device(_) if is_visitor(&agent) && !is_taken => visitors.admit(venue, &mut hello).into(),
+        Standing::Device(_) if is_visitor(&agent) && !is_taken => {
+            visitors.admit(venue, &mut hello).map(|objection| about_its_name = objection).into()
+        }
         _ if is_visitor(&agent) => id_taken(&agent),
         // An added robot's adapter is started anew when its settings change, and may outrun the old one's end.
         Standing::Own if is_added && known.is_none() => Verdict::In,
@@ -85,7 +89,11 @@ pub(in crate::engine) fn greet(
     let Hello { card, session_nonce, .. } = hello;
     venue.devices.add(Device { connection, outlet: outlet.clone(), card, session_nonce, is_local, address, pending });
     if matches!(verdict, Verdict::In) {
-        return welcome(venue, admission, &agent);
+        welcome(venue, admission, &agent)?;
+        if let Some(objection) = about_its_name {
+            venue.pending.send(&outlet, GatewayFrame::Error(objection));
+        }
+        return Ok(());
     }
     tracing::info!("{agent} waits for: stackchan-bridge robots approve {agent}");
     venue.pending.send(&outlet, GatewayFrame::Pending);
@@ -138,7 +146,7 @@ fn invite_guest(venue: &mut Venue, agent: &AgentId) {
     let talks = venue.talks.of_guest(agent).into_iter().map(|talk| talk.conversation());
     let awaiting = talks.filter(|talk| !talk.has_member(agent) && talk.phase() != Phase::Ended);
     for id in awaiting.map(|talk| talk.id().clone()).collect::<Vec<_>>() {
-        venue.invite(agent, &id, None);
+        venue.invite(agent, &id, Terms::default());
     }
 }
 

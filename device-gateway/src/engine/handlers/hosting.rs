@@ -4,6 +4,7 @@ use stackchan_conversation::Input;
 use stackchan_protocol::{Charter, ConversationId, shorten, text};
 use stackchan_store::Error;
 
+use super::moving;
 use crate::{data::Origin, denial::Denial, engine::venue::Venue};
 const MOST_CREATED: usize = 256;
 
@@ -25,7 +26,8 @@ pub(in crate::engine) fn create(venue: &mut Venue, charter: Charter) -> Result<(
         venue.apply()?;
     }
     venue.open_talk(&id, Origin::Hosted { charter: Box::new(charter) })?;
-    venue.connect_talks(&[id]);
+    venue.connect_talks(std::slice::from_ref(&id));
+    moving::bring_over_from_ended(venue, &id);
     venue.invite_all_idle();
     Ok(())
 }

@@ -127,11 +127,16 @@ fn mail_for(venue: &Venue, id: &ConversationId, desk: &Desk, last: u64) -> Resul
     let last = last.min(transcript.last());
     let mut messages = Vec::new();
     let mut through = desk.cursor;
+    let mut follows_an_end = false;
     while through < last && messages.len() < MOST_MESSAGES {
         let records = transcript.page(through)?.records;
         through = records.last().map_or(last, |record| record.number.min(last));
         for record in records.into_iter().filter(|record| record.number <= last && desk.may_see(talk, record)) {
+            // The notice of an end that has been taken back would stand beside "your turn".
+            let is_an_end = matches!(&record.entry, Entry::Decision { decision } if decision.phase == Phase::Ended);
+            let is_outdated = std::mem::replace(&mut follows_an_end, is_an_end) && !talk.is_over();
             if let Entry::Event { event, .. } = record.entry
+                && !(is_outdated && event.notice)
                 && event.sender.id.as_str() != desk.agent.as_str()
                 && event.is_a_message()
                 && !event.late

@@ -1,7 +1,7 @@
 //! The operator's commands for robots: admitting them, settling things for each, and putting them out.
 
-use stackchan_conversation::Input;
-use stackchan_protocol::{AgentId, ErrorCode, ProtocolError, text};
+use stackchan_conversation::{Input, fold};
+use stackchan_protocol::{AgentId, ErrorCode, ProtocolError, Text, limits, shorten, text};
 
 use super::{
     greeting::welcome,
@@ -9,7 +9,7 @@ use super::{
     status::{devices, is_factory},
 };
 use crate::{
-    api::{DEFAULT_GHOST, RobotChange, RobotSettings, Way},
+    api::{DEFAULT_GHOST, DeviceState, RobotChange, RobotSettings, Way},
     denial::Denial,
     engine::{admission::Admission, ids::is_visitor, venue::Venue, visitors::Visitors},
 };
@@ -25,7 +25,11 @@ pub(in crate::engine) fn approve(
     let Some(device) = venue.devices.get(agent).filter(|device| device.pending.is_some()) else {
         return Err(Denial::not_found(text!("refusal-not-waiting", agent)));
     };
-    if !venue.as_settled(device.card.clone()).capabilities.has_ghost() {
+    let card = venue.as_settled(device.card.clone());
+    if change.name.is_none() {
+        change.name = name_if_taken(venue, agent, &card.display_name)?;
+    }
+    if !card.capabilities.has_ghost() {
         change.ghost.get_or_insert_with(|| DEFAULT_GHOST.to_owned());
     }
     admission.check_room_for_one_more()?;
@@ -56,6 +60,7 @@ pub(in crate::engine) fn set(venue: &mut Venue, agent: &AgentId, change: RobotCh
         return Err(Denial::not_found(text!("refusal-not-approved", agent)));
     }
     settle(venue, agent, venue.robots.get_or_new(agent), change)?;
+    record_deed(venue, agent, |name| text!("deed-settings", name));
     venue.show_new_card(agent);
     Ok(())
 }
@@ -78,6 +83,7 @@ pub(in crate::engine) fn revoke(
     if was_paired && (!has_lost_its_secret || venue.devices.paired(agent).is_some()) {
         admission.keep_out(venue.pending.batch(), agent);
     }
+    record_deed(venue, agent, |name| text!("deed-revoke", name));
     let mut talks = venue.talks.of_agent(agent);
     talks.extend(venue.talks.of_guest(agent).into_iter().map(|talk| talk.id().clone()));
     talks.iter().for_each(|id| venue.feed(id, Input::Removed { agent: agent.clone() }));
@@ -96,6 +102,25 @@ pub(in crate::engine) fn forget_offline(venue: &mut Venue, admission: &mut Admis
     Ok(())
 }
 
+/// With a number after it, since a name is how people and robots address each other.
+fn name_if_taken(venue: &Venue, agent: &AgentId, name: &str) -> Result<Option<String>, Denial> {
+    let mut others = devices(venue)?;
+    others.retain(|other| other.agent != *agent && !other.is_visitor);
+    if !others.iter().any(|other| other.state != DeviceState::Pending && fold(&other.name) == fold(name)) {
+        return Ok(None);
+    }
+    let mut numbered = (2..).map(|number| format!("{} {number}", shorten(name, limits::NAME_CHARS - 6)));
+    Ok(numbered.find(|name| others.iter().all(|other| fold(&other.name) != fold(name))))
+}
+
+/// In each conversation where the robot holds a place.
+fn record_deed(venue: &mut Venue, agent: &AgentId, words: impl Fn(&str) -> Text) {
+    for id in venue.talks.of_agent(agent) {
+        let known = venue.talks.found(&id).conversation().find_participant(agent.as_str());
+        venue.feed(&id, Input::Deed { words: words(known.as_ref().map_or(agent.as_str(), |it| &it.name)) });
+    }
+}
+
 fn settle(venue: &mut Venue, agent: &AgentId, settings: RobotSettings, change: RobotChange) -> Result<(), Denial> {
     if is_visitor(agent) {
         return Err(Denial::refused(text!("refusal-visitor-settings", agent)));
@@ -106,7 +131,8 @@ fn settle(venue: &mut Venue, agent: &AgentId, settings: RobotSettings, change: R
         }
     }
     if let Some(name) = change.name.as_deref().map(str::trim)
-        && let Some(other) = devices(venue)?.iter().find(|it| it.name == name && it.agent != *agent && !it.is_visitor)
+        && let Some(other) =
+            devices(venue)?.iter().find(|it| fold(&it.name) == fold(name) && it.agent != *agent && !it.is_visitor)
     {
         return Err(Denial::refused(text!("refusal-name-in-use", name, other = other.agent)));
     }

@@ -1,6 +1,6 @@
 // A ghost whose words its owner types. It keeps a line until the gateway has released it.
 
-import { LONGEST_LINE } from "../frames.js";
+import { isTooLong } from "../frames.js";
 import { load, save } from "../saved.js";
 
 /** @import { Device, Place, Turn } from "../device.js" */
@@ -8,11 +8,15 @@ import { load, save } from "../saved.js";
 
 /** Passing just before the deadline keeps the host from counting the robot as broken. */
 const PASS_EARLY_MS = 600;
+/** A turn that is taken back before it is offered lowers the hand, and the phone is not told. */
+const RAISE_AGAIN_MS = 3000;
 /** These say nothing against the line, so it waits for the next turn. */
 const BAD_TIMING = [
   ...["personSpoke", "newerDecision", "timeout", "disconnected", "restarted", "expired"],
   ...["notYourTurn", "notJoined"],
 ];
+/** These last as long as the device's hindrance does. */
+const STANDING = ["stopped", "muted", "notGranted", "ended", "conversationEnded"];
 
 export class TypedGhost {
   /** What is in the box. */
@@ -21,17 +25,16 @@ export class TypedGhost {
   waiting = load("typed")?.waiting ?? null;
   /** @type {Emotion} */
   emotion = "neutral";
-  isHandUp = this.waiting !== null;
-  /** Its owner let a turn run out, so it passes by itself and the others need not wait each time round. */
-  isDozing = false;
   /** @type {string | null} Why the last line was not said. */
   setback = null;
-  /** @type {{turn: Turn, endsAt: number, lengthMs: number} | null} The turn that its owner may use. */
+  /** @type {{turn: Turn, endsAt: number, lengthMs: number} | null} A turn that the operator has given it unasked. */
   offer = null;
   /** @type {Device | null} */
   #device = null;
   /** @type {Place | null} Where the host has seen its hand. A reconnection makes a new place. */
   #handSeenAt = null;
+  #wasHindered = false;
+  #handTimer = 0;
   #lapse = 0;
   #onChange;
 
@@ -45,10 +48,19 @@ export class TypedGhost {
     return Boolean(this.#device?.draft);
   }
 
+  /** Why no turn can come now. */
+  get hindrance() {
+    return this.#device ? this.#device.hindrance : "stopped";
+  }
+
+  get canSend() {
+    return this.waiting === null && this.text.trim() !== "" && !isTooLong(this.text);
+  }
+
   /** @param {string} text */
   type(text) {
     this.text = text;
-    this.isDozing = false;
+    if (this.waiting === null) this.setback = null;
     this.#changed();
   }
 
@@ -58,27 +70,18 @@ export class TypedGhost {
     this.#changed();
   }
 
+  /** Raises its hand for what is in the box. */
   send() {
-    if (!this.text.trim() || this.waiting !== null) return;
-    // A line that came back may have joined another in the box.
-    if ([...this.text.trim()].length > LONGEST_LINE) {
-      this.setback = "eventTooLarge";
-      return this.#changed();
-    }
+    if (!this.canSend) return;
     this.waiting = this.text.trim();
     this.text = "";
-    this.raiseHand();
+    this.setback = null;
+    this.#changed();
   }
 
   takeBack() {
     if (this.isSent) return;
     this.#returnToBox();
-    this.#changed();
-  }
-
-  raiseHand() {
-    this.isHandUp = true;
-    this.isDozing = false;
     this.setback = null;
     this.#changed();
   }
@@ -97,13 +100,12 @@ export class TypedGhost {
   /** @param {Device | null} device */
   follow(device) {
     this.#device = device;
+    if (this.#wasHindered && !this.hindrance && STANDING.includes(this.setback ?? "")) this.setback = null;
+    this.#wasHindered = this.hindrance !== null;
     if (device?.turn && !device.draft) this.#take(device, device.turn);
     if (this.offer && this.offer.turn !== device?.turn) this.#withdrawOffer();
-    if (!this.isHandUp) this.#handSeenAt = null;
-    else if (device?.place && device.place !== this.#handSeenAt && !device.draft) {
-      this.#handSeenAt = device.place;
-      device.raiseHand();
-    }
+    if (!device || this.waiting === null || device.draft || this.hindrance) this.#lowerHand();
+    else if (device.place !== this.#handSeenAt) this.#raiseHand(device);
   }
 
   /**
@@ -112,32 +114,42 @@ export class TypedGhost {
    */
   settle(_draft, refusal) {
     this.setback = refusal;
-    this.isHandUp = refusal !== null && BAD_TIMING.includes(refusal);
     if (refusal === null) this.waiting = null;
-    else if (!this.isHandUp) this.#returnToBox();
+    else if (!BAD_TIMING.includes(refusal)) this.#returnToBox();
     this.#save();
   }
 
+  /** @param {Device} device */
+  #raiseHand(device) {
+    this.#lowerHand();
+    this.#handSeenAt = device.place;
+    this.#handTimer = setInterval(() => device.raiseHand(), RAISE_AGAIN_MS);
+    device.raiseHand();
+  }
+
+  #lowerHand() {
+    clearInterval(this.#handTimer);
+    this.#handSeenAt = null;
+  }
+
   /**
+   * A host at another venue gives it turns as to any robot.
    * @param {Device} device
    * @param {Turn} turn
    */
   #take(device, turn) {
-    const isAskedFor = this.isHandUp || turn.decision.reasonCode === "manualOverride";
-    this.isHandUp = false;
+    const { reasonCode, answers = [] } = turn.decision;
+    const isNamed = reasonCode === "manualOverride";
+    // A line that was typed ahead is no answer to somebody's question.
+    if (!isNamed && answers.length > 0) return device.pass();
     if (this.waiting !== null) return device.answer({ content: this.waiting, emotion: this.emotion });
-    if (document.hidden) return device.pass();
+    if (!isNamed || document.hidden) return device.pass();
     if (this.offer?.turn === turn) return;
-    if (this.isDozing && !isAskedFor) return device.pass();
 
     this.#withdrawOffer();
     const endsAt = turn.deadline - PASS_EARLY_MS;
-    const textAtFirst = this.text;
     this.offer = { turn, endsAt, lengthMs: endsAt - performance.now() };
-    this.#lapse = setTimeout(() => {
-      this.isDozing = this.text === textAtFirst;
-      this.pass();
-    }, this.offer.lengthMs);
+    this.#lapse = setTimeout(() => this.pass(), this.offer.lengthMs);
   }
 
   #withdrawOffer() {
@@ -148,7 +160,6 @@ export class TypedGhost {
   #returnToBox() {
     this.text = [this.waiting, this.text].filter(Boolean).join(" ");
     this.waiting = null;
-    this.isHandUp = false;
   }
 
   #save() {

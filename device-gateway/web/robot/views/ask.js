@@ -25,10 +25,7 @@ export function askView(asking, onBack) {
   const box = lineBox({
     label: t("robot-ask-box"),
     action: t("robot-ask-send"),
-    onType(typed) {
-      asking.text = typed;
-      update();
-    },
+    onType: (text) => asking.edit({ text }),
     onSend: () => asking.ask(),
   });
   const suggestions = t("robot-ask-suggestions").split("\n").map((question) =>
@@ -36,11 +33,10 @@ export function askView(asking, onBack) {
   );
 
   function update() {
-    const { question, answer } = asking;
-    const addressee = asking.robots.find(({ id }) => id === asking.to);
+    const { addressee } = asking;
     robots.update();
     exchange.update();
-    captions.update(asking.captions.all.filter((caption) => ![question, answer].includes(caption)));
+    captions.update(asking.captions.all.filter((caption) => isOfTheTalk(asking, caption)));
     const label = addressee && t("robot-ask-box-for", { name: addressee.name });
     box.update({ text: asking.text, canSend: !asking.isSending, label });
     setText(notice, noticeFor(asking));
@@ -66,15 +62,37 @@ export function askView(asking, onBack) {
   return { node, dispose: robots.dispose };
 }
 
+/**
+ * Whether it belongs under the visitor's own question and answer, which are shown apart.
+ * @param {Asking} asking
+ * @param {Caption} caption
+ */
+function isOfTheTalk({ exchange }, { key, eventId, isNotice }) {
+  const { question, answer } = exchange.now;
+  return !isNotice && eventId !== question?.eventId && key !== answer?.key;
+}
+
 /** @param {Asking} asking */
-function noticeFor({ link, problem, scene, robots }) {
+function noticeFor({ link, refusal, scene, robots }) {
   if (link === "unauthorized") return explain("wrongJoinCode");
-  if (problem) return explain(problem);
-  if (link === "reconnecting") return t("robot-state-reconnecting");
+  if (link === "closed") return explain("closed");
+  if (link === "reconnecting" || link === "stalled") return t("robot-state-reconnecting");
   if (!scene) return null;
+  if (scene.conversation === null) return explain("notFound");
   if (scene.phase === "ended") return explain("ended");
   if (scene.silenced || scene.phase === "paused") return explain("stopped");
-  return robots.length === 0 ? t("robot-ask-nobody") : null;
+  if (refusal) return explain(refusal);
+  if (robots.length === 0) return t("robot-ask-nobody");
+  return robots.some(({ canBeAsked }) => canBeAsked) ? null : t("robot-ask-none-can");
+}
+
+/** @param {Asking} asking */
+function progressOf({ exchange, scene, robots, apology }) {
+  const { question, isGivenUp } = exchange.now;
+  if (isGivenUp) return t("robot-ask-unanswered");
+  const thinker = scene?.answering.includes(question?.eventId ?? "") && robots.find(({ id }) => id === scene.thinking);
+  if (thinker) return t("robot-ask-thinking", { name: thinker.name });
+  return apology?.text ?? t("robot-ask-waiting");
 }
 
 /** @param {Asking} asking */
@@ -83,20 +101,20 @@ function exchangeCard(asking) {
   const prompt = element("div", { class: "prompt" }, heading, element("p", {}, t("robot-ask-pick")));
   const progress = element("p", { class: "progress" });
   const node = element("section", { class: "exchange", "aria-live": "polite" }, prompt);
-  /** @type {{question: Caption | null, answer: Caption | null}} */
-  let shown = { question: null, answer: null };
+  /** @type {{questionId?: string, answerKey?: string}} */
+  let shown = {};
 
   function update() {
-    const { question, answer, scene } = asking;
-    const thinker = asking.robots.find(({ id }) => id === scene?.thinking);
-    const doing = thinker ? t("robot-ask-thinking", { name: thinker.name }) : t("robot-ask-waiting");
-    setText(progress, asking.apology?.text ?? doing);
-    if (question !== shown.question) {
-      node.replaceChildren(...(question ? [bubble({ ...question, isOwn: true }, t("robot-you")), progress] : [prompt]));
+    const { question, answer } = asking.exchange.now;
+    setText(progress, progressOf(asking));
+    if (question?.id !== shown.questionId) {
+      const own = question && bubble({ ...question, speaker: { id: "", name: t("robot-you"), kind: "person" }, isOwn: true });
+      node.replaceChildren(...(own ? [own, progress] : [prompt]));
+      shown = { questionId: question?.id };
     }
-    if (answer && answer !== shown.answer) progress.replaceWith(bubble(answer));
+    if (answer && answer.key !== shown.answerKey) node.lastElementChild?.replaceWith(bubble(answer));
     if (answer) refill(/** @type {HTMLElement} */ (node.lastElementChild), answer);
-    shown = { question, answer };
+    shown.answerKey = answer?.key;
   }
   return { node, update };
 }

@@ -7,15 +7,12 @@ import { t } from "../words.js";
 
 /** @import { Caption } from "../captions.js" */
 
-/**
- * @param {Caption} caption
- * @param {string} [name] In place of the speaker's.
- */
-export function bubble({ speaker, text, isOwn, isNotice }, name = speaker.name) {
+/** @param {Caption} caption */
+export function bubble({ speaker, text, isOwn, isNotice }) {
   const node = element(
     "p",
     { class: "bubble", "data-own": isOwn, "data-notice": isNotice },
-    !isNotice && element("bdi", { class: "speaker" }, name),
+    !isNotice && element("bdi", { class: "speaker" }, speaker.name),
     element("span", { class: "said", lang: languageOf(text), dir: "auto" }, text),
   );
   if (speaker.kind === "agent") node.style.setProperty("--speaker", usualColour(speaker));

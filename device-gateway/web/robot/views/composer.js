@@ -41,7 +41,7 @@ export function composer(ghost) {
   const hint = element("p", { class: "hint", role: "status" });
 
   const handLabel = element("span");
-  const hand = element("button", { class: "hand", onclick: () => ghost.raiseHand() }, icon("hand"), handLabel);
+  const hand = element("button", { class: "hand", onclick: () => ghost.send() }, icon("hand"), handLabel);
 
   const edit = () => {
     ghost.takeBack();
@@ -56,13 +56,13 @@ export function composer(ghost) {
     turn.update();
     box.update({ text: ghost.text, canSend: !hasLine });
     setText(hint, hintFor(ghost));
-    hint.classList.toggle("notice", ghost.setback !== null);
-    setText(handLabel, ghost.isHandUp ? t("robot-composer-hand-up") : t("robot-composer-raise-hand"));
-    hand.setAttribute("aria-pressed", String(ghost.isHandUp));
-    hand.setAttribute("aria-disabled", String(hasLine || ghost.offer !== null));
+    hint.classList.toggle("notice", ghost.setback !== null || ghost.hindrance !== null);
+    setText(handLabel, hasLine ? t("robot-composer-hand-up") : t("robot-composer-raise-hand"));
+    hand.setAttribute("aria-pressed", String(hasLine));
+    hand.setAttribute("aria-disabled", String(!ghost.canSend));
     waiting.hidden = !hasLine;
     takeBack.hidden = ghost.isSent;
-    setText(when, ghost.isSent ? t("robot-composer-sent") : t("robot-composer-waiting"));
+    setText(when, whenSaid(ghost));
     setText(line, ghost.waiting);
   }
 
@@ -78,14 +78,18 @@ export function composer(ghost) {
 }
 
 /** @param {TypedGhost} ghost */
-function hintFor({ setback, waiting, offer, isDozing }) {
-  if (setback) {
-    const problem = explain(setback);
-    if (waiting === null) return t("robot-composer-back-in-box", { problem });
-    return t("robot-composer-will-retry", { problem });
-  }
-  if (waiting !== null || offer) return null;
-  return isDozing ? t("robot-composer-dozing") : t("robot-composer-hint");
+function whenSaid({ hindrance, isSent }) {
+  if (hindrance) return t("robot-composer-held");
+  return isSent ? t("robot-composer-sent") : t("robot-composer-waiting");
+}
+
+/** @param {TypedGhost} ghost */
+function hintFor({ setback, waiting, offer, hindrance }) {
+  if (setback && waiting === null) return t("robot-composer-back-in-box", { problem: explain(setback) });
+  // The page's heading tells of those that are the connection's.
+  if (hindrance) return ["muted", "paused", "ended"].includes(hindrance) ? explain(hindrance) : null;
+  if (setback) return t("robot-composer-will-retry", { problem: explain(setback) });
+  return waiting === null && !offer ? t("robot-composer-hint") : null;
 }
 
 /**

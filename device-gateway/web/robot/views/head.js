@@ -49,7 +49,7 @@ export function head(robot) {
     face.setEmotion(shell.saying?.emotion ?? (mood === "neutral" || mood === "sleepy" ? expression : null) ?? mood);
     face.setThinking(Boolean(device?.draft) && !isTalking);
     const isAwake = device?.link === "online" || isTalking;
-    face.setPresence(!isAwake ? "offline" : device?.place?.canSpeak === false ? "muted" : "present");
+    face.setPresence(!isAwake ? "offline" : device?.hindrance === "muted" ? "muted" : "present");
     node.style.setProperty("--case", robot.profile.agentId ? colourOf(robot.profile.agentId) : COLOURS[2]);
   }
 

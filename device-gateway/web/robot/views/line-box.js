@@ -1,10 +1,12 @@
 // A box for one line, with its button.
 
-import { element } from "../../shared/dom.js";
-import { LONGEST_LINE } from "../frames.js";
+import { element, setText } from "../../shared/dom.js";
+import { LONGEST_LINE, isTooLong, lengthOf } from "../frames.js";
+import { t } from "../words.js";
 
 /** The key code of every key press that an input method has taken. */
 const IME_KEY = 229;
+const COUNTED_FROM = 150;
 
 /**
  * @param {{label: string, action: string, onType: (text: string) => void, onSend: () => void}} options
@@ -13,7 +15,7 @@ export function lineBox({ label, action, onType, onSend }) {
   /** @type {HTMLInputElement} */
   const input = element("input", {
     type: "text",
-    maxlength: LONGEST_LINE,
+    
     autocomplete: "off",
     enterkeyhint: "send",
     oninput: () => onType(input.value),
@@ -26,8 +28,9 @@ export function lineBox({ label, action, onType, onSend }) {
   // Leaving the focus in the box keeps a phone's keyboard, and so the button, from moving under the finger.
   const onmousedown = (/** @type {Event} */ event) => event.preventDefault();
   const button = element("button", { class: "primary", onmousedown, onclick: () => onSend() }, action);
+  const counter = element("p", { class: "counter", role: "status" });
   return {
-    node: element("div", { class: "line-box" }, input, button),
+    node: element("div", { class: "line-box" }, counter, input, button),
     input,
     /** @param {{text: string, canSend: boolean, label?: string}} state */
     update({ text, canSend, label: name = label }) {
@@ -36,7 +39,17 @@ export function lineBox({ label, action, onType, onSend }) {
       input.placeholder = name;
       input.setAttribute("aria-label", name);
       // Unlike `disabled`, this does not throw a keyboard's focus away.
-      button.setAttribute("aria-disabled", String(!canSend || !text.trim()));
+      button.setAttribute("aria-disabled", String(!canSend || !text.trim() || isTooLong(text)));
+      input.setAttribute("aria-invalid", String(isTooLong(text)));
+      counter.toggleAttribute("data-over", isTooLong(text));
+      setText(counter, countOf(text));
     },
   };
+}
+
+/** @param {string} text */
+function countOf(text) {
+  const [count, most] = [lengthOf(text), LONGEST_LINE];
+  if (count > most) return t("robot-count-over", { count, most, over: count - most });
+  return count >= COUNTED_FROM && `${count} / ${most}`;
 }

@@ -2,6 +2,7 @@
 
 import { element } from "../../shared/dom.js";
 import { explain } from "../problems.js";
+import { PASSING } from "../robot.js";
 import { t } from "../words.js";
 
 /** @import { Robot } from "../robot.js" */
@@ -21,7 +22,8 @@ export function obstacle(robot, onLeave) {
   /** @param {string} code */
   function waysOn(code) {
     const back = button(t("robot-back-to-start"), onLeave, "quiet");
-    if (code === "revoked") return [back];
+    
+    if (code === "revoked" || PASSING.includes(code)) return [back];
     if (code === "wrongJoinCode") return [button(t("robot-ask-staff"), () => robot.askToBeLetIn()), back];
     // A reload also takes over what was typed in the other tab.
     if (code === "replaced") return [button(t("robot-use-here"), () => location.reload()), back];

@@ -19,8 +19,8 @@ export function robotRow(asking) {
     const face = new Face();
     const name = element("bdi");
     const onclick = () => {
-      asking.to = asking.to === id ? null : id;
-      asking.onChange();
+      const canBeAsked = asking.robots.some((robot) => robot.id === id && robot.canBeAsked);
+      if (canBeAsked) asking.edit({ to: asking.to === id ? null : id });
     };
     const seat = { face, name, button: node.appendChild(element("button", { onclick }, face.node, name)) };
     seats.set(id, seat);
@@ -35,18 +35,21 @@ export function robotRow(asking) {
   }
 
   function update() {
-    const { robots, scene, to } = asking;
-    const line = asking.sounding?.line;
+    const { robots, scene, addressee } = asking;
+    const line = asking.link === "live" ? asking.sounding?.line : undefined;
     for (const id of seats.keys()) if (!robots.some((robot) => robot.id === id)) removeSeat(id);
-    for (const { id, name, state } of robots) {
+    for (const [place, { id, name, state, canBeAsked }] of robots.entries()) {
       const seat = seats.get(id) ?? addSeat(id);
       setText(seat.name, name);
       seat.face.setColour(usualColour({ id, name }));
-      seat.button.setAttribute("aria-pressed", String(id === to));
+      if (node.children[place] !== seat.button) node.insertBefore(seat.button, node.children[place]);
+      seat.button.setAttribute("aria-pressed", String(id === addressee?.id));
+      seat.button.setAttribute("aria-disabled", String(!canBeAsked));
       seat.face.setPresence(state === "muted" ? "muted" : "present");
     }
-    const speakerPlace = [...seats.keys()].indexOf(line?.speaker.id ?? "");
-    [...seats].forEach(([id, { face }], place) => {
+    const speakerPlace = robots.findIndex(({ id }) => id === line?.speaker.id);
+    seats.forEach(({ face }, id) => {
+      const place = robots.findIndex((robot) => robot.id === id);
       const isSpeaker = place === speakerPlace;
       if (isSpeaker !== face.node.hasAttribute("data-talking")) {
         face.setTalking(isSpeaker);

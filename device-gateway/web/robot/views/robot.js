@@ -40,6 +40,7 @@ export function robotView(robot, onLeave) {
   const captions = captionList();
   const typing = ghost instanceof TypedGhost ? composer(ghost) : null;
   const blocked = obstacle(robot, onLeave);
+  const name = element("h1", { tabindex: -1 });
   const state = element("p", { class: "state" });
   const topic = element("p", { class: "topic" });
   const notice = element("p", { class: "notice", role: "status" });
@@ -57,7 +58,7 @@ export function robotView(robot, onLeave) {
     element(
       "header",
       { class: "bar" },
-      element("div", {}, element("h1", { tabindex: -1 }, robot.profile.name), state),
+      element("div", {}, name, state),
       sound,
       languageButton(),
       element("button", { class: "quiet", onclick: onLeave }, t("robot-leave")),
@@ -76,6 +77,7 @@ export function robotView(robot, onLeave) {
     blocked.update();
     captions.update(robot.captions.all);
     typing?.update();
+    setText(name, robot.device?.name ?? robot.profile.name);
     setText(state, STATES[now]());
     setText(topic, currentTopic && t("robot-topic", { topic: currentTopic }));
     setText(notice, robot.problem ? explain(robot.problem) : shell.hasFailed && t("robot-no-voice"));
@@ -101,10 +103,10 @@ export function robotView(robot, onLeave) {
  */
 function stateOf({ stoppedBy, device, shell }) {
   if (stoppedBy) return "stopped";
-  if (device?.link !== "online") return device?.link ?? "connecting";
-  if (shell.saying) return "speaking";
-  if (!device.place) return "outside";
-  if (device.place.phase !== "talking") return device.place.phase;
-  if (!device.place.canSpeak) return "muted";
+  if (!device) return "connecting";
+  const { hindrance, place } = device;
+  if (shell.saying && device.link === "online") return "speaking";
+  if (hindrance) return hindrance;
+  if (place && place.phase !== "talking") return place.phase;
   return device.draft ? "ready" : "listening";
 }

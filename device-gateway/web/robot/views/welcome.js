@@ -1,8 +1,9 @@
 // The first screen: three ways to join in.
 
-import { query } from "../../shared/api.js";
+
 import { element, setText } from "../../shared/dom.js";
 import { COLOURS, Face } from "../../shared/face.js";
+import { LOOK_AGAIN_MS, lookAtDoor } from "../door.js";
 import { explain } from "../problems.js";
 import { load, save } from "../saved.js";
 import { t } from "../words.js";
@@ -15,41 +16,43 @@ const LONGEST_NAME = 20;
 const LINE_MS = 2200;
 
 /**
- * @param {{pass: string | null, onAsk: () => void, onBecome: (profile: Profile) => void}} options
+ * @param {{pass: string | null, problem?: string, onAsk: () => void, onBecome: (profile: Profile) => void}} options
  * @returns {import("./screen.js").View}
  */
-export function welcomeView({ pass, onAsk, onBecome }) {
-  let hasGoodPass = pass !== null;
+export function welcomeView({ pass, problem, onAsk, onBecome }) {
+  /** @type {import("../door.js").Door} */
+  let door = { obstacle: null };
   const trio = chattingTrio();
-  const name = namePicker();
+  const name = namePicker(problem);
   const notice = element("p", { class: "notice", role: "status" });
-  const become = (/** @type {Profile["kind"]} */ kind) => () =>
-    onBecome({ kind, name: name.read(), mayWait: !hasGoodPass });
+  const lacksAPass = () => pass === null || door.obstacle === "wrongJoinCode";
+  const become = (/** @type {Profile["kind"]} */ kind) => () => {
+    const chosen = name.read();
+    if (chosen) onBecome({ kind, name: chosen, mayWait: lacksAPass() });
+  };
   const ask = choice("question", t("robot-welcome-ask"), t("robot-welcome-ask-hint"), onAsk);
   const asRobot = element(
     "section",
     {},
     element("h2", {}, t("robot-welcome-become")),
     name.node,
+    name.notice,
     choice("sparkle", t("robot-welcome-scripted"), t("robot-welcome-scripted-hint"), become("browserSimulator")).button,
     choice("keyboard", t("robot-welcome-typed"), t("robot-welcome-typed-hint"), become("phoneCompanion")).button,
   );
 
-  /** @param {string} why */
-  function doWithoutPass(why) {
-    hasGoodPass = false;
-    setText(notice, why);
-    ask.button.disabled = true;
-    setText(ask.hint, t("robot-welcome-needs-pass"));
+  function update() {
+    setText(notice, pass === null ? t("robot-welcome-no-pass") : door.obstacle && explain(door.obstacle));
+    ask.button.disabled = lacksAPass();
+    setText(ask.hint, lacksAPass() ? t("robot-welcome-needs-pass") : t("robot-welcome-ask-hint"));
+    asRobot.hidden = Boolean(door.hasSeats);
   }
-  if (pass === null) doWithoutPass(t("robot-welcome-no-pass"));
-  else {
-    query(pass, { query: "visit" }).then(
-      ({ hasSeats }) => (asRobot.hidden = hasSeats),
-      // Any other failure is better told when the visitor has chosen.
-      ({ code }) => code === "unauthorized" && doWithoutPass(explain("wrongJoinCode")),
-    );
+  async function look() {
+    if (pass !== null && !document.hidden) door = await lookAtDoor(pass);
+    update();
   }
+  const timer = setInterval(look, LOOK_AGAIN_MS);
+  look();
 
   const heading = element("h1", { tabindex: -1 }, t("robot-welcome-heading"));
   const node = element(
@@ -59,7 +62,13 @@ export function welcomeView({ pass, onAsk, onBecome }) {
     element("header", {}, trio.node, heading, element("p", {}, t("robot-welcome-lead"))),
     element("div", { class: "ways" }, notice, ask.button, asRobot),
   );
-  return { node, dispose: trio.dispose };
+  return {
+    node,
+    dispose() {
+      clearInterval(timer);
+      trio.dispose();
+    },
+  };
 }
 
 /**
@@ -75,16 +84,27 @@ function choice(picture, title, explanation, onclick) {
   return { button: element("button", attributes, icon(picture), label, icon("next")), hint };
 }
 
-function namePicker() {
+/** @param {string} [problem] Why the last name would not do. */
+function namePicker(problem) {
+  const notice = element("p", { class: "notice", role: "alert" }, problem && explain(problem));
   const names = t("robot-names").split("\n");
   /** @type {HTMLInputElement} */
   const input = element("input", {
     type: "text",
-    maxlength: LONGEST_NAME,
+    
     autocomplete: "off",
     spellcheck: "false",
-    oninput: () => save("name", input.value),
+    oninput() {
+      save("name", input.value);
+      checkLength();
+    },
   });
+  const typed = () => input.value.replace(/[\s\p{Cc}]+/gu, " ").trim();
+  const checkLength = () => {
+    const fits = [...typed()].length <= LONGEST_NAME;
+    setText(notice, !fits && t("robot-welcome-long-name", { most: LONGEST_NAME }));
+    return fits;
+  };
   const suggest = () => {
     const others = names.filter((name) => name !== input.value);
     return others[Math.floor(Math.random() * others.length)];
@@ -92,6 +112,7 @@ function namePicker() {
   const onclick = () => {
     input.value = suggest();
     save("name", null);
+    checkLength();
   };
   input.value = load("name") || suggest();
   const label = element("label", {}, element("span", {}, t("robot-welcome-name")), input);
@@ -99,7 +120,9 @@ function namePicker() {
   const another = element("button", attributes, icon("shuffle"));
   return {
     node: element("div", { class: "name-picker" }, label, another),
-    read: () => input.value.replace(/[\s\p{Cc}]+/gu, " ").trim() || suggest(),
+    notice,
+    /** `null` if it is too long. */
+    read: () => (checkLength() ? typed() || suggest() : null),
   };
 }
 
