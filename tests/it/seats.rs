@@ -144,7 +144,7 @@ async fn an_edited_charter_reaches_seats_devices_another_venue_and_the_room() {
     let c = site.venue.robot("c").await;
 
     site.venue.edit("band.yml", "rules:", "rulez:");
-    site.venue.process().prints("band.yml:3: rulez: unknown field").await;
+    site.venue.process().prints("band.yml:3: rulez: there is no key").await;
     site.venue.edit("band.yml", "Ship it\nrulez: [Be brief", "Test it\nrules: [Be brief, No long vowels");
     for seat in [&a, &b] {
         until("the new briefing", async || {
@@ -165,7 +165,7 @@ async fn an_edited_charter_reaches_seats_devices_another_venue_and_the_room() {
 #[tokio::test]
 async fn starters_and_examples_are_valid_and_a_mistake_is_placed() {
     let project = Project::with("band: x\nmembers:\n  - name: a\n    rol: judge");
-    project.run(&["charter", "check"]).await.fails_with("band.yml:4: members[0].rol: unknown field `rol`");
+    project.run(&["charter", "check"]).await.fails_with("band.yml:4: members[0].rol: there is no key rol");
     project.seat("a").run(&["join"]).await.fails_with("did you mean role?");
     project.run(&["charter", "new"]).await.fails_with("left as it is");
     for language in ["en", "ja"] {

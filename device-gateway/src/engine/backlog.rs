@@ -31,7 +31,8 @@ impl Backlog {
     pub(super) fn note(&mut self, now: Millis, cue: &Arc<Cue>) {
         match &**cue {
             Cue::Retract(key) => self.cues.retain(|(_, cue)| key_of(cue) != Some(key)),
-            Cue::Begin { .. } | Cue::Show { .. } | Cue::Done { .. } => self.cues.push_back((now, cue.clone())),
+            _ if self.shown.is_none() => {}
+ Cue::Begin { .. } | Cue::Show { .. } | Cue::Done { .. } => self.cues.push_back((now, cue.clone())),
             Cue::Prepare(_) | Cue::React(..) | Cue::GivenUp => {}
         }
         if self.cues.len() > KEPT {

@@ -42,7 +42,9 @@ export function reasonFor(decision) {
 }
 
 /** @param {Decision} decision */
-function silence({ bidWindowMs, waitMs, targetParticipants, phase }) {
+function silence({ bidWindowMs, waitMs, targetParticipants, phase, visibleUtterance }) {
+  // The host's own words name the cause.
+  if (phase === "waiting" && visibleUtterance) return "";
   if (bidWindowMs) return t("console-host-asks-for-bids");
   if (!waitMs) return term(SILENCES, phase);
   const [who, long] = [names(targetParticipants) || t("console-a-person"), duration(waitMs)];

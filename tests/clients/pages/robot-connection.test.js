@@ -79,7 +79,7 @@ test("a draft lost with its socket is sent again; it nods at the answer, and dro
   const answer = ({ decision }) => (decision.reasonCode === "explicitAddress" ? "Delete me" : { act: "refuse" });
   const ao = await connectRobot(venue, { agentId: "ao", answer });
   const ear = await connectRobot(venue, { agentId: "ear", ghost: false });
-  const page = await open();
+  const page = await open(undefined, { reducedMotion: false });
   const drafts = [];
   let link;
   await page.routeWebSocket(/conversation\?/, (socket) => {
