@@ -32,7 +32,7 @@ impl Backlog {
         match &**cue {
             Cue::Retract(key) => self.cues.retain(|(_, cue)| key_of(cue) != Some(key)),
             _ if self.shown.is_none() => {}
- Cue::Begin { .. } | Cue::Show { .. } | Cue::Done { .. } => self.cues.push_back((now, cue.clone())),
+            Cue::Begin { .. } | Cue::Show { .. } | Cue::Done { .. } => self.cues.push_back((now, cue.clone())),
             Cue::Prepare(_) | Cue::React(..) | Cue::GivenUp => {}
         }
         if self.cues.len() > KEPT {

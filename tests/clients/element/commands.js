@@ -14,17 +14,19 @@ export function commands(page) {
         const clicked = find(at).getByRole("button", { name: button, exact: true }).click({ timeout: 3000 });
         return clicked.then(() => true).catch(() => false);
       }),
-    /** A panel that has just opened may take the focus, or replace its composer, so this types until the text is there. */
-    async say({ at, text }) {
-      await until(`${text} to be in ${at}`, async () => {
+    /** A panel that has just opened may take the focus, or replace its composer, so this tries until Element sends. */
+    say: ({ at, text }) =>
+      until(`${text} to be sent from ${at}`, async () => {
         await find(at).click();
-        if ((await find(at).textContent()) === text) return true;
-        await page.keyboard.press("Control+a");
-        await page.keyboard.insertText(text);
-        return false;
-      });
-      await find(at).press("Enter");
-    },
+        if ((await find(at).textContent()) !== text) {
+          await page.keyboard.press("Control+a");
+          await page.keyboard.insertText(text);
+          return false;
+        }
+        const sent = page.waitForRequest(/\/send\/m\.room\./, { timeout: 20_000 }).catch(() => null);
+        await find(at).press("Enter");
+        return (await sent) !== null;
+      }),
     fill: ({ at, text }) => find(at).fill(text),
     type: ({ text }) => page.keyboard.insertText(text),
     press: ({ key }) => page.keyboard.press(key),

@@ -22,7 +22,7 @@ async fn threads_requests_edits_reactions_and_polls_do_what_a_person_expects() {
         .goes_through(async |meeting| {
             a_thread_is_answered_by_the_robot_that_began_it(meeting, &mut midori, &mut sakura).await;
             a_request_is_a_thread_that_a_reaction_or_a_yes_settles(&mut meeting.person, &mut midori, &mut ao).await;
-            an_asker_learns_the_outcome(&mut meeting.person, &mut ao).await;
+            an_asker_learns_the_outcome(meeting, &mut ao).await;
             an_edit_corrects_the_question(meeting, &mut midori).await;
             a_poll_sets_the_topic_and_the_summary_tells_of_it(meeting).await;
             a_reaction_moves_a_face(meeting).await;
@@ -93,13 +93,21 @@ async fn a_request_is_a_thread_that_a_reaction_or_a_yes_settles(
     person.screenshot("requests").await;
 }
 
-async fn an_asker_learns_the_outcome(person: &mut Element, ao: &mut Ghost) {
+async fn an_asker_learns_the_outcome(meeting: &mut Meeting, ao: &mut Ghost) {
+    let Meeting { person, room, .. } = meeting;
+
     person.says("!sc ask Ao water the plant").await;
     let turn = ao.next("turn").await;
     ao.says_in(&turn, "Let me think about it.").await;
     person.reads("⏳ R-004").await;
     ao.emit(json!({"content": "I have no hands.", "request": {"id": "R-004", "move": "reject"}}));
+        person.sees(&format!("{ROOM} .mx_ThreadSummary:has-text('Ao has rejected it')")).await;
+    // Element fetches a new thread's root. If an encrypted edit comes with that, the card is empty until it is redrawn.
+    person.opens("home").await;
+    person.loses(ROOM).await;
+    person.opens(&format!("room/{room}")).await;
     person.clicks(&format!("{} .mx_ThreadSummary", Element::message(ROOM, "🚫 R-004"))).await;
+
     person.sees(&Element::message(THREAD, "I have no hands.")).await;
     person.sees(&Element::message(THREAD, "Ao has rejected it")).await;
 }
