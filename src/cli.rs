@@ -6,8 +6,8 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use crate::{
     check_device,
     commands::{
-        backup, charter, delete, doctor, explain, follow, host, init, invite, log, login, mcp, mind, ota_url, pages,
-        requests, robots, salvage, seat, serve, status, talk, venue, widget,
+        backup, charter, delete, doctor, explain, follow, host, init, invite, log, login, mcp, mind, open, ota_url,
+        pages, requests, robots, salvage, seat, serve, status, talk, venue, widget,
     },
     demo, help,
     process::say,
@@ -18,11 +18,11 @@ use crate::{
 #[command(name = "stackchan-bridge", version)]
 pub(crate) struct Cli {
     #[command(subcommand)]
-    pub(crate) command: Command,
+    command: Option<Command>,
 }
 
 #[derive(Subcommand)]
-pub(crate) enum Command {
+enum Command {
     Demo(demo::Args),
     Init(init::Args),
     Login(login::Args),
@@ -75,13 +75,20 @@ impl Cli {
         Self::from_arg_matches(&matches).unwrap_or_else(|error| error.format(&mut Self::with_help()).exit())
     }
 
+    pub(crate) async fn run(self) -> Result<()> {
+        match self.command {
+            Some(command) => command.run().await,
+            None => open::run().await,
+        }
+    }
+
     fn with_help() -> clap::Command {
         help::describe(Self::command(), words::language())
     }
 }
 
 impl Command {
-    pub(crate) async fn run(self) -> Result<()> {
+    async fn run(self) -> Result<()> {
         match self {
             Self::Demo(args) => demo::run(args).await,
             Self::Init(args) => init::run(&args),

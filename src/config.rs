@@ -16,12 +16,26 @@ use crate::{
     addresses::parse_address,
     folder::Folder,
     ports::{APPSERVICE_PORT, GATEWAY_PORT},
-    robot_settings, text_file,
+    robot_settings,
+    service_keys::ServiceKeys,
+    text_file,
     words::words,
 };
 
-const SECTIONS: [&str; 10] =
-    ["gateway", "matrix", "appservice", "account", "link", "log", "robots", "rooms", "transcription", "mqtt"];
+const SECTIONS: [&str; 12] = [
+    "gateway",
+    "matrix",
+    "appservice",
+    "account",
+    "link",
+    "log",
+    "robots",
+    "rooms",
+    "transcription",
+    "mqtt",
+    "https",
+    "find",
+];
 /// In the environment, their items are separated by commas.
 const LISTS: [&str; 2] = ["gateway.charters", "gateway.follow"];
 
@@ -46,6 +60,34 @@ pub(crate) struct Config {
     pub(crate) a2a: Vec<robot_settings::A2a>,
     pub(crate) link: Link,
     pub(crate) log: Log,
+    pub(crate) https: Https,
+    pub(crate) find: Find,
+    #[serde(skip)]
+    pub(crate) keys: ServiceKeys,
+    /// All but the keys as they were given, to tell what has changed.
+    #[serde(skip)]
+    pub(crate) given: serde_json::Value,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Https {
+    /// Left out, it is on if there is a certificate.
+    pub(crate) on: Option<bool>,
+    pub(crate) certificate: Option<PathBuf>,
+    pub(crate) key: Option<PathBuf>,
+    pub(crate) name: Option<String>,
+}
+
+/// The ports of this machine at which the console looks for each program. With 0 it does not look.
+#[derive(Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Find {
+    pub(crate) ollama: u16,
+    pub(crate) llama_cpp: u16,
+    pub(crate) lm_studio: u16,
+    pub(crate) voicevox: u16,
+    pub(crate) aivisspeech: u16,
 }
 
 #[derive(Deserialize)]
@@ -129,15 +171,21 @@ pub(crate) enum LogFormat {
 
 impl Config {
     pub(crate) fn load(folder: &Folder) -> Result<Self> {
-        let variables =
-            std::env::vars_os().filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
-        Self::load_with(folder, variables)
+        Self::load_with(folder, environment())
+    }
+
+    pub(crate) fn load_with(folder: &Folder, variables: impl IntoIterator<Item = (String, String)>) -> Result<Self> {
+        Self::of_text(folder, &text_in(folder)?, variables)
     }
 
     /// `STACKCHAN_GATEWAY_JOIN_CODE` overrides `join_code` under `[gateway]`. Paths are relative to the folder.
-    pub(crate) fn load_with(folder: &Folder, variables: impl IntoIterator<Item = (String, String)>) -> Result<Self> {
+    pub(crate) fn of_text(
+        folder: &Folder,
+        text: &str,
+        variables: impl IntoIterator<Item = (String, String)>,
+    ) -> Result<Self> {
         let path = folder.config();
-        let text = if path.exists() { text_file::tidy(&text_file::read(&path)?) } else { String::new() };
+        let text = text_file::tidy(text);
         let mut builder = config::Config::builder().add_source(config::File::from_str(&text, config::FileFormat::Toml));
         if let Some(name) =
             std::fs::read(folder.last_name()).ok().and_then(|json| serde_json::from_slice::<String>(&json).ok())
@@ -151,7 +199,9 @@ impl Config {
                 builder.set_override(key, value)?
             };
         }
-        let mut config: Self = builder.build().and_then(config::Config::try_deserialize).map_err(|why| {
+        let read =
+            |layers: config::Config| Ok(Self { given: layers.clone().try_deserialize()?, ..layers.try_deserialize()? });
+        let mut config = builder.build().and_then(read).map_err(|why| {
             // A syntax error quotes its line, which may hold a token.
             let why = why.to_string();
             let is_quote =
@@ -167,10 +217,32 @@ impl Config {
         let link = &mut config.link;
         let files = gateway.charters.iter_mut().chain(&mut gateway.link_ca_file);
         let files = files.chain(config.ghost.iter_mut().flat_map(|ghost| &mut ghost.template));
+        let files = files.chain(&mut config.https.certificate).chain(&mut config.https.key);
         let files = files.chain(config.notes.iter_mut().map(|notes| &mut notes.file));
         files.chain(&mut link.tls_certificate).chain(&mut link.tls_key).for_each(|file| *file = folder.0.join(&*file));
+        config.keys = ServiceKeys::read(folder)?;
         Ok(config)
     }
+
+    /// `key` is one such as `gateway.listen`, or a whole section.
+    pub(crate) fn given_at(&self, key: &str) -> &serde_json::Value {
+        key.split('.').fold(&self.given, |value, step| &value[step])
+    }
+}
+
+/// Empty if there is no file.
+pub(crate) fn text_in(folder: &Folder) -> Result<String> {
+    let path = folder.config();
+    if path.exists() { text_file::read(&path) } else { Ok(String::new()) }
+}
+
+pub(crate) fn environment() -> impl Iterator<Item = (String, String)> {
+    std::env::vars_os().filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()))
+}
+
+/// The variable that overrides this key, if it is set.
+pub(crate) fn variable_over(key: &str) -> Option<String> {
+    environment().map(|(name, _)| name).find(|name| key_of(name).as_deref() == Some(key))
 }
 
 fn key_of(variable: &str) -> Option<String> {
@@ -252,6 +324,18 @@ impl Default for Link {
             tls_certificate: None,
             tls_key: None,
         }
+    }
+}
+
+impl Https {
+    pub(crate) fn is_on(&self) -> bool {
+        self.on.unwrap_or(self.certificate.is_some() || self.key.is_some())
+    }
+}
+
+impl Default for Find {
+    fn default() -> Self {
+        Self { ollama: 11434, llama_cpp: 8080, lm_studio: 1234, voicevox: 50021, aivisspeech: 10101 }
     }
 }
 

@@ -12,7 +12,7 @@ use stackchan_store::Engine;
 
 use crate::words::words;
 
-#[derive(Debug, Clone, clap::Args)]
+#[derive(Debug, Clone, Default, clap::Args)]
 pub(crate) struct FolderArg {
     #[arg(long, env = "STACKCHAN_DIR", value_name = "D", global = true, hide_env_values = true)]
     dir: Option<PathBuf>,
@@ -26,6 +26,11 @@ const PROJECT_CHARTERS: [&str; 2] = ["band.yml", "band.yaml"];
 const PROJECT_FOLDER: &str = ".stackchan";
 
 impl FolderArg {
+    /// For a start with no command, whose flags nothing reads.
+    pub(crate) fn of_environment() -> Self {
+        Self { dir: std::env::var_os("STACKCHAN_DIR").filter(|dir| !dir.is_empty()).map(PathBuf::from) }
+    }
+
     pub(crate) fn folder(&self) -> Result<Folder> {
         let default = || Some(directories::BaseDirs::new()?.data_local_dir().join("stackchan-bridge"));
         self.dir.clone().or_else(default).map(Folder).with_context(|| words!("cli-no-home-folder"))
@@ -118,6 +123,16 @@ impl Folder {
     /// Where what lies in this folder would lie in another.
     pub(crate) fn same_place_in(&self, other: &Path, path: &Path) -> Result<PathBuf> {
         Ok(other.join(path.strip_prefix(&self.0)?))
+    }
+
+    /// Its ending keeps it out of an export.
+    pub(crate) fn service_keys(&self) -> PathBuf {
+        self.0.join("service-keys.secret")
+    }
+
+    /// The certificate that the gateway has made, with its key.
+    pub(crate) fn own_certificate(&self) -> PathBuf {
+        self.0.join("own-certificate.pem")
     }
 
     pub(crate) fn keys(&self) -> PathBuf {

@@ -1,18 +1,23 @@
 //! The `stackchan-bridge` command.
 
+mod account_names;
 mod addresses;
 mod archive;
+mod browser;
+mod certificate;
 mod charter_file;
 mod check_device;
 mod cli;
 mod commands;
 mod config;
+mod config_draft;
 mod demo;
 mod folder;
 #[cfg(test)]
 #[path = "../tests/fuzz/mod.rs"]
 mod fuzz;
 mod help;
+mod live;
 /// Shared by the demo and the end-to-end tests. It is not for other programs, and may change at any time.
 #[doc(hidden)]
 pub mod local_synapse;
@@ -30,6 +35,8 @@ mod robot_settings;
 mod robots;
 mod room_services;
 mod seat;
+mod service_keys;
+mod set_up;
 mod snapshot;
 mod stored_data;
 mod text_file;
@@ -40,7 +47,7 @@ use std::process::ExitCode;
 /// Runs the command that the process was given. It exits 0 on success, 1 on failure, and 2 on wrong usage. A seat's commands have more codes.
 pub fn main() -> ExitCode {
     stackchan_protocol::set_process_language(words::language());
-    let command = cli::Cli::of_this_process().command;
+    let command = cli::Cli::of_this_process();
     // One thread would do for the load; the second keeps sockets moving while the first waits for a file.
     let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build();
     let outcome = runtime.map_err(Into::into).and_then(|runtime| {

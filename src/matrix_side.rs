@@ -72,6 +72,13 @@ impl MatrixSide {
         }
     }
 
+    pub(crate) fn retention(&self) -> tokio::sync::watch::Sender<Option<Duration>> {
+        match self {
+            Self::Appservice(appservice) => appservice.retention(),
+            Self::Account(account) => account.retention(),
+        }
+    }
+
     pub(crate) async fn run(self, stop: CancellationToken) -> Result<()> {
         match self {
             Self::Appservice(appservice) => Ok(Box::pin(appservice.run(stop)).await?),

@@ -1,6 +1,6 @@
 //! A gateway, with its Matrix side if that is in the same process, built from a configuration.
 
-use std::{convert::Infallible, net::SocketAddr};
+use std::{convert::Infallible, net::SocketAddr, sync::Arc};
 
 use anyhow::{Result, anyhow};
 use stackchan_gateway::{DEVICE_PATH, Gateway, LocalDoor, api::room_name, reachable_addresses};
@@ -12,29 +12,43 @@ use crate::{
     addresses, charter_file,
     config::Config,
     folder::{Folder, create_private_dir, write_private},
-    matrix_side::{MatrixSide, Mode},
+    live::{self, Flags, Runner, Settings},
+    matrix_side::Mode,
     operator_client::Contact,
     pages,
-    robots::{self, Services},
-    room_services, snapshot,
+    robots::{self, LiveServices, Services, WaysIn},
+    set_up::SetUp,
 };
 
 pub(crate) struct Node {
     gateway: Gateway,
-    matrix: Option<MatrixSide>,
+    matrix: Runner,
     pub(crate) is_linked: bool,
-    services: Services,
+    services: LiveServices,
+    ways_in: WaysIn,
+    settings: Option<Arc<Settings>>,
     folder: Folder,
     contact: Contact,
 }
 
 impl Node {
-    pub(crate) async fn open(folder: &Folder, config: &Config, charters: Vec<Charter>) -> Result<Self> {
+    /// With `flags`, the configuration is the folder's own, and the venue follows its changes.
+    pub(crate) async fn open(
+        folder: &Folder,
+        config: Config,
+        charters: Vec<Charter>,
+        flags: Option<Flags>,
+    ) -> Result<Self> {
+        let has_charters = !charters.is_empty();
         let settings = &config.gateway;
         let follow =
             settings.follow.iter().map(|room| room_name(room).map_err(|why| anyhow!(why))).collect::<Result<_>>()?;
-        let services = Services::of(config)?;
-        let (matrix, link) = Mode::of(folder, config)?.open(folder, config).await?;
+        let mut services = Services::of(&config)?;
+        let fittings = live::fittings(folder, &config, &services)?;
+        let ways_in = WaysIn::taken_from(&mut services);
+        let (renew_services, services) = watch::channel(Arc::new(services));
+        let (matrix, link) = Mode::of(folder, &config)?.open(folder, &config).await?;
+        let (matrix, matrix_switch) = Runner::new(matrix);
         let is_linked = link.is_some();
         create_private_dir(&folder.gateway_store())?;
         let mut gateway = Gateway::open(stackchan_gateway::Config {
@@ -46,20 +60,16 @@ impl Node {
             follow,
             mdns: settings.mdns,
             other_services: robots::announcements(&config.robots),
-            offer: services.offer(),
-            pages: pages::with(&services.voices),
+            offer: fittings.offer.clone(),
+            pages: pages::with(services.clone()),
             link,
             permissions: config.permissions.clone(),
             retention: settings.retention,
             idle_exit: settings.idle_exit,
         })
         .await?;
-        gateway.set_readings(services.readings.clone());
+        gateway.fit(fittings);
         gateway.set_charter_reader(charter_file::read_text);
-        if let Some(on) = settings.one_voice {
-            gateway.set_one_voice(on);
-        }
-        gateway.set_room_services(room_services::with(&config.rooms, &services));
         write_private(&folder.last_name(), &serde_json::to_string(&settings.venue)?)?;
         let url = format!("http://{}", addresses::on_this_machine(gateway.address()));
         let contact = Contact {
@@ -69,7 +79,15 @@ impl Node {
             lan_address: reachable_addresses(gateway.address()).first().copied(),
         };
         contact.write_in(folder)?;
-        Ok(Self { gateway, matrix, is_linked, services, folder: folder.clone(), contact })
+        let switchboard = gateway.switchboard();
+        let settings = flags.map(|flags| {
+            Arc::new(Settings::new(folder.clone(), config, flags, switchboard, renew_services, matrix_switch))
+        });
+        if let Some(settings) = settings.clone() {
+            let is_bare = !is_linked && !has_charters && gateway.remembered().is_empty();
+            gateway.offer_set_up(SetUp { settings, bound: gateway.address(), is_bare }.into_handler());
+        }
+        Ok(Self { gateway, matrix, is_linked, services, ways_in, settings, folder: folder.clone(), contact })
     }
 
     /// Those of the LAN first, and this machine's own last.
@@ -81,8 +99,8 @@ impl Node {
         self.addresses().iter().map(|address| format!("ws://{address}{DEVICE_PATH}")).collect()
     }
 
-    pub(crate) fn services(&self) -> &Services {
-        &self.services
+    pub(crate) fn services(&self) -> Arc<Services> {
+        self.services.borrow().clone()
     }
 
     pub(crate) fn local_door(&self) -> LocalDoor {
@@ -100,8 +118,9 @@ impl Node {
 
     /// The gateway stops first, so that its last lines still reach the room.
     pub(crate) async fn run(self, stop: CancellationToken) -> Result<()> {
-        let (routes, _adapters) = self.services.start(&self.gateway.local_door(), self.gateway.address().port());
-        let stores = self.matrix.iter().map(MatrixSide::store).chain([self.gateway.store()]).collect();
+        let door = self.gateway.local_door();
+        let (routes, _adapters) = robots::start(self.ways_in, self.services, &door, self.gateway.address().port());
+        let store = self.gateway.store();
         let join_code = self.gateway.watch_join_code();
         let gateway_has_stopped = CancellationToken::new();
         let gateway = async {
@@ -109,14 +128,15 @@ impl Node {
             gateway_has_stopped.cancel();
             Ok(())
         };
-        let matrix = async {
-            let Some(matrix) = self.matrix else { return Ok(()) };
-            matrix.run(gateway_has_stopped.clone()).await
+        let matrix = self.matrix.run(&self.folder, store, gateway_has_stopped.clone());
+        let follow_the_file = async {
+            let Some(settings) = &self.settings else { return std::future::pending().await };
+            settings.follow_the_file().await
         };
         // The Matrix side is polled first, so that its portals are there before the gateway dials.
         let result = tokio::select! {
             result = async { tokio::try_join!(biased; matrix, gateway) } => result,
-            never = snapshot::serve(&self.folder, stores) => match never {},
+            never = follow_the_file => match never {},
             never = follow_join_code(&self.folder, self.contact, join_code) => match never {},
         };
         let _ = std::fs::remove_file(self.folder.contact());

@@ -105,6 +105,11 @@ impl OperatorClient {
         self.post("command", &Command::Control { conversation, control }).await
     }
 
+    /// For a venue whose folder has just been signed in.
+    pub(crate) async fn take_up_account(&self) -> Result<()> {
+        self.post::<serde::de::IgnoredAny>("setup", &serde_json::json!({"action": "takeUpAccount"})).await.map(drop)
+    }
+
     pub(crate) async fn status(&self) -> Result<VenueStatus> {
         self.post("query", &Query::Status).await
     }

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use stackchan_adapters::{Casting, Voices};
+use stackchan_adapters::Casting;
 use stackchan_gateway::{Pages, Speak, Speech, api::ExampleCharter};
 
-use crate::charter_file;
+use crate::{charter_file, robots::LiveServices};
 
 const EXAMPLES: [(&str, &str); 5] = [
     ("booth", include_str!("../charters/booth.yml")),
@@ -15,15 +15,13 @@ const EXAMPLES: [(&str, &str); 5] = [
     ("team", include_str!("../charters/team.yml")),
 ];
 
-pub(crate) fn with(voices: &Arc<Voices>) -> Pages {
-    let has_a_voice = voices.iter().next().is_some();
-    let voices = voices.clone();
+pub(crate) fn with(services: LiveServices) -> Pages {
     let speak: Speak = Arc::new(move |Speech { text, voice, number, .. }| {
-        let voices = voices.clone();
+        let voices = services.borrow().voices.clone();
         Box::pin(async move { voices.record(&text, &Casting { voice, number, guest: None }).await })
     });
     Pages {
-        speak: has_a_voice.then_some(speak),
+        speak: Some(speak),
         read_charter: |text| charter_file::read_text(text).map_err(|why| why.in_process_language()),
         example_charters: EXAMPLES.map(|(name, text)| ExampleCharter { name: name.into(), text: text.into() }).into(),
     }

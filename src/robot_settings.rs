@@ -71,7 +71,7 @@ pub(crate) struct Reading {
 }
 
 /// It has one of `voicevox`, `openai` and `command`.
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Voice {
     pub(crate) name: String,
@@ -85,7 +85,7 @@ pub(crate) struct Voice {
     pub(crate) speakers: Vec<String>,
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Transcription {
     pub(crate) url: String,

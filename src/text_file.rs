@@ -65,3 +65,22 @@ pub(crate) fn parse_yaml<T: DeserializeOwned>(text: &str) -> Result<T, serde_sap
     let budget = serde_saphyr::budget! { max_depth: YAML_DEPTH };
     serde_saphyr::from_str_with_options(text, serde_saphyr::options! { with_snippet: false, budget: budget })
 }
+
+/// Notices edits to a file by looking at it now and then, since editors replace files in many ways and shared folders
+/// send no events. The file as it is first seen counts as one.
+#[derive(Default)]
+pub(crate) struct Edits {
+    seen: Option<Stamp>,
+    handled: Option<Stamp>,
+}
+
+/// `None` while there is no file.
+type Stamp = Option<(Option<std::time::SystemTime>, u64)>;
+
+impl Edits {
+    pub(crate) fn has_a_new_one(&mut self, path: &Path) -> bool {
+        let stamp = std::fs::metadata(path).ok().map(|file| (file.modified().ok(), file.len()));
+        // Half a file can be valid, so it must stand still first.
+        self.seen.replace(stamp) == Some(stamp) && self.handled.replace(stamp) != Some(stamp)
+    }
+}

@@ -36,6 +36,14 @@ impl Endpoint {
         }
     }
 
+    /// Another route of a chat service, however that was given.
+    pub(crate) fn openai_beside(&self, method: Method, route: &str) -> RequestBuilder {
+        let mut base = self.clone();
+        let path = self.url.path().trim_end_matches('/').trim_end_matches("/chat/completions");
+        base.url.set_path(if path.is_empty() { "/v1" } else { path });
+        base.request(method, route, &[])
+    }
+
     pub(crate) fn request(&self, method: Method, route: &str, query: &[(&str, &str)]) -> RequestBuilder {
         let mut url = self.url.clone();
         url.set_path(&format!("{}{route}", self.url.path().trim_end_matches('/')));

@@ -33,7 +33,7 @@ pub use a2a::{A2aGhost, A2aSettings};
 pub use ai_stackchan::AiStackchan;
 pub use ai_stackchan_kind::AiStackchanKind;
 pub use channel::Channel;
-pub use chat::{ChatService, Manner, Model, Template};
+pub use chat::{Audition, ChatService, Manner, Model, Template, chat_models};
 pub use dial::{Dialled, read_card};
 pub use ears::Transcriber;
 pub use ghost::{Equipment, Ghost, Mind};

@@ -82,9 +82,14 @@ impl Appservice {
         Ok(health::examine(&homeserver).await)
     }
 
-    /// Keeps nothing that was said for longer than this. Call it once, before it runs.
+    /// Keeps nothing that was said for longer than this.
     pub fn forget_within(&self, retention: Duration) {
-        self.bridge.hub.retention.get_or_init(|| retention);
+        self.bridge.hub.retention.send_replace(Some(retention));
+    }
+
+    /// For changing that while it runs. `None` keeps it for ever.
+    pub fn retention(&self) -> tokio::sync::watch::Sender<Option<Duration>> {
+        self.bridge.hub.retention.clone()
     }
 
     /// Leaves all of its venues' talk to their rooms. Call it before it runs.

@@ -46,10 +46,8 @@ impl Bridge {
             self.office(&stored.venue)?;
         }
         hub.spawn(lane::deliver_all(hub.clone(), self.routes.clone()));
-        if let Some(keep_for) = hub.retention.get().copied() {
-            let bridge = self.clone();
-            hub.spawn(janitor::enforce_retention(hub.clone(), move || bridge.offices(), keep_for));
-        }
+        let bridge = self.clone();
+        hub.spawn(janitor::follow_retention(hub.clone(), move || bridge.offices()));
         tokio::select! {
             () = shutdown.cancelled() => {}
             error = hub.failure() => return Err(error.into()),

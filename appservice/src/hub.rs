@@ -52,7 +52,7 @@ pub(crate) struct Hub {
     /// `None` until it has been checked.
     homeserver_problem: Mutex<Option<Option<String>>>,
     failure: OnceLock<stackchan_store::Error>,
-    pub(crate) retention: OnceLock<Duration>,
+    pub(crate) retention: tokio::sync::watch::Sender<Option<Duration>>,
     pub(crate) doorsteps: Doorsteps,
     /// The process is stopping, so nothing waits for others to go with it.
     pub(crate) draining: CancellationToken,
@@ -76,7 +76,7 @@ impl Hub {
             homeserver_problem: Mutex::default(),
 
             failure: OnceLock::new(),
-            retention: OnceLock::new(),
+            retention: Default::default(),
             doorsteps: Doorsteps::default(),
             draining: CancellationToken::new(),
             has_lane: AtomicBool::new(true),

@@ -32,11 +32,22 @@ pub(crate) async fn follow_deletions(office: Arc<Office>) -> Result<()> {
     }
 }
 
-pub(crate) async fn enforce_retention(
-    hub: Arc<Hub>,
-    offices: impl Fn() -> Vec<Arc<Office>>,
-    keep_for: Duration,
-) -> Result<()> {
+pub(crate) async fn follow_retention(hub: Arc<Hub>, offices: impl Fn() -> Vec<Arc<Office>> + Sync) -> Result<()> {
+    let mut retention = hub.retention.subscribe();
+    loop {
+        let keep_for = *retention.borrow_and_update();
+        let enforce = async {
+            let Some(keep_for) = keep_for else { return std::future::pending().await };
+            enforce_retention(&hub, &offices, keep_for).await
+        };
+        tokio::select! {
+            result = enforce => return result,
+            _ = retention.changed() => {}
+        }
+    }
+}
+
+async fn enforce_retention(hub: &Hub, offices: impl Fn() -> Vec<Arc<Office>>, keep_for: Duration) -> Result<()> {
     let mut next_rewrite = Instant::now();
     let mut had_a_backlog = false;
     loop {

@@ -7,7 +7,7 @@ use axum::{
     routing::get,
 };
 use stackchan_protocol::{AuthRequirement, CARD_PATH, StackChanAgentCard, SupportedTransport, VenueName};
-use tokio::sync::mpsc;
+use tokio::sync::{mpsc, watch};
 
 use crate::{
     DEVICE_PATH,
@@ -18,12 +18,12 @@ use crate::{
 #[derive(Clone)]
 struct Cards {
     engine: mpsc::Sender<Message>,
-    venue: VenueName,
+    venue: watch::Receiver<VenueName>,
 }
 
 type Reply<T> = Result<Json<T>, StatusCode>;
 
-pub(crate) fn routes(engine: mpsc::Sender<Message>, venue: VenueName) -> Router {
+pub(crate) fn routes(engine: mpsc::Sender<Message>, venue: watch::Receiver<VenueName>) -> Router {
     Router::new()
         .route(CARD_PATH, get(of_venue))
         .route("/.well-known/stackchan-agents.json", get(of_all))
@@ -32,8 +32,9 @@ pub(crate) fn routes(engine: mpsc::Sender<Message>, venue: VenueName) -> Router 
 }
 
 async fn of_venue(State(cards): State<Cards>, headers: HeaderMap) -> Reply<StackChanAgentCard> {
-    let id = cards.venue.as_str().trim_start_matches('@').parse().map_err(|_| StatusCode::NOT_FOUND)?;
-    let mut card = StackChanAgentCard::new(id, cards.venue.as_str());
+    let venue = cards.venue.borrow().clone();
+    let id = venue.as_str().trim_start_matches('@').parse().map_err(|_| StatusCode::NOT_FOUND)?;
+    let mut card = StackChanAgentCard::new(id, venue.as_str());
     card.capabilities.ghost = Some(false);
     let url = Some(format!("ws://{}{DEVICE_PATH}", host_in(&headers)));
     card.supported_transports.push(SupportedTransport { kind: "gateway".to_owned(), url });

@@ -80,14 +80,27 @@ pub fn reachable_addresses(bound: SocketAddr) -> Vec<SocketAddr> {
     addresses.map(|address| SocketAddr::new(address, bound.port())).collect()
 }
 
-/// Announces the gateway by mDNS until it is dropped.
-pub(crate) struct Advertisement {
+/// Announces the gateway by mDNS, under the name that it has at the time.
+pub(crate) async fn advertise(
+    mut name: tokio::sync::watch::Receiver<VenueName>,
+    bound: SocketAddr,
+    others: &[Service],
+) -> std::convert::Infallible {
+    loop {
+        let _advertisement = Advertisement::start(&name.borrow_and_update(), bound, others);
+        if name.changed().await.is_err() {
+            return std::future::pending().await;
+        }
+    }
+}
+
+struct Advertisement {
     _daemon: Option<Daemon>,
 }
 
 impl Advertisement {
     /// A network without multicast is no reason to stop, since a typed address always works.
-    pub(crate) fn start(venue: &VenueName, bound: SocketAddr, others: &[Service]) -> Self {
+    fn start(venue: &VenueName, bound: SocketAddr, others: &[Service]) -> Self {
         if bound.ip().is_loopback() {
             return Self { _daemon: None };
         }

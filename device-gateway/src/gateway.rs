@@ -4,7 +4,7 @@ use axum::{Router, routing::get, serve::ListenerExt};
 use socket2::{SockRef, TcpKeepalive};
 use stackchan_link::{HttpLimits, serve_http};
 use stackchan_protocol::{Charter, Text};
-use stackchan_speech::Readings;
+
 use stackchan_store::Store;
 use tokio::{
     net::TcpListener,
@@ -14,14 +14,17 @@ use tokio::{
 use tokio_util::sync::CancellationToken;
 
 use crate::{
-    Config, DEVICE_PATH, Error, LocalDoor, Pages, RoomServices, caller, cards,
+    Config, DEVICE_PATH, Error, Fittings, LocalDoor, Pages, SetUp, Switchboard, caller, cards,
     credentials::Credentials,
     data::Data,
-    discovery::Advertisement,
+    discovery,
     engine::{Engine, Message},
     health,
+    https::EitherWay,
     idle::Activity,
-    media, operator_api, pages, retention, socket, uplink,
+    media, operator_api, pages, retention, socket,
+    spoken_questions::SpokenQuestions,
+    uplink,
 };
 
 /// What may wait for the engine. Senders beyond it wait in turn, each holding one message.
@@ -36,7 +39,8 @@ pub struct Gateway {
     listener: TcpListener,
     address: SocketAddr,
     engine: Engine,
-    to_engine: mpsc::Sender<Message>,
+    switchboard: Switchboard,
+    set_up: Option<SetUp>,
     messages: mpsc::Receiver<Message>,
     data: Arc<Data>,
     join_code: String,
@@ -47,7 +51,7 @@ pub struct Gateway {
 
 impl Gateway {
     /// Opens the store and the port, and picks up the conversations where they were.
-    pub async fn open(config: Config) -> Result<Self, Error> {
+    pub async fn open(mut config: Config) -> Result<Self, Error> {
         let data = Arc::new(Data::open(&config.store)?);
         let cannot_listen = |error| Error::Listen(config.listen, error);
         let listener = TcpListener::bind(config.listen).await.map_err(cannot_listen)?;
@@ -57,7 +61,25 @@ impl Gateway {
         let operator_token = data.operator_token()?;
         data.store.sync().await?;
         let (to_engine, messages) = mpsc::channel(ENGINE_QUEUE);
-        Ok(Self { listener, address, engine, to_engine, messages, data, join_code, operator_token, remembered, config })
+        let switchboard = Switchboard {
+            engine: to_engine,
+            fittings: watch::Sender::new(Fittings { retention: config.retention, ..Fittings::default() }),
+            link: watch::Sender::new(config.link.take()),
+            name: watch::Sender::new(config.venue.clone()),
+        };
+        Ok(Self {
+            listener,
+            address,
+            engine,
+            switchboard,
+            set_up: None,
+            messages,
+            data,
+            join_code,
+            operator_token,
+            remembered,
+            config,
+        })
     }
 
     /// Where it listens, with the port that the system picked if it was given 0.
@@ -89,31 +111,32 @@ impl Gateway {
     pub fn local_door(&self) -> LocalDoor {
         let host = crate::reachable_addresses(self.address).first().unwrap_or(&self.address).to_string();
         LocalDoor {
-            engine: self.to_engine.clone(),
+            engine: self.switchboard.engine.clone(),
             host,
             robots: self.engine.watch_robots(),
             data: Arc::downgrade(&self.data),
         }
     }
 
-    /// How names and terms are said by every voice of the venue, in place of the usual dictionary.
-    pub fn set_readings(&mut self, readings: Readings) {
-        self.engine.set_readings(readings);
+    /// For changes while it runs.
+    pub fn switchboard(&self) -> Switchboard {
+        self.switchboard.clone()
     }
 
-    /// What the venue does for people in its rooms.
-    pub fn set_room_services(&mut self, services: RoomServices) {
-        self.engine.set_room_services(services);
+    /// What it starts with.
+    pub fn fit(&mut self, fittings: Fittings) {
+        self.switchboard.fittings.send_replace(fittings.clone());
+        self.engine.fit(fittings);
+    }
+
+    /// Without this, the console has no set-up.
+    pub fn offer_set_up(&mut self, set_up: SetUp) {
+        self.set_up = Some(set_up);
     }
 
     /// In place of [`Pages::read_charter`], with mistakes that each reader gets in their own language.
     pub fn set_charter_reader(&mut self, read: fn(&str) -> Result<Charter, Text>) {
         self.engine.set_charter_reader(read);
-    }
-
-    /// Whether its conversations sound one at a time. Left unset, they do while there are no more than eight.
-    pub fn set_one_voice(&mut self, on: bool) {
-        self.engine.set_one_voice(on);
     }
 
     /// What the operator API asks for.
@@ -124,14 +147,16 @@ impl Gateway {
     /// Runs until `shutdown`, or until the store fails: nothing can be acknowledged after that.
     /// `of_adapters` are served on the same port.
     pub async fn run(self, of_adapters: Router, shutdown: CancellationToken) -> Result<(), Error> {
-        let to_engine = self.to_engine;
+        let Switchboard { engine: to_engine, fittings, link, name } = self.switchboard;
         let mut messages = self.messages;
         let activity = Activity::default();
         let shutdown = shutdown.child_token();
-        let _advertisement = self
-            .config
-            .mdns
-            .then(|| Advertisement::start(&self.config.venue, self.address, &self.config.other_services));
+        let advertise = async {
+            if !self.config.mdns {
+                return std::future::pending().await;
+            }
+            discovery::advertise(name.subscribe(), self.address, &self.config.other_services).await
+        };
         let door = socket::Door::new(to_engine.clone());
         let credentials = Credentials { data: self.data.clone(), operator_token: self.operator_token.into() };
         let Pages { speak, example_charters, .. } = self.config.pages;
@@ -141,6 +166,8 @@ impl Gateway {
             self.address,
             example_charters,
             activity.clone(),
+            SpokenQuestions::new(fittings.subscribe()),
+            self.set_up,
         )
         .merge(pages::feed_routes(to_engine.clone(), credentials, self.address, speak))
         .layer(axum::middleware::from_fn(caller::translate));
@@ -148,14 +175,15 @@ impl Gateway {
             .route(DEVICE_PATH, get(socket::upgrade).with_state(door.clone()))
             .merge(health::routes(to_engine.clone()))
             .merge(media::routes(to_engine.clone()))
-            .merge(cards::routes(to_engine.clone(), self.config.venue.clone()))
+            .merge(cards::routes(to_engine.clone(), name.subscribe()))
             .merge(of_adapters)
             .merge(pages::routes())
             .nest("/api/v1", api);
-        let listener = self.listener.tap_io(|stream| {
+        let tcp = self.listener.tap_io(|stream| {
             let _ = stream.set_nodelay(true);
             let _ = SockRef::from(&*stream).set_tcp_keepalive(&TcpKeepalive::new().with_time(KEEPALIVE));
         });
+        let listener = EitherWay { tcp, fittings: fittings.subscribe() };
         let talk = async {
             self.engine.run(&mut messages, shutdown.clone()).await?;
             let _ = timeout(LONGEST_GOODBYE, self.data.outbox.wait_below(1)).await;
@@ -171,8 +199,9 @@ impl Gateway {
             () = stop_when_idle => {}
             result = talk => result?,
             never = serve_http(listener, routes, HttpLimits::default()) => match never {},
-            error = uplink::keep_up(self.config.link, &self.data, &to_engine) => return Err(error.into()),
-            Err(error) = retention::enforce(&self.data, self.config.retention) => return Err(error.into()),
+            error = uplink::keep_up(link.subscribe(), &self.data, &to_engine) => return Err(error.into()),
+            Err(error) = retention::follow(&self.data, fittings.subscribe()) => return Err(error.into()),
+            never = advertise => match never {},
         }
         drop(messages);
         let _ = timeout(LONGEST_GOODBYE, door.all_gone()).await;

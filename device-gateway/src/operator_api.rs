@@ -6,7 +6,7 @@ use axum::{
     Json, Router,
     body::Bytes,
     extract::{ConnectInfo, DefaultBodyLimit, FromRequestParts, State, rejection::BytesRejection},
-    http::{HeaderMap, header, request::Parts},
+    http::{HeaderMap, Uri, header, request::Parts},
     response::{IntoResponse, Response},
     routing::post,
 };
@@ -21,10 +21,12 @@ use tokio::{
 };
 
 use crate::{
+    SetUp,
     api::{
         ApiErrorCode, Asker, Command, Deleted, Deletion, ExampleCharter, LINK_VALID_MS, Links, MadeLink, Page, Query,
         Request, SeatAction, SeatCommand, SeatReply,
     },
+    caller::language_of,
     credentials::Credentials,
     data::Data,
     deletion,
@@ -33,6 +35,7 @@ use crate::{
     idle::Activity,
     pages::{Site, with_qr},
     room_link::RoomLink,
+    spoken_questions::SpokenQuestions,
     transcript::Transcript,
     widget,
 };
@@ -52,6 +55,8 @@ struct Api {
     bound: SocketAddr,
     examples: Arc<[ExampleCharter]>,
     activity: Activity,
+    spoken: Arc<SpokenQuestions>,
+    set_up: Option<SetUp>,
 }
 
 pub(crate) fn routes(
@@ -60,13 +65,25 @@ pub(crate) fn routes(
     bound: SocketAddr,
     examples: Vec<ExampleCharter>,
     activity: Activity,
+    spoken: SpokenQuestions,
+    set_up: Option<SetUp>,
 ) -> Router {
     let data = credentials.data.clone();
     Router::new()
         .route("/command", post(command))
         .route("/query", post(query))
+        .route("/setup", post(setup))
         .layer(DefaultBodyLimit::max(BODY_BYTES))
-        .with_state(Api { engine, data, credentials, bound, examples: examples.into(), activity })
+        .with_state(Api {
+            engine,
+            data,
+            credentials,
+            bound,
+            examples: examples.into(),
+            activity,
+            spoken: spoken.into(),
+            set_up,
+        })
 }
 
 async fn command(
@@ -86,6 +103,9 @@ async fn command(
         }
         (Command::AskAs { key, id, question }, asker @ (Asker::Visitor | Asker::Operator)) => {
             return api.ask(&asker, from, Some(key), id, question).await;
+        }
+        (Command::Transcribe { wav }, Asker::Visitor | Asker::Operator) => {
+            return Ok(Json(json!({ "text": api.spoken.transcribe(from.ip(), &wav).await? })).into_response());
         }
         (Command::Control { conversation, control }, Asker::Operator) => {
             let key = idempotency_key(&headers)?;
@@ -123,7 +143,7 @@ async fn query(
         (Query::Log { after, wait_ms, last, .. }, Asker::Seat { conversation, seat }) => {
             Query::Log { conversation: Some(conversation), after, wait_ms, seat: Some(seat), last }
         }
-        (query @ (Query::Visit | Query::Answer { .. }), Asker::Visitor) => query,
+        (query @ (Query::Visit | Query::Hearing | Query::Answer { .. }), Asker::Visitor) => query,
         _ => return Err(Denial::for_the_operator()),
     };
     match query {
@@ -141,10 +161,26 @@ async fn query(
         Query::JoinCode => api.look(|engine| Ok(engine.watch_join_code().borrow().clone())).await,
         Query::ExampleCharters => Ok(Json(&*api.examples).into_response()),
         Query::Visit => api.look(|engine| Ok(engine.visit())).await,
+        Query::Hearing => Ok(Json(api.spoken.hearing(&Site::of(&headers, api.bound)?)).into_response()),
+        Query::Charter { conversation } => api.look(|engine| engine.charter_of(conversation)).await,
         Query::Answer { key, id } => api.look(move |engine| engine.exchange(&key, &id)).await,
         Query::Notes(owner) => Ok(Json(api.data.notes.text(&owner)?).into_response()),
         Query::Memory { agent } => api.look(move |engine| engine.memory_of(&agent)).await,
     }
+}
+
+async fn setup(
+    State(api): State<Api>,
+    asker: Asker,
+    uri: Uri,
+    headers: HeaderMap,
+    body: Result<Bytes, BytesRejection>,
+) -> Result<Response, Denial> {
+    if asker != Asker::Operator {
+        return Err(Denial::for_the_operator());
+    }
+    let set_up = api.set_up.ok_or_else(|| Denial::not_found(text!("refusal-no-set-up")))?;
+    Ok(Json(set_up(parse(body)?, language_of(&uri, &headers)).await.map_err(Denial::refused)?).into_response())
 }
 
 fn confine(command: SeatCommand, asker: Asker) -> Result<SeatCommand, Denial> {

@@ -4,8 +4,10 @@ use std::{convert::Infallible, time::Duration};
 
 use stackchan_link::withdrawal::{self, has_outlived};
 use stackchan_store::{Batch, Result};
+use tokio::sync::watch;
 
 use crate::{
+    Fittings,
     data::Data,
     memory,
     transcript::{Transcript, unix_ms},
@@ -13,8 +15,20 @@ use crate::{
 
 const LONGEST_INTERVAL: Duration = Duration::from_secs(600);
 
-/// It covers every conversation in the store, running or not. Ends only if the store fails.
-pub(crate) async fn enforce(data: &Data, keep_for: Option<Duration>) -> Result<Infallible> {
+/// Ends only if the store fails.
+pub(crate) async fn follow(data: &Data, mut fittings: watch::Receiver<Fittings>) -> Result<Infallible> {
+    loop {
+        let keep_for = fittings.borrow_and_update().retention;
+        let changed = async { fittings.wait_for(|now| now.retention != keep_for).await.map(drop) };
+        tokio::select! {
+            result = enforce(data, keep_for) => return result,
+            Ok(()) = changed => {}
+        }
+    }
+}
+
+/// It covers every conversation in the store, running or not.
+async fn enforce(data: &Data, keep_for: Option<Duration>) -> Result<Infallible> {
     let Some(keep_for) = keep_for else { return std::future::pending().await };
     loop {
         let cutoff = unix_ms().saturating_sub(keep_for.as_millis().try_into().unwrap_or(u64::MAX));

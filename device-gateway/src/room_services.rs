@@ -7,7 +7,7 @@ use stackchan_protocol::VoiceMessage;
 
 use crate::{RoomFile, Speech};
 
-/// For [`Gateway::set_room_services`](crate::Gateway::set_room_services). The default has none of them.
+/// A part of the [`Fittings`](crate::Fittings). The default has none of them.
 #[derive(Clone, Default)]
 #[non_exhaustive]
 pub struct RoomServices {

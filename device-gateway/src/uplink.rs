@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use stackchan_link::{Backoff, Dialer, FullGatewayEnd, Hello, Inbox, LinkError, Session};
 use stackchan_store::Batch;
-use tokio::sync::mpsc;
+use tokio::sync::{mpsc, watch};
 
 use crate::{data::Data, engine::Message, line::Line};
 
@@ -12,10 +12,21 @@ const LONGEST_WAIT: Duration = Duration::from_secs(3);
 
 /// Ends only if the store fails.
 pub(crate) async fn keep_up(
-    dial: Option<Dialer>,
+    mut link: watch::Receiver<Option<Dialer>>,
     data: &Data,
     engine: &mpsc::Sender<Message>,
 ) -> stackchan_store::Error {
+    loop {
+        let dial = link.borrow_and_update().clone();
+        tokio::select! {
+            biased;
+            Ok(()) = link.changed() => {}
+            error = keep_dialling(dial, data, engine) => return error,
+        }
+    }
+}
+
+async fn keep_dialling(dial: Option<Dialer>, data: &Data, engine: &mpsc::Sender<Message>) -> stackchan_store::Error {
     let Some(dial) = dial else { return std::future::pending().await };
     let mut backoff = Backoff::up_to(LONGEST_WAIT);
     loop {

@@ -22,7 +22,6 @@ use crate::{
     words::{language, words},
 };
 
-/// Polled, since editors replace files in many ways and shared folders send no events.
 const LOOK_EVERY: Duration = Duration::from_millis(500);
 
 /// The error starts with `FILE:LINE: KEY:`.
@@ -57,16 +56,14 @@ pub(crate) fn remembered(folder: &Folder) -> Vec<PathBuf> {
 /// Hands each edit to the running gateway. A file with a mistake changes nothing. Each comes with the charter that is
 /// in force, if that was read from it.
 pub(crate) async fn watch(folder: &Folder, files: Vec<(PathBuf, Option<Charter>)>) -> Infallible {
-    let mut files: Vec<_> = files.into_iter().map(|(path, charter)| (path, charter, None, None)).collect();
+    let mut files: Vec<_> =
+        files.into_iter().map(|(path, charter)| (path, charter, text_file::Edits::default())).collect();
     while !files.is_empty() {
         tokio::time::sleep(LOOK_EVERY).await;
-        for (path, in_force, seen, handled) in &mut files {
-            let stamp = std::fs::metadata(&*path).ok().map(|file| (file.modified().ok(), file.len()));
-            // Half a file can be a valid charter, so it must stand still first.
-            if seen.replace(stamp) != Some(stamp) || handled.replace(stamp) == Some(stamp) {
-                continue;
-            }
-            if let Err(why) = amend(folder, path, in_force).await {
+        for (path, in_force, edits) in &mut files {
+            if edits.has_a_new_one(path)
+                && let Err(why) = amend(folder, path, in_force).await
+            {
                 tracing::warn!("the charter stays as it was: {why:#}");
             }
         }

@@ -43,6 +43,9 @@ pub(crate) fn export(args: &Args) -> Result<()> {
     draft.as_file().sync_all()?;
     draft.persist_noclobber(file)?;
     tell_of_left_out(&outside)?;
+    if folder.service_keys().exists() {
+        say(words!("cli-export-without-keys"))?;
+    }
     say(words!("cli-export-written", path = file.display()))
 }
 
@@ -62,10 +65,10 @@ pub(crate) async fn import(args: &Args) -> Result<()> {
 
 /// Those in the folder, and those that the configuration names outside it.
 pub(super) fn files_to_keep(folder: &Folder) -> Result<(Vec<PathBuf>, Vec<PathBuf>)> {
-    let Config { gateway, link, .. } = Config::load(folder)?;
+    let Config { gateway, link, https, .. } = Config::load(folder)?;
     let named =
         gateway.charters.into_iter().chain(gateway.link_ca_file).chain(link.tls_certificate).chain(link.tls_key);
-    archive::plain_files(folder, named.collect())
+    archive::plain_files(folder, named.chain(https.certificate).chain(https.key).collect())
 }
 
 pub(super) fn tell_of_left_out(files: &[PathBuf]) -> Result<()> {

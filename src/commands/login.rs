@@ -8,12 +8,13 @@ use std::{
 use anyhow::{Context, Result, bail, ensure};
 use stackchan_appservice::{Credential, Session, Signing};
 use stackchan_gateway::api::Command;
-use stackchan_protocol::VenueName;
+
 use tokio::sync::{Mutex, mpsc};
 
 use crate::{
+    account_names::{full_id, name_venue},
     addresses,
-    config::{self, Config},
+    config::Config,
     folder::{Folder, FolderArg, create_private_dir, write_private},
     matrix_side::{open_account, session_in},
     operator_client::OperatorClient,
@@ -56,7 +57,16 @@ pub(crate) async fn run(args: Args) -> Result<()> {
         Some(session) => bail!(words!("cli-login-already", folder = folder.0.display(), user = session.user())),
         None => {
             let session = sign_in(&args, &folder).await?;
-            name_venue(&folder, &mut config, session.user())?;
+            if name_venue(&folder, &config, session.user())? {
+                config = Config::load(&folder)?;
+                say(words!("cli-login-venue-name", name = config.gateway.venue))?;
+            }
+            if let Some(venue) = running_venue(&folder).await {
+                venue.take_up_account().await?;
+                if !args.recovery_key {
+                    return say(words!("cli-login-taken-up"));
+                }
+            }
             session
         }
     };
@@ -91,26 +101,17 @@ pub(crate) async fn logout(args: LogoutArgs) -> Result<()> {
     say(words!("cli-logout-done", user = session.user()))
 }
 
+/// A copy of a running venue's folder has the original's address in it.
+async fn running_venue(folder: &Folder) -> Option<OperatorClient> {
+    let client = OperatorClient::in_folder(folder).ok()?;
+    (stackchan_store::Store::is_in_use(&folder.gateway_store()) && client.links().await.is_ok()).then_some(client)
+}
+
 /// The folder's venue, if it is running on that account.
 async fn venue_on_account(folder: &Folder, user: &str) -> Option<OperatorClient> {
     let client = OperatorClient::in_folder(folder).ok()?;
     let host_user = client.status().await.ok()?.link?.host_user?;
     (host_user == user).then_some(client)
-}
-
-/// Friends who both keep the default name could not be told apart. A venue that has had a room keeps its name, since
-/// that is in the room's address.
-fn name_venue(folder: &Folder, config: &mut Config, user: &str) -> Result<()> {
-    if config.gateway.venue != config::Gateway::default().venue || folder.account_store().exists() {
-        return Ok(());
-    }
-    let localpart = user.trim_start_matches('@').split(':').next().unwrap_or_default();
-    let mut starts = (1..=localpart.len()).rev().filter_map(|length| localpart.get(..length));
-    let Some(name) = starts.find_map(|start| start.parse::<VenueName>().ok()) else { return Ok(()) };
-    write_private(&folder.last_name(), &serde_json::to_string(&name)?)?;
-    // A name in config.toml still counts.
-    *config = Config::load(folder)?;
-    say(words!("cli-login-venue-name", name = config.gateway.venue))
 }
 
 async fn sign_in(args: &Args, folder: &Folder) -> Result<Session> {
@@ -142,12 +143,6 @@ async fn sign_in(args: &Args, folder: &Folder) -> Result<Session> {
     write_private(&folder.session(), &serde_json::to_string_pretty(&session)?)?;
     say(words!("cli-login-done", user = session.user()))?;
     Ok(session)
-}
-
-/// People leave out the `@`, and a Japanese keyboard gives a wide one.
-fn full_id(typed: &str) -> String {
-    let name = typed.trim().trim_start_matches(['@', '＠']).replace('：', ":");
-    if name.contains(':') { format!("@{name}") } else { name }
 }
 
 fn show_address(address: &str) {

@@ -12,6 +12,7 @@ pub(crate) mod log;
 pub(crate) mod login;
 pub(crate) mod mcp;
 pub(crate) mod mind;
+pub(crate) mod open;
 pub(crate) mod ota_url;
 pub(crate) mod pages;
 pub(crate) mod requests;

@@ -1,27 +1,23 @@
-use std::{mem::discriminant, path::PathBuf, time::Duration};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::builder::BoolishValueParser;
 use stackchan_gateway::{
     NeighbourKind,
-    api::{Command, DEFAULT_GHOST, DeviceState, DeviceStatus, Position, RobotChange, VenueStatus, Way},
+    api::{Command, DeviceState, DeviceStatus, Position, RobotChange, VenueStatus, Way},
     look_around,
 };
-use stackchan_protocol::{AgentId, CARD_PATH, ConversationId, shorten, wire_name};
-use tokio::time::{Instant, sleep};
+use stackchan_protocol::{AgentId, CARD_PATH, ConversationId, wire_name};
 
 use crate::{
     config::Config,
     operator_client::{Contact, GatewayArg, OperatorClient},
     process::{printable, say, say_in_colour},
     qr,
-    robots::address::{self, Found},
+    robots::adding,
     text_file,
     words::words,
 };
-
-/// How long `add` waits to see the robot connected.
-const ARRIVAL: Duration = Duration::from_secs(15);
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -222,50 +218,10 @@ async fn prune(client: &OperatorClient) -> Result<()> {
 }
 
 async fn add(gateway: &GatewayArg, address: Option<&str>, outfit: Outfit) -> Result<AgentId> {
-    let client = gateway.connect()?;
-    let mut change = outfit.into_change()?;
-    let known = client.status().await?.devices;
-    let Found { way, card } = match address {
-        Some(address) => address::identify(address, uses_mdns(gateway)?).await?,
-        None => Found { way: Way::GhostAlone, card: None },
-    };
-    let at_that_address = known.iter().find(|device| way.url().is_some() && device.settings.way.as_ref() == Some(&way));
-    let with_that_name = known.iter().find(|device| {
-        Some(&device.name) == change.name.as_ref()
-            && device.settings.way.as_ref().map(discriminant) == Some(discriminant(&way))
-    });
-    let agent = match (&card, at_that_address.or(with_that_name)) {
-        (Some(card), _) => card.agent_id.clone(),
-        (None, Some(device)) => device.agent.clone(),
-        (None, None) => new_id(change.name.as_deref(), &way)?,
-    };
-    let is_new = known.iter().all(|device| device.agent != agent);
-    if is_new && card.is_none_or(|card| !card.capabilities.has_ghost()) {
-        change.ghost.get_or_insert_with(|| DEFAULT_GHOST.to_owned());
-    }
-    client.command(Command::AddRobot { agent: agent.clone(), way, change }).await?;
-    await_arrival(&client, &agent).await.map(|()| agent)
-}
-
-/// For one that has no card.
-fn new_id(name: Option<&str>, way: &Way) -> Result<AgentId> {
-    let from_address =
-        || Some(format!("ai-{}", url::Url::parse(way.url()?).ok()?.authority().replace(['.', ':'], "-")));
-    let from_name = name.map(|name| shorten(name, 20).split_whitespace().collect::<Vec<_>>().join("-").to_lowercase());
-    Ok(from_name.or_else(from_address).with_context(|| words!("cli-robots-needs-address"))?.parse()?)
-}
-
-async fn await_arrival(client: &OperatorClient, agent: &AgentId) -> Result<()> {
-    let deadline = Instant::now() + ARRIVAL;
-    while Instant::now() < deadline {
-        let status = client.status().await?;
-        let device = find(&status, agent.as_str())?;
-        if device.state == DeviceState::Connected {
-            return say(printable(&words!("cli-robots-connected", name = device.name, agent)));
-        }
-        sleep(Duration::from_millis(100)).await;
-    }
-    bail!(words!("cli-robots-not-reached", agent))
+    let uses_mdns = address.is_some() && uses_mdns(gateway)?;
+    let DeviceStatus { agent, name, .. } =
+        adding::add(&gateway.connect()?, address, outfit.into_change()?, uses_mdns).await?;
+    say(printable(&words!("cli-robots-connected", name, agent))).map(|()| agent)
 }
 
 async fn nearby(uses_mdns: bool) -> Result<()> {

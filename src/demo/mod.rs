@@ -30,6 +30,7 @@ use self::{
     venues::{LABEL_WIDTH, Venue},
 };
 use crate::{
+    browser::open_in_browser,
     local_synapse::{Installation, Synapse},
     process::{say, say_row, start_logging, stop_signal},
     record_view::RecordView,
@@ -129,20 +130,6 @@ async fn start_homeservers(args: &Args, started: &mut Started) -> Result<()> {
         started.homeservers.push(homeserver);
     }
     futures_util::future::try_join_all(started.homeservers.iter_mut().map(Synapse::start)).await.map(drop)
-}
-
-/// With no display, the system would start a text browser on top of the demo's own output.
-fn open_in_browser(url: &str) {
-    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
-    let has_display = cfg!(any(windows, target_os = "macos")) || is_set("DISPLAY") || is_set("WAYLAND_DISPLAY");
-    let opened = match std::env::var("BROWSER").ok().filter(|browser| !browser.is_empty()) {
-        Some(browser) => open::with_detached(url, browser),
-        None if has_display => open::that_detached(url),
-        None => return,
-    };
-    if let Err(why) = opened {
-        eprintln!("{}", words!("cli-demo-no-browser", why));
-    }
 }
 
 /// On a terminal, each step of the installation takes the place of the last.

@@ -125,7 +125,7 @@ async fn start(
     config.gateway.mdns = args.lan && !args.no_mdns;
     config.gateway.join_code = home.map(|home| home.join_code.clone());
     adjust(&mut config);
-    let node = Node::open(&folder, &config, charters).await?;
+    let node = Node::open(&folder, config, charters, None).await?;
     let device_urls = node.device_urls();
     let join_code = node.join_code().to_owned();
     started.tasks.spawn(node.run(started.stop.clone()));

@@ -68,7 +68,7 @@ pub(crate) async fn run(args: Args) -> Result<()> {
     start_logging(&config.log)?;
     let scratch = tempfile::tempdir()?;
     let folder = Folder(scratch.path().to_owned());
-    let node = Node::open(&folder, &config, vec![charter.clone()]).await?;
+    let node = Node::open(&folder, config, vec![charter.clone()], None).await?;
     let minds = node.services().minds.clone();
     let ghost = minds.iter().find(|ghost| args.ghost.as_ref().is_none_or(|name| *name == ghost.name));
     let ghost = ghost.with_context(|| words!("cli-rehearse-no-ghost"))?;

@@ -22,7 +22,7 @@ use super::{
     address,
     connection::{LONGEST_WAIT, connect},
     keeper::VenueKeeper,
-    services::Services,
+    services::{LiveServices, Services},
 };
 
 /// A robot that seemed unable to speak may only have had bad Wi-Fi.
@@ -36,17 +36,30 @@ enum Duty {
     Reach { way: Way, has_own_mind: bool, number: usize },
 }
 
+impl Duty {
+    /// Whether its task can go on through this change of the configuration.
+    fn outlasts(&self, before: &Services, now: &Services) -> bool {
+        match self {
+            Self::Think { .. } => now.thinks_like(before),
+            Self::WarmVoice(_) => Arc::ptr_eq(&now.voices, &before.voices),
+            Self::Reach { .. } => true,
+        }
+    }
+}
+
 /// A remote agent thinks for the robots that are `spoken_for`.
-pub(super) async fn keep_up(services: Services, spoken_for: BTreeSet<AgentId>, door: LocalDoor) {
+pub(super) async fn keep_up(mut live: LiveServices, spoken_for: BTreeSet<AgentId>, door: LocalDoor) {
     let mut robots = door.robots();
     let mut running = BTreeMap::<AgentId, Vec<(Duty, AbortOnDropHandle<()>)>>::new();
+    let mut services = live.borrow().clone();
     loop {
+        let before = std::mem::replace(&mut services, live.borrow_and_update().clone());
         let all = robots.borrow_and_update().clone();
         running.retain(|agent, _| all.contains_key(agent));
         for (agent, settings) in all {
             let duties = duties_for(&agent, settings, spoken_for.contains(&agent));
             let tasks = running.entry(agent.clone()).or_default();
-            tasks.retain(|(duty, _)| duties.contains(duty));
+            tasks.retain(|(duty, _)| duties.contains(duty) && duty.outlasts(&before, &services));
             for duty in duties {
                 if tasks.iter().all(|(in_hand, _)| *in_hand != duty) {
                     let task = start(&duty, &agent, &services, &door);
@@ -54,8 +67,10 @@ pub(super) async fn keep_up(services: Services, spoken_for: BTreeSet<AgentId>, d
                 }
             }
         }
-        if robots.changed().await.is_err() {
-            return;
+        tokio::select! {
+            Ok(()) = robots.changed() => {}
+            Ok(()) = live.changed() => {}
+            else => return,
         }
     }
 }

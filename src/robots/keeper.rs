@@ -9,7 +9,7 @@ use stackchan_gateway::{LocalDoor, Recalled, api::GhostUse};
 use stackchan_protocol::{AgentId, ConversationEvent, ConversationId};
 use tokio::runtime::Handle;
 
-use super::{library::Library, minds::Minds};
+use super::{library::Library, minds::Minds, services::LiveServices};
 
 pub(super) struct VenueKeeper {
     pub(super) agent: AgentId,
@@ -72,12 +72,16 @@ impl Keeper for VenueKeeper {
 }
 
 /// Has the gateway show each ghost with today's figures, whether or not it is used.
-pub(super) async fn keep_the_date(minds: Arc<Minds>, door: LocalDoor) {
+pub(super) async fn keep_the_date(mut services: LiveServices, door: LocalDoor) {
     loop {
+        let minds = services.borrow_and_update().minds.clone();
         for ghost in minds.iter() {
             door.count_use(use_today(&minds, &ghost.name, Spent::default())).await;
         }
-        tokio::time::sleep(std::time::Duration::from_secs(60)).await;
+        tokio::select! {
+            () = tokio::time::sleep(std::time::Duration::from_secs(60)) => {}
+            Ok(()) = services.changed() => {}
+        }
     }
 }
 

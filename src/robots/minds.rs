@@ -7,7 +7,7 @@ use stackchan_adapters::{ChatService, Manner, Mind, Model, Template};
 use stackchan_gateway::api::{DEFAULT_GHOST, OWN_GHOST};
 
 use super::naming::{check_names, endpoint};
-use crate::{robot_settings, text_file, words::words};
+use crate::{addresses::parse_lan_url, robot_settings, service_keys::ServiceKeys, text_file, words::words};
 
 const SCRIPTED: &str = "scripted";
 /// A shell is given 500 characters, which is about the most.
@@ -31,9 +31,9 @@ pub(super) struct Chosen {
 }
 
 impl Minds {
-    pub(super) fn of(ghosts: &[robot_settings::Ghost]) -> Result<Self> {
+    pub(super) fn of(ghosts: &[robot_settings::Ghost], keys: &ServiceKeys) -> Result<Self> {
         check_names("ghost", ghosts.iter().map(|ghost| &ghost.name), &[SCRIPTED, OWN_GHOST, DEFAULT_GHOST])?;
-        let minds = Self(ghosts.iter().map(configured).collect::<Result<_>>()?);
+        let minds = Self(ghosts.iter().map(|ghost| configured(ghost, keys)).collect::<Result<_>>()?);
         for Configured { name, fallback, .. } in &minds.0 {
             let mut others = minds.names();
             others.retain(|other| other != name);
@@ -75,10 +75,10 @@ impl Minds {
     }
 }
 
-fn configured(ghost: &robot_settings::Ghost) -> Result<Configured> {
+fn configured(ghost: &robot_settings::Ghost, keys: &ServiceKeys) -> Result<Configured> {
     let name = &ghost.name;
     let service = ChatService {
-        endpoint: endpoint("ghost", &ghost.url, ghost.token_env.as_deref())?,
+        endpoint: endpoint("ghost", &ghost.url, ghost.token_env.as_deref(), keys)?,
         model: ghost.model.clone(),
         persona: ghost.persona.clone(),
         options: ghost.options.clone(),
@@ -102,7 +102,8 @@ fn configured(ghost: &robot_settings::Ghost) -> Result<Configured> {
     manner.reasons = ghost.reasons;
     manner.sees = ghost.pictures;
     // A service that needs a key is paid for, and always loaded.
-    manner.is_kept_warm = ghost.keep_warm.unwrap_or(ghost.token_env.is_none());
+    let has_a_key = ghost.token_env.is_some() || keys.for_server(&parse_lan_url(&ghost.url)?).is_some();
+    manner.is_kept_warm = ghost.keep_warm.unwrap_or(!has_a_key);
     let model = Arc::new(Model::new(name.clone(), service, manner));
     Ok(Configured { name: name.clone(), model, daily_tokens: ghost.daily_tokens, fallback: ghost.fallback.clone() })
 }

@@ -1,6 +1,7 @@
 //! Joins the adapters to a gateway: it runs what the configuration names, and what is settled for each robot.
 
 pub(crate) mod a2a;
+pub(crate) mod adding;
 pub(crate) mod address;
 mod attendants;
 mod connection;
@@ -17,7 +18,7 @@ use std::{
 };
 
 pub(crate) use keeper::today;
-pub(crate) use services::Services;
+pub(crate) use services::{LiveServices, Services, transcriber, voice};
 use stackchan_adapters::{Casting, Mqtt, xiaozhi};
 use stackchan_gateway::{LocalDoor, Service, Standing};
 use stackchan_link::Backoff;
@@ -26,40 +27,61 @@ use tokio::task::JoinSet;
 use self::connection::{LONGEST_WAIT, connect};
 use crate::robot_settings;
 
-impl Services {
-    /// Returns the routes to serve, and the tasks, which end when they are dropped.
-    pub(crate) fn start(mut self, door: &LocalDoor, port: u16) -> (axum::Router, JoinSet<()>) {
-        let routes = xiaozhi::routes(self.for_xiaozhi(door, port));
-        let mut tasks = JoinSet::new();
-        let spoken_for = self.remote_agents.iter().filter_map(|ghost| ghost.shell.clone()).collect();
-        for ghost in self.remote_agents.drain(..) {
-            tasks.spawn(ghost.run(door.clone()));
-        }
-        if let Some(mqtt) = self.mqtt.take() {
-            tasks.spawn(stay_with_broker(mqtt, door.clone()));
-        }
-        tasks.spawn(keeper::keep_the_date(self.minds.clone(), door.clone()));
-        tasks.spawn(attendants::keep_up(self, spoken_for, door.clone()));
-        (routes, tasks)
-    }
+/// The parts of the configuration that run from the start to the end, unchanged.
+pub(crate) struct WaysIn {
+    remote_agents: Vec<a2a::Ghost>,
+    mqtt: Option<Mqtt>,
+}
 
-    fn for_xiaozhi(&self, door: &LocalDoor, port: u16) -> xiaozhi::Venue {
-        let robots = door.robots();
-        let door = door.clone();
-        xiaozhi::Venue {
-            voices: self.voices.clone(),
-            transcriber: self.transcriber.clone(),
-            language: self.language,
-            port,
-            connect: Box::new(move |address| connect(&door, Standing::Device(address))),
-            outfit_of: Box::new(move |agent| {
-                let all = robots.borrow();
-                let Some(it) = all.get(agent) else { return xiaozhi::Outfit::default() };
-                let casting = Casting { voice: it.voice.clone(), number: it.number, guest: None };
-                xiaozhi::Outfit { casting, listening: it.listening, mirrored: it.mirrored }
-            }),
-        }
+impl WaysIn {
+    pub(crate) fn taken_from(services: &mut Services) -> Self {
+        Self { remote_agents: std::mem::take(&mut services.remote_agents), mqtt: services.mqtt.take() }
     }
+}
+
+/// Returns the routes to serve, and the tasks, which end when they are dropped.
+pub(crate) fn start(
+    ways_in: WaysIn,
+    services: LiveServices,
+    door: &LocalDoor,
+    port: u16,
+) -> (axum::Router, JoinSet<()>) {
+    let routes = xiaozhi_routes(services.clone(), door, port);
+    let mut tasks = JoinSet::new();
+    let spoken_for = ways_in.remote_agents.iter().filter_map(|ghost| ghost.shell.clone()).collect();
+    for ghost in ways_in.remote_agents {
+        tasks.spawn(ghost.run(door.clone()));
+    }
+    if let Some(mqtt) = ways_in.mqtt {
+        tasks.spawn(stay_with_broker(mqtt, door.clone()));
+    }
+    tasks.spawn(keeper::keep_the_date(services.clone(), door.clone()));
+    tasks.spawn(attendants::keep_up(services, spoken_for, door.clone()));
+    (routes, tasks)
+}
+
+fn xiaozhi_routes(services: LiveServices, door: &LocalDoor, port: u16) -> axum::Router {
+    let supplies = move || {
+        let now = services.borrow();
+        xiaozhi::Supplies::new(now.voices.clone(), now.transcriber.clone(), now.language)
+    };
+    let xiaozhi::Supplies { voices, transcriber, language, .. } = supplies();
+    let robots = door.robots();
+    let door = door.clone();
+    let venue = xiaozhi::Venue {
+        voices,
+        transcriber,
+        language,
+        port,
+        connect: Box::new(move |address| connect(&door, Standing::Device(address))),
+        outfit_of: Box::new(move |agent| {
+            let all = robots.borrow();
+            let Some(it) = all.get(agent) else { return xiaozhi::Outfit::default() };
+            let casting = Casting { voice: it.voice.clone(), number: it.number, guest: None };
+            xiaozhi::Outfit { casting, listening: it.listening, mirrored: it.mirrored }
+        }),
+    };
+    xiaozhi::routes_with(venue, supplies)
 }
 
 pub(crate) fn announcements(settings: &robot_settings::Robots) -> Vec<Service> {

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use stackchan_adapters::Endpoint;
 use stackchan_protocol::check_name;
 
-use crate::{addresses::parse_lan_url, robot_settings::secret_in, words::words};
+use crate::{addresses::parse_lan_url, robot_settings::secret_in, service_keys::ServiceKeys, words::words};
 
 pub(super) fn check_names<'a>(
     section: &str,
@@ -22,8 +22,9 @@ pub(super) fn check_names<'a>(
     Ok(())
 }
 
-pub(super) fn endpoint(section: &str, url: &str, token_env: Option<&str>) -> Result<Endpoint> {
+pub(super) fn endpoint(section: &str, url: &str, token_env: Option<&str>, keys: &ServiceKeys) -> Result<Endpoint> {
     let url = parse_lan_url(url).with_context(|| words!("cli-config-address-under", section))?;
-    Endpoint::new(url, secret_in(&format!("{section}.token_env"), token_env)?)
+    let typed = keys.for_server(&url).map(str::to_owned);
+    Endpoint::new(url, secret_in(&format!("{section}.token_env"), token_env)?.or(typed))
         .map_err(|why| anyhow!("{section}: {why}"))
 }

@@ -19,6 +19,7 @@ use super::{
 use crate::{
     config::Config,
     robot_settings::{self, secret_in},
+    service_keys::ServiceKeys,
     words::words,
 };
 
@@ -26,9 +27,12 @@ use crate::{
 const TRANSCRIPTION_MODEL: &str = "gpt-transcribe";
 const READING_CHARS: usize = 64;
 
+/// The services as they are at the moment.
+pub(crate) type LiveServices = tokio::sync::watch::Receiver<Arc<Services>>;
+
 pub(crate) struct Services {
     pub(crate) minds: Arc<Minds>,
-    pub(crate) toolbox: Toolbox,
+    pub(crate) toolbox: Arc<Toolbox>,
     pub(super) library: Arc<Library>,
     pub(crate) readings: Readings,
     pub(crate) voices: Arc<Voices>,
@@ -41,21 +45,46 @@ pub(crate) struct Services {
 
 impl Services {
     pub(crate) fn of(config: &Config) -> Result<Self> {
+        let keys = &config.keys;
         check_names("voice", config.voice.iter().map(|voice| &voice.name), &[])?;
-        let voices = Voices::with_installed(config.voice.iter().map(voice).collect::<Result<_>>()?);
+        let voices =
+            Voices::with_installed(config.voice.iter().map(|entry| voice(entry, keys)).collect::<Result<_>>()?);
         let is_japanese = voices.has_japanese() || crate::words::language() == Language::Ja;
         Ok(Self {
-            minds: Arc::new(Minds::of(&config.ghost)?),
-            toolbox: Toolbox::of(&config.mcp)?,
+            minds: Arc::new(Minds::of(&config.ghost, keys)?),
+            toolbox: Arc::new(Toolbox::of(&config.mcp)?),
             library: Arc::new(Library::of(&config.notes)?),
             readings: readings(&config.reading)?,
             voices: Arc::new(voices),
-            transcriber: config.transcription.as_ref().map(transcriber).transpose()?,
+            transcriber: config.transcription.as_ref().map(|settings| transcriber(settings, keys)).transpose()?,
             mqtt: config.mqtt.as_ref().map(|settings| mqtt(settings, &config.gateway.venue)).transpose()?,
             remote_agents: a2a::configured(&config.a2a)?,
             language: config.robots.language.unwrap_or(if is_japanese { Language::Ja } else { Language::En }),
             uses_mdns: config.gateway.mdns,
         })
+    }
+
+    /// Goes on with each part whose section `is_unchanged`, and so with what that has loaded and learnt.
+    pub(crate) fn take_over_from(&mut self, old: &Self, is_unchanged: impl Fn(&str) -> bool) {
+        if is_unchanged("ghost") {
+            self.minds = old.minds.clone();
+        }
+        if is_unchanged("mcp") {
+            self.toolbox = old.toolbox.clone();
+        }
+        if is_unchanged("notes") {
+            self.library = old.library.clone();
+        }
+        // A synthesiser may have been installed since.
+        if is_unchanged("voice") && self.offer().voices == old.offer().voices {
+            self.voices = old.voices.clone();
+        }
+    }
+
+    pub(super) fn thinks_like(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.minds, &other.minds)
+            && Arc::ptr_eq(&self.toolbox, &other.toolbox)
+            && Arc::ptr_eq(&self.library, &other.library)
     }
 
     pub(crate) fn offer(&self) -> Offer {
@@ -80,8 +109,8 @@ fn readings(entries: &[robot_settings::Reading]) -> Result<Readings> {
     Ok(readings)
 }
 
-fn voice(voice: &robot_settings::Voice) -> Result<Voice> {
-    let at = |url| endpoint("voice", url, voice.token_env.as_deref());
+pub(crate) fn voice(voice: &robot_settings::Voice, keys: &ServiceKeys) -> Result<Voice> {
+    let at = |url| endpoint("voice", url, voice.token_env.as_deref(), keys);
     let engine = match (&voice.voicevox, &voice.openai, &voice.command) {
         (Some(url), None, None) => Engine::Voicevox(at(url)?),
         (None, Some(url), None) => {
@@ -93,9 +122,9 @@ fn voice(voice: &robot_settings::Voice) -> Result<Voice> {
     Ok(Voice::new(voice.name.clone(), engine, voice.language, voice.speakers.clone()))
 }
 
-fn transcriber(settings: &robot_settings::Transcription) -> Result<Transcriber> {
+pub(crate) fn transcriber(settings: &robot_settings::Transcription, keys: &ServiceKeys) -> Result<Transcriber> {
     Ok(Transcriber {
-        endpoint: endpoint("transcription", &settings.url, settings.token_env.as_deref())?,
+        endpoint: endpoint("transcription", &settings.url, settings.token_env.as_deref(), keys)?,
         model: settings.model.clone().unwrap_or_else(|| TRANSCRIPTION_MODEL.to_owned()),
         language: settings.language,
     })

@@ -1,6 +1,7 @@
 //! An OpenAI-compatible chat endpoint as a mind: Ollama, llama.cpp, or one in the cloud.
 
 mod answer;
+mod audition;
 mod dialect;
 mod model;
 mod prompt;
@@ -16,6 +17,7 @@ pub(crate) use self::{
     writing::Writing,
 };
 pub use self::{
+    audition::{Audition, chat_models},
     model::{Manner, Model},
     service::ChatService,
     template::Template,

@@ -36,6 +36,7 @@ async fn run(command: &[String], text: &str, speaker: &str, language: Language) 
         argument.replace("{language}", language.pick("ja", "en")).replace("{speaker}", speaker)
     };
     let mut child = Command::new(program);
+    child.env("SPEAKER", speaker);
     child.args(arguments.iter().map(fill)).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
     let mut child = child.kill_on_drop(true).spawn().map_err(failed)?;
     // If it ends without reading, its status tells more than this error would.

@@ -20,19 +20,39 @@ const HTS_VOICES: [&str; 3] = [
     "/usr/local/opt/open-jtalk/voice/m100/nitech_jp_atr503_m001.htsvoice",
 ];
 
+/// The speaker is a number among the voices of the line's language. Like the line, it is never a part of the script.
+const WINDOWS_SPEECH: &str = "$ErrorActionPreference = 'Stop'; Add-Type -AssemblyName System.Speech; \
+    $text = (New-Object IO.StreamReader([Console]::OpenStandardInput(), [Text.Encoding]::UTF8)).ReadToEnd(); \
+    $synth = New-Object Speech.Synthesis.SpeechSynthesizer; \
+    $voices = @($synth.GetInstalledVoices().VoiceInfo | Where-Object { $_.Culture.Name -like '{language}*' }); \
+    $synth.SelectVoice($voices[[int]$env:SPEAKER % $voices.Count].Name); \
+    $wav = New-Object IO.MemoryStream; $synth.SetOutputToWaveStream($wav); $synth.Speak($text); \
+    $synth.SetOutputToNull(); $wav.WriteTo([Console]::OpenStandardOutput())";
+
 pub(super) fn voices() -> impl Iterator<Item = Voice> {
-    let voice = |name: &str, command: &[&str], language, speakers: [&str; 8]| {
+    let voice = |name: &str, command: &[&str], language, speakers: &[&str]| {
         let engine = Engine::Command(command.iter().map(ToString::to_string).collect());
         is_on_path(command[0])
-            .then(|| Voice::new(name.to_owned(), engine, language, speakers.map(str::to_owned).into()))
+            .then(|| Voice::new(name.to_owned(), engine, language, speakers.iter().map(ToString::to_string).collect()))
     };
     let files = first_file("OPEN_JTALK_DICTIONARY", DICTIONARIES).zip(first_file("OPEN_JTALK_VOICE", HTS_VOICES));
     let open_jtalk = files.and_then(|(dictionary, hts)| {
         let command = ["open_jtalk", "-x", &dictionary, "-m", &hts, "-fm", "{speaker}", "-ow", "{output}"];
-        voice("open-jtalk", &command, Some(Language::Ja), OPEN_JTALK_PITCHES)
+        voice("open-jtalk", &command, Some(Language::Ja), &OPEN_JTALK_PITCHES)
     });
     let espeak = ["espeak-ng", "--stdin", "-b", "1", "-v", "{language}+{speaker}", "-w", "{output}"];
-    open_jtalk.into_iter().chain(voice("espeak-ng", &espeak, None, ESPEAK_VARIANTS))
+    let say = ["say", "-v", "{speaker}", "--data-format=LEI16@22050", "-o", "{output}"];
+    let powershell = ["powershell", "-NoProfile", "-NonInteractive", "-Command", WINDOWS_SPEECH];
+    let of_the_system = match env::consts::OS {
+        "macos" => vec![
+            voice("macos-ja", &say, Some(Language::Ja), &["Kyoko"]),
+            voice("macos-en", &say, Some(Language::En), &["Samantha", "Daniel", "Karen", "Moira"]),
+        ],
+        "windows" => vec![voice("windows", &powershell, None, &["0", "1", "2", "3"])],
+        _ => Vec::new(),
+    };
+    let espeak = voice("espeak-ng", &espeak, None, &ESPEAK_VARIANTS);
+    open_jtalk.into_iter().chain(of_the_system.into_iter().flatten()).chain(espeak)
 }
 
 fn is_on_path(program: &str) -> bool {

@@ -32,7 +32,8 @@ pub enum Engine {
         /// Sent with each line, such as `tts-1`.
         model: String,
     },
-    /// A program and its arguments, in which `{speaker}`, `{language}` and `{output}` are filled in.
+    /// A program and its arguments, in which `{speaker}`, `{language}` and `{output}` are filled in. The speaker is
+    /// in its variable `SPEAKER` too.
     Command(Vec<String>),
     /// A beep in place of speech.
     #[cfg(test)]
@@ -73,6 +74,17 @@ impl Voice {
         self.speak_within(&word, None, &Casting::default(), LOAD_PATIENCE).await?.tidied().map(drop)
     }
 
+    /// A greeting in its own language, or else in this one, as a WAV file.
+    pub async fn sample(&self, language: Language) -> Result<Vec<u8>, String> {
+        let words = text!("adapter-voice-sample").in_language(self.language.unwrap_or(language));
+        Ok(self.speak_within(&words, None, &Casting::default(), LOAD_PATIENCE).await?.tidied()?.to_wav())
+    }
+
+    /// Asks its engine for them, unless they were given.
+    pub async fn speakers(&self) -> Result<&[String], String> {
+        Ok(self.speakers.get_or_try_init(|| self.own_speakers()).await?)
+    }
+
     /// The same with one speaker.
     pub async fn try_speaker(&self, speaker: &str) -> Result<(), String> {
         let word = text!("adapter-trial-word").in_language(self.language.unwrap_or(Language::En));
@@ -97,7 +109,7 @@ impl Voice {
     }
 
     async fn speak(&self, text: &str, speaker: Option<&str>, casting: &Casting) -> Result<Sound, String> {
-        let speakers = self.speakers.get_or_try_init(|| self.own_speakers()).await?;
+        let speakers = self.speakers().await?;
         let own = speaker.unwrap_or(&speakers[casting.number % speakers.len()]);
         let others = || speakers.iter().map(String::as_str).filter(|other| *other != own).cycle();
         let speaker = casting.guest.and_then(|guest| others().nth(guest)).unwrap_or(own);

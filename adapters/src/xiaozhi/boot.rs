@@ -14,16 +14,16 @@ use axum::{
 };
 use serde_json::json;
 
-use super::{identity::Identity, paths::SOCKET_PATH, venue::Venue};
+use super::{identity::Identity, paths::SOCKET_PATH, venue::Shared};
 
 /// The answer has no `mqtt`, `activation` or `firmware`, which would take the robot elsewhere, or reflash it.
 /// The body is read, since the robot would take an early close for a failure.
-pub(super) async fn check(State(venue): State<Arc<Venue>>, headers: HeaderMap, _body: Bytes) -> Response {
+pub(super) async fn check(State(shared): State<Arc<Shared>>, headers: HeaderMap, _body: Bytes) -> Response {
     let Some(host) = headers.get(header::HOST).and_then(|host| Authority::try_from(host.as_bytes()).ok()) else {
         return (StatusCode::BAD_REQUEST, "the request names no host\n").into_response();
     };
     // The robot's parser needs the port spelt out.
-    let url = format!("ws://{}:{}{SOCKET_PATH}", host.host(), host.port_u16().unwrap_or(venue.port));
+    let url = format!("ws://{}:{}{SOCKET_PATH}", host.host(), host.port_u16().unwrap_or(shared.venue.port));
     if let Some(robot) = Identity::in_headers(&headers) {
         tracing::info!("the robot {} has started; if it does not connect by itself, tap its face", robot.agent);
     }

@@ -12,6 +12,7 @@ const ECHO: Duration = Duration::from_millis(300);
 /// Sentences at the service at once. More are dropped.
 const MOST_IN_HAND: usize = 2;
 
+#[derive(Default)]
 pub(super) struct Microphone {
     transcriber: Option<Transcriber>,
     /// `None` while a robot of the venue speaks, and until the gateway has said that none does.
@@ -21,18 +22,16 @@ pub(super) struct Microphone {
 }
 
 impl Microphone {
-    pub(super) fn new(transcriber: Option<Transcriber>) -> Self {
-        Self { transcriber, open_from: None, sentences: None, transcriptions: JoinSet::new() }
-    }
-
     /// A sentence that a robot talks into is dropped.
     pub(super) fn note_sounding(&mut self, is_sounding: bool) {
         self.open_from = if is_sounding { None } else { Some(Instant::now() + ECHO) };
         self.sentences = None;
     }
 
-    pub(super) fn take(&mut self, packet: &[u8], is_listening: bool) -> Option<DeviceFrame> {
-        if !is_listening || self.open_from.is_none_or(|from| Instant::now() < from) {
+    /// With no transcriber, the robot is not listening.
+    pub(super) fn take(&mut self, packet: &[u8], transcriber: Option<Transcriber>) -> Option<DeviceFrame> {
+        self.transcriber = transcriber;
+        if self.transcriber.is_none() || self.open_from.is_none_or(|from| Instant::now() < from) {
             self.sentences = None;
             return None;
         }

@@ -23,14 +23,24 @@ use axum::{
 };
 pub use nvs::{ota_url_in, with_ota_url};
 pub use paths::{BOOT_PATH, MCP_SERVICE, SOCKET_PATH};
-pub use venue::{Outfit, Venue};
+use venue::Shared;
+pub use venue::{Outfit, Supplies, Venue};
 
 /// Serves [`BOOT_PATH`] and [`SOCKET_PATH`]. The server must provide each peer's address as `ConnectInfo`.
 pub fn routes(venue: Venue) -> Router {
-    let venue = Arc::new(venue);
+    routes_of(venue.into())
+}
+
+/// The same, with `supplies` in place of the venue's own. They are asked for at each use.
+pub fn routes_with(venue: Venue, supplies: impl Fn() -> Supplies + Send + Sync + 'static) -> Router {
+    routes_of(Shared { venue, supplies: Box::new(supplies), may_listen: true })
+}
+
+fn routes_of(shared: Shared) -> Router {
+    let shared = Arc::new(shared);
     let places = Arc::new(places::Places::new());
-    let check = any(boot::check).with_state(venue.clone());
-    let upgrade = get(socket::upgrade).with_state((venue, places));
+    let check = any(boot::check).with_state(shared.clone());
+    let upgrade = get(socket::upgrade).with_state((shared, places));
     let with_and_without_slash = |path: &'static str| [path, path.trim_end_matches('/')];
     let routes =
         with_and_without_slash(BOOT_PATH).iter().fold(Router::new(), |all, path| all.route(path, check.clone()));

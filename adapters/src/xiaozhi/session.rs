@@ -18,7 +18,7 @@ use super::{
     microphone::Microphone,
     playback::{Habits, Playback, START_GAP, Step},
     speech::{self, Speech, Wanted},
-    venue::{Outfit, Venue},
+    venue::{Outfit, Shared},
 };
 use crate::channel::{self, Channel};
 
@@ -34,7 +34,7 @@ const READING_TIME_PER_BYTE: Duration = Duration::from_millis(50);
 const LONGEST_READING: Duration = Duration::from_secs(8);
 
 struct Session {
-    venue: Arc<Venue>,
+    shared: Arc<Shared>,
     agent: AgentId,
     id: String,
     to_robot: mpsc::Sender<Message>,
@@ -58,20 +58,20 @@ struct Line {
 }
 
 pub(super) async fn run(
-    venue: Arc<Venue>,
+    shared: Arc<Shared>,
     robot: Identity,
     (address, newcomer): (IpAddr, Option<OwnedSemaphorePermit>),
     to_robot: mpsc::Sender<Message>,
     mut from_robot: mpsc::Receiver<Message>,
 ) {
-    let mut session = Session::new(venue.clone(), robot.agent.clone(), to_robot);
+    let mut session = Session::new(shared.clone(), robot.agent.clone(), to_robot);
     if session.shake_hands(&mut from_robot).await.is_none() {
         return tracing::debug!("the robot {} at {address} went before it had said hello", robot.agent);
     }
     // From here on the gateway's own limits hold.
     drop(newcomer);
-    let mut channel = (venue.connect)(address);
-    session.for_gateway.push(channel::hello(card_of(&robot, &venue), robot.client_id));
+    let mut channel = (shared.venue.connect)(address);
+    session.for_gateway.push(channel::hello(card_of(&robot, &shared), robot.client_id));
     session.serve(&mut channel, &mut from_robot).await;
     // A robot falls silent with its socket, so nobody need wait for its line.
     session.end_line();
@@ -81,25 +81,25 @@ pub(super) async fn run(
     }
 }
 
-fn card_of(robot: &Identity, venue: &Venue) -> StackChanAgentCard {
-    let name = text!("adapter-robot-name", number = robot.number).in_language(venue.language);
+fn card_of(robot: &Identity, shared: &Shared) -> StackChanAgentCard {
+    let name = text!("adapter-robot-name", number = robot.number).in_language((shared.supplies)().language);
     let mut card = StackChanAgentCard::new(robot.agent.clone(), name);
     let can = &mut card.capabilities;
     can.shell = true;
     can.prepares = true;
     can.sentences = true;
     can.lead_in_ms = START_GAP.as_millis() as u8;
-    can.listens = venue.transcriber.is_some();
+    can.listens = shared.may_listen;
     can.speech_delay_ms = limits::PREPARE_MS as u32;
     card
 }
 
 impl Session {
-    fn new(venue: Arc<Venue>, agent: AgentId, to_robot: mpsc::Sender<Message>) -> Self {
+    fn new(shared: Arc<Shared>, agent: AgentId, to_robot: mpsc::Sender<Message>) -> Self {
         Self {
-            speech: Speech::new(venue.voices.clone()),
-            microphone: Microphone::new(venue.transcriber.clone()),
-            venue,
+            speech: Speech::default(),
+            microphone: Microphone::default(),
+            shared,
             agent,
             id: format!("{:08x}", rand::random::<u32>()),
             to_robot,
@@ -175,8 +175,8 @@ impl Session {
     fn take_from_robot(&mut self, message: Message) {
         match &message {
             Message::Binary(packet) => {
-                let is_listening = self.venue.transcriber.is_some() && self.outfit().listening;
-                self.for_gateway.extend(self.microphone.take(packet, is_listening));
+                let transcriber = if self.outfit().listening { (self.shared.supplies)().transcriber } else { None };
+                self.for_gateway.extend(self.microphone.take(packet, transcriber));
             }
             Message::Pong(mark) => self.take_pong(mark),
             _ => {}
@@ -205,14 +205,15 @@ impl Session {
     fn take_from_gateway(&mut self, frame: GatewayFrame) {
         match frame {
             GatewayFrame::Pending => {
-                let waiting = text!("adapter-awaiting-approval", agent = self.agent).in_language(self.venue.language);
+                let waiting = text!("adapter-awaiting-approval", agent = self.agent)
+                    .in_language((self.shared.supplies)().language);
                 self.caption(&waiting);
             }
             GatewayFrame::Welcome { .. } => self.caption(""),
             GatewayFrame::Invite(invite) => self.for_gateway.push(channel::accept(invite)),
             GatewayFrame::Prepare(it) => {
                 let wanted = Wanted::new(&it.text, &it.speaker, &self.agent, self.outfit().casting);
-                let ready = self.speech.want(&wanted, Some(it.prepare_id));
+                let ready = self.speech.want((self.shared.supplies)().voices, &wanted, Some(it.prepare_id));
                 self.for_gateway.extend(ready.map(|prepare_id| DeviceFrame::Prepared { prepare_id }));
             }
             GatewayFrame::Play(play) => {
@@ -241,7 +242,7 @@ impl Session {
     /// A line whose sound cannot be made is shown, for as long as it takes to read.
     fn begin_line_if_made(&mut self) -> Option<()> {
         let line = self.line.as_mut().filter(|line| line.playback.is_none())?;
-        line.playback = Some(match self.speech.take(&line.wanted)? {
+        line.playback = Some(match self.speech.take((self.shared.supplies)().voices, &line.wanted)? {
             Ok(packets) => Playback::new(packets, Instant::now()),
             Err(why) => {
                 tracing::warn!("the robot {} shows a line that it cannot say: {why}", self.agent);
@@ -305,7 +306,7 @@ impl Session {
     }
 
     fn outfit(&self) -> Outfit {
-        (self.venue.outfit_of)(&self.agent)
+        (self.shared.venue.outfit_of)(&self.agent)
     }
 
     fn move_head(&mut self) {

@@ -10,14 +10,14 @@ use axum::{
 use futures_util::{SinkExt, StreamExt};
 use tokio::{sync::mpsc, time::timeout};
 
-use super::{identity::Identity, places::Places, session, venue::Venue};
+use super::{identity::Identity, places::Places, session, venue::Shared};
 
 /// The most that the firmware sends.
 const MESSAGE_BYTES: usize = 65_535;
 const WRITE_TIMEOUT: Duration = Duration::from_secs(10);
 
 pub(super) async fn upgrade(
-    State((venue, places)): State<(Arc<Venue>, Arc<Places>)>,
+    State((shared, places)): State<(Arc<Shared>, Arc<Places>)>,
     ConnectInfo(address): ConnectInfo<SocketAddr>,
     headers: HeaderMap,
     upgrade: WebSocketUpgrade,
@@ -47,7 +47,7 @@ pub(super) async fn upgrade(
             timeout(WRITE_TIMEOUT, sink.close()).await.ok()?.ok()
         };
         let _reading = tokio_util::task::AbortOnDropHandle::new(tokio::spawn(read));
-        tokio::join!(session::run(venue, robot, (address.ip(), Some(place.newcomer)), to_robot, from_robot), write);
+        tokio::join!(session::run(shared, robot, (address.ip(), Some(place.newcomer)), to_robot, from_robot), write);
         drop(place.socket);
     })
 }

@@ -22,8 +22,8 @@ const LINES_KEPT: usize = 4;
 
 pub(super) type Made = Result<Arc<[Bytes]>, String>;
 
+#[derive(Default)]
 pub(super) struct Speech {
-    voices: Arc<Voices>,
     lines: VecDeque<Line>,
     jobs: JoinSet<Made>,
 }
@@ -53,12 +53,8 @@ impl Wanted {
 }
 
 impl Speech {
-    pub(super) fn new(voices: Arc<Voices>) -> Self {
-        Self { voices, lines: VecDeque::new(), jobs: JoinSet::new() }
-    }
-
     /// Begins to make it, unless that has been done. Returns `asked_as` if it is ready.
-    pub(super) fn want(&mut self, wanted: &Wanted, asked_as: Option<PlayId>) -> Option<PlayId> {
+    pub(super) fn want(&mut self, voices: Arc<Voices>, wanted: &Wanted, asked_as: Option<PlayId>) -> Option<PlayId> {
         // What failed for a draft that was never played gets another try.
         self.lines.retain(|line| asked_as.is_none() || !matches!(line.made, Some(Err(_))) || line.wanted != *wanted);
         if let Some(line) = self.lines.iter_mut().find(|line| line.wanted == *wanted) {
@@ -71,7 +67,7 @@ impl Speech {
         if self.lines.len() == LINES_KEPT {
             self.lines.pop_front()?.job.abort();
         }
-        let voices = self.voices.clone();
+
         let Wanted { text, casting } = wanted.clone();
         let job = self.jobs.spawn(async move {
             let sound = voices.speak(&text, &casting).await?;
@@ -82,8 +78,8 @@ impl Speech {
     }
 
     /// Hands it over, once it is made.
-    pub(super) fn take(&mut self, wanted: &Wanted) -> Option<Made> {
-        self.want(wanted, None);
+    pub(super) fn take(&mut self, voices: Arc<Voices>, wanted: &Wanted) -> Option<Made> {
+        self.want(voices, wanted, None);
         let place = self.lines.iter().position(|line| line.wanted == *wanted && line.made.is_some())?;
         self.lines.remove(place)?.made
     }

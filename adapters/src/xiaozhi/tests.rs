@@ -76,7 +76,13 @@ impl Bench {
             outfit_of: Box::new(|_| Outfit::default()),
         };
         let robot = Identity { agent: "m5".parse().unwrap(), number: 1, client_id: "uuid".into() };
-        tokio::spawn(session::run(Arc::new(venue), robot, (Ipv4Addr::LOCALHOST.into(), None), to_robot, from_robot));
+        tokio::spawn(session::run(
+            Arc::new(venue.into()),
+            robot,
+            (Ipv4Addr::LOCALHOST.into(), None),
+            to_robot,
+            from_robot,
+        ));
         let mut bench = Self {
             is_mcp_fork,
             to_server,

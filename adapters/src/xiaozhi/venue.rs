@@ -26,6 +26,41 @@ pub struct Venue {
     pub outfit_of: Box<dyn Fn(&AgentId) -> Outfit + Send + Sync>,
 }
 
+/// The part of a [`Venue`] that can change under a robot that stays connected.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Supplies {
+    /// As in [`Venue`].
+    pub voices: Arc<Voices>,
+    /// As in [`Venue`].
+    pub transcriber: Option<Transcriber>,
+    /// As in [`Venue`].
+    pub language: Language,
+}
+
+impl Supplies {
+    /// See the fields.
+    pub fn new(voices: Arc<Voices>, transcriber: Option<Transcriber>, language: Language) -> Self {
+        Self { voices, transcriber, language }
+    }
+}
+
+/// What every robot's session shares.
+pub(super) struct Shared {
+    pub(super) venue: Venue,
+    /// Asked at each use.
+    pub(super) supplies: Box<dyn Fn() -> Supplies + Send + Sync>,
+    /// It has a transcriber, or may get one.
+    pub(super) may_listen: bool,
+}
+
+impl From<Venue> for Shared {
+    fn from(venue: Venue) -> Self {
+        let supplies = Supplies::new(venue.voices.clone(), venue.transcriber.clone(), venue.language);
+        Self { may_listen: supplies.transcriber.is_some(), supplies: Box::new(move || supplies.clone()), venue }
+    }
+}
+
 /// What the operator has settled for one robot.
 #[derive(Debug, Clone, Default)]
 pub struct Outfit {

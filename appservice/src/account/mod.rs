@@ -57,9 +57,14 @@ impl Account {
         Ok(Self { bridge: Bridge::open(homeserver, settings)?, finds_limit: false })
     }
 
-    /// Keeps nothing that was said for longer than this. Call it once, before it runs.
+    /// Keeps nothing that was said for longer than this.
     pub fn forget_within(&self, retention: Duration) {
-        self.bridge.hub.retention.get_or_init(|| retention);
+        self.bridge.hub.retention.send_replace(Some(retention));
+    }
+
+    /// For changing that while it runs. `None` keeps it for ever.
+    pub fn retention(&self) -> tokio::sync::watch::Sender<Option<Duration>> {
+        self.bridge.hub.retention.clone()
     }
 
     /// Leaves all of the talk to the room, with an event for each line and decision. Call it before it runs.

@@ -187,6 +187,11 @@ pub enum Command {
     },
     /// Ends that link, and takes the widget out of the room.
     RevokeWidget,
+    /// Answered with the `text` of what a visitor has said. It asks nothing.
+    Transcribe {
+        /// A WAV file, in base64.
+        wav: String,
+    },
     /// A visitor's question to the conversation on stage. Answered with its `eventId`.
     Ask(Question),
     /// The same for a visitor who is known again by a secret key, and so is a person of their own.
@@ -265,6 +270,13 @@ pub enum Query {
     ExampleCharters,
     /// Answered with a [`Visit`](super::Visit).
     Visit,
+    /// Whether the venue `transcribes`, and its `secureSite` if it serves HTTPS.
+    Hearing,
+    /// Answered with the whole charter of a conversation that this venue hosts.
+    Charter {
+        /// Its id.
+        conversation: ConversationId,
+    },
     /// What has become of a question that was sent with [`Command::AskAs`].
     Answer {
         /// The visitor's secret.

@@ -39,28 +39,30 @@ use std::{collections::BTreeMap, net::IpAddr, sync::Arc};
 use stackchan_conversation::{Asker as Visitor, Control, Input, Question};
 use stackchan_link::{FullGatewayEnd, Incoming, Welcome};
 use stackchan_protocol::{
-    AgentId, Charter, ConversationId, DeviceFrame, EventId, EventKey, RequestId, StackChanAgentCard, Text, text,
+    AgentId, Charter, ConversationId, DeviceFrame, EventId, EventKey, RequestId, StackChanAgentCard, Text, VenueName,
+    text,
 };
-use stackchan_speech::Readings;
+
 use tokio::sync::{mpsc, oneshot, watch};
 use tokio_util::sync::CancellationToken;
 
 use self::{
     admission::Admission,
     handlers::{
-        frames, greeting, guests, hosting, lane, memories, moving, people, questions, rooms, startup, status, steering,
+        fitting, frames, greeting, guests, hosting, lane, memories, moving, people, questions, rooms, startup, status,
+        steering,
     },
     pending::Held,
     robots::Robots,
     stage::Stage,
     trial::Trials,
-    uplink::{Knock, Uplink},
+    uplink::{Knock, LinkKit},
     venue::Venue,
     visitors::Visitors,
 };
 pub(crate) use self::{handlers::greeting::Caller, stored_seat::StoredSeat};
 use crate::{
-    Config, Error, RoomServices,
+    Config, Error, Fittings,
     api::{
         Asker, Command, GhostUse, OpenLink, Page, Request, RobotMemory, RobotSettings, SeatCommand, Steered,
         TracedRequest, VenueStatus, Visit, agent_in,
@@ -96,6 +98,7 @@ pub(crate) struct Engine {
     admission: Admission,
     visitors: Visitors,
     trials: Trials,
+    link_kit: LinkKit,
     knocks: mpsc::Receiver<Knock>,
     read_charter: ReadCharter,
 }
@@ -129,7 +132,8 @@ impl Engine {
         let admission = Admission::open(data.clone(), config.join_code.clone())?;
         let robots = Robots::open(&data, config.offer.clone())?;
         let stage = Stage::new(data.stage()?, config.pages.speak.is_some());
-        let uplink = config.link.is_some().then(|| Uplink::new(data.clone(), config.permissions.clone(), knocked));
+        let link_kit = LinkKit { permissions: config.permissions.clone(), knocked };
+        let uplink = config.link.is_some().then(|| link_kit.make(data.clone()));
         let mut venue = Venue::new(data, config.venue.clone(), robots, stage, uplink)?;
         let remembered = startup::open_configured(&mut venue, config)?;
         let read_charter = config.pages.read_charter;
@@ -141,6 +145,7 @@ impl Engine {
                 admission,
                 visitors,
                 trials: Trials::default(),
+                link_kit,
                 knocks,
                 read_charter: Box::new(move |text| read_charter(text).map_err(Text::verbatim)),
             },
@@ -227,6 +232,7 @@ impl Engine {
             | Command::Delete(_)
             | Command::MakeLink { .. }
             | Command::AddWidget { .. }
+            | Command::Transcribe { .. }
             | Command::RevokeWidget => {
                 unreachable!("the API sends these in their own ways")
             }
@@ -301,8 +307,25 @@ impl Engine {
         self.read_charter = Box::new(read);
     }
 
-    pub(crate) fn set_one_voice(&mut self, on: bool) {
-        self.venue.talks.set_one_voice(on);
+    pub(crate) fn fit(&mut self, fittings: Fittings) {
+        fitting::fit(&mut self.venue, &mut self.link_kit, fittings);
+    }
+
+    pub(crate) fn rename(&mut self, name: VenueName) {
+        self.venue.set_name(name);
+    }
+
+    pub(crate) fn link(&mut self) -> Result<(), Error> {
+        fitting::link(&mut self.venue, &self.link_kit)
+    }
+
+    pub(crate) fn unlink(&mut self) -> Result<(), Error> {
+        fitting::unlink(&mut self.venue)
+    }
+
+    pub(crate) fn charter_of(&self, id: ConversationId) -> Result<Charter, Denial> {
+        let charter = self.venue.talks.get(&id).and_then(|talk| talk.origin().charter());
+        charter.ok_or_else(|| Denial::refused(text!("refusal-no-such-band", id)))
     }
 
     pub(crate) fn visit(&self) -> Visit {
@@ -377,14 +400,6 @@ impl Engine {
             return Ok(id);
         }
         self.visitors.ask(&mut self.venue, from, asker, question)
-    }
-
-    pub(crate) fn set_readings(&mut self, readings: Readings) {
-        self.venue.readings = readings;
-    }
-
-    pub(crate) fn set_room_services(&mut self, services: RoomServices) {
-        people::set_services(&mut self.venue, services);
     }
 
     pub(crate) fn way_to_picture(&self, agent: &AgentId, id: &ConversationId, line: &EventKey) -> Result<Line, Denial> {

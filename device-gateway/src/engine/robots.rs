@@ -47,6 +47,10 @@ impl Robots {
         &self.offer
     }
 
+    pub(super) fn set_offer(&mut self, offer: Offer) {
+        self.offer = offer;
+    }
+
     pub(super) fn watch(&self) -> watch::Receiver<BTreeMap<AgentId, RobotSettings>> {
         self.settings.subscribe()
     }

@@ -73,6 +73,10 @@ impl Stage {
         }
     }
 
+    pub(super) fn set_can_speak(&mut self, can_speak: bool) {
+        self.can_speak = can_speak;
+    }
+
     pub(super) fn is_watched(&self) -> bool {
         !self.screens.is_empty()
     }

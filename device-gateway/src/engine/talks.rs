@@ -184,8 +184,8 @@ impl Talks {
         &self.shells
     }
 
-    pub(super) fn set_one_voice(&mut self, on: bool) {
-        self.one_voice = Some(on);
+    pub(super) fn set_one_voice(&mut self, on: Option<bool>) {
+        self.one_voice = on;
         self.settle_one_voice();
     }
 

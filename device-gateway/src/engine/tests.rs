@@ -168,7 +168,7 @@ async fn invitations_to_any_seat_name_different_ones_and_a_robot_moves_only_as_i
 async fn two_conversations_take_turns_to_sound_unless_the_owner_has_said_otherwise() {
     for one_voice in [None, Some(false)] {
         let mut bench = Bench::hosting(&["first", "second"]);
-        one_voice.into_iter().for_each(|on| bench.engine.set_one_voice(on));
+        bench.engine.fit(crate::Fittings { one_voice, ..Default::default() });
         let mut first = bench.joined("a", "first").await;
         let mut second = bench.joined("b", "second").await;
         for band in ["first", "second"] {

@@ -37,6 +37,18 @@ pub(super) struct Uplink {
     permissions: Permissions,
 }
 
+/// What an [`Uplink`] is made from, for a venue that gets one later.
+pub(super) struct LinkKit {
+    pub(super) permissions: Permissions,
+    pub(super) knocked: mpsc::Sender<Knock>,
+}
+
+impl LinkKit {
+    pub(super) fn make(&self, data: Arc<Data>) -> Uplink {
+        Uplink::new(data, self.permissions.clone(), self.knocked.clone())
+    }
+}
+
 /// One try at entering a room.
 pub(super) struct Knock {
     pub(super) asked_as: String,
@@ -44,7 +56,7 @@ pub(super) struct Knock {
 }
 
 impl Uplink {
-    pub(super) fn new(data: Arc<Data>, permissions: Permissions, knocks: mpsc::Sender<Knock>) -> Self {
+    fn new(data: Arc<Data>, permissions: Permissions, knocks: mpsc::Sender<Knock>) -> Self {
         Self {
             inbox: Inbox::new(&data.store, "appservice"),
             data,
@@ -71,6 +83,13 @@ impl Uplink {
 
     pub(super) fn status(&self) -> LinkStatus {
         LinkStatus { queued: self.data.outbox.count(), ..self.status.clone() }
+    }
+
+    pub(super) fn set_permissions(&mut self, pending: &mut Pending, permissions: Permissions) {
+        if self.permissions != permissions {
+            self.permissions = permissions.clone();
+            self.deliver(pending, vec![AnySignal::Basic(Signal::Permissions { permissions })]);
+        }
     }
 
     pub(super) fn go_up(&mut self, line: Line, welcome: &Welcome) {

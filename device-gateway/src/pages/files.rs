@@ -25,6 +25,7 @@ pub(crate) fn routes() -> Router {
     let router = Router::new()
         .route("/", get(async || Redirect::temporary("robot")))
         .route("/words/{page}", get(words))
+        .route("/secure", get(async |headers| serve("robot/secure.html", &headers, NOBODY)))
         .route("/web/{*path}", get(async |Path(path): Path<String>, headers| serve(&path, &headers, NOBODY)))
         // A chat app shows it in a frame. It has no button that could be misused.
         .route("/watch", get(async |headers| serve("stage/index.html", &headers, "*")));

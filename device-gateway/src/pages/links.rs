@@ -60,6 +60,13 @@ impl Site {
         Err(Denial::new(ApiErrorCode::Forbidden, why))
     }
 
+    /// The same site by HTTPS, under the certificate's own name if it has one.
+    pub(crate) fn by_https(&self, name: Option<&str>) -> Option<String> {
+        let uri: Uri = self.base.parse().ok()?;
+        let port = uri.port().map(|port| format!(":{port}")).unwrap_or_default();
+        Some(format!("https://{}{port}", name.or(uri.host())?))
+    }
+
     pub(crate) fn stage(&self, key: &str) -> Link {
         self.link(&format!("stage#key={key}"))
     }
@@ -127,6 +134,13 @@ mod tests {
         ] {
             assert!(Site::at(address).is_err(), "{address}");
         }
+    }
+
+    #[test]
+    fn the_secure_site_is_on_the_same_port() {
+        let site = site("localhost:8780", None, "192.0.2.7:8780").unwrap();
+        assert_eq!(site.by_https(None).unwrap(), "https://192.0.2.7:8780");
+        assert_eq!(site.by_https(Some("booth.example")).unwrap(), "https://booth.example:8780");
     }
 
     #[test]

@@ -1,9 +1,11 @@
 // Choosing, creating, following and closing conversations.
 
+import { editCharter, newCharter } from "./charter-form.js";
 import { lookUp, perform } from "./commands.js";
-import { VERBATIM, button, field, note, select, submitButton } from "./controls.js";
+import { VERBATIM, button, field, form, note, select, submitButton } from "./controls.js";
 import { fileButton, fillIn } from "./files.js";
 import { chooseConversation } from "./refresh.js";
+import { outcome } from "./set-up/attempts.js";
 import { askFirst, openSheet, sheetForm } from "./sheet.js";
 import { change, state } from "./state.js";
 import { h } from "./view.js";
@@ -27,6 +29,7 @@ async function newConversation(status) {
   /** @type {{name: string, text: string}[]} */
   let examples = [];
   openSheet(t("console-new-conversation-title"), () => [
+    state.settings && formStarter(examples),
     h("h3", {}, t("console-from-a-charter")),
     h("div.chips", {},
       examples.map(({ name, text }) => button(name, () => fillIn("charter", text))),
@@ -42,6 +45,27 @@ async function newConversation(status) {
   ]);
   examples = (await lookUp({ query: "exampleCharters" })) ?? [];
   change({});
+}
+
+/** @param {{name: string, text: string}[]} examples */
+function formStarter(examples) {
+  /** @param {Record<string, string>} fields */
+  const open = ({ start }) => newCharter(examples.find(({ name }) => name === start)?.text ?? "band: chat", create);
+  /** @type {[string, string][]} */
+  const starts = examples.map(({ name }) => [name, name]);
+  return [
+    h("h3", {}, t("console-charter-in-a-form")),
+    form(open,
+      field(t("console-charter-start-from"), select({ name: "start" }, [["", t("console-charter-blank")], ...starts])),
+      submitButton(t("console-charter-open-form"), "plain"),
+      outcome("charter")),
+  ];
+}
+
+/** @param {Conversation} talk */
+export function charterButton({ id, origin }) {
+  const isOwn = origin === "charter" || origin === "console";
+  return isOwn && state.settings && button(t("console-charter-edit"), () => editCharter(id));
 }
 
 /** @param {Record<string, string>} fields */

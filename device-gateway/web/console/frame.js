@@ -12,6 +12,7 @@ import { notices } from "./notices.js";
 import { recordPanel } from "./record.js";
 import { awaitedRequests } from "./requests.js";
 import { robotsPanel } from "./robots.js";
+import { setUpCard, settingsBanner } from "./set-up/wizard.js";
 import { sheet } from "./sheet.js";
 import { consoleCard, stageCards } from "./stage.js";
 import { change, state } from "./state.js";
@@ -39,7 +40,7 @@ export function frame() {
   return [
     token && h("div.stop-bar", {}, stopButton()),
     masthead(),
-    h("div.banners", {}, token && staleBanner(), stopBanner()),
+    h("div.banners", {}, token && [staleBanner(), settingsBanner()], stopBanner()),
     status && h("nav.tabs", { ...isCovered, "aria-label": t("console-sections") }, tabs(status)),
     status && h("main.panels", { ...isCovered, "data-stale": Boolean(state.staleness) }, panels(status)),
     token ? !status && h("main.welcome", {}, note(t("console-connecting"))) : login(),
@@ -93,7 +94,7 @@ function panels(status) {
     talk: talkPanel(status),
     record: recordPanel(status),
     robots: robotsPanel(status),
-    venue: [friendsCard(status), stageCards(status), matrixCards(status), consoleCard()],
+    venue: [friendsCard(status), stageCards(status), matrixCards(status), setUpCard(), consoleCard()],
   };
   return TABS.map((tab) => {
     const attributes = { id: tab, "aria-label": term(TITLES, tab), "data-current": tab === state.tab, tabindex: -1 };

@@ -50,7 +50,7 @@ export function linkButton({ id }, namesIt) {
   return button(words, make);
 }
 
-function joinForm() {
+export function joinForm() {
   /**
    * @param {Record<string, string>} fields
    * @param {HTMLFormElement} element

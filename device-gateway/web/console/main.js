@@ -5,6 +5,7 @@ import { language } from "../shared/language.js";
 import { keepDraft, restoreDrafts } from "./drafts.js";
 import { frame } from "./frame.js";
 import { refresh } from "./refresh.js";
+import { leadThrough } from "./set-up/wizard.js";
 import { cancelSheet, closeSheet } from "./sheet.js";
 import { onChange, state } from "./state.js";
 import { stopVenue } from "./stop.js";
@@ -20,6 +21,7 @@ function draw() {
   if (document.documentElement.lang !== language()) document.documentElement.lang = language();
   patch(root, frame());
   restoreDrafts();
+  queueMicrotask(leadThrough);
   if (!state.token && document.activeElement === document.body) document.getElementById("token")?.focus();
 }
 

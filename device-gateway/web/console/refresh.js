@@ -1,7 +1,7 @@
 // Keeps the state fresh. It makes one short call at a time and never a long poll: a browser has six connections to a
 // host for all its tabs, and the stop button must find one free.
 
-import { ApiError, query } from "../shared/api.js";
+import { ApiError, query, setUp } from "../shared/api.js";
 import { remember } from "../shared/memory.js";
 import { PAGE, change, state } from "./state.js";
 
@@ -28,7 +28,8 @@ export async function refresh({ thorough = false } = {}) {
   if (thorough) thoroughAt = -Infinity;
   const { signal } = (round = new AbortController());
   try {
-    await read((body) => query(token, body, { signal, timeoutMs: TIMEOUT_MS }));
+    const options = { signal, timeoutMs: TIMEOUT_MS };
+    await read((body) => query(token, body, options), () => setUp(token, { action: "view" }, options));
   } catch (error) {
     if (signal.aborted) return;
     if (!(error instanceof ApiError)) throw error;
@@ -53,8 +54,11 @@ function rejectToken() {
   change({ token: null, isTokenWrong: true, staleness: null });
 }
 
-/** @param {Ask} ask */
-async function read(ask) {
+/**
+ * @param {Ask} ask
+ * @param {() => Promise<import("./types.js").Settings>} askForSettings
+ */
+async function read(ask, askForSettings) {
   /** @type {Status} */
   const status = await ask({ query: "status" });
   const ids = status.conversations.map(({ id }) => id);
@@ -77,8 +81,15 @@ async function read(ask) {
   }
   const links = isThorough ? await ask({ query: "links" }) : state.links;
   const joinCode = isThorough || state.sheet ? await ask({ query: "joinCode" }) : state.joinCode;
+  const settings = isThorough || state.sheet ? await askForSettings().catch(unlessAbsent) : state.settings;
   if (isThorough) thoroughAt = performance.now();
-  change({ records, requests, links, joinCode, staleness: null });
+  change({ records, requests, links, joinCode, settings, staleness: null });
+}
+
+/** @param {unknown} error */
+function unlessAbsent(error) {
+  if (error instanceof ApiError && error.code === "notFound") return null;
+  throw error;
 }
 
 /**

@@ -1,17 +1,17 @@
 // One robot's name, ghost, persona and voice, and the way to put it out.
 
 import { kindName } from "./advice.js";
+import { audition } from "./audition.js";
 import { perform } from "./commands.js";
 import { VERBATIM, button, checkbox, field, note, select, submitButton } from "./controls.js";
 import { editNotes, showMemory } from "./minds.js";
 import { complain } from "./notices.js";
 import { askFirst, openSheet, sheetForm } from "./sheet.js";
+import { state } from "./state.js";
 import { h } from "./view.js";
 import { dotted, t, term } from "./words.js";
 
 /** @import {Device, Offer} from "./types.js" */
-
-
 
 /** @type {import("./words.js").Glossary} */
 const GHOSTS = {
@@ -38,6 +38,7 @@ export function editRobot(device, offer) {
   const ghosts = including(["default", ...offer.ghosts], settings.ghost).map((ghost) => [ghost, ghostName(ghost)]);
   /** @type {[string, string][]} */
   const voices = including(offer.voices, voice).map((name) => [name, name]);
+  const privateChat = audition(name);
 
   openSheet(t("console-settings-of-name", { name }), () => [
     note(dotted(agent, kindName(device))),
@@ -54,6 +55,7 @@ export function editRobot(device, offer) {
         name: "persona", rows: 3, value: settings.persona ?? "", "data-draft": `persona ${agent}`,
         placeholder: t("console-persona-placeholder"),
       }), t("console-persona-hint")),
+      state.settings && privateChat(),
       h("div.pair", {},
         field(t("console-voice"), select({ name: "voice", value: voice }, [["", t("console-automatic")], ...voices])),
         field(t("console-speaker"),
@@ -98,9 +100,9 @@ async function save({ agent, settings, isFactory }, { name, ghost, persona, voic
 }
 
 /** @param {Device} device */
-export function revoke({ agent, name, state, isVisitor }) {
+export function revoke({ agent, name, state: standing, isVisitor }) {
   const effect = t("console-revoke-consequence");
-  const words = state === "pending"
+  const words = standing === "pending"
     ? {
       title: t("console-turn-away-title", { name }),
       consequence: t("console-turn-away-consequence"),

@@ -44,7 +44,7 @@ export function robotsPanel(status) {
 }
 
 /** @param {Device} device */
-function newcomer(device) {
+export function newcomer(device) {
   const { agent, name } = device;
   async function approve() {
     if (!(await perform({ command: "approve", agent }))) return;
@@ -90,7 +90,7 @@ function robot(status, device, isAdvised) {
 }
 
 /** @param {Device} device */
-function test({ agent, name }) {
+export function test({ agent, name }) {
   const done = t("console-name-has-spoken", { name });
   const outcome = perform({ command: "testRobot", agent }, { done, timeoutMs: TEST_TIMEOUT_MS });
   announce(t("console-test-waiting", { name }));

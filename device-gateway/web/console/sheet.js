@@ -8,13 +8,13 @@ import { change, state } from "./state.js";
 import { h } from "./view.js";
 import { t } from "./words.js";
 
-/** @typedef {{title: string, body: () => import("./view.js").View, onDeletion?: () => unknown}} Sheet */
+/** @typedef {{title: string | (() => string), body: () => import("./view.js").View, onDeletion?: () => unknown}} Sheet */
 
 /** @type {Element | null} */
 let opener = null;
 
 /**
- * @param {string} title
+ * @param {Sheet["title"]} title
  * @param {Sheet["body"]} body Called again at each refresh.
  * @param {Sheet["onDeletion"]} [onDeletion] For a sheet that holds its own copy of lines.
  */
@@ -73,10 +73,11 @@ export function askFirst({ title, consequence, verb }, action) {
 }
 
 export function sheet() {
+  const title = state.sheet?.title;
   return state.sheet && h("div.backdrop", {},
     h("section.sheet", { role: "dialog", "aria-labelledby": "sheet-title", tabindex: -1 },
       h("header", {},
-        h("h2.grow", { id: "sheet-title" }, state.sheet.title),
+        h("h2.grow", { id: "sheet-title" }, typeof title === "function" ? title() : title),
         iconButton("close", t("console-close"), cancelSheet)),
       h("div.stack.scroller", {}, state.sheet.body())));
 }

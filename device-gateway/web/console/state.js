@@ -2,7 +2,7 @@
 
 import { recall, takeSecret } from "../shared/memory.js";
 
-/** @import {Links, LogRecord, OpenRequest, Status} from "./types.js" */
+/** @import {Links, LogRecord, OpenRequest, Settings, Status} from "./types.js" */
 /** @import {Sheet} from "./sheet.js" */
 /** @typedef {"talk" | "robots" | "record" | "venue"} Tab */
 /** @typedef {{id: number, text: string, detail?: string, isRefusal: boolean}} Notice */
@@ -17,6 +17,8 @@ export const state = {
   status: /** @type {Status | null} */ (null),
   links: /** @type {Links | null} */ (null),
   joinCode: /** @type {string | null} */ (null),
+  /** `null` at a gateway that has none to change, such as the demo's. */
+  settings: /** @type {Settings | null} */ (null),
   /** When the gateway last answered. */
   freshAt: 0,
   /** Why the last refresh failed. */

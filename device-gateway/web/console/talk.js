@@ -6,7 +6,7 @@ import { castCard } from "./cast.js";
 import { awaitedClaims } from "./claims.js";
 import { canSteer, steer } from "./commands.js";
 import { button, card, field, form, icon, iconButton, note, pill, select, submitButton } from "./controls.js";
-import { closeButton, conversationPicker } from "./conversations.js";
+import { charterButton, closeButton, conversationPicker } from "./conversations.js";
 import { keepDraft } from "./drafts.js";
 import { linkProblems } from "./link.js";
 import { editNotes } from "./minds.js";
@@ -53,6 +53,7 @@ export function talkPanel(status) {
         sayCard(talk),
         status.ghosts.length > 0 &&
           button(t("console-talk-notes"), () => editNotes({ conversation: talk.id }, talk.id)),
+        charterButton(talk),
         closeButton(talk),
       ]
       : note(t("console-no-conversation-yet")),

@@ -157,3 +157,27 @@
  */
 
 export {};
+
+/**
+ * @typedef {{name: string, url: string | null, model: string | null, hasKey: boolean}} Server
+ *
+ * @typedef {object} Settings
+ * @property {boolean} isFirstRun
+ * @property {string} file
+ * @property {string | null} problem
+ * @property {string[]} awaitsRestart
+ * @property {string} venue
+ * @property {boolean} canBeRenamed
+ * @property {Server[]} minds
+ * @property {{name: string, isInstalled: boolean}[]} voices
+ * @property {string | null} whyNoJapanese
+ * @property {Server | null} listening
+ * @property {boolean} https
+ * @property {Record<string, string>} permissions
+ * @property {string | null} retention
+ * @property {string | null} account
+ * @property {boolean} canHaveAnAccount
+ * @property {string} robotUrl
+ * @property {string} factoryUrl
+ * @property {string} mcpUrl
+ */

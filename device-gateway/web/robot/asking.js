@@ -2,6 +2,7 @@
 
 import { clearsTheScreen, openFeed, textSoFar } from "../shared/feed.js";
 import { Captions } from "./captions.js";
+import { Dictation } from "./dictation.js";
 import { LOOK_AGAIN_MS } from "./door.js";
 import { Exchange } from "./exchange.js";
 import { isTooLong } from "./frames.js";
@@ -40,6 +41,10 @@ export class Asking {
   /** @param {string} pass */
   constructor(pass) {
     this.exchange = new Exchange(pass, { onAsked: (text) => this.#noteAsked(text), onChange: () => this.onChange() });
+    this.dictation = new Dictation(pass, {
+      onWords: (words) => this.edit({ text: `${this.text.trim()} ${words}`.trim() }),
+      onChange: () => this.onChange(),
+    });
     this.#feed = openFeed(pass, {
       onFrame: (frame) => {
         this.#receive(frame);
@@ -48,6 +53,7 @@ export class Asking {
       },
       onState: (link) => {
         this.link = link;
+        if (link === "live") this.dictation.lookUp();
         if (link === "closed" || link === "unauthorized") this.#forgetTheTalk();
         this.onChange();
       },
@@ -73,6 +79,7 @@ export class Asking {
   /** @param {{text?: string, to?: string | null}} changes */
   edit({ text = this.text, to = this.to }) {
     Object.assign(this, { text, to });
+    this.dictation.settle();
     if (this.refusal !== "rateLimited") this.refusal = null;
     save("box", { text, to });
     this.onChange();
@@ -99,6 +106,7 @@ export class Asking {
     clearInterval(this.#lookTimer);
     clearTimeout(this.#refusalTimer);
     this.#feed.stop();
+    this.dictation.close();
     this.onChange = () => {};
   }
 

@@ -47,6 +47,16 @@ export function query(token, body, options = {}) {
 }
 
 /**
+ * @param {string} token
+ * @param {{action: string} & Record<string, unknown>} body
+ * @param {CallOptions} [options]
+ * @returns {Promise<any>}
+ */
+export function setUp(token, body, options = {}) {
+  return post("api/v1/setup", token, body, options);
+}
+
+/**
  * @param {string} path
  * @param {string} token
  * @param {object} body

@@ -20,3 +20,4 @@ adapter-tool-waits = It has not been run yet. It waits for a person's approval. 
 adapter-tool-failed = The tool has failed: { $why }
 adapter-tool-refused = You may not use this tool now. It has not been run.
 adapter-picture-unseen = (A picture has been sent, but you cannot see it. Do not guess what it shows.)
+adapter-voice-sample = Hello, I am Stack-chan.

@@ -71,7 +71,7 @@ account-is-none = only a venue on an ordinary account takes a recovery key
 ## Minds, voices and listeners
 
 service-status = it answered { $status } at { $path }
-service-not-admitted = it answered { $status }; check the token that token_env names
+service-not-admitted = it answered { $status }; check its key, or the token that token_env names
 service-too-long = its answer has more than { $most_bytes } bytes
 service-late = it did not answer in time
 service-unreachable = it cannot be reached: { $why }
@@ -139,3 +139,4 @@ voice-kanji-to-espeak = Japanese would go to espeak-ng, which cannot read kanji.
 voice-speaker-failed = its speaker { $speaker } does not work, and may not exist: { $why }
 service-no-whole-sentence = it used up its tokens before the end of its first sentence
 voice-not-opus = the file is not Opus in Ogg, or is damaged
+service-no-model-list = it does not list its models as an OpenAI-compatible server does

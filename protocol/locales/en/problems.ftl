@@ -114,3 +114,4 @@ lane-unheard-there = the lane does not get through to { $venue }
 lane-slow = the homeserver is slow to take it
 problem-line-not-in-room = its line has not reached the room
 problem-no-widget = { $host } cannot change the room's widgets ({ $error }); make it a moderator there
+start-no-private-key = the key's file has no private key in PEM form, or one with a passphrase

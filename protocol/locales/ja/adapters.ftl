@@ -20,3 +20,4 @@ adapter-tool-waits = まだ実行されていません。人の承認を待っ�
 adapter-tool-failed = ツールは失敗しました: { $why }
 adapter-tool-refused = このツールは今は使えません。実行されていません。
 adapter-picture-unseen = (画像が送られましたが、あなたには見えません。内容を推測しないでください。)
+adapter-voice-sample = こんにちは、スタックチャンです。

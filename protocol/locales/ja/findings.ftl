@@ -71,7 +71,7 @@ account-is-none = リカバリーキーを使うのは、通常のアカウン�
 ## Minds, voices and listeners
 
 service-status = { $path } で { $status } が返されました
-service-not-admitted = { $status } が返されました。token_env で指定したトークンを確認してください
+service-not-admitted = { $status } が返りました。キーか、token_env で指定したトークンを確かめてください
 service-too-long = 応答が { $most_bytes } バイトを超えています
 service-late = 時間内に応答がありませんでした
 service-unreachable = 接続できません: { $why }
@@ -139,3 +139,4 @@ voice-kanji-to-espeak = 日本語が espeak-ng に渡りますが、espeak-ng �
 voice-speaker-failed = 話者 { $speaker } が使えません。存在しない可能性があります: { $why }
 service-no-whole-sentence = 最初の文を書き終える前にトークンを使い切りました
 voice-not-opus = ファイルが Ogg 形式の Opus ではないか、壊れています
+service-no-model-list = OpenAI 互換のサーバーとしてモデルの一覧を返しません

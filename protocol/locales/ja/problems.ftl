@@ -114,3 +114,4 @@ lane-unheard-there = レーンが { $venue } に届いていません
 lane-slow = ホームサーバーがなかなか受け付けません
 problem-line-not-in-room = その発言がルームに届いていません
 problem-no-widget = { $host } はルームのウィジェットを変更できません（{ $error }）。そのルームのモデレーターにしてください
+start-no-private-key = 鍵のファイルに PEM 形式の秘密鍵がないか、パスフレーズが付いています

@@ -8,7 +8,6 @@ import { connectRobot, screenshot, until } from "./rig.js";
 import {
   LONG_LINE,
   SHORT_MARKUP,
-  agents,
   becomeTyped,
   box,
   button,

@@ -101,7 +101,7 @@ async fn an_asker_learns_the_outcome(meeting: &mut Meeting, ao: &mut Ghost) {
     ao.says_in(&turn, "Let me think about it.").await;
     person.reads("⏳ R-004").await;
     ao.emit(json!({"content": "I have no hands.", "request": {"id": "R-004", "move": "reject"}}));
-        person.sees(&format!("{ROOM} .mx_ThreadSummary:has-text('Ao has rejected it')")).await;
+    person.sees(&format!("{ROOM} .mx_ThreadSummary:has-text('Ao has rejected it')")).await;
     // Element fetches a new thread's root. If an encrypted edit comes with that, the card is empty until it is redrawn.
     person.opens("home").await;
     person.loses(ROOM).await;

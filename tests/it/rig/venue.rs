@@ -156,9 +156,9 @@ impl Venue {
         serde_json::from_str::<Value>(&self.read("gateway.json")).unwrap()["token"].as_str().unwrap().to_owned()
     }
 
-    /// Posts a command or a query, and returns the status and the answer.
+    /// Posts a command, a query or an action of the set-up, and returns the status and the answer.
     pub(crate) async fn call(&self, token: &str, body: Value) -> (u16, Value) {
-        let route = if body["query"].is_null() { "command" } else { "query" };
+        let route = ["query", "command"].into_iter().find(|route| body[route].is_string()).unwrap_or("setup");
         let request = http().post(format!("http://127.0.0.1:{}/api/v1/{route}", self.port));
         let answer = request.bearer_auth(token).json(&body).send().await.unwrap();
         (answer.status().as_u16(), answer.json().await.unwrap())

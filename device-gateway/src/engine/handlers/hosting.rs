@@ -38,6 +38,12 @@ pub(in crate::engine) fn set_charter(venue: &mut Venue, charter: Box<Charter>) -
     if !venue.talks.get(&id).is_some_and(|talk| talk.is_hosted()) {
         return Err(Denial::refused(text!("refusal-no-such-band", id)));
     }
+    // The lobby is made anew at each start, until it has a charter of its own.
+    let mut configured = venue.data.configured()?.unwrap_or_default();
+    if !configured.bands.contains(&id) && !venue.data.created()?.contains(&id) {
+        configured.bands.push(id.clone());
+        venue.data.set_configured(venue.pending.batch(), &configured);
+    }
     venue.set_origin(&id, Origin::Hosted { charter: charter.clone() });
     venue.connect_talks(std::slice::from_ref(&id));
     venue.feed(&id, Input::Charter { charter });

@@ -1,5 +1,6 @@
 //! What the venue does with each kind of message. These have no state of their own.
 
+pub(super) mod fitting;
 pub(super) mod frames;
 pub(super) mod greeting;
 pub(super) mod guests;

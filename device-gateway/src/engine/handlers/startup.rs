@@ -35,8 +35,7 @@ pub(in crate::engine) fn open_configured(venue: &mut Venue, config: &Config) -> 
     let names = bands.iter().map(ToString::to_string).chain(unnamed_rooms);
     let from_memory = if is_given { Vec::new() } else { names.collect() };
     if charters.is_empty() && rooms.is_empty() {
-        let lobby = "lobby".parse().expect("it is a valid id");
-        charters.push(Charter::open(free_id(venue, &lobby, |origin| matches!(origin, Origin::Hosted { .. }))?));
+        open_lobby(venue)?;
     }
     charters.into_iter().try_for_each(|charter| open_hosted(venue, charter))?;
     rooms.extend(venue.data.added_rooms()?);
@@ -46,6 +45,20 @@ pub(in crate::engine) fn open_configured(venue: &mut Venue, config: &Config) -> 
         reopen_invited(venue)?;
     }
     Ok(from_memory)
+}
+
+pub(super) fn open_lobby(venue: &mut Venue) -> Result<(), Error> {
+    let lobby = "lobby".parse().expect("it is a valid id");
+    let id = free_id(venue, &lobby, |origin| matches!(origin, Origin::Hosted { .. }))?;
+    open_hosted(venue, Charter::open(id))
+}
+
+/// For a venue that has started with no link, and now has one.
+pub(super) fn reopen_rooms(venue: &mut Venue) -> Result<(), Error> {
+    let (_, mut rooms) = remembered(&venue.data)?;
+    rooms.extend(venue.data.added_rooms()?);
+    rooms.iter().try_for_each(|room| follow(venue, room))?;
+    Ok(reopen_invited(venue)?)
 }
 
 fn open_hosted(venue: &mut Venue, charter: Charter) -> Result<(), Error> {
@@ -75,7 +88,9 @@ fn reopen_created(venue: &mut Venue) -> stackchan_store::Result<()> {
 
 fn reopen_invited(venue: &mut Venue) -> stackchan_store::Result<()> {
     for id in venue.data.invited()? {
-        if let Some(origin @ Origin::Invited { .. }) = venue.data.conversations.get(id.as_str())? {
+        if let Some(origin @ Origin::Invited { .. }) = venue.data.conversations.get(id.as_str())?
+            && venue.talks.get(&id).is_none()
+        {
             venue.open_talk(&id, origin)?;
         }
     }

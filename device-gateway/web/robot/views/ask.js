@@ -6,6 +6,7 @@ import { t } from "../words.js";
 import { bubble, captionList, refill } from "./caption-list.js";
 import { icon } from "./icons.js";
 import { lineBox } from "./line-box.js";
+import { microphone } from "./microphone.js";
 import { robotRow } from "./robot-row.js";
 import { languageButton } from "./screen.js";
 
@@ -28,6 +29,8 @@ export function askView(asking, onBack) {
     onType: (text) => asking.edit({ text }),
     onSend: () => asking.ask(),
   });
+  const voice = microphone(asking.dictation);
+  box.input.after(voice.button);
   const suggestions = t("robot-ask-suggestions").split("\n").map((question) =>
     element("button", { onclick: () => asking.ask(question) }, question),
   );
@@ -35,6 +38,7 @@ export function askView(asking, onBack) {
   function update() {
     const { addressee } = asking;
     robots.update();
+    voice.update();
     exchange.update();
     captions.update(asking.captions.all.filter((caption) => isOfTheTalk(asking, caption)));
     const label = addressee && t("robot-ask-box-for", { name: addressee.name });
@@ -57,7 +61,7 @@ export function askView(asking, onBack) {
     robots.node,
     exchange.node,
     captions.node,
-    element("footer", {}, notice, element("div", { class: "suggestions" }, ...suggestions), box.node),
+    element("footer", {}, notice, voice.hint, element("div", { class: "suggestions" }, ...suggestions), box.node),
   );
   return { node, dispose: robots.dispose };
 }

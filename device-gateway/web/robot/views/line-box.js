@@ -15,7 +15,6 @@ export function lineBox({ label, action, onType, onSend }) {
   /** @type {HTMLInputElement} */
   const input = element("input", {
     type: "text",
-    
     autocomplete: "off",
     enterkeyhint: "send",
     oninput: () => onType(input.value),
