@@ -85,7 +85,7 @@ pub(crate) struct Voice {
     pub(crate) speakers: Vec<String>,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Transcription {
     pub(crate) url: String,

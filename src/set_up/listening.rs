@@ -15,8 +15,14 @@ use crate::{config_draft::Draft, live::Settings, robot_settings::Transcription, 
 const SECTION: &str = "transcription";
 
 pub(super) async fn try_out(settings: &Settings, service: &Service) -> Result<Value> {
-    let entry =
-        Transcription { url: service.url.clone(), model: service.model().map(str::to_owned), ..Default::default() };
+    let config = settings.in_force().config;
+    let in_use = config.transcription.as_ref().filter(|it| service.keeps_variable_of(Some(&it.url)));
+    let entry = Transcription {
+        url: service.url.clone(),
+        model: service.model().map(str::to_owned),
+        token_env: in_use.and_then(|it| it.token_env.clone()),
+        language: None,
+    };
     let transcriber = robots::transcriber(&entry, &service.keys(settings)?)?;
     let began = Instant::now();
     transcriber.try_out().await.map_err(|why| anyhow!(Advised(text!("setup-listening-failed", why))))?;

@@ -8,7 +8,7 @@ use tokio::net::TcpListener;
 use crate::{
     federation::EVENT,
     in_the_room::DESK,
-    rig::{Person, Process, Site, Venue, eventually},
+    rig::{Person, Process, Site, Venue, eventually, lines_in},
     venue::LOBBY,
 };
 
@@ -46,7 +46,9 @@ async fn an_account_talks_with_an_appservice_s_venue_and_its_owner_is_a_person()
         "m.relates_to": {"m.in_reply_to": {"event_id": line["event_id"]}}});
     guest.send("m.room.message", reply).await;
     let answer = guest.sees("an answer", |event| event["content"]["m.mentions"]["user_ids"] == json!([guest.id])).await;
-    assert_eq!(answer["content"][EVENT]["sender"]["name"], "sakura");
+    // The message may be a bundle, which its last speaker stands for.
+    let last_line = lines_in(&line["content"]).pop().unwrap();
+    assert_eq!(answer["content"][EVENT]["sender"]["name"], last_line["sender"]["name"]);
     assert!(!home.lines().await.contains(&"from long before".to_owned()));
     assert!(home.log().await.iter().all(|event| event["history"] != true && event["act"] != "failure"));
 

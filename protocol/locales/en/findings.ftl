@@ -71,7 +71,7 @@ account-is-none = only a venue on an ordinary account takes a recovery key
 ## Minds, voices and listeners
 
 service-status = it answered { $status } at { $path }
-service-not-admitted = it answered { $status }; check its key, or the token that token_env names
+service-not-admitted = it answered { $status }; check the token that token_env names, or the key that was typed in
 service-too-long = its answer has more than { $most_bytes } bytes
 service-late = it did not answer in time
 service-unreachable = it cannot be reached: { $why }

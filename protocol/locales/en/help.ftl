@@ -23,7 +23,7 @@ help--mirrored = For a factory robot that looks away from whoever speaks
 
 ## Each command, with its own arguments
 
-help-stackchan-bridge = Lets Stack-chan robots, AI agents and people talk in turn, on a LAN and across Matrix
+help-stackchan-bridge = Lets Stack-chan robots, AI agents and people talk in turn, on a LAN and across Matrix. With no command, it serves and opens the console
 
 help-demo = Run the whole system on this machine, with nothing to configure
 help-demo--turns = Exit once this many lines have been heard at every venue

@@ -687,3 +687,4 @@ console-charter-start-from = Start from
 console-charter-blank = An empty one
 console-charter-open-form = Open the form
 console-charter-edit = Edit the charter
+console-setup-record = The record

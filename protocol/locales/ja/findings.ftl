@@ -71,7 +71,7 @@ account-is-none = リカバリーキーを使うのは、通常のアカウン�
 ## Minds, voices and listeners
 
 service-status = { $path } で { $status } が返されました
-service-not-admitted = { $status } が返りました。キーか、token_env で指定したトークンを確かめてください
+service-not-admitted = { $status } が返されました。token_env で指定したトークンか、入力したキーを確認してください
 service-too-long = 応答が { $most_bytes } バイトを超えています
 service-late = 時間内に応答がありませんでした
 service-unreachable = 接続できません: { $why }

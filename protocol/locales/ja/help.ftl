@@ -23,7 +23,7 @@ help--mirrored = 首の向きを左右反転します（話し手と逆を向く
 
 ## Each command, with its own arguments
 
-help-stackchan-bridge = スタックチャン、AI エージェント、人が、LAN や Matrix を通じて順番に会話できるようにします
+help-stackchan-bridge = スタックチャン、AI エージェント、人が、LAN や Matrix を通じて順番に会話できるようにします。コマンドを省くと、会場を開いてコンソールを表示します
 
 help-demo = 設定なしで、システム全体をこのマシンで動かします
 help-demo--turns = すべての会場でこの件数の発言が流れたら終了します

@@ -687,3 +687,4 @@ console-charter-start-from = もとにする例
 console-charter-blank = 白紙
 console-charter-open-form = フォームを開く
 console-charter-edit = チャーターを編集
+console-setup-record = 記録

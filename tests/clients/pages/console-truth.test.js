@@ -184,7 +184,7 @@ test("a charter's mistake comes in the reader's language, and Back and a reload 
   const venue = await openVenue();
   const page = await openConsole(venue, { locale: "ja-JP" });
   const charter = sheet(page).locator("#charter");
-  const create = () => sheet(page).locator("[type=submit]").click();
+  const create = () => press(sheet(page), "作成する");
   await press(page, "新規の会話");
   for (const [text, mistake] of [["band:", "1 行目: band: lobby のような"], ["band: a\nlimits:\n\tpause_ms: 1", "3 行目: この行にタブ"]]) {
     await charter.fill(text);

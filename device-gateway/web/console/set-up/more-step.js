@@ -10,10 +10,10 @@ import { entry, folded, serverForm } from "./parts.js";
 
 /** @type {import("../words.js").Glossary} */
 const LEVELS = {
-  block: () => t("console-setup-level-block"),
-  relay: () => t("console-setup-level-relay"),
   user: () => t("console-setup-level-user"),
   admin: () => t("console-setup-level-admin"),
+  relay: () => t("console-setup-level-relay"),
+  block: () => t("console-setup-level-block"),
 };
 
 /** @param {Settings} settings */
@@ -33,7 +33,7 @@ export function moreStep({ listening, https, permissions, retention, file }) {
     h("h3", {}, t("console-setup-permissions")),
     h("ul.list", {}, Object.entries(permissions).map(permission)),
     permissionForm(),
-    h("h3", {}, t("console-tab-record")),
+    h("h3", {}, t("console-setup-record")),
     retentionForm(retention),
     note(t("console-setup-file", { file })),
   ];
@@ -75,7 +75,7 @@ function permissionForm() {
     field(t("console-setup-who"), h("input", { name: "who", required: true, placeholder: "@you:matrix.org", ...VERBATIM }),
       t("console-setup-who-hint")),
     field(t("console-setup-level"),
-      select({ name: "level", value: "user" }, Object.keys(LEVELS).map((level) => [level, term(LEVELS, level)]))),
+      select({ name: "level" }, Object.keys(LEVELS).map((level) => [level, term(LEVELS, level)]))),
     submitButton(t("console-setup-permit"), "plain"),
     outcome("permissions"));
 }
