@@ -11,7 +11,9 @@ mod deletion;
 mod denial;
 mod discovery;
 mod doorway;
+mod either_way;
 mod engine;
+mod fittings;
 mod gateway;
 mod health;
 mod https;
@@ -46,6 +48,7 @@ mod widget;
 pub use config::{Config, Error, Pages, Speak, Speech};
 pub use connection::Standing;
 pub use discovery::{Neighbour, NeighbourKind, Service, look_around, reachable_addresses, resolve_local};
+pub use fittings::Fittings;
 pub use gateway::Gateway;
 pub use https::Https;
 pub use local::LocalDoor;
@@ -53,7 +56,7 @@ pub use recollection::{Recalled, Ticket};
 pub use room_file::RoomFile;
 pub use room_services::{RecordVoice, RoomServices, Transcribe};
 pub use stored_venue::{Mended, delete_from_record, mark_as_restored, mend_salvaged, read_record, read_record_as};
-pub use switchboard::{Fittings, SetUp, Switchboard};
+pub use switchboard::{SetUp, Switchboard};
 
 /// Where devices connect.
 pub const DEVICE_PATH: &str = "/conversation";

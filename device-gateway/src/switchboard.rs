@@ -1,44 +1,20 @@
 //! Changing a gateway's settings while it runs, with every device still connected.
 
-use std::{sync::Arc, time::Duration};
+use std::sync::Arc;
 
 use futures_util::future::BoxFuture;
 use serde_json::Value;
-use stackchan_link::{Dialer, Permissions};
+use stackchan_link::Dialer;
 use stackchan_protocol::{Language, Text, VenueName};
-use stackchan_speech::Readings;
 use tokio::sync::{mpsc, watch};
 
 use crate::{
-    Error, Https, RoomServices,
-    api::Offer,
+    Error, Fittings,
     engine::{Message, act},
 };
 
 /// Answers the operator's calls to `/api/v1/setup`, in their language.
 pub type SetUp = Arc<dyn Fn(Value, Language) -> BoxFuture<'static, Result<Value, Text>> + Send + Sync>;
-
-/// The settings that can change at any time. They replace those of the same name in [`Config`](crate::Config).
-#[derive(Clone, Default)]
-#[non_exhaustive]
-pub struct Fittings {
-    /// The ghosts and voices that its adapters have.
-    pub offer: Offer,
-    /// Whether [`Pages::speak`](crate::Pages::speak) has a voice to speak with.
-    pub can_speak: bool,
-    /// How names and terms are said by every voice of the venue.
-    pub readings: Readings,
-    /// What the venue does for people in its rooms. Its transcriber also hears visitors' questions.
-    pub rooms: RoomServices,
-    /// What people in Matrix may do with this venue's agents.
-    pub permissions: Permissions,
-    /// How long the record is kept. Left out, for ever.
-    pub retention: Option<Duration>,
-    /// Whether its conversations sound one at a time. Left out, they do while there are no more than eight.
-    pub one_voice: Option<bool>,
-    /// With this, the gateway's port takes HTTPS as well as HTTP.
-    pub https: Option<Https>,
-}
 
 /// From [`Gateway::switchboard`](crate::Gateway::switchboard). Its calls are answered once the gateway runs.
 #[derive(Clone)]
