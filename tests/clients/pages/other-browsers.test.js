@@ -19,7 +19,8 @@ async function drive(t, { driver, capabilities }) {
   const child = spawn(driver, [`--port=${port}`], { stdio: "ignore" });
   let base = `http://127.0.0.1:${port}`;
   async function call(path, body, method = body ? "POST" : "GET") {
-    const response = await fetch(base + path, { method, body: JSON.stringify(body) });
+    const headers = { "content-type": "application/json" };
+    const response = await fetch(base + path, { method, headers, body: JSON.stringify(body) });
     const { value } = await response.json();
     if (!response.ok) throw new Error(`${path}: ${value.message}`);
     return value;
@@ -35,11 +36,17 @@ async function drive(t, { driver, capabilities }) {
   const act = (xpath, action, body) =>
     until(`${action} on ${xpath}`, async () => {
       const found = await call("/element", { using: "xpath", value: xpath }).catch(() => null);
-      return found && call(`/element/${Object.values(found)[0]}/${action}`, body).then((it) => it ?? true, () => false);
+      return found && call(`/element/${Object.values(found)[0]}/${action}`, body).then(() => true, () => false);
     });
   return {
     open: (url) => call("/url", { url }),
-    sees: (words) => act(`//body//*[contains(text(), "${words}")]`, "displayed"),
+    async sees(words) {
+      let shown = "";
+      await until(() => `${words} in: ${shown}`, async () => {
+        shown = await call("/execute/sync", { script: "return document.body.innerText", args: [] });
+        return shown.includes(words);
+      });
+    },
     presses: (words) => act(`//button[starts-with(normalize-space(), "${words}")][not(ancestor::*[@inert])]`, "click", {}),
     types: (xpath, text) => act(xpath, "value", { text }),
     async screenshot(name) {
