@@ -67,7 +67,10 @@ function permission([who, level]) {
 }
 
 function permissionForm() {
-  /** @type {Parameters<typeof form>[0]} */
+  /**
+   * @param {Record<string, string>} fields
+   * @param {HTMLFormElement} filled
+   */
   async function permit(fields, filled) {
     if (await save("permissions", { action: "setPermission", ...fields })) filled.reset();
   }

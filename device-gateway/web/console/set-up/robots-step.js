@@ -69,7 +69,10 @@ function offer({ name, url }) {
  * @param {...import("../view.js").View} fields
  */
 function addForm(place, verb, ...fields) {
-  /** @type {Parameters<typeof form>[0]} */
+  /**
+   * @param {Record<string, string>} fields
+   * @param {HTMLFormElement} filled
+   */
   async function add({ name, address }, filled) {
     const body = { action: "addRobot", name, address: address?.normalize("NFKC") };
     if (await save(place, body, t("console-setup-connected"))) filled.reset();
