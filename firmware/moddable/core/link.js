@@ -37,6 +37,7 @@ export class Link {
   /** @type {Socket | undefined} */
   #socket;
   #welcomed = false;
+  #attempts = 0;
   #retryMs = FIRST_RETRY_MS;
   #stopTimer = () => {};
 
@@ -51,13 +52,28 @@ export class Link {
 
   /** Makes the first attempt. The others follow by themselves. */
   async connect() {
+    if (this.#socket) return;
+    this.#stopTimer();
+    const attempt = ++this.#attempts;
     try {
       const url = await this.#ports.locate();
+      if (attempt !== this.#attempts) return;
       if (url) this.#open(url);
       else this.#retry("no gateway was found");
     } catch (error) {
-      this.#retry(`cannot connect: ${error}`);
+      if (attempt === this.#attempts) this.#retry(`cannot connect: ${error}`);
     }
+  }
+
+  /**
+   * Leaves the gateway, or the search for one, and asks `locate` again at once.
+   * @param {string | undefined} joinCode
+   */
+  startOver(joinCode) {
+    this.#greeting.joinCode = joinCode;
+    this.#retryMs = FIRST_RETRY_MS;
+    this.#attempts++;
+    this.#hangUp("offline", 0);
   }
 
   /**

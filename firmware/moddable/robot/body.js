@@ -1,3 +1,5 @@
+import { share } from "./handlers.js";
+
 /** @type {Record<Emotion, number>} */
 const EMOTION_NUMBERS = { neutral: 0, angry: 1, sad: 2, happy: 3, sleepy: 4, doubt: 5 };
 
@@ -9,6 +11,7 @@ const ACROSS_THE_TOP = { left: 10, top: 10, width: 300 };
  * @returns {Body}
  */
 export function fromRobot(robot) {
+  const { touch } = robot;
   return {
     motion: robot,
     say: (text) => robot.say(text),
@@ -17,6 +20,7 @@ export function fromRobot(robot) {
     canShow: (text) => !/[\u2e80-\uffff]/.test(text),
     showBalloon: (text) => robot.showBalloon(text, ACROSS_THE_TOP),
     hideBalloon: () => robot.hideBalloon(),
+    onTouch: touch && ((listener) => share(touch, "onTouchBegan", () => listener())),
   };
 }
 
@@ -25,6 +29,7 @@ export function fromRobot(robot) {
  * @returns {Body}
  */
 export function fromContext(context) {
+  const { touch } = context.input ?? {};
   return {
     networkReady: context.connectivity.network?.ready,
     motion: context.motion,
@@ -33,5 +38,6 @@ export function fromContext(context) {
     canShow: () => true,
     showBalloon: (text) => context.ui.showBalloon(text),
     hideBalloon: () => context.ui.hideBalloon(),
+    onTouch: touch && ((listener) => share(touch, "onEvent", ({ phase }) => phase === "began" && listener())),
   };
 }

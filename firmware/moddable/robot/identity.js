@@ -1,6 +1,5 @@
-import Preference from "preference";
+import { kept } from "./stored.js";
 
-const DOMAIN = "talk";
 const FRAME_BYTES = 4096;
 /** The firmware's voices are mostly services, which must answer before any sound begins. */
 const SPEECH_DELAY_MS = 5000;
@@ -12,10 +11,10 @@ const SPEECH_DELAY_MS = 5000;
  * @returns {Greeting}
  */
 export function greet(settings, ghost) {
-  const agentId = settings.agentId || kept("agentId", `stackchan-${randomHex(4)}`);
+  const agentId = settings.agentId || kept("agentId", () => `stackchan-${randomHex(4)}`);
   return {
     sessionNonce: randomHex(12),
-    secret: settings.secret || kept("secret", randomHex(32)),
+    secret: settings.secret || kept("secret", () => randomHex(32)),
     joinCode: settings.joinCode || undefined,
     card: {
       agentId,
@@ -26,18 +25,6 @@ export function greet(settings, ghost) {
       capabilities: { shell: true, ghost, sentences: true, maxFrameBytes: FRAME_BYTES, speechDelayMs: SPEECH_DELAY_MS },
     },
   };
-}
-
-/**
- * The value of the first boot, which outlives a new build of the MOD.
- * @param {string} key
- * @param {string} fresh
- */
-function kept(key, fresh) {
-  const stored = Preference.get(DOMAIN, key);
-  if (typeof stored === "string") return stored;
-  Preference.set(DOMAIN, key, fresh);
-  return fresh;
 }
 
 /**

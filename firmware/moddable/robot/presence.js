@@ -11,7 +11,8 @@ const REACTION_MS = 3000;
 export class Presence {
   #body;
   #head;
-  #notice = "";
+  /** The first that is not empty shows. */
+  #notices = { bluetooth: "", news: "", link: "" };
   #speaking = false;
   #stopTimer = () => {};
 
@@ -21,11 +22,14 @@ export class Presence {
     this.#head = new Head(body.motion);
   }
 
-  /** @param {string} notice Shown between lines, unless it is empty. */
-  notify(notice) {
-    if (notice === this.#notice) return;
-    this.#notice = notice;
-    if (!this.#speaking) this.#show(notice);
+  /**
+   * @param {"bluetooth" | "news" | "link"} source
+   * @param {string} notice Shown between lines. An empty one takes back that source's last.
+   */
+  notify(source, notice) {
+    const before = this.#notice();
+    this.#notices[source] = notice;
+    if (!this.#speaking && this.#notice() !== before) this.#show(this.#notice());
   }
 
   /**
@@ -54,7 +58,11 @@ export class Presence {
   endLine() {
     this.#speaking = false;
     this.#feel("neutral");
-    this.#show(this.#notice);
+    this.#show(this.#notice());
+  }
+
+  #notice() {
+    return Object.values(this.#notices).find(Boolean) ?? "";
   }
 
   /** @param {string} name */

@@ -14,6 +14,7 @@ interface Robot extends Motion {
   setEmotion(name: string): void;
   showBalloon(text: string, place: { left: number; top: number; width: number }): void;
   hideBalloon(): void;
+  touch?: { onTouchBegan?: () => void };
 }
 
 /** The argument of `onContextCreated`. */
@@ -23,6 +24,7 @@ interface Context {
   motion: Motion;
   ui: { showBalloon(text: string): void; hideBalloon(): void };
   connectivity: { network?: { ready: Promise<unknown> } };
+  input?: { touch?: { onEvent?: (event: { phase: string }) => void } };
 }
 
 /** Either of them, as the rest of the MOD sees it. */
@@ -34,6 +36,20 @@ interface Body {
   canShow(text: string): boolean;
   showBalloon(text: string): void;
   hideBalloon(): void;
+  /** Tells of each finger that lands on the screen, until the returned function is called. */
+  onTouch?: (listener: () => void) => () => void;
+}
+
+type Invited = { gateway: string; joinCode?: string };
+
+/** The argument of `offerBluetooth`. */
+interface BluetoothHook {
+  body: Body;
+  card: Card;
+  settings: Settings;
+  /** Shows over the link's own notice, until it is called with empty strings. */
+  notify(ja: string, en: string): void;
+  onInvited(invited: Invited): void;
 }
 
 /** `config.talk` in the manifest. An empty string is the same as no value. */
