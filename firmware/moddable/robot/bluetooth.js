@@ -1,3 +1,36 @@
-/** @param {BluetoothHook} _hook */
-// eslint-disable-next-line no-unused-vars
-export function offerBluetooth(_hook) {}
+import Modules from "modules";
+
+import { Pieces, shortCard, statusBytes } from "../core/invitation-bytes.js";
+import { Invitations } from "../core/invitation.js";
+import { openUart } from "./bluetooth-uart.js";
+import { after, log } from "./system.js";
+
+/**
+ * Advertises the robot, and takes an invitation to a gateway once its screen is touched.
+ * @param {BluetoothHook} hook
+ */
+export function offerBluetooth({ body: { onTouch }, card, settings, notify, onInvited }) {
+  if (settings.bluetooth === false) return;
+  if (!onTouch) return log("no Bluetooth invitations: there is no touch screen");
+  if (!Modules.has("uartserver")) return log("no Bluetooth invitations: the firmware has no UART service");
+
+  /**
+   * The address comes first, since a narrow balloon loses its end.
+   * @param {string | undefined} host
+   */
+  const show = (host) => (host ? notify(`${host} に参加するなら画面をタッチ`, `${host} - touch to join`) : notify("", ""));
+  const invitations = new Invitations({ after, onTouch, show, onInvited });
+  const pieces = new Pieces();
+
+  openUart(shortCard(card), {
+    onRead: () => statusBytes(invitations.status, card.agentId),
+    onWrite(piece) {
+      const arrival = pieces.add(piece);
+      if (arrival) invitations.receive(arrival);
+    },
+    onGone() {
+      pieces.clear();
+      invitations.withdraw();
+    },
+  });
+}

@@ -7,6 +7,7 @@ import { change, state } from "../state.js";
 import { h } from "../view.js";
 import { t } from "../words.js";
 import { attempt, outcome, save } from "./attempts.js";
+import { bluetoothPart } from "./bluetooth.js";
 import { entry, folded } from "./parts.js";
 
 /** @import {Device, Settings, Status} from "../types.js" */
@@ -42,6 +43,7 @@ export function robotsStep(settings, { devices }) {
     nearby && others.length === 0 && note(t("console-setup-none-nearby")),
     nearby !== null && button(t("console-setup-look-again"), lookForRobots, { look: "quiet" }),
     outcome("find-robots"),
+    bluetoothPart(settings, devices),
     h("h3", {}, t("console-setup-ways-in")),
     waysIn(settings),
   ];
@@ -59,8 +61,21 @@ function robot(device) {
 
 /** @param {{name: string, url: string}} neighbour */
 function offer({ name, url }) {
-  const add = () => save(`nearby ${url}`, { action: "addRobot", address: url }, t("console-setup-connected"));
-  return entry(name, url, button(t("console-setup-add"), add, { look: "primary" }), outcome(`nearby ${url}`));
+  const place = `nearby ${url}`;
+  /** @param {Record<string, string>} fields */
+  const add = ({ code }) =>
+    save(place, { action: "addRobot", address: url, code: typedCode(code) }, t("console-setup-connected"));
+  return entry(name, url, form(add, dialCodeField(), submitButton(t("console-setup-add")), outcome(place)));
+}
+
+function dialCodeField() {
+  return field(t("console-setup-dial-code"), h("input", { name: "code", ...VERBATIM }),
+    t("console-setup-dial-code-hint"));
+}
+
+/** @param {string | undefined} code A Japanese keyboard may have made it full-width. */
+function typedCode(code) {
+  return code?.normalize("NFKC").trim() || undefined;
 }
 
 /**
@@ -73,8 +88,8 @@ function addForm(place, verb, ...fields) {
    * @param {Record<string, string>} fields
    * @param {HTMLFormElement} filled
    */
-  async function add({ name, address }, filled) {
-    const body = { action: "addRobot", name, address: address?.normalize("NFKC") };
+  async function add({ name, address, code }, filled) {
+    const body = { action: "addRobot", name, address: address?.normalize("NFKC"), code: typedCode(code) };
     if (await save(place, body, t("console-setup-connected"))) filled.reset();
   }
   return form(add, fields, submitButton(verb, "plain"), outcome(place));
@@ -97,6 +112,7 @@ function waysIn({ robotUrl, factoryUrl, mcpUrl }) {
       field(t("console-setup-robot-address"),
         h("input", { name: "address", required: true, placeholder: "192.168.1.23", ...VERBATIM }),
         t("console-setup-robot-address-hint")),
+      dialCodeField(),
       field(t("console-setup-call-it"), h("input", { name: "name" })))),
     folded(t("console-setup-moddable"),
       note(t("console-setup-moddable-how")),
