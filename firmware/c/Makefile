@@ -17,7 +17,7 @@ SANITIZE := -g -fsanitize=address,undefined,bounds-strict -fno-sanitize-recover=
 CORE := $(wildcard src/*.c)
 HEADERS := $(wildcard src/*.h tests/*.h)
 SKETCH := examples/TalkingRobot/TalkingRobot.ino
-UNITS := $(addprefix $(OUT)/test_,json link ghost shell)
+UNITS := $(addprefix $(OUT)/test_,json link ghost shell meeting)
 
 ifneq ($(filter test gateway,$(or $(MAKECMDGOALS),test)),)
 ifeq ($(STACKCHAN_BRIDGE),)

@@ -162,6 +162,19 @@ scb_json scb_json_get(scb_json object, const char *key) {
     return absent;
 }
 
+scb_json scb_json_item(scb_json array, size_t index) {
+    if (!array.at || *array.at != '[') return absent;
+    for (const char *at = array.at; *at != ']'; index--) {
+        scb_json item;
+        item.at = skip_space(at + 1, array.end);
+        item.end = skip_value(item.at, array.end);
+        if (!item.end) break;
+        if (index == 0) return item;
+        at = skip_space(item.end, array.end);
+    }
+    return absent;
+}
+
 bool scb_json_is_string(scb_json value) {
     return value.at && *value.at == '"';
 }

@@ -17,6 +17,7 @@ typedef struct {
 /* Absent unless the whole text is one value. */
 scb_json scb_json_parse(const char *text, size_t length);
 scb_json scb_json_get(scb_json object, const char *key);
+scb_json scb_json_item(scb_json array, size_t index);
 
 bool scb_json_is_string(scb_json value);
 bool scb_json_is_true(scb_json value);

@@ -61,6 +61,12 @@ void scb_take_joined(scb_client *client, scb_json frame);
 void scb_take_summary(scb_client *client, scb_json frame);
 void scb_lose_place(scb_client *client, scb_json conversation_id);
 
+/* scb_meeting.c */
+/* Up to SCB_SHAKE_SAMPLES samples, or none. */
+scb_result scb_send_shake(scb_client *client, uint32_t age_ms, const uint16_t *samples, size_t count);
+void scb_take_met(scb_client *client, scb_json frame);
+void scb_take_not_met(scb_client *client, scb_json frame);
+
 /* scb_ghost.c */
 void scb_take_turn(scb_client *client, scb_json frame);
 void scb_cancel_turn(scb_client *client, const char *reason);

@@ -69,6 +69,7 @@ void scb_receive(scb_client *client, const char *text, size_t length, uint32_t n
         {"turn", true, scb_take_turn},        {"ack", true, take_ack},
         {"cancel", true, take_cancel},        {"play", true, scb_take_play},
         {"react", true, scb_take_react},      {"sounding", true, take_sounding},
+        {"met", false, scb_take_met},         {"notMet", false, scb_take_not_met},
     };
     client->now = now_ms;
     if (client->status < SCB_GREETING) return;

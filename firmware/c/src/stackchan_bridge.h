@@ -1,7 +1,7 @@
 /* A client of the stackchan-bridge device protocol, with no heap, no globals, no clock and no I/O.
  *
  * Make every call for one client from one task. The three socket hooks may call scb_disconnected, and `connect` may
- * call scb_connected. The other hooks may call scb_say, scb_pass, scb_played, scb_leave and scb_heard.
+ * call scb_connected. The other hooks may call scb_say, scb_pass, scb_played, scb_leave, scb_heard and scb_shaken.
  * Strings are UTF-8. Those given to a hook are never NULL, and last until it returns. */
 #ifndef STACKCHAN_BRIDGE_H
 #define STACKCHAN_BRIDGE_H
@@ -90,6 +90,15 @@ typedef struct {
     const char *briefing; /* For a prompt. It comes on joining, and is empty in later summaries. */
 } scb_summary;
 
+#define SCB_MOST_PARTNERS 8
+
+/* The robots that were shaken together with this one. Any beyond SCB_MOST_PARTNERS are left out. */
+typedef struct {
+    const char *conversation_id;
+    size_t partner_count;
+    scb_participant partners[SCB_MOST_PARTNERS];
+} scb_meeting;
+
 /* The first three are required. `user` is the pointer in scb_config. */
 typedef struct {
     /* Start opening the WebSocket. */
@@ -115,6 +124,10 @@ typedef struct {
     void (*error)(void *user, const char *code, const char *message);
     /* For a robot with a microphone, which must ignore it while any robot of the venue is speaking. */
     void (*sounding)(void *user, bool is_sounding);
+    /* A shake has found others. An invitation follows, which the client accepts. */
+    void (*met)(void *user, const scb_meeting *meeting);
+    /* `reason` is "nobody", "doubtful", "stranger" or "noPlace". More may be added. */
+    void (*not_met)(void *user, const char *reason);
 } scb_hooks;
 
 /* The strings are not copied, and must outlive the client. */
@@ -165,6 +178,18 @@ typedef struct {
     char scratch[SCB_FRAME_BYTES];
 } scb_client;
 
+#define SCB_SHAKE_INTERVAL_MS 25
+#define SCB_SHAKE_SAMPLES 80
+
+/* Private, and only for scb_feel. It starts as all zeros, as a static one does. */
+typedef struct {
+    uint32_t read_at, sampled_at, peak_at, rest_began;
+    int16_t reading[3];
+    int16_t recent[4][3]; /* The last 100 ms of the grid, as a ring. */
+    uint16_t samples[SCB_SHAKE_SAMPLES];
+    uint8_t oldest, count, peaks, phase;
+} scb_detector;
+
 /* The first scb_tick then connects. After SCB_INVALID the client is stopped. */
 scb_result scb_init(scb_client *client, const scb_config *config, const scb_hooks *hooks);
 
@@ -188,6 +213,14 @@ scb_result scb_leave(scb_client *client, const char *conversation_id);
 
 /* Reports a sentence that a bystander said aloud. It is sent now or never, and cut to 500 characters and 1 KiB. */
 scb_result scb_heard(scb_client *client, const char *conversation_id, const char *text);
+
+/* Shake to meet. A shake is sent now or never, also while pending. `met` or `not_met` comes about 3.5 s later. */
+
+/* For a firmware that finds shakes by itself. `age_ms` is how long ago it was felt, up to 5000. */
+scb_result scb_shaken(scb_client *client, uint32_t age_ms);
+/* Give it each accelerometer reading as it is made, 40 or more a second, in cm/s^2 with gravity: 1 g is 981.
+ * True if it has just sent a shake. */
+bool scb_feel(scb_client *client, scb_detector *detector, int32_t x, int32_t y, int32_t z, uint32_t now_ms);
 
 scb_status scb_status_of(const scb_client *client);
 const char *scb_status_name(scb_status status);

@@ -1,5 +1,6 @@
 /* A robot on the host, with relay.py for a socket. Each line in and out is a word, a space and the rest.
- * In: tick, open, closed, frame JSON, finish, leave, heard TEXT. Out: connect, disconnect, send JSON, and its news. */
+ * In: tick, open, closed, frame JSON, finish, leave, heard TEXT, feel X Y Z MS.
+ * Out: connect, disconnect, send JSON, and its news. */
 #define _POSIX_C_SOURCE 200809L
 #include <time.h>
 
@@ -8,6 +9,7 @@
 
 typedef struct {
     scb_client client;
+    scb_detector detector;
     char **lines;
     size_t line_count, lines_said;
     uint32_t now, think_ms, speak_ms, turn_began, play_began;
@@ -80,6 +82,24 @@ static void on_error(void *user, const char *code, const char *message) {
     tell("because", message);
 }
 
+static void on_met(void *user, const scb_meeting *meeting) {
+    (void)user;
+    for (size_t i = 0; i < meeting->partner_count; i++) tell("met", meeting->partners[i].name);
+}
+
+static void on_not_met(void *user, const char *reason) {
+    (void)user;
+    tell("notMet", reason);
+}
+
+/* A reading brings its own time, so that a test need not wait through a shake. */
+static void feel(robot *self, const char *reading) {
+    int x, y, z;
+    unsigned ms;
+    CHECK(sscanf(reading, "%d %d %d %u", &x, &y, &z, &ms) == 4);
+    scb_feel(&self->client, &self->detector, x, y, z, ms);
+}
+
 static void finish_speaking(robot *self) {
     if (self->play) CHECK(scb_played(&self->client, self->play, NULL) == SCB_OK);
     self->play = 0;
@@ -104,6 +124,7 @@ static void obey(robot *self, const char *line) {
     if (strcmp(line, "finish") == 0) finish_speaking(self);
     if (strcmp(line, "leave") == 0) scb_leave(&self->client, NULL);
     if (strncmp(line, "heard ", 6) == 0) scb_heard(&self->client, NULL, line + 6);
+    if (strncmp(line, "feel ", 5) == 0) feel(self, line + 5);
     tick(self);
 }
 
@@ -135,7 +156,9 @@ int main(int count, char **arguments) {
                              .react = on_react,
                              .event = on_event,
                              .status = on_status,
-                             .error = on_error};
+                             .error = on_error,
+                             .met = on_met,
+                             .not_met = on_not_met};
     self.think_ms = (uint32_t)strtoul(arguments[6], NULL, 10);
     self.speak_ms = (uint32_t)strtoul(arguments[7], NULL, 10);
     self.lines = arguments + 8;

@@ -39,6 +39,12 @@ static void on_words(void *client, const char *first, const char *second) {
     scb_heard(client, first, second);
 }
 
+static void on_met(void *client, const scb_meeting *meeting) {
+    for (size_t i = 0; i < meeting->partner_count; i++) {
+        scb_heard(client, meeting->partners[i].id, meeting->partners[i].name);
+    }
+}
+
 int main(void) {
     static scb_client client;
     const scb_config config = {.agent_id = "a", .display_name = "A", .secret = "s", .nonce = 1, .user = &client};
@@ -51,7 +57,8 @@ int main(void) {
                              .event = on_event,
                              .summary = on_summary,
                              .redact = on_words,
-                             .error = on_words};
+                             .error = on_words,
+                             .met = on_met};
     const char welcome[] = "{\"type\":\"welcome\"}";
     unsigned char prefix[2];
     for (uint32_t now = 0; fread(prefix, 1, 2, stdin) == 2; now += 700) {

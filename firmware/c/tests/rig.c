@@ -86,13 +86,27 @@ static void on_sounding(void *user, bool is_sounding) {
     note("sounding %d\n", is_sounding);
 }
 
+static void on_met(void *user, const scb_meeting *meeting) {
+    CHECK(user == &rig);
+    note("met %s", meeting->conversation_id);
+    for (size_t i = 0; i < meeting->partner_count; i++) {
+        note(" %s/%s", meeting->partners[i].id, meeting->partners[i].name);
+    }
+    note("\n");
+}
+
+static void on_not_met(void *user, const char *reason) {
+    CHECK(user == &rig);
+    note("not met %s\n", reason);
+}
+
 void prepare(void) {
     memset(&rig, 0, sizeof rig);
     rig.now = UINT32_MAX - 500;
     rig.config = (scb_config){
         .agent_id = "midori", .display_name = "みどり", .secret = "s", .nonce = 0x0123456789abcdef, .user = &rig};
-    rig.hooks = (scb_hooks){on_connect, on_disconnect, on_send,   on_turn,   on_play,  on_cancel,  on_react,
-                            on_event,   on_summary,    on_redact, on_status, on_error, on_sounding};
+    rig.hooks = (scb_hooks){on_connect, on_disconnect, on_send,   on_turn,  on_play,     on_cancel, on_react, on_event,
+                            on_summary, on_redact,     on_status, on_error, on_sounding, on_met,    on_not_met};
     take_log();
 }
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import math
 import os
 import tempfile
 import unittest
@@ -10,6 +11,12 @@ from pathlib import Path
 from venue import JOIN_CODE, Device, Gateway
 
 FOR_EVER_MS = 3_600_000
+
+
+def swing(ms):
+    """A hand's acceleration in cm/s^2: still for a second, and then three strokes a second, of uneven strength."""
+    seconds = max(0, ms - 1000) / 1000
+    return round((2000 + 700 * math.sin(5 * seconds)) * math.sin(19 * seconds))
 
 
 class WithTheGateway(unittest.IsolatedAsyncioTestCase):
@@ -70,6 +77,20 @@ class WithTheGateway(unittest.IsolatedAsyncioTestCase):
         await ao.until("status", "paired")
         self.assertIn("leave", [event["act"] for event in await self.gateway.events_of("ao")])
         self.assertEqual(midori.all("error") + ao.all("error"), [])
+
+    async def test_two_devices_that_are_shaken_together_meet(self):
+        midori, ao = await self.device("midori", "みどり", ""), await self.device("ao", "あお", "")
+        for device in (midori, ao):
+            await device.until("status", "joined")
+        # One hand holds both, but their sensors face different ways and are read at different rates.
+        for device, step_ms, axes in [(midori, 10, "{} 0 981"), (ao, 17, "981 {} 0")]:
+            for ms in range(0, 3500, step_ms):
+                device.tell(f"feel {axes.format(swing(ms))} {ms}")
+        for device, partner in [(midori, "あお"), (ao, "みどり")]:
+            await device.until("met", partner)
+            await device.until("got", "joined")
+            self.assertEqual(len(device.last("shake")["samples"]), 80)
+            self.assertEqual(device.last("joined")["conversationId"], midori.last("met")["conversationId"])
 
     async def test_they_talk_on_after_the_gateway_crashes(self):
         lines = [f"Line {number}." for number in range(100)]

@@ -63,6 +63,9 @@ class Device(Relay):
     def all(self, word):
         return [rest for said, rest in self.news if said == word]
 
+    def last(self, wanted):
+        return json.loads([frame for _, kind, frame in self.frames if kind == wanted][-1])
+
     async def until(self, word, rest):
         """Waits for this news, later than the last that was waited for."""
         try:

@@ -1,4 +1,5 @@
 // A Stack-chan that takes turns with other robots. It answers with set phrases, and speaks in beeps and a balloon.
+// Shake it together with another robot, and the two meet.
 // Put a chat model in onTurn, and a voice in onPlay and keepSpeaking.
 // Needs the libraries M5Unified, M5Stack_Avatar and WebSockets (by Markus Sattler).
 #include <M5Unified.h>
@@ -25,6 +26,7 @@ const unsigned BALLOON_BYTES = 18;
 m5avatar::Avatar avatar;
 WebSocketsClient webSocket;
 scb_client bridge;
+scb_detector detector;
 bool wantsSocket = false;
 
 struct {
@@ -73,6 +75,16 @@ void keepSpeaking() {
     avatar.setSpeechText(speech.text.substring(speech.shownFrom, speech.said).c_str());
 }
 
+// With servos, skip this while the head moves, or a nod may count as a shake.
+void keepFeeling() {
+    static uint32_t readAt = 0;
+    if (!M5.Imu.isEnabled() || millis() - readAt < 10) return;
+    readAt = millis();
+    float x, y, z; // In g.
+    if (!M5.Imu.getAccel(&x, &y, &z)) return;
+    if (scb_feel(&bridge, &detector, 981 * x, 981 * y, 981 * z, readAt)) M5.Speaker.tone(880, 80);
+}
+
 void onTurn(void *, const scb_turn *turn) {
     // A slow answer belongs in another task. Keep the ticket, and call scb_say from loop() once it is ready.
     const char *phrase = PHRASES[esp_random() % (sizeof PHRASES / sizeof *PHRASES)];
@@ -95,6 +107,16 @@ void onReact(void *, const scb_react *react) {
     if (react->gesture == SCB_MAKE_FACE) showEmotion(react->emotion);
     // With servos, turn the head instead.
     lookSideways(react->yaw_degrees / 40.0f);
+}
+
+void onMet(void *, const scb_meeting *meeting) {
+    for (size_t i = 0; i < meeting->partner_count; i++) Serial.printf("met %s\n", meeting->partners[i].name);
+    showEmotion(SCB_HAPPY);
+}
+
+void onNotMet(void *, const char *reason) {
+    Serial.printf("not met: %s\n", reason);
+    showEmotion(SCB_DOUBT);
 }
 
 void onStatus(void *, scb_status status) {
@@ -139,6 +161,8 @@ void setup() {
     hooks.play = onPlay;
     hooks.cancel = onCancel;
     hooks.react = onReact;
+    hooks.met = onMet;
+    hooks.not_met = onNotMet;
     hooks.status = onStatus;
     hooks.error = onError;
 
@@ -157,5 +181,6 @@ void loop() {
     if (wantsSocket) webSocket.loop();
     scb_tick(&bridge, millis());
     keepSpeaking();
+    keepFeeling();
     delay(1);
 }

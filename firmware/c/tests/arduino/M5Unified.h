@@ -16,4 +16,8 @@ extern struct M5Board {
         bool tone(float hertz, uint32_t ms);
         void stop();
     } Speaker;
+    struct MotionSensor {
+        bool isEnabled() const;
+        bool getAccel(float *x, float *y, float *z);
+    } Imu;
 } M5;
