@@ -170,8 +170,8 @@ async fn retention_empties_every_store_s_files_and_gives_space_back() {
     let before = bytes_under(&record);
     assert!(files_with(&site.venue.path().join("appservice-data"), SECRET).len() == 1);
 
-    site.venue.variables.push(("STACKCHAN_GATEWAY_RETENTION", "2s"));
     site.venue.restart().await;
+    site.venue.operate(json!({"action": "setRetention", "span": "2s"})).await;
     site.venue.loses_it_from_its_files().await;
     until("the record to shrink", async || bytes_under(&record) < before / 2).await;
 }

@@ -25,8 +25,7 @@ async fn what_two_devices_heard_is_one_line_of_a_person() {
 #[tokio::test]
 async fn a_microphone_is_transcribed_only_with_listening_on_and_while_no_robot_speaks() {
     let service = Service::start(async |_: Call| Json(json!({"text": " 出口はどこですか\n"})).into_response()).await;
-    let config = format!("[transcription]\nurl = '{}/v1'\nlanguage = 'ja'", service.url);
-    let venue = Venue::configured(&config, QUIET).await;
+    let venue = Venue::hosting(QUIET).await;
     let record = async |name: &str, text: &str| {
         let variable = |name| std::env::var(name).expect("this test needs Open JTalk; `scripts/test` installs it");
         let path = venue.write(name, "");
@@ -43,6 +42,9 @@ async fn a_microphone_is_transcribed_only_with_listening_on_and_while_no_robot_s
     );
     venue.lists("pending").await;
     venue.run(&["robots", "approve", "m5-000001"]).await.ok();
+    // The robot is connected already, and stays so.
+    venue.write("config.toml", &format!("[transcription]\nurl = '{}/v1'\nlanguage = 'ja'", service.url));
+    venue.process().prints("config.toml has been read again").await;
     robot.tell(short.clone()).await;
     robot.next("/spoken").await;
 

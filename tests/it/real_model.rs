@@ -1,5 +1,6 @@
 //! A real llama.cpp server with a real, very small model.
 
+use serde_json::json;
 use stackchan_bridge::local_synapse::free_port;
 
 use crate::rig::{Process, Venue, http, until};
@@ -14,7 +15,7 @@ questions:
 ";
 
 #[tokio::test]
-async fn a_rehearsal_on_llama_cpp_finds_the_fact_that_the_notes_have_and_misses_the_one_that_they_lack() {
+async fn llama_cpp_is_found_and_a_rehearsal_on_it_finds_the_fact_that_the_notes_have_and_misses_the_one_that_they_lack() {
     let port = free_port().unwrap().to_string();
     let program = concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/chat-model");
     // With more threads than free cores, each waits for the others at every step.
@@ -25,6 +26,10 @@ async fn a_rehearsal_on_llama_cpp_finds_the_fact_that_the_notes_have_and_misses_
         http().get(format!("{url}/health")).send().await.is_ok_and(|answer| answer.status() == 200)
     })
     .await;
+    let looking = Venue::configured(&format!("[find]\nollama = 0\nlm_studio = 0\nllama_cpp = {port}"), "band: a").await;
+    let found = looking.operate(json!({"action": "findMinds"})).await;
+    assert!(found[0]["title"] == "llama.cpp" && found[0]["models"][0].as_str().unwrap().contains("SmolLM2"), "{found}");
+
     let venue = Venue::new();
     venue.write("config.toml", &format!("[[ghost]]\nname = 'smol'\nurl = '{url}'\nspeaking_seconds = 4\noptions = {{ temperature = 0, max_tokens = 30 }}"));
     venue.write("band.yml", "band: booth\nlimits: { turn_timeout_ms: 80000 }");

@@ -99,6 +99,22 @@ async fn the_console_keeps_comments_and_a_key_goes_to_its_server_and_nowhere_els
 }
 
 #[tokio::test]
+async fn lm_studio_and_aivisspeech_are_found_at_their_ports() {
+    let service = Service::start(async |call: Call| match call.path.as_str() {
+        "/v1/models" => Json(json!({"data": [{"id": "gemma"}]})).into_response(),
+        _ => Json(json!([{"name": "Anneli", "styles": [{"name": "ノーマル", "id": 888753760}]}])).into_response(),
+    })
+    .await;
+    let port = service.url.rsplit(':').next().unwrap();
+    let config = format!("[find]\nollama = 0\nllama_cpp = 0\nvoicevox = 0\nlm_studio = {port}\naivisspeech = {port}");
+    let venue = Venue::configured(&config, QUIET).await;
+    let minds = venue.operate(json!({"action": "findMinds"})).await;
+    assert_eq!([&minds[0]["title"], &minds[0]["models"][0]], ["LM Studio", "gemma"]);
+    let voices = venue.operate(json!({"action": "findVoices"})).await;
+    assert!(voices[0]["title"] == "AivisSpeech" && voices[0]["speakers"] == 1, "{voices}");
+}
+
+#[tokio::test]
 async fn what_cannot_take_effect_is_refused_with_its_cause_and_nothing_is_written() {
     let mut venue = Venue::new();
     venue.variables.push(("STACKCHAN_GATEWAY_RETENTION", "90days"));

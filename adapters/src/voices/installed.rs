@@ -30,9 +30,13 @@ const WINDOWS_SPEECH: &str = "$ErrorActionPreference = 'Stop'; Add-Type -Assembl
     $synth.SetOutputToNull(); $wav.WriteTo([Console]::OpenStandardOutput())";
 
 pub(super) fn voices() -> impl Iterator<Item = Voice> {
+    voices_of(env::consts::OS, is_on_path)
+}
+
+fn voices_of(system: &str, is_installed: fn(&str) -> bool) -> impl Iterator<Item = Voice> + use<> {
     let voice = |name: &str, command: &[&str], language, speakers: &[&str]| {
         let engine = Engine::Command(command.iter().map(ToString::to_string).collect());
-        is_on_path(command[0])
+        is_installed(command[0])
             .then(|| Voice::new(name.to_owned(), engine, language, speakers.iter().map(ToString::to_string).collect()))
     };
     let files = first_file("OPEN_JTALK_DICTIONARY", DICTIONARIES).zip(first_file("OPEN_JTALK_VOICE", HTS_VOICES));
@@ -43,7 +47,7 @@ pub(super) fn voices() -> impl Iterator<Item = Voice> {
     let espeak = ["espeak-ng", "--stdin", "-b", "1", "-v", "{language}+{speaker}", "-w", "{output}"];
     let say = ["say", "-v", "{speaker}", "--data-format=LEI16@22050", "-o", "{output}"];
     let powershell = ["powershell", "-NoProfile", "-NonInteractive", "-Command", WINDOWS_SPEECH];
-    let of_the_system = match env::consts::OS {
+    let of_the_system = match system {
         "macos" => vec![
             voice("macos-ja", &say, Some(Language::Ja), &["Kyoko"]),
             voice("macos-en", &say, Some(Language::En), &["Samantha", "Daniel", "Karen", "Moira"]),
@@ -69,4 +73,20 @@ pub(super) fn open_jtalk_lacks() -> Option<&'static str> {
     let files = [("OPEN_JTALK_VOICE", HTS_VOICES), ("OPEN_JTALK_DICTIONARY", DICTIONARIES)];
     let (variable, _) = files.into_iter().find(|(variable, usual)| first_file(variable, *usual).is_none())?;
     is_on_path("open_jtalk").then_some(variable)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_system_s_own_speech_is_found_on_that_system_alone_and_comes_before_espeak() {
+        let names_on = |system| {
+            let voices = voices_of(system, |program| program != "open_jtalk");
+            Vec::from_iter(voices.map(|voice| voice.name().to_owned()))
+        };
+        assert_eq!(names_on("windows"), ["windows", "espeak-ng"]);
+        assert_eq!(names_on("macos"), ["macos-ja", "macos-en", "espeak-ng"]);
+        assert_eq!(names_on("linux"), ["espeak-ng"]);
+    }
 }
