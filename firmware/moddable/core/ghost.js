@@ -23,7 +23,7 @@ export class Ghost {
 
   /**
    * @param {string} nonce Keeps event ids apart from those of other boots.
-   * @param {{think: Think, send: Send, log: Log}} ports
+   * @param {{think: Think, sign?: Sign, send: Send, log: Log}} ports
    */
   constructor(nonce, ports) {
     this.#nonce = nonce;
@@ -68,7 +68,8 @@ export class Ghost {
       case "error": {
         // The turn is still open, and everyone would wait for its timeout.
         const draft = this.#settle(frame.eventId);
-        if (draft?.act === "inform") this.#submit(draft.conversationId, draft.decisionId, { act: "failure" });
+        if (frame.code === "removed" && frame.conversationId) this.#leave(frame.conversationId);
+        else if (draft?.act === "inform") this.#submit(draft.conversationId, draft.decisionId, { act: "failure" });
       }
     }
   }
@@ -85,11 +86,11 @@ export class Ghost {
     this.#think(prompt).then((words) => prompt.cancelled || this.#submit(conversationId, decisionId, words));
   }
 
-  /** @typedef {Omit<Draft, "conversationId" | "decisionId" | "eventId">} Words */
+  /** @typedef {Omit<Draft, "conversationId" | "decisionId" | "eventId">} Reply */
 
   /**
    * @param {Prompt} prompt
-   * @returns {Promise<Words>}
+   * @returns {Promise<Reply>}
    */
   async #think(prompt) {
     try {
@@ -105,12 +106,30 @@ export class Ghost {
   /**
    * @param {string} conversationId
    * @param {string} decisionId
-   * @param {Words} words
+   * @param {Reply} words
    */
   #submit(conversationId, decisionId, words) {
+    /** @type {Draft} */
     const event = { conversationId, decisionId, eventId: `${this.#nonce}-${++this.#eventCount}`, ...words };
+    try {
+      if (event.content) event.signature = this.#ports.sign?.(event);
+    } catch (error) {
+      this.#ports.log(`cannot sign: ${error}`);
+      this.#submit(conversationId, decisionId, { act: "failure" });
+      return;
+    }
     this.#unanswered.set(event.eventId, event);
     this.#ports.send({ type: "event", event });
+  }
+
+  /**
+   * Each meeting is a new conversation, and there is no room to remember them all.
+   * @param {string} conversationId
+   */
+  #leave(conversationId) {
+    const { turn } = this.#place(conversationId);
+    if (turn) turn.prompt.cancelled = true;
+    this.#places.delete(conversationId);
   }
 
   /** @param {string | undefined} eventId */

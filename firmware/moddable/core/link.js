@@ -3,6 +3,8 @@ const LAST_RETRY_MS = 30_000;
 const OPEN_MS = 10_000;
 const PING_AFTER_MS = 10_000;
 const SILENCE_MS = 30_000;
+/** How long a listening robot shows a refusal, in place of its dial code. */
+const READING_MS = 5000;
 
 /**
  * How long to stay away after each refusal.
@@ -22,7 +24,8 @@ const REFUSAL_MS = {
 
 /**
  * @typedef {object} LinkPorts
- * @property {() => Promise<string | undefined>} locate Gives the gateway's URL. It is asked before each attempt.
+ * @property {() => Promise<string | undefined>} [locate] Gives the gateway's URL. It is asked before each attempt.
+ *   Without it, the link waits for `accept`.
  * @property {Dial} dial
  * @property {After} after
  * @property {Log} log
@@ -37,6 +40,7 @@ export class Link {
   /** @type {Socket | undefined} */
   #socket;
   #welcomed = false;
+  #pending = false;
   #attempts = 0;
   #retryMs = FIRST_RETRY_MS;
   #stopTimer = () => {};
@@ -54,6 +58,7 @@ export class Link {
   async connect() {
     if (this.#socket) return;
     this.#stopTimer();
+    if (!this.#ports.locate) return this.#ports.onStatus("offline");
     const attempt = ++this.#attempts;
     try {
       const url = await this.#ports.locate();
@@ -77,11 +82,30 @@ export class Link {
   }
 
   /**
+   * Greets a dialler that has proved itself. It takes the place of the last.
+   * @param {Socket} socket
+   * @returns {Reader}
+   */
+  accept(socket) {
+    if (this.#socket) {
+      this.#write({ type: "replaced" });
+      this.#hangUp("offline", 0);
+    }
+    this.#socket = socket;
+    this.#greet();
+    return {
+      onText: (text) => socket === this.#socket && this.#read(text),
+      onClose: () => socket === this.#socket && this.#retry("lost the dialler"),
+    };
+  }
+
+  /**
    * Drops the frame while there is no link: what must arrive is sent again on `welcome`.
    * @param {DeviceFrame} frame
    */
   send(frame) {
-    if (this.#welcomed) this.#write(frame);
+    // A shake can stand in for the operator's approval.
+    if (this.#welcomed || (this.#pending && frame.type === "shake")) this.#write(frame);
   }
 
   /** @param {string} url */
@@ -91,14 +115,18 @@ export class Link {
       onOpen: () => {
         // Moddable cannot close a socket that is still opening, so one that was given up may open yet.
         if (socket !== this.#socket) return this.#close(socket);
-        this.#watchForSilence();
-        this.#write({ type: "hello", protocolVersion: "1.0", ...this.#greeting });
+        this.#greet();
       },
       onText: (text) => socket === this.#socket && this.#read(text),
       onClose: () => socket === this.#socket && this.#retry(`lost ${url}`),
     });
     this.#socket = socket;
     this.#setTimer(OPEN_MS, () => this.#retry(`no answer from ${url}`));
+  }
+
+  #greet() {
+    this.#watchForSilence();
+    this.#write({ type: "hello", protocolVersion: "1.0", ...this.#greeting });
   }
 
   /** @param {string} text */
@@ -119,6 +147,7 @@ export class Link {
     switch (frame.type) {
       case "pending":
         this.#retryMs = FIRST_RETRY_MS;
+        this.#pending = true;
         return this.#ports.onStatus("pending");
       case "welcome":
         this.#retryMs = FIRST_RETRY_MS;
@@ -137,7 +166,7 @@ export class Link {
   #refused(refusal) {
     // With its code, a revoked robot would let itself straight back in.
     if (refusal === "revoked" || refusal === "wrongJoinCode") this.#greeting.joinCode = undefined;
-    this.#hangUp(refusal, REFUSAL_MS[refusal]);
+    this.#hangUp(refusal, this.#ports.locate ? REFUSAL_MS[refusal] : READING_MS);
   }
 
   /** @param {string} why */
@@ -154,7 +183,7 @@ export class Link {
   #hangUp(status, awayMs) {
     const socket = this.#socket;
     this.#socket = undefined;
-    this.#welcomed = false;
+    this.#welcomed = this.#pending = false;
     if (socket) this.#close(socket);
     this.#setTimer(awayMs, () => this.connect());
     this.#ports.onStatus(status);

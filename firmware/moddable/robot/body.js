@@ -20,6 +20,8 @@ export function fromRobot(robot) {
     canShow: (text) => !/[\u2e80-\uffff]/.test(text),
     showBalloon: (text) => robot.showBalloon(text, ACROSS_THE_TOP),
     hideBalloon: () => robot.hideBalloon(),
+    openImu: () =>
+      robot.imu ?? (typeof device !== "undefined" && device.sensor?.IMU ? new device.sensor.IMU({}) : undefined),
     onTouch: touch && ((listener) => share(touch, "onTouchBegan", () => listener())),
   };
 }
@@ -29,7 +31,7 @@ export function fromRobot(robot) {
  * @returns {Body}
  */
 export function fromContext(context) {
-  const { touch } = context.input ?? {};
+  const { touch, imu } = context.input ?? {};
   return {
     networkReady: context.connectivity.network?.ready,
     motion: context.motion,
@@ -38,6 +40,7 @@ export function fromContext(context) {
     canShow: () => true,
     showBalloon: (text) => context.ui.showBalloon(text),
     hideBalloon: () => context.ui.hideBalloon(),
+    openImu: () => imu,
     onTouch: touch && ((listener) => share(touch, "onEvent", ({ phase }) => phase === "began" && listener())),
   };
 }

@@ -19,11 +19,16 @@ const SWINGS = {
 export class Head {
   #motion;
   #yaw = 0;
+  #moving = false;
   #stopTimer = () => {};
 
   /** @param {Motion} motion */
   constructor(motion) {
     this.#motion = motion;
+  }
+
+  get moving() {
+    return this.#moving;
   }
 
   /**
@@ -34,6 +39,7 @@ export class Head {
     const yaw = Math.max(-FURTHEST_DEGREES, Math.min(yawDegrees, FURTHEST_DEGREES));
     const swings = SWINGS[gesture].map(({ left = 0, up = 0 }) => ({ yaw: yaw + left, up, ms: SWING_MS }));
     this.#yaw = yaw;
+    this.#moving = true;
     this.#stopTimer();
     this.#step([{ yaw, up: 0, ms: TURN_MS }, ...swings]);
   }
@@ -47,7 +53,10 @@ export class Head {
   #step([step, ...rest]) {
     if (!step) {
       // Servos that hold a pose hum and grow warm.
-      this.#stopTimer = after(SWING_MS, () => attempt(() => this.#motion.setTorque(false)));
+      this.#stopTimer = after(SWING_MS, () => {
+        this.#moving = false;
+        attempt(() => this.#motion.setTorque(false));
+      });
       return;
     }
     const rotation = { y: radians(step.yaw), p: radians(0 - step.up), r: 0 };

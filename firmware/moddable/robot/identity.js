@@ -1,4 +1,5 @@
 import { kept } from "./stored.js";
+import { randomHex } from "./system.js";
 
 const FRAME_BYTES = 4096;
 /** The firmware's voices are mostly services, which must answer before any sound begins. */
@@ -11,11 +12,10 @@ const SPEECH_DELAY_MS = 5000;
  * @returns {Greeting}
  */
 export function greet(settings, ghost) {
-  const agentId = settings.agentId || kept("agentId", () => `stackchan-${randomHex(4)}`);
+  const agentId = settings.agentId || ownId();
   return {
     sessionNonce: randomHex(12),
-    secret: settings.secret || kept("secret", () => randomHex(32)),
-    joinCode: settings.joinCode || undefined,
+    ...credentials(settings),
     card: {
       agentId,
       displayName: settings.displayName || agentId,
@@ -28,9 +28,21 @@ export function greet(settings, ghost) {
 }
 
 /**
- * On an ESP32, `Math.random` reads the hardware generator.
- * @param {number} digits
+ * The id as a name for mDNS, with room for a number after it.
+ * @param {string} agentId
  */
-function randomHex(digits) {
-  return Array.from({ length: digits }, () => Math.floor(16 * Math.random()).toString(16)).join("");
+export function hostName(agentId) {
+  const words = agentId.toLowerCase().match(/[a-z0-9]+/g) ?? [];
+  return words.join("-").slice(0, 60).replace(/-$/, "") || ownId();
+}
+
+function ownId() {
+  return kept("agentId", () => `stackchan-${randomHex(4)}`);
+}
+
+/** @param {Settings} settings */
+function credentials({ listen, secret, joinCode }) {
+  // Whoever has dialled the robot must not be able to pass for it at its own gateway.
+  if (listen) return { secret: kept("listenSecret", () => randomHex(32)) };
+  return { secret: secret || kept("secret", () => randomHex(32)), joinCode: joinCode || undefined };
 }

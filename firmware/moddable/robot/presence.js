@@ -3,6 +3,7 @@ import { after, attempt } from "./system.js";
 
 const EMOTIONS = ["neutral", "happy", "sad", "angry", "sleepy", "doubt"];
 const REACTION_MS = 3000;
+const NEWS_MS = 5000;
 
 /**
  * What the audience sees: the face, the head and the balloon. While a line lasts, the face and the balloon are its own.
@@ -11,25 +12,47 @@ const REACTION_MS = 3000;
 export class Presence {
   #body;
   #head;
+  #language;
   /** The first that is not empty shows. */
   #notices = { bluetooth: "", news: "", link: "" };
   #speaking = false;
   #stopTimer = () => {};
+  #stopNewsTimer = () => {};
 
-  /** @param {Body} body */
-  constructor(body) {
+  /**
+   * @param {Body} body
+   * @param {string} [language]
+   */
+  constructor(body, language) {
     this.#body = body;
     this.#head = new Head(body.motion);
+    this.#language = language;
+  }
+
+  get gesturing() {
+    return this.#head.moving;
   }
 
   /**
    * @param {"bluetooth" | "news" | "link"} source
-   * @param {string} notice Shown between lines. An empty one takes back that source's last.
+   * @param {Words} words Shown between lines. Empty ones take back that source's last.
    */
-  notify(source, notice) {
+  notify(source, { ja, en }) {
     const before = this.#notice();
-    this.#notices[source] = notice;
+    this.#notices[source] = this.#language !== "en" && this.#body.canShow(ja) ? ja : en;
     if (!this.#speaking && this.#notice() !== before) this.#show(this.#notice());
+  }
+
+  /**
+   * Shows news for a few seconds.
+   * @param {Words} words
+   * @param {Emotion} [emotion]
+   */
+  tell(words, emotion) {
+    this.notify("news", words);
+    this.#stopNewsTimer();
+    this.#stopNewsTimer = after(NEWS_MS, () => this.notify("news", { ja: "", en: "" }));
+    if (emotion) this.#feelFor(NEWS_MS, emotion);
   }
 
   /**
@@ -38,9 +61,7 @@ export class Presence {
    */
   react(reaction, yawDegrees = 0) {
     this.#head.move(reaction === "nod" || reaction === "shake" ? reaction : "look", yawDegrees);
-    if (this.#speaking || !EMOTIONS.includes(reaction)) return;
-    this.#feel(reaction);
-    this.#stopTimer = after(REACTION_MS, () => this.#feel("neutral"));
+    if (EMOTIONS.includes(reaction)) this.#feelFor(REACTION_MS, reaction);
   }
 
   /** @param {Emotion} emotion */
@@ -63,6 +84,16 @@ export class Presence {
 
   #notice() {
     return Object.values(this.#notices).find(Boolean) ?? "";
+  }
+
+  /**
+   * @param {number} ms
+   * @param {string} name
+   */
+  #feelFor(ms, name) {
+    if (this.#speaking) return;
+    this.#feel(name);
+    this.#stopTimer = after(ms, () => this.#feel("neutral"));
   }
 
   /** @param {string} name */

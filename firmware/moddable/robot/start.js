@@ -8,8 +8,11 @@ import { Shell } from "../core/shell.js";
 import { offerBluetooth } from "./bluetooth.js";
 import { locate } from "./discovery.js";
 import { greet } from "./identity.js";
-import { notice } from "./notices.js";
+import { listen } from "./listening.js";
+import { Meeting } from "./meeting.js";
+import { CANNOT_SIGN, notice, SEARCHING, STARTING } from "./notices.js";
 import { Presence } from "./presence.js";
+import { Signer } from "./signing.js";
 import { keepInvitation, keptInvitation } from "./stored.js";
 import { after, attempt, dial, log } from "./system.js";
 
@@ -21,29 +24,35 @@ export function start(body) {
   const settings = { ...config.talk, ...keptInvitation() };
   const think = Modules.has("talk-ghost") ? Modules.importNow("talk-ghost") : undefined;
   const greeting = greet(settings, think !== undefined);
-  const presence = new Presence(body);
+  const { card } = greeting;
+  const presence = new Presence(body, settings.language);
+  const meeting = new Meeting(body, presence);
+  const sign = settings.sign ? signing(card, presence) : undefined;
 
-  /** @type {(ja: string, en: string) => string} */
-  const worded = (ja, en) => (settings.language !== "en" && body.canShow(ja) ? ja : en);
+  let idle = settings.listen ? STARTING : SEARCHING;
+  /** @type {LinkStatus} */
+  let status = "offline";
+  const showStatus = () => presence.notify("link", status === "offline" ? idle : notice(status, card.agentId));
 
-  /** @param {LinkStatus} status */
-  function onStatus(status) {
-    const { ja, en } = notice(status, greeting.card.agentId);
-    presence.notify("link", worded(ja, en));
+  /** @param {LinkStatus} latest */
+  function onStatus(latest) {
+    status = latest;
+    showStatus();
+  }
+
+  /** @param {Words} words */
+  function onIdleNotice(words) {
+    idle = words;
+    showStatus();
   }
 
   /** @param {GatewayFrame} frame */
   function onFrame(frame) {
     shell.receive(frame);
     ghost?.receive(frame);
+    meeting.receive(frame);
     if (frame.type === "react") presence.react(frame.reaction, frame.yawDegrees);
   }
-
-  const link = new Link(greeting, { locate: () => locate(settings), dial, after, log, onStatus, onFrame });
-  /** @type {Send} */
-  const send = (frame) => link.send(frame);
-  const shell = new Shell({ send, after, split: sentences, say: body.say, stage: presence });
-  const ghost = think && new Ghost(greeting.sessionNonce, { think, send, log });
 
   /** @param {Invited} invited */
   function onInvited({ gateway, joinCode }) {
@@ -52,11 +61,45 @@ export function start(body) {
     link.startOver(joinCode || undefined);
   }
 
-  onStatus("offline");
-  /** @type {BluetoothHook["notify"]} */
-  const notify = (ja, en) => presence.notify("bluetooth", worded(ja, en));
-  attempt(() => offerBluetooth({ body, card: greeting.card, settings, notify, onInvited }));
+  const finder = settings.listen ? undefined : () => locate(settings);
+  const link = new Link(greeting, { locate: finder, dial, after, log, onStatus, onFrame });
+  /** @type {Send} */
+  const send = (frame) => link.send(frame);
+  const shell = new Shell({ send, after, split: sentences, say: body.say, stage: presence });
+  const ghost = think && new Ghost(greeting.sessionNonce, { think, sign, send, log });
+
+  showStatus();
+  if (settings.shake !== false) meeting.watch(send);
+  // An invitation is to dial a gateway, which a listening robot does not do.
+  if (!settings.listen) {
+    /** @type {BluetoothHook["notify"]} */
+    const notify = (ja, en) => presence.notify("bluetooth", { ja, en });
+    attempt(() => offerBluetooth({ body, card, settings, notify, onInvited }));
+  }
+
+  const begin = () =>
+    attempt(() =>
+      settings.listen ? listen(settings, card, (socket) => link.accept(socket), onIdleNotice) : link.connect(),
+    );
   // However the first try at Wi-Fi ends: the router may come up after the robot.
-  const connect = () => link.connect();
-  Promise.resolve(body.networkReady).then(connect, connect);
+  Promise.resolve(body.networkReady).then(begin, begin);
+}
+
+/**
+ * Puts the robot's key on its card and gives what signs with it, or else says why not.
+ * @param {Card} card
+ * @param {Presence} presence
+ * @returns {Sign | undefined}
+ */
+function signing(card, presence) {
+  try {
+    if (!card.capabilities.ghost) throw new Error("the MOD has no ghost of its own");
+    const signer = new Signer(card.agentId);
+    card.publicKey = signer.publicKey;
+    return (event) => signer.sign(event);
+  } catch (error) {
+    log(`cannot sign: ${error}`);
+    presence.tell(CANNOT_SIGN);
+    return undefined;
+  }
 }

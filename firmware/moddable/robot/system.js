@@ -1,3 +1,4 @@
+import Time from "time";
 import Timer from "timer";
 import WebSocket from "WebSocket";
 
@@ -16,6 +17,28 @@ export const after = (ms, callback) => {
     timer = undefined;
   };
 };
+
+let [lastTicks, elapsedMs] = [0, 0];
+
+/** In ms. `Time.ticks` has 32 bits, and wraps. */
+export function now() {
+  const { ticks } = Time;
+  elapsedMs += (ticks - lastTicks) >>> 0;
+  lastTicks = ticks;
+  return elapsedMs;
+}
+
+/**
+ * On an ESP32, `Math.random` reads the hardware generator.
+ * @param {string} letters
+ * @param {number} length
+ */
+export function random(letters, length) {
+  return Array.from({ length }, () => letters[Math.floor(letters.length * Math.random())]).join("");
+}
+
+/** @param {number} digits */
+export const randomHex = (digits) => random("0123456789abcdef", digits);
 
 /** @type {Dial} */
 export const dial = (url, { onOpen, onText, onClose }) => {

@@ -8,6 +8,16 @@ interface Motion {
   setTorque(on: boolean): Promise<void>;
 }
 
+type ImuSample = { accelerometer?: Vector };
+
+/** Each firmware has some of these. */
+interface Imu {
+  subscribeSamples?(listener: (sample: ImuSample | undefined) => void): unknown;
+  sample?(): ImuSample | undefined;
+  onEvent?: (event: { motion: string }) => void;
+  start?(): void;
+}
+
 /** The argument of `onRobotCreated`. */
 interface Robot extends Motion {
   say(text: string): Promise<Said>;
@@ -15,6 +25,7 @@ interface Robot extends Motion {
   showBalloon(text: string, place: { left: number; top: number; width: number }): void;
   hideBalloon(): void;
   touch?: { onTouchBegan?: () => void };
+  imu?: Imu;
 }
 
 /** The argument of `onContextCreated`. */
@@ -24,7 +35,7 @@ interface Context {
   motion: Motion;
   ui: { showBalloon(text: string): void; hideBalloon(): void };
   connectivity: { network?: { ready: Promise<unknown> } };
-  input?: { touch?: { onEvent?: (event: { phase: string }) => void } };
+  input?: { touch?: { onEvent?: (event: { phase: string }) => void }; imu?: Imu };
 }
 
 /** Either of them, as the rest of the MOD sees it. */
@@ -36,6 +47,7 @@ interface Body {
   canShow(text: string): boolean;
   showBalloon(text: string): void;
   hideBalloon(): void;
+  openImu(): Imu | undefined;
   /** Tells of each finger that lands on the screen, until the returned function is called. */
   onTouch?: (listener: () => void) => () => void;
 }
@@ -63,6 +75,11 @@ interface Settings {
   joinCode?: string;
   secret?: string;
   language?: string;
+  listen?: boolean;
+  port?: number;
+  dialCode?: string;
+  shake?: boolean;
+  sign?: boolean;
 }
 
 interface Service {
@@ -74,17 +91,29 @@ interface Service {
 type MdnsCallback = (type: string, instance: { address: string; port: number; txt: string[] }) => void;
 
 interface Mdns {
+  add(service: { name: string; protocol: string; port: number; txt: Record<string, string> }): void;
   monitor(type: string, callback: MdnsCallback): void;
   remove(type: string, callback: MdnsCallback): void;
   close(): void;
 }
 
 interface Dnssd {
+  claim(options: { host: string; onReady(): void; onError(): void }): unknown;
+  advertise(service: {
+    host: string;
+    name: string;
+    serviceType: string;
+    port: number;
+    txt: Map<string, string>;
+  }): unknown;
   discover(options: { serviceType: string; onFound(found: Service): void; onUpdate(found: Service): void }): unknown;
   close(): void;
 }
 
-declare const device: { network?: { dnssd?: { io: new (options: object) => Dnssd } } };
+declare const device: {
+  network?: { dnssd?: { io: new (options: object) => Dnssd }; http?: { server?: { io: RoutingServer } } };
+  sensor?: { IMU?: new (options: object) => Imu };
+};
 declare function trace(text: string): void;
 
 declare module "mod/config" {
@@ -95,7 +124,8 @@ declare module "mod/config" {
 declare module "modules" {
   export default class Modules {
     static has(name: string): boolean;
-    static importNow(name: "mdns"): new (options: object) => Mdns;
+    static importNow(name: "mdns"): new (options: object, callback?: (message: number, value?: string) => void) => Mdns;
+    static importNow<Name extends keyof OptionalModules>(name: Name): OptionalModules[Name];
     static importNow(name: "talk-ghost"): Think;
   }
 }

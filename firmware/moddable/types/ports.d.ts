@@ -13,6 +13,15 @@ interface Socket {
 /** Opens a socket. No handler is called before it returns. */
 type Dial = (url: string, handlers: { onOpen(): void; onText(text: string): void; onClose(): void }) => Socket;
 
+type Reader = { onText(text: string): void; onClose(): void };
+
+/** Takes a socket that a dialler opened, and drops it at a message over `mostBytes`. Its methods do not throw. */
+type Attach = (handlers: Reader & { mostBytes(): number }) => Socket;
+
+type Sign = (event: Draft) => string;
+type Vector = { x: number; y: number; z: number };
+type Words = { ja: string; en: string };
+
 type Refusal =
   "wrongJoinCode" | "wrongSecret" | "revoked" | "replaced" | "unsupportedVersion" | "gatewayFull" | "flood";
 type LinkStatus = "offline" | "pending" | "online" | Refusal;

@@ -3,11 +3,14 @@
 type Emotion = "neutral" | "happy" | "sad" | "angry" | "sleepy" | "doubt";
 type Participant = { id: string; name: string; kind: string };
 
+type PublicKey = { kty: "EC"; crv: "P-256"; x: string; y: string };
+
 interface Card {
   agentId: string;
   displayName: string;
   aliases?: string[];
   position?: number;
+  publicKey?: PublicKey;
   endpointKind: "moddable";
   capabilities: { shell: boolean; ghost: boolean; sentences: boolean; maxFrameBytes: number; speechDelayMs: number };
 }
@@ -35,6 +38,14 @@ interface Draft {
   content?: string;
   emotion?: Emotion;
   targets?: string[];
+  signature?: string;
+}
+
+interface Shake {
+  type: "shake";
+  ageMs: number;
+  intervalMs?: number;
+  samples?: number[];
 }
 
 interface Summary {
@@ -70,11 +81,15 @@ type GatewayFrame =
   | { type: "react"; reaction: Emotion | "nod" | "shake" | "look"; yawDegrees?: number }
   | { type: "cancel"; conversationId: string; decisionId?: string; eventId?: string; playId?: string }
   | { type: "redact"; conversationId: string; eventId: string }
-  | { type: "error"; code: string; message: string; eventId?: string };
+  | { type: "met"; conversationId: string; partners: Pick<Card, "agentId" | "displayName">[] }
+  | { type: "notMet"; reason: string }
+  | { type: "error"; code: string; message: string; conversationId?: string; eventId?: string };
 
 type DeviceFrame =
   | ({ type: "hello"; protocolVersion: string } & Greeting)
   | { type: "join"; conversationId: string; seat?: string }
   | { type: "event"; event: Draft }
   | { type: "played"; playId: string; error?: string }
+  | Shake
+  | { type: "replaced" }
   | { type: "ping" };

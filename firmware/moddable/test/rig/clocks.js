@@ -35,6 +35,10 @@ export class RealClock {
   #timers = new Set();
   #stopped = false;
 
+  get now() {
+    return Math.floor(performance.now());
+  }
+
   set(callback, ms) {
     const timer = { callback, ms };
     if (!this.#stopped) timer.handle = setTimeout(() => this.#fire(timer), ms);

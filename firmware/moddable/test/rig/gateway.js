@@ -60,10 +60,14 @@ export class Gateway {
     return stdout;
   }
 
+  async events() {
+    const lines = (await this.run("log", "--json")).split("\n").filter(Boolean);
+    return lines.map((line) => JSON.parse(line));
+  }
+
   /** The text of each event in the record. */
   async lines() {
-    const events = (await this.run("log", "--json")).split("\n").filter(Boolean);
-    return events.map((line) => JSON.parse(line).content).filter((content) => typeof content === "string");
+    return (await this.events()).map(({ content }) => content).filter((content) => typeof content === "string");
   }
 
   async boot({ settings, ...options }) {

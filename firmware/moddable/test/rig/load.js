@@ -6,19 +6,41 @@ const ROOT = new URL("../../", import.meta.url);
 
 export const MANIFEST = JSON.parse(readFileSync(new URL("manifest.json", ROOT), "utf8"));
 
+/** What XS adds to the language. */
+const XS_EXTRAS = `(Buffer) => {
+  const own = (bytes) => new Uint8Array(bytes).buffer;
+  ArrayBuffer.fromString = (text) => own(Buffer.from(text));
+  ArrayBuffer.prototype.concat = function (other) {
+    return own(Buffer.concat([Buffer.from(this), Buffer.from(other)]));
+  };
+  String.fromArrayBuffer = (bytes) => Buffer.from(bytes).toString();
+}`;
+
 /**
- * Runs the MOD in a realm of its own, and returns its hooks. As on a robot, it has none of Node's globals, and can import
- * only what the manifest lists and `hostModules`, which maps names to default exports.
+ * Runs the MOD in a realm of its own, and returns its hooks. As on a robot, it has none of Node's globals, and can
+ * import only what the manifest lists and `hostModules`, which maps names to default exports. Their properties are
+ * the named exports.
  */
 export async function loadMod(hostModules, globals) {
+  if (!vm.SourceTextModule) throw new Error("run Node with --experimental-vm-modules");
   const context = vm.createContext(globals);
+  vm.runInContext(XS_EXTRAS, context)(Buffer);
+  const importModuleDynamically = async (name) => {
+    const module = modules.get(name);
+    if (module.status === "unlinked") await module.link(() => {});
+    await module.evaluate();
+    return module;
+  };
   const modules = new Map();
   for (const [identifier, file] of archive()) {
     const source = readFileSync(new URL(file, ROOT), "utf8");
-    modules.set(identifier, new vm.SourceTextModule(source, { identifier, context }));
+    modules.set(identifier, new vm.SourceTextModule(source, { identifier, context, importModuleDynamically }));
   }
   for (const [name, value] of Object.entries(hostModules)) {
-    const module = new vm.SyntheticModule(["default"], () => module.setExport("default", value), { context });
+    if (value === undefined) continue;
+    const exports = { ...value, default: value };
+    const evaluate = () => Object.entries(exports).forEach((entry) => module.setExport(...entry));
+    const module = new vm.SyntheticModule(Object.keys(exports), evaluate, { context });
     modules.set(name, module);
   }
 

@@ -1,8 +1,15 @@
+import assert from "node:assert/strict";
+
+import { CRYPT } from "./crypt.js";
 import { Lan } from "./lan.js";
 import { loadMod, MANIFEST } from "./load.js";
+import { Web } from "./web.js";
 
 /** 1.x has the hook of 2.x and the mDNS of 0.x. */
 export const FIRMWARES = ["0.x", "1.x", "2.x"];
+
+/** Three seconds before they turn negative. */
+const TICKS_AT_BOOT = 2 ** 31 - 3000;
 
 const EMOTIONS = ["NEUTRAL", "ANGRY", "SAD", "HAPPY", "SLEEPY", "DOUBTFUL", "COLD", "HOT"];
 
@@ -14,6 +21,9 @@ export class Robot {
   torque = false;
   balloon;
   sockets = [];
+  traced = [];
+  /** Whether the MOD keeps Wi-Fi from dozing. */
+  awake = false;
   /** Decides how each `say` ends. */
   voice = async () => ({ success: true });
   /** Makes the face, the servos and the balloon throw. */
@@ -52,17 +62,29 @@ export class Robot {
     this.#sounding.shift()({ success: true });
   }
 
-  async #boot({ firmware, clock, Socket, settings, think, flash = new Map(), lan = new Lan(), networkReady }) {
-    Object.assign(this, { clock, flash, lan });
+  /** `modules` adds to the firmware's, and takes away those that it gives as undefined. */
+  async #boot({ firmware, clock, Socket, settings, think, networkReady, touch, imu, IMU, ...options }) {
+    const { flash = new Map(), lan = new Lan(), web = new Web() } = options;
+    Object.assign(this, { clock, flash, lan, web });
     const { sockets } = this;
     const modules = {
       "mod/config": { talk: { ...MANIFEST.config.talk, ...settings } },
-      modules: { has: (name) => name in modules, importNow: (name) => modules[name] },
+      modules: {
+        has: (name) => modules[name] !== undefined,
+        importNow: (name) => modules[name] ?? assert.fail(`no module ${name}`),
+      },
       preference: {
         get: (domain, key) => flash.get(`${domain}.${key}`),
         set: (domain, key, value) => flash.set(`${domain}.${key}`, value),
       },
       timer: clock,
+      time: {
+        get ticks() {
+          return (TICKS_AT_BOOT + clock.now) | 0;
+        },
+      },
+      net: { get: () => lan.address },
+      ...CRYPT,
       WebSocket: class extends Socket {
         constructor(url) {
           super(url);
@@ -70,19 +92,25 @@ export class Robot {
           sockets.push(this);
         }
       },
-      ...(firmware !== "2.x" && { mdns: lan.mdns }),
+      ...(firmware !== "2.x" && { mdns: lan.mdns, ...web.oldModules }),
+      ...(firmware === "2.x" && {
+        "network-power": { acquireLowLatency: () => (this.awake = true) },
+        ...web.newModules,
+      }),
       ...(think && { "talk-ghost": think }),
+      ...options.modules,
     };
-    const device = { network: firmware === "2.x" ? { dnssd: lan.dnssd } : {} };
-    const mod = await loadMod(modules, { device, trace() {} });
+    const network = firmware === "2.x" ? { dnssd: lan.dnssd, http: { server: web.provider } } : {};
+    const device = { network, sensor: { IMU } };
+    const mod = await loadMod(modules, { device, trace: (text) => this.traced.push(text) });
 
     const { audio, motion, ui, show } = this.#parts();
     if (firmware === "0.x") {
-      mod.onRobotCreated({ ...audio, ...motion, ...ui, setEmotion: show }, device);
+      mod.onRobotCreated({ ...audio, ...motion, ...ui, setEmotion: show, touch }, device);
     } else {
       const face = { setEmotion: (number) => show(EMOTIONS[number]) };
       const connectivity = { network: { ready: networkReady ?? Promise.resolve({ status: "connected" }) } };
-      mod.onContextCreated({ audio, face, motion, ui, connectivity }, { device, config: {} });
+      mod.onContextCreated({ audio, face, motion, ui, connectivity, input: { touch, imu } }, { device, config: {} });
     }
   }
 
