@@ -9,7 +9,7 @@ use crate::{
         backup, charter, delete, doctor, explain, follow, host, init, invite, log, login, mcp, mind, open, ota_url,
         pages, requests, robots, salvage, seat, serve, status, talk, venue, widget,
     },
-    demo, help,
+    demo, help, phone_host,
     process::say,
     rehearsal, words,
 };
@@ -39,6 +39,7 @@ enum Command {
     Doctor(doctor::Args),
     Status(status::Args),
     Pages(pages::Args),
+    PhoneHost(phone_host::Args),
     Widget(widget::Args),
     Silence(pages::SilenceArgs),
     Robots(robots::Args),
@@ -100,6 +101,7 @@ impl Command {
             Self::Follow(args) => follow::run(args).await,
             Self::Status(args) => status::run(args).await,
             Self::Pages(args) => pages::run(args).await,
+            Self::PhoneHost(args) => phone_host::write(&args),
             Self::Widget(args) => widget::run(args).await,
             Self::Silence(args) => pages::silence(args).await,
             Self::Robots(args) => robots::run(args).await,
@@ -120,7 +122,7 @@ impl Command {
             Self::Unhost(args) => host::unhost(args).await,
             Self::Doctor(args) => doctor::run(args).await,
             Self::Export(args) => backup::export(&args),
-            Self::Import(args) => backup::import(&args).await,
+            Self::Import(args) => backup::import(args).await,
             Self::Salvage(args) => salvage::run(&args),
             Self::Completions { shell } => {
                 let mut script = Vec::new();

@@ -107,6 +107,7 @@ pub(crate) struct Gateway {
     #[serde(deserialize_with = "span")]
     pub(crate) idle_exit: Option<Duration>,
     pub(crate) one_voice: Option<bool>,
+    pub(crate) shake_admits: bool,
 }
 
 #[derive(Deserialize)]
@@ -287,6 +288,7 @@ impl Default for Gateway {
             retention: None,
             idle_exit: None,
             one_voice: None,
+            shake_admits: false,
         }
     }
 }

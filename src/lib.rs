@@ -25,6 +25,7 @@ mod matrix_side;
 mod node;
 mod operator_client;
 mod pages;
+mod phone_host;
 mod ports;
 mod process;
 mod qr;
@@ -40,6 +41,7 @@ mod set_up;
 mod snapshot;
 mod stored_data;
 mod text_file;
+mod verification;
 mod words;
 
 use std::process::ExitCode;

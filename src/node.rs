@@ -15,7 +15,7 @@ use crate::{
     live::{self, Flags, Runner, Settings},
     matrix_side::Mode,
     operator_client::Contact,
-    pages,
+    pages, phone_host,
     robots::{self, LiveServices, Services, WaysIn},
     set_up::SetUp,
 };
@@ -124,7 +124,7 @@ impl Node {
         let join_code = self.gateway.watch_join_code();
         let gateway_has_stopped = CancellationToken::new();
         let gateway = async {
-            self.gateway.run(routes, stop).await?;
+            self.gateway.run(routes.merge(phone_host::routes()), stop).await?;
             gateway_has_stopped.cancel();
             Ok(())
         };

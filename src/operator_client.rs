@@ -6,8 +6,8 @@ use anyhow::{Context, Result, anyhow};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use stackchan_conversation::{Control, Question};
 use stackchan_gateway::api::{
-    ApiError, Command, Deleted, Deletion, Link, Links, MadeLink, Page, Query, RobotMemory, SeatCommand, SeatReply,
-    Steered, TracedRequest, VenueStatus,
+    ApiError, Command, Deleted, Deletion, Link, Links, MadeLink, Page, PhoneRecord, Query, RobotMemory, SeatCommand,
+    SeatReply, Steered, TracedRequest, VenueStatus,
 };
 use stackchan_protocol::{AgentId, ConversationId, EventId};
 use stackchan_store::Store;
@@ -55,6 +55,11 @@ pub(crate) struct OperatorClient {
 }
 
 impl GatewayArg {
+    /// That of this folder.
+    pub(crate) fn of(dir: FolderArg) -> Self {
+        Self { dir, gateway: None, token: None }
+    }
+
     /// Whether the folder has a record that no gateway has open. A copy of a running venue's folder has the original's
     /// address in it all the same.
     pub(crate) fn has_an_idle_record(&self) -> Result<bool> {
@@ -120,6 +125,15 @@ impl OperatorClient {
 
     pub(crate) async fn delete(&self, deletion: Deletion) -> Result<Deleted> {
         self.post("command", &Command::Delete(deletion)).await
+    }
+
+    /// Returns how many of its entries are new.
+    pub(crate) async fn import(&self, record: PhoneRecord) -> Result<usize> {
+        #[derive(Deserialize)]
+        struct Imported {
+            added: usize,
+        }
+        Ok(self.post::<Imported>("command", &Command::ImportRecord(Box::new(record))).await?.added)
     }
 
     pub(crate) async fn ask(&self, key: String, question: Question) -> Result<EventId> {

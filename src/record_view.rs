@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use stackchan_conversation::{Entry, Movement};
 use stackchan_protocol::{
-    Act, CancelReason, ContentType, ConversationEvent, HostDecision, ParticipantKind, Phase, wire_name,
+    Act, CancelReason, ContentType, ConversationEvent, HostDecision, ParticipantKind, Phase, Signed, wire_name,
 };
 
 use crate::{process::printable, words::words};
@@ -104,6 +104,15 @@ impl RecordView {
         }
         if event.late {
             notes.push(words!("cli-log-late"));
+        }
+        // A line that its venue has signed is the usual kind, and has no note.
+        match event.signed {
+            Some(Signed::Robot) => notes.push(words!("cli-log-signed-robot")),
+            Some(Signed::Wrong) => notes.push(words!("cli-log-signed-wrong")),
+            None if event.sender.kind == ParticipantKind::Agent && event.is_a_message() => {
+                notes.push(words!("cli-log-unsigned"))
+            }
+            _ => {}
         }
         let notes = if notes.is_empty() { String::new() } else { format!(" ({})", notes.join(", ")) };
         let what = event.spoken_text().map_or_else(

@@ -15,13 +15,14 @@ const YAML_DEPTH: usize = 12;
 
 /// Takes UTF-8, UTF-16 with a byte order mark, and Shift_JIS.
 pub(crate) fn read(path: &Path) -> Result<String> {
+    read_up_to(path, MOST_BYTES)
+}
+
+pub(crate) fn read_up_to(path: &Path, most_bytes: u64) -> Result<String> {
     let mut bytes = Vec::new();
-    let read = File::open(path).and_then(|file| file.take(MOST_BYTES + 1).read_to_end(&mut bytes));
+    let read = File::open(path).and_then(|file| file.take(most_bytes + 1).read_to_end(&mut bytes));
     read.with_context(|| words!("cli-cannot-read", path = path.display()))?;
-    ensure!(
-        bytes.len() as u64 <= MOST_BYTES,
-        words!("cli-file-too-large", path = path.display(), most_bytes = MOST_BYTES)
-    );
+    ensure!(bytes.len() as u64 <= most_bytes, words!("cli-file-too-large", path = path.display(), most_bytes));
     let guess = if std::str::from_utf8(&bytes).is_ok() { UTF_8 } else { SHIFT_JIS };
     let (text, _, is_damaged) = Encoding::decode(guess, &bytes);
     ensure!(!is_damaged, words!("cli-file-encoding", path = path.display()));

@@ -1,11 +1,11 @@
-//! A robot that listens for the device protocol, and so is dialled. Once the socket is open it says hello as ever.
+//! A robot that listens for the device protocol, and so is dialled. It may ask for proof, and then says hello as ever.
 
 use std::time::Duration;
 
 use futures_util::{SinkExt, StreamExt};
 use reqwest::Method;
 use stackchan_protocol::{
-    DeviceFrame, ErrorCode, GatewayFrame, Hello, ProtocolError, StackChanAgentCard, limits, text,
+    DeviceFrame, DialFrame, ErrorCode, GatewayFrame, Hello, ProtocolError, StackChanAgentCard, limits, text,
 };
 use tokio::{
     net::TcpStream,
@@ -25,6 +25,8 @@ use crate::{
 const PATIENCE: Duration = Duration::from_secs(10);
 const HEARTBEAT: Duration = Duration::from_secs(10);
 const DEAD_AFTER: Duration = Duration::from_secs(30);
+/// Dialling again at once would take the robot back from whoever has just proved themselves to it.
+const AWAY_WHEN_REPLACED: Duration = Duration::from_secs(300);
 
 /// An open socket to a robot that has said hello.
 pub struct Dialled {
@@ -43,6 +45,11 @@ pub async fn read_card(address: &Endpoint) -> Result<StackChanAgentCard, String>
 impl Dialled {
     /// Connects, and waits for the hello. Each may take 10 s.
     pub async fn dial(url: &Url) -> Result<Self, String> {
+        Self::dial_with(url, None).await
+    }
+
+    /// The same, for a robot that may ask for proof of its dial code.
+    pub async fn dial_with(url: &Url, code: Option<&str>) -> Result<Self, String> {
         let most = Some(4 * limits::FRAME_BYTES);
         let config = WebSocketConfig::default().max_message_size(most).max_frame_size(most).read_buffer_size(2048);
         let connected = timeout(PATIENCE, connect_async_with_config(url.as_str(), Some(config), true)).await;
@@ -51,6 +58,10 @@ impl Dialled {
             .map_err(|why| text!("service-unreachable", why).in_process_language())?;
         let hello = async {
             while let Some(Ok(message)) = socket.next().await {
+                if let Some(proof) = proof_for(&message, code)? {
+                    let _ = socket.send(proof).await;
+                    continue;
+                }
                 match frame_in(&message) {
                     Some(Ok(DeviceFrame::Hello(hello))) => return Ok(hello),
                     Some(Err(why)) => return Err(text!("reach-bad-hello", why = why.message).in_process_language()),
@@ -93,6 +104,13 @@ impl Dialled {
                 message = self.socket.next() => {
                     let Some(Ok(message)) = message else { break };
                     last_heard = Instant::now();
+                    if dial_frame_in(&message) == Some(DialFrame::Replaced) {
+                        let why = text!("running-taken-over").in_process_language();
+                        tracing::warn!("the robot {}: {why}", self.hello.card.agent_id);
+                        drop(channel);
+                        tokio::time::sleep(AWAY_WHEN_REPLACED).await;
+                        return why;
+                    }
                     match frame_in(&message) {
                         Some(Ok(frame)) => {
                             let _ = channel.to_gateway.send(frame).await;
@@ -116,6 +134,20 @@ impl Dialled {
         self.hang_up().await;
         why
     }
+}
+
+/// What to send back, if the message is a listening robot's challenge.
+pub fn proof_for(message: &Message, code: Option<&str>) -> Result<Option<Message>, String> {
+    match (dial_frame_in(message), code) {
+        (Some(DialFrame::Challenge { nonce }), Some(code)) => Ok(Some(DialFrame::proof(code, &nonce).to_json().into())),
+        (Some(DialFrame::Challenge { .. }), None) => Err(text!("reach-needs-code").in_process_language()),
+        (Some(DialFrame::WrongProof), _) => Err(text!("reach-wrong-code").in_process_language()),
+        _ => Ok(None),
+    }
+}
+
+fn dial_frame_in(message: &Message) -> Option<DialFrame> {
+    DialFrame::parse(message.to_text().ok()?)
 }
 
 fn frame_in(message: &Message) -> Option<Result<DeviceFrame, ProtocolError>> {

@@ -34,7 +34,7 @@ pub use ai_stackchan::AiStackchan;
 pub use ai_stackchan_kind::AiStackchanKind;
 pub use channel::Channel;
 pub use chat::{Audition, ChatService, Manner, Model, Template, chat_models};
-pub use dial::{Dialled, read_card};
+pub use dial::{Dialled, proof_for, read_card};
 pub use ears::Transcriber;
 pub use ghost::{Equipment, Ghost, Mind};
 pub use http::Endpoint;

@@ -1,7 +1,7 @@
 //! What the venue's stage is told.
 
 use serde::Serialize;
-use stackchan_protocol::{Emotion, EventId, EventKey, ParticipantId, ParticipantRef, PlayId, Reaction};
+use stackchan_protocol::{Emotion, EventId, EventKey, ParticipantId, ParticipantRef, PlayId, Reaction, Signed};
 
 use crate::Millis;
 
@@ -90,6 +90,9 @@ pub struct Caption {
     /// What a voice is to say, if that is not `text`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reading: Option<String>,
+    /// What the venue has found of the line's signatures.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub signed: Option<Signed>,
 }
 
 pub(crate) fn caption_key(key: &EventKey) -> String {

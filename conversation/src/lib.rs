@@ -29,6 +29,7 @@ mod hush;
 mod input;
 mod language;
 mod live;
+mod meeting;
 mod membership;
 mod objection;
 mod recent;
@@ -63,6 +64,7 @@ pub use federation::pace::Sending;
 pub use floor::HeldTurn;
 pub use input::Input;
 pub use language::{Addressed, Named, addressed, fold};
+pub use meeting::{Meeting, Shakes};
 pub use objection::{Objection, Refusal};
 pub use requests::{
     status::{MoveStatus, RequestStatus},

@@ -5,7 +5,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use stackchan_link::Up;
-use stackchan_protocol::{Charter, ConversationId};
+use stackchan_protocol::{Charter, ConversationId, StackChanAgentCard};
 use stackchan_store::{Batch, Engine, Outbox, Result, Store, Table};
 
 use crate::{
@@ -36,6 +36,17 @@ pub(crate) struct Data {
     pub(crate) seat_tokens: Table<(ConversationId, String)>,
     /// By the room, as it is asked for: the secret of the link to it, until the venue is in.
     pub(crate) link_secrets: Table<String>,
+    /// By agent id: the robots that their owner has published.
+    pub(crate) directory: Table<Listing>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Listing {
+    /// Its public part.
+    pub(crate) card: StackChanAgentCard,
+    /// When it was first published.
+    pub(crate) unix_ms: u64,
 }
 
 /// Where a conversation comes from.
@@ -138,6 +149,7 @@ impl Data {
             outbox: Outbox::open(&store, "outbox")?,
             seat_tokens: Table::new(&store, "seat-tokens"),
             link_secrets: Table::new(&store, "link-secrets"),
+            directory: Table::new(&store, "directory"),
             store,
         })
     }
@@ -167,6 +179,10 @@ impl Data {
 
     pub(crate) fn operator_token(&self) -> Result<String> {
         self.setting_or("operatorToken", || hex::encode(rand::random::<[u8; 32]>()))
+    }
+
+    pub(crate) fn signing_key(&self) -> Result<String> {
+        self.setting_or("signingKey", crate::signing::VenueKey::generate)
     }
 
     pub(crate) fn renew_host_mark(&self, batch: &mut Batch) {

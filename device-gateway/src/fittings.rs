@@ -25,6 +25,8 @@ pub struct Fittings {
     pub retention: Option<Duration>,
     /// Whether its conversations sound one at a time. Left out, they do while there are no more than eight.
     pub one_voice: Option<bool>,
+    /// Whether a device that waits for the operator gets in by being shaken together with one of the venue.
+    pub shake_admits: bool,
     /// With this, the gateway's port takes HTTPS as well as HTTP.
     pub https: Option<Https>,
 }

@@ -17,14 +17,14 @@ use crate::{
     Config, DEVICE_PATH, Error, Fittings, LocalDoor, Pages, SetUp, Switchboard, caller, cards,
     credentials::Credentials,
     data::Data,
-    discovery,
+    directory, discovery,
     either_way::EitherWay,
     engine::{Engine, Message},
     health,
     idle::Activity,
     media, operator_api, pages, retention, socket,
     spoken_questions::SpokenQuestions,
-    uplink,
+    uplink, webrtc,
 };
 
 /// What may wait for the engine. Senders beyond it wait in turn, each holding one message.
@@ -173,6 +173,8 @@ impl Gateway {
         .layer(axum::middleware::from_fn(caller::translate));
         let routes = Router::new()
             .route(DEVICE_PATH, get(socket::upgrade).with_state(door.clone()))
+            .route(DEVICE_PATH, webrtc::route(to_engine.clone(), self.address.ip()))
+            .merge(directory::routes(self.data.clone(), name.subscribe(), fittings.subscribe()))
             .merge(health::routes(to_engine.clone()))
             .merge(media::routes(to_engine.clone()))
             .merge(cards::routes(to_engine.clone(), name.subscribe()))

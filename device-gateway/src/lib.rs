@@ -9,6 +9,7 @@ mod credentials;
 mod data;
 mod deletion;
 mod denial;
+mod directory;
 mod discovery;
 mod doorway;
 mod either_way;
@@ -29,12 +30,14 @@ mod operator_api;
 mod outlet;
 mod pages;
 mod pairing;
+mod phone_record;
 mod recollection;
 mod retention;
 mod room_file;
 mod room_link;
 mod room_services;
 mod screen;
+mod signing;
 mod snapshots;
 mod socket;
 mod spoken_questions;
@@ -43,6 +46,7 @@ mod switchboard;
 mod throttle;
 mod transcript;
 mod uplink;
+mod webrtc;
 mod widget;
 
 pub use config::{Config, Error, Pages, Speak, Speech};
@@ -55,7 +59,10 @@ pub use local::LocalDoor;
 pub use recollection::{Recalled, Ticket};
 pub use room_file::RoomFile;
 pub use room_services::{RecordVoice, RoomServices, Transcribe};
-pub use stored_venue::{Mended, delete_from_record, mark_as_restored, mend_salvaged, read_record, read_record_as};
+pub use signing::Keyring;
+pub use stored_venue::{
+    Mended, delete_from_record, import_into_record, mark_as_restored, mend_salvaged, read_record, read_record_as,
+};
 pub use switchboard::{SetUp, Switchboard};
 
 /// Where devices connect.

@@ -113,6 +113,10 @@ async fn command(
             return Ok(Json(steered.ok_or_else(Denial::stopping)??).into_response());
         }
         (Command::Delete(deletion), Asker::Operator) => return Ok(Json(api.delete(deletion).await?).into_response()),
+        (Command::ImportRecord(record), Asker::Operator) => {
+            let added = engine::act(&api.engine, move |engine| engine.import(*record)).await;
+            return Ok(Json(json!({ "added": added.ok_or_else(Denial::stopping)?? })).into_response());
+        }
         (Command::MakeLink { conversation, valid_ms }, Asker::Operator) => {
             return Ok(Json(api.make_link(conversation, valid_ms.unwrap_or(LINK_VALID_MS)).await?).into_response());
         }

@@ -73,6 +73,8 @@ pub(crate) struct Scene {
     /// The people's lines that `thinking` is to answer.
     pub(crate) answering: Vec<EventId>,
     pub(crate) waits_for: Option<WaitsFor>,
+    /// The names of those who have just met by a shake.
+    pub(crate) met: Vec<String>,
     /// Each screen makes its own link from it.
     #[serde(skip)]
     pub(crate) pass: Option<String>,
@@ -82,7 +84,7 @@ impl Scene {
     /// With no way in for visitors, and with nothing of another conversation.
     pub(crate) fn for_watchers_of(&self, conversation: Option<&ConversationId>) -> Self {
         if self.conversation.as_ref() == conversation {
-            return Self { pass: None, ..self.clone() };
+            return Self { pass: None, met: Vec::new(), ..self.clone() };
         }
         Self { language: self.language, ..Self::empty(self.venue.clone()) }
     }
@@ -102,6 +104,7 @@ impl Scene {
             has_seats: false,
             answering: Vec::new(),
             waits_for: None,
+            met: Vec::new(),
             pass: None,
         }
     }

@@ -8,10 +8,11 @@ use stackchan_protocol::{Charter, ConversationId};
 use stackchan_store::Batch;
 
 use crate::{
-    api::{ApiError, Deleted, Deletion, Page},
+    api::{ApiError, Deleted, Deletion, Page, PhoneRecord},
     data::{Data, Origin},
     deletion::{self, Erasures},
     engine::StoredSeat,
+    phone_record,
     transcript::Transcript,
 };
 
@@ -73,6 +74,16 @@ pub fn delete_from_record(store: &Path, deletion: &Deletion) -> Result<(Deleted,
     data.store.apply(batch)?;
     data.store.scrub()?;
     Ok((found.outcome(&data, has_rooms)?, for_rooms))
+}
+
+/// Returns how many of its entries are new.
+pub async fn import_into_record(store: &Path, record: PhoneRecord) -> Result<usize, ApiError> {
+    let data = Data::open(store)?;
+    let mut batch = Batch::default();
+    let added = phone_record::import(&data, &mut batch, record)?;
+    data.store.apply(batch)?;
+    data.store.sync().await?;
+    Ok(added)
 }
 
 /// For a copy whose original has gone on, or that has lost its end. Other venues would take its next decisions for

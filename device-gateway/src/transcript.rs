@@ -72,6 +72,10 @@ impl Transcript {
     }
 
     pub(crate) fn append(&self, batch: &mut Batch, entry: Entry) {
+        self.append_at(batch, unix_ms(), entry);
+    }
+
+    pub(crate) fn append_at(&self, batch: &mut Batch, unix_ms: u64, entry: Entry) {
         let item = match entry {
             Entry::Event { event, venue } => {
                 let key = event_key(&event.sender.id, &event.event_id);
@@ -88,7 +92,7 @@ impl Transcript {
             }
             other => Item::Other(other),
         };
-        self.log.append(batch, &Stored { unix_ms: unix_ms(), item });
+        self.log.append(batch, &Stored { unix_ms, item });
     }
 
     fn note_if_an_answer(&self, batch: &mut Batch, event: &ConversationEvent) {

@@ -1,5 +1,6 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use crate::{AgentId, PROTOCOL_VERSION, Text, is_default, limits, text};
 
@@ -42,6 +43,9 @@ pub struct StackChanAgentCard {
     /// Its place in the row of robots, counted from the audience's left.
     #[serde(default, skip_serializing_if = "is_default")]
     pub position: Option<i16>,
+    /// The P-256 key that signs its events, as a JSON Web Key.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub public_key: Option<Value>,
 }
 
 /// What an agent looks like.
@@ -186,6 +190,7 @@ impl StackChanAgentCard {
             auth_requirements: Vec::new(),
             job: None,
             position: None,
+            public_key: None,
         }
     }
 
@@ -208,6 +213,7 @@ impl StackChanAgentCard {
             auth_requirements: Vec::new(),
             job: None,
             position: None,
+            public_key: self.public_key.as_ref().and_then(public_part),
             ..self.clone()
         }
     }
@@ -258,6 +264,12 @@ pub fn vet_name(what: Text, name: &str) -> Result<(), Text> {
         return Err(text!("name-invalid", what, most = limits::NAME_CHARS));
     }
     Ok(())
+}
+
+/// A firmware that has exported its whole key by mistake must not have that published.
+fn public_part(key: &Value) -> Option<Value> {
+    let member = |name| key[name].as_str().map(|value| (name, value));
+    ["kty", "crv", "x", "y"].into_iter().map(member).collect()
 }
 
 fn current_version() -> String {

@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::Value;
 
 use crate::{
-    ConversationId, Draft, ErrorCode, PROTOCOL_VERSION, PlayId, ProtocolError, StackChanAgentCard, is_default, limits,
-    shorten,
+    ConversationId, Draft, ErrorCode, PROTOCOL_VERSION, PlayId, ProtocolError, Shake, StackChanAgentCard, is_default,
+    limits, shorten,
 };
 
 /// A frame from a device to the gateway.
@@ -47,6 +47,8 @@ pub enum DeviceFrame {
     },
     /// Asks for `pong`, for a device whose library hides WebSocket pings.
     Ping,
+    /// The device has been shaken. Answered with `met` or `notMet`, about 3 s later.
+    Shake(Shake),
 }
 
 /// Who a device is, and its proof.
@@ -128,6 +130,11 @@ impl DeviceFrame {
             Some("join") => read_as("join", frame).map(Self::Join),
             Some("played") => read_as("played", frame).map(Self::Played),
             Some("ping") => Ok(Self::Ping),
+            Some("shake") => {
+                let shake: Shake = read_as("shake", frame)?;
+                shake.validate().map_err(bad_frame)?;
+                Ok(Self::Shake(shake))
+            }
             Some("prepared") => {
                 read_as("prepareId", &frame["prepareId"]).map(|prepare_id| Self::Prepared { prepare_id })
             }
@@ -152,7 +159,7 @@ impl DeviceFrame {
             Some(other) => Err(ProtocolError::new(
                 ErrorCode::UnknownType,
                 format!(
-                    "the type {:?} is unknown; use hello, join, event, partial, played, prepared, hearing, heard, raiseHand or ping",
+                    "the type {:?} is unknown; use hello, join, event, partial, played, prepared, hearing, heard, raiseHand, shake or ping",
                     shorten(other, 40)
                 ),
             )),
@@ -257,6 +264,8 @@ mod tests {
                 ErrorCode::BadFrame,
                 "needs a decisionId",
             ),
+            (json!({"type": "shake", "samples": [1, 2]}).to_string(), ErrorCode::BadFrame, "intervalMs"),
+            (json!({"type": "shake", "ageMs": 5001}).to_string(), ErrorCode::BadFrame, "ageMs"),
             (event(json!({"act": "sing"})), ErrorCode::BadFrame, "sing"),
             (event(json!({"content": " "})), ErrorCode::BadFrame, "refuse"),
             (event(json!({"confidence": 2})), ErrorCode::BadFrame, "confidence"),

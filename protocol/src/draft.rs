@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use crate::{
     Act, ContentType, ConversationEvent, ConversationId, DecisionId, Emotion, EventId, Intent, MessageKind,
-    ParticipantRef, Reaction, RequestRef, Steer, check_topic, event::unix_ms, is_default, limits,
+    ParticipantRef, Reaction, RequestRef, Signed, Steer, check_topic, event::unix_ms, is_default, limits,
 };
 
 const DEVICE_EVENT_ID_BYTES: usize = 64;
@@ -42,7 +42,7 @@ pub struct Draft {
     /// From 0 to 1.
     #[serde(default, skip_serializing_if = "is_default")]
     pub confidence: Option<f64>,
-    /// Passed on unchanged. Checking it is the receiver's business.
+    /// Passed on unchanged. A JWS of the type `stackchan-event` is checked, and any other value is not.
     #[serde(default, skip_serializing_if = "is_default")]
     pub signature: Option<String>,
     /// For its targets alone, which must be at this venue or one on the lane. Never spoken, and never sent to a room.
@@ -69,6 +69,9 @@ pub struct Draft {
     /// A move of the head as the line begins: `nod` or `shake`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub gesture: Option<Reaction>,
+    /// What the gateway has found of its `signature`. No device can set it.
+    #[serde(skip)]
+    pub signed: Option<Signed>,
 }
 
 /// A participant as a device may name one.
@@ -120,6 +123,7 @@ impl Draft {
             message_kind: None,
             intent: None,
             gesture: None,
+            signed: None,
         }
     }
 
@@ -141,6 +145,7 @@ impl Draft {
             message_kind: self.message_kind,
             intent: self.intent,
             gesture: self.gesture,
+            signed: self.signed,
             ..ConversationEvent::new(self.conversation_id, self.event_id, sender, self.act, self.content)
         }
     }

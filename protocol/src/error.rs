@@ -103,6 +103,8 @@ pub enum ErrorCode {
     NotReady,
     /// The agent has been put out of the conversation. Wait for a new `invite`.
     Removed,
+    /// The `signature` does not fit the event, or is by another key than the one that the gateway knows.
+    WrongSignature,
 }
 
 /// It does not cross the wire, so it has no say in whether two errors are the same.

@@ -5,7 +5,7 @@ use time::{OffsetDateTime, format_description::well_known::Rfc3339};
 
 use crate::{
     CancelReason, ConversationId, DecisionId, Emotion, EventId, MessageKind, PROTOCOL_VERSION, ParticipantId,
-    ParticipantKind, ParticipantRef, Reaction, RequestRef, is_default,
+    ParticipantKind, ParticipantRef, Reaction, RequestRef, Signed, is_default,
 };
 
 /// Something that a participant said or did.
@@ -44,7 +44,7 @@ pub struct ConversationEvent {
     /// How sure the sender is, from 0 to 1. Among bids the highest wins.
     #[serde(default, skip_serializing_if = "is_default")]
     pub confidence: Option<f64>,
-    /// The sender's, passed on unchanged. Checking it is the receiver's business.
+    /// The sender's, passed on unchanged. A JWS of the type `stackchan-event` is checked, and any other value is not.
     #[serde(default, skip_serializing_if = "is_default")]
     pub signature: Option<String>,
     /// Like `expiresAt`, for a device with no clock: counted from when the event was sent.
@@ -122,6 +122,12 @@ pub struct ConversationEvent {
     /// In a notice that only the venue's record has: what an operator or a moderator has done, such as `mute`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub deed: Option<String>,
+    /// Between venues, and in the record: the JWS of the gateway that the agent is at.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub venue_signature: Option<String>,
+    /// What this venue has found of its signatures. Devices are told only of `robot` and `wrong`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub signed: Option<Signed>,
 }
 
 /// How far a line got.
@@ -289,6 +295,8 @@ impl ConversationEvent {
             transcribes: None,
             replaces: None,
             deed: None,
+            venue_signature: None,
+            signed: None,
         }
     }
 
@@ -360,6 +368,8 @@ impl ConversationEvent {
         self.redacted = true;
         self.topic = None;
         self.signature = None;
+        self.venue_signature = None;
+        self.signed = None;
         self.has_picture = false;
     }
 

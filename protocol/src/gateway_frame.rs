@@ -4,8 +4,8 @@ use serde_json::Value;
 
 use crate::{
     CancelReason, CapabilityGrant, ContentType, ConversationEvent, ConversationId, ConversationStateSummary,
-    DecisionId, Emotion, EventId, HostDecision, HostRuntime, HostType, ParticipantId, ParticipantRef, Phase, PlayId,
-    ProtocolError, Reaction, RequestId, RequestState, is_default, shorten,
+    DecisionId, Emotion, EventId, HostDecision, HostRuntime, HostType, NotMet, ParticipantId, ParticipantRef, Phase,
+    PlayId, ProtocolError, Reaction, RequestId, RequestState, StackChanAgentCard, is_default, shorten,
 };
 
 /// A frame from the gateway to a device.
@@ -108,6 +108,18 @@ pub enum GatewayFrame {
     Error(ProtocolError),
     /// The answer to `ping`.
     Pong,
+    /// The device was shaken together with these. An `invite` follows.
+    Met {
+        /// Where they are to talk.
+        conversation_id: ConversationId,
+        /// Their public cards. Where those do not fit, only their ids and names.
+        partners: Vec<StackChanAgentCard>,
+    },
+    /// The device's shake has introduced it to nobody.
+    NotMet {
+        /// What to tell whoever holds it.
+        reason: NotMet,
+    },
 }
 
 /// The offer of a place in a conversation.
@@ -284,6 +296,12 @@ impl GatewayFrame {
             Self::Joined(joined) => {
                 cut_text(&mut joined.briefing, chars);
                 cut_summary(&mut joined.summary, chars, listed);
+            }
+            Self::Met { partners, .. } => {
+                partners.truncate(listed.max(1));
+                for card in partners {
+                    *card = StackChanAgentCard::new(card.agent_id.clone(), &card.display_name);
+                }
             }
             Self::Turn(turn) => {
                 let decision = &mut turn.decision;

@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde_json::Value;
 
-use crate::{DeviceFrame, GatewayFrame};
+use crate::{DeviceFrame, DialFrame, GatewayFrame};
 
 /// A frame of the Stack-chan device protocol, in either direction.
 #[derive(JsonSchema)]
@@ -10,6 +10,7 @@ use crate::{DeviceFrame, GatewayFrame};
 enum Frame {
     FromDevice(DeviceFrame),
     FromGateway(GatewayFrame),
+    WhenDialled(DialFrame),
 }
 
 /// The JSON Schema of every frame. `$defs/DeviceFrame` and `$defs/GatewayFrame` are the two directions.

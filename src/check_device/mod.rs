@@ -20,13 +20,15 @@ pub(crate) struct Args {
     listen: SocketAddr,
     #[arg(long, value_name = "URL", conflicts_with = "listen")]
     dial: Option<String>,
+    #[arg(long, requires = "dial")]
+    code: Option<String>,
     #[arg(long, value_name = "SECONDS", default_value_t = 15, value_parser = clap::value_parser!(u8).range(1..))]
     patience: u8,
 }
 
 pub(crate) async fn run(args: Args) -> Result<()> {
     let source = match args.dial {
-        Some(url) => Source::Dial(address::resolved(address::socket_url(&url)?, true).await),
+        Some(url) => Source::Dial(address::resolved(address::socket_url(&url)?, true).await, args.code),
         None => {
             let in_use = || words!("cli-check-cannot-listen", address = args.listen);
             let listener = TcpListener::bind(args.listen).await.with_context(in_use)?;

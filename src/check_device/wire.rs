@@ -5,6 +5,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use futures_util::{SinkExt, StreamExt};
 use serde_json::Value;
+use stackchan_adapters::proof_for;
 use stackchan_protocol::{DeviceFrame, limits};
 use tokio::{
     net::{TcpListener, TcpStream},
@@ -26,11 +27,13 @@ const REDIAL_AFTER: Duration = Duration::from_secs(1);
 
 pub(super) enum Source {
     Listen(TcpListener),
-    Dial(Url),
+    /// With the robot's dial code, if it has one.
+    Dial(Url, Option<String>),
 }
 
 pub(super) struct Wire {
     socket: WebSocketStream<MaybeTlsStream<TcpStream>>,
+    code: Option<String>,
     pub(super) is_open: bool,
 }
 
@@ -44,7 +47,7 @@ impl Source {
     pub(super) async fn open(&self) -> Result<Wire> {
         let config = Some(WebSocketConfig::default().max_message_size(Some(4 * limits::FRAME_BYTES)));
         let socket = match self {
-            Self::Dial(url) => {
+            Self::Dial(url, _) => {
                 let dialled =
                     timeout(HANDSHAKE, tokio_tungstenite::connect_async_with_config(url.as_str(), config, true));
                 dialled
@@ -67,7 +70,8 @@ impl Source {
                 }
             },
         };
-        Ok(Wire { socket, is_open: true })
+        let code = if let Self::Dial(_, code) = self { code.clone() } else { None };
+        Ok(Wire { socket, code, is_open: true })
     }
 
     pub(super) async fn reopen(&self, patience: Duration) -> Option<Wire> {
@@ -107,7 +111,18 @@ impl Wire {
     /// `None` at the deadline, or once the socket has closed.
     pub(super) async fn receive(&mut self, deadline: Instant) -> Option<Arrival> {
         while self.is_open {
-            match timeout_at(deadline, self.socket.next()).await.ok()? {
+            let message = timeout_at(deadline, self.socket.next()).await.ok()?;
+            if let Some(Ok(message)) = &message {
+                match proof_for(message, self.code.as_deref()) {
+                    Ok(None) => {}
+                    Ok(Some(proof)) => {
+                        self.write(proof).await;
+                        continue;
+                    }
+                    Err(why) => return Some(Arrival::Invalid(why)),
+                }
+            }
+            match message {
                 Some(Ok(Message::Text(text))) => match DeviceFrame::parse(&text) {
                     Ok(DeviceFrame::Ping) => self.send(&serde_json::json!({"type": "pong"})).await,
                     parsed => return Some(parsed.map_or_else(|error| Arrival::Invalid(error.message), Arrival::Frame)),

@@ -15,6 +15,8 @@ use crate::{
     archive,
     config::Config,
     folder::{Folder, FolderArg, create_private_dir, entries},
+    operator_client::GatewayArg,
+    phone_host,
     process::say,
     words::words,
 };
@@ -49,7 +51,10 @@ pub(crate) fn export(args: &Args) -> Result<()> {
     say(words!("cli-export-written", path = file.display()))
 }
 
-pub(crate) async fn import(args: &Args) -> Result<()> {
+pub(crate) async fn import(args: Args) -> Result<()> {
+    if phone_host::is_a_record(&args.file) {
+        return phone_host::import(&args.file, &GatewayArg::of(args.dir)).await;
+    }
     let folder = args.dir.folder()?;
     let file = &args.file;
     let archive = fs::File::open(file).with_context(|| words!("cli-cannot-read", path = file.display()))?;

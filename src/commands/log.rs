@@ -7,7 +7,8 @@ use stackchan_gateway::{api::Record, read_record_as};
 use stackchan_protocol::ConversationId;
 
 use crate::{
-    operator_client::GatewayArg, process::say, record_search::Search, record_view::RecordView, seat, words::words,
+    operator_client::GatewayArg, process::say, record_search::Search, record_view::RecordView, seat,
+    verification::Verification, words::words,
 };
 
 #[derive(clap::Args)]
@@ -24,6 +25,8 @@ pub(crate) struct Args {
     watch: bool,
     #[arg(long)]
     numbers: bool,
+    #[arg(long, conflicts_with_all = ["json", "decisions", "watch", "numbers"])]
+    verify: bool,
     #[command(flatten)]
     search: Search,
     #[command(flatten)]
@@ -40,16 +43,25 @@ struct Stamped<'a, T> {
 }
 
 pub(crate) async fn run(args: Args) -> Result<()> {
-    let mut view = RecordView::new(&words!("cli-log-here"));
+    if !args.verify {
+        let mut view = RecordView::new(&words!("cli-log-here"));
+        return read(&args, |record| print(&args, &mut view, record)).await;
+    }
+    let mut verification = Verification::default();
+    read(&args, |record| if args.search.finds(record) { verification.check(record) } else { Ok(()) }).await?;
+    verification.conclude()
+}
+
+async fn read(args: &Args, mut take: impl FnMut(&Record) -> Result<()>) -> Result<()> {
     if !args.watch && args.gateway.has_an_idle_record()? {
-        return print_stored(&args, &mut view);
+        return read_stored(args, take);
     }
     let running = if args.watch { Some(args.gateway.connect()?) } else { args.gateway.running().await? };
-    let Some(client) = running else { return print_stored(&args, &mut view) };
+    let Some(client) = running else { return read_stored(args, take) };
     let mut after = 0;
     loop {
         let page = client.log(args.conversation.clone(), args.seat.clone(), after, args.watch).await?;
-        page.records.iter().try_for_each(|record| print(&args, &mut view, record))?;
+        page.records.iter().try_for_each(&mut take)?;
         match page.records.last() {
             Some(last) => after = last.number,
             None if args.watch => {}
@@ -58,10 +70,10 @@ pub(crate) async fn run(args: Args) -> Result<()> {
     }
 }
 
-fn print_stored(args: &Args, view: &mut RecordView) -> Result<()> {
+fn read_stored(args: &Args, mut take: impl FnMut(&Record) -> Result<()>) -> Result<()> {
     let record = args.gateway.dir.nearest()?.existing_record()?;
     for page in read_record_as(&record, args.conversation.as_ref(), args.seat.as_deref())? {
-        page?.records.iter().try_for_each(|record| print(args, view, record))?;
+        page?.records.iter().try_for_each(&mut take)?;
     }
     Ok(())
 }

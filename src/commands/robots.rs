@@ -56,6 +56,9 @@ enum Action {
     Revoke {
         robot: String,
     },
+    ForgetKeys {
+        robot: String,
+    },
     Prune,
     Invite {
         robot: String,
@@ -90,6 +93,10 @@ struct Outfit {
     position: Option<Position>,
     #[arg(long, value_name = "on|off", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
     mirrored: Option<bool>,
+    #[arg(long)]
+    code: Option<String>,
+    #[arg(long, value_name = "on|off", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    publish: Option<bool>,
 }
 
 pub(crate) async fn run(Args { action, gateway }: Args) -> Result<()> {
@@ -103,6 +110,7 @@ pub(crate) async fn run(Args { action, gateway }: Args) -> Result<()> {
             client()?.command(Command::RenewJoinCode).await?;
             return say(client()?.join_code().await?);
         }
+        Action::ForgetKeys { robot } => Command::ForgetKeys { of: robot },
         Action::Prune => return prune(&client()?).await,
         Action::Qr => return print_qr(own_contact(&gateway).await?),
         Action::Add { address, outfit } => return add(&gateway, address.as_deref(), outfit).await.map(drop),
@@ -162,6 +170,8 @@ impl Outfit {
         change.listening = self.listening;
         change.position = self.position;
         change.mirrored = self.mirrored;
+        change.dial_code = self.code;
+        change.published = self.publish;
         Ok(change)
     }
 }
@@ -196,6 +206,9 @@ fn list(status: &VenueStatus) -> Result<()> {
         }
         if device.settings.listening {
             details.push(words!("cli-robots-listening"));
+        }
+        if device.settings.published {
+            details.push(words!("cli-robots-published"));
         }
         if let Some(url) = device.settings.way.as_ref().and_then(Way::url) {
             details.push(words!("cli-robots-at", url));

@@ -14,6 +14,7 @@ pub(crate) fn fittings(folder: &Folder, config: &Config, services: &Services) ->
     fittings.permissions = config.permissions.clone();
     fittings.retention = config.gateway.retention;
     fittings.one_voice = config.gateway.one_voice;
+    fittings.shake_admits = config.gateway.shake_admits;
     fittings.https = certificate::for_pages(folder, config)?;
     Ok(fittings)
 }

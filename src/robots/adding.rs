@@ -22,7 +22,7 @@ pub(crate) async fn add(
 ) -> Result<DeviceStatus> {
     let known = client.status().await?.devices;
     let Found { way, card } = match address {
-        Some(address) => address::identify(address, uses_mdns).await?,
+        Some(address) => address::identify(address, change.dial_code.as_deref(), uses_mdns).await?,
         None => Found { way: Way::GhostAlone, card: None },
     };
     let at_that_address = known.iter().find(|device| way.url().is_some() && device.settings.way.as_ref() == Some(&way));

@@ -37,9 +37,9 @@ pub(crate) fn socket_url(text: &str) -> Result<Url> {
     Ok(url)
 }
 
-pub(crate) async fn identify(text: &str, uses_mdns: bool) -> Result<Found> {
+pub(crate) async fn identify(text: &str, code: Option<&str>, uses_mdns: bool) -> Result<Found> {
     if text.trim().starts_with("ws://") || text.trim().starts_with("wss://") {
-        return by_dialling(socket_url(text)?, uses_mdns).await;
+        return by_dialling(socket_url(text)?, code, uses_mdns).await;
     }
     let mut typed = parse_lan_url(text)?;
     typed.set_fragment(None);
@@ -47,16 +47,16 @@ pub(crate) async fn identify(text: &str, uses_mdns: bool) -> Result<Found> {
     let at = |url: Url| Endpoint::new(url, None).map_err(|why| anyhow!(why));
     if url.path() != "/" && url.path() != DEVICE_PATH {
         let card = read_card(&at(url)?).await.map_err(|why| anyhow!("{typed}: {why}"))?;
-        return by_card(&card, &typed, uses_mdns).await;
+        return by_card(&card, &typed, code, uses_mdns).await;
     }
     if let Ok(card) = read_card(&at(url.join(CARD_PATH)?)?).await {
-        return by_card(&card, &typed, uses_mdns).await;
+        return by_card(&card, &typed, code, uses_mdns).await;
     }
     let way = match AiStackchan::identify(&at(url)?).await {
         Ok(AiStackchanKind::Two) => Way::AiStackchan2 { url: typed.into() },
         Ok(AiStackchanKind::Ex) => Way::AiStackchanEx { url: typed.into() },
         Err(why) => {
-            let found = by_dialling(on_host_of(&typed, typed.port(), DEVICE_PATH)?, uses_mdns).await;
+            let found = by_dialling(on_host_of(&typed, typed.port(), DEVICE_PATH)?, code, uses_mdns).await;
             return found.map_err(|_| anyhow!(words!("cli-robots-not-found", typed, why)));
         }
     };
@@ -64,13 +64,13 @@ pub(crate) async fn identify(text: &str, uses_mdns: bool) -> Result<Found> {
 }
 
 /// A card cannot send the gateway to another host than the one that the operator named.
-async fn by_card(card: &StackChanAgentCard, found_at: &Url, uses_mdns: bool) -> Result<Found> {
+async fn by_card(card: &StackChanAgentCard, found_at: &Url, code: Option<&str>, uses_mdns: bool) -> Result<Found> {
     let url_of = |kind: &str| card.supported_transports.iter().find(|way| way.kind == kind)?.url.as_deref();
     let name = &card.display_name;
     match (url_of("websocket"), url_of("matrix").and_then(|url| url.strip_prefix("matrix:u/"))) {
         (Some(stated), _) => {
             let stated = socket_url(stated).with_context(|| words!("cli-robots-card-address"))?;
-            let found = by_dialling(on_host_of(found_at, stated.port(), stated.path())?, uses_mdns).await?;
+            let found = by_dialling(on_host_of(found_at, stated.port(), stated.path())?, code, uses_mdns).await?;
             ensure!(
                 found.card.as_ref().is_some_and(|said| said.agent_id == card.agent_id),
                 words!("cli-robots-card-differs")
@@ -82,8 +82,10 @@ async fn by_card(card: &StackChanAgentCard, found_at: &Url, uses_mdns: bool) -> 
     }
 }
 
-async fn by_dialling(url: Url, uses_mdns: bool) -> Result<Found> {
-    let robot = Dialled::dial(&resolved(url.clone(), uses_mdns).await).await.map_err(|why| anyhow!("{url}: {why}"))?;
+async fn by_dialling(url: Url, code: Option<&str>, uses_mdns: bool) -> Result<Found> {
+    let robot = Dialled::dial_with(&resolved(url.clone(), uses_mdns).await, code)
+        .await
+        .map_err(|why| anyhow!("{url}: {why}"))?;
     let card = Some(robot.card().clone());
     robot.hang_up().await;
     Ok(Found { way: Way::Websocket { url: url.into() }, card })

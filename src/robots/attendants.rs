@@ -33,7 +33,7 @@ const TRY_SPEECH_AGAIN_AFTER: Duration = Duration::from_secs(30 * 60);
 enum Duty {
     Think { ghost: String, persona: Option<String>, name: Option<String>, has_body: bool },
     WarmVoice(Casting),
-    Reach { way: Way, has_own_mind: bool, number: usize },
+    Reach { way: Way, dial_code: Option<String>, has_own_mind: bool, number: usize },
 }
 
 impl Duty {
@@ -76,7 +76,7 @@ pub(super) async fn keep_up(mut live: LiveServices, spoken_for: BTreeSet<AgentId
 }
 
 fn duties_for(agent: &AgentId, settings: RobotSettings, is_spoken_for: bool) -> Vec<Duty> {
-    let RobotSettings { name, ghost, persona, voice, way, number, .. } = settings;
+    let RobotSettings { name, ghost, persona, voice, way, number, dial_code, .. } = settings;
     let has_body = way != Some(Way::GhostAlone);
     let has_own_mind = ghost.is_none() && matches!(way, Some(Way::AiStackchan2 { .. }));
     let mut duties = Vec::new();
@@ -88,7 +88,7 @@ fn duties_for(agent: &AgentId, settings: RobotSettings, is_spoken_for: bool) -> 
         duties.push(Duty::WarmVoice(Casting { voice, number, guest: None }));
     }
     if has_body && let Some(way) = way {
-        duties.push(Duty::Reach { way, has_own_mind, number });
+        duties.push(Duty::Reach { way, dial_code, has_own_mind, number });
     }
     duties
 }
@@ -117,15 +117,17 @@ fn start(duty: &Duty, agent: &AgentId, services: &Services, door: &LocalDoor) ->
         Duty::WarmVoice(casting) => {
             tokio::spawn(warm_voice(services.voices.clone(), casting.clone(), services.language))
         }
-        Duty::Reach { way, has_own_mind, number } => {
+        Duty::Reach { way, dial_code, has_own_mind, number } => {
             let name = text!("adapter-robot-name", number = number + 1).in_language(services.language);
             let card = StackChanAgentCard::new(agent.clone(), name);
             let way = way.clone();
+            let dial_code = dial_code.clone();
             let has_own_mind = *has_own_mind;
             let uses_mdns = services.uses_mdns;
             let door = door.clone();
             tokio::spawn(
-                Body { card, way, has_own_mind, uses_mdns, door, speech: SpeechWatch::default() }.stay_in_touch(),
+                Body { card, way, dial_code, has_own_mind, uses_mdns, door, speech: SpeechWatch::default() }
+                    .stay_in_touch(),
             )
         }
     };
@@ -146,6 +148,7 @@ async fn warm_voice(voices: Arc<Voices>, casting: Casting, language: Language) {
 struct Body {
     card: StackChanAgentCard,
     way: Way,
+    dial_code: Option<String>,
     has_own_mind: bool,
     uses_mdns: bool,
     door: LocalDoor,
@@ -185,7 +188,7 @@ impl Body {
             Way::AiStackchan2 { .. } => AiStackchanKind::Two,
             Way::AiStackchanEx { .. } => AiStackchanKind::Ex,
             _ => {
-                let robot = Dialled::dial(&url).await?;
+                let robot = Dialled::dial_with(&url, self.dial_code.as_deref()).await?;
                 return Ok(robot.run(connect(&self.door, Standing::Added(self.card.agent_id.clone()))).await);
             }
         };

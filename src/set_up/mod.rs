@@ -86,6 +86,9 @@ enum Change {
     SetHttps {
         on: bool,
     },
+    SetShakeAdmits {
+        on: bool,
+    },
     SetPermission {
         who: String,
         level: Option<Level>,
@@ -96,6 +99,7 @@ enum Change {
     AddRobot {
         address: Option<String>,
         name: Option<String>,
+        code: Option<String>,
     },
     SignIn(account::Form),
     TakeUpAccount,
@@ -156,9 +160,10 @@ impl SetUp {
             Change::UseListening(service) => listening::take(settings, &service).await,
             Change::RemoveListening => listening::remove(settings).await,
             Change::SetHttps { on } => venue::set(settings, "https", "on", Some(on)).await,
+            Change::SetShakeAdmits { on } => venue::set(settings, "gateway", "shake_admits", Some(on)).await,
             Change::SetPermission { who, level } => venue::permit(settings, &who, level).await,
             Change::SetRetention { span } => venue::set(settings, "gateway", "retention", span).await,
-            Change::AddRobot { address, name } => robots::add(settings, address.as_deref(), name).await,
+            Change::AddRobot { address, name, code } => robots::add(settings, address.as_deref(), name, code).await,
             Change::SignIn(form) => account::sign_in(settings, form).await,
             Change::TakeUpAccount => account::take_up(settings).await,
             Change::SignOut => account::sign_out(settings).await,

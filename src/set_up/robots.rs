@@ -17,9 +17,15 @@ pub(super) async fn find(settings: &Settings) -> Result<Value> {
 }
 
 /// With no address, a ghost that has no body.
-pub(super) async fn add(settings: &Settings, address: Option<&str>, name: Option<String>) -> Result<()> {
+pub(super) async fn add(
+    settings: &Settings,
+    address: Option<&str>,
+    name: Option<String>,
+    code: Option<String>,
+) -> Result<()> {
     let mut change = RobotChange::default();
     change.name = name.filter(|name| !name.trim().is_empty());
+    change.dial_code = code.filter(|code| !code.trim().is_empty());
     let client = OperatorClient::in_folder(settings.folder())?;
     adding::add(&client, address, change, settings.in_force().config.gateway.mdns).await.map(drop)
 }

@@ -30,6 +30,7 @@ pub(super) fn of(SetUp { settings, bound, is_bare }: &SetUp) -> Result<Value> {
         "whyNoJapanese": services.voices.why_no_japanese(services.language == Language::Ja),
         "listening": config.transcription.as_ref().map(|it| server(&config, "", &it.url, it.model.as_deref())),
         "https": config.https.is_on(),
+        "shakeAdmits": config.gateway.shake_admits,
         "permissions": config.permissions,
         "retention": config.given_at("gateway.retention"),
         "account": session_in(folder)?.map(|session| session.user().to_owned()),

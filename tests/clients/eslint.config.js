@@ -3,7 +3,8 @@
 import js from "@eslint/js";
 import globals from "globals";
 
-const inBrowser = ["tests/clients/hydrogen/page.js", "tests/clients/element/page/**", "device-gateway/web/**"];
+const ourPages = ["device-gateway/web/**", "companion/web/**"];
+const inBrowser = ["tests/clients/hydrogen/page.js", "tests/clients/element/page/**", ...ourPages];
 // These hand functions to a page.
 const inBoth = ["tests/clients/pages/**", "tests/clients/element/commands.js"];
 
@@ -12,7 +13,7 @@ export default [
   { ignores: inBrowser, languageOptions: { globals: globals.nodeBuiltin } },
   { files: [...inBrowser, ...inBoth], languageOptions: { globals: globals.browser } },
   {
-    files: ["device-gateway/web/**"],
+    files: ourPages,
     rules: { eqeqeq: ["error", "smart"], "no-var": "error", "prefer-const": "error" },
   },
 ];

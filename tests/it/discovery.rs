@@ -65,7 +65,8 @@ async fn the_gateway_and_a_robot_find_each_other_by_mdns() {
     );
 
     let request = http().post("http://127.0.0.1:8780/api/v1/setup").bearer_auth(venue.token());
-    let in_the_console: Value = request.json(&json!({"action": "findRobots"})).send().await.unwrap().json().await.unwrap();
+    let in_the_console: Value =
+        request.json(&json!({"action": "findRobots"})).send().await.unwrap().json().await.unwrap();
     assert_eq!(in_the_console, json!([{"name": "あお", "url": "ws://10.77.0.2:8080/conversation"}]));
 
     // `check-device` is a handy thing that listens there. It says no hello, which shows that the name was found.

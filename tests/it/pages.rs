@@ -11,10 +11,27 @@ async fn passes_in_chromium(page: &str) {
     let suites: Vec<_> = suites.filter(|name| name.starts_with(page) && name.ends_with(".test.js")).collect();
     assert!(!suites.is_empty());
     for suite in suites {
-        let program = format!("BRIDGE_BINARY={}", binary());
-        let suite = format!("tests/clients/pages/{suite}");
-        tool("env", &[&program, "node", "--test", &suite], "").await.ok();
+        run_suite(&[], &suite).await;
     }
+}
+
+/// `within` is a command that runs another. The flag is for the suites that load the MOD.
+async fn run_suite(within: &[&str], suite: &str) {
+    let program = format!("BRIDGE_BINARY={}", binary());
+    let node = ["node", "--experimental-vm-modules", "--test", &format!("tests/clients/pages/{suite}")];
+    tool("env", &[&[program.as_str()], within, &node].concat(), "").await.ok();
+}
+
+#[tokio::test]
+async fn a_phone_hosts_robots_with_the_mod_and_no_gateway() {
+    passes_in_chromium("host").await;
+}
+
+#[cfg(target_os = "linux")]
+#[tokio::test]
+async fn the_browser_robot_talks_by_webrtc() {
+    // Chromium announces its candidates by mDNS, which stays off this machine's own network.
+    run_suite(&["scripts/two-hosts"], "webrtc.test.js").await;
 }
 
 #[tokio::test]

@@ -15,7 +15,8 @@ questions:
 ";
 
 #[tokio::test]
-async fn llama_cpp_is_found_and_a_rehearsal_on_it_finds_the_fact_that_the_notes_have_and_misses_the_one_that_they_lack() {
+async fn llama_cpp_is_found_and_a_rehearsal_on_it_finds_the_fact_that_the_notes_have_and_misses_the_one_that_they_lack()
+{
     let port = free_port().unwrap().to_string();
     let program = concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/chat-model");
     // With more threads than free cores, each waits for the others at every step.

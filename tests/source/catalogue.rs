@@ -20,6 +20,7 @@ fn language(tag: &str) -> Messages {
 fn all_calls() -> Vec<Call> {
     let mut all = calls::in_rust(&read("", ".rs"));
     all.extend(calls::in_pages(&read("device-gateway/web/", ".js")));
+    all.extend(calls::in_pages(&read("companion/web/", ".js")));
     all
 }
 

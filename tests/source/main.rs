@@ -7,6 +7,7 @@ mod catalogue;
 mod idioms;
 mod messages;
 mod modules;
+mod phone_host;
 mod repository;
 mod structure;
 

@@ -12,8 +12,10 @@ const MOST_TAGS: usize = 400;
 const UNSAID: [&str; 7] = ["mx-reply", "del", "s", "strike", "pre", "script", "style"];
 const BLOCKS: [&str; 14] = ["br", "p", "div", "li", "tr", "td", "th", "blockquote", "h1", "h2", "h3", "h4", "h5", "h6"];
 
-/// `name_of` gives the words for a pill.
-pub(super) fn words(html: &str, name_of: &mut dyn FnMut(&UserId) -> String) -> Option<String> {
+/// Gives the words for a pill, from its user and its label.
+type NameOf<'a> = dyn FnMut(&UserId, &str) -> String + 'a;
+
+pub(super) fn words(html: &str, name_of: &mut NameOf) -> Option<String> {
     if html.matches('<').count() > MOST_TAGS {
         return None;
     }
@@ -23,7 +25,7 @@ pub(super) fn words(html: &str, name_of: &mut dyn FnMut(&UserId) -> String) -> O
     Some(lines.join("\n"))
 }
 
-fn collect(node: &NodeRef, text: &mut String, name_of: &mut dyn FnMut(&UserId) -> String) {
+fn collect(node: &NodeRef, text: &mut String, name_of: &mut NameOf) {
     if let Some(words) = node.as_text() {
         return text.push_str(&words.borrow().replace('\n', " "));
     }
@@ -37,11 +39,14 @@ fn collect(node: &NodeRef, text: &mut String, name_of: &mut dyn FnMut(&UserId) -
             .map(|found| found.value.to_string())
     };
     let tag = &*element.name.local;
-    if UNSAID.contains(&tag) || attribute("data-mx-spoiler").is_some() {
+    if UNSAID.contains(&tag)
+        || ["data-mx-spoiler", "data-mx-profile-fallback"].into_iter().any(|name| attribute(name).is_some())
+    {
         return;
     }
     if let Some(user) = attribute("href").and_then(|link| linked_user(&link)) {
-        return text.push_str(&name_of(&user));
+        let label: String = node.children().filter_map(|child| Some(child.as_text()?.borrow().to_string())).collect();
+        return text.push_str(&name_of(&user, &label));
     }
     if tag == "ol" {
         // Markdown makes a list of "7." or "2026. What a year", and the number is then nowhere in the text.

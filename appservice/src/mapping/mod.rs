@@ -11,6 +11,7 @@ mod outgoing;
 mod person;
 mod power;
 mod relation;
+mod relay;
 mod room_event;
 mod room_state;
 #[cfg(test)]

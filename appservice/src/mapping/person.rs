@@ -1,5 +1,7 @@
 //! A message that a person sent from a Matrix client.
 
+use std::collections::BTreeMap;
+
 use ruma::{OwnedUserId, UserId, events::room::MediaSource};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -8,7 +10,7 @@ use stackchan_protocol::{
     text,
 };
 
-use super::{EVENT, MESSAGE, RoomEvent, RoomState, html};
+use super::{EVENT, MESSAGE, RoomEvent, RoomState, html, relay, view::tidy_name};
 use crate::{
     media::{self, Attachment},
     names,
@@ -43,11 +45,13 @@ pub(super) fn line(
     let replied_to = replied_to.filter(|speaker| speaker.kind != ParticipantKind::Host);
     let author = replied_to.as_ref().and_then(|speaker| Some(names::split(&speaker.id)?.0));
     mentioned.retain(|user| Some(&**user) != author);
-    let text = words(state, event, &mut mentioned).unwrap_or_default();
+    let mut labels = BTreeMap::new();
+    let text = words(state, event, &mut mentioned, &mut labels).unwrap_or_default();
 
     let id = event.event_id.parse().ok()?;
-    let sender = state.person(&event.sender);
+    let sender = relay::speaker(state, event);
     let mut line = ConversationEvent::new(conversation.clone(), id, sender, Act::Inform, text.as_str().into());
+    line.visitor = relay::tag(event);
     if let Some(voice) = voice_of(event) {
         line.content_type = ContentType::AudioRef;
         line.content = json!({ "url": "", "mimeType": voice.mime_type });
@@ -72,7 +76,9 @@ pub(super) fn line(
     } else if !line.is_line() {
         return None;
     }
-    for target in mentioned.iter().flat_map(|user| participants_of(state, user, &text)).chain(replied_to) {
+    for target in
+        mentioned.iter().flat_map(|user| participants_of(state, user, &text, labels.get(user))).chain(replied_to)
+    {
         if line.targets.len() < limits::TARGETS && line.targets.iter().all(|known| known.id != target.id) {
             line.targets.push(target);
         }
@@ -83,7 +89,7 @@ pub(super) fn line(
 /// Of the speakers of a message with several lines, the one whom a reply is for: the only one that it names, or else
 /// the last.
 pub(crate) fn addressee_among(reply: &RoomEvent, mut speakers: Vec<ParticipantRef>) -> Option<ParticipantRef> {
-    let words = without_fallback(reply.content["body"].as_str().unwrap_or_default()).to_lowercase();
+    let words = without_fallback(relay::body(reply).unwrap_or_default()).to_lowercase();
     let is_named = |speaker: &&ParticipantRef| {
         let name = speaker.name.to_lowercase();
         let is_a_letter = |c: char| c.is_ascii_alphanumeric();
@@ -172,7 +178,7 @@ pub(crate) fn is_of_a_person(event: &RoomEvent) -> bool {
 
 /// Whether the message opens with the name of a robot that is not this one.
 pub(crate) fn calls_another_robot(state: &RoomState, event: &RoomEvent, robot: &ParticipantRef) -> bool {
-    let words = event.content["body"].as_str().unwrap_or_default().trim_start().to_lowercase();
+    let words = relay::body(event).unwrap_or_default().trim_start().to_lowercase();
     let opens_it = |name: &str| {
         words
             .strip_prefix(&name.to_lowercase())
@@ -186,9 +192,15 @@ pub(crate) fn calls_another_robot(state: &RoomState, event: &RoomEvent, robot: &
 }
 
 /// The text without markup, and with names for pills and ids. Those whom it names that way are added to `mentioned`.
-fn words(state: &RoomState, event: &RoomEvent, mentioned: &mut Vec<OwnedUserId>) -> Option<String> {
+/// `labels` gets the names of those who are not in the room, as a bridge's users are not until they write.
+fn words(
+    state: &RoomState,
+    event: &RoomEvent,
+    mentioned: &mut Vec<OwnedUserId>,
+    labels: &mut BTreeMap<OwnedUserId, String>,
+) -> Option<String> {
     let content = &event.content;
-    let body = content["body"].as_str()?;
+    let body = relay::body(event)?;
     match content["msgtype"].as_str()? {
         "m.text" | "m.emote" => {}
         // A file's body is its name, unless that stands apart and the body is a caption.
@@ -197,7 +209,7 @@ fn words(state: &RoomState, event: &RoomEvent, mentioned: &mut Vec<OwnedUserId>)
         _ => return None,
     }
     let mut pills = 0;
-    let mut name_of = |user: &UserId| {
+    let mut name_of = |user: &UserId, label: &str| {
         pills += 1;
         if pills > MOST_PILLS {
             return String::new();
@@ -207,6 +219,9 @@ fn words(state: &RoomState, event: &RoomEvent, mentioned: &mut Vec<OwnedUserId>)
         }
         let name = match &state.agents_of(user)[..] {
             [agent] if names::is_bridged(user) => agent.card.display_name.clone(),
+            [] if !state.is_joined(user) && !label.trim().is_empty() => {
+                labels.entry(user.to_owned()).or_insert_with(|| tidy_name(label)).clone()
+            }
             _ => state.person(user).name,
         };
         // Or a name such as "!sc end" would turn a moderator's mention of it into a command.
@@ -218,7 +233,7 @@ fn words(state: &RoomState, event: &RoomEvent, mentioned: &mut Vec<OwnedUserId>)
     let text =
         text.unwrap_or_else(|| if event.reply_to().is_some() { without_fallback(body) } else { body }.to_owned());
     let mut text = MatrixId::replace_in(&text, |id| match <&UserId>::try_from(id.text) {
-        Ok(user) if state.is_joined(user) => name_of(user),
+        Ok(user) if state.is_joined(user) => name_of(user, id.text),
         _ => id.text.to_owned(),
     });
     // With no pill, a client writes the display name, which has the venue in it.
@@ -227,13 +242,14 @@ fn words(state: &RoomState, event: &RoomEvent, mentioned: &mut Vec<OwnedUserId>)
     }
     let text = text.trim().replace('\0', "");
     let is_emote = content["msgtype"] == "m.emote" && !text.is_empty();
-    Some(if is_emote { format!("{} {text}", state.person(&event.sender).name) } else { text })
+    Some(if is_emote { format!("{} {text}", relay::speaker(state, event).name) } else { text })
 }
 
 /// A mention of an account is for its owner. Of another user's several agents, it is for those that `text` names.
-fn participants_of(state: &RoomState, user: &UserId, text: &str) -> Vec<ParticipantRef> {
+fn participants_of(state: &RoomState, user: &UserId, text: &str, label: Option<&String>) -> Vec<ParticipantRef> {
     if state.is_a_person(user) {
-        return vec![state.person(user)];
+        let person = state.person(user);
+        return vec![ParticipantRef { name: label.cloned().unwrap_or(person.name), ..person }];
     }
     let mut agents = state.agents_of(user);
     if agents.iter().any(|agent| text.contains(&agent.card.display_name)) {

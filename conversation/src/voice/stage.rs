@@ -92,6 +92,7 @@ pub(super) fn caption_saying(scene: &Scene, line: &ConversationEvent, text: Stri
         before: String::new(),
         answers: line.answers.clone(),
         reading: None,
+        signed: line.signed,
         targets: line.targets.iter().map(|target| safety::as_shown(scene, target)).collect(),
     })
 }

@@ -16,8 +16,8 @@ pub use door::{Knocker, LINK_VALID_MS, MadeLink, OpenLink};
 pub use error::{ApiError, ApiErrorCode};
 pub use mind::{GhostUse, NotesOwner, RobotMemory, TalkMemory};
 pub use reply::{
-    ConversationOrigin, ConversationStatus, DeviceState, DeviceStatus, LinkStatus, Page, Record, TracedRequest,
-    VenueStatus,
+    ConversationOrigin, ConversationStatus, DeviceState, DeviceStatus, LinkStatus, Page, PhoneRecord, Record,
+    TracedRequest, VenueStatus,
 };
 pub(crate) use request::vet_room_name;
 pub use request::{Asker, Command, Query, Request, room_name};

@@ -177,6 +177,19 @@ pub struct Record {
     pub entry: Entry,
 }
 
+/// The record of a talk that a phone has hosted, as the phone exports it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct PhoneRecord {
+    /// The version of the file's format.
+    #[serde(rename = "stackchanRecord")]
+    pub format: u32,
+    /// It starts with `phone-`.
+    pub conversation: ConversationId,
+    /// All of them, from the first.
+    pub records: Vec<Record>,
+}
+
 /// A numbered request, with what was said in it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]

@@ -162,6 +162,13 @@ pub enum Command {
         /// Its id, or the room as it was given to `follow`.
         conversation: String,
     },
+    /// Forgets the signing keys of an agent and its venue. The next ones that come are trusted.
+    ForgetKeys {
+        /// The agent's name or id.
+        of: String,
+    },
+    /// Takes in the record that a phone has exported. Answered with the number of entries that were `added`.
+    ImportRecord(Box<super::PhoneRecord>),
     /// Hosts the charter in this YAML text from now on, across restarts.
     CreateConversation {
         /// The text, as it would stand in a charter's file.

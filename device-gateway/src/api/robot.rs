@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use stackchan_protocol::{Text, text, vet_name};
+use stackchan_protocol::{Text, limits, text, vet_name};
 
 /// As a robot's ghost: none from the gateway. It has its own mind, or is a shell alone.
 pub const OWN_GHOST: &str = "own";
@@ -36,6 +36,11 @@ pub struct RobotSettings {
     pub mirrored: bool,
     /// `None` for one that dials the gateway.
     pub way: Option<Way>,
+    /// What a robot that listens asks the gateway to prove. The status leaves it out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub dial_code: Option<String>,
+    /// Its public card is offered to directories.
+    pub published: bool,
 }
 
 /// How the gateway reaches a robot that does not dial it.
@@ -80,6 +85,12 @@ pub struct RobotChange {
     pub position: Option<Position>,
     /// Whether it turns its head the other way round.
     pub mirrored: Option<bool>,
+    /// For a robot that listens: the code that its screen shows.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub dial_code: Option<String>,
+    /// Whether its public card is offered as an OASF record and an ActivityPub actor.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub published: Option<bool>,
 }
 
 /// A place in the row, or an empty text for none from the operator.
@@ -130,6 +141,11 @@ impl RobotSettings {
         self.listening = change.listening.unwrap_or(self.listening);
         self.position = change.position.map_or(self.position, |position| position.0);
         self.mirrored = change.mirrored.unwrap_or(self.mirrored);
+        self.published = change.published.unwrap_or(self.published);
+        self.dial_code = change.dial_code.map_or(self.dial_code, tidy);
+        if self.dial_code.as_ref().is_some_and(|code| code.len() > limits::SECRET_BYTES) {
+            return Err(text!("refusal-long-dial-code", most = limits::SECRET_BYTES));
+        }
         if self.way == Some(Way::GhostAlone) && self.ghost.is_none() {
             return Err(text!("refusal-needs-ghost"));
         }

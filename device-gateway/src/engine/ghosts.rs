@@ -71,6 +71,8 @@ impl Ghosts {
             | GatewayFrame::Prepare(_)
             | GatewayFrame::Play(_)
             | GatewayFrame::React(_)
+            | GatewayFrame::Met { .. }
+            | GatewayFrame::NotMet { .. }
             | GatewayFrame::Sounding { .. } => (false, true),
             _ => (true, true),
         };

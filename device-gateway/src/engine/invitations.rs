@@ -113,6 +113,18 @@ impl Invitations {
         to_others.any(|open| now < open.lapses_at && open.terms.seat.as_deref() == Some(seat))
     }
 
+    /// Whether anyone else has been asked into the conversation, and may yet come.
+    pub(super) fn awaits_others(&self, now: Millis, id: &ConversationId, but: &[AgentId]) -> bool {
+        let to_others = self.open.iter().filter(|(agent, _)| !but.contains(agent));
+        to_others.filter_map(|(_, open)| open.get(id)).any(|open| now < open.lapses_at)
+    }
+
+    pub(super) fn withdraw(&mut self, agent: &AgentId, id: &ConversationId) {
+        if let Some(open) = self.open.get_mut(agent) {
+            open.remove(id);
+        }
+    }
+
     pub(super) fn withdraw_all_but(&mut self, agent: &AgentId, kept: Option<&ConversationId>) {
         if let Some(open) = self.open.get_mut(agent) {
             open.retain(|id, _| Some(id) == kept);

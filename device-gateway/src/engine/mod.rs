@@ -15,12 +15,14 @@ mod handlers;
 mod ids;
 mod index;
 mod invitations;
+mod meetings;
 mod minds;
 mod pending;
 mod privacy;
 mod robots;
 mod scene;
 mod seats;
+mod signatures;
 mod stage;
 mod stored_seat;
 mod talks;
@@ -49,8 +51,8 @@ use tokio_util::sync::CancellationToken;
 use self::{
     admission::Admission,
     handlers::{
-        fitting, frames, greeting, guests, hosting, lane, memories, moving, people, questions, rooms, startup, status,
-        steering,
+        fitting, frames, greeting, guests, hosting, lane, meeting, memories, moving, people, questions, rooms, startup,
+        status, steering,
     },
     pending::Held,
     robots::Robots,
@@ -64,13 +66,14 @@ pub(crate) use self::{handlers::greeting::Caller, stored_seat::StoredSeat};
 use crate::{
     Config, Error, Fittings,
     api::{
-        Asker, Command, GhostUse, OpenLink, Page, Request, RobotMemory, RobotSettings, SeatCommand, Steered,
-        TracedRequest, VenueStatus, Visit, agent_in,
+        Asker, Command, GhostUse, OpenLink, Page, PhoneRecord, Request, RobotMemory, RobotSettings, SeatCommand,
+        Steered, TracedRequest, VenueStatus, Visit, agent_in,
     },
     connection::ConnectionId,
     data::{Data, Widget},
     denial::{Denial, Outcome},
     line::Line,
+    phone_record,
     recollection::{Recalled, Ticket},
     screen::{FromScreen, ToScreen, Viewer},
     transcript::{Transcript, unix_ms},
@@ -165,6 +168,7 @@ impl Engine {
                 self.trials.wake_at(),
                 self.visitors.wake_at(),
                 self.venue.courier.wake_at(),
+                self.venue.meetings.wake_at(),
             ]
             .into_iter()
             .flatten()
@@ -187,7 +191,8 @@ impl Engine {
             self.handle(message)?;
             self.venue.apply()?;
         }
-        let Self { venue, visitors, trials, .. } = self;
+        let Self { venue, admission, visitors, trials, .. } = self;
+        meeting::run(venue, admission);
         venue.talks.due(venue.now()).iter().for_each(|id| venue.feed(id, Input::Tick));
         handlers::seats::excuse_lapsed(venue);
         trials.run(venue);
@@ -230,6 +235,7 @@ impl Engine {
             | Command::Ask(_)
             | Command::AskAs { .. }
             | Command::Delete(_)
+            | Command::ImportRecord(_)
             | Command::MakeLink { .. }
             | Command::AddWidget { .. }
             | Command::Transcribe { .. }
@@ -243,6 +249,7 @@ impl Engine {
             Command::TestRobot { agent, text } => return trials.begin(venue, agent, text, outcome),
             Command::Revoke { agent } => handlers::robots::revoke(venue, admission, visitors, &agent),
             Command::ForgetOffline => handlers::robots::forget_offline(venue, admission),
+            Command::ForgetKeys { of } => handlers::robots::forget_keys(venue, &of),
             Command::RenewJoinCode => {
                 admission.renew_code(venue.pending.batch());
                 Ok(())
@@ -447,6 +454,10 @@ impl Engine {
                 self.venue.feed(id, Input::Delete { key });
             }
         }
+    }
+
+    pub(crate) fn import(&mut self, record: PhoneRecord) -> Result<usize, Denial> {
+        phone_record::import(&self.venue.data, self.venue.pending.batch(), record)
     }
 
     pub(crate) fn note_problem(&mut self, agent: AgentId, problem: Option<String>) {

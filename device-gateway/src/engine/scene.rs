@@ -1,7 +1,7 @@
 //! What the screens are told of the conversation on stage.
 
 use stackchan_conversation::{AgentStatus, Conversation, Status};
-use stackchan_protocol::{HostType, Phase, VenueName};
+use stackchan_protocol::{HostType, ParticipantRef, Phase, VenueName};
 
 use super::ids::is_visitor;
 use crate::screen::{Face, Scene, WaitsFor};
@@ -30,6 +30,11 @@ pub(super) fn of(talk: Option<&Conversation>, venue: &VenueName, is_silenced: bo
         topic: status.topic,
         ..empty
     }
+}
+
+/// As the public may see them.
+pub(super) fn names_of(talk: Option<&Conversation>, who: &[ParticipantRef]) -> Vec<String> {
+    talk.iter().flat_map(|talk| who.iter().map(|one| talk.as_shown(one).name)).collect()
 }
 
 fn face_of(talk: &Conversation, venue: &VenueName, agent: &AgentStatus) -> Face {

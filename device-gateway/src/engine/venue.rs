@@ -18,12 +18,14 @@ use super::{
     ghosts::Ghosts,
     ids::{is_visitor, you},
     invitations::{Invitations, Terms},
+    meetings::Meetings,
     minds::Minds,
     pending::Pending,
     privacy::Privacy,
     robots::Robots,
     scene,
     seats::Seats,
+    signatures::Signatures,
     stage::Stage,
     talks::{Talk, Talks},
     uplink::Uplink,
@@ -60,6 +62,8 @@ pub(super) struct Venue {
     pub(super) doors: Doors,
     pub(super) privacy: Privacy,
     pub(super) voice_mail: VoiceMail,
+    pub(super) signatures: Signatures,
+    pub(super) meetings: Meetings,
     name: VenueName,
     started: Instant,
     is_silenced: bool,
@@ -90,6 +94,8 @@ impl Venue {
             doors: Doors::open(&data.store)?,
             privacy: Privacy::new(&data.store),
             voice_mail: VoiceMail::default(),
+            signatures: Signatures::open(&data)?,
+            meetings: Meetings::default(),
             name,
             started: Instant::now(),
             is_silenced: data.is_silenced()?,
@@ -376,7 +382,8 @@ impl Venue {
         }
     }
 
-    fn route(&mut self, id: &ConversationId, effect: Effect) {
+    fn route(&mut self, id: &ConversationId, mut effect: Effect) {
+        self.signatures.apply_to(&mut effect);
         let talk = self.talks.found(id);
         match effect {
             Effect::Record(entry) => {
@@ -446,7 +453,8 @@ impl Venue {
         let talk = self.stage.staged(&self.talks).map(Talk::conversation);
         self.stage.follow(talk.filter(|talk| !self.is_silenced && !talk.is_hushed()).map(Conversation::id));
         if self.stage.is_watched() {
-            let scene = scene::of(talk, &self.name, self.is_silenced, self.stage.pass());
+            let mut scene = scene::of(talk, &self.name, self.is_silenced, self.stage.pass());
+            scene.met = scene::names_of(talk, self.meetings.shown());
             self.stage.show(&mut self.pending, scene);
         }
     }

@@ -22,7 +22,13 @@ import { dotted, t, term } from "./words.js";
  * @property {boolean} [isDeleted]
  */
 
-
+/** @type {Glossary} */
+const SIGNATURES = {
+  robot: () => t("console-signed-robot"),
+  venue: () => t("console-signed-venue"),
+  unsigned: () => t("console-unsigned"),
+  wrong: () => t("console-signed-wrong"),
+};
 
 /** @type {Glossary} */
 export const MOVES_MADE = {
@@ -157,6 +163,7 @@ function ofEvent(event) {
       request?.tool,
       event.private && t("console-private"),
       (event.history || event.late) && t("console-too-late"),
+      sender.kind === "agent" && !event.redacted && term(SIGNATURES, event.signed ?? "unsigned"),
     ),
   };
 }

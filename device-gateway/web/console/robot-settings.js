@@ -66,6 +66,7 @@ export function editRobot(device, offer) {
       isFactory && checkbox("mirrored", t("console-mirrored"), settings.mirrored),
       isFactory && (offer.transcribes || settings.listening) &&
         checkbox("listening", t("console-transcribe"), settings.listening),
+      checkbox("published", t("console-published"), settings.published),
       settings.way?.url &&
         field(t("console-address"),
           h("input", { name: "url", type: "url", value: settings.way.url, required: true })),
@@ -91,6 +92,7 @@ async function save({ agent, settings, isFactory }, { name, ghost, persona, voic
     persona,
     voice: voice && [voice, speaker.normalize("NFKC").trim()].filter(Boolean).join(":"),
     position: position && Number(position),
+    published: Boolean(flags.published),
     ...(isFactory && { mirrored: Boolean(flags.mirrored), listening: Boolean(flags.listening) }),
   };
   const edits = Object.entries(wanted).filter(([key, value]) => value !== (Reflect.get(settings, key) ?? ""));

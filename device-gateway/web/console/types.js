@@ -57,7 +57,7 @@
  * @property {string | null} problem
  * @property {{name: string | null, ghost: string | null, persona: string | null, voice: string | null,
  *   listening: boolean, position: number | null, mirrored: boolean,
- *   way: {kind: string, url?: string} | null}} settings
+ *   published: boolean, way: {kind: string, url?: string} | null}} settings
  */
 
 /**
@@ -131,6 +131,7 @@
  * @property {boolean} [redacted]
  * @property {boolean} [history]
  * @property {boolean} [late]
+ * @property {string} [signed]
  */
 
 /**
@@ -173,6 +174,7 @@ export {};
  * @property {string | null} whyNoJapanese
  * @property {Server | null} listening
  * @property {boolean} https
+ * @property {boolean} shakeAdmits
  * @property {Record<string, string>} permissions
  * @property {string | null} retention
  * @property {string | null} account

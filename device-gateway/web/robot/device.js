@@ -1,5 +1,6 @@
 // One agent's side of the device protocol. It knows nothing of the page, of speech, or of where words come from.
 
+import { ChannelSocket } from "../shared/channel-socket.js";
 import { randomHex } from "../shared/random.js";
 import { SteadySocket } from "../shared/socket.js";
 import { load, save } from "./saved.js";
@@ -25,11 +26,14 @@ import { load, save } from "./saved.js";
  * @property {(event: frames.HeardEvent) => void} onEvent
  * @property {(senderId: string, eventId: string) => void} onRedact
  * @property {(frame: frames.ReactFrame) => void} onReact
+ * @property {(frame: frames.MeetingFrame) => void} onMeeting
  * @property {(frame: frames.PlayFrame, signal: AbortSignal) => Promise<void>} onPlay Settles when the line is over.
  */
 
 /** After this long out of sight the socket may be dead, which pings would take half a minute to show. */
 const SLEEP_MS = 15_000;
+
+const Socket = new URLSearchParams(location.search).get("via") === "webrtc" ? ChannelSocket : WebSocket;
 
 // A reload is this device's reboot.
 const sessionNonce = randomHex(8);
@@ -121,6 +125,14 @@ export class Device {
     if (this.place) this.#send({ type: "raiseHand", conversationId: this.place.conversationId });
   }
 
+  /**
+   * Returns whether it could be sent. One that waits for the operator may shake too.
+   * @param {import("./shaking.js").Shake} shake
+   */
+  shake(shake) {
+    return ["online", "pending"].includes(this.link) && this.#socket.send({ type: "shake", ...shake });
+  }
+
   /** Gives up its places, which `stop` alone would keep. */
   leave() {
     for (const conversationId of this.#places.keys()) {
@@ -155,7 +167,7 @@ export class Device {
         this.#receive(frame);
         this.#listener.onChange();
       },
-    });
+    }, Socket);
   }
 
   #lose() {
@@ -222,6 +234,9 @@ export class Device {
         return this.#listener.onRedact(frame.senderId, frame.eventId);
       case "react":
         return this.#listener.onReact(frame);
+      case "met":
+      case "notMet":
+        return this.#listener.onMeeting(frame);
     }
   }
 

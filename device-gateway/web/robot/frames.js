@@ -41,11 +41,12 @@
 
 /** @typedef {{type: "play", playId: string, text: string, emotion: Emotion, speaker: Participant}} PlayFrame */
 /** @typedef {{type: "react", reaction: Reaction, yawDegrees: number}} ReactFrame */
+/** @typedef {{type: "met", partners: {displayName: string}[]} | {type: "notMet", reason: string}} MeetingFrame */
 /** @typedef {{type: "cancel", reason: string, decisionId?: string, eventId?: string, playId?: string}} CancelFrame */
 /** @typedef {{type: "error", code: string, cause?: string, conversationId?: string, eventId?: string}} ErrorFrame */
 
 /**
- * @typedef {TurnFrame | PlayFrame | ReactFrame | CancelFrame | ErrorFrame
+ * @typedef {TurnFrame | PlayFrame | ReactFrame | CancelFrame | ErrorFrame | MeetingFrame
  *   | {type: "welcome", you: Participant}
  *   | {type: "hush", conversationId: string, muted: boolean, silenced: boolean}
  *   | {type: "pending"}

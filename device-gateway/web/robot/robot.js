@@ -8,6 +8,7 @@ import { textOf } from "./frames.js";
 import { ScriptedGhost } from "./ghost/scripted.js";
 import { TypedGhost } from "./ghost/typed.js";
 import { disown, findIdentity } from "./identity.js";
+import { Meeting } from "./meeting.js";
 import { load, save } from "./saved.js";
 import { Shell } from "./shell.js";
 
@@ -32,6 +33,7 @@ export class Robot {
   problem = null;
   captions = new Captions();
   shell = new Shell(() => this.onChange());
+  meeting = new Meeting((shake) => this.device?.shake(shake) ?? false, () => this.onChange());
   onChange = () => {};
   /** @type {(frame: ReactFrame) => void} */
   onReact = () => {};
@@ -77,6 +79,7 @@ export class Robot {
 
   leave() {
     this.#life.abort();
+    this.meeting.stop();
     clearTimeout(this.#retry);
     this.device?.leave();
     this.device = null;
@@ -115,6 +118,7 @@ export class Robot {
       onEvent: (event) => this.#hear(event),
       onRedact: (senderId, eventId) => this.captions.remove(this.captions.find(senderId, eventId)),
       onReact: (frame) => this.onReact(frame),
+      onMeeting: (frame) => this.meeting.hear(frame),
       onPlay: (frame, cut) => this.shell.say(frame, cut),
     };
   }

@@ -42,6 +42,7 @@ import { SteadySocket } from "./socket.js";
  * @property {boolean} hasSeats
  * @property {string[]} answering The ids of the people's lines that `thinking` is to answer.
  * @property {"operator" | "seats" | null} waitsFor
+ * @property {string[]} met The names of those who have just met by a shake.
  * @property {JoinLink | null} join `null` while visitors are shut out.
  * @property {boolean} voicing This tab is the one that voices.
  */
@@ -58,6 +59,7 @@ import { SteadySocket } from "./socket.js";
  * @property {string} [before] The sentences of the same line that came before `text`.
  * @property {string[]} [answers] The ids of the people's lines that it answers.
  * @property {string} [reading] What a voice is to say, if that is not `text`.
+ * @property {"robot" | "venue" | "wrong"} [signed] Left out if it is unsigned.
  */
 
 /**

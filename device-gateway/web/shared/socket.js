@@ -2,6 +2,8 @@
 
 import { language } from "./language.js";
 
+/** @import { ChannelSocket } from "./channel-socket.js" */
+
 const FIRST_RETRY_MS = 1000;
 const LAST_RETRY_MS = 10_000;
 const BEAT_MS = 1000;
@@ -22,7 +24,8 @@ const DEAD_MS = 30_000;
 export class SteadySocket {
   #url;
   #listener;
-  /** @type {WebSocket | null} */
+  #Socket;
+  /** @type {WebSocket | ChannelSocket | null} */
   #socket = null;
   #retryMs = FIRST_RETRY_MS;
   #retryTimer = 0;
@@ -35,8 +38,10 @@ export class SteadySocket {
   /**
    * @param {string} path Relative to the page, with no query.
    * @param {SocketListener} listener
+   * @param {typeof WebSocket | typeof ChannelSocket} Socket
    */
-  constructor(path, listener) {
+  constructor(path, listener, Socket = WebSocket) {
+    this.#Socket = Socket;
     this.#url = new URL(path, location.href).href.replace(/^http/, "ws");
     this.#listener = listener;
     // A phone that wakes, or finds its network again, should not sit out the back-off.
@@ -71,9 +76,9 @@ export class SteadySocket {
   #connect() {
     this.#release();
     // A page cannot set a socket's headers.
-    const socket = (this.#socket = new WebSocket(`${this.#url}?lang=${language()}`));
+    const socket = (this.#socket = new this.#Socket(`${this.#url}?lang=${language()}`));
     socket.onopen = () => this.#listener.onOpen();
-    socket.onmessage = ({ data }) => this.#receive(data);
+    socket.onmessage = (/** @type {{data: unknown}} */ { data }) => this.#receive(data);
     socket.onclose = () => this.#retry();
     this.#silentBeats = 0;
     this.#heardAt = performance.now();

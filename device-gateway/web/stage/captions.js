@@ -8,6 +8,7 @@ import { centreOf } from "./acting.js";
 import { Pager } from "./pager.js";
 import { Pointer } from "./pointer.js";
 import { progressOf } from "./script.js";
+import { seal } from "./seal.js";
 import { quoted, redraw } from "./text.js";
 import { t } from "./words.js";
 
@@ -55,7 +56,7 @@ export class Captions {
     this.#portrait?.setTalking(isSounding && !held);
     this.#aside.dataset.kind = aside?.line.speaker.kind ?? "";
     redraw(this.#aside, [aside?.line.key, language()], () =>
-      aside ? [quoted(nameOf(aside.line.speaker), "who"), quoted(aside.line.text)] : [],
+      aside ? asideOf(aside.line) : [],
     );
     this.#announce(entries.slice(-ANNOUNCED_LINES));
   }
@@ -149,8 +150,13 @@ function nameOf({ kind, name }) {
 }
 
 /** @param {import("../shared/feed.js").Line} line */
-function bylineOf({ speaker, targets }) {
+function asideOf({ speaker, text, signed }) {
+  return [quoted(nameOf(speaker), "who"), signed === "wrong" && seal(signed), quoted(text)];
+}
+
+/** @param {import("../shared/feed.js").Line} line */
+function bylineOf({ speaker, targets, signed }) {
   const addressees = targets.map((target) => nameOf(target)).join(", ");
   const to = addressees && element("span", { class: "to" }, "→ ", quoted(addressees));
-  return [quoted(nameOf(speaker), "who"), to];
+  return [quoted(nameOf(speaker), "who"), to, speaker.kind === "agent" && seal(signed)];
 }

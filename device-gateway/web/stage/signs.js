@@ -40,11 +40,14 @@ export function showHeadings({ headline, tagline, systemVoice }) {
  * @param {Scene | null} scene
  */
 export function showTopic(node, scene) {
-  const topic = scene?.topic || scene?.purpose;
+  // For a few seconds a meeting takes the topic's place.
+  const met = scene?.met.join(" ♥ ");
+  const topic = met || scene?.topic || scene?.purpose;
+  node.toggleAttribute("data-met", Boolean(met));
   node.hidden = !topic;
   const source = [topic, language(), innerWidth, innerHeight, scene?.hasSystemVoice];
   const words = topic && quoted(topic);
-  redraw(node, source, () => (words ? [element("small", {}, t("stage-topic")), words] : []));
+  redraw(node, source, () => (words ? [element("small", {}, met ? t("stage-met") : t("stage-topic")), words] : []));
   if (words && words.isConnected) fit(words, topic);
 }
 

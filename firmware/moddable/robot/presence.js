@@ -40,6 +40,8 @@ export class Presence {
   notify(source, { ja, en }) {
     const before = this.#notice();
     this.#notices[source] = this.#language !== "en" && this.#body.canShow(ja) ? ja : en;
+    // A touch takes an invitation at any time, so its address shows even over a line.
+    if (this.#speaking && source === "bluetooth") this.#show(this.#notices.bluetooth);
     if (!this.#speaking && this.#notice() !== before) this.#show(this.#notice());
   }
 
@@ -73,7 +75,7 @@ export class Presence {
 
   /** @param {string} text */
   caption(text) {
-    this.#show(this.#body.canShow(text) ? text : "");
+    if (!this.#notices.bluetooth) this.#show(this.#body.canShow(text) ? text : "");
   }
 
   endLine() {

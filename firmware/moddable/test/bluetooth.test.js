@@ -192,3 +192,17 @@ test("it goes without Bluetooth where that is off, absent or in use, or there is
     assert.deepEqual([robot.uart, robot.sockets[0].url], [undefined, HOME]);
   }
 });
+
+test("the address shows over a line's caption, since a touch counts then too", async () => {
+  const robot = await visited();
+  const tell = (frame) => robot.sockets[0].emit("message", { data: JSON.stringify(frame) });
+  robot.sockets[0].emit("open");
+  tell({ type: "welcome", you: { id: "midori", name: "midori", kind: "agent" } });
+  tell({ type: "play", conversationId: "lobby", playId: "p1", text: "Hello.", emotion: "happy" });
+  await robot.clock.advance(0);
+  assert.equal(robot.balloon, "Hello.");
+  robot.write(INVITATION.pieces);
+  assert.equal(robot.balloon, ASKING);
+  robot.uart.onDisconnected();
+  assert.notEqual(robot.balloon, ASKING);
+});

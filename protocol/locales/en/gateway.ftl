@@ -34,3 +34,5 @@ deed-renew = { host-operator-name } renewed the links.
 deed-invite = { host-operator-name } invited { $name }.
 deed-settings = { host-operator-name } changed the settings of { $name }.
 deed-revoke = { host-operator-name } removed { $name }.
+deed-met = Shaken together: { $names }.
+directory-description = A Stack-chan desk robot at the venue { $venue }.

@@ -213,7 +213,7 @@ help-mcp--conversation = { help-join--conversation }
 help-export = Write a venue's whole folder to one file, also while it runs
 help-export--file = The archive
 
-help-import = Make a folder from such a file
+help-import = Make a folder from such a file, or take in the record that a phone has exported
 help-import--file = { help-export--file }
 
 help-salvage = Copy what can be read of a damaged folder into a new one
@@ -241,3 +241,10 @@ help-unhost--conversation = The conversation's id, as `status` shows it
 help-widget = Show the stage in its room, as a widget for watching
 help-widget--address = Where the room's members reach this gateway, such as https://booth.example.org [default: its address on the LAN]
 help-widget--revoke = Take it out of the room, and end its link
+help--code = For a robot that listens: the dial code that its screen shows
+help--publish = Offer its public card as an OASF record and an ActivityPub actor
+help-robots-forget-keys = Forget the signing keys of a robot and its venue, and trust the next ones
+help-robots-forget-keys--robot = Its name or id, at this venue or another
+help-log--verify = Check the signatures, and fail if one is wrong
+help-phone-host = Write the page with which a phone hosts robots, with no gateway
+help-phone-host--file = Where to write it

@@ -115,3 +115,6 @@ lane-slow = the homeserver is slow to take it
 problem-line-not-in-room = its line has not reached the room
 problem-no-widget = { $host } cannot change the room's widgets ({ $error }); make it a moderator there
 start-no-private-key = the key's file has no private key in PEM form, or one with a passphrase
+reach-needs-code = it asks for the dial code that its screen shows
+reach-wrong-code = the dial code is not the one that its screen shows
+running-taken-over = another host has dialled it, so it is left alone for five minutes

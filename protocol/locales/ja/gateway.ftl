@@ -34,3 +34,5 @@ deed-renew = { host-operator-name }がリンクを更新しました。
 deed-invite = { host-operator-name }が{ $name }を招待しました。
 deed-settings = { host-operator-name }が{ $name }の設定を変更しました。
 deed-revoke = { host-operator-name }が{ $name }の参加を取り消しました。
+deed-met = いっしょに振られて出会いました: { $names }。
+directory-description = 会場「{ $venue }」にいる卓上ロボット、スタックチャンです。

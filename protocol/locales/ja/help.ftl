@@ -213,7 +213,7 @@ help-mcp--conversation = { help-join--conversation }
 help-export = 会場のフォルダー全体を1つのファイルに書き出します。動作中でも使えます
 help-export--file = アーカイブのファイル
 
-help-import = 書き出したファイルからフォルダーを作ります
+help-import = 書き出したファイルからフォルダーを作ります。スマホが書き出した記録も読み込めます
 help-import--file = { help-export--file }
 
 help-salvage = 壊れたフォルダーから、読める内容を新しいフォルダーにコピーします
@@ -241,3 +241,10 @@ help-unhost--conversation = 会話の ID。`status` で確認できます
 help-widget = ステージを、見るだけのウィジェットとしてルームに表示します
 help-widget--address = ルームのメンバーがこのゲートウェイに届くアドレス。例: https://booth.example.org [既定: LAN 上のアドレス]
 help-widget--revoke = ルームから外し、リンクを無効にします
+help--code = 接続を待つロボットの画面に表示されている接続コード
+help--publish = 公開カードを OASF レコードと ActivityPub アクターとして公開します
+help-robots-forget-keys = ロボットとその会場の署名鍵を忘れ、次に届いた鍵を信頼します
+help-robots-forget-keys--robot = この会場かほかの会場のロボットの名前または ID
+help-log--verify = 署名を検証し、正しくないものがあれば失敗します
+help-phone-host = ゲートウェイなしでスマホをホストにするページを書き出します
+help-phone-host--file = 書き出す先

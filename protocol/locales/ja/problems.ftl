@@ -115,3 +115,6 @@ lane-slow = ホームサーバーがなかなか受け付けません
 problem-line-not-in-room = その発言がルームに届いていません
 problem-no-widget = { $host } はルームのウィジェットを変更できません（{ $error }）。そのルームのモデレーターにしてください
 start-no-private-key = 鍵のファイルに PEM 形式の秘密鍵がないか、パスフレーズが付いています
+reach-needs-code = 画面に表示されている接続コードが必要です
+reach-wrong-code = 接続コードが、画面に表示されているものと違います
+running-taken-over = ほかのホストが接続したため、5分間は接続し直しません

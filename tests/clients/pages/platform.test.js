@@ -32,7 +32,7 @@ test("two robots talk before the three pages, a setting is saved, and all of it 
   await phone.locator(".line-box input").press("Enter");
   await shows(phone.locator(".exchange"), "Midoriです");
   await press(card(operator, "Set-up"), "Set up: More");
-  await sheet(operator).getByRole("switch").click();
+  await sheet(operator).getByRole("switch", { name: "HTTPS" }).click();
   await sheet(operator).getByRole("switch", { checked: true }).waitFor();
   await press(sheet(operator), "Close");
 

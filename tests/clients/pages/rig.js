@@ -20,7 +20,7 @@ export { until };
 export const PHONE = { width: 390, height: 844 };
 export const MONITOR = { width: 1920, height: 1080 };
 
-const BINARY =
+export const BINARY =
   process.env.BRIDGE_BINARY ?? fileURLToPath(new URL("../../../target/debug/stackchan-bridge", import.meta.url));
 const JOIN_CODE = "open-sesame";
 
@@ -30,9 +30,9 @@ const JOIN_CODE = "open-sesame";
  * `halt` stops the gateway and keeps its folder, `restart` starts it on the same port, and `stop` cleans up.
  * Between `freeze` and `thaw` it keeps its sockets, and answers on none.
  */
-export async function startVenue({ charter, config } = {}) {
+export async function startVenue({ charter, config, host = "127.0.0.1" } = {}) {
   const folder = await mkdtemp(join(tmpdir(), "stackchan-pages-"));
-  const address = `127.0.0.1:${await freePort()}`;
+  const address = `${host}:${await freePort()}`;
   const args = ["serve", "--dir", folder, "--listen", address, "--join-code", JOIN_CODE, "--no-mdns"];
   if (config) await writeFile(join(folder, "config.toml"), config);
   if (charter) {
@@ -43,6 +43,7 @@ export async function startVenue({ charter, config } = {}) {
   let gateway;
   const venue = {
     url: `http://${address}`,
+    folder,
     joinCode: JOIN_CODE,
     command: (body) => post(venue, "command", body),
     query: (body) => post(venue, "query", body),

@@ -10,11 +10,12 @@ use crate::{
 };
 
 pub(in crate::engine) fn fit(venue: &mut Venue, link_kit: &mut LinkKit, fittings: Fittings) {
-    let Fittings { offer, can_speak, readings, rooms, permissions, one_voice, .. } = fittings;
+    let Fittings { offer, can_speak, readings, rooms, permissions, one_voice, shake_admits, .. } = fittings;
     venue.robots.set_offer(offer);
     venue.stage.set_can_speak(can_speak);
     venue.readings = readings;
     venue.talks.set_one_voice(one_voice);
+    venue.meetings.set_admits_strangers(shake_admits);
     people::set_services(venue, rooms);
     if let Some(uplink) = &mut venue.uplink {
         uplink.set_permissions(&mut venue.pending, permissions.clone());

@@ -6,7 +6,7 @@ use stackchan_protocol::{
 };
 use stackchan_store::Error;
 
-use super::moving;
+use super::{meeting, moving};
 use crate::{
     connection::ConnectionId,
     engine::{ids::is_visitor, invitations::Terms, trial::Trials, venue::Venue, visitors},
@@ -31,6 +31,10 @@ pub(in crate::engine) fn take(
         device => device,
     };
     let Some(agent) = sender.cloned() else { return Ok(()) };
+    if let DeviceFrame::Shake(shake) = frame {
+        meeting::feel(venue, agent, shake);
+        return Ok(());
+    }
     let taken = match check_sender(venue, &agent, &frame) {
         Ok(()) => route(venue, trials, &agent, frame)?,
         refused => refused,
@@ -92,6 +96,8 @@ fn take_join(venue: &mut Venue, agent: &AgentId, join: Join) -> Taken {
     if !talk.conversation().has_member(agent) {
         venue.devices.count_act(agent).map_err(|why| why.in_conversation(id))?;
         terms = venue.invitations.take_up(venue.now(), talk, agent).map_err(|why| why.in_conversation(id))?;
+    } else {
+        venue.invitations.withdraw(agent, id);
     }
     let Some(card) = venue.card_of(agent) else { return Ok(()) };
     let seat = join.seat.or(terms.seat);
@@ -125,7 +131,7 @@ fn take_heard(venue: &mut Venue, agent: &AgentId, heard: Heard) -> Taken {
     Ok(())
 }
 
-fn take_draft(venue: &mut Venue, agent: &AgentId, draft: Box<Draft>) -> Result<Taken, Error> {
+fn take_draft(venue: &mut Venue, agent: &AgentId, mut draft: Box<Draft>) -> Result<Taken, Error> {
     let id = draft.conversation_id.clone();
     let Some(talk) = venue.talks.get(&id) else { return Ok(Err(unknown_conversation(&id))) };
     if let Some(recorded) = talk.transcript().event(&agent.into(), &draft.event_id)? {
@@ -137,6 +143,7 @@ fn take_draft(venue: &mut Venue, agent: &AgentId, draft: Box<Draft>) -> Result<T
     }
     let answers_turn = draft.decision_id.is_some() && draft.act != Act::Reaction;
     let allowed = if answers_turn { Ok(()) } else { venue.devices.count_act(agent) };
+    let allowed = allowed.and_then(|()| venue.signatures.check_draft(venue.pending.batch(), agent.into(), &mut draft));
     Ok(allowed.map(|()| venue.feed(&id, Input::Draft { agent: agent.clone(), draft })))
 }
 

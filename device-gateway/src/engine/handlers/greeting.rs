@@ -6,6 +6,7 @@ use stackchan_conversation::Input;
 use stackchan_protocol::{AgentId, ErrorCode, GatewayFrame, Hello, Phase, ProtocolError, text};
 use stackchan_store::Error;
 
+use super::listing;
 use crate::{
     Standing,
     connection::ConnectionId,
@@ -110,6 +111,8 @@ pub(super) fn welcome(venue: &mut Venue, admission: &mut Admission, agent: &Agen
     let card = venue.as_settled(device.card.clone());
     let has_rebooted = venue.devices.note_nonce(agent, &session_nonce);
     tracing::info!("{} ({agent}) has connected", card.display_name);
+    venue.signatures.note_card(venue.pending.batch(), &card);
+    listing::renew(venue, agent)?;
     venue.send_to_agent(agent, GatewayFrame::Welcome { session_nonce, you: you(&card) });
     if card.capabilities.listens {
         venue.send_to_agent(agent, venue.devices.sounding_frame());
@@ -131,6 +134,7 @@ pub(in crate::engine) fn disconnect(venue: &mut Venue, visitors: &mut Visitors, 
     }
     let Some(agent) = venue.devices.agent_of(connection).cloned() else { return };
     venue.invitations.forget(&agent);
+    venue.meetings.forget(&agent);
     if venue.devices.remove(&agent).is_some_and(|device| device.pending.is_none()) {
         tracing::info!("{agent} has dropped out");
         venue.feed_talks_of(&agent, &Input::Disconnected { agent: agent.clone() });

@@ -36,7 +36,7 @@ pub(super) fn take_envelope(
     envelope: Envelope,
     age: u64,
 ) -> Result<()> {
-    let Some(aside) = envelope.aside else {
+    let Some(mut aside) = envelope.aside else {
         venue.courier.note_receipt(venue.pending.batch(), &from, envelope.number);
         return Ok(());
     };
@@ -48,6 +48,10 @@ pub(super) fn take_envelope(
         _ => true,
     };
     if is_new {
+        if let Aside::Private { event } = &mut aside {
+            event.conversation_id = id.clone();
+            venue.signatures.check_heard(venue.pending.batch(), event, Some(&from));
+        }
         venue.feed(id, Input::Aside { venue: from.clone(), aside, age });
     }
     send(venue, id.clone(), from, Envelope::receipt(envelope.number));

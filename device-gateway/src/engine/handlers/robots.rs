@@ -5,7 +5,7 @@ use stackchan_protocol::{AgentId, ErrorCode, ProtocolError, Text, limits, shorte
 
 use super::{
     greeting::welcome,
-    memories, seats,
+    listing, memories, seats,
     status::{devices, is_factory},
 };
 use crate::{
@@ -73,6 +73,8 @@ pub(in crate::engine) fn revoke(
 ) -> Result<(), Denial> {
     let was_a_seat = seats::revoke(venue, agent)?;
     memories::forget_robot(venue, agent)?;
+    venue.signatures.forget(venue.pending.batch(), agent.as_str());
+    venue.data.directory.remove(venue.pending.batch(), agent.as_str());
     let had_settings = venue.robots.forget(&venue.data, venue.pending.batch(), agent);
     if !was_a_seat && !had_settings && !visitors.free(agent) && !venue.is_a_device(agent)? {
         return Err(Denial::not_found(text!("refusal-no-device", agent)));
@@ -96,8 +98,19 @@ pub(in crate::engine) fn forget_offline(venue: &mut Venue, admission: &mut Admis
         if venue.devices.get(&agent).is_none() && venue.robots.find(&agent).is_none() {
             admission.unpair(venue.pending.batch(), &agent)?;
             venue.devices.forget(&agent);
+            venue.signatures.forget(venue.pending.batch(), agent.as_str());
             venue.feed_talks_of(&agent, &Input::Removed { agent: agent.clone() });
         }
+    }
+    Ok(())
+}
+
+/// `name` may be that of an agent at another venue.
+pub(in crate::engine) fn forget_keys(venue: &mut Venue, name: &str) -> Result<(), Denial> {
+    let found = venue.talks.iter().find_map(|talk| talk.conversation().find_participant(name));
+    let id = found.as_ref().map_or(name, |found| found.id.as_str());
+    if !venue.signatures.forget(venue.pending.batch(), id) {
+        return Err(Denial::not_found(text!("refusal-no-keys", name = shorten(name, limits::NAME_CHARS))));
     }
     Ok(())
 }
@@ -138,5 +151,5 @@ fn settle(venue: &mut Venue, agent: &AgentId, settings: RobotSettings, change: R
     }
     let changed = settings.changed(change, venue.robots.offer()).map_err(Denial::bad_request)?;
     venue.robots.keep(&venue.data, venue.pending.batch(), agent, changed);
-    Ok(())
+    Ok(listing::renew(venue, agent)?)
 }

@@ -189,7 +189,7 @@ pub(in crate::engine) fn unfollow(venue: &mut Venue, name: &str) -> Result<(), D
     Ok(leave(venue, id)?)
 }
 
-fn take_news(venue: &mut Venue, Down { conversation, news }: Down, age: Option<u64>) -> Result<(), Error> {
+fn take_news(venue: &mut Venue, Down { conversation, mut news }: Down, age: Option<u64>) -> Result<(), Error> {
     match &news {
         FromRoom::Invited { room, .. } => open_invited(venue, &conversation, room)?,
         FromRoom::View { view } if venue.talks.get(&conversation).is_some_and(|talk| is_deserted(talk, view)) => {
@@ -216,6 +216,10 @@ fn take_news(venue: &mut Venue, Down { conversation, news }: Down, age: Option<u
     };
     let is_view = matches!(news, FromRoom::View { .. });
     if !is_repeat {
+        if let FromRoom::Event { event, venue: from } = &mut news {
+            event.conversation_id = conversation.clone();
+            venue.signatures.check_heard(venue.pending.batch(), event, from.as_ref());
+        }
         venue.feed(&conversation, Input::Room { news: news.clone(), age });
         if let FromRoom::Event { event, venue: from } = &news {
             people::follow_up(venue, &conversation, event, from.as_ref())?;

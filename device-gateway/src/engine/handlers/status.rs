@@ -6,7 +6,8 @@ use stackchan_protocol::{AgentId, ConversationId, RequestId, text};
 
 use crate::{
     api::{
-        ConversationOrigin, ConversationStatus, DeviceState, DeviceStatus, OWN_GHOST, TracedRequest, VenueStatus, Way,
+        ConversationOrigin, ConversationStatus, DeviceState, DeviceStatus, OWN_GHOST, RobotSettings, TracedRequest,
+        VenueStatus, Way,
     },
     data::Origin,
     denial::Denial,
@@ -103,7 +104,7 @@ pub(super) fn devices(venue: &Venue) -> Result<Vec<DeviceStatus>, Denial> {
             agent,
             state,
             ghost,
-            settings,
+            settings: RobotSettings { dial_code: None, ..settings },
         }
     };
     Ok(names.into_iter().map(status).collect())

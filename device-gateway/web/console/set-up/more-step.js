@@ -17,7 +17,7 @@ const LEVELS = {
 };
 
 /** @param {Settings} settings */
-export function moreStep({ listening, https, permissions, retention, file }) {
+export function moreStep({ listening, https, shakeAdmits, permissions, retention, file }) {
   return [
     h("h3", {}, t("console-setup-listening")),
     note(t("console-setup-listening-about")),
@@ -30,6 +30,9 @@ export function moreStep({ listening, https, permissions, retention, file }) {
     toggle(t("console-setup-https"), https,
       (on) => save("https", { action: "setHttps", on }, null)),
     outcome("https"),
+    toggle(t("console-setup-shake-admits"), shakeAdmits,
+      (on) => save("shake", { action: "setShakeAdmits", on }, null)),
+    outcome("shake"),
     h("h3", {}, t("console-setup-permissions")),
     h("ul.list", {}, Object.entries(permissions).map(permission)),
     permissionForm(),

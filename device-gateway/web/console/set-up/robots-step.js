@@ -108,7 +108,7 @@ function waysIn({ robotUrl, factoryUrl, mcpUrl }) {
     folded("stackchan-mcp",
       note(t("console-setup-mcp-how")),
       shown(ota, factoryUrl), shown(t("console-setup-gateway-url"), mcpUrl), thenApprove),
-    folded("AI_StackChan2, AI_StackChan_Ex", addForm("by-address", t("console-setup-add"),
+    folded(t("console-setup-by-address"), addForm("by-address", t("console-setup-add"),
       field(t("console-setup-robot-address"),
         h("input", { name: "address", required: true, placeholder: "192.168.1.23", ...VERBATIM }),
         t("console-setup-robot-address-hint")),

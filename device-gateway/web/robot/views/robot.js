@@ -8,6 +8,7 @@ import { captionList } from "./caption-list.js";
 import { composer } from "./composer.js";
 import { head } from "./head.js";
 import { icon } from "./icons.js";
+import { meetingView } from "./meeting.js";
 import { obstacle } from "./obstacle.js";
 import { languageButton } from "./screen.js";
 
@@ -40,6 +41,7 @@ export function robotView(robot, onLeave) {
   const captions = captionList();
   const typing = ghost instanceof TypedGhost ? composer(ghost) : null;
   const blocked = obstacle(robot, onLeave);
+  const meeting = meetingView(robot.meeting);
   const name = element("h1", { tabindex: -1 });
   const state = element("p", { class: "state" });
   const topic = element("p", { class: "topic" });
@@ -59,12 +61,13 @@ export function robotView(robot, onLeave) {
       "header",
       { class: "bar" },
       element("div", {}, name, state),
+      meeting.button,
       sound,
       languageButton(),
       element("button", { class: "quiet", onclick: onLeave }, t("robot-leave")),
     ),
     face.node,
-    element("div", { class: "talk" }, blocked.node, topic, captions.node, notice, unlock),
+    element("div", { class: "talk" }, blocked.node, meeting.news, topic, captions.node, notice, unlock),
     typing?.node,
   );
 
@@ -75,6 +78,7 @@ export function robotView(robot, onLeave) {
     node.toggleAttribute("data-turn", ghost instanceof TypedGhost && ghost.offer !== null);
     face.update();
     blocked.update();
+    meeting.update();
     captions.update(robot.captions.all);
     typing?.update();
     setText(name, robot.device?.name ?? robot.profile.name);
