@@ -102,6 +102,12 @@ impl OperatorClient {
         Self::new(Contact::in_folder(folder)?)
     }
 
+    /// `None` unless this very folder's gateway answers. A copy of a folder has the original's address in it.
+    pub(crate) async fn if_running_in(folder: &Folder) -> Option<Self> {
+        let client = Self::in_folder(folder).ok()?;
+        (Store::is_in_use(&folder.gateway_store()) && client.links().await.is_ok()).then_some(client)
+    }
+
     pub(crate) async fn command(&self, command: Command) -> Result<()> {
         self.post::<serde::de::IgnoredAny>("command", &command).await.map(drop)
     }

@@ -29,7 +29,8 @@ impl Verification {
         // The gateway knew keys that this record may not hold. And a signature may have been taken out since.
         let was_otherwise = event.signed.is_some() && event.signed != found;
         let verdict = if was_otherwise { Some(Signed::Wrong) } else { found };
-        if verdict.is_none() && (event.sender.kind != ParticipantKind::Agent || !event.is_a_message()) {
+        if verdict.is_none() && (event.sender.kind != ParticipantKind::Agent || !event.is_a_message() || event.redacted)
+        {
             return Ok(());
         }
         *self.counts.entry(verdict).or_default() += 1;

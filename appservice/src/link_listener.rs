@@ -104,10 +104,7 @@ fn acceptor(tls: &Tls) -> Result<TlsAcceptor, Error> {
     let chain = CertificateDer::pem_file_iter(&tls.certificate).and_then(Iterator::collect);
     let chain = chain.map_err(|why| unusable(&tls.certificate, &why))?;
     let key = PrivateKeyDer::from_pem_file(&tls.key).map_err(|why| unusable(&tls.key, &why))?;
-    let config = rustls::ServerConfig::builder_with_provider(Arc::new(rustls::crypto::aws_lc_rs::default_provider()))
-        .with_safe_default_protocol_versions()
-        .and_then(|builder| builder.with_no_client_auth().with_single_cert(chain, key));
-    Ok(Arc::new(config.map_err(|why| unusable(&tls.certificate, &why))?).into())
+    Ok(stackchan_link::tls_for_serving(chain, key).map_err(|why| unusable(&tls.certificate, &why))?.into())
 }
 
 /// Handshakes run side by side, so that a client which stalls holds up no other.

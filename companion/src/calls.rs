@@ -106,8 +106,8 @@ pub(crate) struct Outcome {
 pub(crate) struct Frame {
     pub(crate) link: LinkId,
     pub(crate) text: String,
-    /// A robot that stays silent after it has gone.
-    pub(crate) wants_answer: bool,
+    /// A robot that stays silent for longer has gone. A page cannot send WebSocket pings to find that out.
+    pub(crate) answer_within: Option<Millis>,
 }
 
 #[derive(Serialize)]

@@ -93,7 +93,7 @@ impl Host {
     fn receive(&mut self, link: LinkId, text: &str) {
         match self.links.take(self.time.now, link, text) {
             Arrival::Nothing => {}
-            Arrival::Answer(text) => self.outcome.frames.push(Frame { link, text, wants_answer: false }),
+            Arrival::Answer(text) => self.outcome.frames.push(Frame { link, text, answer_within: None }),
             Arrival::Greeting { hello, has_rebooted } => self.welcome(link, *hello, has_rebooted),
             Arrival::Frame(agent, frame) => {
                 if let Err(why) = self.take(agent.clone(), frame) {

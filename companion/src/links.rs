@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use stackchan_conversation::Millis;
+use stackchan_conversation::{Millis, speech_time};
 use stackchan_protocol::{
     AgentId, DeviceFrame, DialFrame, ErrorCode, GatewayFrame, Hello, ProtocolError, StackChanAgentCard, limits, text,
 };
@@ -11,6 +11,7 @@ use crate::calls::{Frame, LinkId, Parting};
 
 /// A robot that sends more in a second would freeze the page.
 const FRAMES_PER_SECOND: u32 = 200;
+const PATIENCE: Millis = 30_000;
 
 #[derive(Default)]
 pub(crate) struct Links {
@@ -59,8 +60,12 @@ impl Links {
     pub(crate) fn addressed(&self, agent: &AgentId, frame: &GatewayFrame) -> Option<Frame> {
         let (link, card) = self.find(agent)?;
         let most = card.capabilities.max_frame_bytes.map_or(usize::MAX, |bytes| bytes as usize);
-        let wants_answer = matches!(frame, GatewayFrame::Turn(_) | GatewayFrame::Play(_) | GatewayFrame::Invite(_));
-        Some(Frame { link, text: frame.to_json_within(most.min(limits::FRAME_BYTES)), wants_answer })
+        let answer_within = match frame {
+            GatewayFrame::Turn(_) | GatewayFrame::Invite(_) => Some(PATIENCE),
+            GatewayFrame::Play(play) => Some(PATIENCE + 2 * speech_time(&play.text)),
+            _ => None,
+        };
+        Some(Frame { link, text: frame.to_json_within(most.min(limits::FRAME_BYTES)), answer_within })
     }
 
     pub(crate) fn take(&mut self, now: Millis, id: LinkId, text: &str) -> Arrival {

@@ -181,6 +181,10 @@ impl Data {
         self.setting_or("operatorToken", || hex::encode(rand::random::<[u8; 32]>()))
     }
 
+    pub(crate) fn key_pins(&self) -> Table<String> {
+        Table::new(&self.store, "key-pins")
+    }
+
     pub(crate) fn signing_key(&self) -> Result<String> {
         self.setting_or("signingKey", crate::signing::VenueKey::generate)
     }

@@ -1,8 +1,7 @@
 //! What the pages are served by HTTPS with.
 
-use std::sync::Arc;
-
 use rustls::pki_types::{CertificateDer, PrivateKeyDer, pem::PemObject};
+use stackchan_link::tls_for_serving;
 use stackchan_protocol::text;
 use tokio_rustls::TlsAcceptor;
 
@@ -21,10 +20,6 @@ impl Https {
         // The parser's own words could quote the key.
         let key = PrivateKeyDer::from_pem_slice(key.as_bytes())
             .map_err(|_| text!("start-no-private-key").in_process_language())?;
-        let provider = Arc::new(rustls::crypto::aws_lc_rs::default_provider());
-        let config = rustls::ServerConfig::builder_with_provider(provider)
-            .with_safe_default_protocol_versions()
-            .and_then(|builder| builder.with_no_client_auth().with_single_cert(chain, key));
-        Ok(Self { acceptor: Arc::new(config.map_err(|why| why.to_string())?).into(), name })
+        Ok(Self { acceptor: tls_for_serving(chain, key).map_err(|why| why.to_string())?.into(), name })
     }
 }

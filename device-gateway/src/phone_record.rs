@@ -9,6 +9,7 @@ use crate::{
     api::{PhoneRecord, Record},
     data::{Data, Origin},
     denial::Denial,
+    signing::is_a_robot_s,
     transcript::{Transcript, unix_ms},
 };
 
@@ -34,11 +35,15 @@ pub(crate) fn import(data: &Data, batch: &mut Batch, record: PhoneRecord) -> Res
     data.conversations.put(batch, id.as_str(), &origin);
     let transcript = Transcript::open(&data.store, &id)?;
     let known = transcript.last();
-    let mut keyring = Keyring::default();
+    // A file is held to the keys that the venue knows, and pins none.
+    let mut keyring = Keyring::load(&data.key_pins())?;
     let mut added = 0;
     for Record { number, unix_ms: time, mut entry } in records {
         if let Entry::Event { event, .. } = &mut entry {
             event.conversation_id = id.clone();
+            event.venue_signature = None;
+            // It holds only a part of what its robot signed.
+            event.signature.take_if(|signature| event.cut_short && is_a_robot_s(signature));
             event.signed = keyring.judge(event, id.as_str());
         }
         if number > known {

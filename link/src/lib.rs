@@ -12,6 +12,7 @@ mod inbox;
 mod message;
 mod permissions;
 mod session;
+mod tls;
 mod websocket;
 mod wire;
 pub mod withdrawal;
@@ -27,6 +28,7 @@ pub use inbox::{Inbox, Receipt};
 pub use message::{Answer, AppserviceEnd, Binding, Call, Down, End, GatewayEnd, Notice, RoomInfo, Signal, Up};
 pub use permissions::{Level, Permissions};
 pub use session::{Incoming, Peer, Responder, Session};
+pub use tls::tls_for_serving;
 pub use websocket::{accept, dial};
 pub use wire::{Dialer, LinkError, Wire};
 

@@ -61,7 +61,7 @@ pub(crate) async fn run(args: Args) -> Result<()> {
                 config = Config::load(&folder)?;
                 say(words!("cli-login-venue-name", name = config.gateway.venue))?;
             }
-            if let Some(venue) = running_venue(&folder).await {
+            if let Some(venue) = OperatorClient::if_running_in(&folder).await {
                 venue.take_up_account().await?;
                 if !args.recovery_key {
                     return say(words!("cli-login-taken-up"));
@@ -99,12 +99,6 @@ pub(crate) async fn logout(args: LogoutArgs) -> Result<()> {
     session.sign_out(&folder.keys()).await.with_context(kept)?;
     std::fs::remove_file(folder.session())?;
     say(words!("cli-logout-done", user = session.user()))
-}
-
-/// A copy of a running venue's folder has the original's address in it.
-async fn running_venue(folder: &Folder) -> Option<OperatorClient> {
-    let client = OperatorClient::in_folder(folder).ok()?;
-    (stackchan_store::Store::is_in_use(&folder.gateway_store()) && client.links().await.is_ok()).then_some(client)
 }
 
 /// The folder's venue, if it is running on that account.

@@ -55,9 +55,7 @@ async fn is_running(folder: &Folder) -> bool {
         if !Store::is_in_use(&folder.gateway_store()) {
             return false;
         }
-        if let Ok(client) = OperatorClient::in_folder(folder)
-            && client.links().await.is_ok()
-        {
+        if OperatorClient::if_running_in(folder).await.is_some() {
             return true;
         }
         tokio::time::sleep(LOOK_EVERY).await;

@@ -33,7 +33,7 @@ const TRY_SPEECH_AGAIN_AFTER: Duration = Duration::from_secs(30 * 60);
 enum Duty {
     Think { ghost: String, persona: Option<String>, name: Option<String>, has_body: bool },
     WarmVoice(Casting),
-    Reach { way: Way, dial_code: Option<String>, has_own_mind: bool, number: usize },
+    Reach { way: Way, dial_code: Option<String>, has_own_mind: bool, number: usize, round: u32 },
 }
 
 impl Duty {
@@ -76,7 +76,7 @@ pub(super) async fn keep_up(mut live: LiveServices, spoken_for: BTreeSet<AgentId
 }
 
 fn duties_for(agent: &AgentId, settings: RobotSettings, is_spoken_for: bool) -> Vec<Duty> {
-    let RobotSettings { name, ghost, persona, voice, way, number, dial_code, .. } = settings;
+    let RobotSettings { name, ghost, persona, voice, way, number, dial_code, times_added, .. } = settings;
     let has_body = way != Some(Way::GhostAlone);
     let has_own_mind = ghost.is_none() && matches!(way, Some(Way::AiStackchan2 { .. }));
     let mut duties = Vec::new();
@@ -88,7 +88,9 @@ fn duties_for(agent: &AgentId, settings: RobotSettings, is_spoken_for: bool) -> 
         duties.push(Duty::WarmVoice(Casting { voice, number, guest: None }));
     }
     if has_body && let Some(way) = way {
-        duties.push(Duty::Reach { way, dial_code, has_own_mind, number });
+        // Adding a robot dials it once, and one that asks for proof then drops its other dialler.
+        let round = if dial_code.is_some() { times_added } else { 0 };
+        duties.push(Duty::Reach { way, dial_code, has_own_mind, number, round });
     }
     duties
 }
@@ -117,7 +119,7 @@ fn start(duty: &Duty, agent: &AgentId, services: &Services, door: &LocalDoor) ->
         Duty::WarmVoice(casting) => {
             tokio::spawn(warm_voice(services.voices.clone(), casting.clone(), services.language))
         }
-        Duty::Reach { way, dial_code, has_own_mind, number } => {
+        Duty::Reach { way, dial_code, has_own_mind, number, .. } => {
             let name = text!("adapter-robot-name", number = number + 1).in_language(services.language);
             let card = StackChanAgentCard::new(agent.clone(), name);
             let way = way.clone();

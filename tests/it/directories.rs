@@ -59,7 +59,7 @@ async fn a_person_on_discord_arrives_with_their_name_and_their_mentions() {
         json!({"body": "Carol: good morning", "com.beeper.per_message_profile": profile("hook", "Carol"),
             "format": "org.matrix.custom.html",
             "formatted_body": "<strong data-mx-profile-fallback>Carol: </strong>good morning"}),
-        json!({"body": "midori: I am no robot", "com.beeper.per_message_profile": profile("hook", "midori")}),
+        json!({"body": "midori: !sc who", "com.beeper.per_message_profile": profile("hook", "midori")}),
     ];
     for mut message in messages {
         message["msgtype"] = "m.text".into();
@@ -76,7 +76,7 @@ async fn a_person_on_discord_arrives_with_their_name_and_their_mentions() {
         ["Alice", "midori, hello", null],
         ["Ali", "Bob what do you think?", "Bob"],
         ["Carol", "good morning", null],
-        [format!("midori ({})", relayed.id), "I am no robot", null],
+        [format!("midori ({})", relayed.id), "!sc who", null],
     ]);
     assert_eq!(json!(Vec::from_iter(heard)), expected);
     until("midori's turn", async || !midori.frames("turn").is_empty()).await;

@@ -39,9 +39,7 @@ fn collect(node: &NodeRef, text: &mut String, name_of: &mut NameOf) {
             .map(|found| found.value.to_string())
     };
     let tag = &*element.name.local;
-    if UNSAID.contains(&tag)
-        || ["data-mx-spoiler", "data-mx-profile-fallback"].into_iter().any(|name| attribute(name).is_some())
-    {
+    if UNSAID.contains(&tag) || attribute("data-mx-spoiler").is_some() {
         return;
     }
     if let Some(user) = attribute("href").and_then(|link| linked_user(&link)) {

@@ -11,7 +11,7 @@ use stackchan_protocol::{
 
 use super::{
     ALIVE, DECISION, DELETED, EVENT, MESSAGE, Part, Relation, RoomEvent, RoomState, SOUND_OF, loudness, numbers,
-    person, view::tidy_name,
+    person, relay, view::tidy_name,
 };
 use crate::names::{self, Names};
 
@@ -74,7 +74,9 @@ pub(crate) fn hear(
             None if names::is_bridged(&event.sender) => return None,
             None => {
                 let mut line = person::line(state, conversation, event, replied_to)?;
-                if let Some(text) = person::command(&line).map(str::to_owned) {
+                if let Some(text) = person::command(&line).map(str::to_owned)
+                    && !relay::has_a_name_in_front(event)
+                {
                     let origin = Some((line.sender.clone(), line.event_id.clone()));
                     line.rename(&to_venue);
                     let mentioned = line.targets.into_iter().map(|target| target.id).collect();

@@ -28,6 +28,7 @@ pub(crate) use members::{Announcement, Puppet, Standing, host_name, member_conte
 pub(crate) use outgoing::{Outgoing, bridge_content, bridge_key, conversation_content};
 pub(crate) use person::{Unheard, addressee_among, calls_another_robot, is_of_a_person, picture_of, unheard, voice_of};
 pub(crate) use relation::Relation;
+pub(crate) use relay::has_a_name_in_front;
 pub(crate) use room_event::RoomEvent;
 pub(crate) use room_state::RoomState;
 pub(crate) use verdict::command_for_verdict;

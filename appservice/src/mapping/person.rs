@@ -229,7 +229,9 @@ fn words(
     };
     let is_html = content["format"] == "org.matrix.custom.html";
     let formatted = if is_html { content["formatted_body"].as_str() } else { None };
-    let text = formatted.and_then(|html| html::words(html, &mut name_of));
+    let text = formatted
+        .and_then(|html| html::words(html, &mut name_of))
+        .map(|text| relay::without_name(event, &text).to_owned());
     let text =
         text.unwrap_or_else(|| if event.reply_to().is_some() { without_fallback(body) } else { body }.to_owned());
     let mut text = MatrixId::replace_in(&text, |id| match <&UserId>::try_from(id.text) {

@@ -18,12 +18,19 @@ pub(super) fn tag(event: &RoomEvent) -> Option<String> {
     Some(hash(id)[..16].to_owned())
 }
 
-/// Without the name that stands in front for clients which show no such profile.
 pub(super) fn body(event: &RoomEvent) -> Option<&str> {
-    let body = event.content["body"].as_str()?;
-    let has_fallback = profile(event)["has_fallback"] == true;
-    let rest = stated_name(event).and_then(|name| body.strip_prefix(name)?.strip_prefix(": "));
-    Some(if has_fallback { rest.unwrap_or(body) } else { body })
+    Some(without_name(event, event.content["body"].as_str()?))
+}
+
+/// Without the name that stands in front for clients which show no such profile.
+pub(super) fn without_name<'a>(event: &RoomEvent, text: &'a str) -> &'a str {
+    let rest = stated_name(event).and_then(|name| text.strip_prefix(name)?.strip_prefix(':'));
+    if has_a_name_in_front(event) { rest.map_or(text, str::trim_start) } else { text }
+}
+
+/// Such a message gives no command: the powers of a relay's Matrix user are not those of all whom it speaks for.
+pub(crate) fn has_a_name_in_front(event: &RoomEvent) -> bool {
+    profile(event)["has_fallback"] == true
 }
 
 fn stated_name(event: &RoomEvent) -> Option<&str> {

@@ -5,8 +5,6 @@
 const FIRST_RETRY_MS = 500;
 const LAST_RETRY_MS = 10_000;
 const HELLO_MS = 10_000;
-/** A page cannot send WebSocket pings, so a dead link shows only by an answer that does not come. */
-const ANSWER_MS = 30_000;
 
 let linksMade = 0;
 
@@ -59,11 +57,11 @@ export class Line {
 
   /**
    * @param {string} text
-   * @param {boolean} wantsAnswer
+   * @param {number | null} answerWithin
    */
-  send(text, wantsAnswer) {
+  send(text, answerWithin) {
     if (this.#socket?.readyState === WebSocket.OPEN) this.#socket.send(text);
-    if (wantsAnswer && !this.#answerTimer) this.#expectWithin(ANSWER_MS);
+    if (answerWithin && !this.#answerTimer) this.#expectWithin(answerWithin);
   }
 
   /** It does not wait for `close`, which takes minutes to come on a dead link. */

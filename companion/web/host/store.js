@@ -6,6 +6,7 @@ import { randomHex } from "../../../device-gateway/web/shared/random.js";
 /** @typedef {{id: string, hostMark: number, language: string, kept: object | null}} Head */
 
 const PREFIX = "stackchan.host.";
+const TAB = randomHex(8);
 /** Browsers allow about 5 MB, and a gateway takes 2 MB at once. */
 const MOST_RECORD_BYTES = 1_500_000;
 
@@ -27,6 +28,7 @@ export class Store {
     const fresh = { id: `phone-${randomHex(4)}`, hostMark: randomMark(), language, kept: null };
     this.head = read("head") ?? fresh;
     for (let entry; (entry = read(`record.${this.records.length + 1}`)); ) this.#note(entry);
+    this.#write("tab", TAB);
     this.#write("head", this.head);
   }
 
@@ -70,13 +72,9 @@ export class Store {
     }
   }
 
-  /**
-   * Two tabs would write over each other's record, so the one that was opened last has it.
-   * @param {() => void} onLost
-   */
-  claim(onLost) {
-    this.#write("tab", randomHex(8));
-    addEventListener("storage", ({ key }) => key === `${PREFIX}tab` && onLost());
+  /** Two tabs would write over each other's record, so the one that was opened last has it. */
+  get isOfAnotherTab() {
+    return !this.hasFailed && read("tab") !== TAB;
   }
 
   /** @param {Entry} entry */

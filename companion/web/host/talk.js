@@ -30,7 +30,7 @@ export class Talk {
   constructor(core) {
     this.#core = core;
     this.lines = this.store.contacts.map((contact) => this.#lineTo(contact));
-    this.store.claim(() => this.#stop("otherTab"));
+    addEventListener("storage", () => this.store.isOfAnotherTab && this.#stop("otherTab"));
     this.#ghosts.overhear(this.store.records.slice(-200));
     this.#open();
     setInterval(() => this.#noticeSleep(), BEAT_MS);
@@ -78,6 +78,7 @@ export class Talk {
   }
 
   beginAnew() {
+    if (this.store.isOfAnotherTab) return this.#stop("otherTab");
     this.store.erase();
     this.store = new Store(language());
     this.#ghosts = new Ghosts();
@@ -107,6 +108,11 @@ export class Talk {
 
   /** @param {object} call */
   #call(call) {
+    // A tab that was frozen has not been told.
+    if (this.store.isOfAnotherTab) {
+      this.#stop("otherTab");
+      return null;
+    }
     /** @type {Outcome} */
     let outcome;
     try {
@@ -132,7 +138,7 @@ export class Talk {
       Object.assign(lineOf(link)?.contact ?? {}, { robot, hasOwnGhost });
       this.#saveContacts();
     }
-    for (const { link, text, wantsAnswer } of frames) lineOf(link)?.send(text, wantsAnswer);
+    for (const { link, text, answerWithin } of frames) lineOf(link)?.send(text, answerWithin);
     for (const { link, why } of hangUps) {
       lineOf(link)?.hangUp();
       Object.assign(lineOf(link) ?? {}, { state: why });

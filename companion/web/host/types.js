@@ -29,7 +29,7 @@
  * @typedef {object} Outcome
  * @property {Entry[]} records
  * @property {object | null} kept
- * @property {{link: number, text: string, wantsAnswer: boolean}[]} frames
+ * @property {{link: number, text: string, answerWithin: number | null}[]} frames
  * @property {{link: number, robot: Participant, hasOwnGhost: boolean}[]} greeted
  * @property {{link: number, why: Parting}[]} hangUps
  * @property {{agent: string, turn: TurnFrame}[]} turns

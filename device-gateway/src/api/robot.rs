@@ -41,6 +41,9 @@ pub struct RobotSettings {
     pub dial_code: Option<String>,
     /// Its public card is offered to directories.
     pub published: bool,
+    /// Since the gateway started. Each time, a robot that listens is to be dialled anew.
+    #[serde(skip)]
+    pub times_added: u32,
 }
 
 /// How the gateway reaches a robot that does not dial it.

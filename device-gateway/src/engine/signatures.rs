@@ -9,7 +9,7 @@ use stackchan_store::{Batch, Result, Table};
 
 use crate::{
     data::Data,
-    signing::{Keyring, Pin, VenueKey, is_a_robot_s, takes_a_signature, thumbprint},
+    signing::{Keyring, VenueKey, is_a_robot_s, takes_a_signature, thumbprint},
 };
 
 pub(super) struct Signatures {
@@ -20,13 +20,9 @@ pub(super) struct Signatures {
 
 impl Signatures {
     pub(super) fn open(data: &Data) -> Result<Self> {
-        let stored: Table<String> = Table::new(&data.store, "key-pins");
-        let pins = stored.all()?.into_iter().filter_map(|(name, value)| {
-            let (who, what) = name.split_once(' ')?;
-            Some((Pin::new(who, what), value))
-        });
+        let stored = data.key_pins();
         let key = VenueKey::of(&data.signing_key()?).expect("the store gives back what it was given");
-        Ok(Self { key, keyring: Keyring::with(pins), stored })
+        Ok(Self { key, keyring: Keyring::load(&stored)?, stored })
     }
 
     pub(super) fn note_card(&mut self, batch: &mut Batch, card: &StackChanAgentCard) {
@@ -67,7 +63,7 @@ impl Signatures {
         event: &mut ConversationEvent,
         venue: Option<&ParticipantId>,
     ) {
-        event.signed = self.keyring.judge(event, venue.unwrap_or(&event.sender.id).as_str());
+        event.signed = self.keyring.judge_on_arrival(event, venue.unwrap_or(&event.sender.id).as_str());
         if event.signed == Some(Signed::Wrong) {
             tracing::warn!("the event {} of {} has a wrong signature", event.event_id, event.sender.id);
         }
@@ -119,13 +115,7 @@ impl Signatures {
     }
 
     fn save(&mut self, batch: &mut Batch) {
-        for (Pin { who, what }, value) in self.keyring.take_changes() {
-            let name = format!("{who} {what}");
-            match value {
-                Some(value) => self.stored.put(batch, &name, &value),
-                None => self.stored.remove(batch, &name),
-            }
-        }
+        self.keyring.save(&self.stored, batch);
     }
 }
 

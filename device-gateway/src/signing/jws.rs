@@ -16,6 +16,8 @@ const OF_A_VENUE: &str = "stackchan-venue";
 const COORDINATE_BYTES: usize = 32;
 /// The first byte of a point that is given as both of its coordinates.
 const UNCOMPRESSED: u8 = 4;
+/// A venue records these as `inform` where their sender had no right to them, or came too late.
+const WEAKENED: [Act; 6] = [Act::HostPrompt, Act::Request, Act::Agree, Act::Refuse, Act::Failure, Act::Handoff];
 
 /// Each venue has its own ids for a conversation and an agent, so the signer's go along.
 #[derive(Serialize, Deserialize)]
@@ -26,6 +28,18 @@ struct Header {
     jwk: Value,
     conversation_id: String,
     agent_id: String,
+    /// A venue's alone. It is not in the payload, since a record keeps only as much of it as has taken effect.
+    #[serde(default, skip_serializing_if = "Value::is_null")]
+    does: Value,
+}
+
+/// Where an event is checked.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Moment {
+    /// It must be exactly as it was signed.
+    OnArrival,
+    /// The venue may have taken powers out of it.
+    InTheRecord,
 }
 
 /// What a signature that holds says of its signer.
@@ -74,6 +88,7 @@ impl VenueKey {
             jwk: self.jwk.clone(),
             conversation_id: event.conversation_id.to_string(),
             agent_id: event.sender.id.to_string(),
+            does: if kind == OF_A_VENUE { deeds_of(event) } else { Value::Null },
         };
         let header = BASE64.encode(json!(header).to_string());
         let signature = self.pair.sign(&SystemRandom::new(), signing_input(&header, kind, event, event.act).as_bytes());
@@ -87,13 +102,17 @@ pub(crate) fn is_a_robot_s(signature: &str) -> bool {
     header.is_some_and(|header| header["typ"] == OF_A_ROBOT)
 }
 
-pub(super) fn robot_of(event: &ConversationEvent) -> Result<Option<Signer>, Broken> {
+pub(super) fn robot_of(event: &ConversationEvent, moment: Moment) -> Result<Option<Signer>, Broken> {
     let signature = event.signature.as_deref().filter(|signature| is_a_robot_s(signature));
-    signature.map(|signature| verify(signature, OF_A_ROBOT, event).ok_or(Broken)).transpose()
+    signature.map(|signature| verify(signature, OF_A_ROBOT, event, moment).ok_or(Broken)).transpose()
 }
 
-pub(super) fn venue_of(event: &ConversationEvent) -> Result<Option<Signer>, Broken> {
-    event.venue_signature.as_deref().map(|signature| verify(signature, OF_A_VENUE, event).ok_or(Broken)).transpose()
+pub(super) fn venue_of(event: &ConversationEvent, moment: Moment) -> Result<Option<Signer>, Broken> {
+    event
+        .venue_signature
+        .as_deref()
+        .map(|signature| verify(signature, OF_A_VENUE, event, moment).ok_or(Broken))
+        .transpose()
 }
 
 /// By RFC 7638. `None` unless it is a P-256 key.
@@ -103,18 +122,31 @@ pub(crate) fn thumbprint(jwk: &Value) -> Option<String> {
     Some(BASE64.encode(Sha256::digest(canonical(&members))))
 }
 
-fn verify(compact: &str, kind: &str, event: &ConversationEvent) -> Option<Signer> {
+fn verify(compact: &str, kind: &str, event: &ConversationEvent, moment: Moment) -> Option<Signer> {
     let (encoded, signature) = compact.split_once("..")?;
     let header = Header::deserialize(decoded(encoded)?).ok().filter(|it| it.alg == "ES256" && it.typ == kind)?;
     let signature = BASE64.decode(signature).ok()?;
     let key = UnparsedPublicKey::new(&ECDSA_P256_SHA256_FIXED, point_of(&header.jwk)?);
     let holds_for = |act| key.verify(signing_input(encoded, kind, event, act).as_bytes(), &signature).is_ok();
-    // A venue records the prompt of one who may not lead the talk as an ordinary line.
-    if !holds_for(event.act) && (event.act != Act::Inform || !holds_for(Act::HostPrompt)) {
+    let holds = match moment {
+        Moment::OnArrival => holds_for(event.act) && (kind == OF_A_ROBOT || header.does == deeds_of(event)),
+        Moment::InTheRecord => {
+            holds_for(event.act) || (event.act == Act::Inform && WEAKENED.into_iter().any(holds_for))
+        }
+    };
+    if !holds {
         return None;
     }
     let Header { jwk, conversation_id, agent_id, .. } = header;
     Some(Signer { thumbprint: thumbprint(&jwk)?, conversation_id, agent_id })
+}
+
+fn deeds_of(event: &ConversationEvent) -> Value {
+    let request = event.request.as_ref().map(|it| json!({"id": it.id, "move": it.action, "tool": it.tool}));
+    if request.is_none() && event.steer.is_none() {
+        return Value::Null;
+    }
+    json!({"request": request, "steer": event.steer})
 }
 
 fn signing_input(header: &str, kind: &str, event: &ConversationEvent, act: Act) -> String {

@@ -5,4 +5,4 @@ mod keyring;
 
 pub(crate) use jws::{VenueKey, is_a_robot_s, thumbprint};
 pub use keyring::Keyring;
-pub(crate) use keyring::{Pin, takes_a_signature};
+pub(crate) use keyring::takes_a_signature;

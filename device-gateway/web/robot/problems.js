@@ -35,7 +35,7 @@ const PROBLEMS = [
   [() => t("robot-problem-redacted"), ["redacted"]],
   [() => t("robot-problem-misunderstood"), [
     "badJson", "badFrame", "unknownType", "unsupportedVersion",
-    "eventIdReused", "unknownRequest", "wrongMove", "badRequest",
+    "eventIdReused", "unknownRequest", "wrongMove", "wrongSignature", "badRequest",
   ]],
 ];
 

@@ -17,6 +17,7 @@ export function listeningRobot(name, options) {
 }
 
 export async function dial(page, robot, code = CODE) {
+  await page.getByText("Add a robot").waitFor();
   if (!(await page.getByLabel("Address").isVisible())) await page.getByText("Add a robot").click();
   await page.getByLabel("Address").fill(`127.0.0.1:${robot.port}`);
   await page.getByLabel("Dial code").fill(code);

@@ -8,7 +8,7 @@ import { after, afterEach, before, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
 
-import { command, dial, listeningRobot } from "./host-rig.js";
+import { CODE, command, dial, listeningRobot } from "./host-rig.js";
 import { shows } from "./looks.js";
 import { PHONE, openBrowser, screenshot, startVenue, until } from "./rig.js";
 
@@ -132,6 +132,31 @@ test("from a file, in Japanese: a wrong code, a missing one and a bad address ea
   await add(`127.0.0.1:${midori.port}`, "ａｂｃｄー２３４５ーｗｘｙｚ");
   await shows(page.locator(".record"), "Midoriが参加しました");
   assert.equal(await page.locator(".robots li").count(), 1);
+
+  await press(page, "English");
+  page.on("dialog", (question) => question.accept());
+  await press(page, "New talk");
+  await shows(page.locator(".record"), "Midori has joined.");
+  await dial(page, await robot("Ao"));
+  await page.locator(".line").nth(2).waitFor();
+  await say(page, "Ao, do you like tea?");
+  await page.locator(".line[data-kind=person] ~ .line").first().waitFor();
+  await screenshot(page, "phone-host");
+});
+
+test("a phone takes a robot from a gateway with its code, and adding it again takes it back", async () => {
+  const venue = await startVenue();
+  cleanUps.push(venue.stop);
+  const midori = await robot("Midori");
+  const add = () => command("robots", "add", `127.0.0.1:${midori.port}`, "--code", CODE, "--dir", venue.folder);
+  await add();
+  assert.ok(!JSON.stringify(await venue.status()).includes(CODE));
+  const page = await open(pathToFileURL(file).href);
+  await dial(page, midori);
+  await shows(page, "Midori has joined.");
+  await until("the gateway to let go", async () => (await venue.status()).devices[0].state === "offline");
+  assert.match(await add(), /is connected/);
+  await shows(page, "Another host has dialled it.");
 });
 
 test("the gateway serves the same page, of under 1 MB compressed, which stops when it cannot store or a second tab opens", async () => {
@@ -148,7 +173,11 @@ test("the gateway serves the same page, of under 1 MB compressed, which stops wh
   await shows(first, "Another tab hosts now");
   await shows(second, "Midori is back.");
 
-  await second.evaluate(() => (Storage.prototype.setItem = () => JSON.parse("")) && null);
+  await second.evaluate(() => {
+    Storage.prototype.setItem = () => {
+      throw new DOMException("no room", "QuotaExceededError");
+    };
+  });
   await say(second, "The last words");
   await shows(second, "will not store the record");
   assert.ok((await exported(second)).records.some(({ event }) => event?.content === "The last words"));

@@ -46,7 +46,7 @@ test("the speaker talks and shows its emotion, while the others look at it, nod 
   const { page, ao, midori } = await stageAoSpeaking({ reducedMotion: false });
   await face(page, "ao", '[data-talking][data-emotion="happy"]').waitFor();
   assert.equal(await page.locator(".actor .face[data-talking]").count(), 1);
-  assert.equal(await page.locator(".byline").innerText(), "Ao\n→ Kiiro");
+  assert.equal(await page.locator(".byline").innerText(), "Ao\n→ Kiiro\nsigned by its venue");
   assert.match(await page.locator("#topic").innerText(), /Tea/);
   assert.deepEqual(await page.locator('[data-place="here"] .name').allInnerTexts(), ["Midori", "Ao", "Kiiro"]);
   assert.deepEqual([await gaze(page, "midori"), await gaze(page, "kiiro")], [1, -1]);

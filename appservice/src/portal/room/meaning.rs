@@ -52,6 +52,7 @@ pub(super) fn of(room: &Room, batch: &mut Batch, event: &RoomEvent) -> Result<Op
         line.quotes = quoted.flatten();
         let about = if event.reply_to().is_some() { &replied_to } else { &root };
         if let Some((about, words)) = about.as_ref().zip(line.text())
+            && !mapping::has_a_name_in_front(event)
             && let Some(command) = verdict(room, event, about, words)?
         {
             heard.news = command;

@@ -16,8 +16,8 @@ export function steeringView(talk, steer) {
     placeholder: t("host-page-box"),
     value: recall("host.typed"),
     enterkeyhint: "send",
-    oninput: () => remember("host.typed", box.value),
   });
+  box.addEventListener("input", () => remember("host.typed", box.value));
 
   /** @param {(text: string) => Parameters<Steer>[0]} control */
   function send(control) {

@@ -51,7 +51,7 @@ pub(in crate::engine) fn add(venue: &mut Venue, agent: &AgentId, way: Way, chang
     if !is_same_kind && venue.robots.added().len() >= MOST_ADDED {
         return Err(Denial::refused(text!("refusal-most-added", most = MOST_ADDED)));
     }
-    settle(venue, agent, RobotSettings { way: Some(way), ..settings }, change)
+    settle(venue, agent, RobotSettings { way: Some(way), times_added: settings.times_added + 1, ..settings }, change)
 }
 
 pub(in crate::engine) fn set(venue: &mut Venue, agent: &AgentId, change: RobotChange) -> Result<(), Denial> {
