@@ -70,9 +70,16 @@ fn charter(name: &str) -> String {
     format!("{}/charters/{name}.yml", env!("CARGO_MANIFEST_DIR"))
 }
 
+/// For a charter whose point needs no second venue. Starting two Synapses is most of a demo's work.
+fn start_on_one_venue(name: &str, empty: &tempfile::TempDir) -> Process {
+    let variables = [("STACKCHAN_CACHE", empty.path().to_str().unwrap()), ("STACKCHAN_PYTHON", "no-such-python")];
+    Process::start(&["demo", "--no-open", "--charter", &charter(name)], &variables)
+}
+
 #[tokio::test]
 async fn the_talk_show_is_led_by_the_system_voice() {
-    let demo = start(&["--charter", &charter("talk-show")], &[]).await;
+    let cache = tempfile::tempdir().unwrap();
+    let demo = start_on_one_venue("talk-show", &cache);
     demo.prints("司会: 続いての話題は「持ち主の自慢」です。").await;
     demo.prints("(topicPlan): 毎朝ほこりを払ってくれます。").await;
 }
@@ -106,7 +113,8 @@ async fn the_team_revises_its_plan_and_shuts_down_only_on_a_person_s_yes() {
 
 #[tokio::test]
 async fn a_charter_with_no_directions_gets_robots_that_make_small_talk() {
-    let demo = start(&["--charter", &charter("booth")], &[]).await;
+    let cache = tempfile::tempdir().unwrap();
+    let demo = start_on_one_venue("booth", &cache);
     // Each robot introduces itself, and then they answer one another.
     let cast = ["みどり", "あお", "さくら", "きいろ"];
     let lines = crate::rig::eventually("all to speak, and one to be answered", async || {

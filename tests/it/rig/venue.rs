@@ -218,7 +218,27 @@ impl Venue {
 
     /// The text of every line in the record.
     pub(crate) async fn lines(&self) -> Vec<String> {
-        let lines = self.log().await.into_iter().filter(|event| event["act"] == "inform");
+        let events = if self.process.is_some() { self.events_by_the_api().await } else { None };
+        let events = match events {
+            Some(events) => events,
+            None => self.log().await,
+        };
+        let lines = events.into_iter().filter(|event| event["act"] == "inform");
         lines.filter_map(|line| line["content"].as_str().map(str::to_owned)).collect()
+    }
+
+    /// Tests ask for the lines many times a second, and the command would be a process each time.
+    async fn events_by_the_api(&self) -> Option<Vec<Value>> {
+        let mut events = Vec::new();
+        let mut after = Value::from(0);
+        loop {
+            let request = http().post(format!("http://127.0.0.1:{}/api/v1/query", self.port)).bearer_auth(self.token());
+            let answer = request.json(&serde_json::json!({"query": "log", "after": after})).send().await.ok()?;
+            let page: Value = answer.json().await.ok()?;
+            let records = page["records"].as_array()?;
+            let Some(last) = records.last() else { return Some(events) };
+            after = last["number"].clone();
+            events.extend(records.iter().filter_map(|record| record.get("event").cloned()));
+        }
     }
 }
