@@ -10,7 +10,7 @@ const HISTORY_EVENTS = 8;
  */
 
 /** Answers each `turn` with what the owner's function returns. */
-export class Ghost {
+export default class Ghost {
   #nonce;
   #ports;
   #eventCount = 0;

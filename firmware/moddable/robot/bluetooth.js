@@ -1,19 +1,13 @@
-import Modules from "modules";
-
 import { Pieces, shortCard, statusBytes } from "../core/invitation-bytes.js";
 import { Invitations } from "../core/invitation.js";
 import { openUart } from "./bluetooth-uart.js";
-import { after, log } from "./system.js";
+import { after } from "./system.js";
 
 /**
  * Advertises the robot, and takes an invitation to a gateway once its screen is touched.
  * @param {BluetoothHook} hook
  */
-export function offerBluetooth({ body: { onTouch }, card, settings, notify, onInvited }) {
-  if (settings.bluetooth === false) return;
-  if (!onTouch) return log("no Bluetooth invitations: there is no touch screen");
-  if (!Modules.has("uartserver")) return log("no Bluetooth invitations: the firmware has no UART service");
-
+export default function offerBluetooth({ onTouch, card, notify, onInvited }) {
   /**
    * The address comes first, since a narrow balloon loses its end.
    * @param {string | undefined} host

@@ -13,6 +13,7 @@ const ACROSS_THE_TOP = { left: 10, top: 10, width: 300 };
 export function fromRobot(robot) {
   const { touch } = robot;
   return {
+    shortOfMemory: true,
     motion: robot,
     say: (text) => robot.say(text),
     setEmotion: (emotion) => robot.setEmotion(emotion === "doubt" ? "DOUBTFUL" : emotion.toUpperCase()),

@@ -22,7 +22,7 @@ const ADDRESS_CHECK_MS = 5000;
  * @param {(socket: Socket) => Reader} onProven
  * @param {(words: Words) => void} onIdleNotice Gets what the balloon is to say while nobody is connected.
  */
-export function listen(settings, card, onProven, onIdleNotice) {
+export default function listen(settings, card, onProven, onIdleNotice) {
   const code = dialCode(settings);
   if (!code) {
     log(SHORT_CODE.en);

@@ -1,7 +1,7 @@
-import { Shakes } from "../core/shakes.js";
+import Modules from "modules";
+
 import { met, notMet, OLD_GATEWAY } from "./notices.js";
-import { feel } from "./sensor.js";
-import { after, attempt, now } from "./system.js";
+import { attempt } from "./system.js";
 
 /** Shake to meet: tells the gateway of a shake, and the owner of what came of it. */
 export class Meeting {
@@ -27,7 +27,7 @@ export class Meeting {
     };
     attempt(() => {
       const imu = this.#body.openImu();
-      if (imu) feel(imu, new Shakes({ now, after, gesturing: () => this.#presence.gesturing, onShake }));
+      if (imu) Modules.importNow("robot/sensor")(imu, () => this.#presence.gesturing, onShake);
     });
   }
 

@@ -1,5 +1,6 @@
+import { Shakes } from "../core/shakes.js";
 import { share } from "./handlers.js";
-import { after, attempt } from "./system.js";
+import { after, attempt, now } from "./system.js";
 
 const POLL_MS = 25;
 const GRAVITY = 9.80665;
@@ -10,9 +11,11 @@ const MEAN_SAMPLES = 400;
 /**
  * Listens to the motion sensor in the best way that this firmware offers.
  * @param {Imu} imu
- * @param {{sample(acceleration: Vector): void, recognised(): void}} listener
+ * @param {() => boolean} gesturing
+ * @param {(frame: Shake) => void} onShake
  */
-export function feel(imu, listener) {
+export default function feel(imu, gesturing, onShake) {
+  const listener = new Shakes({ now, after, gesturing, onShake });
   const onSample = inMetres((acceleration) => listener.sample(acceleration));
   if (imu.subscribeSamples) {
     imu.subscribeSamples((sample) => attempt(() => onSample(sample)));

@@ -8,7 +8,7 @@ import { randomHex } from "./system.js";
 const NEEDED = ["crypt", "curve", "ecdsa", "rng"];
 
 /** Signs the robot's lines with a P-256 key that it keeps. */
-export class Signer {
+export default class Signer {
   #agentId;
   #curve;
   #key;

@@ -1,18 +1,17 @@
+// A module takes memory once it is imported, and most 0.x robots have only 110 kB. So what a robot may not need is
+// imported where it is used.
+
 import config from "mod/config";
 import Modules from "modules";
 
-import { Ghost } from "../core/ghost.js";
 import { Link } from "../core/link.js";
 import { sentences } from "../core/sentences.js";
 import { Shell } from "../core/shell.js";
-import { offerBluetooth } from "./bluetooth.js";
 import { locate } from "./discovery.js";
 import { greet } from "./identity.js";
-import { listen } from "./listening.js";
 import { Meeting } from "./meeting.js";
 import { CANNOT_SIGN, notice, SEARCHING, STARTING } from "./notices.js";
 import { Presence } from "./presence.js";
-import { Signer } from "./signing.js";
 import { keepInvitation, keptInvitation } from "./stored.js";
 import { after, attempt, dial, log } from "./system.js";
 
@@ -66,23 +65,37 @@ export function start(body) {
   /** @type {Send} */
   const send = (frame) => link.send(frame);
   const shell = new Shell({ send, after, split: sentences, say: body.say, stage: presence });
-  const ghost = think && new Ghost(greeting.sessionNonce, { think, sign, send, log });
+  const ghost = think && new (Modules.importNow("core/ghost"))(greeting.sessionNonce, { think, sign, send, log });
 
   showStatus();
-  if (settings.shake !== false) meeting.watch(send);
+  const { shake = !body.shortOfMemory, bluetooth = !body.shortOfMemory } = settings;
+  if (shake) meeting.watch(send);
   // An invitation is to dial a gateway, which a listening robot does not do.
-  if (!settings.listen) {
-    /** @type {BluetoothHook["notify"]} */
-    const notify = (ja, en) => presence.notify("bluetooth", { ja, en });
-    attempt(() => offerBluetooth({ body, card, settings, notify, onInvited }));
-  }
+  if (!settings.listen && bluetooth) attempt(() => takeInvitations(body, card, presence, onInvited));
 
   const begin = () =>
     attempt(() =>
-      settings.listen ? listen(settings, card, (socket) => link.accept(socket), onIdleNotice) : link.connect(),
+      settings.listen
+        ? Modules.importNow("robot/listening")(settings, card, (socket) => link.accept(socket), onIdleNotice)
+        : link.connect(),
     );
   // However the first try at Wi-Fi ends: the router may come up after the robot.
   Promise.resolve(body.networkReady).then(begin, begin);
+}
+
+/**
+ * Takes invitations by Bluetooth, or else logs why not.
+ * @param {Body} body
+ * @param {Card} card
+ * @param {Presence} presence
+ * @param {BluetoothHook["onInvited"]} onInvited
+ */
+function takeInvitations({ onTouch }, card, presence, onInvited) {
+  if (!onTouch) return log("no Bluetooth invitations: there is no touch screen");
+  if (!Modules.has("uartserver")) return log("no Bluetooth invitations: the firmware has no UART service");
+  /** @type {BluetoothHook["notify"]} */
+  const notify = (ja, en) => presence.notify("bluetooth", { ja, en });
+  Modules.importNow("robot/bluetooth")({ onTouch, card, notify, onInvited });
 }
 
 /**
@@ -94,7 +107,7 @@ export function start(body) {
 function signing(card, presence) {
   try {
     if (!card.capabilities.ghost) throw new Error("the MOD has no ghost of its own");
-    const signer = new Signer(card.agentId);
+    const signer = new (Modules.importNow("robot/signing"))(card.agentId);
     card.publicKey = signer.publicKey;
     return (event) => signer.sign(event);
   } catch (error) {

@@ -6,8 +6,8 @@ import { booted, welcomed } from "./rig/script.js";
 /** Boots with a stand-in for `robot/bluetooth.js`, and gives what that is handed. */
 async function hooked(boot, options) {
   let hook;
-  const modules = { "robot/bluetooth": { offerBluetooth: (given) => (hook = given) } };
-  const robot = await boot({ modules, ...options });
+  const modules = { uartserver: class {}, "robot/bluetooth": (given) => (hook = given) };
+  const robot = await boot({ modules, touch: {}, ...options, settings: { bluetooth: true, ...options.settings } });
   return { robot, ...hook };
 }
 
@@ -19,12 +19,12 @@ for (const [firmware, slot] of [
     const calls = [];
     const theirs = () => calls.push("theirs");
     const touch = { [slot]: theirs };
-    const { body } = await hooked(booted, { firmware, touch });
-    const stop = body.onTouch(() => calls.push("ours"));
+    const { onTouch } = await hooked(booted, { firmware, touch });
+    const stop = onTouch(() => calls.push("ours"));
     touch[slot]({ phase: "began" });
     stop();
     assert.deepEqual([calls, touch[slot]], [["ours", "theirs"], theirs]);
-    assert.equal((await hooked(booted, { firmware })).body.onTouch, undefined);
+    assert.equal((await hooked(booted, { firmware, touch: undefined })).onTouch, undefined);
   });
 }
 

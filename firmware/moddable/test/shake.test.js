@@ -11,7 +11,7 @@ const subscribed = (sensor) => ({ imu: sensor.subscribable() });
 async function standing(form = subscribed, boot = welcomed) {
   const clock = new StillClock();
   const sensor = new Sensor(clock);
-  const robot = await boot({ clock, ...form(sensor) });
+  const robot = await boot({ clock, settings: { shake: true }, ...form(sensor) });
   await clock.advance(2000);
   const move = (samples, ms = samples.length * SAMPLE_MS) => (sensor.play(samples), clock.advance(ms));
   return { robot, sensor, move };
@@ -139,7 +139,7 @@ test("shake: false leaves the sensor alone, and a broken one stops nothing", asy
       throw new Error("duplicate address");
     }
   };
-  assert.equal((await welcomed({ firmware: "0.x", IMU })).sent("hello").length, 1);
+  assert.equal((await welcomed({ firmware: "0.x", IMU, settings: { shake: true } })).sent("hello").length, 1);
 });
 
 describe("the answer", () => {

@@ -40,6 +40,8 @@ interface Context {
 
 /** Either of them, as the rest of the MOD sees it. */
 interface Body {
+  /** Shaking and Bluetooth together would fill it, so each must be asked for. */
+  shortOfMemory?: boolean;
   networkReady?: Promise<unknown>;
   motion: Motion;
   say(text: string): Promise<Said>;
@@ -56,9 +58,8 @@ type Invited = { gateway: string; joinCode?: string };
 
 /** The argument of `offerBluetooth`. */
 interface BluetoothHook {
-  body: Body;
+  onTouch: NonNullable<Body["onTouch"]>;
   card: Card;
-  settings: Settings;
   /** Shows over the link's own notice, until it is called with empty strings. */
   notify(ja: string, en: string): void;
   onInvited(invited: Invited): void;

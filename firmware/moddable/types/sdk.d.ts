@@ -70,6 +70,11 @@ interface OptionalModules {
   "embedded:network/http/server/options/websocket": HttpRoute;
   "embedded:network/http/server/route/ws/handshake": HttpRoute;
   "embedded:network/websocket/client": WebSocketClient;
+  "core/ghost": typeof import("../core/ghost.js").default;
+  "robot/bluetooth": typeof import("../robot/bluetooth.js").default;
+  "robot/listening": typeof import("../robot/listening.js").default;
+  "robot/sensor": typeof import("../robot/sensor.js").default;
+  "robot/signing": typeof import("../robot/signing.js").default;
 }
 
 declare module "network-power" {

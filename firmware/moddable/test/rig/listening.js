@@ -58,7 +58,7 @@ export async function startListeningRobot({ think, say, settings, firmware = "2.
       Socket: ScriptedSocket,
       think,
       ...(firmware === "0.x" ? { IMU: sensor.driver("m/s²") } : { imu: sensor.subscribable() }),
-      settings: { ...identity, listen: true, port, language: "en", ...settings },
+      settings: { ...identity, listen: true, port, language: "en", shake: true, ...settings },
     });
     robot.voice = async (text) => (await say?.(text), { success: true });
     await until("the MOD to listen", () => {

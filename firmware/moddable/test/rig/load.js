@@ -19,9 +19,9 @@ const XS_EXTRAS = `(Buffer) => {
 /**
  * Runs the MOD in a realm of its own, and returns its hooks. As on a robot, it has none of Node's globals, and can
  * import only what the manifest lists and `hostModules`, which maps names to default exports. Their properties are
- * the named exports.
+ * the named exports. `watch` gets a function that lists which of the MOD's own modules have run so far.
  */
-export async function loadMod(hostModules, globals) {
+export async function loadMod(hostModules, globals, watch) {
   if (!vm.SourceTextModule) throw new Error("run Node with --experimental-vm-modules");
   const context = vm.createContext(globals);
   vm.runInContext(XS_EXTRAS, context)(Buffer);
@@ -36,7 +36,17 @@ export async function loadMod(hostModules, globals) {
     const source = readFileSync(new URL(file, ROOT), "utf8");
     modules.set(identifier, new vm.SourceTextModule(source, { identifier, context, importModuleDynamically }));
   }
-  for (const [name, value] of Object.entries(hostModules)) {
+  const own = [...modules.keys()];
+  watch?.(() => own.filter((name) => modules.get(name).status === "evaluated"));
+  const importNow = (name) => {
+    if (name in hostModules || !own.includes(name)) return hostModules.modules.importNow(name);
+    const module = modules.get(name);
+    // With no top-level await, the module has run by the time that this returns its promise.
+    module.evaluate().catch(() => {});
+    if (module.status === "errored") throw module.error;
+    return module.namespace.default;
+  };
+  for (const [name, value] of Object.entries({ ...hostModules, modules: { ...hostModules.modules, importNow } })) {
     if (value === undefined) continue;
     const exports = { ...value, default: value };
     const evaluate = () => Object.entries(exports).forEach((entry) => module.setExport(...entry));
@@ -44,13 +54,14 @@ export async function loadMod(hostModules, globals) {
     modules.set(name, module);
   }
 
-  const mod = modules.get("mod");
-  await mod.link((specifier, { identifier }) => {
+  const link = (specifier, { identifier }) => {
     const relative = posix.join(posix.dirname(identifier), specifier).replace(/\.js$/, "");
     const module = modules.get(specifier.startsWith(".") ? relative : specifier);
     if (!module) throw new Error(`${identifier} imports ${specifier}, which this robot does not have`);
     return module;
-  });
+  };
+  for (const name of own) if (modules.get(name).status === "unlinked") await modules.get(name).link(link);
+  const mod = modules.get("mod");
   await mod.evaluate();
   return mod.namespace.default;
 }

@@ -22,6 +22,8 @@ export class Robot {
   balloon;
   sockets = [];
   traced = [];
+  /** Lists the modules of the MOD that take memory. */
+  loaded;
   /** Whether the MOD keeps Wi-Fi from dozing. */
   awake = false;
   /** Decides how each `say` ends. */
@@ -102,7 +104,8 @@ export class Robot {
     };
     const network = firmware === "2.x" ? { dnssd: lan.dnssd, http: { server: web.provider } } : {};
     const device = { network, sensor: { IMU } };
-    const mod = await loadMod(modules, { device, trace: (text) => this.traced.push(text) });
+    const globals = { device, trace: (text) => this.traced.push(text) };
+    const mod = await loadMod(modules, globals, (loaded) => (this.loaded = loaded));
 
     const { audio, motion, ui, show } = this.#parts();
     if (firmware === "0.x") {
