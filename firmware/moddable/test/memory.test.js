@@ -1,8 +1,10 @@
 // Node cannot weigh the MOD as XS does, so this holds it to the modules with which it fits in the 110 kB of 0.x.
 
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
+import { archive } from "./rig/load.js";
 import { booted, welcomed } from "./rig/script.js";
 
 const ALWAYS = [
@@ -32,4 +34,12 @@ for (const [firmware, settings, extras] of [
 
 test("a robot with no sensor and no touch screen loads nothing for them", async () => {
   assert.deepEqual((await booted()).loaded().sort(), [...ALWAYS].sort());
+});
+
+// Even a module that is never imported takes memory, for its names.
+test("the small manifest leaves out all but what always loads, and the ghost", () => {
+  const root = new URL("../", import.meta.url);
+  const leftOut = JSON.parse(readFileSync(new URL("manifest-small.json", root), "utf8")).modules["~"];
+  const kept = [...archive()].map(([name]) => name).filter((name) => !leftOut.includes(`./${name}`));
+  assert.deepEqual(kept.sort(), [...ALWAYS, "core/ghost"].sort());
 });

@@ -40,7 +40,7 @@ interface Context {
 
 /** Either of them, as the rest of the MOD sees it. */
 interface Body {
-  /** Shaking and Bluetooth together would fill it, so each must be asked for. */
+  /** Shaking or Bluetooth may fill it, so each must be asked for. */
   shortOfMemory?: boolean;
   networkReady?: Promise<unknown>;
   motion: Motion;

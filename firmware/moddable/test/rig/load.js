@@ -67,7 +67,7 @@ export async function loadMod(hostModules, globals, watch) {
 }
 
 /** Each module's name and file. */
-function* archive() {
+export function* archive() {
   for (const [target, source] of Object.entries(MANIFEST.modules)) {
     const folder = posix.dirname(source);
     const files = source.endsWith("*") ? readdirSync(new URL(folder, ROOT)) : [`${posix.basename(source)}.js`];
