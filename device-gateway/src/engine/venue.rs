@@ -383,7 +383,10 @@ impl Venue {
     }
 
     fn route(&mut self, id: &ConversationId, mut effect: Effect) {
-        self.signatures.apply_to(&mut effect);
+        // With no room, nothing is published, and so need not be signed for that.
+        if self.uplink.is_some() || !matches!(effect, Effect::Publish(_)) {
+            self.signatures.apply_to(&mut effect);
+        }
         let talk = self.talks.found(id);
         match effect {
             Effect::Record(entry) => {
