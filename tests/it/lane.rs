@@ -42,6 +42,11 @@ async fn assert_all_agree(venues: [&Venue; 2], reader: &Person, robots: [&Robot;
             until("every line to be recorded", async || of(&venue.lines().await, name).len() == said.len()).await;
         }
     }
+    for venue in venues {
+        let is_of_a_robot = |event: &Value| event["content"].as_str().is_some_and(|text| text.ends_with("のせりふ"));
+        let lines = Vec::from_iter(venue.log().await.into_iter().filter(is_of_a_robot));
+        assert!(!lines.is_empty() && lines.iter().all(|line| line["signed"] == "venue"), "{lines:?}");
+    }
     for robot in robots {
         let mut played = robot.played();
         played.sort();

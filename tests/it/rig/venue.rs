@@ -223,6 +223,8 @@ impl Venue {
             Some(events) => events,
             None => self.log().await,
         };
+        // Whatever way an honest line has come, and whatever was killed meanwhile, its signature holds.
+        assert_eq!(events.iter().find(|event| event["signed"] == "wrong"), None);
         let lines = events.into_iter().filter(|event| event["act"] == "inform");
         lines.filter_map(|line| line["content"].as_str().map(str::to_owned)).collect()
     }
