@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use ruma::{
-    RoomId, UserId,
+    RoomId, TransactionId, UserId,
     api::client::{membership::leave_room, message::get_message_events},
 };
 use tokio::time::{sleep, timeout};
@@ -49,7 +49,7 @@ async fn step_in(office: &Office, invitation: &RoomEvent, puppet: &UserId, why: 
     let state = requests::fetch_state(hub, puppet, room).await?;
     let send = |outgoing| {
         let audience = state.is_encrypted().then(|| Audience::of(&state));
-        requests::send(hub, room, audience, outgoing, hex::encode(rand::random::<[u8; 16]>()))
+        requests::send(hub, room, audience, outgoing, TransactionId::new().into())
     };
     send(Outgoing::plain_notice(puppet, why)).await?;
     if invitation.content["is_direct"] == true

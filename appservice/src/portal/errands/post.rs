@@ -1,6 +1,6 @@
 //! Putting one event into a room's timeline.
 
-use ruma::{RoomId, api::client::state::get_state_event_for_key, events::StateEventType};
+use ruma::{RoomId, TransactionId, api::client::state::get_state_event_for_key, events::StateEventType};
 
 use serde_json::json;
 
@@ -38,7 +38,7 @@ pub(super) async fn post(errands: &Errands, id: &RoomId, outgoing: Outgoing, tra
 
 /// For an event that is not queued, and whose loss or repeat does no harm.
 pub(super) async fn post_once(errands: &Errands, id: &RoomId, outgoing: Outgoing) -> Attempt<()> {
-    post(errands, id, outgoing, hex::encode(rand::random::<[u8; 16]>())).await.map(drop)
+    post(errands, id, outgoing, TransactionId::new().into()).await.map(drop)
 }
 
 /// An event that no client shows, for trying the rate limit.

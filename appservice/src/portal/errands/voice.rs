@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use ruma::TransactionId;
 use stackchan_link::Backoff;
 use stackchan_protocol::{Act, AgentId, ConversationEvent, EventId, EventKey, ParticipantId, VoiceMessage, text};
 use stackchan_store::Batch;
@@ -32,7 +33,7 @@ pub(crate) async fn post_voice(errands: &Errands, agent: &AgentId, line: EventId
     speaker.id = ParticipantId::from(agent);
     let line = ConversationEvent::new(fixtures.conversation.clone(), key.event_id, speaker, Act::Inform, "".into());
     let thread = said.thread.map(|root| Relation::Thread { root, reply_to: None });
-    let transaction = hex::encode(rand::random::<[u8; 16]>());
+    let transaction = TransactionId::new().into();
     let sent = post(errands, &room, Outgoing::voice(names, &line, file, sound).related(thread), transaction).await?;
     let noted = errands.ask(move |room| {
         let mut batch = Batch::default();

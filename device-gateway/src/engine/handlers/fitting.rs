@@ -1,9 +1,8 @@
 //! Settings that change while the venue runs, and a link that comes or goes.
 
-use stackchan_conversation::Input;
 use stackchan_link::RoomInfo;
 
-use super::{people, startup};
+use super::{people, rooms, startup};
 use crate::{
     Error, Fittings,
     engine::{uplink::LinkKit, venue::Venue},
@@ -39,16 +38,14 @@ pub(in crate::engine) fn unlink(venue: &mut Venue) -> Result<(), Error> {
     if venue.uplink.take().is_none() {
         return Ok(());
     }
-    venue.doors.forget_knocks();
     for id in Vec::from(venue.talks.ids()) {
         if venue.talks.found(&id).is_hosted() {
-            venue.talks.set_way(&id, None);
             venue.talks.set_room(&id, RoomInfo::default());
-            venue.feed(&id, Input::Link { up: false });
         } else {
             venue.close_talk(&id);
         }
     }
+    rooms::go_on_alone(venue);
     if venue.talks.ids().is_empty() {
         startup::open_lobby(venue)?;
         venue.invite_all_idle();

@@ -37,10 +37,15 @@ pub(in crate::engine) fn link_up(venue: &mut Venue, line: Line, welcome: Welcome
 
 pub(in crate::engine) fn link_down(venue: &mut Venue, why: String) {
     if venue.uplink.as_mut().is_some_and(|uplink| uplink.go_down(why)) {
-        Vec::from(venue.talks.ids()).iter().for_each(|id| venue.talks.set_way(id, None));
-        venue.doors.forget_knocks();
-        venue.feed_all(&Input::Link { up: false });
+        go_on_alone(venue);
     }
+}
+
+/// Forgets what was true only while the link was up.
+pub(super) fn go_on_alone(venue: &mut Venue) {
+    Vec::from(venue.talks.ids()).iter().for_each(|id| venue.talks.set_way(id, None));
+    venue.doors.forget_knocks();
+    venue.feed_all(&Input::Link { up: false });
 }
 
 pub(in crate::engine) fn take(venue: &mut Venue, incoming: Incoming<FullGatewayEnd>) -> Result<(), Error> {
