@@ -1,6 +1,8 @@
 //! A model's answer, taken down while it is written.
 
-use crate::{Expression, Names, Reasoning, Utterance, markdown::settled, reasoning::answer_in, sentences, speech_time};
+use crate::{
+    Expression, Names, Reasoning, Utterance, json, markdown::settled, reasoning::answer_in, sentences, speech_time,
+};
 
 /// Gives each sentence once nothing that follows can change it.
 pub struct Dictation {
@@ -84,7 +86,7 @@ impl Dictation {
     }
 
     fn read(&mut self, ending: Option<Ending>) {
-        let answer = answer_in(&self.written);
+        let mut answer = answer_in(&self.written);
         if answer.reasoning == Reasoning::Unmarked && self.reasoning != Reasoning::Unmarked {
             self.sentences.clear();
         }
@@ -92,6 +94,9 @@ impl Dictation {
         let mut ending = if answer.is_over { Some(Ending::Whole) } else { ending };
         if self.is_wary && self.reasoning == Reasoning::None && ending.is_none() {
             return;
+        }
+        if json::is_an_object(&answer.text) {
+            answer.text = json::unwrapped(&answer.text);
         }
         let text = if ending == Some(Ending::Whole) { &answer.text } else { settled(&answer.text) };
         let utterance = Utterance::of(text, &self.names);

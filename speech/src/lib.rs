@@ -9,9 +9,11 @@ mod directions;
 mod emoji;
 mod expression;
 mod fillers;
+mod formulas;
 #[cfg(test)]
 #[path = "../../tests/fuzz/mod.rs"]
 mod fuzz;
+mod json;
 mod labels;
 mod likeness;
 mod markdown;

@@ -2,19 +2,10 @@
 
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
+use crate::formulas::without_latex;
+
 /// Characters of private use that stand around an emphasis, which may yet turn out to be a stage direction.
 pub(crate) const EMPHASIS: (char, char) = ('\u{e000}', '\u{e001}');
-const FORMULAS: [(&str, &str); 9] = [
-    ("\\(", ""),
-    ("\\)", ""),
-    ("\\[", ""),
-    ("\\]", ""),
-    ("$$", ""),
-    ("\\times", "×"),
-    ("\\cdot", "×"),
-    ("\\div", "÷"),
-    ("\\approx", "≈"),
-];
 const TAGS: [&str; 24] = [
     "a", "b", "i", "u", "s", "p", "br", "em", "strong", "span", "div", "ul", "ol", "li", "code", "sub", "sup", "font",
     "img", "speak", "break", "answer", "response", "output",
@@ -31,10 +22,7 @@ struct Writer {
 }
 
 pub(crate) fn without_markdown(text: &str) -> String {
-    let mut text = text.replace([EMPHASIS.0, EMPHASIS.1], "");
-    for (written, said) in FORMULAS {
-        text = text.replace(written, said);
-    }
+    let text = without_latex(&text.replace([EMPHASIS.0, EMPHASIS.1], ""));
     let mut writer = Writer::default();
     for (event, range) in
         Parser::new_ext(&text, Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TABLES).into_offset_iter()

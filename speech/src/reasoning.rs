@@ -12,6 +12,8 @@ const HIDDEN: [(&str, &str); 9] = [
     ("<|begin_of_thought|>", "<|end_of_thought|>"),
     ("<tool_call>", "</tool_call>"),
 ];
+/// Qwen's reasoning opens with this, where the tag that marks it was part of the prompt.
+const HEADING: &str = "Thinking Process:";
 /// A server with the wrong template passes these on, and lets the model write further.
 const ENDS: [&str; 8] = [
     "<|im_end|>",
@@ -44,7 +46,10 @@ pub(crate) struct Answer {
 }
 
 pub(crate) fn answer_in(written: &str) -> Answer {
-    let mut text = written.to_owned();
+    let mut text = match written.trim_start().strip_prefix(HEADING) {
+        Some(rest) => format!("<think>{rest}"),
+        None => written.to_owned(),
+    };
     let mut reasoning = Reasoning::None;
     for (open, close) in HIDDEN {
         while let Some(end) = text.find(close) {

@@ -102,8 +102,10 @@ fn ordinary_text_is_left_as_it_is() {
 
 #[test]
 fn fuzz_answers() {
-    let seeds =
-        ["<think>a</think>[Happy] みどり：「はい（笑）。」 *nods* It is 3.5 km! 😊\n1. `a`\n\n|a|\n|-|\nAo: no"];
+    let seeds = [
+        "<think>a</think>[Happy] みどり：「はい（笑）。」 *nods* It is 3.5 km! 😊\n1. `a`\n\n|a|\n|-|\nAo: no",
+        r#"{"text": "It is $\\frac{1}{\\sqrt{2}}$."} Or $\boxed{2 \times 3}$."#,
+    ];
     crate::fuzz::with_text(&seeds, |written| {
         let mut dictation = dictation(written, 5_000);
         dictate(&mut dictation, written, 40);
