@@ -71,7 +71,13 @@ pub(crate) async fn run(args: Args) -> Result<()> {
     let node = Node::open(&folder, config, vec![charter.clone()], None).await?;
     let minds = node.services().minds.clone();
     let ghost = minds.iter().find(|ghost| args.ghost.as_ref().is_none_or(|name| *name == ghost.name));
-    let ghost = ghost.with_context(|| words!("cli-rehearse-no-ghost"))?;
+    let ghost = ghost.with_context(|| match &args.ghost {
+        Some(name) if minds.iter().next().is_some() => {
+            let names = Vec::from_iter(minds.iter().map(|ghost| ghost.name.as_str())).join(", ");
+            words!("cli-rehearse-other-ghosts", name, names)
+        }
+        _ => words!("cli-rehearse-no-ghost"),
+    })?;
     say(words!("cli-rehearse-loading", name = ghost.name))?;
     let language = charter.language.unwrap_or(node.services().language);
     ghost.model.try_a_turn(language).await.map_err(|why| anyhow!("{}: {why}", ghost.name))?;

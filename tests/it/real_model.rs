@@ -34,7 +34,9 @@ async fn llama_cpp_is_found_and_a_rehearsal_on_it_finds_the_fact_that_the_notes_
     let venue = Venue::new();
     venue.write("config.toml", &format!("[[ghost]]\nname = 'smol'\nurl = '{url}'\nspeaking_seconds = 4\noptions = {{ temperature = 0, max_tokens = 30 }}"));
     venue.write("band.yml", "band: booth\nlimits: { turn_timeout_ms: 80000 }");
-    let report = venue.run(&["rehearse", &venue.write("script.yml", &format!("charter: band.yml{SCRIPT}"))]).await.ok();
+    let script = venue.write("script.yml", &format!("charter: band.yml{SCRIPT}"));
+    venue.run(&["rehearse", &script, "--ghost", "small"]).await.fails_with("named small. It has: smol");
+    let report = venue.run(&["rehearse", &script]).await.ok();
     let row = |label: &str| report.lines().find_map(|line| line.trim().strip_prefix(label)).unwrap().trim();
     assert_eq!(
         [row("Expected facts"), row("Lost turns"), row("Share of turns")],

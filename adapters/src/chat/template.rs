@@ -43,8 +43,9 @@ impl Template {
             Ok(text) => Ok(without_blank_lines(&text)),
             Err(why) => {
                 let line = lines_before + why.line().unwrap_or(1);
+                let written = source.lines().nth(line - lines_before - 1).unwrap_or_default().trim();
                 let why = why.detail().map_or_else(|| why.kind().to_string(), str::to_owned);
-                Err(text!("service-template-mistake", line, why).in_process_language())
+                Err(text!("service-template-mistake", line, written, why).in_process_language())
             }
         };
         Ok((render(&self.system, 0)?, render(&self.cue, self.system.lines().count() + 1)?))
@@ -73,7 +74,11 @@ mod tests {
             Template::new(&format!("\u{feff}{}", Template::usual_text(language).replace('\n', " \r\n"))).unwrap();
         }
         assert!(Template::new("Be {{ name }}.").unwrap_err().contains("---"));
-        assert!(Template::new("Be {{ name }}.\n---\nGo,\n{{ nmae }}").unwrap_err().starts_with("line 4"));
+        assert!(
+            Template::new("Be {{ name }}.\n---\nGo,\n{{ nmae }}")
+                .unwrap_err()
+                .starts_with("line 4 of the template, `{{ nmae }}`:")
+        );
         assert!(Template::new("Hi\n---\n{{ question.text }}").unwrap_err().starts_with("line 3"));
     }
 }

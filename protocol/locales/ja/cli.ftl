@@ -344,6 +344,7 @@ cli-rehearse-shares = ターンの割合
 cli-rehearse-tokens = トークン
 cli-rehearse-use = { $tokens }（リクエスト { $requests } 回）
 cli-rehearse-no-ghost = リハーサルに使う [[ghost]] が config.toml にありません
+cli-rehearse-other-ghosts = config.toml に { $name } という [[ghost]] はありません。あるのは { $names } です
 cli-rehearse-loading = ゴースト { $name } を読み込んでいます…
 cli-rehearse-stopped = リハーサルを途中で止めました。
 cli-rehearse-no-seat = 入れないロボットがいました。席のあるチャーターでは、ロボットの名前を席の名前にしてください。
