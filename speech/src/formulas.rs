@@ -56,8 +56,11 @@ fn is_a_formula(inside: &str, after: &str) -> bool {
 }
 
 fn without_commands(mut text: &str, depth: usize) -> String {
+    if depth >= DEEPEST {
+        return text.to_owned();
+    }
     let mut plain = String::new();
-    while let Some((before, rest)) = text.split_once('\\').filter(|_| depth < DEEPEST) {
+    while let Some((before, rest)) = text.split_once('\\') {
         let (said, after) = command(rest, depth + 1).unwrap_or(("\\".to_owned(), rest));
         plain.push_str(before);
         plain.push_str(&said);
