@@ -7,6 +7,7 @@ use stackchan_bridge::local_synapse::Account;
 use tokio::time::sleep;
 
 use crate::{
+    baselines::released_binary,
     figures::{Samples, at_least, at_most, note},
     gaps::between_lines,
     relay::{Relay, State},
@@ -135,8 +136,7 @@ impl Server {
 
 async fn released_venue(url: &str, account: &Account) -> Venue {
     let mut venue = Venue::new();
-    venue.program =
-        std::env::var("RELEASED_BINARY").expect("this needs the released version, which `scripts/measure` builds");
+    venue.program = released_binary();
     let login = ["login", &account.user_id, "--homeserver", url, "--dir", venue.dir()];
     crate::rig::tool(&venue.program, &login, &format!("{}\n", account.password)).await.ok();
     venue

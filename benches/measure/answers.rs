@@ -10,6 +10,7 @@ use serde_json::json;
 use tokio::time::{sleep, sleep_until};
 
 use crate::{
+    baselines::released_binary,
     figures::{Samples, at_least, at_most, note},
     rig::{
         Call, Device, FactoryRobot, Service, Sound, Venue, binary, eventually, hello, model::writes_at_pace, tone,
@@ -50,8 +51,7 @@ struct Waits {
 }
 
 pub(crate) async fn run() {
-    let released =
-        std::env::var("RELEASED_BINARY").expect("scripts/measure builds the released version, and names it in this");
+    let released = released_binary();
     let (now, before, gaps, gaps_before) =
         tokio::join!(waits(binary()), waits(released.clone()), between_lines(binary()), between_lines(released));
     let written = FIRST_TOKEN + PER_TOKEN * (ANSWER[0].len() as u32).div_ceil(4).saturating_sub(1);

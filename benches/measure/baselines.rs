@@ -117,3 +117,8 @@ impl Bare {
         request.bearer_auth("bare").json(&body).send().await.unwrap().error_for_status().unwrap().json().await.unwrap()
     }
 }
+
+/// The program of commit 3b115f8.
+pub(crate) fn released_binary() -> String {
+    std::env::var("RELEASED_BINARY").expect("this needs the released version, which `scripts/measure` builds")
+}

@@ -6,10 +6,10 @@ use tokio::time::sleep;
 
 use crate::{
     UNUSED,
-    baselines::Mautrix,
+    baselines::{Mautrix, released_binary},
     figures::{Samples, at_most, megabytes, note, processor_time},
     gaps::between_lines,
-    rig::{Habits, Site, Venue},
+    rig::{Habits, Site, Venue, binary},
     venues::add_talk,
 };
 
@@ -24,12 +24,16 @@ struct Cost {
 }
 
 pub(crate) async fn run() {
-    let none = with(0).await;
-    let few = with(100).await;
-    let some = with(500).await;
-    let many = with(1000).await;
+    let none = with(0, binary()).await;
+    let few = with(100, binary()).await;
+    let some = with(500, binary()).await;
+    let many = with(1000, binary()).await;
+    println!("  the released version:");
+    let before = with(1000, released_binary()).await;
     at_most("1000 devices, private memory", many.megabytes, 100.0, " MB");
     at_most("1000 devices, of a core", many.percent, 25.0, "%");
+    note("their memory, beside the released version's", many.megabytes / before.megabytes, "×");
+    note("their time, beside the released version's", many.percent / before.percent, "×");
     for (devices, cost) in [(500.0, some), (1000.0, many)] {
         let growth = |of: fn(&Cost) -> f64| (of(&cost) - of(&none)) / devices / ((of(&few) - of(&none)) / 100.0);
         note(&format!("a device's memory among {devices}, beside one among 100"), growth(|it| it.megabytes), "×");
@@ -37,8 +41,10 @@ pub(crate) async fn run() {
     }
 }
 
-async fn with(devices: usize) -> Cost {
-    let venue = Venue::hosting(UNUSED).await;
+async fn with(devices: usize, program: String) -> Cost {
+    let mut venue = Venue::new();
+    venue.program = program;
+    venue.start(&["serve", "--charter", &venue.write("band.yml", UNUSED)]).await;
     let mut talks = Vec::new();
     for number in 0..devices / IN_EACH {
         talks.push(add_talk(&venue, number, IN_EACH).await);
