@@ -58,6 +58,22 @@ impl Recent {
         push_bounded(&mut self.decisions, decision.clone(), KEPT);
     }
 
+    /// Puts it in its place, before the newer ones that came first.
+    pub(crate) fn note_overtaken(&mut self, decision: &HostDecision) {
+        let Some((number, mark)) = decision.decision_id.parts() else { return };
+        let is_newer = |other: &HostDecision| {
+            other.decision_id.parts().is_some_and(|(its_number, its_mark)| its_mark == mark && its_number > number)
+        };
+        if self.decision(&decision.decision_id).is_none()
+            && let Some(place) = self.decisions.iter().position(is_newer)
+        {
+            self.decisions.insert(place, decision.clone());
+            if self.decisions.len() > KEPT {
+                self.decisions.pop_front();
+            }
+        }
+    }
+
     /// It keeps its place. `None` if it is not among the recent ones.
     pub(crate) fn correct(&mut self, event: &ConversationEvent, address: Address) -> Option<&Line> {
         let line = self.lines.iter_mut().find(|line| line.event.key() == event.key())?;
@@ -112,6 +128,18 @@ impl Recent {
         (decision.selected_speaker.as_ref()?.id == event.sender.id).then_some(decision)
     }
 
+    /// Whether the line for which `decision` gave the floor has come.
+    pub(crate) fn has_line_of(&self, decision: &HostDecision) -> bool {
+        self.lines().any(|line| self.decision_behind(&line.event) == Some(decision))
+    }
+
+    /// Whether `speaker` has been given the floor to answer that line of a person.
+    pub(crate) fn gave_a_turn_for(&self, speaker: &ParticipantId, line: &EventId) -> bool {
+        self.decisions()
+            .filter(|decision| decision.answers.contains(line))
+            .any(|decision| decision.selected_speaker.as_ref().is_some_and(|selected| selected.id == *speaker))
+    }
+
     /// The people's lines that an agent's line answers.
     pub(crate) fn answered_by(&self, event: &ConversationEvent) -> Vec<EventId> {
         match self.decision_behind(event) {
@@ -144,6 +172,26 @@ mod tests {
             event.decision_id = Some(decision.decision_id.clone());
             assert_eq!(recent.decision_behind(&event).is_some(), is_its_turn);
         }
+    }
+
+    #[test]
+    fn an_overtaken_decision_takes_its_place_once_and_pushes_out_no_newer_one() {
+        let numbered = |number| {
+            let mut decision = turn_for("a");
+            decision.decision_id = DecisionId::new(number, 7);
+            decision
+        };
+        let numbers = |recent: &Recent| -> Vec<_> {
+            recent.decisions().map(|decision| decision.decision_id.parts().unwrap().0).collect()
+        };
+        let mut recent = Recent::default();
+        for number in (10..35).filter(|number| *number != 33) {
+            recent.note_decision(&numbered(number));
+        }
+        for number in [33, 33, 2] {
+            recent.note_overtaken(&numbered(number));
+        }
+        assert_eq!(numbers(&recent), (11..35).rev().collect::<Vec<_>>());
     }
 
     #[test]

@@ -272,7 +272,13 @@ impl Conversation {
 
     fn hear_decision(&mut self, step: &mut Step, decision: HostDecision, is_fresh: bool, may_be_awaited: bool) {
         step.record(Entry::Decision { decision: Box::new(decision.clone()) });
-        if self.scene.venues.is_home() || !self.host.course.note_decision_of_home(&decision.decision_id) {
+        if self.scene.venues.is_home() {
+            return;
+        }
+        if !self.host.course.note_decision_of_home(&decision.decision_id) {
+            if is_fresh {
+                self.host.hear_overtaken(&mut self.scene, &decision);
+            }
             return;
         }
         if let Some(holders) = &decision.seat_holders {

@@ -172,7 +172,7 @@ impl Host {
         let Some(speaker) = decision.selected_speaker.as_ref().map(|speaker| speaker.id.clone()) else { return false };
         self.turns.give(&speaker, step.next_number(), scene.roster.iter().map(|member| &member.id));
         // A line can overtake its own decision on the way here.
-        if scene.recent.lines().any(|line| scene.recent.decision_behind(&line.event) == Some(decision)) {
+        if scene.recent.has_line_of(decision) {
             self.people.answered(&decision.answers);
             return false;
         }
@@ -185,6 +185,14 @@ impl Host {
             since: step.now,
         });
         true
+    }
+
+    /// It is not obeyed. But what its turn answered must not be answered again, should this venue come to host.
+    pub(crate) fn hear_overtaken(&mut self, scene: &mut Scene, decision: &HostDecision) {
+        scene.recent.note_overtaken(decision);
+        if scene.recent.has_line_of(decision) {
+            self.people.answered(&decision.answers);
+        }
     }
 
     /// With whom it is for, and its place among the turns.

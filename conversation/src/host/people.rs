@@ -91,9 +91,7 @@ impl People {
     pub(super) fn hear(&mut self, line: Line, recent: &Recent) -> bool {
         let pickups: Vec<_> =
             recent.decisions().filter(|decision| decision.answers.contains(&line.event.event_id)).collect();
-        let is_answered = recent
-            .lines()
-            .any(|answer| recent.decision_behind(&answer.event).is_some_and(|decision| pickups.contains(&decision)));
+        let is_answered = pickups.iter().any(|decision| recent.has_line_of(decision));
         let picked_up = !pickups.is_empty();
         if !is_answered {
             push_bounded(

@@ -333,7 +333,11 @@ impl Selection<'_> {
 
     /// The first addressee that has had no turn since. A line from before a restart has none.
     fn next_addressee(&self, line: &Line, candidates: &Candidates) -> Option<Choice> {
-        let is_owed = |member: &&Member| line.heard_at > 0 && self.last_turn(member) < line.number;
+        // Under another venue's host, the turn can have got here before the line.
+        let has_had_its_turn = |member: &Member| {
+            self.last_turn(member) >= line.number || self.scene.recent.gave_a_turn_for(&member.id, &line.event.event_id)
+        };
+        let is_owed = |member: &&Member| line.heard_at > 0 && !has_had_its_turn(member);
         self.addressee_of(line, &candidates.iter().copied().filter(is_owed).collect::<Vec<_>>())
     }
 

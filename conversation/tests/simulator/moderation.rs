@@ -4,7 +4,7 @@ use serde_json::json;
 use stackchan_conversation::{Control, Hosting, Input};
 use stackchan_protocol::{CancelReason, ErrorCode, EventId, FromRoom, GatewayFrame, RoomView};
 
-use crate::sim::{AWAY, HOME, Sim, robot};
+use crate::sim::{AWAY, HOME, Robot, Sim, robot};
 
 fn redact(sim: &mut Sim, sender: &str, event_id: &EventId) {
     sim.room_tells(FromRoom::Redacted { sender: sender.parse().unwrap(), event_id: event_id.clone() });
@@ -95,6 +95,30 @@ fn the_talk_goes_on_under_another_venue_s_host() {
     sim.run(30_000);
     assert!(["midori", "ao", "sakura", "max"].iter().all(|name| sim.speakers(HOME)[before..].contains(name)));
     assert!(sim.control(HOME, Control::End).is_err() && sim.control(AWAY, Control::End).is_ok());
+}
+
+#[test]
+fn a_new_host_does_not_answer_again_in_whatever_order_question_turn_and_answer_reached_it() {
+    for seed in 0..60 {
+        let quick = |name| robot(name).thinking(20);
+        let venues: [&[Robot]; 2] = [&[quick("midori"), quick("ao")], &[quick("sakura")]];
+        let mut sim = Sim::new(json!({"limits": {"robot_turns": 4}}), &venues);
+        sim.vouch_for_all();
+        if seed % 2 == 0 {
+            // In a silence the answer's decision is soon followed by the next, which can overtake it.
+            sim.run(40_000);
+        }
+        sim.seed(seed);
+        sim.delay = 10..=6000;
+        let question = sim.person_says("Who hosts?", Some((HOME, "midori")));
+        sim.run_until(|sim| sim.answer_to(HOME, &question).is_some());
+        sim.run(6000);
+        sim.person_commands(" host venue-1", true);
+        sim.run(20_000);
+        assert_eq!(sim.status(AWAY).hosting, Hosting::Home);
+        let turns = sim.timed_decisions(HOME).filter(|(_, decision)| decision.answers.contains(&question));
+        assert_eq!(turns.count(), 1, "seed {seed}");
+    }
 }
 
 #[test]
