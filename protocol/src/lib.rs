@@ -3,6 +3,7 @@
 mod aside;
 mod cancel_reason;
 mod card;
+mod catalogue;
 mod charter;
 mod decision;
 mod device_frame;

@@ -2,17 +2,13 @@
 
 use std::{
     fmt::Display,
-    sync::{LazyLock, PoisonError, RwLock},
+    sync::{PoisonError, RwLock},
 };
 
-use fluent_bundle::{FluentArgs, FluentResource, FluentValue, concurrent::FluentBundle};
-use include_dir::{Dir, include_dir};
+use fluent_bundle::{FluentArgs, FluentResource, FluentValue};
 
-use crate::Language;
+use crate::{Language, catalogue::Catalogue};
 
-static LOCALES: Dir = include_dir!("$CARGO_MANIFEST_DIR/locales");
-static ENGLISH: LazyLock<FluentBundle<FluentResource>> = LazyLock::new(|| bundle(Language::En));
-static JAPANESE: LazyLock<FluentBundle<FluentResource>> = LazyLock::new(|| bundle(Language::Ja));
 static PROCESS_LANGUAGE: RwLock<Language> = RwLock::new(Language::En);
 
 /// Sets the language of [`Text::in_process_language`], which is English until then.
@@ -126,7 +122,7 @@ pub fn look_up(language: Language, id: &str) -> Option<String> {
 
 /// The messages of one file of the catalogue, for a page to fill in: each variable stands as `{name}`.
 pub fn templates(language: Language, file: &str) -> Option<Vec<(String, String)>> {
-    let source = LOCALES.get_file(format!("{}/{file}.ftl", folder_of(language)))?.contents_utf8()?;
+    let source = Catalogue::of(language).source_of(file)?;
     let resource = FluentResource::try_new(source.to_owned()).ok()?;
     let variables = source.split('$').skip(1).map(|rest| {
         let end = rest.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(rest.len());
@@ -144,10 +140,7 @@ pub fn templates(language: Language, file: &str) -> Option<Vec<(String, String)>
 }
 
 fn format<'a>(language: Language, id: &str, values: impl Iterator<Item = (&'a str, String)>) -> Option<String> {
-    let bundle = match language {
-        Language::Ja => &*JAPANESE,
-        Language::En => &*ENGLISH,
-    };
+    let bundle = Catalogue::of(language).bundle_for(id);
     let mut arguments = FluentArgs::new();
     for (name, value) in values {
         // As a number it can choose a plural. One that would be printed differently, such as 007, stays text.
@@ -158,26 +151,6 @@ fn format<'a>(language: Language, id: &str, values: impl Iterator<Item = (&'a st
     }
     let pattern = bundle.get_message(id)?.value()?;
     Some(bundle.format_pattern(pattern, Some(&arguments), &mut Vec::new()).into_owned())
-}
-
-fn bundle(language: Language) -> FluentBundle<FluentResource> {
-    let folder = folder_of(language);
-    let mut bundle = FluentBundle::new_concurrent(vec![folder.parse().expect("it is a language's tag")]);
-    // Its marks of direction would show in terminals, and reach voices.
-    bundle.set_use_isolating(false);
-    for file in LOCALES.get_dir(folder).into_iter().flat_map(Dir::files) {
-        // A checkout on Windows may have changed the line ends.
-        let source = file.contents_utf8().unwrap_or_default().replace("\r\n", "\n");
-        bundle.add_resource_overriding(FluentResource::try_new(source).unwrap_or_else(|(readable, _)| readable));
-    }
-    bundle
-}
-
-fn folder_of(language: Language) -> &'static str {
-    match language {
-        Language::Ja => "ja",
-        Language::En => "en",
-    }
 }
 
 #[cfg(test)]
