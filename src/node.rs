@@ -85,7 +85,7 @@ impl Node {
         });
         if let Some(settings) = settings.clone() {
             let is_bare = !is_linked && !has_charters && gateway.remembered().is_empty();
-            gateway.offer_set_up(SetUp { settings, bound: gateway.address(), is_bare }.into_handler());
+            gateway.offer_set_up(SetUp::new(settings, gateway.address(), is_bare).into_handler());
         }
         Ok(Self { gateway, matrix, is_linked, services, ways_in, settings, folder: folder.clone(), contact })
     }

@@ -19,15 +19,18 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use stackchan_link::Level;
 use stackchan_protocol::{Language, Text, text};
+use tokio::sync::RwLock;
 
 use self::service::{Advised, Service};
 use crate::{live::Settings, words::describe_error};
 
 pub(crate) struct SetUp {
-    pub(crate) settings: Arc<Settings>,
-    pub(crate) bound: SocketAddr,
+    settings: Arc<Settings>,
+    bound: SocketAddr,
     /// It has started with no charter and no Matrix.
-    pub(crate) is_bare: bool,
+    is_bare: bool,
+    /// Written for the whole of a sign-in, whose session is in the folder before its device is ready.
+    signing_in: RwLock<()>,
 }
 
 #[derive(Deserialize)]
@@ -107,6 +110,10 @@ enum Change {
 }
 
 impl SetUp {
+    pub(crate) fn new(settings: Arc<Settings>, bound: SocketAddr, is_bare: bool) -> Self {
+        Self { settings, bound, is_bare, signing_in: RwLock::default() }
+    }
+
     pub(crate) fn into_handler(self) -> stackchan_gateway::SetUp {
         let set_up = Arc::new(self);
         Arc::new(move |request, language| Box::pin(set_up.clone().handle(request, language)))
@@ -139,7 +146,10 @@ impl SetUp {
             Question::TryVoice(choice) => voices::try_out(settings, &choice, language).await,
             Question::TryListening(service) => listening::try_out(settings, &service).await,
             Question::FindRobots => robots::find(settings).await,
-            Question::TryAccount => account::try_out(settings).await,
+            Question::TryAccount => {
+                drop(self.signing_in.read().await);
+                account::try_out(settings).await
+            }
             Question::ReadCharter { text } => charters::read(&text),
             Question::CheckCharter { charter } => charters::check(charter),
             Question::CharterFiles => Ok(charters::files(settings.folder())),
@@ -164,8 +174,14 @@ impl SetUp {
             Change::SetPermission { who, level } => venue::permit(settings, &who, level).await,
             Change::SetRetention { span } => venue::set(settings, "gateway", "retention", span).await,
             Change::AddRobot { address, name, code } => robots::add(settings, address.as_deref(), name, code).await,
-            Change::SignIn(form) => account::sign_in(settings, form).await,
-            Change::TakeUpAccount => account::take_up(settings).await,
+            Change::SignIn(form) => {
+                let _alone = self.signing_in.write().await;
+                account::sign_in(settings, form).await
+            }
+            Change::TakeUpAccount => {
+                let _alone = self.signing_in.write().await;
+                account::take_up(settings).await
+            }
             Change::SignOut => account::sign_out(settings).await,
         }
     }

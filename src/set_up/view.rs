@@ -9,7 +9,7 @@ use stackchan_protocol::Language;
 use super::SetUp;
 use crate::{addresses::parse_lan_url, config::Config, live::InForce, matrix_side::session_in};
 
-pub(super) fn of(SetUp { settings, bound, is_bare }: &SetUp) -> Result<Value> {
+pub(super) fn of(SetUp { settings, bound, is_bare, signing_in }: &SetUp) -> Result<Value> {
     let InForce { config, venue, problem, awaits_restart, .. } = settings.in_force();
     let folder = settings.folder();
     let services = settings.services();
@@ -18,6 +18,10 @@ pub(super) fn of(SetUp { settings, bound, is_bare }: &SetUp) -> Result<Value> {
         json!({"name": voice.name(), "isInstalled": config.voice.iter().all(|entry| entry.name != voice.name())})
     });
     let on_lan = reachable_addresses(*bound).first().copied().unwrap_or(*bound);
+    let session = match signing_in.try_read() {
+        Ok(_none_is_under_way) => session_in(folder)?,
+        Err(_) => None,
+    };
     Ok(json!({
         "isFirstRun": *is_bare && !folder.config().exists(),
         "file": folder.config().display().to_string(),
@@ -33,7 +37,7 @@ pub(super) fn of(SetUp { settings, bound, is_bare }: &SetUp) -> Result<Value> {
         "shakeAdmits": config.gateway.shake_admits,
         "permissions": config.permissions,
         "retention": config.given_at("gateway.retention"),
-        "account": session_in(folder)?.map(|session| session.user().to_owned()),
+        "account": session.map(|session| session.user().to_owned()),
         "canHaveAnAccount": settings.can_have_an_account(),
         "robotUrl": format!("ws://{on_lan}{DEVICE_PATH}"),
         "factoryUrl": format!("http://{on_lan}{}", xiaozhi::BOOT_PATH),

@@ -4,6 +4,7 @@ use std::os::unix::fs::PermissionsExt;
 
 use axum::{Json, response::IntoResponse};
 use serde_json::{Value, json};
+use stackchan_bridge::local_synapse::Account;
 
 use crate::rig::{
     Call, FactoryRobot, Friend, Service, Site, Venue, files_with,
@@ -153,6 +154,28 @@ async fn a_visitor_s_recording_is_transcribed_once_there_is_a_service_and_asks_n
     assert_eq!(send(&[wav(), vec![0; 1 << 20]].concat()).await.0, 400);
     until("the limit", async || send(&wav()).await.0 == 429).await;
     assert!(venue.lines().await.is_empty());
+}
+
+#[tokio::test]
+async fn of_two_sign_ins_at_once_one_counts_and_is_shown_only_when_the_account_works() {
+    let site = Site::start().await;
+    let accounts = [site.synapse.register("one").await.unwrap(), site.synapse.register("two").await.unwrap()];
+    let venue = Venue::hosting(QUIET).await;
+    let sign_in = async |account: &Account| {
+        let url = site.synapse.url();
+        let form =
+            json!({"action": "signIn", "user": account.user_id, "password": account.password, "homeserver": url});
+        venue.call(&venue.token(), form).await.0
+    };
+    let try_at_first_sight = async {
+        until("the account", async || view(&venue).await["account"].is_string()).await;
+        venue.operate(json!({"action": "tryAccount"})).await
+    };
+    let (first, second, findings) = tokio::join!(sign_in(&accounts[0]), sign_in(&accounts[1]), try_at_first_sight);
+    let is_fine: Vec<_> = findings.as_array().unwrap().iter().map(|finding| finding["isFine"] == true).collect();
+    assert_eq!(is_fine, [true; 3], "{findings}");
+    assert_eq!((first.min(second), first.max(second)), (200, 409));
+    assert_eq!(view(&venue).await["account"], accounts[usize::from(second == 200)].user_id);
 }
 
 #[tokio::test]
